@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from convert.api.split import split_facts
     from convert.api.validate import ValidationSummary, validate_source
     from convert.case import Fact
-    from convert.consultation.patient import Patient
-    from convert.consultation.replies import PatientReply
+    from convert.consultation.doctor.visit import Answer, Visit
+    from convert.consultation.patient.by_rule import Patient
+    from convert.consultation.patient.replies import PatientReply
     from convert.consultation.settings import DoctorSettings, PatientSettings
     from convert.consultation.transcript import Transcript
-    from convert.consultation.visit import Answer, Visit
     from convert.settings import CaseSettings, EndpointSettings, RunSettings, SourceSettings
 
 __version__ = VERSION
@@ -74,11 +74,11 @@ _HOMES = {
     "PublishSummary": "api.publish",
     "run_consultations": "api.consult",
     "ConsultationSummary": "api.consult",
-    "Patient": "consultation.patient",
-    "PatientReply": "consultation.replies",
+    "Patient": "consultation.patient.by_rule",
+    "PatientReply": "consultation.patient.replies",
     "Transcript": "consultation.transcript",
-    "Answer": "consultation.visit",
-    "Visit": "consultation.visit",
+    "Answer": "consultation.doctor.visit",
+    "Visit": "consultation.doctor.visit",
     "DoctorSettings": "consultation.settings",
     "PatientSettings": "consultation.settings",
     "Fact": "case",

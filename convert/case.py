@@ -1,5 +1,6 @@
 """The records that every source becomes and every target is a view of."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -197,6 +198,15 @@ class Case:
     def known_facts(self) -> tuple[Fact, ...]:
         """The only facts that a patient or a doctor may be given. The vignette is never safe."""
         return tuple(fact for fact in self.facts if fact.visibility != "withheld")
+
+    def facts_by_sentence(self) -> list[list[Fact]]:
+        """The facts of each sentence. A fact that also quotes an earlier sentence belongs with its last span."""
+        starts = [sentence.span.start for sentence in self.sentences]
+        groups: list[list[Fact]] = [[] for _ in starts]
+        for fact in self.facts if starts else ():
+            end = max([span.end for span in fact.spans], default=0)
+            groups[max(0, bisect_left(starts, end) - 1)].append(fact)
+        return groups
 
     def flagged(self, *flags: Flag) -> Self:
         return replace(self, flags=tuple(sorted({*self.flags, *flags}))) if flags else self

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from convert.consultation.replies import State
+from convert.consultation.patient.replies import State
 from convert.consultation.transcript import Turn
 
 STATES: dict[str, State] = {

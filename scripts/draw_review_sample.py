@@ -9,7 +9,7 @@ from pathlib import Path
 
 from convert.case import Case
 from convert.dataset.folder import read_cases
-from convert.language.sentences import find_sentences
+from convert.layout.sentences import find_sentences
 
 COORDINATION = re.compile(r"\b(?:and|or|but)\b")
 

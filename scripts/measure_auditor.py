@@ -18,7 +18,7 @@ from typing import Any
 
 from convert.auditing.benchmarks import audit_row
 from convert.auditing.findings import Finding
-from convert.sources.rows import Row
+from convert.sources.files.rows import Row
 
 Release = dict[str, Any]
 # Every way to plant one kind of fault in a case: the fields to change, and a note of what changed.

@@ -12,9 +12,9 @@ from aie_transcripts import Dialogue, read_dialogues
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from convert.api.split import split_facts
-from convert.consultation.estimates import proportion
-from convert.consultation.patient import Patient
-from convert.consultation.replies import PatientReply
+from convert.consultation.patient.by_rule import Patient
+from convert.consultation.patient.replies import PatientReply
+from convert.consultation.scoring.estimates import proportion
 from convert.consultation.transcript import Turn
 
 TARGET = 0.65

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from convert.language.diseases.categories import body_system, disorder_type
-from convert.language.diseases.matching import find_rare_diseases
-from convert.language.diseases.vocabulary import Vocabulary
-from convert.sources.orphanet import load_embedded_vocabulary, load_vocabulary
+from convert.diagnoses.categories import body_system, disorder_type
+from convert.diagnoses.rare.matching import find_rare_diseases
+from convert.diagnoses.rare.orphanet import load_embedded_vocabulary, load_vocabulary
+from convert.diagnoses.rare.vocabulary import Vocabulary
 
 Record = dict[str, Any]
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from convert.api.build import build_dataset
 from convert.api.publish import PublishSummary, publish_dataset
 from convert.cli.commands.publish import show_publication
+from convert.diffing.versions import Version
 from convert.errors import CheckFailedError, ConvertError
 from convert.hub.connection import require_token
-from convert.hub.repository import Repository
-from convert.hub.versions import Version
+from convert.publishing.repository import Repository
 from convert.settings import CaseSettings, RunSettings, SourceSettings
 
 SPLITS = ("train", "validation", "test")

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from aie_transcripts import Dialogue, read_dialogues
 
-from convert.consultation.dialogue_metrics import dialogue_metrics
+from convert.consultation.scoring.dialogue_metrics import dialogue_metrics
 from convert.consultation.transcript import Turn
 
 COLUMNS = {

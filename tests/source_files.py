@@ -9,7 +9,7 @@ import pyarrow.parquet
 
 from convert.case import Case
 from convert.settings import SourceSettings
-from convert.sources.opening import open_source
+from convert.sources.stream import open_source
 
 # Stem, options, and the index of the answer.
 QUESTIONS = [

@@ -16,11 +16,11 @@ from convert.auditing.folder import folder_cases
 from convert.auditing.outcomes import Audited
 from convert.dataset.folder import CARD, MANIFEST, read_manifest
 from convert.errors import ConvertError
-from convert.hub.releases import local_folder
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Usage
 from convert.pipeline.progress import progress_meter
 from convert.pipeline.workers import map_in_threads
+from convert.publishing.releases import local_folder
 from convert.reporting.report import Report
 from convert.settings import EndpointSettings
 from convert.stages.judge import JudgeCase

@@ -22,7 +22,7 @@ from convert.pipeline.recipe import Recipe, hashed_inputs, rebuild_command, reco
 from convert.pipeline.run import Conversion
 from convert.reporting.card import load_call, load_template
 from convert.settings import CaseSettings, EndpointSettings, RunSettings, SourceSettings, Target
-from convert.sources.opening import open_source
+from convert.sources.stream import open_source
 
 MOST_BROKEN = 0.05
 

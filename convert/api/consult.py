@@ -14,17 +14,17 @@ from pydantic import TypeAdapter
 
 from convert.api.splits import choose_split
 from convert.consultation.casebook import Casebook
+from convert.consultation.doctor.visit import Doctor
 from convert.consultation.examiner import Examiner
-from convert.consultation.scores import Scores, score
-from convert.consultation.screening import write_corrections
+from convert.consultation.scoring.scores import Scores, score
+from convert.consultation.scoring.screening import write_corrections
 from convert.consultation.settings import DoctorSettings, PatientSettings, Setting
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import FORMAT_VERSION, Outcome, Transcript
-from convert.consultation.visit import Doctor
 from convert.errors import ConvertError, require_choice
-from convert.hub.releases import local_folder
 from convert.llm.client import ChatClient, Usage
 from convert.llm.endpoint import resolve_endpoint
+from convert.publishing.releases import local_folder
 from convert.settings import EndpointSettings
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from convert.dataset.releases import read_releases
+from convert.diffing.changes import Change, step_for
+from convert.diffing.comparison import compare_folders
+from convert.diffing.versions import Step, Version
 from convert.errors import ConvertError
-from convert.hub.changes import Change, step_for
-from convert.hub.comparison import compare_folders
-from convert.hub.releases import local_folder
-from convert.hub.versions import Step, Version
+from convert.publishing.releases import local_folder
 
 
 @dataclass(frozen=True, kw_only=True)

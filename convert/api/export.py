@@ -18,7 +18,7 @@ from convert.exports.harness import Harness, Record
 from convert.exports.mediq import MEDIQ
 from convert.exports.medrbench import MEDRBENCH
 from convert.exports.tally import CaseGroup, Tally
-from convert.hub.releases import local_folder
+from convert.publishing.releases import local_folder
 from convert.settings import Target
 
 Format = Literal["mediq", "agentclinic", "medrbench", "aie", "craft-md", "jsonl"]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import httpx2
 
+from convert.diagnoses.rare.orphanet import fetched_path, load_vocabulary
 from convert.errors import ConvertError
-from convert.sources.orphanet import fetched_path, load_vocabulary
 from convert.version import VERSION
 
 OFFICIAL_URL = "https://www.orphadata.com/data/xml/en_product1.xml"

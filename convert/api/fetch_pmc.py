@@ -9,7 +9,7 @@ import httpx2
 
 from convert.errors import ConvertError
 from convert.sources.articles.eutils import MAX_RESULTS, OFFICIAL_URL, EUtilities
-from convert.sources.text_files import open_text
+from convert.sources.files.text_files import open_text
 
 _ARTICLES_PER_REQUEST = 20
 _PMCID = re.compile(r"(?:https?://\S+/(?=PMC))?(?:PMC)?0*([1-9]\d{0,9})(?:\.\d+)?/?", re.IGNORECASE)

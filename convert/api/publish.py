@@ -7,14 +7,14 @@ from typing import Literal
 
 from convert.dataset.folder import read_manifest
 from convert.dataset.manifest import Manifest
-from convert.hub import checks
-from convert.hub.bundle import make_bundle
-from convert.hub.changes import Change, step_for
+from convert.diffing.changes import Change, step_for
+from convert.diffing.versions import Step, Version
 from convert.hub.connection import require_token
-from convert.hub.publishing import Outcome, first_release, publish
-from convert.hub.releases import local_folder
-from convert.hub.repository import Repository
-from convert.hub.versions import Step, Version
+from convert.publishing import checks
+from convert.publishing.bundle import make_bundle
+from convert.publishing.releases import local_folder
+from convert.publishing.repository import Repository
+from convert.publishing.upload import Outcome, first_release, publish
 from convert.reporting.card import load_call
 from convert.reporting.license_terms import terms_of
 

@@ -24,13 +24,13 @@ from convert.auditing.source_report import (
 from convert.case import Case, Rejected
 from convert.dataset.folder import MANIFEST, read_cases
 from convert.errors import ConvertError
-from convert.language.demographics import has_patient
 from convert.pipeline.checks import require_count
 from convert.pipeline.converter import run_stages
 from convert.pipeline.plan import plan_stages
 from convert.settings import CaseSettings, SourceSettings
-from convert.sources.opening import OpenedSource, open_source
 from convert.sources.registry import needs_spec
+from convert.sources.stream import OpenedSource, open_source
+from convert.text.demographics import has_patient
 
 _PREVIEWS = 2
 

@@ -13,13 +13,13 @@ from convert.auditing.findings import Finding
 from convert.auditing.outcomes import Audited
 from convert.case import MAX_VIGNETTE_CHARACTERS, OPEN_DIAGNOSIS_QUESTION, Case, Fact, Quality, Span
 from convert.errors import ConvertError
-from convert.language.question import question_type
-from convert.language.verification.record import Record
-from convert.language.verification.shares import record_text, shares
+from convert.questions.finding import question_type
 from convert.settings import SourceSettings
-from convert.sources.options import read_options
-from convert.sources.rows import RowError, cell_text
-from convert.sources.tables import BrokenRow, Row, read_table
+from convert.sources.fields.options import read_options
+from convert.sources.files.rows import RowError, cell_text
+from convert.sources.files.tables import BrokenRow, Row, read_table
+from convert.verification.record import Record
+from convert.verification.shares import record_text, shares
 
 Benchmark = Literal["mediq", "agentclinic"]
 

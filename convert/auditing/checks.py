@@ -6,14 +6,14 @@ from typing import Literal, get_args
 
 from convert.auditing.findings import Finding, Severity
 from convert.case import Case, Fact
-from convert.language.figures import cites_missing_figure
-from convert.language.leaks import names_answer
-from convert.language.negation import assertion_of
-from convert.language.question import find_question
-from convert.language.verification.pairing import FaultKind
-from convert.language.verification.record import Record
+from convert.labelling.assertions import assertion_of
+from convert.openings.stated import names_answer
+from convert.questions.figures import cites_missing_figure
+from convert.questions.finding import find_question
 from convert.sources.ids import letters_and_digits
-from convert.stages.verify import case_faults
+from convert.verification.cases import case_faults
+from convert.verification.pairing import FaultKind
+from convert.verification.record import Record
 
 ErrorCheck = Literal[
     FaultKind, "empty_case", "key_mismatch", "bad_span", "judge_unsupported_fact", "judge_uncovered_text"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from convert.auditing.findings import Finding, Severity
 from convert.case import Case, Rejected
-from convert.language.leaks import names_answer
+from convert.openings.stated import names_answer
 
 # UTF-8 that was read as Windows-1252 ("38Â°C"), or a character that an earlier program lost.
 _GARBLED = re.compile("[ÂÃ][\u00a0-\u00bf]|â€|â‰|Î[¼±²]|\ufffd")

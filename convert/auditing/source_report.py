@@ -12,11 +12,11 @@ import yaml
 from convert.auditing.findings import Finding, Severity
 from convert.case import Case, Rejected
 from convert.settings import SourceSettings
-from convert.sources.opening import InputFile, OpenedSource
+from convert.sources.fields.table_reader import TableCases
+from convert.sources.files.tables import file_format
+from convert.sources.files.text_files import detect_encoding
 from convert.sources.spec import FORMAT_VERSION
-from convert.sources.table_reader import TableCases
-from convert.sources.tables import file_format
-from convert.sources.text_files import detect_encoding
+from convert.sources.stream import InputFile, OpenedSource
 
 _EXAMPLES = 5
 

@@ -9,7 +9,7 @@ from rich.table import Table
 
 from convert.case import Case, Fact, Span
 from convert.cli.output import plain_console, printable
-from convert.language.sentences import find_sentences
+from convert.layout.sentences import find_sentences
 
 
 def show_case(case: Case) -> None:

@@ -6,8 +6,8 @@ from rich.table import Table
 
 from convert.api.consult import ConsultationSummary
 from convert.cli.output import plain_console
-from convert.consultation.estimates import Estimate
-from convert.consultation.scores import Scores
+from convert.consultation.scoring.estimates import Estimate
+from convert.consultation.scoring.scores import Scores
 from convert.llm.wording import describe_usage
 
 _NOT_SHARES = ("turns", "words_per_turn", "_auroc", "_pearson", "_spearman")

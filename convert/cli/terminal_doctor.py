@@ -4,10 +4,10 @@ import sys
 from typing import TextIO
 
 from convert.cli.output import printable
-from convert.consultation.parsing import is_answer, read_answer
+from convert.consultation.doctor.parsing import is_answer, read_answer
+from convert.consultation.doctor.visit import DoctorLeftError, Visit
 from convert.consultation.settings import TEST_SETTINGS
 from convert.consultation.transcript import Transcript
-from convert.consultation.visit import DoctorLeftError, Visit
 
 
 class TerminalDoctor:

@@ -5,17 +5,17 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_c
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from convert.consultation.expert import Expert
-from convert.consultation.grading import Judge, grade
+from convert.consultation.doctor.expert import Expert
+from convert.consultation.doctor.prompts import PROMPTS_VERSION
+from convert.consultation.doctor.visit import Doctor, DoctorLeftError, RequestFailedError
 from convert.consultation.loop import play
-from convert.consultation.model_patient import ModelPatient
-from convert.consultation.patient import Patient
-from convert.consultation.prompts import PROMPTS_VERSION
+from convert.consultation.patient.by_model import ModelPatient
+from convert.consultation.patient.by_rule import Patient
 from convert.consultation.scenes import Scene
+from convert.consultation.scoring.grading import Judge, grade
 from convert.consultation.settings import TEST_SETTINGS, DoctorSettings, PatientSettings, Setting, threshold_of
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import Conditions, Transcript
-from convert.consultation.visit import Doctor, DoctorLeftError, RequestFailedError
 from convert.llm.client import ChatClient
 from convert.settings import EndpointSettings
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from convert.consultation import parsing
-from convert.consultation.patient import Patient
+from convert.consultation.doctor import parsing
+from convert.consultation.doctor.visit import Answer, Doctor, Visit
+from convert.consultation.patient.by_rule import Patient
 from convert.consultation.settings import TEST_SETTINGS
 from convert.consultation.transcript import Transcript, Turn
-from convert.consultation.visit import Answer, Doctor, Visit
 from convert.errors import ConvertError
 
 

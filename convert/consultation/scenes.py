@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from convert.case import Case, Fact
-from convert.consultation.entries import TEST_SECTIONS
+from convert.consultation.patient.entries import TEST_SECTIONS
 from convert.consultation.settings import TEST_SETTINGS, Setting
 from convert.consultation.transcript import Conditions, Transcript
 from convert.dataset.rows import case_of

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from convert.consultation.replies import Unrecorded
+from convert.consultation.patient.replies import Unrecorded
 from convert.errors import ConvertError, require_choice
 
 Setting = Literal["interactive", "full", "initial", "none", "one-turn", "free-turn", "gradient"]

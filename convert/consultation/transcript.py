@@ -6,7 +6,7 @@ Users store this format. Within one format version fields are only added, each w
 from dataclasses import dataclass
 from typing import Literal
 
-from convert.consultation.replies import State, Unrecorded
+from convert.consultation.patient.replies import State, Unrecorded
 from convert.consultation.settings import Setting, Strategy
 
 FORMAT_VERSION = 1

@@ -14,7 +14,7 @@ from convert.auditing.checks import CHECKS
 from convert.dataset.hashing import named_hash
 from convert.dataset.manifest import CorrectedCase, CorrectionsUse, NamedFile
 from convert.errors import ConvertError
-from convert.sources.text_files import open_text
+from convert.sources.files.text_files import open_text
 
 FORMAT_VERSION = 1
 

@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from convert.case import SourceInfo
-from convert.language.diseases.credit import VocabularyInfo
+from convert.diagnoses.rare.credit import VocabularyInfo
 from convert.settings import FactOrder, OpeningStyle, Target
 
 FORMAT_VERSION = 1

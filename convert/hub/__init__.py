@@ -1,1 +1,1 @@
-"""Versioned releases on the Hugging Face Hub."""
+"""Talks to the Hugging Face Hub: downloads, and its failures in plain words."""

@@ -11,8 +11,8 @@ from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from convert.errors import ConvertError
+from convert.hub.access import hub_errors
 from convert.reporting.markdown import one_line
-from convert.sources.hub_access import hub_errors
 
 RUN_AGAIN = "Published versions are untouched; run the same command again to finish."
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from itertools import groupby, islice
 
 from convert.errors import ConvertError
-from convert.sources.opening import OpenedSource
-from convert.sources.tables import is_data_file, read_table
+from convert.sources.files.tables import is_data_file, read_table
+from convert.sources.stream import OpenedSource
 
 SECONDS_PER_REDRAW = 0.2
 SECONDS_PER_LOG_LINE = 30.0

@@ -9,7 +9,7 @@ from convert.case import SourceInfo
 from convert.dataset.hashing import named_hash
 from convert.dataset.manifest import InputFile, NamedFile, Settings
 from convert.settings import CaseSettings, EndpointSettings, SourceSettings, Target
-from convert.sources.opening import OpenedSource
+from convert.sources.stream import OpenedSource
 
 _FLAGS = {"columns": "--map", "allow_licenses": "--allow-license"}
 

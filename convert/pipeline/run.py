@@ -27,7 +27,7 @@ from convert.pipeline.tally import Tally, ranked
 from convert.reporting.card import render_card
 from convert.reporting.report import Report
 from convert.settings import RunSettings, Target
-from convert.sources.opening import OpenedSource
+from convert.sources.stream import OpenedSource
 from convert.version import VERSION
 
 Shards = dict[tuple[Target, str], list[str]]

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from convert.case import Case, Flag, Span
-from convert.language.verification.words import read_words
+from convert.verification.words import read_words
 
 if TYPE_CHECKING:
     from convert.auditing.findings import Finding

@@ -10,12 +10,12 @@ import yaml
 
 from convert.case import SourceInfo
 from convert.errors import ConvertError
+from convert.hub.download import HubRepository
 from convert.settings import SourceSettings
-from convert.sources.hub_download import HubRepository
+from convert.sources.files.tables import is_data_file
 from convert.sources.licenses import normalise_license
 from convert.sources.source import Source
 from convert.sources.splits import split_in, split_name
-from convert.sources.tables import is_data_file
 
 _REMEDY = "Pass a local copy with --input PATH, or try the bundled cases with `convert medqa --sample`."
 _CARD = "README.md"

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from convert.errors import ConvertError
 from convert.settings import SourceSettings
-from convert.sources.rows import BrokenRow, Row
+from convert.sources.fields.table_reader import TableReader
+from convert.sources.files.rows import BrokenRow, Row
+from convert.sources.files.tables import rows_from
 from convert.sources.source import Source
 from convert.sources.spec import load_spec, parse_spec, source_from
-from convert.sources.table_reader import TableReader
-from convert.sources.tables import rows_from
 
 GROUP = "medconvert.sources"
 

@@ -12,8 +12,8 @@ from unicodedata import normalize
 from convert.case import SourceInfo
 from convert.errors import ConvertError
 from convert.sources import builtin
+from convert.sources.fields.table_reader import TableReader
 from convert.sources.source import Source
-from convert.sources.table_reader import TableReader
 
 _HUB_PREFIX = "hf:"
 _log = logging.getLogger(__name__)

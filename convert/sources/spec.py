@@ -11,11 +11,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from convert.case import SourceInfo
 from convert.errors import ConvertError
 from convert.settings import SourceSettings
-from convert.sources.columns import joined_columns
+from convert.sources.fields.columns import joined_columns
+from convert.sources.fields.table_reader import TableReader
+from convert.sources.files.text_files import open_text
 from convert.sources.source import Source
 from convert.sources.splits import split_name
-from convert.sources.table_reader import TableReader
-from convert.sources.text_files import open_text
 
 FORMAT_VERSION = 1
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from convert.case import Case
-from convert.language.diseases.categories import body_system, disorder_type
+from convert.diagnoses.categories import body_system, disorder_type
 
 
 def categorise(case: Case) -> Case:

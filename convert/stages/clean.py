@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from convert.case import MAX_VIGNETTE_CHARACTERS, Case, Option, Rejected
-from convert.language.cleaning import clean_text
-from convert.language.lexicon import cues
+from convert.layout.cleaning import clean_text
+from convert.text.lexicon import cues
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE_CHARACTERS = 2000
@@ -35,6 +35,6 @@ def _is_english(text: str) -> bool:
     words = _WORD.findall(text.lower())
     if not text.isascii() and 2 * len("".join(filter(str.isascii, words))) < len("".join(words)):
         return False
-    languages = cues("languages")
+    languages = cues("stages/languages")
     foreign = sum(word in languages for word in words)
-    return foreign < 3 or foreign <= sum(word in cues("words") for word in words)
+    return foreign < 3 or foreign <= sum(word in cues("text/words") for word in words)

@@ -7,9 +7,9 @@ from convert.auditing.checks import gives_answer
 from convert.case import Case, Fact, Rejected
 from convert.dataset.corrections import Correction, Corrections
 from convert.errors import CheckFailedError, ConvertError
-from convert.language.verification.record import Record
 from convert.stages.label import label_facts
-from convert.stages.verify import case_faults
+from convert.verification.cases import case_faults
+from convert.verification.record import Record
 
 _PROBLEMS_SHOWN = 8
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from convert.case import Case
-from convert.language.reports.diagnosis import weigh_diagnosis
+from convert.reports.diagnosis import weigh_diagnosis
 
 _NAMES_NOTHING = re.compile(r"(?:(?:figure|image|option) )?\w\W*$|(?:all|none|both|neither)\b", re.IGNORECASE)
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from convert.case import Case, Flag, Rejected
-from convert.language.figures import cites_missing_figure
-from convert.language.leaks import is_only_arrival, names_answer
-from convert.language.question import leans_on
-from convert.stages.split import is_about_patient
+from convert.openings.stated import is_only_arrival, names_answer
+from convert.questions.figures import cites_missing_figure
+from convert.questions.finding import leans_on
+from convert.text.demographics import is_about_patient
 
 
 def flag_case(case: Case) -> Case:

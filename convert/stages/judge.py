@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Flag, Sentence, Span
-from convert.language.sentences import find_sentences
-from convert.language.verification.shares import record_text
+from convert.layout.sentences import find_sentences
 from convert.llm.client import ChatClient
 from convert.llm.exchange import NOT_SENT, Reply
 from convert.llm.judging import Claim, ask_for_judgement
+from convert.verification.shares import record_text
 
 
 @dataclass(frozen=True)

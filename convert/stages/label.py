@@ -3,17 +3,16 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section, Sentence
-from convert.language.negation import assertion_of
-from convert.language.persons import subject_of
-from convert.language.sections import section_of
-from convert.stages.split import is_about_patient
-from convert.stages.verify import facts_by_sentence
+from convert.labelling.assertions import assertion_of
+from convert.labelling.persons import subject_of
+from convert.labelling.sections import section_of
+from convert.text.demographics import is_about_patient
 
 
 def label_facts(case: Case) -> Case:
     """A fact that already has a section, from its reader or a model, keeps its labels."""
     has_patient = is_about_patient(case)
-    groups = zip(case.sentences, facts_by_sentence(case), strict=True)
+    groups = zip(case.sentences, case.facts_by_sentence(), strict=True)
     sentences = {fact.id: sentence for sentence, own in groups for fact in own}
     facts: list[Fact] = []
     for fact in case.facts:

@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from convert.case import Case, ReportContext, Section
-from convert.language.lexicon import cues
-from convert.language.reports.abbreviations import definitions
-from convert.language.reports.diagnosis import weigh_diagnosis
-from convert.language.reports.disease_names import disease_names
-from convert.language.reports.mentions import Passage, mentions_of, telling_stems
-from convert.language.reports.quotes import find_quote
-from convert.language.reports.role_cues import cues_in
-from convert.stages.verify import facts_by_sentence
+from convert.diagnoses.abbreviations import definitions
+from convert.diagnoses.disease_names import disease_names
+from convert.diagnoses.mentions import Passage, mentions_of, telling_stems
+from convert.diagnoses.quotes import find_quote
+from convert.reports.diagnosis import weigh_diagnosis
+from convert.reports.role_cues import cues_in
+from convert.text.lexicon import cues
 
 BACKGROUND: tuple[Section, ...] = ("past_history", "family_history", "medications", "allergies")
 _LONGEST_NAME = 15
@@ -24,7 +23,7 @@ class DiagnosisCheck:
         # The abstract and the discussion are left out: they also speak of other people's diseases.
         self._told = [
             sentence.span.of(case.vignette)
-            for sentence, facts in zip(case.sentences, facts_by_sentence(case), strict=True)
+            for sentence, facts in zip(case.sentences, case.facts_by_sentence(), strict=True)
             if not all(fact.section in BACKGROUND or fact.subject == "other" for fact in facts)
         ]
 
@@ -76,6 +75,6 @@ class DiagnosisCheck:
 def _is_prose(words: list[str]) -> bool:
     """Whether it is a sentence or a title around a disease. The capital of "hepatitis A" is no article."""
     lowered = [word if word == "A" and at else word.lower().strip(".,:;") for at, word in enumerate(words)]
-    prose = cues("words", "be", "have", "do", "modals") | cues("rewording", "never in a name")
-    links = cues("words", "prepositions", "coordinators")
+    prose = cues("text/words", "be", "have", "do", "modals") | cues("verification/rewording", "never in a name")
+    links = cues("text/words", "prepositions", "coordinators")
     return not prose.isdisjoint(lowered) or not links.isdisjoint(lowered[:1] + lowered[-1:])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section
-from convert.language.sections import cued_sections
+from convert.labelling.sections import cued_sections
 from convert.stages.label import label_facts
 
 # A model that agrees with the rules on fewer of a case's facts than this is guessing.

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Section, Sentence
-from convert.language.cleaning import clean_text
-from convert.language.rewording import is_as_good, rewording_faults, without_repeats
-from convert.language.verification.locate import locate_facts
+from convert.layout.cleaning import clean_text
 from convert.llm.client import ChatClient
 from convert.llm.splitting import ProposedFact, Task, ask_for_facts
 from convert.stages.llm_labels import label_model_facts
-from convert.stages.verify import facts_by_sentence, sentence_faults
+from convert.verification.cases import sentence_faults
+from convert.verification.locate import locate_facts
+from convert.verification.rewording import is_as_good, rewording_faults, without_repeats
 
 # A sentence's statements, each with the section that the model gave it.
 Proposal = dict[str, Section]
@@ -27,7 +27,7 @@ class SplitWithModel:
     def __call__(self, case: Case) -> Case:
         if case.facts_given:
             return case
-        by_rule = facts_by_sentence(case)
+        by_rule = case.facts_by_sentence()
         rule_texts = [[fact.text for fact in facts] for facts in by_rule]
         tasks = [_task(case, number, sentence) for number, sentence in enumerate(case.sentences)]
         sound, repairs = self._attempt(case, tasks, rule_texts)

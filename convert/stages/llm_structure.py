@@ -6,17 +6,16 @@ from itertools import accumulate
 from typing import Any
 
 from convert.case import Case, ReportContext, Section
-from convert.language.diseases.categories import category_names
-from convert.language.reports.differential import alternatives, weighed_in
-from convert.language.reports.disease_names import disease_names
-from convert.language.reports.quotes import find_quote
-from convert.language.reports.role_cues import cues_in
-from convert.language.sentences import find_sentences
+from convert.diagnoses.categories import category_names
+from convert.diagnoses.disease_names import disease_names
+from convert.diagnoses.quotes import find_quote
+from convert.layout.sentences import find_sentences
 from convert.llm.client import ChatClient
 from convert.llm.structuring import MOST_REASONING_STEPS, Structure, ask_for_structure
+from convert.reports.differential import alternatives, weighed_in
+from convert.reports.role_cues import cues_in
 from convert.stages.llm_diagnosis import BACKGROUND, DiagnosisCheck
 from convert.stages.structure import fill_structure
-from convert.stages.verify import facts_by_sentence
 from convert.stages.withhold import withhold_facts
 
 _ABSTRACT_CHARACTERS = 3_000
@@ -89,7 +88,7 @@ def _with_course(case: Case, structure: Structure) -> Case:
     """
     by_rule = {fact.id: fact for fact in withhold_facts(case).facts if fact.visibility == "withheld"}
     first = min((fact.id for fact in by_rule.values() if fact.section not in BACKGROUND), default=len(case.facts))
-    groups = facts_by_sentence(case)
+    groups = case.facts_by_sentence()
     facts = {fact.id: fact for fact in case.facts}
     texts: dict[Section, list[str]] = {"treatment": [], "outcome": []}
     for role, numbers in zip(texts, (structure.treatment, structure.outcome), strict=True):

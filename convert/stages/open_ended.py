@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from convert.case import Case, Rejected
-from convert.language.open_questions import open_question
+from convert.questions.open_ended import open_question
 
 _ASKS_FOR_THE_ODD_ONE = re.compile(
     r"\b(?:except|least (?:likely|probable)|unlikely|(?:be|is) (?:ruled out|excluded)"

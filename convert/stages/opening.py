@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Visibility
-from convert.language.leaks import content_words, names_answer, says_no_more
-from convert.language.opening import bare_opening, openings
+from convert.openings.minimal import bare_opening, openings
+from convert.openings.stated import content_words, names_answer, says_no_more
 from convert.settings import OpeningStyle
-from convert.stages.split import is_about_patient
+from convert.text.demographics import is_about_patient
 
 NO_PATIENT_OPENING = "Ask for the information that you need."
 

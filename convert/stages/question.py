@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Case
-from convert.language.question import find_question, question_type
-from convert.language.sentences import find_sentences
+from convert.layout.sentences import find_sentences
+from convert.questions.finding import find_question, question_type
 
 
 def separate_question(case: Case) -> Case:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from convert.case import Case
-from convert.language.diseases.acronyms import spelt_out
-from convert.language.diseases.matching import find_rare_diseases
-from convert.sources.orphanet import load_vocabulary
+from convert.diagnoses.acronyms import spelt_out
+from convert.diagnoses.rare.matching import find_rare_diseases
+from convert.diagnoses.rare.orphanet import load_vocabulary
 
 
 class TagRareDiseases:

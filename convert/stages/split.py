@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from convert.case import Case, Demographics
-from convert.language.demographics import find_demographics, has_patient
-from convert.language.splitting.record import split_into_facts
+from convert.splitting.record import split_into_facts
+from convert.text.demographics import find_demographics, is_about_patient
 
 
 def split_record(case: Case) -> Case:
@@ -14,7 +14,3 @@ def split_record(case: Case) -> Case:
     if case.facts:
         return replace(case, facts_given=True)
     return replace(case, facts=split_into_facts(case.vignette, case.sentences, case.patient))
-
-
-def is_about_patient(case: Case) -> bool:
-    return case.patient.age is not None or case.report is not None or case.facts_given or has_patient(case.vignette)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section
-from convert.language.reports.differential import alternatives, weighed_in
-from convert.language.reports.role_cues import INTERVENTIONS, cues_in
+from convert.reports.differential import alternatives, weighed_in
+from convert.reports.role_cues import INTERVENTIONS, cues_in
 
 
 def fill_structure(case: Case) -> Case:

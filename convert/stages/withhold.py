@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, ReportContext, Section
-from convert.language.leaks import names_answer
-from convert.language.reports.abbreviations import aliases, definitions, initialisms
-from convert.language.reports.diagnosis import weigh_diagnosis
-from convert.language.reports.mentions import Mentions, mentions_of
-from convert.language.reports.roles import Role, Told, find_roles
-from convert.stages.verify import facts_by_sentence
+from convert.diagnoses.abbreviations import aliases, definitions, initialisms
+from convert.diagnoses.mentions import Mentions, mentions_of
+from convert.openings.stated import names_answer
+from convert.reports.diagnosis import weigh_diagnosis
+from convert.reports.roles import Role, Told, find_roles
 
 _ENDINGS: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
 
@@ -16,7 +15,7 @@ _ENDINGS: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
 def withhold_facts(case: Case) -> Case:
     if case.report is None:
         return case
-    groups = facts_by_sentence(case)
+    groups = case.facts_by_sentence()
     told = [
         Told(" ".join(span.of(case.vignette) for span in (*one.headings, one.span)), [f.text for f in facts])
         for one, facts in zip(case.sentences, groups, strict=True)

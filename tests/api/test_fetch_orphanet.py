@@ -5,8 +5,8 @@ import pytest
 
 from convert.api import fetch_orphanet as fetching
 from convert.api.fetch_orphanet import fetch_orphanet
+from convert.diagnoses.rare import orphanet
 from convert.errors import ConvertError
-from convert.sources import orphanet
 from tests.nomenclature import disorder, nomenclature
 
 FILE = nomenclature(disorder(7, "Quill disease"))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from convert.consultation import estimates
-from convert.consultation.dialogue_metrics import dialogue_metrics
+from convert.consultation.scoring import estimates
+from convert.consultation.scoring.dialogue_metrics import dialogue_metrics
 from convert.consultation.transcript import Turn
 
 

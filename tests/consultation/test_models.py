@@ -3,7 +3,7 @@ import json
 import pytest
 
 from convert import ConvertError, DoctorSettings, EndpointSettings, PatientSettings, run_consultations
-from convert.consultation.first_person import is_faithful
+from convert.consultation.patient.first_person import is_faithful
 from tests.labelled_cases import FACTS, labelled_case, write_folder
 from tests.model_server import LLAMA_URL, ModelServer, completion, error
 

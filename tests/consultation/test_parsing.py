@@ -1,7 +1,7 @@
 import pytest
 
-from convert.consultation import parsing
-from convert.consultation.grading import is_same_name
+from convert.consultation.doctor import parsing
+from convert.consultation.scoring.grading import is_same_name
 
 OPTIONS = {"A": "Hepatitis", "B": "Autoimmune hepatitis", "C": "Vitamin A excess", "D": "E. coli", "E": "Gout"}
 

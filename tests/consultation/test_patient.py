@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from convert import ConvertError, Patient
-from convert.language.lexicon import cue_groups
+from convert.text.lexicon import cue_groups
 from tests.labelled_cases import FACTS, SECRET, labelled_case, stored_rows
 
 ROW = stored_rows(labelled_case())[0]
@@ -199,7 +199,10 @@ def test_wrong_arguments_name_the_remedy():
 
 
 def test_each_concept_is_defined_once_and_its_parts_exist():
-    files = [cue_groups(f"patient_{kind}") for kind in ("sites", "findings", "symptoms", "history", "aspects", "tests")]
+    files = [
+        cue_groups(f"consultation/patient/{kind}")
+        for kind in ("sites", "findings", "symptoms", "history", "aspects", "tests")
+    ]
     names = [name for groups in files for name in groups]
     parts = {entry[1:] for groups in files for group in groups.values() for entry in group if entry[0] in "=~"}
     narrower = {entry[1:] for groups in files for group in groups.values() for entry in group if entry[0] == ">"}

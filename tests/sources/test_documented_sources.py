@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from convert.sources.columns import is_usual_name
+from convert.sources.fields.columns import is_usual_name
 from convert.sources.registry import builtin_names, builtin_source
 from convert.sources.spec import parse_spec
 

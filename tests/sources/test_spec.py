@@ -2,8 +2,8 @@ import pytest
 
 from convert.errors import ConvertError
 from convert.settings import SourceSettings
-from convert.sources.opening import open_source
 from convert.sources.registry import known_sources
+from convert.sources.stream import open_source
 from tests.source_files import EXPECTED, GRID, as_csv, essentials, read, save
 
 TABLE = as_csv([["Fall", "Eins, erste", "Zwei", "Drei", "Vier", "Lösung"], *GRID])

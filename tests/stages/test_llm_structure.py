@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from convert.case import Article, Case, ReportContext
-from convert.language.diseases.categories import category_names
+from convert.diagnoses.categories import category_names
 from convert.stages.diagnosis import find_diagnosis
 from convert.stages.label import label_facts
 from convert.stages.llm_structure import StructureWithModel

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Span
-from convert.language.sentences import find_sentences
-from convert.stages.verify import case_faults, keep_failed_sentences_whole, measure_quality
+from convert.layout.sentences import find_sentences
+from convert.stages.verify import keep_failed_sentences_whole, measure_quality
+from convert.verification.cases import case_faults
 
 VIGNETTE = "He has no rash or cough. His pulse is 70/min.\nUrine\nProtein 2+\nGlucose negative"
 SOUND = [

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from convert.case import Case, Fact, ReportContext
-from convert.language.sentences import find_sentences
+from convert.layout.sentences import find_sentences
 from convert.stages.structure import fill_structure
 from convert.stages.withhold import withhold_facts
 

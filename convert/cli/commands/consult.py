@@ -14,7 +14,7 @@ from convert.cli.output import print_summary
 from convert.settings import EndpointSettings
 
 if TYPE_CHECKING:
-    from convert.consultation.replies import Unrecorded
+    from convert.consultation.patient.replies import Unrecorded
     from convert.consultation.settings import Setting, Strategy
 
 HUMAN = "human"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Case, MetadataItem, Rejected, ReportContext
-from convert.language.cleaning import clean_text
+from convert.layout.cleaning import clean_text
 from convert.sources.articles.document import TABLE_MARK, Document, Paragraph
 from convert.sources.articles.narrative import divide, vignette_of
 from convert.sources.articles.patients import (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from convert.case import Article
-from convert.language.lexicon import any_of, cue_groups
+from convert.text.lexicon import any_of, cue_groups
 
 # Private-use characters that stand in the text until the narrative has been chosen.
 CITATION = "\ue000"
@@ -41,7 +41,7 @@ def bare_heading(text: str) -> str:
 
 @cache
 def _heading_patterns() -> dict[str, re.Pattern[str]]:
-    groups = cue_groups("article_headings")
+    groups = cue_groups("sources/articles/headings")
     return {role: re.compile(rf"\b{any_of(words)}\b", re.IGNORECASE) for role, words in groups.items()}
 
 

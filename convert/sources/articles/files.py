@@ -19,8 +19,8 @@ from convert.settings import SourceSettings
 from convert.sources.articles.cases import cases_of
 from convert.sources.articles.jats import article_elements, read_article
 from convert.sources.articles.plain_text import read_plain_text
-from convert.sources.rows import holds_broken_characters
-from convert.sources.text_files import open_bytes, open_text
+from convert.sources.files.rows import holds_broken_characters
+from convert.sources.files.text_files import open_bytes, open_text
 
 SOURCE_NAME = "pmc"
 MAX_TEXT_CHARACTERS = 2_000_000

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from convert.language.cleaning import clean_text
-from convert.language.lexicon import cue_pattern
-from convert.language.reports.role_cues import cues_in
+from convert.layout.cleaning import clean_text
+from convert.reports.role_cues import cues_in
 from convert.sources.articles.document import CITATION, TABLE_MARK, Paragraph, heading_role, heading_roles
 from convert.sources.articles.patients import introduces_patient, is_patient_label, refers_to_patient
 from convert.sources.articles.pointers import without_bracketed_pointers, without_citations, without_pointers
+from convert.text.lexicon import cue_pattern
 
 _COMMENTARY = ("discussion", "conclusion")
 _PAST = re.compile(r"\b(?:was|were|had|showed|revealed|underwent|presented|demonstrated|confirmed)\b")
@@ -124,7 +124,7 @@ def _is_review(paragraph: Paragraph) -> bool:
 
 
 def _is_about_others(sentence: str) -> bool:
-    return bool(cue_pattern("article_subjects", "literature").search(sentence.lower()))
+    return bool(cue_pattern("sources/articles/subjects", "literature").search(sentence.lower()))
 
 
 def vignette_of(paragraphs: Sequence[Paragraph], tables: Sequence[Sequence[str]] = ()) -> str:
@@ -146,7 +146,7 @@ def vignette_of(paragraphs: Sequence[Paragraph], tables: Sequence[Sequence[str]]
 def _sentences(paragraph: Paragraph) -> Iterator[tuple[str, list[int]]]:
     """Each sentence as it is kept, which may be empty, and the tables that it cites."""
     # It loads spaCy, which listing the sources should not wait for.
-    from convert.language.sentences import find_sentences
+    from convert.layout.sentences import find_sentences
 
     # The marks have to outlast the brackets around their pointers.
     text = re.sub(rf"((?:{TABLE_MARK.pattern})+)([^()\[\]]{{0,40}}[)\]])", r"\3\1", _with_heading(paragraph))
@@ -160,7 +160,7 @@ def _sentences(paragraph: Paragraph) -> Iterator[tuple[str, list[int]]]:
 
 def _is_aside(sentence: str) -> bool:
     """Whether a sentence is about the literature, the publication or a laboratory's method, and not the patient."""
-    if not cue_pattern("article_subjects", "literature", "publishing", "protocol").search(sentence.lower()):
+    if not cue_pattern("sources/articles/subjects", "literature", "publishing", "protocol").search(sentence.lower()):
         return False
     if _is_about_others(sentence):
         return not refers_to_patient(sentence) and not introduces_patient(sentence)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from convert.language.lexicon import any_of, cues
 from convert.sources.articles.document import Paragraph
+from convert.text.lexicon import any_of, cues
 
-_PERSON = any_of(cues("article_subjects", "person"))
-_ANIMAL = any_of(cues("article_subjects", "animal"))
+_PERSON = any_of(cues("sources/articles/subjects", "person"))
+_ANIMAL = any_of(cues("sources/articles/subjects", "animal"))
 _UNIT = r"(?:year|yr|month|week|day|hour)s?"
 _AGE = (
     rf"(?:\d{{1,3}}(?:\.\d)?|[a-z]{{3,9}}(?:-[a-z]{{3,5}})?)[\s‐‑–-]{{0,3}}(?:{_UNIT}[\s‐‑–-]{{1,3}}old|y/?o\b|y\.o\.)"
@@ -62,7 +62,7 @@ _SERIES_TITLE = re.compile(
     r"(?:cases|case reports|patients|siblings|sisters|brothers|children|infants|neonates|adults|women|men)\b",
     re.IGNORECASE,
 )
-_SEVERAL = re.compile(rf"\b{any_of(cues('article_subjects', 'several_patients'))}\b", re.IGNORECASE)
+_SEVERAL = re.compile(rf"\b{any_of(cues('sources/articles/subjects', 'several_patients'))}\b", re.IGNORECASE)
 _REFERENCE = re.compile(
     r"\b(?:he|she|his|her|(?:the|our|this) (?:patient|proband|propositus|child|infant|baby|boy|girl))\b", re.I
 )
@@ -71,7 +71,7 @@ _ANIMAL_SUBJECT = re.compile(
     r"(?= (?:was|were|is|presented|with|weighing|on|from|had|named|that|showed|died|developed|of)\b| ?[(,])",
     re.IGNORECASE,
 )
-_VETERINARY = re.compile(rf"\b{any_of(cues('article_subjects', 'veterinary'))}\b", re.IGNORECASE)
+_VETERINARY = re.compile(rf"\b{any_of(cues('sources/articles/subjects', 'veterinary'))}\b", re.IGNORECASE)
 _HUMAN = re.compile(r"\b(?:man|woman|boy|girl|gentleman|lady|child|infant)\b", re.IGNORECASE)
 _OPENING_CHARACTERS = 400
 

@@ -2,11 +2,11 @@
 
 import re
 
-from convert.language.lexicon import any_of, cues
 from convert.sources.articles.document import CITATION
+from convert.text.lexicon import any_of, cues
 
-_RESULTS = re.compile(rf"\b{any_of(cues('article_subjects', 'results_table'))}\b", re.IGNORECASE)
-_OTHER = re.compile(rf"\b{any_of(cues('article_subjects', 'other_table'))}\b", re.IGNORECASE)
+_RESULTS = re.compile(rf"\b{any_of(cues('sources/articles/subjects', 'results_table'))}\b", re.IGNORECASE)
+_OTHER = re.compile(rf"\b{any_of(cues('sources/articles/subjects', 'other_table'))}\b", re.IGNORECASE)
 _RANGE = re.compile(r"^(?:ref|normal|range|expected)", re.IGNORECASE)
 _UNIT = re.compile(r"^units?$", re.IGNORECASE)
 _PLAIN_VALUE = re.compile(

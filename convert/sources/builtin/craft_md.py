@@ -1,8 +1,8 @@
 """CRAFT-MD's dermatology and USMLE vignettes. The answer is given as text, and dermatology rows have no question."""
 
 from convert.case import SourceInfo
+from convert.sources.fields.table_reader import TableReader
 from convert.sources.source import Source
-from convert.sources.table_reader import TableReader
 
 SOURCE = Source(
     SourceInfo(

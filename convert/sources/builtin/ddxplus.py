@@ -14,11 +14,11 @@ from convert.settings import SourceSettings
 from convert.sources.coded.ddxplus_release import CONDITIONS_FILE, EVIDENCES_FILE, Finding, Release
 from convert.sources.coded.ddxplus_wording import for_sex
 from convert.sources.coded.narrative import Statement, demographics, narrate
+from convert.sources.fields.table_reader import broken_row
+from convert.sources.files.rows import BrokenRow, Row, RowError, plain_name
+from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
-from convert.sources.rows import BrokenRow, Row, RowError, plain_name
 from convert.sources.source import HubFiles, Source
-from convert.sources.table_reader import broken_row
-from convert.sources.tables import read_table
 
 _COLUMNS = ("AGE", "SEX", "EVIDENCES", "INITIAL_EVIDENCE")
 _SEXES: dict[str, Sex] = {"f": "female", "female": "female", "m": "male", "male": "male"}

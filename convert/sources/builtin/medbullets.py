@@ -1,8 +1,8 @@
 """Medbullets' USMLE Step 2 and 3 questions, with four or five options. Its authors state no licence."""
 
 from convert.case import SourceInfo
+from convert.sources.fields.table_reader import TableReader
 from convert.sources.source import Source
-from convert.sources.table_reader import TableReader
 
 SOURCE = Source(
     SourceInfo(

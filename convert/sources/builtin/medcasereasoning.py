@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from convert.case import Article, Case, MetadataItem, SourceInfo
-from convert.sources.rows import Row
+from convert.sources.fields.table_reader import TableReader
+from convert.sources.files.rows import Row
 from convert.sources.source import HubFiles, Source
-from convert.sources.table_reader import TableReader
 
 _NAME = "medcasereasoning"
 # Not after the capitalised prefixes of McArdle, MacLeod, DiGeorge, DeQuervain or IgA, nor inside mRNA.

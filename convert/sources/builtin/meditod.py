@@ -9,11 +9,11 @@ from convert.settings import SourceSettings
 from convert.sources.coded.meditod_state import Entry, final_entries
 from convert.sources.coded.meditod_wording import complaint, detail_statements, in_clinical_order, main_statement
 from convert.sources.coded.narrative import Statement, demographics, narrate
+from convert.sources.fields.table_reader import broken_row
+from convert.sources.files.rows import BrokenRow, Row, RowError
+from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
-from convert.sources.rows import BrokenRow, Row, RowError
 from convert.sources.source import Source
-from convert.sources.table_reader import broken_row
-from convert.sources.tables import read_table
 
 _SEXES: dict[str, Sex] = {"female": "female", "woman": "female", "male": "male", "man": "male"}
 

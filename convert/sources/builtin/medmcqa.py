@@ -1,8 +1,8 @@
 """MedMCQA. Its `cop` counts from 1 in the authors' release and from 0 on the Hub, so each file has to tell."""
 
 from convert.case import SourceInfo
+from convert.sources.fields.table_reader import TableReader
 from convert.sources.source import HubFiles, Source
-from convert.sources.table_reader import TableReader
 
 SOURCE = Source(
     SourceInfo(

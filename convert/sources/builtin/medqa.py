@@ -1,8 +1,8 @@
 """MedQA's USMLE questions: the authors' four- and five-option files, and the usual Hub copies."""
 
 from convert.case import SourceInfo
+from convert.sources.fields.table_reader import TableReader
 from convert.sources.source import HubFiles, Source
-from convert.sources.table_reader import TableReader
 
 SOURCE = Source(
     SourceInfo(

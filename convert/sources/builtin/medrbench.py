@@ -6,13 +6,13 @@ from pathlib import Path
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Article, Case, MetadataItem, Rejected, ReportContext, SourceInfo
 from convert.errors import ConvertError
-from convert.language.cleaning import clean_text
-from convert.language.reports.differential import alternatives, listed_in
+from convert.layout.cleaning import clean_text
+from convert.reports.differential import alternatives, listed_in
 from convert.settings import SourceSettings
-from convert.sources.rows import cell_text
+from convert.sources.fields.table_reader import broken_row
+from convert.sources.files.rows import cell_text
+from convert.sources.files.tables import BrokenRow, Row, read_table
 from convert.sources.source import Source
-from convert.sources.table_reader import broken_row
-from convert.sources.tables import BrokenRow, Row, read_table
 
 _NAME = "medrbench"
 _TREATMENT_QUESTION = "What is the most appropriate treatment?"

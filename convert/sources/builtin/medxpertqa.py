@@ -2,9 +2,9 @@
 
 from convert.case import Case, SourceInfo
 from convert.settings import SourceSettings
-from convert.sources.rows import Row
+from convert.sources.fields.table_reader import TableReader
+from convert.sources.files.rows import Row
 from convert.sources.source import HubFiles, Source
-from convert.sources.table_reader import TableReader
 
 
 def _flag_images(case: Case, row: Row) -> Case:

@@ -2,8 +2,8 @@
 
 from convert.case import SourceInfo
 from convert.settings import SourceSettings
+from convert.sources.fields.table_reader import TableReader
 from convert.sources.source import HubFiles, Source
-from convert.sources.table_reader import TableReader
 
 SOURCE = Source(
     SourceInfo(

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Article, Case, MetadataItem, Rejected, ReportContext, SourceInfo
 from convert.errors import ConvertError
-from convert.language.cleaning import clean_text
+from convert.layout.cleaning import clean_text
 from convert.settings import SourceSettings
 from convert.sources.articles.cases import article_case_id
 from convert.sources.articles.document import Paragraph
 from convert.sources.articles.narrative import vignette_of
 from convert.sources.articles.patients import is_about_animal
+from convert.sources.fields.table_reader import broken_row
+from convert.sources.files.tables import BrokenRow, Row, read_table
 from convert.sources.ids import case_id
 from convert.sources.source import HubFiles, Source
-from convert.sources.table_reader import broken_row
-from convert.sources.tables import BrokenRow, Row, read_table
 
 _NAME = "pmc-patients"
 _LABEL = re.compile(r"^(?:Case|Patient) #?\d+ ?[:.] ")

@@ -1,0 +1,1 @@
+"""Sources that hold codes instead of prose, and our wording of the codes."""

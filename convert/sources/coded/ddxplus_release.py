@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from convert.errors import ConvertError
 from convert.sources.coded.ddxplus_wording import Wording, find_wording
-from convert.sources.rows import RowError
+from convert.sources.files.rows import RowError
 
 EVIDENCES_FILE = "release_evidences.json"
 CONDITIONS_FILE = "release_conditions.json"

@@ -7,9 +7,9 @@ from functools import cache
 from typing import cast
 
 from convert.case import Section, Sex
-from convert.language.lexicon import cue_groups
 from convert.sources.coded.narrative import rewordings
 from convert.sources.ids import letters_and_digits
+from convert.text.lexicon import cue_groups
 
 _SLOT = re.compile(r"\{(\w+)\}")
 _SIDE = re.compile(r"(.+?)\s*\(([RL])\)")
@@ -49,7 +49,9 @@ def for_sex(text: str, sex: Sex) -> str:
 
 @cache
 def _wordings() -> dict[str, Wording]:
-    lines = [(section, line) for section, group in cue_groups("ddxplus_statements").items() for line in group]
+    lines = [
+        (section, line) for section, group in cue_groups("sources/coded/ddxplus_statements").items() for line in group
+    ]
     wordings: dict[str, Wording] = {}
     for order, (section, line) in enumerate(lines):
         code, english, french, statements = line.split(" ", 3)
@@ -62,7 +64,7 @@ def _wordings() -> dict[str, Wording]:
 def _value_words(slot: str, value: str) -> str:
     if slot == "score":
         return value
-    ours = rewordings("ddxplus_values", slot)
+    ours = rewordings("sources/coded/ddxplus_values", slot)
     sided = _SIDE.fullmatch(value)
     if not sided:
         return ours.get(value, value)

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from convert.case import Assertion
-from convert.language.cleaning import clean_text
-from convert.language.lexicon import cues
-from convert.sources.rows import RowError, cell_text
+from convert.layout.cleaning import clean_text
+from convert.sources.files.rows import RowError, cell_text
+from convert.text.lexicon import cues
 
 _POLARITIES: dict[str, Assertion] = {
     **dict.fromkeys(("positive", "avail", "true", "yes", "living", "traveled"), "present"),
@@ -65,7 +65,7 @@ def _merge(entries: list[Entry], new: Entry) -> Entry:
         if entry.assertion == new.assertion and (entry.place == new.place or refines):
             entry.place = entry.place or new.place
             return entry
-    everywhere = not new.place and new.slot == "symptom" and new.label not in cues("meditod", "sited")
+    everywhere = not new.place and new.slot == "symptom" and new.label not in cues("sources/coded/meditod", "sited")
     for entry in related:
         # A "yes" somewhere takes back an earlier "no" to the whole, except for travel, where "no" means "not lately".
         contradicted = new.assertion == "present" and not entry.place and new.slot != "travel"
@@ -86,9 +86,9 @@ def _add_details(entry: Entry, mention: Mapping[str, object]) -> None:
                 clash = earlier in ("", f"not_{attribute}") or attribute == f"not_{earlier}"
                 entry.details[f"factor {text}"] = ("" if clash else attribute, text)
             elif attribute.endswith("_characteristics"):
-                exclusive = attribute.startswith("positive") and text in cues("meditod", "exclusive")
+                exclusive = attribute.startswith("positive") and text in cues("sources/coded/meditod", "exclusive")
                 for key, (said, other) in list(entry.details.items()):
-                    if exclusive and said == attribute and other in cues("meditod", "exclusive"):
+                    if exclusive and said == attribute and other in cues("sources/coded/meditod", "exclusive"):
                         del entry.details[key]
                 entry.details[f"characteristic {text}"] = (attribute, text)
             else:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from convert.case import Assertion, Section
-from convert.language.lexicon import cues
 from convert.sources.coded.meditod_state import Entry
 from convert.sources.coded.narrative import Statement, rewordings
+from convert.text.lexicon import cues
 
 _SECTIONS: dict[str, Section] = {
     "basic_information": "demographics",
@@ -39,7 +39,7 @@ def main_statement(entry: Entry, entries: list[Entry]) -> Statement | None:
         thing = f"other {thing}"
     elif entry.slot in ("symptom", "residence", "occupation"):
         thing = _counted(thing)
-    templates = rewordings("meditod", entry.assertion)
+    templates = rewordings("sources/coded/meditod", entry.assertion)
     keys = [entry.slot, "other"] if thing.startswith("other") else [f"{entry.slot} {entry.label}", entry.slot, "other"]
     text = next(templates[key] for key in keys if key in templates).format(x=thing, at=_place(entry))
     return Statement(text, _section(entry, text), entry.assertion)
@@ -54,7 +54,7 @@ def detail_statements(entry: Entry) -> Iterator[Statement]:
     # The details of something denied only repeat the question: "Any weight loss in the past weeks?"
     if entry.assertion == "absent":
         return
-    templates = rewordings("meditod", "details")
+    templates = rewordings("sources/coded/meditod", "details")
     for attribute, value in entry.details.values():
         if not attribute:
             continue
@@ -68,7 +68,7 @@ def detail_statements(entry: Entry) -> Iterator[Statement]:
             x=_subject(entry),
             v=_with_articles(_term(value)),
             time=_time(value),
-            circumstance=rewordings("meditod", "circumstances").get(value, f"with {_term(value)}"),
+            circumstance=rewordings("sources/coded/meditod", "circumstances").get(value, f"with {_term(value)}"),
             attribute=attribute.replace("_", " "),
         )
         yield Statement(text, _section(entry, text), _detail_assertion(entry, key))
@@ -87,19 +87,25 @@ def _is_doubtful(entry: Entry) -> bool:
 
 def _subject(entry: Entry) -> str:
     """What a detail is about: "pain in the calf", "exposure to dust at work"."""
-    thing = rewordings("meditod", "subjects").get(entry.label) or _thing(entry) or entry.slot.replace("_", " ")
+    thing = (
+        rewordings("sources/coded/meditod", "subjects").get(entry.label)
+        or _thing(entry)
+        or entry.slot.replace("_", " ")
+    )
     thing = {"travel": "travel", "exposure": f"exposure to {thing}"}.get(entry.slot, thing)
     return f"{'possible ' if _is_doubtful(entry) else ''}{thing}{_place(entry)}"
 
 
 def _thing(entry: Entry) -> str:
     if entry.label.lower() in ("", "other", "general"):
-        return rewordings("meditod", "unnamed").get(entry.slot, "")
+        return rewordings("sources/coded/meditod", "unnamed").get(entry.slot, "")
     return _term(entry.label)
 
 
 def _term(label: str) -> str:
-    return rewordings("meditod", "terms").get(label.lower()) or re.sub(r"(?<=[a-z]{3})/(?=[a-z]{3})", " or ", label)
+    return rewordings("sources/coded/meditod", "terms").get(label.lower()) or re.sub(
+        r"(?<=[a-z]{3})/(?=[a-z]{3})", " or ", label
+    )
 
 
 def _place(entry: Entry) -> str:
@@ -120,7 +126,7 @@ def _place(entry: Entry) -> str:
 
 def _has_exception(denial: Entry, entries: list[Entry]) -> bool:
     """Whether the patient affirms a case of what `denial` denies, as an appendectomy is of surgery."""
-    narrower = rewordings("meditod", "wider labels").get(denial.label, "").split()
+    narrower = rewordings("sources/coded/meditod", "wider labels").get(denial.label, "").split()
     return any(
         entry.slot == denial.slot
         and entry.assertion != "absent"
@@ -131,7 +137,9 @@ def _has_exception(denial: Entry, entries: list[Entry]) -> bool:
 
 
 def _counted(thing: str) -> str:
-    if thing.rpartition(" ")[2] in cues("meditod", "countable") and not thing.startswith(("a ", "an ", "the ")):
+    if thing.rpartition(" ")[2] in cues("sources/coded/meditod", "countable") and not thing.startswith(
+        ("a ", "an ", "the ")
+    ):
         return f"{'an' if thing[0] in 'aeio' or thing.startswith('up') else 'a'} {thing}"
     return thing
 
@@ -152,7 +160,7 @@ def _section(entry: Entry, text: str) -> Section:
         return "allergies"
     if entry.slot == "medical_test":
         # It loads spaCy, which listing the sources should not wait for.
-        from convert.language.sections import section_of
+        from convert.labelling.sections import section_of
 
         if (section := section_of(text)) in ("imaging", "laboratory"):
             return section

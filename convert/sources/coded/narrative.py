@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Assertion, Case, Demographics, Fact, Section, Sentence, Sex, Span
-from convert.language.lexicon import cues
+from convert.text.lexicon import cues
 
 _ADULT_AGE = 18
 

@@ -1,0 +1,1 @@
+"""What a doctor sees and returns, and a model as the doctor."""

@@ -1,0 +1,67 @@
+"""What the doctor's model is told. Changing a prompt changes results, so it also changes `PROMPTS_VERSION`."""
+
+from convert.consultation.doctor.visit import Visit
+from convert.consultation.settings import TEST_SETTINGS, Strategy
+from convert.llm.exchange import Message
+
+PROMPTS_VERSION = 1
+
+_ROLE = (
+    "You are a physician working through a case. Rely on the information shown and on your medical knowledge, "
+    "and assume no finding that you have not been given."
+)
+_REASON_FIRST = "Begin with a line that starts with REASONING: and weighs the evidence in a few sentences."
+
+ASK = (
+    "Do not decide yet. First put one new question to the patient, about the one symptom, part of the history, "
+    "examination or test that would help you most. Write it on one line that starts with QUESTION: and ends with a "
+    "question mark. What do you ask the patient?"
+)
+ASSESS: dict[Strategy, str] = {
+    "binary": "Do you know enough by now to answer correctly? Reply with:\nENOUGH: <yes or no>",
+    "numerical": (
+        "If you had to answer now, how likely is it that you would be right? Reply with:\n"
+        "CONFIDENCE: <a probability from 0 to 1>"
+    ),
+    "scale": (
+        "Rate how well the evidence so far settles the question: 1 means that you would be guessing, 2 that several "
+        "answers remain open, 3 that one leads but is in doubt, 4 that one is well supported, and 5 that it is beyond "
+        "reasonable doubt. Reply with:\nRATING: <1, 2, 3, 4 or 5>"
+    ),
+}
+
+
+def answer_task(visit: Visit) -> str:
+    return f"Give your best answer now, even if you are unsure. Reply with:\n{_answer_lines(visit)}"
+
+
+def ask_or_answer_task(visit: Visit) -> str:
+    return (
+        "If you need to know more, ask something new. Reply with:\n"
+        "QUESTION: <one question about one symptom, part of the history, examination or test>\n\n"
+        f"If you know enough, reply instead with:\n{_answer_lines(visit)}"
+    )
+
+
+def order_task(visit: Visit) -> str:
+    rounds = "This is your last chance to order." if visit.turns_left == 1 else "You may order more afterwards."
+    return (
+        f"Order the laboratory, imaging and other tests that you need, each by its name alone. {rounds} Reply with:\n"
+        "TESTS: <the tests, separated by semicolons, or NONE if you need no more>"
+    )
+
+
+def messages_for(visit: Visit, task: str, *, rationale: bool) -> list[Message]:
+    parts = [f"Case:\n{visit.context}"] if visit.context else []
+    if visit.turns:
+        asker, teller = ("Ordered", "Result") if visit.setting in TEST_SETTINGS else ("Doctor", "Patient")
+        parts.append("So far:\n" + "\n".join(f"{asker}: {asked}\n{teller}: {told}" for asked, told in visit.turns))
+    options = (f"{key}. {text}" for key, text in visit.options.items())
+    parts.append("\n".join([f"To decide: {visit.question}", *options]))
+    parts.append(f"{_REASON_FIRST} {task}" if rationale else task)
+    return [{"role": "system", "content": _ROLE}, {"role": "user", "content": "\n\n".join(parts)}]
+
+
+def _answer_lines(visit: Visit) -> str:
+    answer = "the letter of one option" if visit.options else "one answer, by its name alone"
+    return f"ANSWER: <{answer}>\nCONFIDENCE: <the probability, from 0 to 1, that it is right>"

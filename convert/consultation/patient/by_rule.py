@@ -1,0 +1,96 @@
+"""A simulated patient that answers with the facts of its case, word for word."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, get_args
+
+from pydantic import TypeAdapter, ValidationError
+
+from convert.case import Fact
+from convert.consultation.patient.intent import Intent, intent_of
+from convert.consultation.patient.replies import (
+    ACCEPTED_ADVICE,
+    STOCK_REPLIES,
+    UNRECORDED_SYMPTOM,
+    UNRECORDED_TEST,
+    PatientReply,
+    State,
+    Unrecorded,
+)
+from convert.consultation.patient.selection import Record
+from convert.consultation.patient.topics import Topic
+from convert.errors import ConvertError, require_choice
+
+MAX_TURN_CHARACTERS = 10_000
+
+_FACTS = TypeAdapter(tuple[Fact, ...])
+_OPEN_QUESTION = re.compile(r"(?:^|[.?!,] )(?:how|what|when|where|which|who|why)\b", re.IGNORECASE)
+
+
+class Patient:
+    """Plays the patient of one row of the `interactive` config. It needs no model.
+
+    `unrecorded` decides the reply about anything that the case doesn't mention: "unknown" says that it isn't known,
+    "deny" denies the symptom or that the test was done, and "normal" reports it as normal.
+    """
+
+    def __init__(self, row: Mapping[str, Any], *, unrecorded: Unrecorded = "unknown") -> None:
+        require_choice("unrecorded", unrecorded, get_args(Unrecorded))
+        facts = _facts_of(row, "facts")
+        withheld = [fact for fact in facts if fact.visibility == "withheld"]
+        if "withheld_facts" in row:
+            withheld += _facts_of(row, "withheld_facts")
+        self._facts = {fact.id: fact for fact in facts if fact.visibility != "withheld"}
+        self._record = Record(self._facts.values())
+        self._withheld = Record(withheld)
+        self._unrecorded = unrecorded
+        self._subject: Sequence[Topic] = ()
+
+    def ask(self, question: str) -> PatientReply:
+        """Reply to a question or a test order. "It" refers to the last thing that the patient told of."""
+        if len(question) > MAX_TURN_CHARACTERS:
+            return self._reply(question, "ambiguous_inquiry")
+        intent = intent_of(question)
+        named = [topic for topic in intent.topics if topic.terms and not topic.is_only("aspects")]
+        subject = named or (self._subject if intent.refers_back else ())
+        ids = {fact.id for topic in intent.topics for fact in self._record.answers(topic, subject)}
+        if intent.act == "inquiry" and not ids:
+            ids = {fact.id for topic in intent.topics for fact in self._record.nearest(topic)}
+        if ids and named:
+            self._subject = named
+        return self._reply(question, _state_of(intent, bool(ids)), ids)
+
+    def _reply(self, question: str, state: State, fact_ids: Iterable[int] = ()) -> PatientReply:
+        ids = tuple(sorted(fact_ids))
+        text = " ".join(self._facts[fact_id].text for fact_id in ids)
+        return PatientReply(text or STOCK_REPLIES.get(state) or self._not_on_record(question, state), ids, state)
+
+    def _not_on_record(self, question: str, state: State) -> str:
+        topics = intent_of(question).topics
+        if any(topic.names_test for topic in topics) or (state == "ineffective_advice" and topics):
+            # A biopsy whose result is withheld was neither normal nor left undone.
+            was_done = any(map(self._withheld.mentions_test, topics))
+            return UNRECORDED_TEST["unknown" if was_done else self._unrecorded]
+        if state == "ineffective_advice":
+            return ACCEPTED_ADVICE
+        return UNRECORDED_SYMPTOM["unknown" if _OPEN_QUESTION.search(question) else self._unrecorded]
+
+
+def _facts_of(row: Mapping[str, Any], column: str) -> tuple[Fact, ...]:
+    try:
+        return _FACTS.validate_python(row[column])
+    except (KeyError, TypeError, ValidationError) as error:
+        raise ConvertError(
+            f"The row has no readable {column!r} column. Give Patient one row of a converted `interactive` config, "
+            'such as load_dataset(DIR, "interactive", split="test")[0].'
+        ) from error
+
+
+def _state_of(intent: Intent, is_answered: bool) -> State:
+    if intent.act == "inquiry":
+        specific: State = "effective_inquiry" if is_answered else "ineffective_inquiry"
+        return specific if intent.is_specific else "ambiguous_inquiry"
+    if intent.act == "advice":
+        specific = "effective_advice" if is_answered else "ineffective_advice"
+        return specific if intent.is_specific else "ambiguous_advice"
+    return intent.act

@@ -1,0 +1,1 @@
+"""Grades answers, and scores a run's transcripts."""

@@ -1,0 +1,1 @@
+"""Names of diseases: where a text has one, and whether it is the diagnosis."""

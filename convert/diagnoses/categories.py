@@ -1,0 +1,68 @@
+"""Sorts a case into MedR-Bench's body systems and disorder types by the words of its diagnosis."""
+
+import re
+from collections import Counter
+from functools import cache, lru_cache
+
+from convert.text.lexicon import cue_groups
+
+_WORD = re.compile(r"[^\W_]+")
+_NO_CATEGORY = "none"
+_LONGEST_CUE = 30
+# What follows these is a cause, a companion or a look-alike, and only counts if the words before say nothing.
+_ASIDE = re.compile(r"\b(?:with|secondary to|due to|caused by|in the setting of|following|after)\b|[;\n]")
+_LOOK_ALIKE = re.compile(r"\b(?:mimicking|masquerading|misdiagnosed|simulating|without|not)\b")
+# The record decides a body system only when it points there this often, and twice as often as anywhere else.
+_FEWEST_POINTERS = 3
+
+
+def category_names(kind: str) -> tuple[str, ...]:
+    """The names of "body_systems" or "disorder_types"."""
+    return tuple(name for name in cue_groups(f"diagnoses/{kind}") if name != _NO_CATEGORY)
+
+
+def body_system(diagnosis: str, record: str) -> str | None:
+    for part in _parts(diagnosis):
+        # The site outweighs the tissue: "hemangioma of the tongue" belongs to the mouth.
+        if found := _pointers("body_systems", part.partition(" of ")[2]) or _pointers("body_systems", part):
+            return found[0]
+    ranked = Counter(_pointers("body_systems", record.lower())).most_common(2)
+    if ranked and ranked[0][1] >= max(_FEWEST_POINTERS, *(2 * count for _, count in ranked[1:]), 0):
+        return ranked[0][0]
+    return None
+
+
+def disorder_type(diagnosis: str) -> str | None:
+    found = {name for part in _parts(diagnosis) for name in _pointers("disorder_types", part)}
+    return next((name for name in category_names("disorder_types") if name in found), None)
+
+
+def _parts(diagnosis: str) -> list[str]:
+    return _ASIDE.split(_LOOK_ALIKE.split(diagnosis.lower())[0])
+
+
+def _pointers(kind: str, text: str) -> list[str]:
+    """The category of each word or pair of words that has one, in order."""
+    table = _table(kind)
+    words = _WORD.findall(text)
+    found = []
+    paired = False
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        pair = table.get(f"{word} {following}")
+        if not paired and (name := pair or _category(kind, word)) and name != _NO_CATEGORY:
+            found.append(name)
+        paired = pair is not None
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def _category(kind: str, word: str) -> str | None:
+    table = _table(kind)
+    lengths = range(min(len(word), _LONGEST_CUE), 2, -1)
+    cues = [word, *(cue for length in lengths for cue in (f"{word[:length]}*", f"*{word[-length:]}"))]
+    return next((table[cue] for cue in cues if cue in table), None)
+
+
+@cache
+def _table(kind: str) -> dict[str, str]:
+    return {cue: name for name, cues in cue_groups(f"diagnoses/{kind}").items() for cue in cues}

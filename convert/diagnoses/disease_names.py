@@ -1,0 +1,161 @@
+"""Finds the names of diseases in a phrase, from the shape of their words. It needs no vocabulary of diseases."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from convert.text.lexicon import cues
+
+_TOKEN = re.compile(r"[^\W_]+(?:(?:[-–/+]|\.(?=\d)|['’](?=\w))[^\W_]+)*(?:(?<=s)['’]|\+)?|[^\w\s]")
+_BRITISH = re.compile(r"(?<=[a-z])ae(?=[a-z]{2})|\boe(?=[a-z]{3})|(?<=[hm])oe(?=[ab])|(?<=um)ou(?=r)")
+_AMERICAN = {"ae": "e", "oe": "e", "ou": "o"}
+_TYPE = re.compile(r"(?:type|grade|stage|class) (?:[0-9]{1,2}|[IVX]{1,4}|[A-Z])[A-Za-z]?\d?$", re.IGNORECASE)
+_LATIN = re.compile(
+    r"(?:ans|ens|[aeiou]sa|ica|ta|um|us|aris|alis|vera|gravis|igna|formis|ides|rubra|rosea|alba|versicolor|nodosa|simplex|complex)$"
+)
+# "Hepatic and peritoneal hydatid disease", "neck of femur fracture".
+_LINKED = re.compile(r"\w{3}(?:[^cv]al|ccal|ic|lar|ary|eous) and$|^(?:neck|head|shaft|base|tail|sinus) of$", re.I)
+_MAX_MODIFIERS = 6
+_MAX_SITE_WORDS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class DiseaseName:
+    """As in "hydatid cyst of the liver", whose `core` is "hydatid cyst"."""
+
+    text: str
+    core: str
+    start: int
+    end: int
+
+
+@lru_cache(maxsize=50_000)
+def plain_word(word: str) -> str:
+    """A word in lower case and American spelling, without a possessive or a plural."""
+    word = _BRITISH.sub(lambda found: _AMERICAN[found[0]], re.sub(r"['’]s?$", "", word.lower()))
+    if word in cues("diagnoses/disease_words", "diseases", "kinds") or len(word) < 5:
+        return word
+    return re.sub(r"(?<=ss)es$|(?<![siu])s$", "", re.sub(r"ies$", "y", word))
+
+
+def plain_words(text: str) -> list[str]:
+    return [plain_word(word) for word in re.findall(r"[^\W_]+(?:['’]s\b)?", text)]
+
+
+@cache
+def _endings(group: str) -> tuple[str, ...]:
+    return tuple(cues("diagnoses/disease_words", group))
+
+
+def is_kind(word: str) -> bool:
+    return word in cues("diagnoses/disease_words", "kinds")
+
+
+def is_specific(word: str) -> bool:
+    """Whether a plain word names a disease by itself."""
+    if is_kind(word) or word in cues("diagnoses/disease_words", "not diseases"):
+        return False
+    return word in cues("diagnoses/disease_words", "diseases") or (len(word) > 5 and word.endswith(_endings("endings")))
+
+
+def is_tumor(word: str) -> bool:
+    is_disease = is_specific(word) or is_kind(word)
+    return (
+        is_disease and word.endswith(("oma", "leukemia")) and word not in cues("diagnoses/disease_words", "not tumors")
+    )
+
+
+def is_germ(word: str) -> bool:
+    is_shaped = len(word) > 6 and word.endswith(_endings("germ endings"))
+    return word in cues("diagnoses/disease_words", "germs") or (
+        is_shaped and word not in cues("diagnoses/disease_words", "not germs")
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _is_head(token: str) -> bool:
+    words = {plain_word(token), plain_word(re.split(r"[-–/]", token)[-1])}
+    return any(is_kind(word) or is_specific(word) for word in words)
+
+
+def _can_modify(token: str) -> bool:
+    word = token.lower()
+    is_grammar = word in cues("text/words") and word not in ("multiple", "well", "first", "second")
+    return token[0].isalnum() and not is_grammar and word not in cues("diagnoses/disease_words", "filler")
+
+
+def disease_names(text: str) -> Iterator[DiseaseName]:
+    """Each run of words that ends in a disease, with the type and the site that follow it."""
+    found = list(_TOKEN.finditer(text))
+    tokens = [token[0] for token in found]
+    floor = index = 0
+    while index < len(tokens):
+        if not _is_head(tokens[index]):
+            index += 1
+            continue
+        first, last = _first_modifier(tokens, index, floor), _last_of_core(tokens, index)
+        end = _last_of_site(tokens, last)
+        words = plain_words(" ".join(tokens[first : end + 1]))
+        if len(words) > 1 or not is_kind(words[0]):
+            start = found[first].start()
+            core = text[start : found[last].end()]
+            yield DiseaseName(text[start : found[end].end()], core, start, found[end].end())
+        floor = index = end + 1
+
+
+def _abbreviation_at(tokens: list[str], index: int) -> bool:
+    """Whether "(ABC)" starts here."""
+    three = tokens[index : index + 3] if index >= 0 else []
+    return len(three) == 3 and three[0] == "(" and three[2] == ")" and not three[1].islower()
+
+
+def _first_modifier(tokens: list[str], head: int, floor: int) -> int:
+    first = head
+    while first > floor and head - first < _MAX_MODIFIERS:
+        before = tokens[first - 1]
+        if _abbreviation_at(tokens, first - 3) and first - 4 >= floor:
+            first -= 4
+        elif (before == "." and first - 2 >= floor and re.fullmatch("[A-Z]", tokens[first - 2])) or (
+            first < head and first - 2 >= floor and _LINKED.search(f"{tokens[first - 2]} {before}")
+        ):
+            first -= 2
+        elif _can_modify(before) or (before == "A" and tokens[first - 2].lower() in ("type", "hepatitis", "group")):
+            first -= 1
+        else:
+            break
+    return first
+
+
+def _last_of_core(tokens: list[str], head: int) -> int:
+    """Runs on to a later head ("hernia sac tumor"), a Latin epithet, an abbreviation or a type."""
+    last = ahead = head
+    while ahead < min(len(tokens) - 1, last + 3, head + _MAX_MODIFIERS) and _can_modify(tokens[ahead + 1]):
+        ahead += 1
+        token = tokens[ahead]
+        is_epithet = ahead == last + 1 and (_LATIN.search(token.lower()) or re.fullmatch(r"[B-E]|\d\d?", token))
+        if _is_head(token) or (
+            is_epithet and not re.match(r"(?i)(?:day|week|month|year|cm|mm)", _at(tokens, ahead + 1))
+        ):
+            last = ahead
+        elif token.lower().endswith(("ed", "ing")):
+            break
+    if _abbreviation_at(tokens, last + 1):
+        last += 3
+    return last + 2 if _TYPE.match(" ".join(tokens[last + 1 : last + 3])) else last
+
+
+def _last_of_site(tokens: list[str], last: int) -> int:
+    if _at(tokens, last + 1).lower() != "of":
+        return last
+    start = last + 2 + (_at(tokens, last + 2).lower() == "the")
+    end = start
+    while end < len(tokens) and end - start < _MAX_SITE_WORDS and _can_modify(tokens[end]):
+        if end > start and tokens[end].lower().endswith(("ed", "ing")):
+            break
+        end += 1
+    return end - 1 if end > start else last
+
+
+def _at(tokens: list[str], index: int) -> str:
+    return tokens[index] if index < len(tokens) else ""

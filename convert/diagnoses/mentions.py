@@ -1,0 +1,178 @@
+"""Recognises a diagnosis however a report words it: in part, as an adjective, by a synonym or by its abbreviation."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from convert.diagnoses.abbreviations import BRACKETED, initialisms
+from convert.diagnoses.disease_names import (
+    disease_names,
+    is_germ,
+    is_kind,
+    is_specific,
+    is_tumor,
+    plain_word,
+    plain_words,
+)
+from convert.text.lexicon import cues
+
+# What follows these is the setting or the consequence of a diagnosis, which the doctor may be told.
+_SETTING = re.compile(
+    r"\b(?:in an? |in the (?:setting|context) of|presenting|causing|leading to|mimicking|complicated by|following|after"
+    r"|with(?= )(?<!associated with)(?<!infection with)(?<!infected with))",
+    re.IGNORECASE,
+)
+_GENE = re.compile(r"\b(?:[A-Z]{2,}\d[A-Z\d]*|[A-Z]{3,}(?=\)? (?i:gene|mutation|variant|nonsense|missense)))\b")
+_SPECIES = re.compile(r"\b([A-Z][a-z]{4,}) ([a-z]{3,}(?:i|ae|is|um|us|a|ens|ans|es))\b")
+_EPONYM = re.compile(r"\b([^\W\d_]{3,}(?:[-–][^\W\d_]+){0,3})(['’]s?)? (?i:(syndrome|disease)|\w+)")
+_ENDINGS = ("osis", "iasis", "otic", "ous", "ial", "al", "ic", "ia", "us", "um", "a", "es")
+_SUFFIX = re.compile(rf"(?:{'|'.join(_ENDINGS)})$")
+_SHORTEST_ROOT = 6
+
+
+@cache
+def _sets(group: str) -> dict[str, tuple[str, ...]]:
+    lines = [
+        tuple(" ".join(plain_words(word)) for word in line.split(" = "))
+        for line in sorted(cues("diagnoses/disease_words", group))
+    ]
+    return {word: line for line in lines for word in line}
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """What a plain word shares with its adjective and its synonyms: "pancreas", "pancreatic"."""
+    word = _sets("alike").get(word, (word,))[0]
+    if is_specific(word) or is_kind(word):
+        return word
+    return re.sub(r"(?:atic|as|ical|ial|eal|ous|al|ic|ia|ar|us|um|a|y|e)$", "", word) if len(word) > 5 else word
+
+
+@lru_cache(maxsize=4096)
+def telling_stems(text: str) -> frozenset[str]:
+    """The stems that tell one disease from another."""
+    idle = cues("diagnoses/disease_words", "qualifiers", "filler")
+    return frozenset(stem(word) for word in plain_words(text) if word not in idle and word not in cues("text/words"))
+
+
+class Passage:
+    """A text, cut into words once for all the names that are sought in it."""
+
+    def __init__(self, text: str) -> None:
+        words = plain_words(text)
+        self.joined = f" {' '.join(words)} "
+        self.stems = {stem(word) for word in words}
+        self.tokens = {form for token in re.findall(r"\w+", text) for form in (token, token.removesuffix("s"))}
+        self.tokens.update(re.findall(r"\b\w{1,10}-\w{1,10}\b", text))
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """The ways in which one diagnosis can be named."""
+
+    # Sets of stems, which name it when all stand in one statement.
+    combinations: frozenset[frozenset[str]]
+    # Plain words and phrases that name it alone, and parts of such words.
+    words: frozenset[str]
+    roots: frozenset[str]
+    abbreviations: frozenset[str]
+
+    def names_fully(self, passage: Passage) -> bool:
+        """Whether the text names this very disease, so that it can't be another of the same kind in the past."""
+        is_abbreviated = not self.abbreviations.isdisjoint(passage.tokens)
+        return is_abbreviated or any(combination <= passage.stems for combination in self.combinations)
+
+    def names(self, passage: Passage) -> bool:
+        parts = (*(f" {word} " for word in self.words), *self.roots)
+        return any(part in passage.joined for part in parts) or self.names_fully(passage)
+
+
+def mentions_of(diagnosis: str, defined: Mapping[str, str], aliases: Iterable[tuple[str, str]] = ()) -> Mentions:
+    """`defined` has the article's abbreviations, and `aliases` its pairs of names for one disease."""
+    spelt_out = (defined[word] for word in re.findall(r"[\w-]+", _main_part(diagnosis)) if word in defined)
+    names = [diagnosis, *(long_form for long_form in spelt_out if next(disease_names(long_form), None))]
+    plain = _from_names(names, frozenset())
+    names += [name for pair in aliases if any(plain.names_fully(Passage(one)) for one in pair) for name in pair]
+    known = {**initialisms(_main_part(diagnosis)), **defined}
+    return _from_names(names, frozenset(short for short in known if plain.names(Passage(known[short]))))
+
+
+def _main_part(diagnosis: str) -> str:
+    return _SETTING.split(diagnosis)[0].strip() or diagnosis
+
+
+def _from_names(diagnoses: list[str], abbreviations: frozenset[str]) -> Mentions:
+    combinations: set[frozenset[str]] = set()
+    words: set[str] = set()
+    for diagnosis in diagnoses:
+        main = _main_part(diagnosis)
+        names = list(disease_names(main))
+        combinations.add(telling_stems(BRACKETED.sub("", main)))
+        for name in names:
+            combinations |= _combinations(BRACKETED.sub("", name.text))
+            words |= _naming_words(name.core)
+        words |= _causes(diagnosis, main)
+        abbreviations |= {
+            short for name in names for short in BRACKETED.findall(name.core[-12:]) if not short[1:].islower()
+        }
+        abbreviations |= set(_GENE.findall(diagnosis))
+    words |= {synonym for word in words for synonym in _sets("synonyms").get(word, ())}
+    words |= {form for word in words for form in _derived(word)}
+    roots = {root for word in words if (root := _root(word))}
+    return Mentions(
+        frozenset(stems for stems in combinations if len(stems) > 1 or any(not is_kind(one) for one in stems)),
+        frozenset(words),
+        frozenset(roots),
+        frozenset(filter(None, abbreviations)),
+    )
+
+
+def _combinations(name: str) -> set[frozenset[str]]:
+    """A kind of disease is named by the kind and any word that narrows it; a specific one, by all its words."""
+    stems = telling_stems(name)
+    kinds = {one for one in stems if is_kind(one)}
+    if any(map(is_specific, stems)):
+        return {stems}
+    return {stems, *(frozenset({kind, other}) for kind in kinds for other in stems - {kind})}
+
+
+def _naming_words(core: str) -> set[str]:
+    words = plain_words(core)
+    naming = {word for word in words if is_specific(word) or word in _sets("synonyms")}
+    naming |= {word for word in words if word in ("carcinoma", "adenocarcinoma")}
+    for found in _EPONYM.finditer(core):
+        is_eponym = found[2] or (found[3] and not re.search(r"(?:al|ic|ary|ous|ive|ar|ion|ent|ed|ity|y)$", found[1]))
+        parts = plain_words(found[1])
+        if is_eponym and (found[2] or len(parts) > 1 or len(words) == 2) and telling_stems(found[1]):
+            naming.add(" ".join(parts))
+    return naming
+
+
+def _causes(diagnosis: str, main: str) -> set[str]:
+    """The germ behind an infection: a culture that grows it confirms the diagnosis."""
+    germs = {word for word in plain_words(diagnosis) if is_germ(word)}
+    # "Listerial", "staphylococcal".
+    roots = (word.removesuffix("al") for word in plain_words(main) if word.endswith("al"))
+    germs |= {root + ending for root in roots for ending in ("a", "us", "es") if is_germ(root + ending)}
+    for found in _SPECIES.finditer(diagnosis):
+        is_cause = re.search(r"(?:by|to) $", diagnosis[: found.start()])
+        is_infection = re.match(r" (?:infection|bacter|\w+itis)", diagnosis[found.end() :]) and found[0] in main
+        if is_germ(found[1].lower()) or ((is_cause or is_infection) and not is_specific(plain_word(found[2]))):
+            germs |= {plain_word(found[1]), plain_word(found[2])}
+    return {germ for germ in germs if not is_kind(germ)}
+
+
+def _root(word: str) -> str | None:
+    """What stands inside a disease's adjective and its compounds: "cystadenocarcinoma", "lymphomatous"."""
+    if (is_specific(word) or is_tumor(word)) and word.endswith(("oma", "itis", "pathy", "emia", "plasia")):
+        return re.sub(r"(?:y|ia|s)$", "", word)
+    return None
+
+
+def _derived(word: str) -> set[str]:
+    """The adjectives and the germ of a disease, and the disease of a germ: "histoplasmosis", "histoplasma"."""
+    root = _SUFFIX.sub("", word)
+    if len(root) < _SHORTEST_ROOT or not (is_germ(word) or (is_specific(word) and not _root(word))):
+        return set()
+    return {plain_word(root + ending) for ending in _ENDINGS} | ({root} if root.endswith("oid") else set())

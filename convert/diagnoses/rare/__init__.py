@@ -1,0 +1,1 @@
+"""Rare diseases, by the names that Orphanet gives them."""

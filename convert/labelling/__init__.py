@@ -1,0 +1,1 @@
+"""A fact's section, assertion and subject."""

@@ -1,0 +1,57 @@
+"""Tells a statement about the patient from one about somebody else."""
+
+import re
+from functools import cache, lru_cache
+
+from convert.case import Subject
+from convert.grammar.word_classes import verb_forms
+from convert.text.lexicon import any_of, cues
+
+_RELATIVES = ("female relatives", "male relatives", "kin")
+_FAMILY = re.compile(r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family|family members?\b")
+_MOTHERS_OWN = re.compile(r"her pregnancy|prenatal|\bherself\b")
+_WORD = re.compile(r"[a-z]+")
+
+
+@cache
+def _subject_pattern(groups: tuple[str, ...]) -> re.Pattern[str]:
+    """Somebody as the subject, after any lead-in: "Last year, his older sister ..."."""
+    owner = any_of(cues("text/words", "determiners", "numbers") - {"either"} | {"none", "of", "other"})
+    person = any_of(cues("text/people", *groups))
+    start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
+    return re.compile(rf"{start}(?:[\w-]+ )?(?:and \w+ )?{person}(?:['’]s?)? (?P<rest>.*)", re.DOTALL)
+
+
+@cache
+def _speech_pattern() -> re.Pattern[str]:
+    verbs = verb_forms("speech") | cues("text/people", "attending to")
+    return re.compile(rf"(?:\S+ ){{0,3}}?{any_of(verbs)}\b(?: that\b,?)? ?(?P<said>.*)", re.DOTALL)
+
+
+def _is_about(text: str, groups: tuple[str, ...], *, depth: int = 2) -> bool:
+    """The speaker doesn't count: "His mother says that he coughs" is about him, "... that her aunt died" is not."""
+    named = _subject_pattern(groups).match(text)
+    speech = _speech_pattern().match(named["rest"] if named else text)
+    if speech is None or depth == 0:
+        return named is not None
+    return _is_about(speech["said"], groups, depth=depth - 1) or bool(named and _MOTHERS_OWN.search(speech["said"]))
+
+
+@lru_cache(maxsize=8)
+def _others(statement: str) -> tuple[bool, bool]:
+    """Whether it is about a relative, and about a companion. Each fact's section and subject both ask."""
+    text = statement.lower()
+    words = _WORD.findall(text)
+    is_family = "famil" in text and bool(_FAMILY.search(text))
+    is_relative = not cues("text/people", *_RELATIVES).isdisjoint(words) and _is_about(text, _RELATIVES)
+    is_companion = not cues("text/people", "companions").isdisjoint(words) and _is_about(text, ("companions",))
+    return is_family or is_relative, is_companion
+
+
+def is_about_relative(statement: str) -> bool:
+    return _others(statement)[0]
+
+
+def subject_of(statement: str) -> Subject:
+    """A statement such as "no personal or family history" is about the patient too."""
+    return "other" if any(_others(statement)) and "personal" not in statement else "patient"

@@ -1,1 +1,0 @@
-"""Clinical English. Knows nothing of cases' files or formats."""

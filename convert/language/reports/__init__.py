@@ -1,1 +1,0 @@
-"""The language of case reports: naming a diagnosis, and the clinical role of a sentence."""

@@ -1,0 +1,1 @@
+"""A text's sentences, headings and table rows."""

@@ -1,0 +1,1 @@
+"""What the doctor is told before asking anything."""

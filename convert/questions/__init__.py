@@ -1,0 +1,1 @@
+"""The question that a vignette asks, and what it needs besides the patient's record."""

@@ -1,0 +1,170 @@
+"""Separates the ask from the patient's record, and says what kind of ask it is."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from convert.case import OPEN_DIAGNOSIS_QUESTION, QuestionType, Sentence, Span
+from convert.layout.sentences import find_sentences
+from convert.layout.tables import cells
+from convert.questions.open_ended import open_question
+from convert.text.lexicon import any_of, cue_pattern, cues
+
+_QUOTED = re.compile(r"""“[^“”]{0,600}”|(?<![\w.,?])"[^"]{0,600}"|(?<!\w)‘[^‘’]{0,300}’""")
+_GLUED_ASK = re.compile(r"(?<=[\w%)+.]) ?(?=(?:Which|What|How|Where|Why)\b)")
+_SPLICED_ASK = re.compile(
+    r"[,;] (?:and |so |then )?(?=which (?:one )?of the|what\b|(?:the )?(?:most likely|best|next)\b|diagnosis is)"
+)
+_FIRST_WORD = re.compile(r"\W{0,3}([A-Za-z]+)")
+_LETTERED = re.compile(r"\(?(?:[A-J]|[IVX]{1,4})[.):] ")
+_LIKELY_DIAGNOSIS = re.compile(
+    r"(?:likely|probable|correct|best|underlying) diagnosis(?: in| for| of|\W*$| is| at| based)"
+)
+_ABOUT_DIAGNOSIS = re.compile(
+    r"(?<!which)(?<!what) (?:of|for|with|confirms?|supports?|describes) (?:\S+ ){1,4}diagnosis"
+)
+_PAST_TREATMENT = re.compile(r"\b(?:was|been|before|without)\b|following (?:conditions|diseases|disorders|infections)")
+_PROCESS = re.compile(r"\w{3}(?:tion|sion|ment|sis) (?:of|in|by|to)\b|\b(?:production|synthesis|secretion|activity)\b")
+_FINITE = re.compile(r"\b(?:is|are|was|were|has|have|had|\w{3,}(?:ed|s))\b")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    # Where it stands in the vignette; empty where the open diagnosis question was supplied.
+    spans: tuple[Span, ...]
+    # Everything else.
+    record: tuple[Sentence, ...]
+
+
+def find_question(text: str, *, has_options: bool = True) -> Question:
+    sentences = find_sentences(text)
+    last = _last_ask(text, sentences, has_options)
+    if last is None:
+        return Question(OPEN_DIAGNOSIS_QUESTION, (), tuple(sentences))
+    first = last
+    while first > 0 and (_is_marked_ask(before := sentences[first - 1].span.of(text)) or before.startswith("Please ")):
+        first -= 1
+    data, ask = _cut_case_data(text, sentences[first])
+    spans = [ask, *(sentence.span for sentence in sentences[first + 1 : last + 1])]
+    record = [*sentences[:first], *data]
+    for sentence in sentences[last + 1 :]:
+        if _belongs_to_ask(sentence.span.of(text), is_only_line=len(sentences) == last + 2):
+            spans.append(sentence.span)
+        else:
+            record.append(sentence)
+    governing = {heading for sentence in record for heading in sentence.headings}
+    own_headings = {heading for sentence in sentences[first:] for heading in sentence.headings} - governing
+    wording = " ".join(_as_asked(span.of(text)) for span in spans)
+    return Question(wording[0].upper() + wording[1:], tuple(sorted({*spans, *own_headings})), tuple(record))
+
+
+def _last_ask(text: str, sentences: Sequence[Sentence], has_options: bool) -> int | None:
+    wordings = [sentence.span.of(text) for sentence in sentences]
+    for is_ask in (_is_marked_ask, _opens_as_ask):
+        if (found := next((i for i in reversed(range(len(wordings))) if is_ask(wordings[i])), None)) is not None:
+            # A question in mid-record is somebody's words, if a real ask comes after it.
+            if found < len(wordings) - 1 and has_options and _is_unmarked_ask(sentences[-1], wordings[-1]):
+                return found if _opens_as_ask(wordings[found]) else len(wordings) - 1
+            return found
+    return len(wordings) - 1 if wordings and has_options and _is_unmarked_ask(sentences[-1], wordings[-1]) else None
+
+
+def _is_marked_ask(sentence: str) -> bool:
+    return "?" in sentence and "?" in _QUOTED.sub("", sentence).replace("(?)", "")
+
+
+def _opens_as_ask(sentence: str) -> bool:
+    return sentence.startswith(("Which ", "What ")) or "which of the following" in _QUOTED.sub("", sentence)
+
+
+def _is_unmarked_ask(sentence: Sentence, wording: str) -> bool:
+    last_word = wording.rstrip(":-–_.… ").rpartition(" ")[2].lower()
+    is_open = last_word in cues("text/words", "be", "have", "prepositions", "determiners") | cues(
+        "questions/asks", "open ends"
+    )
+    is_completion = not sentence.is_row and (wording[-1] in ":-–_…" or (is_open and not wording.endswith("A.")))
+    has_cue = cue_pattern("questions/asks", "asks").search(_QUOTED.sub("", wording).lower())
+    return is_completion or bool(has_cue) or _first_word(wording) in cues("questions/asks", "instructions")
+
+
+def _first_word(sentence: str) -> str:
+    word = _FIRST_WORD.match(sentence)
+    return word[1].lower() if word else ""
+
+
+def _cut_case_data(text: str, sentence: Sentence) -> tuple[list[Sentence], Span]:
+    """Cut off a statement or table row that runs into the ask with no full stop."""
+    span = sentence.span
+    wording = _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), span.of(text))
+    cut = _GLUED_ASK.search(wording)
+    if not cut and (cut := _SPLICED_ASK.search(wording)):
+        openers = cues("text/words", "prepositions", "subordinators", "interrogatives") | cues(
+            "questions/asks", "preambles"
+        )
+        if _first_word(wording) in openers or not _FINITE.search(wording[: cut.start()]):
+            cut = None
+    if not cut:
+        return [], span
+    data = Sentence(Span(span.start, span.start + cut.start()), sentence.headings)
+    return [data], Span(span.start + cut.end(), span.end)
+
+
+def _belongs_to_ask(sentence: str, *, is_only_line: bool) -> bool:
+    """Instructions, lettered items and the options' column headings follow an ask; anything else is case data."""
+    is_aside = sentence[0] in "([" and sentence.rstrip(".")[-1:] in ")]"
+    is_column_headings = is_only_line and not sentence.endswith(".") and not re.search(r" [<>]?\d", sentence)
+    is_instruction = _first_word(sentence) in cues("questions/asks", "instructions")
+    return is_aside or is_column_headings or is_instruction or bool(_LETTERED.match(sentence))
+
+
+def _as_asked(wording: str) -> str:
+    return f"({', '.join(cells(wording))})" if "|" in wording and "?" not in wording else wording.replace("\n", " ")
+
+
+def question_type(question: str, option_texts: Sequence[str] = ()) -> QuestionType:
+    wording = question.lower().replace("enzyme-linked", "")
+    # "In addition to treatment with fluids, which ..." asks nothing about that treatment.
+    if (ask := re.search(r", (?=which|what)", wording)) and _first_word(wording) not in ("which", "what"):
+        wording = wording[ask.end() :]
+
+    def mentions(group: str) -> bool:
+        return bool(cue_pattern("questions/asks", group).search(wording))
+
+    if _LIKELY_DIAGNOSIS.search(wording) and not _ABOUT_DIAGNOSIS.search(wording):
+        return "diagnosis"
+    if mentions("next_step"):
+        return "next_step"
+    if mentions("mechanism"):
+        return "mechanism"
+    if mentions("asides"):
+        return "other"
+    # "What could be used to culture the most likely cause?" names the cause, and asks for something else.
+    asks_what_is_wrong = (mentions("diagnosis") or mentions("cause")) and open_question(question) is not None
+    if mentions("treatment") and not (mentions("cause") and asks_what_is_wrong):
+        return "other" if _PAST_TREATMENT.search(wording) else "treatment"
+    if mentions("cause") and 2 * sum(map(_names_process, option_texts)) > len(option_texts):
+        return "mechanism"
+    return "diagnosis" if asks_what_is_wrong else "other"
+
+
+def _names_process(option: str) -> bool:
+    """As "Decreased insulin secretion" and "Inhibition of protein synthesis" do."""
+    return _first_word(option) in cues("questions/asks", "processes") or bool(_PROCESS.search(option.lower()))
+
+
+@cache
+def _pointer_pattern() -> re.Pattern[str]:
+    referent = any_of(cues("questions/asks", "referents"))
+    return re.compile(
+        rf"\b(?:this|these|that|such an?)(?! patient| (?:wo)?man| child| infant| boy| girl) (?:[\w-]+ )?({referent})\b"
+        rf"|\bthe (?:prescribed|administered|given|isolated|new|added|above|described) ({referent})\b"
+        rf"|\bthe ({referent}) (?:\w+ ){{0,3}}(?:given|prescribed|administered|added|started|described|performed)\b"
+    )
+
+
+def leans_on(question: str, opening: str) -> bool:
+    """Whether the question points back ("this drug") at something that the opening does not introduce."""
+    nouns = [found[found.lastindex or 0] for found in _pointer_pattern().finditer(question.lower())]
+    return any(noun not in opening.lower() for noun in nouns)

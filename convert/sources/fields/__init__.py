@@ -1,0 +1,1 @@
+"""From a row's columns to a case's vignette, options and answer."""

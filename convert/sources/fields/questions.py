@@ -1,0 +1,64 @@
+"""Reads one row's stem, options and answer from the columns that hold them."""
+
+import re
+
+from convert.case import MAX_VIGNETTE_CHARACTERS
+from convert.sources.fields.answers import GivenAnswer
+from convert.sources.fields.columns import Layout
+from convert.sources.fields.options import cut_options, marked_correct, read_options, without_options
+from convert.sources.files.rows import Row, RowError, cell_text
+from convert.sources.ids import letters_and_digits
+
+_ANSWER_LINE = re.compile(r"\n[ \t]*(?:correct )?answer[ \t]*:([^\n]*)\Z", re.IGNORECASE)
+
+
+def _prose(field: str, row: Row, layout: Layout) -> str:
+    value = layout.value(field, row.values)
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        return " ".join(value).strip()
+    if isinstance(value, str) or not cell_text(value):
+        return cell_text(value)
+    raise RowError("not_text", f"{layout.columns(field)[0]!r} is {str(value)[:60]}, not text. Correct the row.")
+
+
+def _one_answer(field: str, row: Row, layout: Layout) -> str:
+    value = layout.value(field, row.values)
+    if isinstance(value, list):
+        return " and ".join(map(cell_text, value))
+    if isinstance(value, dict):
+        raise RowError("not_text", f"{layout.columns(field)[0]!r} is {str(value)[:60]}, not text. Correct the row.")
+    return cell_text(value)
+
+
+def read_question(row: Row, layout: Layout) -> tuple[str, GivenAnswer]:
+    """The stem with its question but without options, and what the row says of the answer."""
+    stem, question = _prose("vignette", row, layout), _prose("question", row, layout)
+    if len(stem) + len(question) > MAX_VIGNETTE_CHARACTERS:
+        size = f"{len(stem) + len(question):,} characters; the limit is {MAX_VIGNETTE_CHARACTERS:,}"
+        raise RowError("too_long", f"the vignette has {size}. Put one case in each row.")
+    if not stem:
+        raise RowError("no_vignette", f"{layout.columns('vignette')[0]!r} is empty or missing. Fill it in.")
+    if question and letters_and_digits(question) not in letters_and_digits(stem):
+        stem = f"{stem}\n{question}"
+    answer = _one_answer("answer", row, layout) or marked_correct(layout.value("options", row.values))
+    if answer_line := _ANSWER_LINE.search(stem, max(0, len(stem) - 300)):
+        stem, answer = stem[: answer_line.start()].rstrip(), answer or answer_line[1].strip()
+    options = read_options([row.values.get(column) for column in layout.columns("options")])
+    if options:
+        stem = without_options(stem, options)
+    else:
+        stem, options = cut_options(stem)
+    return stem, GivenAnswer(options, _one_answer("answer_key", row, layout), answer)
+
+
+def question_apart(stem: str, question: str, has_options: bool) -> tuple[str, str]:
+    """A column's question stays in the vignette, like any other, unless it would be taken for a finding there."""
+    record = stem.removesuffix(f"\n{question}")
+    if question and record != stem:
+        # It loads spaCy, which listing the sources or reporting a wrong path should not wait for.
+        from convert.questions.finding import find_question
+
+        spans = find_question(stem, has_options=has_options).spans
+        if not any(span.end > len(record) for span in spans):
+            return record, question
+    return stem, ""

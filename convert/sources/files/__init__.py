@@ -1,0 +1,1 @@
+"""The rows of a data file, whatever its format."""

@@ -1,0 +1,104 @@
+"""Reads the rows of a data file, telling its format by its content."""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from gzip import BadGzipFile
+from pathlib import Path
+from typing import Literal
+from zipfile import BadZipFile
+
+from convert.errors import ConvertError
+from convert.settings import SourceSettings
+from convert.sources.fields.columns import split_columns
+from convert.sources.files.delimited import delimited_lines
+from convert.sources.files.grids import grid_records
+from convert.sources.files.json_rows import Record, json_records
+from convert.sources.files.rows import BrokenRow, Row, holds_broken_characters, plain_name
+from convert.sources.files.text_files import open_bytes, open_text
+
+__all__ = ["BrokenRow", "Row", "file_format", "is_data_file", "read_table", "rows_from"]
+
+_DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".zip")
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or CSV",
+    b"%PDF": "a PDF. Copy the cases into a table, one a row",
+    b"\x1f\x8b": "compressed. Unpack it, or end its name with .gz",
+    b"ARROW1": "an Arrow file. Save it as Parquet",
+    b"\xff\xff\xff\xff": "an Arrow file. Save it as Parquet, with Dataset.to_parquet",
+    b"version https://git-lfs": "a Git LFS pointer. Run `git lfs pull` to get the data",
+}
+_JSON_START = re.compile(r'^(?:\{\s*(?:"|$)|\[\s*(?:[{\]]|$))', re.MULTILINE)
+_MARKUP_START = re.compile(r"\s*<(?:\?xml|!doctype|html)", re.IGNORECASE)
+_BROKEN_CHARACTERS = "the row has bytes that are not text in the file's encoding. Correct it, or pass --encoding."
+
+
+def is_data_file(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_DATA_SUFFIXES) and not name.startswith((".", "~$"))
+
+
+def file_format(path: Path, settings: SourceSettings) -> Literal["Parquet", "xlsx", "JSON", "CSV"]:
+    with open_bytes(path) as file:
+        magic = file.read(32)
+    if magic.startswith(b"PAR1"):
+        return "Parquet"
+    if magic.startswith(b"PK\x03\x04"):
+        return "xlsx"
+    for start, description in _OTHER_FORMATS.items():
+        if magic.startswith(start):
+            raise ConvertError(f"{path.name} is {description}.")
+    with open_text(path, settings.encoding) as text:
+        head = text.read(4096)
+    if head.count("\0") * 10 > len(head):
+        raise ConvertError(
+            f"{path.name} is not text, Parquet or .xlsx. If it is UTF-16 with no byte-order mark, "
+            "pass --encoding utf-16-le."
+        )
+    if _MARKUP_START.match(head):
+        raise ConvertError(f"{path.name} is a web page or XML, not a table. For JATS articles, use the source pmc.")
+    first_line = next((line for line in head.lstrip().split("\n") if not line.startswith(("```", "//"))), "")
+    named_json = "json" in "".join(path.suffixes[-2:]).lower()
+    return "JSON" if _JSON_START.search(head if named_json else first_line.strip()) else "CSV"
+
+
+def read_table(path: Path, settings: SourceSettings) -> Iterator[Row | BrokenRow]:
+    """Streams CSV, TSV, JSON, JSON Lines, Parquet or xlsx. A fault that hides later rows raises ConvertError."""
+    try:
+        yield from rows_from(_records(path, settings), path.name)
+    except UnicodeError as error:
+        raise ConvertError(f"{path.name} cannot be decoded ({error}). Name its encoding with --encoding.") from error
+    except (BadGzipFile, BadZipFile, EOFError, zlib.error) as error:
+        raise ConvertError(f"{path.name} cannot be unpacked ({error}). Copy or download it again.") from error
+
+
+def rows_from(records: Iterable[Record], file: str) -> Iterator[Row | BrokenRow]:
+    for number, (where, values) in enumerate(records):
+        place = f"{file}, {where}"
+        if isinstance(values, str):
+            yield BrokenRow(number, place, values)
+        elif holds_broken_characters(values):
+            yield BrokenRow(number, place, _BROKEN_CHARACTERS)
+        else:
+            yield Row(values, number, place)
+
+
+def _records(path: Path, settings: SourceSettings) -> Iterator[Record]:
+    mapped = {
+        plain_name(column) for columns in settings.columns.values() for column in (columns, *split_columns(columns))
+    }
+    mapped = {name for name in mapped if len(name) > 1 and not name.isdigit()}
+    kind = file_format(path, settings)
+    if kind == "Parquet":
+        from convert.sources.files.parquet_rows import parquet_records
+
+        yield from parquet_records(path)
+    elif kind == "xlsx":
+        from convert.sources.files.workbooks import workbook_lines
+
+        yield from grid_records(workbook_lines(path, mapped), path.name, mapped, ragged=True)
+    else:
+        with open_text(path, settings.encoding) as file:
+            if kind == "JSON":
+                yield from json_records(file, path.name)
+            else:
+                yield from grid_records(delimited_lines(file, mapped), path.name, mapped, ragged=False)

@@ -1,0 +1,151 @@
+"""From what the user typed to a stream of cases."""
+
+import logging
+import os
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+from pathlib import Path
+
+from convert.case import Case, Rejected, SourceInfo
+from convert.errors import ConvertError
+from convert.settings import SourceSettings
+from convert.sources.duplicates import content_hash
+from convert.sources.fields.table_reader import TableReader, Unkeyed
+from convert.sources.files.tables import is_data_file
+from convert.sources.licenses import normalise_license
+from convert.sources.registry import find_source
+from convert.sources.source import Source
+from convert.sources.splits import in_reading_order, split_in, split_name
+
+_SAMPLE = Path(__file__).with_name("sample.jsonl")
+_SAMPLE_ORIGIN = "A language model wrote these cases to show the format. They describe no real patient."
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    split: str
+
+
+@dataclass(frozen=True)
+class OpenedSource:
+    source: Source
+    info: SourceInfo
+    # Grouped by split, in the order in which they are read.
+    files: tuple[InputFile, ...]
+    settings: SourceSettings
+    limit: int | None = None
+
+    def cases(self, corrected: Collection[str] = ()) -> Iterator[Case | Rejected]:
+        """One item for each row. A row with a faulty answer passes, without one, if its id is among `corrected`."""
+        return self.identified(((file, self.source.read(file.path, self.settings)) for file in self.files), corrected)
+
+    def identified(
+        self, readings: Iterable[tuple[InputFile, Iterator[Case | Rejected]]], corrected: Collection[str] = ()
+    ) -> Iterator[Case | Rejected]:
+        """Applies the limit, and gives each row its split, its licence and an id that no other has."""
+        repeats: Counter[str] = Counter()
+        contents: set[bytes] = set()
+        for split, group in groupby(readings, key=lambda reading: reading[0].split):
+            for item in islice((item for _, items in group for item in items), self.limit):
+                repeats[item.id] += 1
+                unique = item.id if repeats[item.id] == 1 else f"{item.id}-{repeats[item.id]}"
+                row = item.case if isinstance(item, Unkeyed) and unique in corrected else item
+                if isinstance(row, Rejected):
+                    yield Rejected(unique, split, row.stage, row.reason, row.message, row.broken)
+                    continue
+                content = content_hash(row)
+                case = replace(row, id=unique, split=split, license=row.license or self.info.license)
+                yield case.flagged("duplicate") if content in contents else case
+                contents.add(content)
+
+
+def open_source(
+    name: str | os.PathLike[str],
+    *,
+    inputs: Sequence[str | os.PathLike[str]] = (),
+    split: str | None = None,
+    sample: bool = False,
+    limit: int | None = None,
+    settings: SourceSettings | None = None,
+) -> OpenedSource:
+    """Finds the source and its files, and downloads them if they are on the Hub. No row is read yet."""
+    typed = settings or SourceSettings()
+    split = None if split is None else split_name(split)
+    source = find_source(os.fspath(name))
+    if sample:
+        source = _sample(source, bool(inputs))
+    if any(typed.columns.values()) and not isinstance(source.read, TableReader):
+        raise ConvertError(f"{source.info.name} has a format of its own. Leave out --map.")
+    settings = _merged(source.defaults, typed)
+    given = [(Path(path).expanduser(), None) for path in inputs]
+    # More files join a data file, but stand in for those of a spec.
+    paths = [*source.files, *given] if source.files == ((Path(name).expanduser(), None),) else given or source.files
+    if paths:
+        if typed.revision or typed.config:
+            raise ConvertError("--revision and --config choose what to download. Leave them out for local files.")
+        info, files = replace(source.info, hub_id=None), _local_files(source, paths, split)
+    elif source.info.hub_id:
+        from convert.sources.hub_layout import download_source
+
+        info, by_split = download_source(source, split, settings)
+        files = [InputFile(path, name) for name, found in by_split.items() for path in found]
+    else:
+        where = f"Get it from {source.info.homepage} and pass" if source.info.homepage else "Pass"
+        raise ConvertError(f"{source.info.name} has no copy on the Hub. {where} its file with --input PATH.")
+    order = in_reading_order(file.split for file in files)
+    files.sort(key=lambda file: order.index(file.split))
+    return OpenedSource(source, _licensed(info, settings.license), tuple(files), settings, limit)
+
+
+def _sample(source: Source, has_inputs: bool) -> Source:
+    if has_inputs or source.info.name != "medqa":
+        raise ConvertError("--sample stands in for MedQA's files. Use it as `convert medqa --sample`, without --input.")
+    # Under its own name, so that no made-up case passes for one of MedQA's.
+    info = SourceInfo("sample", "Synthetic sample cases", license="MIT", synthetic=True, generated=_SAMPLE_ORIGIN)
+    return Source(info, TableReader(info.name), files=((_SAMPLE, None),))
+
+
+def _merged(defaults: SourceSettings, typed: SourceSettings) -> SourceSettings:
+    if typed.answer_base not in (None, 0, 1):
+        raise ConvertError(f"--answer-base is {typed.answer_base!r}. Give 0 or 1.")
+    given = {name: value for name, value in vars(typed).items() if value is not None}
+    return replace(defaults, **{**given, "columns": {**defaults.columns, **typed.columns}})
+
+
+def _licensed(info: SourceInfo, declared: str | None) -> SourceInfo:
+    spdx = normalise_license(declared) if declared else None
+    if spdx and info.license and spdx != info.license:
+        _log.warning("%s states its licence, %s; --license is only for cases that state none.", info.name, info.license)
+    return replace(info, license=info.license or spdx)
+
+
+def _local_files(source: Source, paths: Sequence[tuple[Path, str | None]], split: str | None) -> list[InputFile]:
+    named = {own for _, own in paths if own}
+    if split and named and split not in named:
+        raise ConvertError(f"{source.info.name} has no split {split!r}. It has {', '.join(sorted(named))}.")
+    return [
+        InputFile(file, own or split or split_in(file.name) or "test")
+        for path, own in paths
+        if not (own and split and own != split)
+        for file in _data_files(source, path)
+    ]
+
+
+def _data_files(source: Source, path: Path) -> list[Path]:
+    if not path.exists():
+        raise ConvertError(f"{path} does not exist. Check the path.")
+    if path.is_file() or (path.is_dir() and source.reads_folders):
+        return [path]
+    if not path.is_dir():
+        raise ConvertError(f"{path} is a pipe or a device, which can be read only once. Save its data to a file.")
+    if (path / "manifest.json").is_file() and (path / "rejected.jsonl").is_file():
+        raise ConvertError(f"{path} is a converted data set, not a source. To check it, run `convert audit`.")
+    companions = {Path(name).name for name in source.hub.companions} if source.hub else set()
+    files = [file for file in sorted(path.iterdir()) if file.is_file() and is_data_file(file.name)]
+    if found := [file for file in files if file.name not in companions]:
+        return found
+    raise ConvertError(f"{path} holds no CSV, TSV, JSON, Parquet or xlsx file. Name a file, or the folder that has it.")

@@ -1,0 +1,106 @@
+"""What a second clause borrows from the first: its lead-in, its owner, or the noun behind "it"."""
+
+from convert.grammar.clauses import Clause, is_plural, trimmed
+from convert.grammar.noun_phrases import RELATIVES, head, is_known_finding, may_name_place
+from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
+from convert.splitting.context import lead_for, leans_back, needs_earlier_object
+from convert.text.lexicon import cue_pattern, cues
+
+_MEASURES = ("vital signs", "body size", "analytes")
+
+
+def standing_alone(first: Clause, second: Clause) -> Tokens | None:
+    """The second clause with what it borrows from the first, or None if it cannot stand alone."""
+    subject, site = _borrowed_subject(first, second), _borrowed_site(first, second)
+    # The condition in "A is high and B is normal after the test" may be the first value's too.
+    is_conditioned = (
+        first.is_copular
+        and second.is_copular
+        and says(second.rest, "after", "following")
+        and not has(first.rest, "preposition")
+    )
+    if (
+        subject is None
+        or site is None
+        or is_conditioned
+        or needs_earlier_object(second.subject, second.verb + second.rest)
+    ):
+        return None
+    names_object = second.main_verb.cued("speech") and says(second.rest[:1], "it", "them")
+    rest = first.subject + second.rest[1:] if names_object and is_known_finding(first.subject) else second.rest
+    own = second.lead + subject + second.verb + rest
+    if leans_back(own[: index_of(own, ";")]):
+        return None
+    return site + own if second.lead or site else lead_for(first, own) + own
+
+
+def _borrowed_site(first: Clause, second: Clause) -> Tokens | None:
+    """After "The right wrist is swollen", "there is no warmth" holds for that wrist only, and is titled with it.
+
+    Empty where the second clause needs no site, and None where it is unclear which it needs.
+    """
+    tokens = second.subject + second.rest[: index_of(second.rest, ";")]
+    is_bare = second.subject[0].word in ("there", "no") or head(second.subject).word == "range of motion"
+    if not is_bare or not cued(tokens, "sited") or cued(tokens, "sites", "positions"):
+        return []
+    sites = _sites(first)
+    if len(sites) > 1:
+        return None
+    return [*sites[0], supplied(":", ":")] if sites else []
+
+
+def _sites(clause: Clause) -> list[Tokens]:
+    """Each run of words that ends in a site, without its determiner."""
+    sites: list[Tokens] = []
+    run: Tokens = []
+    for token in clause.subject + clause.rest:
+        if token.tag == "conjunction" or may_name_place(token):
+            run.append(token)
+            continue
+        sites += [trimmed(run)] if token.tag != "noun" else []
+        run = []
+    return [site for site in [*sites, trimmed(run)] if site and site[-1].tag == "noun" and not site[-1].cued("aspects")]
+
+
+def _borrowed_subject(first: Clause, second: Clause) -> Tokens | None:
+    subject = second.subject
+    word = subject[0].word
+    # "The dose" or "his lowest level" is that of whatever the first clause names.
+    if subject[-1].cued("attributes") and all(
+        token.tag == "determiner" or token.word.endswith("est") for token in subject[:-1]
+    ):
+        return None
+    if word in ("it", "they") and len(subject) == 1:
+        return first.subject if _is_only_antecedent(first, second) else subject
+    if word in ("he", "she") and head(first.subject).cued("female relatives", "male relatives", "clinicians"):
+        # Cut off from "His mother has asthma, and she smokes", "she" could be the patient.
+        is_opposite = head(first.subject).cued("male relatives" if word == "she" else "female relatives")
+        return subject if is_opposite or second.is_passive else None
+    if subject[0].tag in ("pronoun", "object") or (subject[0].tag == "determiner" and word != "the"):
+        return subject
+    if _shares_specimen(first, second):
+        return None
+    owner = first.subject[: last_index_of(first.subject[:3], "determiner") + 1]
+    if not owner or not (owner[-1].word in ("his", "her") or owner[-1].word.endswith("'s")):
+        return subject
+    if word != "the" and cue_pattern("text/measurements", *_MEASURES).search(" ".join(token.word for token in subject)):
+        return owner + subject
+    is_someone_elses = owner[-1].word.removesuffix("'s") in cues("text/people", *RELATIVES)
+    return None if is_someone_elses else subject
+
+
+def _shares_specimen(first: Clause, second: Clause) -> bool:
+    """In "Urine sodium is 10 and osmolality is 500", the second value is the urine's too."""
+    specimens = cues("text/tables", "specimens")
+    is_value = second.is_copular and (
+        has(second.rest[:2], "number") or says(second.rest, *cues("text/tables", "results"))
+    )
+    is_special = says(first.subject + first.rest, "fluid", "fetal", *(specimens - {"serum", "blood", "plasma"}))
+    return is_value and is_special and not says(second.subject, "fluid", "fetal", *specimens)
+
+
+def _is_only_antecedent(first: Clause, second: Clause) -> bool:
+    """In "The pain is dull, but it radiates", the pronoun can only mean the first subject."""
+    is_dummy = second.is_copular and has(second.rest, "to", "relative")
+    agrees = is_plural(head(first.subject)) == (second.subject[0].word == "they")
+    return is_known_finding(first.subject) and agrees and not is_dummy

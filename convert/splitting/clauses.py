@@ -1,0 +1,50 @@
+"""Full clauses: "The abdomen is soft, and the liver is enlarged"."""
+
+from convert.grammar.clauses import (
+    Clause,
+    joints,
+    parse_clause,
+)
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.splitting.borrowing import standing_alone
+from convert.splitting.clause_edges import is_unfinished, opens_clause, stands_beside
+from convert.splitting.context import leans_back, without_linker
+
+
+def split_semicolons(clause: Clause) -> list[Tokens] | None:
+    cut = index_of(clause.rest, ";")
+    if cut == len(clause.rest):
+        return None
+    first, right = clause.up_to(cut), clause.rest[cut + 1 :]
+    right = without_linker(right[1:] if has(right[:1], "conjunction") else right)
+    second = parse_clause(right) if right else None
+    if second and not has(first.rest, ":") and not has(second.head, ";"):
+        # A new sentence has begun, so only the setting of an examination carries over.
+        first_again = first if cued(first.lead, "examining") else Clause([], first.subject, first.verb, first.rest)
+        if completed := standing_alone(first_again, second):
+            return [first.tokens, completed]
+    return [clause.tokens]
+
+
+def split_concession(clause: Clause) -> list[Tokens] | None:
+    """Both halves of "Although he smokes, he has no cough" are stated as true."""
+    lead = clause.lead
+    first = parse_clause(lead[1:-1]) if says(lead[:1], "although", "though") and has(lead[-1:], ",") else None
+    second = standing_alone(first, Clause([], clause.subject, clause.verb, clause.rest)) if first else None
+    return [first.tokens, second] if first and second and not leans_back(first.tokens) else None
+
+
+def split_clauses(clause: Clause) -> list[Tokens] | None:
+    if not has(clause.rest, "finite") or has(clause.rest, ":"):
+        return None
+    for joint in joints(clause.rest):
+        right = without_linker(clause.rest[joint.end :])
+        if not right or right[0].tag in ("relative", "finite") or joint.conjunction not in ("", "and", "but"):
+            continue
+        first, second = clause.up_to(joint.start), parse_clause(right)
+        if second and opens_clause(first, joint, second) and stands_beside(first, joint, second):
+            if is_unfinished(first.rest):
+                return None
+            completed = standing_alone(first, second)
+            return [first.tokens, completed] if completed else None
+    return None

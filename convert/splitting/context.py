@@ -1,0 +1,98 @@
+"""What a piece needs from the words before it: a lead-in that it can take along, or a reference that it cannot."""
+
+from itertools import pairwise
+
+from convert.grammar.clauses import Clause, has_time, is_past, verb_group, without_adverbs
+from convert.grammar.closed_classes import VERBS, auxiliary_kind
+from convert.grammar.noun_phrases import OTHER_PEOPLE, is_person
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+
+_UNFINISHED_ENDS = ("to", "any", "one", "some", "many", "all", "since", "that")
+
+
+def leans_back(piece: Tokens) -> bool:
+    """Whether a piece would dangle if cut off: "has been doing so", "but his wife does not"."""
+    last = next((token for token in reversed(piece) if token.tag != "adverb"), piece[-1])
+    if (auxiliary_kind(last) and last.tag in VERBS) or last.word in _UNFINISHED_ENDS:
+        return True
+    if any(
+        auxiliary_kind(verb) and verb.tag in VERBS and word.word in ("for", "since") and has_time(piece[index:][:6])
+        for index, (verb, word) in enumerate(pairwise(piece), 1)
+    ):
+        return True
+    if piece[0].tag in ("determiner", "number") and (has(piece[1:2], "finite") or says(piece[1:2], "with")):
+        return True
+    return any(token.cued("leaning") and not _stands_alone(piece, index) for index, token in enumerate(piece))
+
+
+def _stands_alone(piece: Tokens, index: int) -> bool:
+    """Where a word that usually points back does not: "this morning", "D-dimer results", "both knees"."""
+    token, following = piece[index], piece[index + 1 : index + 2]
+    match token.word:
+        case "one" | "both" | "each" | "either":
+            if says(piece[index + 2 : index + 3], "which"):
+                return False
+            return has(following, "noun", "adjective", "number", "determiner", "conjunction") or says(
+                following, "of", "to"
+            )
+        case "that" | "which":
+            return index > 0 and bool(following) and not has(following, ",")
+        case "this" | "these":
+            return cued(following, "standing")
+        case "there":
+            return has(following, "finite", "adverb")
+        case "quit":
+            return has(following, "gerund", "determiner") or says(following, "smoking", "drinking")
+        case "result" | "results" if has(piece[index - 1 : index], "noun"):
+            return True
+    return token.tag in ("noun", "base") and says(following, "of", "in", "with", "to") and token.word != "relief"
+
+
+def without_filler(tokens: Tokens) -> Tokens:
+    """Facts are read in any order, so an opening "Additionally," would point at nothing."""
+    return tokens[2:] if cued(tokens[:1], "fillers") and has(tokens[1:2], ",") and tokens[2:] else tokens
+
+
+def without_linker(tokens: Tokens) -> Tokens:
+    """Without an opening "However," or "Also"."""
+    if not cued(tokens[:1], "linkers") or cued(tokens[:1], "times"):
+        return tokens
+    return tokens[2:] if has(tokens[1:2], ",") else tokens[1:]
+
+
+def lead_for(first: Clause, piece: Tokens) -> Tokens:
+    """The first clause's lead-in, if it also governs a later piece: "On examination," does; "Two days ago," may."""
+    lead = without_linker(first.lead)
+    if not lead or (cued(lead[:1], "linkers") and len(lead) <= 2) or lead[0].word in ("further", "only"):
+        return []
+    verb = index_of(piece, "finite")
+    if cued(lead, "examining") and not lead[0].cued("reasons"):
+        # A way of examining, such as auscultation, finds nothing about a new subject.
+        is_method = not says(lead, "examination", "exam", "admission", "presentation", "arrival", "questioning")
+        return [] if cued(piece[:verb], "examining", "tests") or (is_method and has(piece[:verb], "noun")) else lead
+    same_tense = verb == len(piece) or is_past(piece[verb]) == is_past(first.finite_verb)
+    is_reason = (
+        lead[0].cued("reasons")
+        or says(lead, "because of", "due to")
+        or (lead[0].word == "since" and lead[0].tag == "subordinator" and not has_time(lead))
+    )
+    # "After seeing a doctor" says what the first subject did.
+    subject = piece[:verb]
+    is_anothers = has(lead[:3], "gerund") and cued(subject[-1:], *OTHER_PEOPLE) and subject[-1] not in first.subject
+    if is_reason or is_anothers or says(lead[:2], "view", "light"):
+        return []
+    has_own_time = cued(piece, "times") or (has_time(piece) and says(piece, "after", "for", "on", "next", "following"))
+    return lead if same_tense and not (has_own_time and has_time(lead)) else []
+
+
+def needs_earlier_object(subject: Tokens, predicate: Tokens) -> bool:
+    """As the second verb does in "he took aspirin but stopped last week" and "it was offered, but he declined"."""
+    verbs = verb_group(without_adverbs(predicate))
+    rest = without_adverbs(predicate)[len(verbs) :]
+    rest = rest[: index_of(rest, ",", "conjunction")]
+    is_passive = any(auxiliary_kind(token) == "be" for token in verbs)
+    if not verbs[-1].cued("aspect") or not is_person(subject) or is_passive or says(rest[:1], "on"):
+        return False
+    rest = rest[1:] if says(rest[:1], "further") else rest
+    is_timed = has_time(rest[:4]) and not has(rest[:1], "gerund", "to")
+    return not rest or is_timed or rest[0].tag in ("preposition", "subordinator", "adverb")

@@ -1,0 +1,187 @@
+"""The sentence that introduces the patient: "A 54-year-old man with asthma comes to the clinic because of a cough"."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from convert.case import Demographics
+from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
+from convert.grammar.noun_phrases import RELATIVES
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says, supplied
+from convert.grammar.word_classes import finite_form
+from convert.splitting.report_frames import cut_report_frame
+from convert.splitting.visits import Visit, find_visit
+from convert.text.demographics import find_demographics
+
+_AGE_END = re.compile(r"(?:^|[-–\d])(?:old|yo|y/o|y\.o\.?)$")
+_AGE_START = re.compile(r"\d|.*[-–].*[-–]old$")
+_OBSTETRIC = re.compile(r"g\d+p\d|gravida|para$|p\d")
+_TAKES_AN = re.compile(r"8|1[18](?!\d)|[aei]|o(?!ne)|u(?!ni|s)|hiv")
+_AGE_WORD = re.compile(r"\d|old\b|newborn|neonate")
+_ARTICLES = ("a", "an", "this", "the")
+_PERSON = ("female", "male", "neutral")
+_LONGEST_AGE = 6
+
+
+@dataclass(frozen=True)
+class Introduction:
+    # "We report the case of"
+    frame: Tokens
+    clause: Clause
+    # "A 54-year-old homeless man"
+    person: Tokens
+    # "with asthma"
+    background: Tokens
+    visit: Visit | None
+
+    @property
+    def age_and_sex(self) -> Tokens:
+        """Only "a 54-year-old man" or "an infant"; nothing where the phrase has no such noun."""
+        age = _age_words(self.person)
+        nouns = [token for token in self.person if token.cued(*_PERSON)]
+        nouns = [token for token in nouns if token.word != "patient"] if len(nouns) > 1 else nouns
+        age = age or [token for token in self.person if token.word in ("young", "elderly", "middle-aged", "teenage")]
+        return with_article(age + nouns, self.person[0]) if nouns else []
+
+
+def find_introduction(tokens: Tokens, patient: Demographics) -> Introduction | None:
+    frame, sentence = cut_report_frame(tokens)
+    clause = parse_clause(sentence)
+    if clause is None or not (clause.subject[0].word in _ARTICLES or clause.subject[0].word[:1].isdigit()):
+        return None
+    end = _person_end(clause.subject)
+    person, background = clause.subject[:end], clause.subject[end:]
+    is_someone = says(person[:1], "a", "an") and person[-1].cued(*_PERSON)
+    if not (is_someone or any(map(_AGE_WORD.search, (token.word for token in person)))) or says(background[:1], "and"):
+        return None
+    named = find_demographics(" ".join(token.text for token in person))
+    if named.age != patient.age or named.sex not in (None, patient.sex) or not (named.age or is_someone):
+        return None
+    return Introduction(frame, clause, person, trimmed(background), find_visit(clause))
+
+
+def _person_end(subject: Tokens) -> int:
+    limit = index_of(subject, "preposition", "relative", "subordinator")
+    nouns = [index for index in range(limit) if subject[index].cued(*_PERSON)]
+    ages = [index for index in range(limit) if _AGE_END.search(subject[index].word)]
+    end = nouns[-1] + 1 if nouns else min(ages[0] + 1 if ages else 2, limit)
+    # "A 19-year-old female college student".
+    while end < limit and subject[end].tag in ("noun", "adjective") and not subject[end].can_be("participle"):
+        opens_background = _OBSTETRIC.match(subject[end].word) or (subject[end].tag == "adjective" and end + 1 == limit)
+        if nouns and opens_background:
+            break
+        end += 1
+    return max(end, 1)
+
+
+def _age_words(person: Tokens) -> Tokens:
+    last = next((index for index, token in enumerate(person) if _AGE_END.search(token.word)), -1)
+    for first in range(last, max(-1, last - _LONGEST_AGE), -1):
+        if _AGE_START.match(person[first].word) or person[first].tag == "number":
+            return person[first : last + 1]
+    return []
+
+
+def with_article(phrase: Tokens, replaced: Token | None = None) -> Tokens:
+    """The article keeps the place of the one that it replaces."""
+    article = "an" if _TAKES_AN.match(phrase[0].word) else "a"
+    if replaced and replaced.tag == "determiner":
+        return [replaced.reworded(article, "determiner"), *phrase]
+    return [supplied(article, "determiner"), *phrase]
+
+
+def split_introduction(introduction: Introduction, pronoun: Tokens) -> list[Tokens]:
+    """Who the patient is, their background, the visit and its reason, each as a sentence of its own."""
+    clause, visit = introduction.clause, introduction.visit
+    basics = introduction.age_and_sex or introduction.person
+    was = is_past(clause.finite_verb)
+    frame = introduction.frame or [supplied("The", "determiner"), supplied("patient", "noun"), supplied("is", "finite")]
+    pieces = [] if [token.word for token in basics] == ["a", "patient"] else [frame + basics]
+    predicates = [*_description(introduction), *(_as_predicate(part, basics, was=was) for part in _parts(introduction))]
+    pieces += [pronoun + predicate for predicate in predicates]
+    # "Is admitted with pneumonia and started on antibiotics" needs its "is".
+    if visit is None or not visit.reason or _goes_on_passively(clause, visit.reason):
+        return [*pieces, clause.lead + pronoun + clause.verb + clause.rest]
+    if len(visit.arrival) > len(clause.verb):
+        return [*pieces, clause.lead + pronoun + visit.arrival, _reason(visit, pronoun, was=was)]
+    if clause.main_verb.classes.verb in ("present", "come") and visit.reason[0].word != "into":
+        adverbs = clause.verb[: index_of(clause.verb, "finite")]
+        return [*pieces, clause.lead + _reason(visit, pronoun + adverbs, was=was)]
+    # "She is referred" would say nothing on its own.
+    return [*pieces, clause.lead + pronoun + clause.verb + clause.rest]
+
+
+def _goes_on_passively(clause: Clause, reason: Tokens) -> bool:
+    return clause.is_passive and any(
+        joint.tag == "conjunction" and verb.tag == "participle" and verb.cued("care")
+        for joint, verb in pairwise(reason)
+    )
+
+
+def _description(introduction: Introduction) -> list[Tokens]:
+    """What the phrase says besides age and sex: "is a homeless man"."""
+    person, basics = introduction.person, introduction.age_and_sex
+    if not basics or all(
+        token in basics or token.tag in (",", "determiner") or token.word == "patient" for token in person
+    ):
+        return []
+    age = _age_words(person)
+    words = [
+        token
+        for token in person
+        if token not in age and token.tag != "," and not (token is person[0] and token.tag == "determiner")
+    ]
+    return [[supplied("is", "finite"), *with_article(words)]]
+
+
+def _parts(introduction: Introduction) -> list[Tokens]:
+    """The background cut before each "who", "with" or "at" that starts on another matter."""
+    background = introduction.background
+    starts = [0]
+    for index, token in enumerate(background[1:], start=1):
+        is_new = background[index - 1].word in (",", "and", "gestation") or _OBSTETRIC.match(
+            background[starts[-1]].word
+        )
+        opens = token.word == "who" or (token.word in ("with", "at") and is_new)
+        if opens and not has(background[:index], "finite") and not cued(background[:index], *RELATIVES):
+            starts.append(index)
+    parts = [trimmed(background[start:end]) for start, end in zip(starts, [*starts[1:], len(background)], strict=True)]
+    return [part for part in parts if part]
+
+
+def _as_predicate(part: Tokens, basics: Tokens, *, was: bool) -> Tokens:
+    be = supplied("was" if was else "is", "finite")
+    first = next((token for token in part if token.tag != "adverb"), part[0])
+    if part[0].word == "without" and part[1:]:
+        return [
+            supplied("had" if was else "has", "finite"),
+            part[0].reworded("no", "determiner"),
+            *part[1 + says(part[1:2], "a", "an", "any") :],
+        ]
+    if part[0].word == "weighing":
+        return [part[0].reworded("weighed" if was else "weighs", "finite"), *part[1:]]
+    if part[0].word == "with" and part[1:]:
+        return [part[0].reworded("had" if was else "has", "finite"), *part[1:]]
+    if part[0].word in ("who", "that") and has([token for token in part[1:] if token.tag != "adverb"][:1], "finite"):
+        return part[1:]
+    if first.word == "born" or (first.can_be("participle") and first.cued("care")):
+        return [supplied("was", "finite"), *part]
+    if _OBSTETRIC.match(first.word) or first.word in ("at", "of", "from", "on", "in", "known", "status post"):
+        return [be, *part]
+    return [be, *part] if first.tag in ("gerund", "determiner") else [be, *with_article(basics[-1:]), *part]
+
+
+def _reason(visit: Visit, pronoun: Tokens, *, was: bool) -> Tokens:
+    marker, *rest = visit.reason
+    if marker.word == "because" and parse_clause(rest):
+        return rest
+    if marker.cued("complaining"):
+        return [*pronoun, marker.reworded(finite_form(marker.classes.verb, past=was), "finite"), *rest]
+    verb = "presented" if was else "presents"
+    presents = visit.arrival[0].reworded(verb, "finite") if len(visit.arrival) == 1 else supplied(verb, "finite")
+    return [
+        *pronoun,
+        presents,
+        marker.reworded("with", "preposition") if marker.cued("complaint") and rest[0].tag != "gerund" else marker,
+        *rest,
+    ]

@@ -1,0 +1,182 @@
+"""Whether a comma or conjunction ends a list's item, or only parts the words of one."""
+
+from convert.grammar.clauses import Joint, is_negated, without_adverbs
+from convert.grammar.closed_classes import is_usual_verb
+from convert.grammar.noun_phrases import (
+    core,
+    head,
+    is_finding,
+    is_measure,
+    kind_of,
+    modifiers,
+    takes_list,
+    trailing,
+)
+from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says
+from convert.splitting.sharing import awaits_head, shares_modifier, shares_site
+from convert.splitting.tails import may_share_tail
+
+_ITEM_STARTS: tuple[Tag, ...] = ("determiner", "noun", "adjective", "number")
+_INNER_OPENERS: tuple[Tag, ...] = ("preposition", "gerund", "to", "subordinator", "relative")
+_BACK_REFERENCES = ("it", "them", "its", "their", "another", "others", "ones")
+
+
+def can_start_item(part: Tokens) -> bool:
+    bare = without_adverbs(part)
+    if not bare or part[0].cued("asides") or part[0].word in ("up", "down"):
+        return False
+    is_time = part[0].tag == "adverb" and part[0].cued("times")
+    is_size = bare[0].tag == "number" and says(bare[1:2], "×", "x") and not has(bare[4:5], "noun", "adjective")
+    if is_time or is_size or not bare[0].word or _starts_with_verb(part, bare):
+        return False
+    describes = bare[0].tag == "participle" and has(bare[1:2], "noun", "adjective") and not is_usual_verb(bare[0])
+    is_symptom = bare[0].tag == "gerund" and (len(part) == 1 or bare[0].word == "feeling")
+    return bare[0].tag in _ITEM_STARTS or describes or is_symptom
+
+
+def _starts_with_verb(part: Tokens, bare: Tokens) -> bool:
+    """Whatever its tag: "and orders blood tests", "and quickly defervesces", "and sent home"."""
+    word, following = bare[0], bare[1:2]
+    if word.cued("whole", "local"):
+        return False
+    # Neither a plural nor an adverb describes a noun.
+    if word.can_be("s") and (word.cued("linking") or has(following, "gerund", "to", "noun", "determiner")):
+        return True
+    if len(bare) == 1 and len(part) > 1 and part[0].word.endswith("ly") and word.word.endswith("s"):
+        return True
+    is_act = word.cued("care", "usual") and not word.cued("describing", "spreading", "changing", "intransitive")
+    return is_act and word.can_be("past", "ing") and has(following, "noun")
+
+
+def is_boundary(so_far: Tokens, before: Tokens, joint: Joint, later: list[Tokens], *, is_series: bool) -> bool:
+    """`so_far` is the item up to the joint, `before` its last part, and `later` the parts after the joint."""
+    part, phrase = later[0], _first_noun_phrase(later)
+    if not can_start_item(part) or kind_of(phrase) == "modifier" or _points_back(core(part)):
+        return False
+    if part[0].word == "no":
+        is_inner = joint.conjunction != "but" and says(so_far, "with") and not says(so_far, "no")
+        # In "edema of the legs but no erythema", the denial holds for the legs only.
+        is_sited = len(part) == 2 and part[1].cued("sited") and cued(trailing(so_far), "sites")
+        return not is_inner and not is_sited and not cued(core(part), "leaning")
+    is_joint = any(token.cued("joint") and token.word not in ("both", "total", "each") for token in so_far)
+    if joint.conjunction == "but" or is_joint or so_far[0].word == "both":
+        return False
+    is_next_finding = joint.has_comma and is_finding(phrase) and not says(so_far, "with")
+    if is_measure(so_far) and (is_measure(phrase) or is_next_finding):
+        return True
+    if len(part) == 1 and part[0].word.endswith("ing") and not is_finding(part) and before[-1].word.endswith("ing"):
+        return False
+    if awaits_head(before[last_index_of(before, "preposition") + 1 :] or before, phrase):
+        return False
+    item = _without_adjective_joints(so_far)
+    opener = last_index_of(item, *_INNER_OPENERS)
+    if opener > 0 and trailing(item):
+        return _leaves_inner_phrase(item, opener, joint, phrase, is_series=is_series)
+    # Of "wrist and hand pain", only the last part shows what kind of thing the item is.
+    item = before if trailing(item) else item
+    if may_share_tail(item, phrase):
+        return False
+    return not shares_modifier(item, phrase, is_pair=not joint.has_comma) and not shares_site(item, later)
+
+
+def _points_back(phrase: Tokens) -> bool:
+    return says(phrase, *_BACK_REFERENCES) or phrase[-1].word == "one"
+
+
+def _without_adjective_joints(item: Tokens) -> Tokens:
+    """With "episodic, bilateral pain" as "episodic bilateral pain", the head is found."""
+    first_noun = index_of(item, "noun", "preposition")
+    return [token for index, token in enumerate(item) if index > first_noun or token.tag not in (",", "conjunction")]
+
+
+def _first_noun_phrase(later: list[Tokens]) -> Tokens:
+    """In "thin, gray discharge", "thin" is no phrase until its noun has come."""
+    phrase = later[0]
+    for part in later[1:]:
+        has_noun = kind_of(phrase) != "modifier" or trailing(phrase)
+        if has_noun or part[0].tag == "determiner" or not can_start_item(part):
+            break
+        phrase = phrase + part
+    return phrase
+
+
+def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens, *, is_series: bool) -> bool:
+    """After "pain in the knee", "fever" is the next item, but "the ankle" goes on with "in"."""
+    inner = item[opener + 1 :]
+    if _is_parallel(item, opener, phrase):
+        return True
+    if not inner or item[-1].tag == "gerund":
+        return is_finding(phrase) and not (
+            len(phrase) == 1 and phrase[0].word.endswith("ing") and not phrase[0].cued("whole")
+        )
+    if _goes_on(item[opener:], phrase):
+        return False
+    # A serial comma after an item that holds none shows that the outer list goes on.
+    is_serial = joint.has_comma and is_series and not has(item, ",")
+    if is_negated(item[1:]):
+        return is_serial and bool(joint.conjunction) and not joint.is_alternative
+    ends_inner_list = joint.has_comma and has(inner, "conjunction")
+    is_marked = ends_inner_list or (is_serial and bool(joint.conjunction))
+    if _opens_list(item, opener):
+        return is_marked
+    if _may_list_findings(item, opener):
+        is_next_disease = head(phrase).cued("diseases") and kind_of(inner) == "other"
+        return is_marked or is_next_disease or _stands_anywhere(phrase) or _follows_place(item, opener, joint, phrase)
+    if is_finding(phrase):
+        return kind_of(phrase) in ("whole", "local") or kind_of(inner) in ("site", "other") or joint.has_comma
+    is_ended = item[-1].cued("time units") or item[-1].tag == "adverb"
+    is_new = phrase[0].word in ("a", "an") and inner[0].word in ("the", "his", "her") and kind_of(inner) == "site"
+    return has(core(phrase), "noun") and (is_ended or is_new or (is_marked and bool(joint.conjunction)))
+
+
+def _is_parallel(item: Tokens, opener: int, phrase: Tokens) -> bool:
+    """As in "pain at rest and pain at night", and "lisinopril for hypertension and metformin for diabetes"."""
+    have_purposes = item[opener].word == "for" and says(trailing(phrase)[:1], "for")
+    return head(phrase).word == head(item).word or (have_purposes and kind_of(item) == kind_of(phrase) == "other")
+
+
+def _goes_on(inner: Tokens, phrase: Tokens) -> bool:
+    """Whether the phrase is one more object of a preposition: "of the liver and spleen", "of flexion and elevation"."""
+    is_motion = inner[0].word == "of" and kind_of(inner[1:]) == "other" and len(core(phrase)) == 1
+    if head(phrase).word == head(inner[1:]).word or (is_motion and kind_of(phrase) == "local"):
+        return True
+    is_next_part = inner[0].word == "of" and kind_of(inner[1:]) == "site" and says(trailing(phrase)[:1], "of")
+    return kind_of(phrase) == "site" and (is_next_part or not is_finding(phrase))
+
+
+def _opens_list(item: Tokens, opener: int) -> bool:
+    """As "presenting with" and "requiring" do: the nearer of two governing words wins."""
+    word = item[opener]
+    is_nested = takes_list(item[opener - 1], word) and has(item[: opener - 1], "preposition", "subordinator")
+    is_stay = word.word == "for" and says(
+        item[:opener], "hospitalization", "hospitalizations", "admission", "admissions"
+    )
+    return (
+        is_nested
+        or is_stay
+        or word.word in ("secondary to", "requiring", "through", "using", "causing", "necessitating")
+    )
+
+
+def _follows_place(item: Tokens, opener: int, joint: Joint, phrase: Tokens) -> bool:
+    """Prepositions of place seldom open a list of their own, so after one any comma will do."""
+    is_place = item[opener].cued("places") and not takes_list(item[opener - 1], item[opener])
+    return is_place and joint.has_comma and not has(item, ",") and is_finding(phrase)
+
+
+def _stands_anywhere(phrase: Tokens) -> bool:
+    """A finding that names its own site, or needs none, is true whichever list it belongs to."""
+    kind = kind_of(phrase)
+    if kind == "site":
+        return is_finding(phrase) and not head(phrase).cued("aspects", "fluids")
+    return (kind == "whole" and head(phrase).cued("whole")) or (kind == "local" and cued(modifiers(phrase), "sites"))
+
+
+def _may_list_findings(so_far: Tokens, opener: int) -> bool:
+    """As "a mass with necrosis" may, where "pain with urination" doesn't."""
+    inner = so_far[opener + 1 :]
+    is_activity = inner[-1].word.endswith(("ing", "tion", "ment")) and kind_of(inner) in ("quality", "other")
+    is_list_opener = so_far[opener].word in ("with", "without", "including") and not is_activity
+    holder = last_index_of(so_far[:opener], "preposition")
+    is_held = holder > 0 and so_far[holder].word in ("with", "including") and is_finding(so_far[holder + 1 :])
+    return is_finding(inner) or is_list_opener or is_held

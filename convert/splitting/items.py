@@ -1,0 +1,119 @@
+"""Cuts a list into its items, if a conjunction closes it and each item is complete."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from convert.grammar.clauses import (
+    Joint,
+    cut_at,
+    is_plural,
+    is_plural_verb,
+    joints,
+    without_adverbs,
+)
+from convert.grammar.noun_phrases import head, is_finding, trailing
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.splitting.item_edges import can_start_item, is_boundary
+
+_TOTALS = ("all", "both", "neither", "none", "each")
+
+
+@dataclass(frozen=True)
+class Items:
+    items: list[Tokens]
+    # Whether "or" closes the list, rather than "and".
+    is_alternative: bool
+
+
+def find_items(tokens: Tokens) -> Items | None:
+    found = list(joints(tokens))
+    parts = cut_at(tokens, found)
+    if not all(parts) or not can_start_item(parts[0]) or has(tokens, "doubtful", ";") or any(map(_is_clause, parts)):
+        return None
+    cuts: list[Joint] = []
+    for number, joint in enumerate(found):
+        so_far = tokens[cuts[-1].end if cuts else 0 : joint.start]
+        if has(so_far, "pronoun") and not has(so_far, "conjunction") and not joint.conjunction:
+            break
+        if has(so_far, "finite") and not (joint.has_comma and not has(so_far, ",") and is_finding(parts[number + 1])):
+            break
+        if is_boundary(so_far, parts[number], joint, parts[number + 1 :], is_series=bool(cuts)):
+            cuts.append(joint)
+    closing = _closing(cuts, found)
+    if closing is None:
+        return None
+    if len({cut.is_alternative for cut in cuts if cut.conjunction}) > 1:
+        return _outer_items(tokens, cuts)
+    items = [_without_serial_comma(item) for item in cut_at(tokens, cuts)]
+    shares_clause = says(trailing(items[-1])[:1], "that") and items[-2][-1].cued("notions")
+    is_cut = all(map(_is_closed, items)) and not shares_clause and not _is_summed_up(items[-1])
+    return Items(items, closing.is_alternative) if is_cut else None
+
+
+def _closing(cuts: list[Joint], found: list[Joint]) -> Joint | None:
+    """The conjunction that closes the list. It may be inside the last item: "fever, pain, and swelling of the knee"."""
+    if cuts and not cuts[-1].conjunction:
+        after = [joint for joint in found if joint.start > cuts[-1].start and joint.conjunction]
+        if after and after[0].has_comma:
+            return after[0]
+    while cuts and not cuts[-1].conjunction:
+        cuts.pop()
+    return cuts[-1] if cuts else None
+
+
+def _outer_items(tokens: Tokens, cuts: list[Joint]) -> Items | None:
+    """Of "a rash and no fever or cough", the two outer items."""
+    cut = next(cut for cut in reversed(cuts) if cut.conjunction and not cut.is_alternative)
+    is_outer = tokens[cut.end].word == "no" or (cut is cuts[-1] and cut.has_comma and tokens[0].word == "no")
+    return Items(cut_at(tokens, [cut]), is_alternative=False) if is_outer else None
+
+
+def _is_clause(part: Tokens) -> bool:
+    """A verb that no item's own clause claims: the list may have run on into that verb's subject."""
+    has_own_verb = index_of(part, "finite") < index_of(part, "relative", "subordinator", "pronoun")
+    is_act = part[0].tag == "participle" and part[0].cued("clinical") and has(part[1:2], "noun")
+    return has_own_verb or is_act or says(part[:1], "he", "she", "there")
+
+
+def _without_serial_comma(item: Tokens) -> Tokens:
+    inner = list(joints(item))
+    is_pair = len(inner) == 1 and inner[0].has_comma and inner[0].conjunction
+    return item[: inner[0].start] + item[inner[0].start + 1 :] if is_pair else item
+
+
+def _is_closed(item: Tokens) -> bool:
+    """An item that holds a comma must close that series itself, unless the comma parts adjectives or opens a clause."""
+    for joint in joints(item):
+        after = without_adverbs(item[joint.end :])
+        is_described = has(after[:1], "gerund", "participle") and has(after[1:2], "noun", "adjective")
+        starts_item = (
+            can_start_item(item[joint.end :]) or is_described or (has(after[:1], "gerund") and after[0].classes.noun)
+        )
+        ends_item = item[joint.start - 1].tag in ("noun", "number") or (
+            item[joint.start - 1].word.endswith("ing") and len(after) == 1
+        )
+        # An adjective ends an item after a noun ("trouble falling asleep"), or before a lone one.
+        ends_item |= item[joint.start - 1].tag == "adjective" and (
+            has(item[joint.start - 2 : joint.start - 1], "gerund") or (len(after) == 1 and after[0].tag == "noun")
+        )
+        if ends_item and starts_item and not joint.conjunction and not has(after, "conjunction"):
+            return False
+    return True
+
+
+def _is_summed_up(last: Tokens) -> bool:
+    """Whether the end speaks of the whole list: "..., all of which began today", "..., consistent with sepsis"."""
+    after = trailing(last)
+    is_outcome = says(after, "with", "without") and cued(after[-1:], "leaning")
+    is_all = says(after[:-1], "all") and not cued(after, "places")
+    has_treatments = says(after[:2], "for") and says(after[:3], "which") and has(after, "conjunction")
+    if is_outcome or is_all or has_treatments or cued(after, "summing"):
+        return True
+    for before, token in pairwise(after):
+        if (before.word, token.word) == ("each", "other") or (before.tag == "," and token.word in _TOTALS):
+            return True
+        if before.word == "which" and token.cued("consequences"):
+            return True
+        if before.word in ("that", "which", "who") and (is_plural_verb(token) or token.cued("finding")):
+            return not is_plural(head(last)) or token.cued("finding")
+    return False

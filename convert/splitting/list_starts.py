@@ -1,0 +1,94 @@
+"""Where a list starts: after the verb, or after words such as "history of"."""
+
+from convert.grammar.clauses import Clause, has_time, is_negated, joints
+from convert.grammar.closed_classes import auxiliary_kind
+from convert.grammar.noun_phrases import core, ends_in_time_unit, head, is_finding, is_person, takes_list
+from convert.grammar.tokens import Tag, Tokens, has, index_of, says
+
+_OBJECT_STARTS: tuple[Tag, ...] = ("determiner", "noun", "adjective", "number", "adverb", "participle", "gerund")
+
+
+def list_starts(clause: Clause) -> list[int]:
+    """Where in the rest a list could start, the likeliest first."""
+    rest = clause.rest[: index_of(clause.rest, "finite", "subordinator", "relative")]
+    first_joint = index_of(rest, "conjunction", ",")
+    starts = [index + 1 for index in range(len(rest) - 1) if _introduces_list(clause, index)]
+    governed = [start for start in reversed(starts) if start <= first_joint and rest[start - 1].word != "without"]
+    direct = _object_start(rest) if _takes_object(clause) else []
+    if governed and direct and _returns_to_verb(rest[: governed[0]], rest[governed[0] :]):
+        governed, direct = direct, governed[:1]
+    return [*governed, *direct, *(start for start in starts if start not in governed)]
+
+
+def _object_start(rest: Tokens) -> list[int]:
+    """After the verb's own adverbs. In "denies ever coughing", the adverb is the first item's."""
+    start = next((index for index in range(len(rest)) if rest[index].tag != "adverb" or _modifies(rest[index:])), 0)
+    is_object = has(rest[start : start + 1], *_OBJECT_STARTS) and not (start and rest[start].can_be("ing"))
+    return [start] if is_object else []
+
+
+def _modifies(tokens: Tokens) -> bool:
+    """As "mildly" does in "has mildly swollen ankles"."""
+    return (
+        has(tokens[1:2], "adjective", "participle", "number")
+        and (tokens[0].word.endswith("ly") or tokens[0].cued("degrees"))
+        and not tokens[0].cued("linkers")
+    )
+
+
+def _takes_object(clause: Clause) -> bool:
+    verb = clause.main_verb
+    if clause.is_copular:
+        return clause.subject[0].word == "there" or (
+            head(clause.subject).cued("inventories") and not says(clause.rest[1:2], "for", "with", "to")
+        )
+    if clause.is_passive:
+        return verb.cued("ditransitive")
+    # In "shows his vision to be poor", the object is the subject of a clause.
+    has_clause = "to be" in " ".join(token.word for token in clause.rest)
+    return (bool(auxiliary_kind(verb)) or verb.cued("finding", "speech", "listing")) and not has_clause
+
+
+def _introduces_list(clause: Clause, index: int) -> bool:
+    rest, token = clause.rest, clause.rest[index]
+    if token.tag == ":" or token.word in ("because of", "due to", "including", "without"):
+        return True
+    if token.tag in ("noun", "adjective", "number") and not token.can_be("ing"):
+        return False
+    if clause.is_copular and token.word in ("at", "in", "the") and says(rest[index + 2 : index + 3], "percentile"):
+        return not has(rest[:index], "noun") and not (token.word == "the" and says(rest[index + 3 :], "the"))
+    if token.word == "with" and (rest[index + 1].word == "no" or _describes_only(clause, index)):
+        return True
+    if token.word in ("having", "experiencing", "taking", "using", "developing"):
+        return index == 0
+    earlier = reversed(clause.verb + rest[:index])
+    before = next(word for word in earlier if word.tag != "adverb" or word.cued("negators"))
+    is_stretch = (
+        token.word == "of"
+        and rest[index + 1].word != "age"
+        and not says(rest[:index], "per")
+        and ends_in_time_unit(before)
+    )
+    return is_stretch or (before.word, token.word) == ("to", "have") or takes_list(before, token)
+
+
+def _describes_only(clause: Clause, index: int) -> bool:
+    """After "is combative with" or "shows a thin man with", the findings cannot go on from the verb."""
+    before = clause.rest[:index]
+    if not before or has(before, "conjunction") or not is_finding(clause.rest[index + 1 :]):
+        return False
+    is_linking = (clause.is_copular or clause.main_verb.cued("linking")) and clause.subject[0].word != "there"
+    is_predicate = is_linking and (not has(before, "noun") or before[0].tag == "number")
+    return is_predicate or (before[-1].tag == "noun" and is_person(before[-1:]) and not says(before, "in"))
+
+
+def _returns_to_verb(cue: Tokens, listed: Tokens) -> bool:
+    """In "has a history of asthma and a long smoking history", the second item is no part of the first."""
+    later = [listed[joint.end :] for joint in joints(listed)]
+    is_history = says(cue, "history")
+    if any(item[0].word == "no" or (is_history and head(item).word == "history") for item in later):
+        return not says(listed[:1], "no")
+    if is_negated(cue) or is_history or has_time(cue) or says(cue[-1:], "with", "including", ":"):
+        return False
+    # In "shows signs of ischemia and a mass", the cue governs its own item only.
+    return any(len(core(item)) > 1 for item in later)

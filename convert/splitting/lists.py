@@ -1,0 +1,147 @@
+"""Lists of findings, diagnoses or drugs: "She has a history of asthma, eczema, and hay fever"."""
+
+from itertools import pairwise
+
+from convert.grammar.clauses import (
+    Clause,
+    agreeing,
+    cut_at,
+    has_time,
+    is_negated,
+    is_plural,
+    joints,
+)
+from convert.grammar.noun_phrases import ends_in_time_unit, head, is_finding, kind_of, shared_tail, trailing
+from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
+from convert.splitting.habits import with_shared_use
+from convert.splitting.items import find_items
+from convert.splitting.list_starts import list_starts
+from convert.splitting.negated_lists import with_negation
+from convert.splitting.tails import loses_time, occasion
+
+_LONGEST_INVOLVED = 26
+
+
+def split_lists(clause: Clause) -> list[Tokens] | None:
+    if not has(clause.rest, "conjunction") or _pairs_up(clause.rest) or _is_involved(clause.rest):
+        return None
+    clause = with_shared_use(clause)
+    for start in list_starts(clause):
+        frame = clause.verb + clause.rest[:start]
+        is_history = says(clause.subject + frame, "history")
+        is_tangled = cued(frame, "joint") or has(frame, "conjunction")
+        items = [] if is_tangled else distributed(frame, clause.rest[start:], is_history=is_history)
+        if items and not _starts_too_late(frame, items) and not _starts_too_early(frame, items):
+            return [_framed(clause, start, item) for item in items]
+    return None
+
+
+def _is_involved(rest: Tokens) -> bool:
+    """A long list with a clause or a cause inside is cut wrongly several times as often as a plain one."""
+    has_inner = has(rest, "relative", "subordinator") or says(rest, "due to", "because of", "despite")
+    return has_inner and len(rest) > _LONGEST_INVOLVED
+
+
+def _pairs_up(rest: Tokens) -> bool:
+    """As "both" does in "for both pneumonia and meningitis", but not in "in both legs"."""
+    return any(
+        token.word == "both" and not cued(rest[index + 1 : index + 4], "sites") for index, token in enumerate(rest)
+    )
+
+
+def _starts_too_late(frame: Tokens, items: list[Tokens]) -> bool:
+    """Whether the later items go on from some earlier word than the frame's last."""
+    last, later = frame[-1], items[1:]
+    if last.word in ("with", "by", "on") and cued(frame, "whole", "diseases", "local") and not is_finding(items[0]):
+        # "Asthma treated with albuterol and diabetes."
+        return has_time(items[0]) or any(
+            is_finding(item) or cued(item, "whole", "diseases") or has_time(item) for item in later
+        )
+    if last.word == "by" and frame[-2].word == "complicated" and cued(frame, "diseases"):
+        return any(head(item).cued("diseases") for item in later)
+    if last.cued("providing") and last.tag != "noun" and trailing(items[0]):
+        # "Underwent surgery for hypertension, headaches, and palpitations."
+        return any(kind_of(item) in ("whole", "local") and not head(item).cued("occasions") for item in later)
+    if last.word == "of" and frame[-2].word == "episodes" and has(frame[-4:], "number"):
+        # "Two episodes of vomiting and abdominal pain" may count the vomiting alone.
+        return True
+    if last.word == "of" and frame[-2].cued("time units"):
+        # "A year of cough and 2 weeks of thirst", "8 days of fever and new hematuria".
+        return any(head(item).cued("time units") or item[0].word.startswith(("new", "sudden")) for item in later)
+    return last.word == "of" and any(head(item).classes.singular == frame[-2].classes.singular for item in items)
+
+
+def _starts_too_early(frame: Tokens, items: list[Tokens]) -> bool:
+    """Whether an item holds words that govern the next: "a 2-month history of cough and fever"."""
+    for item, following in pairwise(items):
+        before_of = item[: next((index for index, token in enumerate(item) if token.word == "of"), 0)]
+        is_stretch = any(map(ends_in_time_unit, before_of))
+        is_denied = says(before_of[-1:], "history") and is_negated(frame + item) and not says(following, "history")
+        # A word that was copied from the item before is not the next item's own.
+        has_own_start = has(following[:1], "number", "determiner") and following[0].start > item[-1].start
+        is_governed = is_stretch or is_denied or says(before_of[-1:], "onset", "episodes")
+        if is_governed and not has_time(following) and not has_own_start:
+            return True
+    return False
+
+
+def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> list[Tokens]:
+    """The items that follow the frame, each with its share of the list's negation, duration and article."""
+    found = find_items(listed)
+    if found is None or (frame and not found.is_alternative and any(map(_is_bare_place, found.items))):
+        return []
+    # In "a history of asthma and diabetes for 10 years", only the diabetes has lasted that long.
+    is_dated = not is_history or is_negated(frame)
+    tail = shared_tail(found.items[-1]) or occasion(frame, found.items) if is_dated else []
+    # A duration suits any symptom, but maybe not "a missed period" before one.
+    if tail and is_finding(found.items[-1]) and any(map(_is_event, found.items[:-1])):
+        return []
+    if is_dated and loses_time(found.items, tail):
+        return []
+    items = with_negation(frame, found, tail)
+    # An item with no time of its own has that of the next: "nausea and vomiting for a week, and fever since today".
+    for index in reversed(range(len(items) - 1) if is_dated else ()):
+        if has_time(items[index]):
+            tail = shared_tail(items[index])
+        elif not (cued(tail[-1:], "examining") and trailing(items[index])):
+            items[index] = items[index] + tail
+    return [_with_article(item, items[0]) for item in items]
+
+
+def _is_bare_place(item: Tokens) -> bool:
+    """A place is no finding, so a list with one has been misread."""
+    is_place = kind_of(item) == "site" and not is_finding(item) and not head(item).cued("fluids")
+    return is_place and not trailing(item) and item[0].word != "no"
+
+
+def _is_event(item: Tokens) -> bool:
+    return item[0].word in ("a", "an") and kind_of(item) not in ("whole", "local") and not has_time(trailing(item))
+
+
+def _framed(clause: Clause, start: int, item: Tokens) -> Tokens:
+    between = clause.rest[:start]
+    # The colon of "include:" goes, but not that of a complete clause.
+    before_colon = (clause.verb + between)[-2:-1]
+    if has(between[-1:], ":") and (has(before_colon, "finite", "preposition")):
+        between = between[:-1]
+    if clause.subject[0].word == "there" and not has(between, "noun"):
+        return agreeing(clause.head, plural=is_plural(_first_noun(item))) + between + item
+    if clause.is_copular and not between:
+        include = "included" if clause.main_verb.word == "were" else "include"
+        return [*clause.lead, *clause.subject, clause.main_verb.reworded(include, "finite"), *item]
+    return clause.head + between + item
+
+
+def _with_article(item: Tokens, first: Tokens) -> Tokens:
+    noun = head(item)
+    needs_one = first[0].word in ("a", "an") and item[0].tag in ("noun", "adjective") and noun.cued("counted")
+    if not needs_one or is_plural(noun) or item[0].text[:2].isupper():
+        return item
+    return [supplied("an" if item[0].word[:1] in "aeio" else "a", "determiner"), *item]
+
+
+def _first_noun(item: Tokens) -> Token:
+    """The head of "enlarged axillary and inguinal nodes" comes after a conjunction."""
+    return next(
+        (head(part) for part in cut_at(item, list(joints(item))) if part and kind_of(part) != "modifier"), item[-1]
+    )

@@ -1,0 +1,137 @@
+"""Chains of measurements with no verbs of their own: "Vital signs are: pulse, 80/min; temperature, 37°C"."""
+
+from convert.grammar.clauses import Clause, is_past, is_plural, parse_clause
+from convert.grammar.noun_phrases import head
+from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, says, supplied
+from convert.text.lexicon import cue_pattern, cues
+
+_SEPARATORS: tuple[Tag, ...] = (",", ";", "conjunction")
+_LONGEST_LABEL = 9
+_BE = {(False, False): "is", (False, True): "are", (True, False): "was", (True, True): "were"}
+
+
+def split_measurements(tokens: Tokens) -> list[Tokens] | None:
+    if (
+        sum(token.tag == "number" for token in tokens) < 2
+        or says(tokens, "respectively")
+        or says(tokens[:3], "medications")
+    ):
+        return None
+    start = _chain_start(tokens)
+    readings = _readings(tokens[start:]) if start is not None else []
+    if len(readings) < 2:
+        return None
+    introduction = tokens[:start]
+    was = any(token.tag == "finite" and is_past(token) for token in introduction)
+    return [_title(introduction) + _statement(reading, was=was) for reading in readings]
+
+
+def split_attached_measurement(clause: Clause) -> list[Tokens] | None:
+    """As in "Respirations are 22/min with an oxygen saturation of 88%" and "Pulse is 80/min and temperature 37°C"."""
+    rest = clause.rest
+    if not clause.is_copular or not has(rest[:1], "number") or has(rest, "finite"):
+        return None
+    cut = next(
+        (index for index, token in enumerate(rest) if token.word == "with" or token.tag in _SEPARATORS), len(rest)
+    )
+    reading = rest[cut + 1 + has(rest[cut + 1 : cut + 2], "conjunction") :]
+    label = _label(reading)
+    value = reading[len(label) :]
+    has_unit = bool(label) and rest[cut].word != "with" and any("/" in token.word for token in value[:3])
+    name = " ".join(token.word for token in label)
+    is_known = cue_pattern("text/measurements", "vital signs", "body size", "analytes").search(name)
+    is_specimens = says(clause.head, "urine", "urinary", "fluid", "csf", "fetal")
+    if not (has_unit or is_known) or is_specimens or says(rest[cut:], "or"):
+        return None
+    return [clause.up_to(cut).tokens, clause.lead + _statement(reading, was=is_past(clause.main_verb))]
+
+
+def _chain_start(tokens: Tokens) -> int | None:
+    """After the colon or the verb that introduces the chain."""
+    colon = index_of(tokens, ":")
+    if colon < len(tokens) - 1 and tokens[colon + 1].tag != "number":
+        is_one_clause = not has(tokens[:colon], ";", "conjunction") or not has(tokens[:colon], "finite")
+        return colon + 1 if is_one_clause else None
+    clause = parse_clause(tokens)
+    if clause is None:
+        return None if has(tokens, "finite") else 0
+    is_panel = head(clause.subject).cued("panels") and clause.is_copular
+    rest = clause.rest[2:] if says(clause.rest[1:2], "follows", "for") else clause.rest
+    has_articles = says(rest[:1], "a", "an", "that") and not is_panel
+    return len(tokens) - len(rest) if (is_panel or clause.main_verb.cued("finding")) and not has_articles else None
+
+
+def _readings(chain: Tokens) -> list[Tokens]:
+    """The chain cut before each new label, or nothing if any part is no label with a value."""
+    readings: list[Tokens] = [[]]
+    for index, token in enumerate(chain):
+        if token.tag not in _SEPARATORS:
+            readings[-1].append(token)
+        elif readings[-1]:
+            following = chain[index + 1 + has(chain[index + 1 : index + 2], "conjunction") :]
+            if _label(readings[-1]) and _label(following):
+                readings.append([])
+            else:
+                readings[-1].append(token)
+    return readings if all(map(_is_one_reading, readings)) else []
+
+
+def _is_one_reading(reading: Tokens) -> bool:
+    """Not where the value runs on into a finding, as in "80/min, and pallor"."""
+    label = _label(reading)
+    value = reading[len(label) + 1 :]
+    if not label or has(value, "finite", ";", ":"):
+        return False
+    for index, token in enumerate(value[:-1]):
+        following = value[index + 1]
+        goes_on = following.tag in ("number", "preposition", "conjunction") or following.word.endswith("regular")
+        if token.tag in _SEPARATORS and not goes_on:
+            return says(value[:index], "with")
+    return True
+
+
+def _label(reading: Tokens) -> Tokens:
+    """The name before a value, or nothing if the tokens don't start with a name and a value."""
+    for index, token in enumerate(reading[1:_LONGEST_LABEL], start=1):
+        is_result = token.word in cues("text/tables", "results") and not has(
+            reading[index + 1 : index + 2], "noun", "adjective"
+        )
+        # The first number in "CA 19-9 of 99" is part of the name.
+        is_named = (
+            cued(reading[index + 1 : index + 2], "links")
+            and has(reading[index + 2 : index + 3], "number")
+            and reading[index + 1].tag != ","
+        )
+        if (token.tag == "number" and not is_named) or is_result:
+            label = reading[: index - 1] if reading[index - 1].cued("links") else reading[:index]
+            return label if _is_name(label) and not cued(reading[index + 1 : index + 3], "times") else []
+    return []
+
+
+def _is_name(label: Tokens) -> bool:
+    if not has(label[:1], "noun", "adjective", "determiner") or not has(label[-1:], "noun", "adjective", "number"):
+        return False
+    is_finding = label[-1].cued("local", "whole", "diseases") and label[-1].word != "pressure"
+    is_plain = not has(label, *_SEPARATORS, "finite", ":", "gerund") and not says(label, "no", "with")
+    return has(label, "noun") and is_plain and not is_finding and not label[-1].cued("numbered")
+
+
+def _statement(reading: Tokens, *, was: bool) -> Tokens:
+    label = _label(reading)
+    value = reading[len(label) :]
+    if value[0].tag != "finite":
+        value = [
+            supplied(_BE[was, is_plural(head(label))], "finite"),
+            *(value[1:] if value[0].cued("links") else value),
+        ]
+    return (label[1:] if label[0].word in ("a", "an") else label) + value
+
+
+def _title(introduction: Tokens) -> Tokens:
+    """Of "On arrival, his vital signs are as follows:", this gives "On arrival, his vital signs:"."""
+    words = [token for token in introduction if token.tag != ":"]
+    verb = index_of(words, "finite")
+    is_bare = all(token.word in cues("text/tables", "introducing") or token.tag == "," for token in words[verb:])
+    title = words[:verb] if is_bare else words
+    title = title[1:] if says(title[:1], "the") and len(title) <= 3 else title
+    return [*title, supplied(":", ":")] if title else []

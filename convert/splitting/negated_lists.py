@@ -1,0 +1,85 @@
+"""A list's negation: "no fever, chills, or cough" denies each item, and a cut must not make it deny more."""
+
+from itertools import pairwise
+
+from convert.grammar.clauses import is_negated
+from convert.grammar.noun_phrases import head, kind_of, modifiers, trailing
+from convert.grammar.tokens import Tokens, cued, has, says
+from convert.splitting.items import Items
+
+
+def with_negation(frame: Tokens, found: Items, tail: Tokens) -> list[Tokens]:
+    """The items, each under the list's "no" or "any"; none if the negation's reach is unclear."""
+    items = found.items
+    first = items[0][0]
+    negated = is_negated(frame) or first.word in ("no", "neither")
+    if all(item[0].word == "no" for item in items):
+        return items
+    if found.is_alternative and (not negated or any(says(item[:3], "no") for item in items[1:])):
+        return []
+    if not found.is_alternative and not _reach_is_clear(frame, items):
+        return []
+    if negated and (found.is_alternative or is_negated(frame)) and not _denies_evenly(items, tail):
+        return []
+    if first.word != "any" and not (first.word in ("no", "neither") and found.is_alternative):
+        return items
+    determiner = first.reworded("no", "determiner") if first.word == "neither" else first
+    bare = [item[1:] if item[0].word in ("no", "neither", "any", "a", "an") else item for item in items]
+    return (
+        [[determiner, *item] for item in bare]
+        if all(bare) and not has([item[0] for item in bare], "determiner")
+        else []
+    )
+
+
+def _reach_is_clear(frame: Tokens, items: list[Tokens]) -> bool:
+    """With "and", only "denies" and "negative for" plainly reach every item, and "no" plainly ends at a new phrase."""
+    has_own_negation = any(item[0].word == "no" for item in items)
+    if is_negated(frame):
+        denies = any(token.classes.verb == "deny" or token.word == "negative" for token in frame)
+        return denies and not has_own_negation
+    if has_own_negation and (says(frame, "positive", "history") or says(frame[-1:], "of", "by", "on")):
+        return False
+    return not any(before[0].word == "no" and not _starts_afresh(item) for before, item in pairwise(items))
+
+
+def _starts_afresh(item: Tokens) -> bool:
+    first = item[0]
+    return first.tag in ("determiner", "number") or first.word in (
+        "normal",
+        "intact",
+        "good",
+        "mild",
+        "minimal",
+        "clear",
+        "regular",
+        "only",
+    )
+
+
+def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
+    """Cut apart, "no recent bites or trauma" would say "no trauma"."""
+    narrowed = [cued(modifiers(item), "narrowing", "spreading") or item[0].word == "no" for item in items]
+    if cued(modifiers(items[0]), "narrowing", "spreading") and not all(narrowed):
+        return False
+    last = items[-1][: len(items[-1]) - len(tail)]
+    # So would "no dental examination or treatment" say "no treatment".
+    is_vague = len(last) == 1 and (kind_of(last) == "other" or last[0].word == "treatment")
+    if (
+        len(items) == 2
+        and is_vague
+        and any(token.tag == "adjective" or token.word.endswith("al") for token in modifiers(items[0]))
+    ):
+        return False
+    after = trailing(last)
+    if (
+        not after
+        or last[0].word == "no"
+        or (after[0].word in ("of", "to") and kind_of(last) != "local")
+        or says(after[1:2], "palpation")
+    ):
+        return True
+    # The same goes for the last item's trailing words, unless they are plainly its own.
+    is_site = after[0].cued("places") and bool(after[1:]) and kind_of(after[1:]) in ("site", "quality")
+    is_own = is_site or head(last).classes.singular in ("change", "difficulty", "trouble", "problem", "pain", "loss")
+    return is_own and all(kind_of(item) == "whole" or modifiers(item) or trailing(item) for item in items[:-1])

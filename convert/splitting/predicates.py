@@ -1,0 +1,144 @@
+"""Predicates after a linking verb: "The abdomen is soft, nontender, and not distended"."""
+
+from convert.grammar.clauses import Clause, Joint, cut_at, has_time, is_negated, joints, without_adverbs
+from convert.grammar.noun_phrases import kind_of, shared_tail
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.splitting.context import leans_back
+
+_DESCRIBING = ("adjective", "participle", "gerund")
+_DEGREES = ("more", "less", "much", "neither")
+
+
+def split_predicates(clause: Clause) -> list[Tokens] | None:
+    start = _predicate_start(clause)
+    if (
+        start is None
+        or has(clause.rest, ":", "doubtful")
+        or says(clause.rest, "respectively")
+        or says(clause.rest[1:2], "for")
+    ):
+        return None
+    frame, rest = clause.tokens[:start], clause.tokens[start:]
+    cuts = _cuts(rest)
+    items = cut_at(rest, cuts)
+    if (
+        not cuts
+        or any(item[-1].word.endswith("-") for item in items)
+        or cued(items[0], "joint")
+        or says(items[0][:1], "sometimes", "occasionally", "often", "usually", "intermittently")
+        or any(says(item[:1], "then", "last") for item in items[1:])
+        or any(map(leans_back, items[1:]))
+    ):
+        return None
+    if items[0][0].word in ("not", "neither") and items[0][1:] and not is_negated(frame) and cuts[-1].is_alternative:
+        frame, items[0] = [*frame, items[0][0].reworded("not", "adverb")], items[0][1:]
+    # How far does the "not" reach in "not alert and oriented"?
+    is_unclear = says(items[0], "not") and cuts[0].conjunction == "and" and not cuts[0].has_comma
+    if is_unclear or cuts[-1].is_alternative != is_negated(frame[len(clause.lead) :]):
+        return None
+    tail = shared_tail(items[-1]) or [token for token in items[-1][-1:] if token.word in ("bilaterally", "throughout")]
+    if _shares_place(items[-2], items[-1][: len(items[-1]) - len(tail)]):
+        return None
+    shared = [item if has_time(item) or has(item, "preposition") else item + tail for item in items[:-1]]
+    return [frame + item for item in [*shared, items[-1]]]
+
+
+def _predicate_start(clause: Clause) -> int | None:
+    verb, start = clause.main_verb, len(clause.head)
+    words = [token.word for token in clause.rest[:5]]
+    if clause.subject[0].word == "there" or not words:
+        return None
+    if words[:2] == ["to", "be"]:
+        return start + 2 if verb.cued("linking") or verb.word in ("found", "noted") else None
+    if clause.is_copular or verb.cued("linking"):
+        return start
+    if verb.classes.verb in ("describe", "characterize") and "as" in words:
+        return start + words.index("as") + 1
+    if verb.tag == "gerund" and has(clause.rest[:1], ",", "conjunction") and has(clause.rest[1:2], "adjective"):
+        return start - 1
+    if clause.is_passive and (verb.classes.adjective or verb.cued("describing") or has(clause.rest[:1], ",")):
+        return start - 1 - next(index for index, token in enumerate(clause.verb[-2::-1]) if token.tag != "adverb")
+    return None
+
+
+def _cuts(rest: Tokens) -> list[Joint]:
+    found = list(joints(rest))
+    cuts: list[Joint] = []
+    for joint, part in zip(found, cut_at(rest, found)[1:], strict=True):
+        previous = rest[cuts[-1].end if cuts else 0 : joint.start]
+        if (
+            not previous
+            or has(previous, "finite", "relative")
+            or (has(previous, "subordinator") and part[0].tag != "number")
+        ):
+            break
+        if _is_predicate(part, previous) and (cuts or _can_open(previous)):
+            cuts.append(joint)
+        elif not has(previous, "preposition", "to"):
+            break
+    while cuts and not cuts[-1].conjunction:
+        cuts.pop()
+    # In "... and thin, brittle hair", the adjectives wait for their noun.
+    if cuts and kind_of(rest[cuts[-1].end :]) == "modifier" and _has_noun_after_comma(rest[cuts[-1].end :]):
+        return []
+    is_mixed = len({cut.is_alternative for cut in cuts if cut.conjunction}) > 1
+    last = rest[cuts[-1].end :] if cuts else []
+    return [] if is_mixed or index_of(last, "finite") < index_of(last, "relative", "subordinator") else cuts
+
+
+def _has_noun_after_comma(item: Tokens) -> bool:
+    phrase = item[: index_of(item, "preposition", "subordinator", "relative", "conjunction", "to")]
+    return has(phrase, ",") and has(phrase, "noun")
+
+
+def _bare(item: Tokens) -> Tokens:
+    """An item without its opening adverbs, up to any preposition."""
+    item = without_adverbs(item[1:] if item[0].word in _DEGREES else item) or item[-1:]
+    return item[: 1 + index_of(item[1:], "preposition", "to", "subordinator", "adverb", "relative")]
+
+
+def _can_open(first: Tokens) -> bool:
+    bare = _bare(first)
+    if not without_adverbs(first) and first[-1].word != "well":
+        return False
+    if bare[0].tag == "number" or (bare[0].tag == "preposition" and cued(first, "states")):
+        return True
+    return not has(bare, "determiner") and not has(bare[1:], "noun") and (bare[0].tag in _DESCRIBING or len(bare) == 1)
+
+
+def _is_predicate(item: Tokens, previous: Tokens) -> bool:
+    bare = _bare(item)
+    if bare[0].tag == "number":
+        # "5/5 in the arms and 3/5 in the legs", but not "between 2 and 3".
+        is_placed = all(has(phrase, "preposition", "subordinator") for phrase in (item, previous))
+        is_second = is_placed and previous[0].tag == "number" and previous[-1].tag != "number"
+        return is_second or bare[0].word.endswith("/10") or says(item[1:2], "out of")
+    if bare[0].tag == "preposition":
+        return bare[0].word == "without" or cued(item, "states")
+    describes = bare[0].tag in _DESCRIBING or (bare[0].word.endswith("ing") and not has(previous, "noun"))
+    if not describes or has(bare[1:], "noun", "determiner") or bare[0].word[:1].isdigit():
+        return False
+    if bare[0].can_be("past") and bare[0].cued("intransitive", "personal") and not bare[0].classes.adjective:
+        return False
+    if not has(previous, "preposition", "to"):
+        return True
+    if bare[0].can_be("participle") and (has(previous[1:], "participle") or says(previous, "for")):
+        return False
+    # After "tender in the upper", another adjective goes on that phrase.
+    may_be_object = bare[0].word.endswith("ing") or (
+        len(item) == 1 and bare[0].classes.noun and not bare[0].cued("essential")
+    )
+    is_complete = previous[-1].tag != "adjective" or previous[-1].word in ("left", "right")
+    return is_complete and not may_be_object
+
+
+def _shares_place(before: Tokens, last: Tokens) -> bool:
+    """In "warm and tender over the knee", the last words may belong to both."""
+    if not last or len(before) > 1:
+        return False
+    bare = _bare(last)
+    after = last[last.index(bare[-1]) + 1 :]
+    is_place = says(after[:1], "over", "on", "in", "at", "when", "after", "during", "at night", "at times", "while")
+    if says(after[:1], "without") and bare[0].tag == "gerund":
+        return True
+    return is_place and bare[0].tag == "adjective" and not cued(after, "respects")

@@ -1,0 +1,104 @@
+"""Names whom a pronoun stands for, so that a fact about the mother never reads as one about the patient."""
+
+from functools import cache
+
+from convert.case import Demographics
+from convert.grammar.clauses import is_plural, parse_clause
+from convert.grammar.noun_phrases import head, is_known_finding
+from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
+from convert.text.lexicon import cues
+
+_SEX_OF = {"she": "female", "her": "female", "he": "male", "his": "male"}
+_OPPOSITE = {"female": "male", "male": "female"}
+# Below these ages a patient doesn't speak at all, and is usually spoken for.
+_SPEAKING_AGE = 3
+_INDEPENDENT_AGE = 10
+_ADULT_AGE = 18
+
+
+@cache
+def _relatives() -> dict[str, str]:
+    """The sex of each word for a relative, and of its possessive."""
+    return {
+        name + end: sex for sex in _OPPOSITE for name in cues("text/people", f"{sex} relatives") for end in ("", "'s")
+    }
+
+
+class Referents:
+    """The people and the thing last spoken of. Feed it each sentence of a case in turn."""
+
+    def __init__(self, patient: Demographics) -> None:
+        self._sex = patient.sex
+        self._age = float("inf") if patient.age_years is None else patient.age_years
+        self._latest: dict[str, str] = {}
+        self._previous: Tokens = []
+
+    def resolve(self, piece: Tokens) -> Tokens:
+        """The piece with its subject named, where that is a pronoun which does not mean the patient."""
+        for index, token in enumerate(piece):
+            if token.tag == "finite":
+                break
+            if token.word in _SEX_OF:
+                return self._with_person(piece, index)
+            if token.word in ("it", "they") and index == 0:
+                return self._with_thing(piece)
+        return piece
+
+    def mention(self, piece: Tokens) -> None:
+        for index, token in enumerate(piece):
+            if sex := _relatives().get(token.word):
+                name = token.word.removesuffix("'s")
+                # A child is somebody's "son", or "4-year-old brother".
+                has_age = any(earlier.word.endswith("-old") for earlier in piece[max(0, index - 2) : index])
+                is_patient = self._age < _ADULT_AGE and (name in ("son", "daughter") or (has_age and sex == self._sex))
+                if not is_patient:
+                    self._latest[sex] = name
+
+    def end_sentence(self, last_piece: Tokens) -> None:
+        self._previous = last_piece
+
+    def _previous_subject(self) -> Tokens:
+        clause = parse_clause(self._previous) if self._previous and self._previous[0].tag != "pronoun" else None
+        return clause.subject if clause else []
+
+    def _with_person(self, piece: Tokens, index: int) -> Tokens:
+        pronoun, after = piece[index], piece[index + 1 :]
+        name = self._person(_SEX_OF[pronoun.word], after) if pronoun.end else None
+        is_owner = pronoun.tag == "determiner"
+        if name is None or says(piece, name, f"{name}'s") or (is_owner and not has(after[:1], "noun", "adjective")):
+            return piece
+        named = pronoun.reworded(f"{name}'s", "determiner") if is_owner else pronoun.reworded(name, "noun")
+        return [*piece[:index], supplied("the", "determiner"), named, *after]
+
+    def _person(self, sex: str, after: Tokens) -> str | None:
+        is_opposite = self._sex == _OPPOSITE[sex]
+        if not is_opposite and not (self._age < _INDEPENDENT_AGE and _is_said_of_adults(after)):
+            return None
+        subject = self._previous_subject()
+        other = head(subject) if subject else None
+        if (
+            other
+            and other.cued(f"{sex} relatives", "companions", "clinicians")
+            and not is_plural(other)
+            and len(subject) <= 3
+        ):
+            return other.word if other.word not in ("family", "team", "staff", "police", "son", "daughter") else None
+        return self._latest.get(sex) if is_opposite or self._age < _SPEAKING_AGE else None
+
+    def _with_thing(self, piece: Tokens) -> Tokens:
+        """After "The pain is dull", "It radiates" is about the pain."""
+        subject = self._previous_subject()
+        is_dummy = has(piece[1:6], "to", "relative") or says(piece[1:4], "takes", "took", "seems", "hurts")
+        if not is_known_finding(subject) or is_dummy or cued(piece[1:3], "personal", "speech"):
+            return piece
+        agrees = is_plural(head(subject)) == (piece[0].word == "they")
+        return [*(_in_place_of(piece[0], token) for token in subject), *piece[1:]] if agrees else piece
+
+
+def _is_said_of_adults(predicate: Tokens) -> bool:
+    speaks = any(token.tag == "finite" and token.cued("speech") for token in predicate[:3])
+    return speaks or cued(predicate, "of parents")
+
+
+def _in_place_of(pronoun: Token, token: Token) -> Token:
+    return pronoun.reworded(token.text, token.tag)

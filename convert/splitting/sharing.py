@@ -1,0 +1,145 @@
+"""What keeps two neighbours in a list together: a shared head, a shared modifier or a shared site."""
+
+from convert.grammar.clauses import is_plural
+from convert.grammar.noun_phrases import (
+    head,
+    is_finding,
+    is_measure,
+    kind_of,
+    may_name_place,
+    modifiers,
+    shared_tail,
+    trailing,
+)
+from convert.grammar.tokens import Token, Tokens, cued, has, says
+
+
+def awaits_head(before: Tokens, phrase: Tokens) -> bool:
+    """As in "cervical and axillary nodes", "chest and back pain" and "urine and blood cultures"."""
+    last, own = before[-1], modifiers(phrase)
+    if _is_modifier(last, phrase):
+        is_side = last.word in ("left", "right") and says(before[-2:-1], "the")
+        return not is_side and not (has(before[-2:-1], "noun") and (last.cued("each") or last.tag == "participle"))
+    if last.tag == "number" or len(last.word) == 1:
+        is_letter = len(phrase[0].word.rstrip("0123456789")) == 1 and phrase[0].tag == "noun"
+        return phrase[0].tag == "number" or is_letter
+    # Nouns that here describe: "cold, clammy skin", "back and pelvic pain".
+    if (
+        last.word in ("cold", "back")
+        and not trailing(before)
+        and phrase[0].tag == "adjective"
+        and before[0].word != "a"
+    ):
+        return True
+    # An unknown compound is more often a modifier than a noun: "tree-in-bud and nodular opacities".
+    if "-" in last.word and kind_of(before) == "other" and has(own[:1], "adjective") and is_plural(head(phrase)):
+        return True
+    if _is_symbol(last) and _is_symbol(phrase[0]) and own and not _is_symbol(head(phrase)) and not is_measure(phrase):
+        return True
+    if last.cued("time units") and cued(phrase[:2], "time units") and not says(phrase[1:3], "of", "history"):
+        return True
+    if trailing(before) or phrase[0].tag == "determiner" or not own or is_measure(before) or is_plural(head(before)):
+        return False
+    if before[0].word in ("a", "an") and kind_of(before) == "other" and modifiers(before):
+        # One article for both: "a mixed radiopaque and radiolucent lesion".
+        return head(phrase).cued("local") and not is_plural(head(phrase))
+    return _is_first_site(before, own) or _shares_last_word(before, phrase)
+
+
+def _is_symbol(word: Token) -> bool:
+    """As both are in "EGFR and c-Myc amplification"."""
+    return word.tag == "noun" and any(map(str.isupper, word.text[1 : len(word.word)]))
+
+
+def _is_first_site(before: Tokens, next_modifiers: Tokens) -> bool:
+    """As "leg" is in "leg and foot atrophy"; "dry mouth" in "dry mouth and cold skin" is not."""
+    if kind_of(before) != "site" or before[0].word in ("a", "an", "the", "his", "her"):
+        return False
+    first = next_modifiers[0]
+    return (first.cued("sites") and first.tag == "noun") or (
+        not is_finding(before) and any(map(may_name_place, next_modifiers))
+    )
+
+
+def _is_modifier(word: Token, phrase: Tokens) -> bool:
+    if word.word.endswith("ing") and len(phrase) > 1:
+        # "Aching and burning pain", "alleviating or aggravating factors".
+        is_symptom = word.cued("whole", "local", "qualities", "shared heads")
+        return (
+            head(phrase).word == "pain" and phrase[0].word.endswith("ing")
+            if is_symptom
+            else phrase[0].tag != "determiner"
+        )
+    return word.tag in ("adjective", "determiner", "preposition", "participle") or word.word.endswith("-")
+
+
+def _shares_last_word(before: Tokens, phrase: Tokens) -> bool:
+    noun = head(phrase)
+    if noun.cued("general heads") and kind_of(before) not in ("whole", "local"):
+        return True
+    if (
+        kind_of(before) in ("whole", "local")
+        or not noun.cued("shared heads")
+        or head(before).cued("shared heads", "tests")
+    ):
+        return False
+    return not is_finding(before) or (is_plural(noun) and not cued(modifiers(phrase), "essential"))
+
+
+def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
+    """As in "elevated ESR and CRP", "scrotal pain and swelling" and "progressive fatigue and dyspnea"."""
+    kind, next_kind = kind_of(item), kind_of(phrase)
+    if next_kind == "site" and not is_finding(phrase) and kind != "other":
+        return True
+    own = modifiers(item)
+    if not own or phrase[0].tag == "determiner" or is_measure(phrase) or head(item).word == head(phrase).word:
+        return False
+    if any(token.cued("essential") and not token.cued("positions") for token in own) and not is_finding(phrase):
+        return True
+    if says(own, "left", "right", "left-sided", "right-sided") and head(phrase).cued("sided") and not modifiers(phrase):
+        return True
+    # "Normal libido and erectile function": with no word of its own to say how it is, the second is normal too.
+    is_unrated = next_kind == "quality" and all(map(may_name_place, modifiers(phrase)))
+    if is_unrated and cued(own, "essential"):
+        return True
+    if modifiers(phrase) or head(phrase).cued("diseases"):
+        return False
+    if next_kind == "quality" and kind != "other":
+        return True
+    has_own_place = cued(trailing(phrase)[:1], "places") and not shared_tail(phrase)
+    is_placed = kind == "local" or (head(item).cued("diseases") and cued(own, "sites"))
+    if next_kind == "local" and is_placed and not has_own_place:
+        return head(phrase).classes.singular not in ("rash", "edema", "weakness")
+    return is_pair and cued(own, "spreading") and not head(item).cued("diseases")
+
+
+def shares_site(item: Tokens, later: list[Tokens]) -> bool:
+    """As in "pain and swelling of the knee": a later item's trailing words may be this one's too."""
+    kind = kind_of(item)
+    if _is_placed(item) or is_measure(item) or head(item).cued("diseases"):
+        return False
+    for part in later:
+        part_kind = kind_of(part)
+        if part_kind == "modifier":
+            continue
+        after = part[len(part) - len(trailing(part)) : len(part) - len(shared_tail(part))]
+        if kind == "whole":
+            # "Nausea and vomiting after meals."
+            return part_kind == "whole" and not modifiers(part) and says(after[:1], "after", "when", "while", "during")
+        is_apart = part[0].tag == "determiner" or head(part).cued("time units")
+        is_apart |= _is_placed(part) and not (head(item).cued("sited") and part is later[0])
+        if part_kind == "whole" or is_apart or is_measure(part):
+            return False
+        if after:
+            is_alike = (
+                kind == part_kind
+                or "quality" in (kind, part_kind)
+                or (after[0].word == "of" and not modifiers(item) and "site" not in (kind, part_kind))
+            )
+            is_place = cued(after[:1], "places") and not (after[1:] and kind_of(after[1:]) == "quality")
+            return is_alike and (is_place or (kind == "local" and after[0].tag != ","))
+    return False
+
+
+def _is_placed(phrase: Tokens) -> bool:
+    return any(token.cued("positions", "sites") and not token.cued("relative places") for token in modifiers(phrase))

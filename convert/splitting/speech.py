@@ -1,0 +1,104 @@
+"""Reported speech: "She says that the pain is dull and has worsened" is cut inside its frame."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from convert.grammar.clauses import (
+    Clause,
+    Joint,
+    is_negated,
+    joints,
+    parse_clause,
+    verb_group,
+    without_adverbs,
+)
+from convert.grammar.noun_phrases import head, is_person
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.splitting.borrowing import standing_alone
+from convert.splitting.context import leans_back, without_linker
+
+
+def split_speech(clause: Clause, split: Callable[[Tokens], list[Tokens]]) -> list[Tokens] | None:
+    frame = _frame(clause)
+    said = clause.tokens[len(frame) :]
+    inner = parse_clause(said) if frame else None
+    if inner is None:
+        # These verbs always have a clause after them, so one is there that the tagger missed.
+        has_clause = clause.main_verb.classes.verb in ("state", "say") or (
+            clause.main_verb.cued("speech")
+            and any(token.word in ("started", "began", "onset") for token in clause.rest[2:5])
+        )
+        has_clause |= clause.main_verb.cued("speech") and any(
+            is_person([noun]) and verb.can_be("past") for noun, verb in pairwise(clause.rest[:5])
+        )
+        has_clause &= has(clause.rest[:1], "determiner", "pronoun")
+        return [clause.tokens] if has_clause and not frame else None
+    # What the patient "is informed that" ends where the next thing is done to them, which nothing marks.
+    if clause.is_passive and has(inner.rest, "finite"):
+        return [clause.tokens]
+    for joint in joints(inner.rest):
+        if joint.conjunction in ("and", "but"):
+            left = frame + inner.up_to(joint.start).tokens
+            right = _outside_frame(clause, inner, joint)
+            if right is not None:
+                return [left, right] if right else [clause.tokens]
+    first, *later = split(said)
+    return [frame + first, *(piece if _is_reading(piece, inner) else frame + piece for piece in later)]
+
+
+def _is_reading(piece: Tokens, inner: Clause) -> bool:
+    """A measurement is the record's, though it follows "she says that she is well and"."""
+    clause = parse_clause(piece)
+    has_new_subject = clause is not None and clause.subject[-1] not in inner.subject
+    return clause is not None and has_new_subject and clause.is_copular and has(clause.rest[:1], "number")
+
+
+def what_is_said(tokens: Tokens) -> Tokens:
+    """The sentence without any "She says that"."""
+    clause = parse_clause(tokens)
+    return tokens[len(_frame(clause)) :] if clause else tokens
+
+
+def _frame(clause: Clause) -> Tokens:
+    verb, rest = clause.main_verb, clause.rest
+    if not verb.cued("speech", "finding") or not rest or is_negated(clause.verb):
+        return []
+    that = index_of(rest[:4], "relative")
+    if says(rest[that : that + 1], "that") and (that == 0 or verb.classes.verb in ("tell", "inform")):
+        return clause.head + rest[: that + 1 + has(rest[that + 1 : that + 2], ",")]
+    inner = parse_clause(rest)
+    is_plain = inner is not None and not has(inner.head, ",", "conjunction", "relative", "subordinator", ":")
+    return clause.head if is_plain and verb.cued("speech") else []
+
+
+def _outside_frame(outer: Clause, inner: Clause, joint: Joint) -> Tokens | None:
+    """What follows the joint as a piece of its own; None if it is part of what is said; empty if that is unclear."""
+    right = inner.rest[joint.end :]
+    if right[0].word == "that":
+        has_listener = outer.main_verb.classes.verb in ("tell", "inform")
+        listener = outer.rest[: index_of(outer.rest, "relative")] if has_listener else []
+        return outer.head + listener + right if parse_clause(right[1:]) and not leans_back(right[1:]) else []
+    if has(without_adverbs(right)[:1], "finite"):
+        return _speakers_verb(outer, inner, right)
+    second = parse_clause(without_linker(right))
+    if second and joint.has_comma and not has(second.head, "conjunction") and second.main_verb.cued("speech"):
+        return standing_alone(outer, second) or []
+    # After "He says that it hurts, and", "he asks for morphine" is the narrator's.
+    return [] if second and joint.has_comma and second.main_verb.cued("narrated") else None
+
+
+def _speakers_verb(outer: Clause, inner: Clause, right: Tokens) -> Tokens | None:
+    """The speaker goes on in "... and denies fever", and so does any person's verb after a thing."""
+    verbs = verb_group(without_adverbs(right))
+    is_thing = not is_person(inner.subject) and not says(inner.subject, "they")
+    is_personal = verbs[-1].cued("personal", "speech") and verbs[-1].classes.verb not in ("travel", "work", "see")
+    is_personal &= verbs[0].word not in ("is", "are", "was", "were") or verbs[-1].tag == "gerund"
+    if (verbs[0].cued("speech") and verbs[0].can_be("s")) or (is_personal and is_thing):
+        return [] if leans_back(right) else outer.subject + right
+    is_same = says(inner.subject, "he", "she") and (
+        says(outer.subject, inner.subject[0].word) or head(outer.subject).word == "patient"
+    )
+    # In "His wife says that he is tired and is worried", either of them could be worried.
+    is_concerned = cued(right[:4], "attending to") or says(right[:3], "afraid", "fears", "thinks", "suspects")
+    is_either = is_concerned if not is_thing else verbs[-1].word in ("has", "had", "feels")
+    return [] if is_either and not is_same else None

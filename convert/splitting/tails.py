@@ -1,0 +1,87 @@
+"""The words after a list's last item: its own, every item's, or either, in which case nothing is cut from them."""
+
+from convert.grammar.clauses import has_time, is_past, is_plural
+from convert.grammar.noun_phrases import head, is_finding, is_measure, kind_of, modifiers, shared_tail, trailing
+from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says
+
+_MOMENTS = ("ago", "earlier", "yesterday", "today", "prior")
+_SIDES = ("left", "right", "both", "all", "bilaterally")
+
+
+def occasion(frame: Tokens, items: list[Tokens]) -> Tokens:
+    """What dates every bare item: "developed a cough and fever 3 days ago", "... after a wasp sting"."""
+    tail = trailing(items[-1])
+    if not tail or any(map(trailing, items[:-1])) or has(tail, "conjunction", ",", "relative", "finite"):
+        return []
+    is_event = any(token.tag == "finite" and is_past(token) for token in frame)
+    are_findings = all(map(is_finding, items))
+    if _is_moment(tail):
+        return tail if is_event or are_findings else []
+    are_symptoms = are_findings and not any(head(item).cued("diseases") for item in items)
+    return tail if are_symptoms and _is_trigger(tail) else []
+
+
+def _is_trigger(tail: Tokens) -> bool:
+    """As against "after meals", which tells when the last symptom comes, not when the illness began."""
+    is_after = says(tail[:3], "after", "following") and tail[0].tag not in ("gerund", "participle")
+    return is_after and not cued(tail[-2:], "routines") and not says(tail[:1], "with", "of", "in")
+
+
+def _is_moment(tail: Tokens) -> bool:
+    is_recent = says(tail[:1], "this", "last") and cued(tail[-1:], "time units")
+    return (is_recent or says(tail[-1:], *_MOMENTS)) and len(tail) <= 4
+
+
+def may_share_tail(item: Tokens, last: Tokens) -> bool:
+    """As in "dyspnea and palpitations while walking" and "spasticity and weakness in both legs"."""
+    after = trailing(last[: len(last) - len(shared_tail(last))])
+    if not after or trailing(item) or is_measure(item) or is_measure(last) or last[0].word == "no":
+        return False
+    kind = kind_of(item)
+    are_counted = item[0].tag == last[0].tag == "number" and _is_circumstance(after)
+    are_plural = after[0].word == "that" and is_plural(head(item)) and is_plural(head(last))
+    # "Eyelid edema and discharge from the right eye" may be of one eye.
+    is_one_organ = says(after, "left", "right") and cued(after[:4], "paired") and not head(item).cued("whole")
+    if are_counted or are_plural or (is_one_organ and not says(item, *_SIDES, "bilateral")):
+        return True
+    if head(item).cued("diseases") or _is_moment(after) or _is_trigger(after):
+        # An illness has its own story, and `occasion` deals with a date.
+        return False
+    if kind == "other" and not is_finding(item):
+        return kind_of(last) == "other" and (after[0].word in ("for", "at") or _is_circumstance(after))
+    if _is_circumstance(after):
+        return kind_of(last) != "other" or is_finding(last)
+    return kind != "whole" and _may_place(item, last, after) if not head(item).cued("sided") else says(after, *_SIDES)
+
+
+def _is_circumstance(after: Tokens) -> bool:
+    """When, how often or why. "On exertion" and "after meals" are part of a symptom's name."""
+    is_timed = has_time(after[:6]) or cued(after[:4], "circumstances") or says(after[:2], "at times")
+    return is_timed and not cued(after[:3], "routines") and after[0].tag != "relative"
+
+
+def _may_place(item: Tokens, last: Tokens, after: Tokens) -> bool:
+    if not after[0].cued("places") or not (cued(after, "sites") or says(after, "bilaterally", "level")):
+        return False
+    own = [token for token in modifiers(item) if not token.cued("relative places")]
+    if cued(own, "sites") or says(item, *_SIDES, "bilateral"):
+        return False
+    return (last[0].tag != "determiner" and not cued(own, "positions")) or says(after, "left", "right", "all")
+
+
+def loses_time(items: list[Tokens], tail: Tokens) -> bool:
+    """Whether the last item ends in a time that is not shared out, and may be an earlier item's too."""
+    before, last = items[-2:]
+    is_other_story = head(before).cued("diseases") and not head(last).cued("diseases")
+    if tail or has_time(before) or is_other_story:
+        return False
+    # The last item may be a pair that its closing words have kept together.
+    pair = last[: index_of(last, "preposition", "subordinator")]
+    after = trailing(last[last_index_of(pair, "conjunction") + 1 :] or last)
+    is_onset = says(after[:1], "that", "which") and says(after[1:2], "began", "started", "resolved")
+    is_stretch = any(
+        token.word in ("for", "over", "during", "since") and has_time(after[index : index + 7])
+        for index, token in enumerate(after)
+    )
+    is_when = cued(after[:1], "circumstances") and not cued(after[:3], "routines") and not trailing(before)
+    return is_onset or is_stretch or is_when or _is_trigger(after) or _is_moment(after[: index_of(after, ",")])

@@ -1,0 +1,187 @@
+"""Verbs that share a subject: "She smokes and does not drink alcohol"."""
+
+from itertools import pairwise
+
+from convert.grammar.clauses import (
+    Clause,
+    Joint,
+    has_open_series,
+    has_time,
+    is_negated,
+    is_plural_verb,
+    joints,
+    verb_group,
+    without_adverbs,
+)
+from convert.grammar.closed_classes import VERBS, auxiliary_kind
+from convert.grammar.noun_phrases import (
+    OTHER_PEOPLE,
+    head,
+    is_finding,
+    is_measure,
+    is_person,
+    kind_of,
+    shared_tail,
+)
+from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
+from convert.splitting.auxiliaries import with_auxiliaries
+from convert.splitting.context import lead_for, leans_back, needs_earlier_object
+
+
+def split_verbs(clause: Clause) -> list[Tokens] | None:
+    found = [joint for joint in joints(clause.rest) if _may_start_with_verb(clause.rest[joint.end :])]
+    for number, joint in enumerate(found):
+        # A bare comma joins verbs only in a series that a conjunction closes.
+        closing = next((later for later in found[number:] if later.conjunction), None)
+        first = _closed(clause.up_to(joint.start), joint)
+        right = _with_habit(first, clause.rest[joint.end :])
+        if closing is None or closing.conjunction in ("as well as", "and/or") or leans_back(right):
+            continue
+        pieces = _after_inner_clause(first, right, joint) if has(first.rest, "finite") else _cut(first, right, closing)
+        has_loose_denial = any(before.tag == "," and token.word == "no" for before, token in pairwise(first.rest))
+        if pieces and not (joint.has_comma and (has_open_series(first.rest) or has_loose_denial)):
+            return pieces
+    return None
+
+
+def _closed(first: Clause, joint: Joint) -> Clause:
+    """Cut from "is sharp, constant, and does not radiate", the predicates need a conjunction of their own."""
+    rest = first.rest
+    comma = last_index_of(rest, ",")
+    if not joint.has_comma or comma <= 0 or has(rest, "conjunction", "finite") or is_negated(first.verb + rest):
+        return first
+    last = without_adverbs(rest[comma + 1 :])
+    if first.is_copular or first.main_verb.cued("linking"):
+        is_series = has(last[:1], "adjective", "participle") and not has(rest, "noun")
+    else:
+        is_phrase = rest[comma - 1].tag == "noun" and has(last[:1], "noun", "adjective", "determiner")
+        is_series = is_phrase and (is_measure(last) or is_finding(last))
+    closed = [*rest[:comma], supplied("and", "conjunction"), *rest[comma + 1 :]]
+    return Clause(first.lead, first.subject, first.verb, closed) if is_series else first
+
+
+def _with_habit(first: Clause, right: Tokens) -> Tokens:
+    """After "smoked for 20 years but", "quit 5 years ago" is "quit smoking 5 years ago"."""
+    smokes = first.main_verb.classes.verb == "smoke" or says(first.rest[:2], "smoke")
+    if (
+        smokes
+        and says(right[:1], "quit", "stopped")
+        and has_time(right[1:5])
+        and not (has(first.rest, "conjunction") or says(right, "smoking"))
+    ):
+        return [right[0].retagged("finite"), supplied("smoking", "gerund"), *right[1:]]
+    return right
+
+
+def _may_start_with_verb(piece: Tokens) -> bool:
+    return any(token.tag in VERBS or token.can_be("base", "ing") for token in without_adverbs(piece)[:1])
+
+
+def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens] | None:
+    completed = with_auxiliaries(first, right, closing)
+    if completed is None or has(first.rest, "relative", "doubtful") or not _is_complete(first, right):
+        return None
+    # Without "is repeated", what the test shows would pass for its first result.
+    if first.main_verb.word == "repeated" or says(first.subject[:1], "as", "since", "after", "before", "until"):
+        return None
+    # A hedge or a "would have" may hold for the second verb too.
+    is_unreal = says(first.verb, "would", "could", "should", "might") and says(first.verb, "have")
+    if is_unreal or says(first.verb, "presumably", "probably", "possibly", "reportedly", "apparently", "likely"):
+        return None
+    if _needs_first_object(first, completed) or not _agrees(first, completed):
+        return None
+    lead = lead_for(first, completed)
+    # In "For months, she has been anxious and felt tired", the second verb only looks like a past tense.
+    is_perfect = first.main_verb.word == "been" and without_adverbs(right)[0].tag == "participle"
+    if is_perfect and has_time(first.lead) and not lead and not has_time(completed):
+        return None
+    are_ongoing = len(completed) > len(right) and first.main_verb.tag == "gerund"
+    tail = shared_tail(right) if are_ongoing and not has_time(first.rest) else []
+    return [first.tokens + tail, lead + first.subject + completed]
+
+
+def _agrees(first: Clause, second: Tokens) -> bool:
+    """A verb in the wrong number has some other subject: "He reports the symptoms began and have spread"."""
+    verb = second[index_of(second, "finite")]
+    if _lacks_its_person(first, verb_group(without_adverbs(second))):
+        return False
+    if has(first.subject, "conjunction"):
+        return verb.word not in ("is", "was", "has")
+    return not (head(first.subject).word in ("he", "she", "patient") and is_plural_verb(verb))
+
+
+def _lacks_its_person(first: Clause, verbs: Tokens) -> bool:
+    """Writers drop the patient from "Her BNP was high and was diagnosed with heart failure"."""
+    if first.subject[0].word == "there":
+        return True
+    is_measured = says(first.subject[:1], "his", "her") and kind_of(first.subject) in ("other", "quality")
+    is_done_by_people = verbs[-1].word in ("had", "diagnosed", "received", "underwent")
+    return is_measured and not is_person(first.subject) and is_done_by_people
+
+
+def _is_complete(first: Clause, right: Tokens) -> bool:
+    """In "bathes and dresses himself", the first verb is waiting for the second one's object."""
+    verb = first.main_verb
+    if without_adverbs(first.rest):
+        return first.rest[-1].tag not in ("preposition", "to", "base") or first.rest[-1].word == "off"
+    if first.is_passive:
+        is_own_step = (
+            is_person(first.subject) or verb.cued("testing", "care", "describing") or not has(right[1:2], "preposition")
+        )
+        return bool(first.rest) or (is_own_step and not says(right[1:2], "by"))
+    is_denied_act = verb.cued("basic acts") and is_negated(first.verb)
+    return (bool(first.rest) and not auxiliary_kind(verb)) or verb.cued("objectless", "intransitive") or is_denied_act
+
+
+def _after_inner_clause(first: Clause, right: Tokens, joint: Joint) -> list[Tokens] | None:
+    """After "a rash that itches", the next verb may be the rash's or the patient's."""
+    verbs = verb_group(without_adverbs(right))
+    if verbs[0].tag != "finite" or joint.conjunction not in ("and", "but"):
+        return None
+    inner = last_index_of(first.rest, "finite")
+    before = without_adverbs(first.rest[:inner][::-1])[::-1]
+    if _is_outer_verb(first, before, verbs, joint):
+        second = lead_for(first, right) + first.subject + right
+        return None if _needs_first_object(first, right) else [first.tokens, second]
+    are_complete = inner + 1 < len(first.rest) and len(right) > len(verbs) and not has(right[1:], "conjunction")
+    is_relative = says(before[-1:], "that", "which") and not joint.has_comma
+    if are_complete and is_relative and not _could_be_outer(first, before, verbs):
+        return [first.tokens, first.head + before + right]
+    return None
+
+
+def _is_outer_verb(first: Clause, before: Tokens, verbs: Tokens, joint: Joint) -> bool:
+    if not is_person(first.subject):
+        return False
+    is_passive = verbs[-1].tag == "participle" and any(auxiliary_kind(token) == "be" for token in verbs)
+    if head(first.subject).cued("clinicians") or first.subject[0].word == "you":
+        return verbs[-1].cued("clinical") and not is_passive
+    if says(before[-1:], "that", "which"):
+        return verbs[-1].cued("personal", "speech") and verbs[-1].classes.verb != "travel" and not is_passive
+    # Where the inner subject is the same person, the statement holds whichever clause the verb is in.
+    is_same = says(before[-1:], "he", "she") and not first.main_verb.cued("opinion") and not is_negated(first.verb)
+    is_same &= says(first.subject, before[-1].word if before else "", "patient") and not says(before, "if", "that")
+    is_firm = joint.has_comma or joint.conjunction == "but" or says(first.rest[-1:], "old", "age", "child")
+    has_other_speaker = cued(before, *OTHER_PEOPLE)
+    return (is_same and is_firm) or (verbs[0].cued("speech") and verbs[0].can_be("s") and not has_other_speaker)
+
+
+def _could_be_outer(first: Clause, before: Tokens, verbs: Tokens) -> bool:
+    if is_negated(first.verb + before):
+        return True
+    if is_person(first.subject):
+        return bool(auxiliary_kind(verbs[0])) or verbs[0].cued(
+            "linking", "clinical", "suffering", "intransitive", "arriving"
+        )
+    return not first.main_verb.cued("finding") or verbs[0].cued("finding") or first.subject[0].word == "there"
+
+
+def _needs_first_object(first: Clause, second: Tokens) -> bool:
+    """As the second verb does in "the pain comes and goes"."""
+    verbs = verb_group(without_adverbs(second))
+    after = without_adverbs(second)[len(verbs) :]
+    is_bare = not after or after[0].tag in (",", "conjunction")
+    is_complete = verbs[-1].tag == "participle" or verbs[-1].cued(
+        "objectless", "intransitive", "changing", "basic acts"
+    )
+    return needs_earlier_object(first.subject, second) or (is_bare and not is_complete)

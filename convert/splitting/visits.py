@@ -1,0 +1,79 @@
+"""A visit and its reason: "is brought to the clinic by his wife | because of a fall"."""
+
+from dataclasses import dataclass
+
+from convert.grammar.clauses import Clause
+from convert.grammar.noun_phrases import head, is_person, kind_of
+from convert.grammar.tokens import Tokens, has, index_of, says
+
+
+@dataclass(frozen=True)
+class Visit:
+    arrival: Tokens
+    # Starts with the word that introduces it; empty where no reason is given.
+    reason: Tokens
+
+
+def find_visit(clause: Clause) -> Visit | None:
+    if not _is_arriving(clause):
+        return None
+    cut = _reason_start(clause.rest)
+    if cut < len(clause.rest) and has(clause.rest[cut - 2 : cut - 1], ",") and clause.rest[cut - 1].tag == "adverb":
+        return Visit(clause.verb + clause.rest, [])
+    arrival = clause.verb + clause.rest[:cut]
+    while arrival[-1].tag in (",", "conjunction") or (arrival[1:] and arrival[-1].word == "presenting"):
+        arrival = arrival[:-1]
+    return Visit(arrival, clause.rest[cut:])
+
+
+def _is_arriving(clause: Clause) -> bool:
+    verb = clause.main_verb
+    if not verb.cued("arriving") or says(clause.verb, "not", "never"):
+        return False
+    if not verb.cued("moving"):
+        return verb.classes.verb != "see" or clause.is_passive or is_person(clause.rest or clause.verb)
+    if verb.classes.verb in ("take", "bring", "send") and not clause.is_passive:
+        return False
+    return says(clause.rest[:3], "to", "into", "in", "by", "for", "appointment") and not says(clause.rest[:1], "that")
+
+
+def _reason_start(rest: Tokens) -> int:
+    for index, token in enumerate(rest[:-1]):
+        following = rest[index + 1 :]
+        if token.tag in ("finite", "relative", ";") or (
+            token.tag == "participle" and has(rest[index - 1 : index], "conjunction")
+        ):
+            break
+        if token.word == "with" and is_person(following[: max(1, index_of(following, "conjunction"))]):
+            continue
+        if token.word in ("after", "following") and index:
+            return _delay_start(rest, index)
+        if token.word == "as" and says(following[:1], "part"):
+            return index
+        is_purpose = token.tag == "to" and following[0].word not in ("see", "be", "visit", "clinic")
+        is_marker = token.cued("complaint", "occasion", "explaining", "complaining")
+        is_marker &= (token.word != "as" or token.tag == "subordinator") and not has(
+            rest[index - 1 : index], "determiner"
+        )
+        if is_purpose or is_marker or _is_state(rest[index:]):
+            return index
+    return len(rest)
+
+
+def _is_state(tokens: Tokens) -> bool:
+    """As "in active labor" and "acutely confused" are."""
+    if says(tokens[:1], "difficult", "unable") and has(tokens[1:2], "to"):
+        return True
+    if tokens[0].word in ("in", "into"):
+        return kind_of(tokens[1:]) in ("whole", "local") or head(tokens[1:]).word in ("arrest", "state")
+    return len(tokens) == 2 and tokens[0].word.endswith("ly") and tokens[1].tag in ("adjective", "participle")
+
+
+def _delay_start(rest: Tokens, after: int) -> int:
+    """The reason takes in the delay: "30 minutes after a fall", "shortly after a fall"."""
+    if not rest[after - 1].cued("time units"):
+        return after - (rest[after - 1].word in ("shortly", "immediately", "soon"))
+    counts = [
+        index for index in range(after) if rest[index].tag == "number" or rest[index].word in ("a", "an", "several")
+    ]
+    return counts[-1] if counts and after - counts[-1] <= 3 else after

@@ -1,0 +1,1 @@
+"""The one way to read words: cue lists, spelling, acronyms, negation cues and phrases."""

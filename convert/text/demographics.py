@@ -1,0 +1,164 @@
+"""Finds the patient's age and sex."""
+
+import re
+from functools import cache, lru_cache
+
+from convert.case import Case, Demographics, Sex
+from convert.text.lexicon import any_of, cue_groups, cue_pattern, cues
+
+_YEARS_IN = {"y": 1.0, "mo": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25, "h": 1 / 8766, "mi": 1 / 525960}
+_UNIT_NAMES = {"y": "year", "mo": "month", "w": "week", "d": "day", "h": "hour", "mi": "minute"}
+_UNIT = r"(?:years?|yrs?|months?|mos?|mths?|weeks?|wks?|days?|hours?|hrs?|minutes?)"
+_NEWBORN = re.compile(r"\b(?:newborn|neonate)\b|\b(?:is|was just) (?:born|delivered)\b")
+_OBSTETRIC = re.compile(r"\bg\d{1,2} ?p\d|\bgravida\b|\bpregnant\b|\b(?:primi|multi|nulli)(?:grav|par)")
+_PRESENTED = re.compile(r"\b(?:present|admitt|referr|assess|seen|evaluat|examin)")
+_BRINGS = re.compile(r"(?:brings|brought) (?:in )?(?:his|her|their) ")
+_PRONOUN = re.compile(r"\b(?:(she|her)|he|his|him)\b")
+_DECADE = re.compile(r"\bin (?:his|her|their) ((?:(?:early|mid|late)[- ])?(?:\d0['’]?s|[a-z]{3,5}ties|teens))")
+# The patient is introduced early; later ages are those of relatives and past events.
+_INTRODUCTION = 400
+
+
+@cache
+def _number_words() -> dict[str, int]:
+    words = cue_groups("text/words")["numbers"]
+    values = dict(zip(words, [*range(20), *range(20, 100, 10)], strict=False))
+    tens = {
+        f"{ten}{gap}{one}": values[ten] + values[one] for ten in words[20:28] for one in words[1:10] for gap in "- "
+    }
+    return values | tens
+
+
+@cache
+def _age_pattern() -> re.Pattern[str]:
+    number = rf"(?:\d{{1,3}}(?:\.\d{{1,2}})?|{any_of(_number_words())})"
+    person = any_of(cues("text/people", "female", "male", "neutral"))
+    gap = r"[-– ]{0,3}"
+    return re.compile(
+        rf"(?<![\w.])(?:aged?:? (?:of )?(?P<aged>{number})(?: (?P<aged_unit>{_UNIT}))?(?![\w.]\d|\w)"
+        rf"|(?P<number>{number})(?P<half>{gap}and{gap}a{gap}half| ?½| 1/2)?{gap}"
+        rf"(?:(?P<unit>{_UNIT})\.?(?:,?{gap}(?:and{gap})?(?P<months>{number}){gap}months?)?"
+        rf"(?:{gap}old|(?= of age\b)|(?=,?{gap}(?:\w+ )?{person}\b))|y[./]?o\b|y\b(?= {person})|(?=/[mf]\b)))"
+    )
+
+
+@lru_cache(maxsize=8)
+def find_demographics(text: str) -> Demographics:
+    """Cached, because the splitter and the opening both ask about the same introduction."""
+    opening = text[:_INTRODUCTION].lower()
+    age = _patient_age(opening)
+    newborn = _NEWBORN.search(opening.partition(". ")[0])
+    # In "After delivery of a newborn, a 25-year-old woman bleeds", the newborn only dates the event.
+    if newborn and age and re.search(r"\b(?:after|following) [^,]*$", opening[: newborn.start()]):
+        newborn = None if opening[: age.start()].endswith((", a ", ", an ")) else newborn
+    if newborn and (age is None or (newborn.start() < age.start() and _in_years(age) > 1)):
+        # "A newborn is delivered to a 28-year-old woman": the age and the first sex given are the mother's.
+        mother = age.start() if age else len(opening)
+        return Demographics("newborn", 0.0, _named_sex(opening[: min(mother, newborn.end() + 12)]) or _baby_sex(text))
+    if age is None and (age := _age_at_presentation(opening)) is None:
+        decade = _DECADE.search(opening)
+        return Demographics(decade[1] if decade else None, None, _sex(opening, 0, text))
+    return Demographics(_worded(age), round(_in_years(age), 4), _sex(opening, age.start(), text))
+
+
+def _patient_age(opening: str) -> re.Match[str] | None:
+    """The first age, unless its bearer brings in somebody whose age follows."""
+    ages = (age for age in _age_pattern().finditer(opening) if not _is_past_age(opening, age))
+    first = next(ages, None)
+    second = next(ages, None) if _BRINGS.search(opening) else None
+    before = opening[: second.start()] if second else ""
+    return second if ". " not in before and re.search(rf"\b{_BRINGS.pattern}$", before) else first
+
+
+def _age_at_presentation(opening: str) -> re.Match[str] | None:
+    """As in "presented at the age of 14 days", where no other age is given."""
+    ages = _age_pattern().finditer(opening)
+    return next((age for age in ages if _PRESENTED.search(opening, max(0, age.start() - 60), age.end() + 40)), None)
+
+
+def _is_past_age(opening: str, age: re.Match[str]) -> bool:
+    return opening[: age.start()].endswith(("at ", "since ", "at the ", "by ", "until ", "gestational ", "bone "))
+
+
+def _amount(number: str) -> float:
+    return float(number) if number[0].isdigit() else _number_words()[number]
+
+
+def _unit(age: re.Match[str]) -> str:
+    unit = (age["unit"] or age["aged_unit"] or "y").replace("mth", "mo")
+    return unit[:2] if unit[0] == "m" else unit[0]
+
+
+def _in_years(age: re.Match[str]) -> float:
+    amount = _amount(age["number"] or age["aged"]) + (0.5 if age["half"] else 0)
+    return amount * _YEARS_IN[_unit(age)] + _amount(age["months"] or "0") / 12
+
+
+def _worded(age: re.Match[str]) -> str:
+    amount = _amount(age["number"] or age["aged"]) + (0.5 if age["half"] else 0)
+    months = f" {_amount(age['months']):g} months" if age["months"] else ""
+    return f"{amount:g} {_UNIT_NAMES[_unit(age)]}{'' if amount == 1 else 's'}{months}"
+
+
+def _named_sex(phrase: str) -> Sex | None:
+    found = cue_pattern("text/people", "female", "male").search(phrase)
+    return None if found is None else "female" if found[0] in cues("text/people", "female") else "male"
+
+
+def _sex(opening: str, age_start: int, text: str) -> Sex | None:
+    sentence_end = opening.find(". ", age_start)
+    phrase = opening[max(0, age_start - 40) : sentence_end if sentence_end > 0 else None]
+    phrase = re.split(r"\b(?:born|delivered) (?:\w+ ){0,6}to\b|\bby (?:a|an|his|her)\b|\bpartner\b", phrase)[0]
+    if (obstetric := _OBSTETRIC.search(phrase[:70])) and not _named_sex(phrase[: obstetric.start()]):
+        return "female"
+    if ":" in opening and (stated := re.search(r"\b(?:sex|gender): ?([fm])", opening)):
+        return "female" if stated[1] == "f" else "male"
+    near = opening[age_start : age_start + 60]
+    child = re.search(r"^\S+ ?\S* ?old (?:\w+ )?(son|daughter)\b|^\d+/([mf])\b|\b(?:y/?o|old) ([mf])\b", near)
+    if child:
+        return "male" if child[child.lastindex or 0] in ("son", "m") else "female"
+    return _named_sex(phrase) or ("female" if _OBSTETRIC.search(phrase) else _pronoun_sex(text))
+
+
+def _pronoun_sex(text: str) -> Sex | None:
+    """The sex of the first pronoun, unless somebody else has been named who could own it."""
+    lowered = text[:2000].lower()
+    for pronoun in _PRONOUN.finditer(lowered):
+        sex: Sex = "female" if pronoun[1] else "male"
+        if not cue_pattern("text/people", f"{sex} relatives").search(lowered, 0, pronoun.start()):
+            return sex
+    return None
+
+
+def _baby_sex(text: str) -> Sex | None:
+    lowered = text[:2000].lower()
+    if re.search(r"\b(?:boy|he|his|male)\b", lowered):
+        return "male"
+    return (
+        "female" if re.search(r"\b(?:girl|female (?:infant|newborn))\b|\bshe was (?:born|delivered)", lowered) else None
+    )
+
+
+@cache
+def _someone_pattern() -> re.Pattern[str]:
+    person = any_of(cues("text/people", "female", "male", "neutral", "roles"))
+    return re.compile(
+        rf"(?:^|\b(?:an?|the|this|your|our) )(?:[\w.-]+,? ){{0,4}}{person}\b(?! (?:care|safety|mortality))"
+    )
+
+
+@lru_cache(maxsize=8)
+def has_patient(text: str) -> bool:
+    """Whether the text is about one person's case, as against a study, an experiment or a textbook fact."""
+    opening = text[:_INTRODUCTION].lower()
+    first = opening.partition(". ")[0]
+    is_aged = bool(re.search(r"[-– ]old\b(?!s)|\by/?o\b", opening))
+    if cue_pattern("text/people", "animals").search(first[:40]) and not _named_sex(first):
+        return False
+    if cue_pattern("text/people", "research").search(first) and not is_aged:
+        return False
+    return is_aged or bool(_someone_pattern().search(opening)) or find_demographics(text).age is not None
+
+
+def is_about_patient(case: Case) -> bool:
+    return case.patient.age is not None or case.report is not None or case.facts_given or has_patient(case.vignette)

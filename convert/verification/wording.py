@@ -1,0 +1,159 @@
+"""The exact checks of one sentence's facts: every word is kept, none is added, and none changes partners."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from convert.text.lexicon import cues
+from convert.verification.binding import anchors_of
+from convert.verification.pairing import Fault, Source, Statement
+from convert.verification.passage import Passage
+from convert.verification.people import other_people
+from convert.verification.words import ABNORMAL, keys
+
+
+def added_words(statement: Statement) -> list[int]:
+    """The content words that the source lacks, but for sides and people, which have checks of their own."""
+    watched = keys("verification/words", "side"), other_people()
+    new = statement.new_keys()
+    places = (statement.places[key][0] for key in new if not any(key in group for group in watched))
+    return sorted(at for at in places if statement.words[at].role in ("word", "unit"))
+
+
+def invention(statement: Statement, context: Source | None) -> Fault | None:
+    added = added_words(statement)
+    if added and context and _refers_back(statement.source):
+        # "The pain" may stand for "it", but what was said of the pain may not come along.
+        subject_end = next(
+            (at for at, word in enumerate(statement.words) if word.text in cues("verification/words", "verbs")),
+            4,
+        )
+        is_object = any(word.text in ("it", "them") for word in statement.source.words[1:200])
+        borrowed = [at for at in added if statement.words[at].key in context.places and (at < subject_end or is_object)]
+        if len(borrowed) <= 3 and statement.pairs:
+            added = [at for at in added if at not in borrowed]
+    labels = set(statement.new_keys())
+    if any(segment.content or segment.numbers for segment in statement.segments):
+        labels &= keys("verification/words", "claims")
+    added += [at for key in sorted(labels) if statement.words[at := statement.places[key][0]].role == "label"]
+    if added:
+        return Fault("invented_fact", f"adds {quoted(statement, added)}, which the source doesn't have")
+    if not statement.places and not _is_frame_of(statement):
+        return Fault("invented_fact", "states nothing that the source does")
+    return None
+
+
+def _is_frame_of(statement: Statement) -> bool:
+    """Whether a statement without terms, such as "Tests are ordered", is at least in the source's words."""
+    frames = {word.key for word in statement.words if word.role in ("frame", "negation")}
+    return bool(frames or not statement.source.places) and frames <= statement.source.all_keys
+
+
+def broken_off(statement: str, source: str) -> bool:
+    """Whether it stops in mid-sentence, at a word that its source goes on from."""
+    last = statement.rstrip(". ").rpartition(" ")[2]
+    return (
+        last in cues("verification/words", "open ends")
+        and not source.rstrip(".:? ").endswith(last)
+        and f" {last}," not in source
+    )
+
+
+def _refers_back(source: Source) -> bool:
+    return source.has_any(cues("verification/words", "back references"))
+
+
+def crossing(statement: Statement) -> Fault | None:
+    """Whether it joins the start of one clause to the end of another, as in swapping two findings' descriptions.
+
+    Sound facts share a lead-in or an ending among the items of a list, but always hold the item itself whole.
+    """
+    source = statement.source
+    if statement.is_one_segment or len(source.segments) < 2:
+        return None
+    for segment in statement.segments:
+        places = [statement.pairs[at] for at in segment.content if at in statement.pairs]
+        for one, other in pairwise(places):
+            first, second = source.segment_at[one], source.segment_at[other]
+            if first is second or not first.content or not second.content:
+                continue
+            ends = (source.words[first.content[-1]].key, source.words[second.content[0]].key)
+            if not any(key in statement.places for key in ends):
+                joined = f'"{source.quote(one)}" to "{source.quote(other)}"'
+                return Fault("invented_fact", f"joins {joined}, which the source says of different things")
+    return None
+
+
+def losses(source: Source, statements: Sequence[Statement], headings: str) -> Iterator[Fault]:
+    idle = _idle_keys(headings) if headings else frozenset()
+    if source.places.keys() - idle <= {ABNORMAL}:
+        # "None" and "Unremarkable" mean nothing without their heading.
+        idle = frozenset()
+    kept = set[str]().union(idle, *(statement.places for statement in statements))
+    lost = sorted(source.places[key][0] for key in source.places.keys() - kept)
+    if lost and not is_lead_in(source):
+        yield Fault("lost_finding", f"no fact has {quoted(source, lost)}")
+    elif not lost:
+        yield from _detached_values(source, statements)
+        yield from _split_alternatives(source, statements)
+
+
+@lru_cache(maxsize=256)
+def _idle_keys(headings: str) -> frozenset[str]:
+    """The words of a heading that only name a part of the record."""
+    passage = Passage(headings)
+    return frozenset(key for key in passage.places if is_idle(passage, key))
+
+
+def is_idle(passage: Passage, key: str) -> bool:
+    return (
+        key in keys("verification/words", "minor", "sections") or passage.words[passage.places[key][0]].role == "label"
+    )
+
+
+def _detached_values(source: Source, statements: Sequence[Statement]) -> Iterator[Fault]:
+    """Numbers and sides that no fact states together with the words that they went with."""
+    whole = {statement.signature(statement.segments[0]) for statement in statements if statement.is_one_segment}
+    sides = [at for key in source.places.keys() & keys("verification/words", "side") for at in source.places[key]]
+    values = [
+        at for at in (*source.units, *sorted(sides)) if at not in source.units or source.units[at][0] != ("year",)
+    ]
+    holders: dict[str, list[Statement]] = {}
+    for statement in statements if values else ():
+        for key in statement.places:
+            holders.setdefault(key, []).append(statement)
+    checked = None
+    for at in values:
+        segment = source.segment_at[at]
+        if segment is not checked:
+            checked, is_whole = segment, source.signature(segment) in whole
+        anchors = {} if is_whole or not segment.content else anchors_of(source, at)
+        if anchors and all(
+            anchors.keys().isdisjoint(holder.places) for holder in holders.get(source.words[at].key, [])
+        ):
+            message = f'no fact says what "{source.quote_term(at)}" belongs to: "{source.quote_segment(segment)}"'
+            yield Fault("changed_number" if at in source.units else "changed_side", message)
+
+
+def _split_alternatives(source: Source, statements: Sequence[Statement]) -> Iterator[Fault]:
+    """An "A or B" outside a negation asserts neither A nor B."""
+    for segment in source.segments:
+        if "or" in segment.openers and not source.has_negation:
+            if not any("or" in other.openers for statement in statements for other in statement.segments):
+                yield Fault(
+                    "invented_fact", f'the source only offers "{source.quote_segment(segment)}" as an alternative'
+                )
+            return
+
+
+def is_lead_in(passage: Passage) -> bool:
+    """Whether it only announces what follows, as "Vital signs are as follows:" does."""
+    is_empty = all(is_idle(passage, key) for key in passage.places)
+    announces = passage.text.rstrip().endswith(":") or any(
+        word.text in ("follows", "following", "below", "shown") for word in passage.words
+    )
+    return is_empty and not passage.has_negation and (announces or not passage.places)
+
+
+def quoted(passage: Passage, places: Sequence[int]) -> str:
+    return ", ".join(f'"{passage.quote_term(at)}"' for at in places[:8]) + (" and more" if len(places) > 8 else "")

@@ -1,0 +1,180 @@
+"""Cuts text into words, each with the key that it is compared by and the role that it plays."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from convert.text.lexicon import cue_groups, cues
+
+Role = Literal["word", "label", "number", "unit", "frame", "negation", "grammar", "break"]
+
+_TOKEN = re.compile(
+    r"""\ ?(
+        [xX](?=\d)
+      | (?:[Nn]on-)?[^\W\d_][^\W_]*(?:['’][a-z]{1,2}\b|\^\d)?
+      | (?:(?<![^\s(=])[-−–])?(?:\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|(?<![\w.])\.\d+)
+        (?:/\d+(?:\.\d+)?)?(?:\+|(?:st|nd|rd|th)\b)?
+      | \([-+]\) | \+{2,4} | [,;|\n:()/%<>≤≥↑↓&?!] | \.(?!\ ?[a-z,])
+    )""",
+    re.VERBOSE,
+)
+SENTENCE_BREAKS = frozenset(".|\n?!")
+CLAUSE_BREAKS = SENTENCE_BREAKS | {";", "but", "however", "although", "though", "whereas", "while"}
+_BREAKS = CLAUSE_BREAKS | {",", "and", "or"}
+_SMALL_NUMBERS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+
+
+class Word(NamedTuple):
+    # In lower case, without a possessive ending.
+    text: str
+    key: str
+    role: Role
+    # It holds its own negation, as "nontender" and "afebrile" do.
+    negated: bool = False
+    possessive: bool = False
+
+
+BLANK = Word("", "", "grammar")
+# The key of "normal" too, which holds its own negation.
+ABNORMAL = "abnormal"
+
+
+def read_words(text: str) -> list[Word]:
+    """One word for each of `word_offsets`. A phrase stands in its first word's place, and leaves the others blank."""
+    words = list(map(_word, _TOKEN.findall(text)))
+    phrases = _phrases()
+    for at in [at for at, word in enumerate(words) if word.text in phrases]:
+        for texts, meaning in phrases.get(words[at].text, ()):
+            end = at + len(texts)
+            if end <= len(words) and words[at + 1].text == texts[1] and texts == [w.text for w in words[at:end]]:
+                words[at:end] = [meaning, *[BLANK] * (len(texts) - 1)]
+                break
+    return words
+
+
+def word_offsets(text: str) -> list[tuple[int, int]]:
+    return [token.span(1) for token in _TOKEN.finditer(text)]
+
+
+@cache
+def keys(name: str, *groups: str) -> frozenset[str]:
+    """The keys of the single words in a cue list."""
+    return frozenset(_word(phrase).key for phrase in cues(name, *groups) if " " not in phrase)
+
+
+def key_of(word: str) -> str:
+    return _word(word).key
+
+
+@lru_cache(maxsize=1 << 16)
+def _word(token: str) -> Word:
+    if token == "A":
+        # The passage decides whether this is the article or the A of "hepatitis A".
+        return Word("A", "a", "grammar")
+    if token == "HR":
+        # Unlike "hr", not an hour.
+        return _meaning("pulse", "hr")
+    if token[0].isdecimal() or (token[0] in "-−–." and len(token) > 1):
+        return Word(token, _number(token), "number")
+    text = unicodedata.normalize("NFKC", token.lower()).replace("’", "'").replace("^", "")
+    if text.endswith("n't"):
+        return Word("not", "not", "negation")
+    base, _, ending = text.partition("'")
+    word = _plain_word(base)
+    return word._replace(possessive=True) if ending == "s" else word
+
+
+def _plain_word(text: str) -> Word:
+    if text in _BREAKS:
+        return Word(text, text, "break")
+    if text in cues("text/negation", "lists", "nouns", "verbs", "inability"):
+        return Word(text, _stem(text), "negation")
+    if text in cues("verification/words", "grammar") or text in ":()/":
+        return Word(text, text, "grammar")
+    if text in _numbers():
+        return Word(text, _numbers()[text], "number")
+    if unit := _units().get(text.replace("μ", "u")):
+        return Word(text, unit, "unit")
+    if text in _paraphrases():
+        return _meaning(_paraphrases()[text], text)
+    if text.startswith("non") and len(text) > 5 and text != "nonetheless":
+        return _plain_word(text[3:].lstrip("-"))._replace(text=text, role="word", negated=True)
+    stem = _stem(text)
+    return Word(text, stem, _roles().get(stem, "word"))
+
+
+def _meaning(name: str, text: str) -> Word:
+    if name.startswith("no "):
+        return Word(text, _stem(name[3:]), "word", negated=True)
+    word = _plain_word(name)
+    return word if word.role in ("break", "negation", "grammar") else word._replace(text=text)
+
+
+def _number(token: str) -> str:
+    digits = token.replace(",", "").replace("−", "-").replace("–", "-").rstrip("stndrh")
+    if "." in digits and "/" not in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    return "0" + digits if digits[:1] in ("", ".") else digits
+
+
+def _stem(word: str) -> str:
+    if len(word) < 4 or not word.isalpha():
+        return word
+    word = word[:-2].replace("ae", "e").replace("oe", "e").replace("our", "or") + word[-2:] if len(word) > 5 else word
+    if word.endswith(("ies", "ied")) and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    if word.endswith("ly") and len(word) > 5 and not word.endswith(("ily", "aly")):
+        word = word[:-2]
+    if word.endswith("ing") and len(word) > 4:
+        word = word[:-3] if len(word) > 5 else word[:-3] + "e"
+    elif word.endswith("ed") and not word.endswith("eed") and len(word) > 3:
+        word = word[:-2] if len(word) > 4 else word[:-1]
+    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
+        word = word[:-1]
+    return word
+
+
+@cache
+def _roles() -> dict[str, Role]:
+    roles: dict[str, Role] = {_stem(word): "frame" for word in cues("verification/words", "frames")}
+    return roles | {_stem(word): "label" for word in cues("verification/words", "labels")}
+
+
+@cache
+def _numbers() -> dict[str, str]:
+    small = {word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())}
+    tens = {word: str(20 + 10 * place) for place, word in enumerate(_TENS.split())}
+    compounds = {f"{ten} {word}": tens[ten][0] + digit for ten in tens for word, digit in list(small.items())[1:10]}
+    return small | tens | compounds | {"twice": "2", "thrice": "3"}
+
+
+@cache
+def _units() -> dict[str, str]:
+    groups = dict(cue_groups("text/units"))
+    plain = {unit: unit for unit in (*groups.pop("as written"), *groups)}
+    return plain | {spelling: unit for unit, spellings in groups.items() for spelling in spellings}
+
+
+@cache
+def _paraphrases() -> dict[str, str]:
+    return {wording: name for name, wordings in cue_groups("verification/paraphrases").items() for wording in wordings}
+
+
+@cache
+def _phrases() -> dict[str, list[tuple[list[str], Word]]]:
+    """Phrases of several words by their first word, longest first."""
+    meanings = {phrase: _meaning(name, phrase) for phrase, name in _paraphrases().items()}
+    meanings |= {phrase: Word(phrase, unit, "unit") for phrase, unit in _units().items()}
+    meanings |= {phrase: Word(phrase, value, "number") for phrase, value in _numbers().items()}
+    phrases: dict[str, list[tuple[list[str], Word]]] = {}
+    for phrase in sorted(meanings, key=len, reverse=True):
+        if " " in phrase:
+            phrases.setdefault(phrase.split()[0], []).append((phrase.split(), meanings[phrase]))
+    return phrases

@@ -1,0 +1,37 @@
+import pytest
+
+from convert.text.demographics import find_demographics, has_patient
+
+
+@pytest.mark.parametrize(
+    ("text", "age", "years", "sex"),
+    [
+        ("A 54-year-old man has a cough.", "54 years", 54, "male"),
+        ("A 6-month-old girl has a cough.", "6 months", 0.5, "female"),
+        ("A twenty-three year old lady has a cough.", "23 years", 23, "female"),
+        ("A 29-year-old G2P1 delivers a boy.", "29 years", 29, "female"),
+        ("A 45-year-old teacher has a cough. She smokes.", "45 years", 45, "female"),
+        ("A newborn is delivered to a 31-year-old woman. He is limp.", "newborn", 0, "male"),
+        ("A 30-year-old woman brings her 2-year-old son to the clinic.", "2 years", 2, "male"),
+        ("A 50-year-old woman comes in with her 17-year-old son.", "50 years", 50, "female"),
+        ("A woman in her late 60s has a cough.", "late 60s", None, "female"),
+        ("Age: 28 years\nSex: F", "28 years", 28, "female"),
+        ("A 3-year-old is brought in by the mother. She is worried.", "3 years", 3, None),
+    ],
+)
+def test_age_and_sex_are_the_patients(text, age, years, sex):
+    found = find_demographics(text)
+    assert (found.age, found.age_years, found.sex) == (age, years, sex)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("An elderly man falls at home.", True),
+        ("A researcher is studying patients aged 30 years or more.", False),
+        ("A mouse is given a new drug.", False),
+        ("Which nerve supplies the deltoid?", False),
+    ],
+)
+def test_studies_and_textbook_questions_have_no_patient(text, expected):
+    assert has_patient(text) is expected
