@@ -18,7 +18,7 @@ from convert.settings import SourceSettings
 from convert.sources.fields.options import read_options
 from convert.sources.files.rows import RowError, cell_text
 from convert.sources.files.tables import BrokenRow, Row, read_table
-from convert.verification.record import Record
+from convert.verification.record import RecordCheck
 from convert.verification.shares import record_text, shares
 
 Benchmark = Literal["mediq", "agentclinic"]
@@ -165,7 +165,7 @@ def _leaves(name: str, value: object) -> Iterator[str]:
 
 def with_spans(case: Case) -> Case:
     """Add what our own cases have, and the report and the judge need: each fact's spans, and the shares."""
-    record = Record(case.vignette)
+    record = RecordCheck(case.vignette)
     facts = tuple(fact if fact.spans else replace(fact, spans=record.locate(fact.text)) for fact in case.facts)
     coverage, grounding = shares(record_text(case.vignette, case.question_spans), [fact.text for fact in facts])
     return replace(case, facts=facts, quality=Quality(coverage=coverage, grounding=grounding))

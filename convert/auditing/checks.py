@@ -13,7 +13,7 @@ from convert.questions.finding import find_question
 from convert.sources.ids import letters_and_digits
 from convert.verification.cases import case_faults
 from convert.verification.pairing import FaultKind
-from convert.verification.record import Record
+from convert.verification.record import RecordCheck
 
 ErrorCheck = Literal[
     FaultKind, "empty_case", "key_mismatch", "bad_span", "judge_unsupported_fact", "judge_uncovered_text"
@@ -58,7 +58,7 @@ def _fact_findings(case: Case) -> Iterator[Finding]:
             text = case.facts[fault.statement].text
             yield finding(case, fault.kind, f"The fact {fault.message}.", fact=text, source=fault.source)
     opening = case.initial_presentation
-    for fault in Record(case.vignette).summary_faults(opening) if opening not in case.vignette else ():
+    for fault in RecordCheck(case.vignette).summary_faults(opening) if opening not in case.vignette else ():
         yield finding(case, "opening_unsupported", f"The opening {fault.message}.", fact=opening, source=fault.source)
     for fact in case.facts:
         if any(not 0 <= span.start < span.end <= len(case.vignette) for span in fact.spans):

@@ -56,7 +56,7 @@ def telling_stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in plain_words(text) if word not in idle and word not in cues("text/words"))
 
 
-class Passage:
+class SearchText:
     """A text, cut into words once for all the names that are sought in it."""
 
     def __init__(self, text: str) -> None:
@@ -78,12 +78,12 @@ class Mentions:
     roots: frozenset[str]
     abbreviations: frozenset[str]
 
-    def names_fully(self, passage: Passage) -> bool:
+    def names_fully(self, passage: SearchText) -> bool:
         """Whether the text names this very disease, so that it can't be another of the same kind in the past."""
         is_abbreviated = not self.abbreviations.isdisjoint(passage.tokens)
         return is_abbreviated or any(combination <= passage.stems for combination in self.combinations)
 
-    def names(self, passage: Passage) -> bool:
+    def names(self, passage: SearchText) -> bool:
         parts = (*(f" {word} " for word in self.words), *self.roots)
         return any(part in passage.joined for part in parts) or self.names_fully(passage)
 
@@ -93,9 +93,9 @@ def mentions_of(diagnosis: str, defined: Mapping[str, str], aliases: Iterable[tu
     spelt_out = (defined[word] for word in re.findall(r"[\w-]+", _main_part(diagnosis)) if word in defined)
     names = [diagnosis, *(long_form for long_form in spelt_out if next(disease_names(long_form), None))]
     plain = _from_names(names, frozenset())
-    names += [name for pair in aliases if any(plain.names_fully(Passage(one)) for one in pair) for name in pair]
+    names += [name for pair in aliases if any(plain.names_fully(SearchText(one)) for one in pair) for name in pair]
     known = {**initialisms(_main_part(diagnosis)), **defined}
-    return _from_names(names, frozenset(short for short in known if plain.names(Passage(known[short]))))
+    return _from_names(names, frozenset(short for short in known if plain.names(SearchText(known[short]))))
 
 
 def _main_part(diagnosis: str) -> str:

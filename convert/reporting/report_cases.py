@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from convert.case import Case, Flag, Span
-from convert.verification.words import read_words
+from convert.verification.words import read_terms
 
 if TYPE_CHECKING:
     from convert.auditing.findings import Finding
@@ -178,5 +178,5 @@ def _kind(text: str, owners: Iterable[int | str]) -> str:
         if kind in names:
             return kind
     # The "and" or "however" between two facts belongs to neither, and is no loss.
-    says_something = any(word.role in ("word", "number", "unit", "negation") for word in read_words(text))
+    says_something = any(word.role in ("word", "number", "unit", "negation") for word in read_terms(text))
     return "uncovered" if says_something else "plain"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from convert.case import ReportContext
 from convert.diagnoses.abbreviations import definitions
 from convert.diagnoses.disease_names import DiseaseName, is_germ, is_kind, is_specific, plain_words
-from convert.diagnoses.mentions import Passage, mentions_of, telling_stems
+from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.reports.evidence import Evidence, gather_evidence
 from convert.text.lexicon import cues
 
@@ -50,7 +50,7 @@ class Verdict:
 def weigh_diagnosis(title: str, narrative: str, context: ReportContext) -> Verdict:
     defined = definitions("\n".join([title, context.abstract, narrative, context.discussion]))
     evidence = gather_evidence(title, narrative, context, defined)
-    ranked = _ranked(evidence, Passage(narrative), Passage(context.discussion[:_OPENING_OF_DISCUSSION]), defined)
+    ranked = _ranked(evidence, SearchText(narrative), SearchText(context.discussion[:_OPENING_OF_DISCUSSION]), defined)
     suspects = tuple(one.wording for score, one in ranked[:3] if score > 0)
     if not ranked:
         return Verdict(None, suspects)
@@ -72,7 +72,7 @@ def _is_sure(score: float, rival: float, *, is_in_title: bool) -> bool:
 
 
 def _ranked(
-    evidence: list[Evidence], narrative: Passage, discussion: Passage, defined: Mapping[str, str]
+    evidence: list[Evidence], narrative: SearchText, discussion: SearchText, defined: Mapping[str, str]
 ) -> list[tuple[float, Evidence]]:
     has_subject = any(one.kind == "title" for one in evidence)
     distinct = {one.name.text.lower(): one for one in reversed(evidence) if _WEIGHTS[one.kind] > 0 or _is_setting(one)}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from convert.diagnoses.disease_names import disease_names
-from convert.diagnoses.mentions import Passage, mentions_of, telling_stems
+from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.text.lexicon import cue_pattern
 
 _PASSIVE = re.compile(
@@ -35,7 +35,7 @@ def alternatives(names: Iterable[str], diagnosis: str | None) -> tuple[str, ...]
     final = mentions_of(diagnosis or "", {})
     distinct: dict[frozenset[str], str] = {}
     for name in names:
-        if not final.names_fully(Passage(name)) and not telling_stems(name) <= telling_stems(diagnosis or ""):
+        if not final.names_fully(SearchText(name)) and not telling_stems(name) <= telling_stems(diagnosis or ""):
             distinct.setdefault(telling_stems(name), name)
     return tuple(distinct.values())
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from convert.diagnoses.disease_names import disease_names, is_tumor, plain_words
-from convert.diagnoses.mentions import Mentions, Passage
+from convert.diagnoses.mentions import Mentions, SearchText
 from convert.reports.role_cues import AFTERMATH, FINDINGS, INTERVENTIONS, PAST, Cues, cues_in
 from convert.reports.turns import find_turns, settles
 from convert.text.lexicon import cue_pattern
@@ -28,7 +28,7 @@ def find_roles(told: Sequence[Told], mentions: Sequence[Mentions], *, is_story: 
     A story is told in order of time, unlike a summary under headings.
     """
     found = [cues_in(one.sentence) for one in told]
-    passages = (Passage(one.sentence) for one in told)
+    passages = (SearchText(one.sentence) for one in told)
     naming = [any(mention.names(passage) for mention in mentions) for passage in passages]
     turns = find_turns(found, naming)
     course = _Course(mentions)
@@ -69,7 +69,7 @@ class _Course:
             self.topic = roles[-1] if roles[-1] in ("treatment", "outcome") else None
 
     def role(self, text: str, sentence: Cues, sentence_names_it: bool) -> Role | None:
-        own, passage = cues_in(text), Passage(text)
+        own, passage = cues_in(text), SearchText(text)
         is_history = self._is_history(own, sentence)
         # An earlier illness of the same kind is a clue. "No history of" the very disease is a hint from the author.
         is_other_illness = is_history and "negated" not in own

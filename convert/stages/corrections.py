@@ -9,7 +9,7 @@ from convert.dataset.corrections import Correction, Corrections
 from convert.errors import CheckFailedError, ConvertError
 from convert.stages.label import label_facts
 from convert.verification.cases import case_faults
-from convert.verification.record import Record
+from convert.verification.record import RecordCheck
 
 _PROBLEMS_SHOWN = 8
 
@@ -55,7 +55,7 @@ class CorrectFacts:
         correction = self.corrections.cases.get(case.id)
         if correction is None or not (correction.facts or correction.opening):
             return case
-        record = Record(case.vignette)
+        record = RecordCheck(case.vignette)
         if correction.facts:
             case = replace(case, facts=_corrected_facts(case, correction.facts, record))
         if correction.opening:
@@ -71,7 +71,7 @@ class CorrectFacts:
         return case.flagged("unverified_fact") if departs else case
 
 
-def _corrected_facts(case: Case, texts: Sequence[str], record: Record) -> tuple[Fact, ...]:
+def _corrected_facts(case: Case, texts: Sequence[str], record: RecordCheck) -> tuple[Fact, ...]:
     """A text that the case has already keeps its spans, labels and method."""
     known: dict[str, list[Fact]] = {}
     for fact in reversed(case.facts):
@@ -81,7 +81,7 @@ def _corrected_facts(case: Case, texts: Sequence[str], record: Record) -> tuple[
     return tuple(replace(known[new.text].pop(), id=new.id) if known.get(new.text) else new for new in labelled)
 
 
-def _problems(case: Case, correction: Correction, record: Record) -> list[tuple[str, str]]:
+def _problems(case: Case, correction: Correction, record: RecordCheck) -> list[tuple[str, str]]:
     problems: list[tuple[str, str]] = []
     for fault in case_faults(case) if correction.facts else ():
         if fault.statement is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from convert.case import Case, ReportContext, Section
 from convert.diagnoses.abbreviations import definitions
 from convert.diagnoses.disease_names import disease_names
-from convert.diagnoses.mentions import Passage, mentions_of, telling_stems
+from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.diagnoses.quotes import find_quote
 from convert.reports.diagnosis import weigh_diagnosis
 from convert.reports.role_cues import cues_in
@@ -52,7 +52,7 @@ class DiagnosisCheck:
         return replace(case, facts=facts, diagnosis=diagnosis, answer=diagnosis, answer_origin="llm")
 
     def names(self, text: str, diagnosis: str) -> bool:
-        return mentions_of(diagnosis, self._defined).names_fully(Passage(text))
+        return mentions_of(diagnosis, self._defined).names_fully(SearchText(text))
 
     def _is_vaguer(self, name: str) -> bool:
         """It is the rules' diagnosis with less detail: no fault, but no reason to replace theirs."""

@@ -4,13 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from convert.case import Sex
-from convert.verification.pairing import Fault, Source, Statement
+from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.passage import PRONOUN_SEX
 from convert.verification.people import FAMILY, PATIENT, People, other_people, sex_of
 from convert.verification.words import key_of, keys
 
 
-def person_faults(statement: Statement, people: People | None, context: Source | None) -> Iterator[Fault]:
+def person_faults(statement: Statement, people: People | None, context: SourceText | None) -> Iterator[Fault]:
     """`people` describes the source, and is None where neither it nor its context names anybody else."""
     if fault := _sex_fault(statement):
         yield fault
@@ -41,7 +41,7 @@ def person_faults(statement: Statement, people: People | None, context: Source |
         )
 
 
-def _is_the_patient(source: Source, key: str) -> bool:
+def _is_the_patient(source: SourceText, key: str) -> bool:
     """Whether the record opens with "her 8-year-old son", who is then the one it is about."""
     first = source.places.get(key, [0])[0]
     return first > 0 and source.segment_at[first].sentence == 0 and source.words[first - 1].text == "old"
@@ -64,7 +64,7 @@ def _differ(ours: str | None, theirs: str | None, named: set[str], exact: bool) 
     return ours != PATIENT or theirs not in named
 
 
-def _is_nearby(statement: Statement, key: str, context: Source | None, patient: Sex | None) -> bool:
+def _is_nearby(statement: Statement, key: str, context: SourceText | None, patient: Sex | None) -> bool:
     """Whether the source names this person where the statement comes from, or shortly before."""
     source = statement.source
     if (key == FAMILY or (key == key_of("parent") and not statement.exact)) and source.places_of(other_people()):
@@ -97,7 +97,7 @@ def _is_nearby(statement: Statement, key: str, context: Source | None, patient: 
     return False
 
 
-def _is_antecedent(key: str, source: Source, context: Source, patient: Sex | None) -> bool:
+def _is_antecedent(key: str, source: SourceText, context: SourceText, patient: Sex | None) -> bool:
     """Whether a pronoun of the source may stand for this person of the context."""
     sex = sex_of(key)
     if key not in context.places or (sex and source.sexes and sex not in source.sexes):
@@ -106,7 +106,7 @@ def _is_antecedent(key: str, source: Source, context: Source, patient: Sex | Non
     return is_latest or sex is None or patient != sex
 
 
-def _gives_birth(source: Source, sentence: int) -> bool:
+def _gives_birth(source: SourceText, sentence: int) -> bool:
     """Whether it has a child "born to a 30-year-old woman", who is then the mother."""
     texts = {word.text for word in source.words_of(sentence)}
     return "to" in texts and not texts.isdisjoint(("born", "delivered"))

@@ -7,7 +7,7 @@ from convert.case import Case, Sentence
 from convert.layout.sentences import find_sentences
 from convert.questions.finding import find_question
 from convert.verification.faults import Fault, find_faults
-from convert.verification.record import Record
+from convert.verification.record import RecordCheck
 from convert.verification.shares import record_text
 
 _CONTEXT_CHARACTERS = 1200
@@ -34,7 +34,7 @@ def case_faults(case: Case) -> list[Fault]:
     Facts that pass the exact checks of their sentence are sound. The others are read as paraphrases of the record.
     """
     if not any(fact.spans for fact in case.facts):
-        return Record(case.vignette, case.question_spans).faults(case.facts)
+        return RecordCheck(case.vignette, case.question_spans).faults(case.facts)
     if not case.sentences:
         case = replace(case, sentences=_stored_sentences(case))
     groups = zip(case.sentences, case.facts_by_sentence(), strict=True)
@@ -43,7 +43,7 @@ def case_faults(case: Case) -> list[Fault]:
         return []
     sound = {fact for _, own in passed for fact in own}
     covered = [span for sentence, _ in passed for span in (*sentence.headings, sentence.span)]
-    faults = Record(case.vignette, (*case.question_spans, *set(covered))).faults(case.facts)
+    faults = RecordCheck(case.vignette, (*case.question_spans, *set(covered))).faults(case.facts)
     return [fault for fault in faults if fault.statement is None or case.facts[fault.statement] not in sound]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from convert.verification.binding import measure_of
 from convert.verification.inventions import initials_around, is_telling
-from convert.verification.pairing import Source, Statement
+from convert.verification.pairing import SourceText, Statement
 from convert.verification.passage import NOUN_SEX, Segment
 from convert.verification.people import PATIENT, People
 from convert.verification.values import rival_sets
@@ -23,7 +23,7 @@ _STAND_INS = {
 
 
 class Coverage:
-    def __init__(self, source: Source, statements: Sequence[Statement], excused: Collection[int]) -> None:
+    def __init__(self, source: SourceText, statements: Sequence[Statement], excused: Collection[int]) -> None:
         self.source = source
         self.excused = excused
         # For each sentence: the keys of the facts that draw on it, and how many words they have of their own.

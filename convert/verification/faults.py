@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from convert.verification.attribution import person_faults
-from convert.verification.pairing import Fault, Source, Statement
+from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.people import People, other_people
 from convert.verification.polarity import polarity_faults
 from convert.verification.recut import is_recut
@@ -30,10 +30,10 @@ def find_faults(source: str, statements: Sequence[str], *, context: str = "", he
     names_patient = bool(context) and any(_adds_patient(text, source) for text in statements)
     if not names_patient and is_recut(whole, statements):
         return []
-    passage = Source(whole)
+    passage = SourceText(whole)
     facts = [Statement(text, passage, exact=True) for text in statements]
     borrows = any(fact.new_keys() for fact in facts)
-    before = Source(context) if context and (names_patient or borrows) else None
+    before = SourceText(context) if context and (names_patient or borrows) else None
     names_others = any(not other_people().isdisjoint(text.places) for text in (passage, before) if text)
     people = People(passage, People(before) if before else None) if names_others else None
     faults = [
@@ -49,7 +49,7 @@ def _adds_patient(statement: str, source: str) -> bool:
     return "patient" in statement.lower() and "patient" not in source.lower()
 
 
-def _statement_faults(fact: Statement, people: People | None, context: Source | None) -> Iterator[Fault]:
+def _statement_faults(fact: Statement, people: People | None, context: SourceText | None) -> Iterator[Fault]:
     yield from value_faults(fact)
     yield from person_faults(fact, people, context)
     if fault := invention(fact, context) or crossing(fact):

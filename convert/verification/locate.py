@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from convert.case import Span
-from convert.verification.pairing import Source, Statement
+from convert.verification.pairing import SourceText, Statement
 from convert.verification.words import SENTENCE_BREAKS
 
 # How many words of grammar a span takes in on either side of a term.
@@ -17,7 +17,7 @@ def locate_facts(vignette: str, texts: Sequence[str], *, within: Sequence[Span] 
     `within` limits the search, for example to a sentence and its headings.
     """
     parts = sorted(within) or [Span(0, len(vignette))]
-    source = Source("\n".join(part.of(vignette) for part in parts))
+    source = SourceText("\n".join(part.of(vignette) for part in parts))
     return [_in_vignette(spans_of(Statement(text, source, exact=False)), parts) for text in texts]
 
 
@@ -49,7 +49,7 @@ def _repeated_places(statement: Statement, own: set[str]) -> set[int]:
     return places | {denials[at].cue for at in places if at in denials}
 
 
-def _widened(source: Source, place: int, own: set[str]) -> tuple[int, int]:
+def _widened(source: SourceText, place: int, own: set[str]) -> tuple[int, int]:
     first, last = place, source.units[place][1] - 1 if place in source.units else place
     while first > max(0, place - _REACH) and first - 1 not in source.segment_at and source.words[first - 1].key in own:
         first -= 1
@@ -62,7 +62,7 @@ def _widened(source: Source, place: int, own: set[str]) -> tuple[int, int]:
     return first, last
 
 
-def _parts_runs(source: Source, at: int) -> bool:
+def _parts_runs(source: SourceText, at: int) -> bool:
     return at in source.segment_at or source.words[at].text in SENTENCE_BREAKS
 
 

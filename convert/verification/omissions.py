@@ -7,7 +7,7 @@ from convert.case import Span
 from convert.text.lexicon import cues
 from convert.verification.coverage import Coverage
 from convert.verification.inventions import is_telling
-from convert.verification.pairing import Fault, FaultKind, Source, Statement
+from convert.verification.pairing import Fault, FaultKind, SourceText, Statement
 from convert.verification.passage import NOUN_SEX, Segment
 from convert.verification.people import other_people
 from convert.verification.values import rival_sets
@@ -16,7 +16,7 @@ from convert.verification.words import ABNORMAL, key_of, keys
 
 
 def omissions(
-    source: Source, statements: Sequence[Statement], excused: Sequence[Span], changed: Collection[int]
+    source: SourceText, statements: Sequence[Statement], excused: Sequence[Span], changed: Collection[int]
 ) -> Iterator[Fault]:
     """One fault for each sentence that loses something. `changed` holds places that other faults already name."""
     coverage = Coverage(source, statements, {*changed, *source.places_in(excused)})
@@ -56,12 +56,12 @@ def _lost(coverage: Coverage, sentence: int, segments: Sequence[Segment]) -> lis
     return missing if is_large or (spare > 0 and any(_is_finding(source, at) for at in telling)) else []
 
 
-def _is_mostly_lost(source: Source, segment: Segment, missing: set[int]) -> bool:
+def _is_mostly_lost(source: SourceText, segment: Segment, missing: set[int]) -> bool:
     telling = [at for at in segment.content if is_telling(source, at) and source.words[at].key not in NOUN_SEX]
     return 3 * sum(at in missing for at in telling) > len(telling)
 
 
-def _is_lost_item(source: Source, segment: Segment, following: Segment, missing: set[int]) -> bool:
+def _is_lost_item(source: SourceText, segment: Segment, following: Segment, missing: set[int]) -> bool:
     """Whether an item is gone from the middle of a list, if only the "place" of "person, place, and time"."""
     words = source.words[segment.start : segment.end]
     is_item = segment.openers == (",",) and following.openers[-1:] in (("and",), ("or",)) and len(words) <= 3
@@ -70,7 +70,7 @@ def _is_lost_item(source: Source, segment: Segment, following: Segment, missing:
     )
 
 
-def _is_lost_clause(source: Source, segment: Segment, missing: set[int]) -> bool:
+def _is_lost_clause(source: SourceText, segment: Segment, missing: set[int]) -> bool:
     """Whether a clause of its own is gone, though its words are plain: "she does not want another child"."""
     terms = [at for at in segment.content if not is_idle(source, source.words[at].key)]
     has_verb = any(
@@ -80,7 +80,7 @@ def _is_lost_clause(source: Source, segment: Segment, missing: set[int]) -> bool
     return has_verb and lost > 1 and (lost > 2 or lost == len(terms)) and 2 * lost > len(terms)
 
 
-def _is_finding(source: Source, at: int) -> bool:
+def _is_finding(source: SourceText, at: int) -> bool:
     """Whether one word alone is a loss: it is clinical, or an item of its own."""
     word, segment = source.words[at], source.segment_at[at]
     first = source.words[segment.start]
@@ -94,7 +94,7 @@ def _is_finding(source: Source, at: int) -> bool:
     return is_item or _is_clinical(source, at)
 
 
-def _is_clinical(source: Source, at: int) -> bool:
+def _is_clinical(source: SourceText, at: int) -> bool:
     word = source.words[at]
     groups = (NOUN_SEX, keys("text/findings", "whole", "local"), keys("text/body"), rival_sets())
     if at in source.units or (word.key != ABNORMAL and any(word.key in group for group in groups)):
@@ -102,7 +102,7 @@ def _is_clinical(source: Source, at: int) -> bool:
     return word.text in source.capitals or word.text.endswith(tuple(cues("text/findings", "endings")))
 
 
-def _is_aside(source: Source, segment: Segment, missing: list[int]) -> bool:
+def _is_aside(source: SourceText, segment: Segment, missing: list[int]) -> bool:
     """Whether all that is missing is a setting, as in "On morning rounds," and no finding."""
     words = source.words[segment.start : segment.end]
     is_lead_in = words[0].text in ("on", "in", "at", "upon", "based", "according") and len(words) < 6
@@ -111,7 +111,7 @@ def _is_aside(source: Source, segment: Segment, missing: list[int]) -> bool:
     return is_lead_in and not has_verb and (names_examination or not any(_is_clinical(source, at) for at in missing))
 
 
-def _is_heading(source: Source, segments: Sequence[Segment]) -> bool:
+def _is_heading(source: SourceText, segments: Sequence[Segment]) -> bool:
     """Whether a line only introduces a table, names its columns or explains an acronym."""
     words = source.words[segments[0].start : segments[-1].end]
     if len(words) > 15 or any(segment.numbers for segment in segments):

@@ -14,7 +14,7 @@ from convert.case import Span
 from convert.text.lexicon import cues
 from convert.verification.passage import Passage
 from convert.verification.scope import Negations
-from convert.verification.words import Word
+from convert.verification.words import Term
 
 FaultKind = Literal[
     "lost_finding",
@@ -43,7 +43,7 @@ class Fault:
     places: tuple[int, ...] = ()
 
 
-class Source(Passage):
+class SourceText(Passage):
     """The text that statements are held against."""
 
     @cached_property
@@ -77,7 +77,7 @@ class Source(Passage):
     def has_any(self, wanted: Iterable[str]) -> bool:
         return any(key in self.all_keys for key in wanted)
 
-    def words_of(self, sentence: int) -> list[Word]:
+    def words_of(self, sentence: int) -> list[Term]:
         """Of an endless sentence, only the start."""
         start, end = self._sentence_bounds[sentence]
         return self.words[start : min(end, start + _LONGEST_SENTENCE)]
@@ -122,7 +122,7 @@ def _is_ending(text: str) -> bool:
 class Statement(Passage):
     """A fact, read against its source. `hint` holds the source's sentences that it says it came from."""
 
-    def __init__(self, text: str, source: Source, *, exact: bool, hint: Collection[int] = ()) -> None:
+    def __init__(self, text: str, source: SourceText, *, exact: bool, hint: Collection[int] = ()) -> None:
         super().__init__(text)
         self.source = source
         self.exact = exact

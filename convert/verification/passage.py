@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from convert.case import Sex
-from convert.verification.words import SENTENCE_BREAKS, Word, key_of, read_words, word_offsets
+from convert.verification.words import SENTENCE_BREAKS, Term, key_of, read_terms, term_offsets
 
 PRONOUN_SEX: dict[str, Sex] = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female"}
 NOUN_SEX: dict[str, Sex] = {key_of("male"): "male", key_of("female"): "female"}
@@ -13,7 +13,7 @@ _SEX = PRONOUN_SEX | NOUN_SEX
 # No real clause is longer. Cutting one that is keeps the time linear.
 _LONGEST_SEGMENT = 80
 _ACRONYM = re.compile(r"\b(?:[A-Z][a-z]?[A-Z][A-Za-z0-9]{0,6}|[TPR])\b")
-_LETTER_A = Word("a", "a", "word")
+_LETTER_A = Term("a", "a", "word")
 _UNIT_LINKS = frozenset({"/", "per", "degrees", "degree", "a", "each", "every", ""})
 TIME_UNITS = frozenset({"sec", "min", "hour", "day", "week", "month", "year"})
 
@@ -34,7 +34,7 @@ class Segment:
 class Passage:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.words = read_words(text)
+        self.words = read_terms(text)
         self.segments: list[Segment] = []
         # Where each key of a content word, label or number stands.
         self.places: dict[str, list[int]] = {}
@@ -70,7 +70,7 @@ class Passage:
                 unit_end = self._add_term(at, word, segment)
         self._break(segment, len(words))
 
-    def _add_term(self, at: int, word: Word, segment: Segment) -> int:
+    def _add_term(self, at: int, word: Term, segment: Segment) -> int:
         """Returns where the term ends, which for a number is after its unit."""
         self.places.setdefault(word.key, []).append(at)
         self.segment_at[at] = segment
@@ -114,7 +114,7 @@ class Passage:
 
     @cached_property
     def offsets(self) -> list[tuple[int, int]]:
-        return word_offsets(self.text)
+        return term_offsets(self.text)
 
     @cached_property
     def number_places(self) -> list[int]:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from convert.case import Sex
 from convert.text.lexicon import cues
 from convert.verification.passage import NOUN_SEX, PRONOUN_SEX, Passage, Segment
-from convert.verification.words import CLAUSE_BREAKS, Word, key_of, keys
+from convert.verification.words import CLAUSE_BREAKS, Term, key_of, keys
 
 PATIENT = "patient"
 FAMILY = key_of("family")
@@ -124,7 +124,7 @@ class People:
         )
         return words[at - 1].text == "the" and first in ("man", "woman")
 
-    def _referent(self, word: Word, owner: str | None) -> str | None:
+    def _referent(self, word: Term, owner: str | None) -> str | None:
         if word.text == PATIENT:
             return PATIENT
         sex = PRONOUN_SEX[word.text]
@@ -140,14 +140,14 @@ def _ends_subject() -> frozenset[str]:
     return cues("text/words", "prepositions", "subordinators") | cues("verification/words", "verbs") | {"he", "she"}
 
 
-def _is_own_act(words: list[Word], at: int) -> bool:
+def _is_own_act(words: list[Term], at: int) -> bool:
     """Whether a relative "takes insulin" or "was found to have", as against "takes him" or "found him"."""
     if words[at].text in ("takes", "took", "taking", "take"):
         return not any(word.text in ("him", "her", PATIENT, "child", "them") for word in words[at + 1 : at + 3])
     return words[at].text in ("found", "noted") and words[at - 1].text in cues("text/words", "be")
 
 
-def _is_escort(words: list[Word], at: int) -> bool:
+def _is_escort(words: list[Term], at: int) -> bool:
     """Whether they only bring the patient: "brought by his mother because of a fever"."""
     following = words[at + 1].text if at + 1 < len(words) else ""
     return following in ("because", "for", "with", "due") and any(w.text == "by" for w in words[max(0, at - 3) : at])

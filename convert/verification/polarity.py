@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import islice
 
 from convert.text.lexicon import cues
-from convert.verification.pairing import Fault, Source, Statement
+from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.passage import Passage
 from convert.verification.scope import Denial
 from convert.verification.wording import is_idle
-from convert.verification.words import Word, key_of, read_words
+from convert.verification.words import Term, key_of, read_terms
 
 
-def polarity_faults(source: Source, statements: Sequence[Statement]) -> Iterator[Fault]:
+def polarity_faults(source: SourceText, statements: Sequence[Statement]) -> Iterator[Fault]:
     for number, statement in enumerate(statements):
         if statement.has_negation:
             yield from (replace(fault, statement=number) for fault in _added_negations(statement))
@@ -52,7 +52,7 @@ def _doubles_negation(statement: Statement, denial: Denial) -> bool:
     return ours > 1 and ours > sum(_count_negations(source.words_of(sentence)) for sentence in statement.home) > 0
 
 
-def _count_negations(words: Sequence[Word]) -> int:
+def _count_negations(words: Sequence[Term]) -> int:
     return sum(word.role == "negation" or word.negated for word in words)
 
 
@@ -85,11 +85,11 @@ def _denial_moved_within_clause(statement: Statement, denial: Denial, terms: lis
     return statement.words[denial.cue].text != "without" and any(unstated)
 
 
-def _has_denial(source: Source, sentences: set[int]) -> bool:
+def _has_denial(source: SourceText, sentences: set[int]) -> bool:
     return any(word.role == "negation" or word.negated for sentence in sentences for word in source.words_of(sentence))
 
 
-def _lost_negations(source: Source, statements: Sequence[Statement]) -> Iterator[Fault]:
+def _lost_negations(source: SourceText, statements: Sequence[Statement]) -> Iterator[Fault]:
     # For each source word under a negation: the statements that hold it, and whether they negate it.
     holders: dict[int, list[tuple[int, str | None]]] = {}
     polarity = source.negations.polarity
@@ -137,12 +137,12 @@ def _negates_clause(statement: Statement, denial: Denial) -> bool:
     # "Asks him not to tell" and "hopes it is not" deny nothing.
     around = {word.text for word in statement.source.words[max(0, denial.cue - 3) : denial.cue]}
     is_wish = not around.isdisjoint(("hope", "hopes")) or (
-        cue == "not" and statement.source.words[denial.cue + 1 : denial.cue + 2] == read_words("to")
+        cue == "not" and statement.source.words[denial.cue + 1 : denial.cue + 2] == read_terms("to")
     )
     return is_implied or is_elliptic or is_wish or (cue != "without" and any(unpaired))
 
 
-def _affirmed(source: Source, place: int, number: int, verdict: str) -> Fault:
+def _affirmed(source: SourceText, place: int, number: int, verdict: str) -> Fault:
     context = source.quote_segment(source.segment_at[place])
     return Fault("changed_negation", f'affirms "{source.quote(place)}", but the source {verdict}: "{context}"', number)
 

@@ -9,18 +9,18 @@ from convert.verification.attribution import person_faults
 from convert.verification.inventions import paraphrase_invention
 from convert.verification.locate import spans_of
 from convert.verification.omissions import omissions
-from convert.verification.pairing import Fault, Source, Statement
+from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.people import People, other_people
 from convert.verification.polarity import polarity_faults
 from convert.verification.values import value_faults
 
 
-class Record:
+class RecordCheck:
     """Unlike the check of one sentence's facts, this gives a paraphrase the benefit of the doubt."""
 
     def __init__(self, vignette: str, excused: Sequence[Span] = ()) -> None:
         """`excused` holds the parts that need no fact, such as the question."""
-        self._source = Source(vignette)
+        self._source = SourceText(vignette)
         self._excused = excused
 
     def locate(self, text: str) -> tuple[Span, ...]:

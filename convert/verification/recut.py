@@ -10,7 +10,7 @@ from itertools import accumulate
 from convert.verification.passage import NOUN_SEX, PRONOUN_SEX
 from convert.verification.people import other_people
 from convert.verification.values import rival_sets
-from convert.verification.words import Word, read_words
+from convert.verification.words import Term, read_terms
 
 # A text's outline is its terms, each followed by a space, with these marks among them.
 _BREAK, _DOUBT, _MALE, _FEMALE = "|", "!", "♂", "♀"
@@ -76,10 +76,10 @@ def _chunk_outline(chunk: str) -> str:
     if chunk[-1] in ".," and chunk[:-1].isalpha():
         # The word alone has mostly been read already.
         return _chunk_outline(chunk[:-1]) + _BREAK
-    return "".join(map(_word_outline, read_words(chunk)))
+    return "".join(map(_word_outline, read_terms(chunk)))
 
 
-def _word_outline(word: Word) -> str:
+def _word_outline(word: Term) -> str:
     if word.role == "negation" or word.text in _DOUBTFUL or word.key in other_people():
         return _DOUBT
     if word.role == "break":

@@ -11,10 +11,10 @@ from itertools import groupby, pairwise
 
 from convert.grammar.word_classes import verb_forms, word_classes
 from convert.text.lexicon import cues
-from convert.verification.words import Word, keys, read_words
+from convert.verification.words import Term, keys, read_terms
 
 _PUNCTUATION = frozenset(" .,:'-")
-_STOP = Word(".", ".", "break")
+_STOP = Term(".", ".", "break")
 # As many as in "The patient has had no".
 _MOST_WORDS_SUPPLIED = 5
 _CONTENT = ("word", "label", "number", "unit")
@@ -23,10 +23,10 @@ _CONTENT = ("word", "label", "number", "unit")
 class _Text:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.words = [word for word in read_words(text) if word.text]
+        self.words = [word for word in read_terms(text) if word.text]
 
     @cached_property
-    def terms(self) -> list[Word]:
+    def terms(self) -> list[Term]:
         """The words that a fact must copy. Negations are left to verification, which knows their scope."""
         free = _free_words()
         return [
@@ -165,7 +165,7 @@ def _broken_phrases(source: _Text, facts: Sequence[_Text], rules: Sequence[_Text
 
 def _freed_claims(source: _Text, facts: Sequence[_Text], rules: Sequence[_Text]) -> Iterator[str]:
     """What the sentence only says is feared, planned or claimed, stated as true."""
-    governor: Word | None = None
+    governor: Term | None = None
     uses = Counter(word.key for word in source.words)
     for word in source.words:
         if word.role == "break":
@@ -180,7 +180,7 @@ def _freed_claims(source: _Text, facts: Sequence[_Text], rules: Sequence[_Text])
                 yield f'a fact has "{word.text}" without the "{governor.text}" that governs it'
 
 
-def _is_joint(word: Word) -> bool:
+def _is_joint(word: Term) -> bool:
     is_verb = word.role == "frame" and word.text in verb_forms()
     return is_verb or word.role == "break" or word.text in cues("verification/rewording", "joints", "present", "past")
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from convert.text.lexicon import cues
 from convert.verification.passage import Passage, Segment
-from convert.verification.words import CLAUSE_BREAKS, Word, key_of, keys
+from convert.verification.words import CLAUSE_BREAKS, Term, key_of, keys
 
 # "tail" is under a negation but not what it denies: the "walking" of "no pain on walking".
 # "unsure" could be read either way: the "chills" of "no fever and chills".
@@ -188,7 +188,7 @@ class Negations:
             if (terms and not is_listed) or not CLAUSE_BREAKS.isdisjoint(segment.openers):
                 return
 
-    def _words(self, segment: Segment) -> list[Word]:
+    def _words(self, segment: Segment) -> list[Term]:
         return self.passage.words[segment.start : segment.end]
 
     def _has_verb(self, segment: Segment) -> bool:
@@ -218,7 +218,7 @@ class Negations:
                 yield segment
 
 
-def _opens_affirmed(word: Word) -> bool:
+def _opens_affirmed(word: Term) -> bool:
     if word.negated or word.role in ("number", "negation") or word.text in cues("text/negation", "affirming"):
         return True
     if word.text.endswith("ed"):

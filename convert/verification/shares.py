@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import chain
 
 from convert.case import Span
-from convert.verification.pairing import Source, Statement
+from convert.verification.pairing import SourceText, Statement
 from convert.verification.wording import added_words
-from convert.verification.words import keys, read_words
+from convert.verification.words import keys, read_terms
 
 
 def record_text(vignette: str, question_spans: Iterable[Span]) -> str:
@@ -22,7 +22,7 @@ def shares(record: str, facts: Sequence[str]) -> tuple[float, float]:
     if _have_same_terms(record, " ".join(facts)):
         return 1.0, 1.0
     # The quick comparison knows no phrases and no other forms of a word.
-    source = Source(record)
+    source = SourceText(record)
     statement = Statement("\n".join(facts), source, exact=True)
     needed = {key for key, places in source.places.items() if source.words[places[0]].role != "label"}
     needed -= keys("verification/words", "sections")
@@ -48,4 +48,4 @@ def _terms(chunks: Iterable[str]) -> set[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _terms_of_chunk(chunk: str) -> tuple[str, ...]:
-    return tuple(word.key for word in read_words(chunk) if word.role in ("word", "number", "unit"))
+    return tuple(word.key for word in read_terms(chunk) if word.role in ("word", "number", "unit"))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from convert.text.lexicon import cues
 from convert.verification.binding import anchors_of
-from convert.verification.pairing import Fault, Source, Statement
+from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.passage import Passage
 from convert.verification.people import other_people
 from convert.verification.words import ABNORMAL, keys
@@ -20,7 +20,7 @@ def added_words(statement: Statement) -> list[int]:
     return sorted(at for at in places if statement.words[at].role in ("word", "unit"))
 
 
-def invention(statement: Statement, context: Source | None) -> Fault | None:
+def invention(statement: Statement, context: SourceText | None) -> Fault | None:
     added = added_words(statement)
     if added and context and _refers_back(statement.source):
         # "The pain" may stand for "it", but what was said of the pain may not come along.
@@ -59,7 +59,7 @@ def broken_off(statement: str, source: str) -> bool:
     )
 
 
-def _refers_back(source: Source) -> bool:
+def _refers_back(source: SourceText) -> bool:
     return source.has_any(cues("verification/words", "back references"))
 
 
@@ -84,7 +84,7 @@ def crossing(statement: Statement) -> Fault | None:
     return None
 
 
-def losses(source: Source, statements: Sequence[Statement], headings: str) -> Iterator[Fault]:
+def losses(source: SourceText, statements: Sequence[Statement], headings: str) -> Iterator[Fault]:
     idle = _idle_keys(headings) if headings else frozenset()
     if source.places.keys() - idle <= {ABNORMAL}:
         # "None" and "Unremarkable" mean nothing without their heading.
@@ -111,7 +111,7 @@ def is_idle(passage: Passage, key: str) -> bool:
     )
 
 
-def _detached_values(source: Source, statements: Sequence[Statement]) -> Iterator[Fault]:
+def _detached_values(source: SourceText, statements: Sequence[Statement]) -> Iterator[Fault]:
     """Numbers and sides that no fact states together with the words that they went with."""
     whole = {statement.signature(statement.segments[0]) for statement in statements if statement.is_one_segment}
     sides = [at for key in source.places.keys() & keys("verification/words", "side") for at in source.places[key]]
@@ -135,7 +135,7 @@ def _detached_values(source: Source, statements: Sequence[Statement]) -> Iterato
             yield Fault("changed_number" if at in source.units else "changed_side", message)
 
 
-def _split_alternatives(source: Source, statements: Sequence[Statement]) -> Iterator[Fault]:
+def _split_alternatives(source: SourceText, statements: Sequence[Statement]) -> Iterator[Fault]:
     """An "A or B" outside a negation asserts neither A nor B."""
     for segment in source.segments:
         if "or" in segment.openers and not source.has_negation:

@@ -29,7 +29,7 @@ _SMALL_NUMBERS = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 
 
-class Word(NamedTuple):
+class Term(NamedTuple):
     # In lower case, without a possessive ending.
     text: str
     key: str
@@ -39,13 +39,13 @@ class Word(NamedTuple):
     possessive: bool = False
 
 
-BLANK = Word("", "", "grammar")
+BLANK = Term("", "", "grammar")
 # The key of "normal" too, which holds its own negation.
 ABNORMAL = "abnormal"
 
 
-def read_words(text: str) -> list[Word]:
-    """One word for each of `word_offsets`. A phrase stands in its first word's place, and leaves the others blank."""
+def read_terms(text: str) -> list[Term]:
+    """One word for each of `term_offsets`. A phrase stands in its first word's place, and leaves the others blank."""
     words = list(map(_word, _TOKEN.findall(text)))
     phrases = _phrases()
     for at in [at for at, word in enumerate(words) if word.text in phrases]:
@@ -57,7 +57,7 @@ def read_words(text: str) -> list[Word]:
     return words
 
 
-def word_offsets(text: str) -> list[tuple[int, int]]:
+def term_offsets(text: str) -> list[tuple[int, int]]:
     return [token.span(1) for token in _TOKEN.finditer(text)]
 
 
@@ -72,45 +72,45 @@ def key_of(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _word(token: str) -> Word:
+def _word(token: str) -> Term:
     if token == "A":
         # The passage decides whether this is the article or the A of "hepatitis A".
-        return Word("A", "a", "grammar")
+        return Term("A", "a", "grammar")
     if token == "HR":
         # Unlike "hr", not an hour.
         return _meaning("pulse", "hr")
     if token[0].isdecimal() or (token[0] in "-−–." and len(token) > 1):
-        return Word(token, _number(token), "number")
+        return Term(token, _number(token), "number")
     text = unicodedata.normalize("NFKC", token.lower()).replace("’", "'").replace("^", "")
     if text.endswith("n't"):
-        return Word("not", "not", "negation")
+        return Term("not", "not", "negation")
     base, _, ending = text.partition("'")
     word = _plain_word(base)
     return word._replace(possessive=True) if ending == "s" else word
 
 
-def _plain_word(text: str) -> Word:
+def _plain_word(text: str) -> Term:
     if text in _BREAKS:
-        return Word(text, text, "break")
+        return Term(text, text, "break")
     if text in cues("text/negation", "lists", "nouns", "verbs", "inability"):
-        return Word(text, _stem(text), "negation")
+        return Term(text, _stem(text), "negation")
     if text in cues("verification/words", "grammar") or text in ":()/":
-        return Word(text, text, "grammar")
+        return Term(text, text, "grammar")
     if text in _numbers():
-        return Word(text, _numbers()[text], "number")
+        return Term(text, _numbers()[text], "number")
     if unit := _units().get(text.replace("μ", "u")):
-        return Word(text, unit, "unit")
+        return Term(text, unit, "unit")
     if text in _paraphrases():
         return _meaning(_paraphrases()[text], text)
     if text.startswith("non") and len(text) > 5 and text != "nonetheless":
         return _plain_word(text[3:].lstrip("-"))._replace(text=text, role="word", negated=True)
     stem = _stem(text)
-    return Word(text, stem, _roles().get(stem, "word"))
+    return Term(text, stem, _roles().get(stem, "word"))
 
 
-def _meaning(name: str, text: str) -> Word:
+def _meaning(name: str, text: str) -> Term:
     if name.startswith("no "):
-        return Word(text, _stem(name[3:]), "word", negated=True)
+        return Term(text, _stem(name[3:]), "word", negated=True)
     word = _plain_word(name)
     return word if word.role in ("break", "negation", "grammar") else word._replace(text=text)
 
@@ -168,12 +168,12 @@ def _paraphrases() -> dict[str, str]:
 
 
 @cache
-def _phrases() -> dict[str, list[tuple[list[str], Word]]]:
+def _phrases() -> dict[str, list[tuple[list[str], Term]]]:
     """Phrases of several words by their first word, longest first."""
     meanings = {phrase: _meaning(name, phrase) for phrase, name in _paraphrases().items()}
-    meanings |= {phrase: Word(phrase, unit, "unit") for phrase, unit in _units().items()}
-    meanings |= {phrase: Word(phrase, value, "number") for phrase, value in _numbers().items()}
-    phrases: dict[str, list[tuple[list[str], Word]]] = {}
+    meanings |= {phrase: Term(phrase, unit, "unit") for phrase, unit in _units().items()}
+    meanings |= {phrase: Term(phrase, value, "number") for phrase, value in _numbers().items()}
+    phrases: dict[str, list[tuple[list[str], Term]]] = {}
     for phrase in sorted(meanings, key=len, reverse=True):
         if " " in phrase:
             phrases.setdefault(phrase.split()[0], []).append((phrase.split(), meanings[phrase]))

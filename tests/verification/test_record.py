@@ -2,7 +2,7 @@ import pytest
 
 from convert.case import Fact, Span
 from convert.verification.locate import locate_facts
-from convert.verification.record import Record
+from convert.verification.record import RecordCheck
 
 RECORD = (
     "A 61-year-old woman comes to the clinic because of hoarseness, hiccups, and fatigue for 3 weeks. "
@@ -21,7 +21,7 @@ FACTS = [
 
 
 def faults(record, texts):
-    return Record(record).faults([Fact(number, text, ()) for number, text in enumerate(texts)])
+    return RecordCheck(record).faults([Fact(number, text, ()) for number, text in enumerate(texts)])
 
 
 def test_a_faithful_paraphrase_has_no_faults():
@@ -81,7 +81,7 @@ def test_a_value_is_held_against_its_own_time_of_measurement():
 
 def test_the_question_needs_no_fact():
     text = "He has gout. Which enzyme is inhibited?"
-    assert Record(text, [Span(13, len(text))]).faults([Fact(0, "He has gout.", ())]) == []
+    assert RecordCheck(text, [Span(13, len(text))]).faults([Fact(0, "He has gout.", ())]) == []
     assert [fault.kind for fault in faults(text, ["He has gout."])] == ["lost_finding"]
 
 

@@ -17,7 +17,7 @@ from convert.consultation.patient.replies import (
     State,
     Unrecorded,
 )
-from convert.consultation.patient.selection import Record
+from convert.consultation.patient.selection import Chart
 from convert.consultation.patient.topics import Topic
 from convert.errors import ConvertError, require_choice
 
@@ -41,8 +41,8 @@ class Patient:
         if "withheld_facts" in row:
             withheld += _facts_of(row, "withheld_facts")
         self._facts = {fact.id: fact for fact in facts if fact.visibility != "withheld"}
-        self._record = Record(self._facts.values())
-        self._withheld = Record(withheld)
+        self._record = Chart(self._facts.values())
+        self._withheld = Chart(withheld)
         self._unrecorded = unrecorded
         self._subject: Sequence[Topic] = ()
 

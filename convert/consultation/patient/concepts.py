@@ -53,7 +53,7 @@ def words_of(text: str) -> list[str]:
     return [word for word in _WORD.findall(text.lower()) if word not in _SKIPPED]
 
 
-class Vocabulary:
+class Concepts:
     def __init__(self) -> None:
         self._kinds: dict[str, Kind] = {}
         self._phrases: dict[tuple[str, ...], set[str]] = defaultdict(set)
@@ -128,5 +128,5 @@ class Vocabulary:
 
 
 @cache
-def vocabulary() -> Vocabulary:
-    return Vocabulary()
+def vocabulary() -> Concepts:
+    return Concepts()

@@ -21,7 +21,7 @@ _QUALIFIERS = frozenset(frozenset({concept}) for concept in ("test", "laboratory
 _MOST_FACTS = 4
 
 
-class Record:
+class Chart:
     """A case's facts, ready to be searched."""
 
     def __init__(self, facts: Iterable[Fact]) -> None:
