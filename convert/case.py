@@ -245,4 +245,19 @@ class SourceInfo:
     generated: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class VocabularyInfo:
+    """Which rare-disease vocabulary a run used, for the manifest, the card and the summary."""
+
+    name: str
+    release: str
+    # A sentence that credits the vocabulary's makers.
+    credit: str
+    diseases: int
+    # True for the small vocabulary that comes with the package, which has no synonyms and misses many diseases.
+    embedded: bool
+    # Of the nomenclature file; None for the embedded vocabulary.
+    sha256: str | None = None
+
+
 Stage = Callable[[Case], Case | Rejected]

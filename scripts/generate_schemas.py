@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from convert.dataset.corrections import CorrectionsFile
+from convert.corrections.file import CorrectionsFile
 from convert.dataset.manifest import Manifest
 from convert.dataset.rows import ROW_TYPES
 from convert.sources.spec import SourceSpec

@@ -18,7 +18,7 @@ from typing import Any
 
 from convert.auditing.benchmarks import audit_row
 from convert.auditing.findings import Finding
-from convert.sources.files.rows import Row
+from convert.sources.files.rows import InputRow
 
 Release = dict[str, Any]
 # Every way to plant one kind of fault in a case: the fields to change, and a note of what changed.
@@ -158,7 +158,7 @@ PLANTERS: dict[Planter, str] = {
 
 
 def errors(case: Release) -> list[Finding]:
-    return [finding for finding in audit_row(Row(case, 0, ""), "mediq").findings if finding.severity == "error"]
+    return [finding for finding in audit_row(InputRow(case, 0, ""), "mediq").findings if finding.severity == "error"]
 
 
 def measure(cases: Sequence[Release], seed: int, show: Sequence[str]) -> None:

@@ -18,7 +18,7 @@ from typing import Any
 
 from convert.api.build import build_dataset
 from convert.dataset.folder import read_rows
-from convert.sources.licenses import normalise_license
+from convert.licenses import normalise_license
 
 Row = dict[str, Any]
 

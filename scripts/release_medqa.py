@@ -14,7 +14,7 @@ from convert.api.publish import PublishSummary, publish_dataset
 from convert.cli.commands.publish import show_publication
 from convert.diffing.versions import Version
 from convert.errors import CheckFailedError, ConvertError
-from convert.hub.connection import require_token
+from convert.publishing.failures import require_token
 from convert.publishing.repository import Repository
 from convert.settings import CaseSettings, RunSettings, SourceSettings
 

@@ -9,23 +9,23 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from convert.api.paths import AnyPath
 from convert.auditing.benchmarks import open_benchmark, with_spans
 from convert.auditing.findings import Finding, Severity, findings_writer
 from convert.auditing.folder import folder_cases
 from convert.auditing.outcomes import Audited
 from convert.dataset.folder import CARD, MANIFEST, read_manifest
 from convert.errors import ConvertError
+from convert.files import AnyPath
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Usage
 from convert.pipeline.progress import progress_meter
 from convert.pipeline.workers import map_in_threads
-from convert.publishing.releases import local_folder
+from convert.publishing.references import local_folder
 from convert.reporting.report import Report
 from convert.settings import EndpointSettings
 from convert.stages.judge import JudgeCase
 
-Format = Literal["medconvert", "mediq", "agentclinic"]
+AuditedFormat = Literal["medconvert", "mediq", "agentclinic"]
 _EXAMPLES = 3
 
 
@@ -42,7 +42,7 @@ class CheckCount:
 @dataclass(frozen=True, kw_only=True)
 class AuditSummary:
     path: str
-    format: Format
+    format: AuditedFormat
     cases: int
     cases_with_errors: int
     errors: int
@@ -117,7 +117,7 @@ def audit_dataset(
     )
 
 
-def _open(place: Path, encoding: str | None) -> tuple[Format, Iterator[Audited]]:
+def _open(place: Path, encoding: str | None) -> tuple[AuditedFormat, Iterator[Audited]]:
     if not place.exists():
         raise ConvertError(
             f"{place} does not exist. Name a converted folder, or a file in MediQ's or AgentClinic's format."

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from convert.api.paths import AnyPath, local_paths
 from convert.dataset.hashing import named_hash
 from convert.dataset.manifest import Counts, Manifest
+from convert.files import AnyPath, local_paths
 from convert.llm.exchange import Usage
 from convert.pipeline.checks import (
     check_endpoint,

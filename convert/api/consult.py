@@ -12,19 +12,19 @@ from typing import get_args
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from convert.api.splits import choose_split
 from convert.consultation.casebook import Casebook
 from convert.consultation.doctor.visit import Doctor
 from convert.consultation.examiner import Examiner
 from convert.consultation.scoring.scores import Scores, score
 from convert.consultation.scoring.screening import write_corrections
-from convert.consultation.settings import DoctorSettings, PatientSettings, Setting
+from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import FORMAT_VERSION, Outcome, Transcript
+from convert.dataset.folder import choose_split
 from convert.errors import ConvertError, require_choice
 from convert.llm.client import ChatClient, Usage
 from convert.llm.endpoint import resolve_endpoint
-from convert.publishing.releases import local_folder
+from convert.publishing.references import local_folder
 from convert.settings import EndpointSettings
 
 
@@ -35,7 +35,7 @@ class ConsultationSummary:
     split: str
     out: Path
     judge: str | None
-    scores: dict[Setting, Scores]
+    scores: dict[SettingName, Scores]
     resumed: int
     """Consultations that were taken from saved transcripts."""
     solved_from_opening: tuple[str, ...] | None
@@ -50,7 +50,7 @@ def run_consultations(
     folder: str | Path,
     *,
     doctor: str | Doctor,
-    setting: Setting | Sequence[Setting] = (),
+    setting: SettingName | Sequence[SettingName] = (),
     split: str | None = None,
     case_ids: Sequence[str] = (),
     limit: int | None = None,
@@ -124,10 +124,10 @@ def run_consultations(
         return summary
 
 
-def _settings(book: Casebook, names: Sequence[Setting]) -> list[Setting]:
+def _settings(book: Casebook, names: Sequence[SettingName]) -> list[SettingName]:
     targets = book.manifest.targets
     for name in names:
-        require_choice("--setting", name, get_args(Setting))
+        require_choice("--setting", name, get_args(SettingName))
     if "gradient" in names and "gradient" not in targets:
         raise ConvertError(f"{book.folder} has no gradient config. Convert with --to gradient.")
     return list(dict.fromkeys(names)) or ["gradient" if set(targets) == {"gradient"} else "interactive"]
@@ -163,7 +163,7 @@ def _holding(out: Path) -> Iterator[None]:
 
 
 def _saved_cases(
-    book: Casebook, examiner: Examiner, out: Path, baseline: Setting, outcome: Outcome
+    book: Casebook, examiner: Examiner, out: Path, baseline: SettingName, outcome: Outcome
 ) -> tuple[str, ...] | None:
     """The cases with that outcome, whether this run played the baseline or an earlier one with the same doctor."""
     conditions = examiner.conditions(baseline)

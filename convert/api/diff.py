@@ -8,7 +8,7 @@ from convert.diffing.changes import Change, step_for
 from convert.diffing.comparison import compare_folders
 from convert.diffing.versions import Step, Version
 from convert.errors import ConvertError
-from convert.publishing.releases import local_folder
+from convert.publishing.references import local_folder
 
 
 @dataclass(frozen=True, kw_only=True)

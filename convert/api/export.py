@@ -6,8 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, TextIO, get_args
 
-from convert.api.splits import choose_split
-from convert.dataset.folder import CARD, MANIFEST, REPORT, read_cases, read_manifest, read_rows
+from convert.dataset.folder import CARD, MANIFEST, REPORT, choose_split, read_cases, read_manifest, read_rows
 from convert.dataset.manifest import Manifest
 from convert.errors import ConvertError, require_choice
 from convert.exports.agentclinic import AGENTCLINIC
@@ -18,7 +17,7 @@ from convert.exports.harness import Harness, Record
 from convert.exports.mediq import MEDIQ
 from convert.exports.medrbench import MEDRBENCH
 from convert.exports.tally import CaseGroup, Tally
-from convert.publishing.releases import local_folder
+from convert.publishing.references import local_folder
 from convert.settings import Target
 
 Format = Literal["mediq", "agentclinic", "medrbench", "aie", "craft-md", "jsonl"]

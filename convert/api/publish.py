@@ -9,14 +9,14 @@ from convert.dataset.folder import read_manifest
 from convert.dataset.manifest import Manifest
 from convert.diffing.changes import Change, step_for
 from convert.diffing.versions import Step, Version
-from convert.hub.connection import require_token
+from convert.licenses import terms_of
 from convert.publishing import checks
 from convert.publishing.bundle import make_bundle
-from convert.publishing.releases import local_folder
+from convert.publishing.failures import require_token
+from convert.publishing.references import local_folder
 from convert.publishing.repository import Repository
-from convert.publishing.upload import Outcome, first_release, publish
+from convert.publishing.upload import Upload, first_release, publish
 from convert.reporting.card import load_call
-from convert.reporting.license_terms import terms_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +75,7 @@ def publish_dataset(
         checks.require_loadable(bundle.folder, manifest, source)
         findings = checks.require_clean_audit(bundle.folder, source)
         if dry_run:
-            outcome = Outcome(private=not public, sent=tuple(bundle.files()))
+            outcome = Upload(private=not public, sent=tuple(bundle.files()))
         else:
             outcome = publish(bundle, repository, number, public=public)
         sizes = {name: (bundle.folder / name).stat().st_size for name in outcome.sent}

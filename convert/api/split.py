@@ -2,8 +2,8 @@
 
 from convert.case import Case, Fact, Rejected, Stage
 from convert.errors import ConvertError
+from convert.labelling.facts import label_facts
 from convert.stages.clean import clean_case
-from convert.stages.label import label_facts
 from convert.stages.opening import ChooseOpening
 from convert.stages.question import separate_question
 from convert.stages.split import split_record

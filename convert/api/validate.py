@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from convert.api.paths import AnyPath, listed, local_paths
 from convert.auditing.findings import Finding, findings_writer
 from convert.auditing.overlap import CaseIndex
 from convert.auditing.source_checks import case_findings, option_findings, rejection_finding, skew_findings
@@ -24,6 +23,7 @@ from convert.auditing.source_report import (
 from convert.case import Case, Rejected
 from convert.dataset.folder import MANIFEST, read_cases
 from convert.errors import ConvertError
+from convert.files import AnyPath, listed, local_paths
 from convert.pipeline.checks import require_count
 from convert.pipeline.converter import run_stages
 from convert.pipeline.plan import plan_stages

@@ -17,7 +17,7 @@ from convert.questions.finding import question_type
 from convert.settings import SourceSettings
 from convert.sources.fields.options import read_options
 from convert.sources.files.rows import RowError, cell_text
-from convert.sources.files.tables import BrokenRow, Row, read_table
+from convert.sources.files.tables import BrokenRow, InputRow, read_table
 from convert.verification.record import RecordCheck
 from convert.verification.shares import record_text, shares
 
@@ -34,20 +34,20 @@ _MOST_FACT_CHARACTERS = 5 * MAX_VIGNETTE_CHARACTERS
 def open_benchmark(path: Path, encoding: str | None) -> tuple[Benchmark, Iterator[Audited]]:
     rows = read_table(path, SourceSettings(encoding=encoding))
     head = list(islice(rows, _ROWS_THAT_TELL))
-    benchmark = next((name for row in head if isinstance(row, Row) and (name := _benchmark_of(row))), None)
+    benchmark = next((name for row in head if isinstance(row, InputRow) and (name := _benchmark_of(row))), None)
     if benchmark is None:
         raise ConvertError(_not_a_benchmark(path, head))
     return benchmark, (audit_row(row, benchmark) for row in chain(head, rows))
 
 
-def _benchmark_of(row: Row) -> Benchmark | None:
+def _benchmark_of(row: InputRow) -> Benchmark | None:
     if row.get("OSCE_Examination", "Correct_Diagnosis") is not None:
         return "agentclinic"
     return "mediq" if row.get("context") is not None and row.get("facts", "atomic_facts") is not None else None
 
 
-def _not_a_benchmark(path: Path, head: list[Row | BrokenRow]) -> str:
-    first = next((row for row in head if isinstance(row, Row)), head[0] if head else None)
+def _not_a_benchmark(path: Path, head: list[InputRow | BrokenRow]) -> str:
+    first = next((row for row in head if isinstance(row, InputRow)), head[0] if head else None)
     if first is None:
         return f"{path.name} has no rows, so there is nothing to audit."
     if isinstance(first, BrokenRow):
@@ -61,7 +61,7 @@ def _not_a_benchmark(path: Path, head: list[Row | BrokenRow]) -> str:
     )
 
 
-def audit_row(row: Row | BrokenRow, benchmark: Benchmark) -> Audited:
+def audit_row(row: InputRow | BrokenRow, benchmark: Benchmark) -> Audited:
     if isinstance(row, BrokenRow):
         return Audited(None, (Finding(str(row.number), "broken_row", "error", _sentence(row.message), row.place),))
     blank = Case(
@@ -77,7 +77,7 @@ def _sentence(message: str) -> str:
     return message[:1].upper() + message[1:]
 
 
-def _audit_mediq(row: Row, blank: Case) -> Audited:
+def _audit_mediq(row: InputRow, blank: Case) -> Audited:
     context = [_LINE_BAR.sub("\n", text) for text in _texts(row, "context")]
     question = _LINE_BAR.sub("\n", row.text("question"))
     record = "".join(text + (" " if text.endswith(".") and "\n" not in text else "\n") for text in context)
@@ -101,7 +101,7 @@ def _audit_mediq(row: Row, blank: Case) -> Audited:
     return Audited(case, tuple(audit_case(case)))
 
 
-def _texts(row: Row, *names: str) -> list[str]:
+def _texts(row: InputRow, *names: str) -> list[str]:
     """A list of texts, which a table holds as JSON or as lines."""
     value = next((value for name in names if (value := row.get(name))), [])
     if isinstance(value, str):
@@ -120,7 +120,7 @@ def _require_within_limit(vignette: str, facts: list[str]) -> None:
         raise RowError("too_long", f"the case is over the limit of {limits}. Shorten it.")
 
 
-def _audit_agentclinic(row: Row, blank: Case) -> Audited:
+def _audit_agentclinic(row: InputRow, blank: Case) -> Audited:
     """There is no source text to hold the record against, so only leaks and gaps can be found."""
     examination = row.get("OSCE_Examination") or row.values
     if not isinstance(examination, Mapping):

@@ -7,8 +7,7 @@ from zlib import crc32
 from convert.auditing.findings import Finding
 from convert.auditing.similarity import Signatures
 from convert.case import Case
-from convert.sources.duplicates import content_hash, distinctive_text
-from convert.sources.ids import case_id, letters_and_digits
+from convert.sources.ids import case_id, content_hash, distinctive_text, letters_and_digits
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from convert.sources.fields.table_reader import TableCases
 from convert.sources.files.tables import file_format
 from convert.sources.files.text_files import detect_encoding
 from convert.sources.spec import FORMAT_VERSION
-from convert.sources.stream import InputFile, OpenedSource
+from convert.sources.stream import OpenedSource, SourceFile
 
 _EXAMPLES = 5
 
@@ -71,7 +71,7 @@ def preview_of(case: Case) -> CasePreview:
     )
 
 
-def describe_reading(file: InputFile, cases: Iterator[Case | Rejected], settings: SourceSettings) -> FileReading:
+def describe_reading(file: SourceFile, cases: Iterator[Case | Rejected], settings: SourceSettings) -> FileReading:
     """`cases` is what the source's reader gave for the file, once it has been read."""
     if not isinstance(cases, TableCases):
         return FileReading(path=file.path, split=file.split)

@@ -5,7 +5,7 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from convert.consultation.scenes import Scene, gradient_scene, scene_of
-from convert.consultation.settings import Setting
+from convert.consultation.settings import SettingName
 from convert.dataset.folder import read_cases, read_manifest, read_rows
 from convert.errors import ConvertError
 
@@ -24,7 +24,7 @@ class Casebook:
         self._case_ids = frozenset(case_ids)
         self._limit = limit
 
-    def scenes(self, setting: Setting) -> Iterator[Scene]:
+    def scenes(self, setting: SettingName) -> Iterator[Scene]:
         if setting == "gradient":
             scenes = (gradient_scene(row, self.split) for row in read_rows(self.folder, "gradient", self.split))
         else:

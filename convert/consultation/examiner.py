@@ -13,14 +13,14 @@ from convert.consultation.patient.by_model import ModelPatient
 from convert.consultation.patient.by_rule import Patient
 from convert.consultation.scenes import Scene
 from convert.consultation.scoring.grading import Judge, grade
-from convert.consultation.settings import TEST_SETTINGS, DoctorSettings, PatientSettings, Setting, threshold_of
+from convert.consultation.settings import TEST_SETTINGS, DoctorSettings, PatientSettings, SettingName, threshold_of
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import Conditions, Transcript
 from convert.llm.client import ChatClient
 from convert.settings import EndpointSettings
 
 # AIE's and MedR-Bench's limits.
-_DEFAULT_TURNS: dict[Setting, int] = {"interactive": 10, "free-turn": 5}
+_DEFAULT_TURNS: dict[SettingName, int] = {"interactive": 10, "free-turn": 5}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +34,7 @@ class Examiner:
     endpoint: EndpointSettings
     client: ChatClient
 
-    def conditions(self, setting: Setting) -> Conditions:
+    def conditions(self, setting: SettingName) -> Conditions:
         turns = 1 if setting == "one-turn" else 0
         if setting in _DEFAULT_TURNS:
             turns = _DEFAULT_TURNS[setting] if self.max_turns is None else self.max_turns
@@ -54,7 +54,7 @@ class Examiner:
         return conditions
 
     def examine(
-        self, setting: Setting, scenes: Iterable[Scene], file: TranscriptFile, report: Callable[[Transcript], None]
+        self, setting: SettingName, scenes: Iterable[Scene], file: TranscriptFile, report: Callable[[Transcript], None]
     ) -> tuple[list[Transcript], int]:
         """The transcripts in the order of the scenes, and how many of them were saved ones."""
         conditions = self.conditions(setting)

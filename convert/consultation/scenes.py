@@ -7,7 +7,7 @@ from typing import Any
 
 from convert.case import Case, Fact
 from convert.consultation.patient.entries import TEST_SECTIONS
-from convert.consultation.settings import TEST_SETTINGS, Setting
+from convert.consultation.settings import TEST_SETTINGS, SettingName
 from convert.consultation.transcript import Conditions, Transcript
 from convert.dataset.rows import case_of
 
@@ -44,7 +44,7 @@ class Scene:
         )
 
 
-def scene_of(case: Case, setting: Setting) -> Scene:
+def scene_of(case: Case, setting: SettingName) -> Scene:
     facts = case.known_facts
     if setting == "interactive":
         return Scene(case.id, case, case.initial_presentation, facts)

@@ -6,10 +6,10 @@ from typing import Literal, get_args
 from convert.consultation.patient.replies import Unrecorded
 from convert.errors import ConvertError, require_choice
 
-Setting = Literal["interactive", "full", "initial", "none", "one-turn", "free-turn", "gradient"]
+SettingName = Literal["interactive", "full", "initial", "none", "one-turn", "free-turn", "gradient"]
 Strategy = Literal["basic", "fixed", "binary", "numerical", "scale"]
 
-TEST_SETTINGS: frozenset[Setting] = frozenset({"one-turn", "free-turn"})
+TEST_SETTINGS: frozenset[SettingName] = frozenset({"one-turn", "free-turn"})
 # The least, the default and the greatest threshold. The defaults are MediQ's.
 _THRESHOLDS: dict[Strategy, tuple[float, float, float]] = {"numerical": (0, 0.8, 1), "scale": (1, 4, 5)}
 

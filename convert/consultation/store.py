@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from convert.consultation.settings import Setting
+from convert.consultation.settings import SettingName
 from convert.consultation.transcript import FORMAT_VERSION, Conditions, Transcript
 from convert.errors import ConvertError
 
@@ -15,7 +15,7 @@ _TRANSCRIPT = TypeAdapter(Transcript)
 
 
 class TranscriptFile:
-    def __init__(self, folder: Path, setting: Setting) -> None:
+    def __init__(self, folder: Path, setting: SettingName) -> None:
         self.path = folder / f"{setting}.jsonl"
 
     def read(self) -> dict[str, Transcript]:

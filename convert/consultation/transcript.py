@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from convert.consultation.patient.replies import State, Unrecorded
-from convert.consultation.settings import Setting, Strategy
+from convert.consultation.settings import SettingName, Strategy
 
 FORMAT_VERSION = 1
 
@@ -18,7 +18,7 @@ Outcome = Literal["correct", "wrong", "unparsable", "ungraded", "failed"]
 class Conditions:
     """All that decides how a consultation goes, but for the case. What has no effect in the setting is null."""
 
-    setting: Setting
+    setting: SettingName
     doctor: str
     max_turns: int = 0
     strategy: Strategy | None = None

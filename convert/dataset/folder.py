@@ -121,3 +121,20 @@ def _require_inside(manifest: Manifest, path: Path) -> None:
 def _first_problem(error: ValidationError) -> str:
     first = error.errors()[0]
     return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+
+
+def choose_split(folder: Path, split: str | None) -> str:
+    """The named split, or the only one, or else `test`."""
+    splits = [name for name, counts in read_manifest(folder).splits.items() if counts.kept]
+    chosen = split or (splits[0] if len(splits) == 1 else "test")
+    if chosen not in splits:
+        remedy = f"Choose one with --split: {', '.join(splits)}." if splits else "It holds no cases."
+        raise ConvertError(f"{folder} has no split {chosen!r}. {remedy}")
+    return chosen
+
+
+def read_schema(shard: Path) -> pa.Schema:
+    try:
+        return pq.read_schema(shard)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise ConvertError(f"{shard} can't be read ({error}). Convert or download the folder again.") from error

@@ -10,19 +10,18 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from convert.case import SourceInfo
-from convert.diagnoses.rare.credit import VocabularyInfo
+from convert.case import SourceInfo, VocabularyInfo
 from convert.settings import FactOrder, OpeningStyle, Target
 
 FORMAT_VERSION = 1
 UNKNOWN_LICENSE = "unknown"
 
 
-class Record(BaseModel):
+class Stored(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Counts(Record):
+class Counts(Stored):
     """Rows of the source. Every row read is either kept or rejected."""
 
     read: int
@@ -30,7 +29,7 @@ class Counts(Record):
     rejected: int
 
 
-class FileHash(Record):
+class FileHash(Stored):
     sha256: str
     size: int = Field(description="In bytes.")
 
@@ -43,7 +42,7 @@ class InputFile(NamedFile):
     split: str
 
 
-class Table(Record):
+class Table(Stored):
     """One split of one target."""
 
     rows: int
@@ -51,7 +50,7 @@ class Table(Record):
     files: tuple[str, ...] = Field(description="The Parquet shards in row order, relative to the folder.")
 
 
-class Settings(Record):
+class Settings(Stored):
     """Every setting that decides the rows. Each is named after its command-line flag."""
 
     sample: bool = False
@@ -79,7 +78,7 @@ class Settings(Record):
     sampling_seed: int | None = None
 
 
-class MeasuredQuality(Record):
+class MeasuredQuality(Stored):
     """The verification of the kept cases."""
 
     coverage: float = Field(default=0.0, description="The mean share of a case's text that its facts cover.")
@@ -92,7 +91,7 @@ class MeasuredQuality(Record):
     sentences_kept_whole: int = Field(default=0, description="Sentences whose facts failed verification.")
 
 
-class LlmUse(Record):
+class LlmUse(Stored):
     """What the model named by --llm contributed."""
 
     model: str
@@ -101,7 +100,7 @@ class LlmUse(Record):
     fallbacks: int = Field(description="Sentences that fell back to the rules' facts.")
 
 
-class JudgeUse(Record):
+class JudgeUse(Stored):
     """The verdicts on the kept cases of the model named by --judge."""
 
     model: str
@@ -110,19 +109,19 @@ class JudgeUse(Record):
     unchecked: int
 
 
-class CorrectedCase(Record):
+class CorrectedCase(Stored):
     reason: str | None = None
     changes: tuple[str, ...] = Field(default=(), description="Any of drop, answer_key, answer, opening and facts.")
     waivers: dict[str, str] = Field(default={}, description="An audit check's name, and why its finding is accepted.")
 
 
-class CorrectionsUse(Record):
+class CorrectionsUse(Stored):
     file: NamedFile
     cases: dict[str, CorrectedCase] = Field(description="The corrections that matched a case, by its id.")
     unmatched: tuple[str, ...] = Field(default=(), description="Ids in the file that the source doesn't have.")
 
 
-class Manifest(Record):
+class Manifest(Stored):
     """What a converted folder holds and how it was made."""
 
     format_version: Literal[1] = 1

@@ -22,7 +22,7 @@ from convert.dataset.folder import REJECTED, read_rejected, read_shards
 from convert.dataset.views import Kept, json_lines
 from convert.settings import Target
 
-Outcome = Kept | Rejected
+Converted = Kept | Rejected
 
 ROWS_PER_PART = 5_000
 # The JSON that is held in memory per target before it becomes a Parquet row group.
@@ -37,7 +37,7 @@ class Parts:
     def finished(self) -> list[Path]:
         return list(takewhile(Path.is_dir, (self._folder / f"{number:05}" for number in count())))
 
-    def write(self, outcomes: Iterable[Outcome]) -> None:
+    def write(self, outcomes: Iterable[Converted]) -> None:
         """Add parts after the finished ones."""
         numbers = count(len(self.finished()))
         unfinished = self._folder / "unfinished"
@@ -47,7 +47,7 @@ class Parts:
                 self._write_part(unfinished, split, chain([first], islice(rest, ROWS_PER_PART - 1)))  # noqa: B031
                 unfinished.rename(self._folder / f"{next(numbers):05}")
 
-    def replay(self) -> Iterator[Outcome]:
+    def replay(self) -> Iterator[Converted]:
         """What the finished parts hold, so that a resumed run counts, hashes and reports it like the rest."""
         for part in self.finished():
             yield from read_rejected(part / REJECTED)
@@ -79,7 +79,7 @@ class Parts:
                 names[target, split].append(name)
         return names
 
-    def _write_part(self, part: Path, split: str, outcomes: Iterable[Outcome]) -> None:
+    def _write_part(self, part: Path, split: str, outcomes: Iterable[Converted]) -> None:
         part.mkdir(parents=True)
         with ExitStack() as stack:
             # A broken row's message may quote a lone surrogate, whose escape is valid JSON.

@@ -6,13 +6,13 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from convert.dataset.manifest import Record
+from convert.dataset.manifest import Stored
 from convert.errors import ConvertError
 
 RELEASES = "releases.json"
 
 
-class Release(Record):
+class Release(Stored):
     version: str
     published: date
     cases: int
@@ -20,7 +20,7 @@ class Release(Record):
     changes: tuple[str, ...]
 
 
-class _History(Record):
+class _History(Stored):
     format_version: Literal[1] = 1
     releases: tuple[Release, ...]
 

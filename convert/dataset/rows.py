@@ -19,7 +19,7 @@ from convert.case import (
     Section,
     Span,
 )
-from convert.dataset.manifest import Record
+from convert.dataset.manifest import Stored
 from convert.settings import Target
 
 Opening = Annotated[str, Field(description="What the doctor is told at the start.")]
@@ -31,7 +31,7 @@ WithheldFacts = Annotated[
 ]
 
 
-class Row(Record):
+class Row(Stored):
     id: str = Field(description="Unique within the target, and stable across rebuilds.")
     source: str = Field(description="The source's name.")
     source_id: str = Field(description="The source's own id for the case, else its 0-based row number.")
@@ -62,7 +62,7 @@ class InteractiveRow(Row):
     withheld_facts: WithheldFacts
 
 
-class SectionText(Record):
+class SectionText(Stored):
     name: Section
     text: str
 

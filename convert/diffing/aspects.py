@@ -8,7 +8,7 @@ from typing import Any
 
 from convert.dataset.folder import read_shards
 from convert.dataset.rows import ROW_TYPES, Row
-from convert.diffing.layout import Layout, column_of
+from convert.diffing.layout import FolderLayout, column_of
 from convert.settings import Target
 
 Aspects = dict[str, Any]
@@ -21,7 +21,7 @@ _FACT_COLUMNS = ("facts", "withheld_facts")
 class View:
     """Some columns of one target."""
 
-    layout: Layout
+    layout: FolderLayout
     target: Target
     leaves: tuple[str, ...]
     levels: frozenset[int]
@@ -50,7 +50,7 @@ class View:
         return aspects
 
 
-def paired_views(old: Layout, new: Layout) -> Iterator[tuple[View, View]]:
+def paired_views(old: FolderLayout, new: FolderLayout) -> Iterator[tuple[View, View]]:
     """Views that between them hold each comparable column once: targets repeat most of their columns."""
     levels = frozenset(old.manifest.settings.levels) & frozenset(new.manifest.settings.levels)
     pairs = [(target, target) for target in ROW_TYPES if target in old.leaves and target in new.leaves]

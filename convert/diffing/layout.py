@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from convert.dataset.folder import read_manifest
+from convert.dataset.folder import read_manifest, read_schema
 from convert.dataset.manifest import Manifest
-from convert.dataset.shard_schema import read_schema
 from convert.diffing.changes import Change
 from convert.diffing.versions import Step
 from convert.settings import Target
@@ -24,24 +23,24 @@ class Leaf:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FolderLayout:
     folder: Path
     manifest: Manifest
     # By target, then by a name such as facts.text. Read from the files, which another release may have written.
     leaves: dict[Target, dict[str, Leaf]]
 
 
-def read_layout(folder: Path) -> Layout:
+def read_layout(folder: Path) -> FolderLayout:
     manifest = read_manifest(folder)
     leaves: dict[Target, dict[str, Leaf]] = {}
     for target, tables in manifest.targets.items():
         if tables:
             schema = read_schema(folder / next(iter(tables.values())).files[0])
             leaves[target] = {name: leaf for field in schema for name, leaf in _leaves(field.type, field.name)}
-    return Layout(folder, manifest, leaves)
+    return FolderLayout(folder, manifest, leaves)
 
 
-def layout_changes(old: Layout, new: Layout) -> Iterator[Change]:
+def layout_changes(old: FolderLayout, new: FolderLayout) -> Iterator[Change]:
     yield from _listed("target_removed", "major", "Targets removed", _only_in(old.leaves, new.leaves))
     yield from _listed("target_added", "minor", "Targets added", _only_in(new.leaves, old.leaves))
     removed: list[str] = []

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from convert.llm.endpoint import Endpoint
 from convert.llm.exchange import Reply, Request
-from convert.llm.setbacks import Kind, Setback, read_error
+from convert.llm.setbacks import Setback, SetbackKind, read_error
 
 CONNECT_SECONDS = 5.0
 
@@ -46,7 +46,7 @@ class Connection:
     def __init__(self, endpoint: Endpoint, timeout: float, concurrency: int) -> None:
         self._endpoint = endpoint
         # What each model has turned out not to take.
-        self._quirks: dict[str, frozenset[Kind]] = {}
+        self._quirks: dict[str, frozenset[SetbackKind]] = {}
         self._client = openai.AsyncOpenAI(
             base_url=endpoint.url,
             # The client insists on a key; a local server ignores it.
@@ -83,7 +83,7 @@ class Connection:
     async def close(self) -> None:
         await self._client.close()
 
-    def _body(self, request: Request, quirks: frozenset[Kind]) -> dict[str, Any]:
+    def _body(self, request: Request, quirks: frozenset[SetbackKind]) -> dict[str, Any]:
         body: dict[str, Any] = {"model": request.model, "messages": list(request.messages), **self._endpoint.sampling}
         if "seed" in body:
             # With one seed, repeated draws would all be the same.

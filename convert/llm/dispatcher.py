@@ -14,10 +14,10 @@ from convert.llm.cache import ReplyCache
 from convert.llm.connection import Connection
 from convert.llm.endpoint import Endpoint
 from convert.llm.exchange import Reply, Request, Usage
-from convert.llm.setbacks import Kind, Setback
+from convert.llm.setbacks import Setback, SetbackKind
 from convert.settings import EndpointSettings
 
-ATTEMPTS: dict[Kind, int] = {
+ATTEMPTS: dict[SetbackKind, int] = {
     "unreachable": 3,
     "rate_limited": 8,
     "transient": 3,
@@ -90,7 +90,7 @@ class Dispatcher:
             return outcome
 
     async def _send_with_retries(self, request: Request) -> Reply | Setback:
-        setbacks: Counter[Kind] = Counter()
+        setbacks: Counter[SetbackKind] = Counter()
         answered = self._answered
         while isinstance(outcome := await self._send(request, retry=bool(setbacks)), Setback):
             if self._answered > answered:

@@ -12,7 +12,7 @@ import openai
 
 from convert.llm.endpoint import Endpoint
 
-Kind = Literal[
+SetbackKind = Literal[
     "fatal",  # Every other request would fail alike.
     "unreachable",
     "rate_limited",
@@ -47,7 +47,7 @@ _OPTIONS = {"temperature": "--temperature", "top_p": "--top-p", "max_tokens": "-
 
 @dataclass(frozen=True)
 class Setback:
-    kind: Kind
+    kind: SetbackKind
     message: str
     retry_after: float | None = None
 

@@ -77,7 +77,7 @@ class Facts(Shape):
 
 
 @dataclass(frozen=True)
-class Task:
+class SentenceTask:
     """A sentence to split. The last three fields are for a repair."""
 
     id: int
@@ -88,7 +88,7 @@ class Task:
     faults: list[str] = field(default_factory=list)
 
 
-def ask_for_facts(client: ChatClient, model: str, tasks: Sequence[Task]) -> dict[int, list[ProposedFact]]:
+def ask_for_facts(client: ChatClient, model: str, tasks: Sequence[SentenceTask]) -> dict[int, list[ProposedFact]]:
     """The facts by sentence id. A sentence that the reply skips has none; one whose request failed is left out."""
     proposals: dict[int, list[ProposedFact]] = {}
     for batch in _batches(tasks):
@@ -101,8 +101,8 @@ def ask_for_facts(client: ChatClient, model: str, tasks: Sequence[Task]) -> dict
     return proposals
 
 
-def _batches(tasks: Sequence[Task]) -> Iterator[list[Task]]:
-    batch: list[Task] = []
+def _batches(tasks: Sequence[SentenceTask]) -> Iterator[list[SentenceTask]]:
+    batch: list[SentenceTask] = []
     characters = 0
     for task in tasks:
         if batch and characters + len(task.text) > CHARACTERS_PER_REQUEST:

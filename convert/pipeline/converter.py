@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeVar
 
 from convert.case import Case, Rejected, Stage
-from convert.dataset.parts import Outcome
+from convert.dataset.parts import Converted
 from convert.dataset.views import Kept, json_lines, rows_of
 from convert.errors import ConvertError
 from convert.settings import CaseSettings, Target
@@ -21,7 +21,7 @@ class Converter:
     targets: Sequence[Target]
     settings: CaseSettings
 
-    def convert(self, row: Case | Rejected) -> Outcome:
+    def convert(self, row: Case | Rejected) -> Converted:
         if isinstance(row, Rejected):
             return row
         case = run_stages(self.stages, row)
@@ -33,7 +33,7 @@ class Converter:
             return _failed(case, "write", error)
         return Kept(case.split, lines)
 
-    def convert_batch(self, batch: Batch) -> list[Outcome]:
+    def convert_batch(self, batch: Batch) -> list[Converted]:
         return [self.convert(row) for row in batch]
 
 

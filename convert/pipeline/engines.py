@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 
 from convert.case import Case, Rejected
-from convert.dataset.parts import Outcome
+from convert.dataset.parts import Converted
 from convert.llm.client import ChatClient, Usage
 from convert.pipeline.plan import Plan
 from convert.pipeline.ray_session import ray_session
@@ -20,10 +20,10 @@ class Runner:
     # Of the model, once all outcomes are out.
     usage: Usage | None = None
 
-    def outcomes(self, rows: Iterator[Case | Rejected]) -> Generator[Outcome]:
+    def outcomes(self, rows: Iterator[Case | Rejected]) -> Generator[Converted]:
         return self._on_ray(rows) if self.settings.engine == "ray" else self._here(rows)
 
-    def _here(self, rows: Iterator[Case | Rejected]) -> Generator[Outcome]:
+    def _here(self, rows: Iterator[Case | Rejected]) -> Generator[Converted]:
         plan = self.plan
         if not plan.uses_model:
             yield from in_processes(plan.converter(), rows, self.settings.jobs)
@@ -32,7 +32,7 @@ class Runner:
             yield from with_model(plan, client, rows)
             self.usage = client.usage
 
-    def _on_ray(self, rows: Iterator[Case | Rejected]) -> Generator[Outcome]:
+    def _on_ray(self, rows: Iterator[Case | Rejected]) -> Generator[Converted]:
         plan, jobs = self.plan, self.settings.jobs
         with ray_session(self.settings.ray_address, jobs or usable_cores()):
             # Only now: the session has to set Ray up before it is imported.

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from convert.case import Stage
-from convert.dataset.corrections import Corrections, load_corrections
+from convert.corrections.applying import CorrectCase, CorrectFacts
+from convert.corrections.file import Corrections, load_corrections
+from convert.labelling.facts import label_facts
 from convert.llm.client import ChatClient
 from convert.pipeline.converter import Converter
 from convert.settings import CaseSettings, EndpointSettings, Target
 from convert.stages.articles import FilterArticles
 from convert.stages.categories import categorise
 from convert.stages.clean import clean_case
-from convert.stages.corrections import CorrectCase, CorrectFacts
 from convert.stages.diagnosis import find_diagnosis
 from convert.stages.flags import DropFlagged, flag_case, require_askable_facts
 from convert.stages.judge import JudgeCase
-from convert.stages.label import label_facts
 from convert.stages.llm_split import SplitWithModel
 from convert.stages.llm_structure import StructureWithModel
 from convert.stages.open_ended import make_open_ended

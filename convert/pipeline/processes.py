@@ -4,6 +4,7 @@ The standard library's pools share one pipe among their workers, and hang for go
 writing to it. Here each has its own.
 """
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -18,7 +19,6 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from convert.errors import ConvertError
-from convert.pipeline.garbage import collect_garbage_rarely
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -95,3 +95,10 @@ def _died() -> ConvertError:
         "A worker process died; the system may have killed it for want of memory. Any previous output is unchanged. "
         f"Run the same command again to resume, if need be with fewer --jobs.{unguarded}"
     )
+
+
+def collect_garbage_rarely() -> None:
+    """For a process that is ours alone. Libraries and stages make many small objects and few cycles."""
+    gc.set_threshold(50_000, 20, 100)
+    # Else Python would walk all of spaCy's objects on its way out, which takes a third of a second.
+    atexit.register(gc.freeze)

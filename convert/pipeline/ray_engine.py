@@ -10,12 +10,12 @@ import pyarrow as pa
 import ray
 
 from convert.case import Case, Rejected
-from convert.dataset.parts import Outcome
+from convert.dataset.parts import Converted
 from convert.errors import ConvertError
 from convert.llm.client import ChatClient
 from convert.pipeline.converter import Batch, batched
-from convert.pipeline.garbage import collect_garbage_rarely
 from convert.pipeline.plan import Plan
+from convert.pipeline.processes import collect_garbage_rarely
 from convert.pipeline.workers import with_model
 from convert.version import VERSION
 
@@ -26,7 +26,7 @@ TASKS_PER_WORKER_AND_ROUND = 20
 
 def on_ray(
     plan: Plan, client: ChatClient | None, rows: Iterable[Case | Rejected], jobs: int | None
-) -> Generator[Outcome]:
+) -> Generator[Converted]:
     workers = jobs or max(1, int(ray.cluster_resources().get("CPU", 0)))
     convert = partial(_convert_block, version=VERSION, shared=[ray.put(plan)], client=client)
     try:
@@ -68,7 +68,7 @@ def _convert_block(block: pa.Table, *, version: str, shared: list[Any], client: 
         return _block_of(error)
 
 
-def _outcomes_in(block: pa.Table) -> Iterator[Outcome]:
+def _outcomes_in(block: pa.Table) -> Iterator[Converted]:
     for outcomes in _values_in(block):
         if isinstance(outcomes, ConvertError):
             raise outcomes

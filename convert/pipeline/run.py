@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from convert.dataset.folder import CARD, MANIFEST, REJECTED, REPORT
 from convert.dataset.hashing import hash_file, hash_folder
 from convert.dataset.manifest import Manifest
-from convert.dataset.parts import Outcome, Parts
+from convert.dataset.parts import Converted, Parts
 from convert.dataset.staging import existing_output, staging_for
 from convert.dataset.views import Kept
 from convert.errors import ConvertError
@@ -23,7 +23,7 @@ from convert.pipeline.engines import Runner
 from convert.pipeline.plan import Plan
 from convert.pipeline.progress import expected_rows, progress_meter
 from convert.pipeline.recipe import Recipe
-from convert.pipeline.tally import Tally, ranked
+from convert.pipeline.tally import RunTally, ranked
 from convert.reporting.card import render_card
 from convert.reporting.report import Report
 from convert.settings import RunSettings, Target
@@ -39,7 +39,7 @@ class Conversion:
     plan: Plan
     recipe: Recipe
     run: RunSettings
-    tally: Tally = field(default_factory=Tally)
+    tally: RunTally = field(default_factory=RunTally)
     report: Report = field(default_factory=Report)
     usage: Usage | None = None
     corrected_ids: set[str] = field(default_factory=set)
@@ -74,7 +74,7 @@ class Conversion:
                 staging.tidy(keep_parts=bool(parts.finished()) and not self.vanishing)
         return manifest
 
-    def _convert(self, consume: Callable[[Iterable[Outcome]], object], finished: Iterable[Outcome] = ()) -> None:
+    def _convert(self, consume: Callable[[Iterable[Converted]], object], finished: Iterable[Converted] = ()) -> None:
         corrections, runner = self.plan.references.corrections, Runner(self.plan, self.run)
         rows = self.source.cases(corrections.keyed_ids if corrections else ())
         with progress_meter(self.run.progress, lambda: expected_rows(self.source)) as show:
@@ -84,7 +84,7 @@ class Conversion:
                 consume(self._counted(outcomes, show))
         self.usage = runner.usage
 
-    def _counted(self, outcomes: Iterable[Outcome], show: Callable[[int], None]) -> Iterator[Outcome]:
+    def _counted(self, outcomes: Iterable[Converted], show: Callable[[int], None]) -> Iterator[Converted]:
         corrections = self.plan.references.corrections
         for outcome in outcomes:
             if isinstance(outcome, Kept):

@@ -11,7 +11,7 @@ from convert.settings import Target
 _SUMMED = ("sentences", "sentences_kept_whole", "llm_sentences", "llm_repaired", "llm_fallbacks")
 
 
-class Tally:
+class RunTally:
     def __init__(self) -> None:
         self.read = 0
         self.broken = 0

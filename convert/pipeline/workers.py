@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from convert.case import Case, Rejected
-from convert.dataset.parts import Outcome
+from convert.dataset.parts import Converted
 from convert.llm.client import ChatClient
 from convert.pipeline.converter import Converter, batched
 from convert.pipeline.plan import Plan
@@ -30,7 +30,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def in_processes(converter: Converter, rows: Iterator[Case | Rejected], jobs: int | None) -> Generator[Outcome]:
+def in_processes(converter: Converter, rows: Iterator[Case | Rejected], jobs: int | None) -> Generator[Converted]:
     # The first rows load the lexicon and the cue lists here, once for all forked workers.
     yield from map(converter.convert, islice(rows, _WARM_UP_ROWS))
     enough = 1 if jobs else _ROWS_THAT_PAY
@@ -48,7 +48,7 @@ def in_processes(converter: Converter, rows: Iterator[Case | Rejected], jobs: in
         yield from chain.from_iterable(batches)
 
 
-def with_model(plan: Plan, client: ChatClient, rows: Iterator[Case | Rejected]) -> Generator[Outcome]:
+def with_model(plan: Plan, client: ChatClient, rows: Iterator[Case | Rejected]) -> Generator[Converted]:
     first = list(islice(rows, _WARM_UP_ROWS))
     # A rehearsal without the model loads the lexicon once. Else every thread would load it at the same time.
     plan.converter().convert_batch(first)

@@ -12,7 +12,7 @@ from convert.dataset.folder import check_files
 from convert.dataset.manifest import Manifest
 from convert.dataset.views import json_lines
 from convert.errors import CheckFailedError
-from convert.reporting.license_terms import terms_of
+from convert.licenses import terms_of
 from convert.reporting.markdown import one_line
 
 _SHOWN = 5

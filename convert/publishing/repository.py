@@ -15,9 +15,9 @@ from convert.dataset.manifest import Manifest
 from convert.diffing.versions import Version
 from convert.errors import ConvertError
 from convert.hub.access import PROBE_SECONDS
-from convert.hub.connection import RUN_AGAIN, publishing_errors
 from convert.hub.download import HubRepository
-from convert.publishing.releases import REPO_ID
+from convert.publishing.failures import RUN_AGAIN, publishing_errors
+from convert.publishing.references import REPO_ID
 
 
 @dataclass(frozen=True)

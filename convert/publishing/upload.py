@@ -25,7 +25,7 @@ STAYS_PRIVATE = "--public applies to new repositories only. This one stays priva
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class Upload:
     commit: str | None = None
     already_published: bool = False
     private: bool = True
@@ -40,14 +40,14 @@ def first_release(manifest: Manifest, version: Version) -> Release:
     return _release(manifest, version, ["First version."])
 
 
-def publish(bundle: Bundle, repository: Repository, version: Version, *, public: bool) -> Outcome:
+def publish(bundle: Bundle, repository: Repository, version: Version, *, public: bool) -> Upload:
     # The head is read before the tags, so a version that appears in between shows as a moved branch.
     head = repository.open(private=not public)
     notes = [STAYS_PRIVATE] if public and head.private else []
     versions = repository.versions()
     if version in versions:
         commit = _require_same_rows(bundle, repository, version)
-        return Outcome(commit=commit, already_published=True, private=head.private, notes=tuple(notes))
+        return Upload(commit=commit, already_published=True, private=head.private, notes=tuple(notes))
 
     previous = _previous(repository, versions, version)
     earlier = None
@@ -68,7 +68,7 @@ def publish(bundle: Bundle, repository: Repository, version: Version, *, public:
         commit = repository.commit(differing, stale, parent=head.commit, version=version)
         _require_arrived(bundle.files(), repository, commit)
     repository.tag(version, commit)
-    return Outcome(
+    return Upload(
         # Somebody else may have taken the tag first.
         commit=_require_same_rows(bundle, repository, version),
         private=head.private,

@@ -13,10 +13,10 @@ from convert.dataset.manifest import Manifest
 from convert.dataset.releases import Release
 from convert.dataset.rows import Row, column_descriptions
 from convert.errors import ConvertError
+from convert.licenses import terms_of
 from convert.reporting import markdown
 from convert.reporting.card_metadata import default_target, title_of, with_metadata
 from convert.reporting.card_samples import credited_articles, example_case
-from convert.reporting.license_terms import terms_of
 
 # The part of a card that publishing rewrites. The rest may have been edited by hand, and is left as it is.
 _LOADING = re.compile(r"^<!-- medconvert:load -->$.*?^<!-- /medconvert:load -->$", re.DOTALL | re.MULTILINE)

@@ -7,11 +7,11 @@ from typing import Any
 import pyarrow as pa
 import yaml
 
+from convert.dataset.folder import read_schema
 from convert.dataset.manifest import Manifest
 from convert.dataset.rows import ROW_TYPES
-from convert.dataset.shard_schema import read_schema
 from convert.errors import ConvertError
-from convert.reporting.license_terms import terms_of
+from convert.licenses import terms_of
 from convert.reporting.markdown import one_line
 from convert.settings import Target
 

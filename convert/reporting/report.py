@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from convert.case import Case
-from convert.reporting.report_cases import Entry, Selection
+from convert.reporting.report_cases import ReportedCase, Selection
 from convert.reporting.report_figures import Figures
 from convert.version import VERSION
 
@@ -24,7 +24,7 @@ class Report:
         self._selection = Selection()
 
     def add(self, case: Case, findings: Iterable["Finding"] = ()) -> None:
-        entry = Entry(case, tuple(findings))
+        entry = ReportedCase(case, tuple(findings))
         self._figures.add(entry)
         self._selection.add(entry)
 

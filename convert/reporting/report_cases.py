@@ -28,7 +28,7 @@ Rank = tuple[float | str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ReportedCase:
     case: Case
     findings: tuple["Finding", ...]
 
@@ -63,11 +63,11 @@ class Selection:
     """The worst cases, the worst under each label, and a sample, so that the page also shows what is typical."""
 
     def __init__(self) -> None:
-        self._worst: list[tuple[Rank, Entry]] = []
-        self._sample: list[tuple[Rank, Entry]] = []
-        self._by_label: defaultdict[str, list[tuple[Rank, Entry]]] = defaultdict(list)
+        self._worst: list[tuple[Rank, ReportedCase]] = []
+        self._sample: list[tuple[Rank, ReportedCase]] = []
+        self._by_label: defaultdict[str, list[tuple[Rank, ReportedCase]]] = defaultdict(list)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: ReportedCase) -> None:
         rank = entry.rank()
         _keep(self._worst, rank, entry, MOST_CASES)
         _keep(self._sample, entry.lot(), entry, SAMPLED)
@@ -76,7 +76,7 @@ class Selection:
 
     def shown(self) -> list[dict[str, Any]]:
         shelves = [self._worst, self._sample, *(self._by_label[label] for label in sorted(self._by_label))]
-        chosen: dict[int, Entry] = {}
+        chosen: dict[int, ReportedCase] = {}
         characters = 0
         for _, entry in filter(None, chain.from_iterable(zip_longest(*shelves))):
             if len(chosen) == MOST_CASES or characters >= MOST_CHARACTERS:
@@ -84,15 +84,15 @@ class Selection:
             if id(entry) not in chosen:
                 chosen[id(entry)] = entry
                 characters += len(entry.case.vignette) + sum(len(fact.text) for fact in entry.case.facts)
-        return [_view(entry) for entry in sorted(chosen.values(), key=Entry.rank)]
+        return [_view(entry) for entry in sorted(chosen.values(), key=ReportedCase.rank)]
 
 
-def _keep(shelf: list[tuple[Rank, Entry]], rank: Rank, entry: Entry, size: int) -> None:
+def _keep(shelf: list[tuple[Rank, ReportedCase]], rank: Rank, entry: ReportedCase, size: int) -> None:
     insort(shelf, (rank, entry), key=itemgetter(0))
     del shelf[size:]
 
 
-def _view(entry: Entry) -> dict[str, Any]:
+def _view(entry: ReportedCase) -> dict[str, Any]:
     case, quality = entry.case, entry.case.quality
     positions: dict[str | None, int] = {fact.text: position for position, fact in enumerate(case.facts)}
     return {

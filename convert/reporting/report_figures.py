@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from convert.case import Section
-from convert.reporting.report_cases import Entry
+from convert.reporting.report_cases import ReportedCase
 
 HISTOGRAM_COLUMNS = 16
 COVERAGE_BANDS = ((1.0, "100%"), (0.99, "99–100%"), (0.95, "95–99%"), (0.9, "90–95%"), (0.0, "under 90%"))
@@ -38,7 +38,7 @@ class Figures:
         self._labels: Counter[str] = Counter()
         self._bands: Counter[str] = Counter()
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: ReportedCase) -> None:
         case, quality, sums = entry.case, entry.case.quality, self._sums
         self.cases += 1
         self._facts_per_case[len(case.facts)] += 1

@@ -11,9 +11,9 @@ import yaml
 from convert.case import SourceInfo
 from convert.errors import ConvertError
 from convert.hub.download import HubRepository
+from convert.licenses import normalise_license
 from convert.settings import SourceSettings
 from convert.sources.files.tables import is_data_file
-from convert.sources.licenses import normalise_license
 from convert.sources.source import Source
 from convert.sources.splits import split_in, split_name
 

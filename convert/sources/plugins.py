@@ -9,7 +9,7 @@ from pathlib import Path
 from convert.errors import ConvertError
 from convert.settings import SourceSettings
 from convert.sources.fields.table_reader import TableReader
-from convert.sources.files.rows import BrokenRow, Row
+from convert.sources.files.rows import BrokenRow, InputRow
 from convert.sources.files.tables import rows_from
 from convert.sources.source import Source
 from convert.sources.spec import load_spec, parse_spec, source_from
@@ -42,7 +42,7 @@ def plugin_source(entry: EntryPoint) -> Source:
 
 def _rows(
     read: Callable[[Path], Iterable[object]], place: str, path: Path, _settings: SourceSettings
-) -> Iterator[Row | BrokenRow]:
+) -> Iterator[InputRow | BrokenRow]:
     try:
         records = (
             (f"record {count}", dict(values) if isinstance(values, Mapping) else "the plug-in gave no mapping for it.")

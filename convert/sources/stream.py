@@ -10,11 +10,11 @@ from pathlib import Path
 
 from convert.case import Case, Rejected, SourceInfo
 from convert.errors import ConvertError
+from convert.licenses import normalise_license
 from convert.settings import SourceSettings
-from convert.sources.duplicates import content_hash
 from convert.sources.fields.table_reader import TableReader, Unkeyed
 from convert.sources.files.tables import is_data_file
-from convert.sources.licenses import normalise_license
+from convert.sources.ids import content_hash
 from convert.sources.registry import find_source
 from convert.sources.source import Source
 from convert.sources.splits import in_reading_order, split_in, split_name
@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class InputFile:
+class SourceFile:
     path: Path
     split: str
 
@@ -35,7 +35,7 @@ class OpenedSource:
     source: Source
     info: SourceInfo
     # Grouped by split, in the order in which they are read.
-    files: tuple[InputFile, ...]
+    files: tuple[SourceFile, ...]
     settings: SourceSettings
     limit: int | None = None
 
@@ -44,7 +44,7 @@ class OpenedSource:
         return self.identified(((file, self.source.read(file.path, self.settings)) for file in self.files), corrected)
 
     def identified(
-        self, readings: Iterable[tuple[InputFile, Iterator[Case | Rejected]]], corrected: Collection[str] = ()
+        self, readings: Iterable[tuple[SourceFile, Iterator[Case | Rejected]]], corrected: Collection[str] = ()
     ) -> Iterator[Case | Rejected]:
         """Applies the limit, and gives each row its split, its licence and an id that no other has."""
         repeats: Counter[str] = Counter()
@@ -92,7 +92,7 @@ def open_source(
         from convert.sources.hub_layout import download_source
 
         info, by_split = download_source(source, split, settings)
-        files = [InputFile(path, name) for name, found in by_split.items() for path in found]
+        files = [SourceFile(path, name) for name, found in by_split.items() for path in found]
     else:
         where = f"Get it from {source.info.homepage} and pass" if source.info.homepage else "Pass"
         raise ConvertError(f"{source.info.name} has no copy on the Hub. {where} its file with --input PATH.")
@@ -123,12 +123,12 @@ def _licensed(info: SourceInfo, declared: str | None) -> SourceInfo:
     return replace(info, license=info.license or spdx)
 
 
-def _local_files(source: Source, paths: Sequence[tuple[Path, str | None]], split: str | None) -> list[InputFile]:
+def _local_files(source: Source, paths: Sequence[tuple[Path, str | None]], split: str | None) -> list[SourceFile]:
     named = {own for _, own in paths if own}
     if split and named and split not in named:
         raise ConvertError(f"{source.info.name} has no split {split!r}. It has {', '.join(sorted(named))}.")
     return [
-        InputFile(file, own or split or split_in(file.name) or "test")
+        SourceFile(file, own or split or split_in(file.name) or "test")
         for path, own in paths
         if not (own and split and own != split)
         for file in _data_files(source, path)

@@ -1,11 +1,10 @@
 """Filters cases by licence and by date of publication."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 
 from convert.case import Case, Rejected
-from convert.sources.licenses import normalise_license
+from convert.licenses import any_version, normalise_license
 
 
 class FilterArticles:
@@ -19,7 +18,7 @@ class FilterArticles:
     def __call__(self, case: Case) -> Case | Rejected:
         if self._allowed and case.license is None:
             return case.rejected("filter", "license_unknown", "no licence is stated. Declare one with --license.")
-        if self._allowed and case.license and not {case.license, _any_version(case.license)} & {*self._allowed}:
+        if self._allowed and case.license and not {case.license, any_version(case.license)} & {*self._allowed}:
             problem = f"the licence is {case.license}; --allow-license keeps {', '.join(self._allowed)}."
             return case.rejected("filter", "license_not_allowed", problem)
         return self._by_date(case, self._after) if self._after else case
@@ -35,9 +34,3 @@ class FilterArticles:
         if f"{stated}-01-01"[:10] > after.isoformat():
             return case
         return case.rejected("filter", "published_too_early", f"dated {stated}, which is not after {after}.")
-
-
-def _any_version(license_id: str) -> str:
-    """The id that "CC-BY" is read as, which allows every version of CC BY."""
-    family = re.match(r"CC-BY(?:-N[CD]|-SA)*", license_id)
-    return f"LicenseRef-{family[0]}" if family else license_id

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Section, Sentence
+from convert.labelling.model_sections import label_model_facts
 from convert.layout.cleaning import clean_text
 from convert.llm.client import ChatClient
-from convert.llm.splitting import ProposedFact, Task, ask_for_facts
-from convert.stages.llm_labels import label_model_facts
+from convert.llm.splitting import ProposedFact, SentenceTask, ask_for_facts
 from convert.verification.cases import sentence_faults
 from convert.verification.locate import locate_facts
 from convert.verification.rewording import is_as_good, rewording_faults, without_repeats
@@ -46,8 +46,8 @@ class SplitWithModel:
         return label_model_facts(replace(case, facts=_merged(case, by_rule, accepted), quality=quality))
 
     def _attempt(
-        self, case: Case, tasks: list[Task], rule_texts: list[list[str]]
-    ) -> tuple[dict[int, Proposal], list[Task]]:
+        self, case: Case, tasks: list[SentenceTask], rule_texts: list[list[str]]
+    ) -> tuple[dict[int, Proposal], list[SentenceTask]]:
         """The proposals that pass the checks, and a repair for each that doesn't."""
         replies = ask_for_facts(self.client, self.model, tasks)
         sound: dict[int, Proposal] = {}
@@ -63,9 +63,9 @@ class SplitWithModel:
         return sound, repairs
 
 
-def _task(case: Case, number: int, sentence: Sentence) -> Task:
+def _task(case: Case, number: int, sentence: Sentence) -> SentenceTask:
     heading = " ".join(span.of(case.vignette) for span in sentence.headings)
-    return Task(number, sentence.span.of(case.vignette), heading)
+    return SentenceTask(number, sentence.span.of(case.vignette), heading)
 
 
 def _tidied(facts: list[ProposedFact], by_rule: list[str]) -> Proposal:
@@ -74,7 +74,7 @@ def _tidied(facts: list[ProposedFact], by_rule: list[str]) -> Proposal:
     return {text: sections[text] for text in without_repeats(list(filter(None, sections)), by_rule)}
 
 
-def _faults(case: Case, task: Task, texts: list[str], by_rule: list[str]) -> list[str]:
+def _faults(case: Case, task: SentenceTask, texts: list[str], by_rule: list[str]) -> list[str]:
     if not texts:
         return ["the reply had no readable facts for this sentence"]
     verified = sentence_faults(case, case.sentences[task.id], texts)

@@ -13,8 +13,8 @@ from convert.layout.sentences import find_sentences
 from convert.llm.client import ChatClient
 from convert.llm.structuring import MOST_REASONING_STEPS, Structure, ask_for_structure
 from convert.reports.differential import alternatives, weighed_in
+from convert.reports.model_diagnosis import BACKGROUND, DiagnosisCheck
 from convert.reports.role_cues import cues_in
-from convert.stages.llm_diagnosis import BACKGROUND, DiagnosisCheck
 from convert.stages.structure import fill_structure
 from convert.stages.withhold import withhold_facts
 

@@ -11,7 +11,7 @@ from convert.api.publish import publish_dataset
 from convert.dataset.releases import read_releases
 from convert.errors import CheckFailedError, ConvertError
 from convert.publishing import checks
-from convert.publishing.releases import local_folder
+from convert.publishing.references import local_folder
 from tests.hub_routes import READ_TOKEN
 from tests.small_conversions import convert, questions
 

@@ -8,7 +8,7 @@ from convert.api.publish import publish_dataset
 from convert.dataset.folder import read_rows
 from convert.dataset.releases import read_releases
 from convert.errors import ConvertError
-from convert.publishing.releases import local_folder
+from convert.publishing.references import local_folder
 from tests.small_conversions import convert, questions
 
 

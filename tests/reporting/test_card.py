@@ -18,11 +18,10 @@ from convert.cli.main import run
 from convert.dataset.folder import read_manifest, read_rows
 from convert.dataset.manifest import JudgeUse, LlmUse, MeasuredQuality
 from convert.errors import ConvertError
+from convert.licenses import normalise_license, terms_of
 from convert.reporting import card_samples, markdown
 from convert.reporting.card import render_card
-from convert.reporting.license_terms import terms_of
 from convert.settings import CaseSettings, RunSettings
-from convert.sources.licenses import normalise_license
 from tests.small_conversions import convert, convert_articles, first_row, question, questions, rewrite
 
 ALL_TARGETS = ("interactive", "structured", "gradient")

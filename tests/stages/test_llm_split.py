@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from convert.case import Case, Fact, ReportContext
+from convert.labelling.facts import label_facts
 from convert.llm import dispatcher, splitting
 from convert.llm.client import Reply
-from convert.stages.label import label_facts
 from convert.stages.llm_split import SplitWithModel
 from convert.stages.question import separate_question
 from convert.stages.split import split_record

@@ -4,8 +4,8 @@ import pytest
 
 from convert.case import Article, Case, ReportContext
 from convert.diagnoses.categories import category_names
+from convert.labelling.facts import label_facts
 from convert.stages.diagnosis import find_diagnosis
-from convert.stages.label import label_facts
 from convert.stages.llm_structure import StructureWithModel
 from convert.stages.question import separate_question
 from convert.stages.split import split_record

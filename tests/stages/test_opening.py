@@ -1,9 +1,9 @@
 import pytest
 
 from convert.case import Case, Option, Rejected
+from convert.labelling.facts import label_facts
 from convert.stages.clean import clean_case
 from convert.stages.flags import DropFlagged, flag_case, require_askable_facts
-from convert.stages.label import label_facts
 from convert.stages.opening import ChooseOpening
 from convert.stages.question import separate_question
 from convert.stages.split import split_record

@@ -104,7 +104,7 @@ def build(
     as_json: options.AsJson = False,
 ) -> None:
     """Convert a source into a data set. The word `build` may be left out."""
-    from convert.pipeline.garbage import collect_garbage_rarely
+    from convert.pipeline.processes import collect_garbage_rarely
 
     collect_garbage_rarely()
     from convert.api.build import build_dataset

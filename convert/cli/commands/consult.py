@@ -15,7 +15,7 @@ from convert.settings import EndpointSettings
 
 if TYPE_CHECKING:
     from convert.consultation.patient.replies import Unrecorded
-    from convert.consultation.settings import Setting, Strategy
+    from convert.consultation.settings import SettingName, Strategy
 
 HUMAN = "human"
 
@@ -101,7 +101,7 @@ def consult(
             folder,
             doctor=person or doctor,
             doctor_name=doctor,
-            setting=cast("list[Setting]", setting or []),
+            setting=cast("list[SettingName]", setting or []),
             split=split,
             case_ids=case or (),
             limit=limit,

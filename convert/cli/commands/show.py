@@ -22,7 +22,7 @@ def show(
     """Print a converted case, with each fact beside its source text."""
     from convert.cli.case_view import show_case
     from convert.dataset.lookup import find_case
-    from convert.publishing.releases import local_folder
+    from convert.publishing.references import local_folder
 
     found = find_case(local_folder(folder), case_id)
     print_summary(found.row, as_json, lambda _: show_case(found.case))

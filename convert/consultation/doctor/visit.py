@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from convert.consultation.settings import Setting
+from convert.consultation.settings import SettingName
 from convert.errors import ConvertError
 
 
@@ -12,7 +12,7 @@ class Visit:
     """All that the doctor knows at one turn."""
 
     case_id: str
-    setting: Setting
+    setting: SettingName
     context: str
     """What the setting shows of the case from the start."""
     question: str

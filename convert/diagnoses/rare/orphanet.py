@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from convert.diagnoses.rare.credit import VocabularyInfo
+from convert.case import VocabularyInfo
 from convert.diagnoses.rare.vocabulary import Disease, Level, Vocabulary, index_diseases
 from convert.errors import ConvertError
 

@@ -18,13 +18,13 @@ _FRAGMENT_WORDS = 5
 
 
 @dataclass(frozen=True)
-class Parts:
+class ArticleParts:
     introduction: list[Paragraph]
     narrative: list[Paragraph]
     discussion: list[Paragraph]
 
 
-def divide(paragraphs: Sequence[Paragraph]) -> Parts:
+def divide(paragraphs: Sequence[Paragraph]) -> ArticleParts:
     roles = [_role(paragraph) for paragraph in paragraphs]
     told = list(_under_case_headings(paragraphs, roles))
     opening = " ".join(paragraphs[index].text for index in told[:3])
@@ -38,7 +38,7 @@ def divide(paragraphs: Sequence[Paragraph]) -> Parts:
     chosen = set(told)
     rest = [index for index, role in enumerate(roles) if index not in chosen and role not in ("back_matter", "methods")]
     start = told[0] if told else 0
-    return Parts(
+    return ArticleParts(
         [paragraphs[index] for index in rest if index < start],
         [paragraphs[index] for index in told],
         [paragraphs[index] for index in rest if index > start],

@@ -11,11 +11,11 @@ from unicodedata import normalize
 from convert.case import Case, MetadataItem, Rejected, Sex, SourceInfo
 from convert.errors import ConvertError
 from convert.settings import SourceSettings
-from convert.sources.coded.ddxplus_release import CONDITIONS_FILE, EVIDENCES_FILE, Finding, Release
+from convert.sources.coded.ddxplus_release import CONDITIONS_FILE, EVIDENCES_FILE, Codebook, CodedFinding
 from convert.sources.coded.ddxplus_wording import for_sex
-from convert.sources.coded.narrative import Statement, demographics, narrate
+from convert.sources.coded.narrative import WordedFact, demographics, narrate
 from convert.sources.fields.table_reader import broken_row
-from convert.sources.files.rows import BrokenRow, Row, RowError, plain_name
+from convert.sources.files.rows import BrokenRow, InputRow, RowError, plain_name
 from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
 from convert.sources.source import HubFiles, Source
@@ -28,7 +28,7 @@ _OLDEST = 130
 def read_patients(path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
     if path.name in (EVIDENCES_FILE, CONDITIONS_FILE):
         raise ConvertError(f"{path.name} holds no patients. Pass the patients file that lies beside it with --input.")
-    release = Release(path.parent)
+    release = Codebook(path.parent)
     for row in read_table(path, settings):
         if isinstance(row, BrokenRow):
             yield broken_row("ddxplus", row, "unreadable_row", row.message)
@@ -41,13 +41,13 @@ def read_patients(path: Path, settings: SourceSettings) -> Iterator[Case | Rejec
             yield broken_row("ddxplus", row, error.reason, str(error))
 
 
-def _check_columns(row: Row, path: Path) -> None:
+def _check_columns(row: InputRow, path: Path) -> None:
     present = {plain_name(column) for column in row.values}
     if missing := [column for column in _COLUMNS if plain_name(column) not in present]:
         raise ConvertError(f"{path.name} has no column {', '.join(missing)}. Pass one of DDXPlus's patient files.")
 
 
-def _patient(row: Row, release: Release) -> Case:
+def _patient(row: InputRow, release: Codebook) -> Case:
     age, sex = _age_and_sex(row)
     initial = release.finding(row.text("INITIAL_EVIDENCE"))
     findings = {initial, *(release.finding(str(token)) for token in _items(row, "EVIDENCES"))}
@@ -79,7 +79,7 @@ def _patient(row: Row, release: Release) -> Case:
     return narrate(case, [_statement(initial, sex)] if complaint else [], complaint, _history(told, sex))
 
 
-def _history(findings: list[Finding], sex: Sex) -> Iterator[Statement]:
+def _history(findings: list[CodedFinding], sex: Sex) -> Iterator[WordedFact]:
     present = {finding.wording.code for finding in findings if not finding.is_default}
     for finding in findings:
         code = finding.wording.code
@@ -92,14 +92,14 @@ def _history(findings: list[Finding], sex: Sex) -> Iterator[Statement]:
 
 
 @lru_cache(maxsize=4096)
-def _statement(finding: Finding, sex: Sex) -> Statement:
+def _statement(finding: CodedFinding, sex: Sex) -> WordedFact:
     wording = finding.wording
     if finding.is_default:
-        return Statement(for_sex(wording.negative, sex), wording.section, "absent")
-    return Statement(for_sex(wording.statement(finding.value), sex), wording.section)
+        return WordedFact(for_sex(wording.negative, sex), wording.section, "absent")
+    return WordedFact(for_sex(wording.statement(finding.value), sex), wording.section)
 
 
-def _age_and_sex(row: Row) -> tuple[int, Sex]:
+def _age_and_sex(row: InputRow) -> tuple[int, Sex]:
     age, sex = row.text("AGE").removesuffix(".0"), row.text("SEX")
     if not (age.isdecimal() and len(age) <= 3 and int(age) <= _OLDEST):
         raise RowError("bad_value", f'AGE is "{age}". Give the age in whole years.')
@@ -108,7 +108,7 @@ def _age_and_sex(row: Row) -> tuple[int, Sex]:
     return int(age), _SEXES[sex.lower()]
 
 
-def _differential(row: Row, release: Release) -> dict[str, float]:
+def _differential(row: InputRow, release: Codebook) -> dict[str, float]:
     differential = {}
     for pair in _items(row, "DIFFERENTIAL_DIAGNOSIS"):
         if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[1], int | float)):
@@ -117,7 +117,7 @@ def _differential(row: Row, release: Release) -> dict[str, float]:
     return differential
 
 
-def _items(row: Row, column: str) -> list[object]:
+def _items(row: InputRow, column: str) -> list[object]:
     cell = row.get(column)
     items = _parse_list(normalize("NFKC", cell).strip() or "[]") if isinstance(cell, str) else cell or []
     if not isinstance(items, list):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from convert.case import Article, Case, MetadataItem, SourceInfo
 from convert.sources.fields.table_reader import TableReader
-from convert.sources.files.rows import Row
+from convert.sources.files.rows import InputRow
 from convert.sources.source import HubFiles, Source
 
 _NAME = "medcasereasoning"
@@ -30,7 +30,7 @@ def _spelt_out(diagnosis: str, context: str) -> str:
     return _ACRONYM_JOINT.sub(after_acronym, _CAMEL_JOINT.sub(" ", diagnosis.replace("_", " ")))
 
 
-def _as_report(case: Case, row: Row) -> Case:
+def _as_report(case: Case, row: InputRow) -> Case:
     pmcid, title = row.text("pmcid"), row.text("title")
     answer = case.answer and _spelt_out(case.answer, f"{title} {case.vignette} {case.reasoning}")
     metadata = [item for item in case.metadata if item.key not in ("title", "publication_date")]

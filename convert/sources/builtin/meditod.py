@@ -6,11 +6,11 @@ from typing import Any
 
 from convert.case import Case, Demographics, MetadataItem, Rejected, Sex, SourceInfo
 from convert.settings import SourceSettings
-from convert.sources.coded.meditod_state import Entry, final_entries
+from convert.sources.coded.meditod_state import StateEntry, final_entries
 from convert.sources.coded.meditod_wording import complaint, detail_statements, in_clinical_order, main_statement
-from convert.sources.coded.narrative import Statement, demographics, narrate
+from convert.sources.coded.narrative import WordedFact, demographics, narrate
 from convert.sources.fields.table_reader import broken_row
-from convert.sources.files.rows import BrokenRow, Row, RowError
+from convert.sources.files.rows import BrokenRow, InputRow, RowError
 from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
 from convert.sources.source import Source
@@ -34,7 +34,7 @@ def read_dialogues(path: Path, settings: SourceSettings) -> Iterator[Case | Reje
             yield broken_row("meditod", row, error.reason, str(error))
 
 
-def _dialogue(row: Row) -> Case:
+def _dialogue(row: InputRow) -> Case:
     utterances = _objects(row.get("utterances"))
     entries = final_entries(_patient_slots(utterances))
     patient = _take_demographics(entries)
@@ -65,7 +65,7 @@ def _patient_slots(utterances: list[Utterance]) -> list[Mapping[str, object]]:
     return [act["slots"] for act in acts if isinstance(act.get("slots"), dict)]
 
 
-def _take_demographics(entries: list[Entry]) -> Demographics:
+def _take_demographics(entries: list[StateEntry]) -> Demographics:
     """An age in years and a sex move from the entries to the patient; other answers stay, to be told as given."""
     years, sex = None, None
     for details in (entry.details for entry in entries if entry.slot == "basic_information"):
@@ -78,7 +78,7 @@ def _take_demographics(entries: list[Entry]) -> Demographics:
     return demographics(years, sex)
 
 
-def _history(entries: list[Entry]) -> Iterator[Statement]:
+def _history(entries: list[StateEntry]) -> Iterator[WordedFact]:
     for entry in in_clinical_order(entries):
         if statement := main_statement(entry, entries):
             yield statement

@@ -11,7 +11,7 @@ from convert.reports.differential import alternatives, listed_in
 from convert.settings import SourceSettings
 from convert.sources.fields.table_reader import broken_row
 from convert.sources.files.rows import cell_text
-from convert.sources.files.tables import BrokenRow, Row, read_table
+from convert.sources.files.tables import BrokenRow, InputRow, read_table
 from convert.sources.source import Source
 
 _NAME = "medrbench"
@@ -42,7 +42,7 @@ def _read(path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
             yield _case(row)
 
 
-def _case(row: Row) -> Case | Rejected:
+def _case(row: InputRow) -> Case | Rejected:
     generated = row.get("generate_case")
     fields = {key: _plain(cell_text(value)) for key, value in generated.items()} if isinstance(generated, dict) else {}
     is_treatment = "treatment_plan_results" in fields
@@ -105,7 +105,7 @@ def _labels(value: object) -> tuple[str, ...]:
     return tuple(map(cell_text, value)) if isinstance(value, list) else ()
 
 
-def _metadata(row: Row, task: str, fields: dict[str, str]) -> Iterator[MetadataItem]:
+def _metadata(row: InputRow, task: str, fields: dict[str, str]) -> Iterator[MetadataItem]:
     yield MetadataItem("task", task)
     if received := re.fullmatch(r"(\d{4})-(\d\d?)-(\d\d?)", row.text("receive_time")):
         yield MetadataItem("received", "-".join(part.zfill(2) for part in received.groups()))

@@ -3,11 +3,11 @@
 from convert.case import Case, SourceInfo
 from convert.settings import SourceSettings
 from convert.sources.fields.table_reader import TableReader
-from convert.sources.files.rows import Row
+from convert.sources.files.rows import InputRow
 from convert.sources.source import HubFiles, Source
 
 
-def _flag_images(case: Case, row: Row) -> Case:
+def _flag_images(case: Case, row: InputRow) -> Case:
     """The multimodal questions need their images, whether or not the text mentions them."""
     return case.flagged("missing_figure") if row.get("images") else case
 

@@ -13,7 +13,7 @@ from convert.sources.articles.document import Paragraph
 from convert.sources.articles.narrative import vignette_of
 from convert.sources.articles.patients import is_about_animal
 from convert.sources.fields.table_reader import broken_row
-from convert.sources.files.tables import BrokenRow, Row, read_table
+from convert.sources.files.tables import BrokenRow, InputRow, read_table
 from convert.sources.ids import case_id
 from convert.sources.source import HubFiles, Source
 
@@ -35,7 +35,7 @@ def _read(path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
             yield _case(row)
 
 
-def _case(row: Row) -> Case | Rejected:
+def _case(row: InputRow) -> Case | Rejected:
     text = row.text("patient").replace("\\n", "\n").lstrip(":. ")
     text = _UNNUMBERED.sub(r"\1 Table 1", _PANEL.sub("", _LABEL.sub("", text)))
     uid = re.fullmatch(r"(\d+)-(\d+)", row.text("patient_uid"))

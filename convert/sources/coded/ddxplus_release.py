@@ -7,7 +7,7 @@ from typing import Any
 from unicodedata import normalize
 
 from convert.errors import ConvertError
-from convert.sources.coded.ddxplus_wording import Wording, find_wording
+from convert.sources.coded.ddxplus_wording import EvidenceWording, find_wording
 from convert.sources.files.rows import RowError
 
 EVIDENCES_FILE = "release_evidences.json"
@@ -16,10 +16,10 @@ _SAME_RELEASE = "Use the JSON files of the release, English or French, that the 
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CodedFinding:
     """An evidence with its value, the same in both releases."""
 
-    wording: Wording
+    wording: EvidenceWording
     # In the release's English; empty for a binary evidence.
     value: str
     is_default: bool
@@ -34,7 +34,7 @@ class Condition:
     severity: str
 
 
-class Release:
+class Codebook:
     def __init__(self, folder: Path) -> None:
         self._evidences = _load(folder / EVIDENCES_FILE)
         self._conditions = {
@@ -43,7 +43,7 @@ class Release:
             )
             for name, entry in _load(folder / CONDITIONS_FILE).items()
         }
-        self._findings: dict[str, Finding] = {}
+        self._findings: dict[str, CodedFinding] = {}
 
     def condition(self, name: str) -> Condition:
         name = normalize("NFKC", name)
@@ -51,12 +51,12 @@ class Release:
             raise RowError("unknown_code", f'the condition "{name}" is not in {CONDITIONS_FILE}. {_SAME_RELEASE}')
         return self._conditions[name]
 
-    def finding(self, token: str) -> Finding:
+    def finding(self, token: str) -> CodedFinding:
         if token not in self._findings:
             self._findings[token] = self._decode(normalize("NFKC", token))
         return self._findings[token]
 
-    def _decode(self, token: str) -> Finding:
+    def _decode(self, token: str) -> CodedFinding:
         code, _, value = token.partition("_@_")
         wording = self._wording(code)
         entry = self._evidences[code]
@@ -69,9 +69,11 @@ class Release:
             raise RowError("unknown_code", f'{EVIDENCES_FILE} has no English for "{token}". {_SAME_RELEASE}')
         parent = entry.get("code_question", code)
         is_default = value == str(entry.get("default_value"))
-        return Finding(wording, meaning, is_default, self._wording(parent if parent in self._evidences else code).code)
+        return CodedFinding(
+            wording, meaning, is_default, self._wording(parent if parent in self._evidences else code).code
+        )
 
-    def _wording(self, code: str) -> Wording:
+    def _wording(self, code: str) -> EvidenceWording:
         if code not in self._evidences:
             raise RowError("unknown_code", f'the evidence "{code}" is not in {EVIDENCES_FILE}. {_SAME_RELEASE}')
         questions = [str(self._evidences[code].get(key, "")) for key in ("question_en", "question_fr")]

@@ -18,7 +18,7 @@ _FEMININE = {"He": "She", "he": "she", "His": "Her", "his": "her", "him": "her",
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class EvidenceWording:
     # The evidence's code in the English release.
     code: str
     # Its place in a vignette.
@@ -37,7 +37,7 @@ class Wording:
         return _SLOT.sub(lambda slot: _value_words(slot[1], value), plain)
 
 
-def find_wording(code: str, questions: list[str]) -> Wording | None:
+def find_wording(code: str, questions: list[str]) -> EvidenceWording | None:
     """By the wording of either question, which both releases share, else by the English release's code."""
     keys = [*(f"{zlib.crc32(letters_and_digits(question).encode()):08x}" for question in questions), code]
     return next((_wordings()[key] for key in keys if key in _wordings()), None)
@@ -48,15 +48,15 @@ def for_sex(text: str, sex: Sex) -> str:
 
 
 @cache
-def _wordings() -> dict[str, Wording]:
+def _wordings() -> dict[str, EvidenceWording]:
     lines = [
         (section, line) for section, group in cue_groups("sources/coded/ddxplus_statements").items() for line in group
     ]
-    wordings: dict[str, Wording] = {}
+    wordings: dict[str, EvidenceWording] = {}
     for order, (section, line) in enumerate(lines):
         code, english, french, statements = line.split(" ", 3)
         template, _, negative = statements.partition(" ~ ")
-        wording = Wording(code, order, cast(Section, section), template, negative)
+        wording = EvidenceWording(code, order, cast(Section, section), template, negative)
         wordings |= {code: wording, english: wording, french: wording}
     return wordings
 

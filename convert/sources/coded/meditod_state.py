@@ -22,7 +22,7 @@ _NOT_DETAILS = ("value", "status", "name")
 
 
 @dataclass
-class Entry:
+class StateEntry:
     slot: str
     label: str
     place: str
@@ -33,9 +33,9 @@ class Entry:
     details: dict[str, tuple[str, str]] = field(default_factory=dict)
 
 
-def final_entries(turns: list[Mapping[str, object]]) -> list[Entry]:
+def final_entries(turns: list[Mapping[str, object]]) -> list[StateEntry]:
     """`turns` are the slots that the patient fills, in order, each as {"positive_symptom": [{"value": ...}]}."""
-    entries: list[Entry] = []
+    entries: list[StateEntry] = []
     for turn, slots in enumerate(turns):
         for name, mentions in slots.items():
             for mention in mentions if isinstance(mentions, list) else [mentions]:
@@ -46,7 +46,7 @@ def final_entries(turns: list[Mapping[str, object]]) -> list[Entry]:
     return entries
 
 
-def _entries(name: str, mention: Mapping[str, object], turn: int) -> Iterator[Entry]:
+def _entries(name: str, mention: Mapping[str, object], turn: int) -> Iterator[StateEntry]:
     prefix, _, rest = name.partition("_")
     slot, polarity = (rest, prefix) if prefix in _POLARITIES else (name, _text(mention.get("status")).lower() or "true")
     # A status that is not known here must not turn into a "yes".
@@ -54,10 +54,10 @@ def _entries(name: str, mention: Mapping[str, object], turn: int) -> Iterator[En
     label = "" if slot == "travel" else _text(mention.get("value"))
     for place in _texts(mention.get(_PLACES.get(slot, ""))) or [""]:
         # "Chest pain" in the chest says nothing new.
-        yield Entry(slot, label, "" if place in label.split() else place, assertion, turn)
+        yield StateEntry(slot, label, "" if place in label.split() else place, assertion, turn)
 
 
-def _merge(entries: list[Entry], new: Entry) -> Entry:
+def _merge(entries: list[StateEntry], new: StateEntry) -> StateEntry:
     """Adds `new` or finds the entry that it continues, and removes those that it takes back."""
     related = [entry for entry in entries if (entry.slot, entry.label.lower()) == (new.slot, new.label.lower())]
     for entry in reversed(related):
@@ -75,7 +75,7 @@ def _merge(entries: list[Entry], new: Entry) -> Entry:
     return new
 
 
-def _add_details(entry: Entry, mention: Mapping[str, object]) -> None:
+def _add_details(entry: StateEntry, mention: Mapping[str, object]) -> None:
     for attribute, value in mention.items():
         if attribute in (*_NOT_DETAILS, _PLACES.get(entry.slot)):
             continue

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from convert.case import Assertion, Section
-from convert.sources.coded.meditod_state import Entry
-from convert.sources.coded.narrative import Statement, rewordings
+from convert.sources.coded.meditod_state import StateEntry
+from convert.sources.coded.narrative import WordedFact, rewordings
 from convert.text.lexicon import cues
 
 _SECTIONS: dict[str, Section] = {
@@ -21,16 +21,16 @@ _SPAN_OF_TIME = re.compile(r"(?!the |this |last |past ).{0,30}\b(?:hour|day|week
 _ANSWERS = {"yes": "yes", "true": "yes", "no": "no", "false": "no", "maybe": "maybe", "unknown": "maybe"}
 
 
-def in_clinical_order(entries: list[Entry]) -> list[Entry]:
+def in_clinical_order(entries: list[StateEntry]) -> list[StateEntry]:
     order = {slot: number for number, slot in enumerate(_SECTIONS)}
     return sorted(entries, key=lambda entry: (order.get(entry.slot, len(order)), entry.assertion == "absent"))
 
 
-def complaint(entry: Entry) -> str:
+def complaint(entry: StateEntry) -> str:
     return _counted(_term(entry.label)) + _place(entry)
 
 
-def main_statement(entry: Entry, entries: list[Entry]) -> Statement | None:
+def main_statement(entry: StateEntry, entries: list[StateEntry]) -> WordedFact | None:
     """That the patient has it, or not. None where the details say all, as for an age or an amount smoked."""
     thing = _thing(entry)
     if not thing or (entry.assertion != "absent" and _details_say_it(entry)):
@@ -42,15 +42,15 @@ def main_statement(entry: Entry, entries: list[Entry]) -> Statement | None:
     templates = rewordings("sources/coded/meditod", entry.assertion)
     keys = [entry.slot, "other"] if thing.startswith("other") else [f"{entry.slot} {entry.label}", entry.slot, "other"]
     text = next(templates[key] for key in keys if key in templates).format(x=thing, at=_place(entry))
-    return Statement(text, _section(entry, text), entry.assertion)
+    return WordedFact(text, _section(entry, text), entry.assertion)
 
 
-def _details_say_it(entry: Entry) -> bool:
+def _details_say_it(entry: StateEntry) -> bool:
     attributes = {attribute for attribute, _ in entry.details.values()}
     return bool(attributes & {"habit": {"frequency"}, "medication": {"respone_to"}}.get(entry.slot, set()))
 
 
-def detail_statements(entry: Entry) -> Iterator[Statement]:
+def detail_statements(entry: StateEntry) -> Iterator[WordedFact]:
     # The details of something denied only repeat the question: "Any weight loss in the past weeks?"
     if entry.assertion == "absent":
         return
@@ -71,21 +71,21 @@ def detail_statements(entry: Entry) -> Iterator[Statement]:
             circumstance=rewordings("sources/coded/meditod", "circumstances").get(value, f"with {_term(value)}"),
             attribute=attribute.replace("_", " "),
         )
-        yield Statement(text, _section(entry, text), _detail_assertion(entry, key))
+        yield WordedFact(text, _section(entry, text), _detail_assertion(entry, key))
 
 
-def _detail_assertion(entry: Entry, key: str) -> Assertion:
+def _detail_assertion(entry: StateEntry, key: str) -> Assertion:
     if key.startswith(("not_", "negative_")) or key.endswith(" no"):
         return "absent"
     return "possible" if key.startswith("unknown_") or key.endswith(" maybe") or _is_doubtful(entry) else "present"
 
 
-def _is_doubtful(entry: Entry) -> bool:
+def _is_doubtful(entry: StateEntry) -> bool:
     # An "unknown" habit is one too slight to count as a habit; how much the patient drinks is not in doubt.
     return entry.assertion == "possible" and entry.slot != "habit"
 
 
-def _subject(entry: Entry) -> str:
+def _subject(entry: StateEntry) -> str:
     """What a detail is about: "pain in the calf", "exposure to dust at work"."""
     thing = (
         rewordings("sources/coded/meditod", "subjects").get(entry.label)
@@ -96,7 +96,7 @@ def _subject(entry: Entry) -> str:
     return f"{'possible ' if _is_doubtful(entry) else ''}{thing}{_place(entry)}"
 
 
-def _thing(entry: Entry) -> str:
+def _thing(entry: StateEntry) -> str:
     if entry.label.lower() in ("", "other", "general"):
         return rewordings("sources/coded/meditod", "unnamed").get(entry.slot, "")
     return _term(entry.label)
@@ -108,7 +108,7 @@ def _term(label: str) -> str:
     )
 
 
-def _place(entry: Entry) -> str:
+def _place(entry: StateEntry) -> str:
     place = _term(entry.place).removeprefix("the ")
     if not place:
         return ""
@@ -124,7 +124,7 @@ def _place(entry: Entry) -> str:
     return f" {'on' if re.search('derm|skin|rash|lesion', entry.label) else 'in'} the {place}"
 
 
-def _has_exception(denial: Entry, entries: list[Entry]) -> bool:
+def _has_exception(denial: StateEntry, entries: list[StateEntry]) -> bool:
     """Whether the patient affirms a case of what `denial` denies, as an appendectomy is of surgery."""
     narrower = rewordings("sources/coded/meditod", "wider labels").get(denial.label, "").split()
     return any(
@@ -155,7 +155,7 @@ def _with_articles(value: str) -> str:
     return re.sub(r"^(?=(?:last|past) \w+ \w)", "the ", value)
 
 
-def _section(entry: Entry, text: str) -> Section:
+def _section(entry: StateEntry, text: str) -> Section:
     if entry.slot == "medical_history" and re.search("allerg|hypersensitiv", entry.label):
         return "allergies"
     if entry.slot == "medical_test":

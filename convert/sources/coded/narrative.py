@@ -11,16 +11,16 @@ from convert.text.lexicon import cues
 _ADULT_AGE = 18
 
 
-class Statement(NamedTuple):
+class WordedFact(NamedTuple):
     text: str
     section: Section
     assertion: Assertion = "present"
 
 
-def narrate(case: Case, complaints: Iterable[Statement], opening: str, history: Iterable[Statement]) -> Case:
+def narrate(case: Case, complaints: Iterable[WordedFact], opening: str, history: Iterable[WordedFact]) -> Case:
     """Fills in the vignette and facts of `case`, whose `patient` is set. `opening` states the complaints."""
     person = _person(case.patient)
-    about = [Statement(f"The patient is {person}.", "demographics")] if person else []
+    about = [WordedFact(f"The patient is {person}.", "demographics")] if person else []
     about += [complaint._replace(section="chief_complaint") for complaint in complaints]
     # Keyed by text, so that nothing is said twice.
     statements = {statement.text: statement for statement in about}
@@ -63,7 +63,7 @@ def _person(patient: Demographics) -> str:
     return f"{article} {years}-year-old {nouns[patient.sex][years >= _ADULT_AGE]}"
 
 
-def _facts(statements: Iterable[Statement], opening_facts: int) -> Iterator[Fact]:
+def _facts(statements: Iterable[WordedFact], opening_facts: int) -> Iterator[Fact]:
     start = 0
     for number, (text, section, assertion) in enumerate(statements):
         yield Fact(

@@ -47,7 +47,7 @@ def joined_columns(names: Sequence[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnLayout:
     """The columns of each field that the file has. Only `options` and `metadata` can have several."""
 
     fields: Mapping[str, tuple[str, ...]]
@@ -60,7 +60,7 @@ class Layout:
         return values.get(self.fields[field][0]) if self.fields.get(field) else None
 
 
-def find_layout(lengths: Mapping[str, float], mapped: Mapping[str, str], file: str) -> Layout:
+def find_layout(lengths: Mapping[str, float], mapped: Mapping[str, str], file: str) -> ColumnLayout:
     """`lengths` gives each column's usual length of text, and `mapped` the columns that the user named."""
     fields = {field: _named(field, wanted, list(lengths), file) for field, wanted in mapped.items()}
     free = [column for column in lengths if not any(column in columns for columns in fields.values())]
@@ -81,7 +81,7 @@ def find_layout(lengths: Mapping[str, float], mapped: Mapping[str, str], file: s
     rest = [name for name in free if name not in used and not _ROW_INDEX.fullmatch(name)]
     fields.setdefault("metadata", tuple(name for name in rest if lengths[name] <= _LONGEST_METADATA))
     unused = tuple(name for name in rest if name not in fields["metadata"])
-    return Layout({field: fields[field] for field in FIELDS if fields.get(field)}, unused)
+    return ColumnLayout({field: fields[field] for field in FIELDS if fields.get(field)}, unused)
 
 
 def _listed(columns: Sequence[str]) -> str:

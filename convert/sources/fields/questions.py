@@ -4,15 +4,15 @@ import re
 
 from convert.case import MAX_VIGNETTE_CHARACTERS
 from convert.sources.fields.answers import GivenAnswer
-from convert.sources.fields.columns import Layout
+from convert.sources.fields.columns import ColumnLayout
 from convert.sources.fields.options import cut_options, marked_correct, read_options, without_options
-from convert.sources.files.rows import Row, RowError, cell_text
+from convert.sources.files.rows import InputRow, RowError, cell_text
 from convert.sources.ids import letters_and_digits
 
 _ANSWER_LINE = re.compile(r"\n[ \t]*(?:correct )?answer[ \t]*:([^\n]*)\Z", re.IGNORECASE)
 
 
-def _prose(field: str, row: Row, layout: Layout) -> str:
+def _prose(field: str, row: InputRow, layout: ColumnLayout) -> str:
     value = layout.value(field, row.values)
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
         return " ".join(value).strip()
@@ -21,7 +21,7 @@ def _prose(field: str, row: Row, layout: Layout) -> str:
     raise RowError("not_text", f"{layout.columns(field)[0]!r} is {str(value)[:60]}, not text. Correct the row.")
 
 
-def _one_answer(field: str, row: Row, layout: Layout) -> str:
+def _one_answer(field: str, row: InputRow, layout: ColumnLayout) -> str:
     value = layout.value(field, row.values)
     if isinstance(value, list):
         return " and ".join(map(cell_text, value))
@@ -30,7 +30,7 @@ def _one_answer(field: str, row: Row, layout: Layout) -> str:
     return cell_text(value)
 
 
-def read_question(row: Row, layout: Layout) -> tuple[str, GivenAnswer]:
+def read_question(row: InputRow, layout: ColumnLayout) -> tuple[str, GivenAnswer]:
     """The stem with its question but without options, and what the row says of the answer."""
     stem, question = _prose("vignette", row, layout), _prose("question", row, layout)
     if len(stem) + len(question) > MAX_VIGNETTE_CHARACTERS:

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from convert.case import Case, MetadataItem, Option, Rejected
 from convert.errors import ConvertError
+from convert.licenses import normalise_license
 from convert.settings import SourceSettings
 from convert.sources.fields.answers import AnswerReader, GivenAnswer, is_letter, is_open_answer
-from convert.sources.fields.columns import Layout, find_layout, is_usual_name
+from convert.sources.fields.columns import ColumnLayout, find_layout, is_usual_name
 from convert.sources.fields.options import with_letters
 from convert.sources.fields.questions import question_apart, read_question
-from convert.sources.files.rows import BrokenRow, Row, RowError, cell_text, plain_name
+from convert.sources.files.rows import BrokenRow, InputRow, RowError, cell_text, plain_name
 from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
-from convert.sources.licenses import normalise_license
 from convert.text.demographics import has_patient
 
 _HEAD_ROWS = 200
@@ -29,7 +29,7 @@ class Unkeyed(Rejected):
     case: Case
 
 
-def broken_row(source: str, row: Row | BrokenRow, reason: str, message: str) -> Rejected:
+def broken_row(source: str, row: InputRow | BrokenRow, reason: str, message: str) -> Rejected:
     """The rejection of a row that has no text to make an id from."""
     return Rejected(f"{source}-row-{row.number}", "test", "read", reason, f"{row.place}: {message}", broken=True)
 
@@ -41,9 +41,9 @@ class TableReader:
     multiple_choice: bool = False
     # What numeric answers count from, where every copy of the source agrees.
     answer_base: int | None = None
-    table: Callable[[Path, SourceSettings], Iterator[Row | BrokenRow]] = read_table
+    table: Callable[[Path, SourceSettings], Iterator[InputRow | BrokenRow]] = read_table
     # Adds what only this source knows.
-    finish: Callable[[Case, Row], Case] | None = None
+    finish: Callable[[Case, InputRow], Case] | None = None
 
     def __call__(self, path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
         return TableCases(self, path, settings)
@@ -56,34 +56,34 @@ class TableCases(Iterator[Case | Rejected]):
         self._reader, self._path, self._settings = reader, path, settings
         base = reader.answer_base if settings.answer_base is None else settings.answer_base
         self.answers = AnswerReader(path.name, base, self._given_answers)
-        self.layout = Layout({})
+        self.layout = ColumnLayout({})
         self.is_plain_table = reader.table is read_table
         self._cases = self._read()
 
     def __next__(self) -> Case | Rejected:
         return next(self._cases)
 
-    def _rows(self) -> Iterator[tuple[Row | BrokenRow, Layout]]:
+    def _rows(self) -> Iterator[tuple[InputRow | BrokenRow, ColumnLayout]]:
         """Rows of JSON need not share their keys, so the layout grows as new ones turn up."""
         rows = map(self._prepared, self._reader.table(self._path, self._settings))
         head = list(islice(rows, _HEAD_ROWS))
-        lengths = _usual_lengths([row for row in head if isinstance(row, Row)])
+        lengths = _usual_lengths([row for row in head if isinstance(row, InputRow)])
         layout = None
         for row in chain(head, rows):
-            if isinstance(row, Row) and (layout is None or not row.values.keys() <= lengths.keys()):
+            if isinstance(row, InputRow) and (layout is None or not row.values.keys() <= lengths.keys()):
                 lengths = {**_usual_lengths([row]), **lengths} if layout else lengths
                 layout = find_layout(lengths, self._settings.columns, self._path.name)
                 if "vignette" not in self._settings.columns:
-                    _require_record(layout, [row for row in head if isinstance(row, Row)][:20], self._path.name)
-            yield row, layout or Layout({})
+                    _require_record(layout, [row for row in head if isinstance(row, InputRow)][:20], self._path.name)
+            yield row, layout or ColumnLayout({})
 
-    def _prepared(self, row: Row | BrokenRow) -> Row | BrokenRow:
+    def _prepared(self, row: InputRow | BrokenRow) -> InputRow | BrokenRow:
         if isinstance(row, BrokenRow):
             return row
         whole = {plain_name(column) for column in self._settings.columns.values()}
-        return Row(dict(_flattened(row.values, whole)), row.number, row.place)
+        return InputRow(dict(_flattened(row.values, whole)), row.number, row.place)
 
-    def _question(self, row: Row, layout: Layout) -> tuple[str, GivenAnswer]:
+    def _question(self, row: InputRow, layout: ColumnLayout) -> tuple[str, GivenAnswer]:
         stem, given = read_question(row, layout)
         if self._settings.answer_base is not None:
             # The user says that numbers are positions, so they are not the options' own labels.
@@ -92,7 +92,7 @@ class TableCases(Iterator[Case | Rejected]):
 
     def _given_answers(self) -> Iterator[GivenAnswer]:
         for row, layout in self._rows():
-            if isinstance(row, Row):
+            if isinstance(row, InputRow):
                 try:
                     yield self._question(row, layout)[1]
                 except RowError:
@@ -111,7 +111,7 @@ class TableCases(Iterator[Case | Rejected]):
             else:
                 yield self._answered(self._case(row, stem, given.options), row, given)
 
-    def _case(self, row: Row, stem: str, options: tuple[Option, ...]) -> Case:
+    def _case(self, row: InputRow, stem: str, options: tuple[Option, ...]) -> Case:
         def text(field: str) -> str:
             return cell_text(self.layout.value(field, row.values))
 
@@ -133,7 +133,7 @@ class TableCases(Iterator[Case | Rejected]):
             ),
         )
 
-    def _answered(self, case: Case, row: Row, given: GivenAnswer) -> Case | Rejected:
+    def _answered(self, case: Case, row: InputRow, given: GivenAnswer) -> Case | Rejected:
         needs_options = self._reader.multiple_choice or given.key or is_letter(given.answer)
         if self.layout.columns("options") and not is_open_answer(given.answer):
             needs_options = True
@@ -153,7 +153,7 @@ class TableCases(Iterator[Case | Rejected]):
         return self._reader.finish(case, row) if self._reader.finish else case
 
 
-def _require_record(layout: Layout, rows: list[Row], file: str) -> None:
+def _require_record(layout: ColumnLayout, rows: list[InputRow], file: str) -> None:
     """A column of bare questions must not pass for the vignettes while those go under a name that we don't know."""
 
     def patients(column: str) -> int:
@@ -183,7 +183,7 @@ def _flattened(values: Mapping[str, object], whole: set[str], prefix: str = "") 
             yield column, value
 
 
-def _usual_lengths(rows: list[Row]) -> dict[str, float]:
+def _usual_lengths(rows: list[InputRow]) -> dict[str, float]:
     lengths: dict[str, float] = {}
     for row in rows:
         for column, value in row.values.items():

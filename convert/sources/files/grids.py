@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from convert.errors import ConvertError
 from convert.sources.fields.columns import is_usual_name
-from convert.sources.files.json_rows import Record
+from convert.sources.files.json_rows import PlacedValues
 from convert.sources.files.rows import plain_name
 
 # Where the line is, and its cells or what is wrong with it.
@@ -24,7 +24,9 @@ def known_names(cells: Sequence[str], mapped: Collection[str]) -> int:
     return sum(name in mapped or (len(name) > 1 and is_usual_name(name)) for name in names)
 
 
-def grid_records(lines: Iterable[GridLine], name: str, mapped: Collection[str], *, ragged: bool) -> Iterator[Record]:
+def grid_records(
+    lines: Iterable[GridLine], name: str, mapped: Collection[str], *, ragged: bool
+) -> Iterator[PlacedValues]:
     """`ragged` allows rows that stop short, as a worksheet's do."""
     filled = (line for line in lines if isinstance(line[1], str) or any(line[1]))
     head = list(islice(filled, HEAD_LINES))

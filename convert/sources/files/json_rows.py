@@ -10,7 +10,7 @@ from convert.errors import ConvertError
 from convert.sources.fields.columns import is_usual_name
 
 # Where the row is ("line 4"), and its values or what is wrong with it.
-Record = tuple[str, dict[str, object] | str]
+PlacedValues = tuple[str, dict[str, object] | str]
 
 _DECODER = json.JSONDecoder(strict=False)
 # Code fences and comments, which come along when JSON is copied from a chat or a README.
@@ -20,7 +20,7 @@ _BLOCK = 1 << 18
 _HEAD_LINES = 50
 
 
-def json_records(file: TextIO, name: str) -> Iterator[Record]:
+def json_records(file: TextIO, name: str) -> Iterator[PlacedValues]:
     start = file.tell()
     head = [line.rstrip() for line in islice(iter(lambda: file.readline(_BLOCK), ""), _HEAD_LINES)]
     is_whole_file = len(head) < _HEAD_LINES
@@ -48,13 +48,13 @@ def _is_object(line: str) -> bool:
         return False
 
 
-def _record(where: str, value: object) -> Record:
+def _record(where: str, value: object) -> PlacedValues:
     if isinstance(value, dict):
         return where, value
     return where, f'the row is {json.dumps(value)[:40]}, not an object. Write it as {{"column": "value"}}.'
 
 
-def _lines(file: TextIO) -> Iterator[Record]:
+def _lines(file: TextIO) -> Iterator[PlacedValues]:
     for number, raw in enumerate(file, 1):
         # Files that were joined with `cat` keep their byte-order marks.
         line = raw.strip().removeprefix("\ufeff").removesuffix(",")
@@ -121,7 +121,7 @@ class _Values:
         return bool(more)
 
 
-def _array(file: TextIO, name: str) -> Iterator[Record]:
+def _array(file: TextIO, name: str) -> Iterator[PlacedValues]:
     values = _Values(file, name)
     count = 0
     while values.peek() == "[":
@@ -137,7 +137,7 @@ def _array(file: TextIO, name: str) -> Iterator[Record]:
         raise values.fault("there is text after the array's closing ]")
 
 
-def _objects(file: TextIO, name: str) -> Iterator[Record]:
+def _objects(file: TextIO, name: str) -> Iterator[PlacedValues]:
     """One object that holds the rows, or several objects that each are one."""
     values = _Values(file, name)
     values.peek()

@@ -8,10 +8,10 @@ import pyarrow
 import pyarrow.parquet
 
 from convert.errors import ConvertError
-from convert.sources.files.json_rows import Record
+from convert.sources.files.json_rows import PlacedValues
 
 
-def parquet_records(path: Path) -> Iterator[Record]:
+def parquet_records(path: Path) -> Iterator[PlacedValues]:
     try:
         with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
             labels = _class_labels(file.schema_arrow.metadata or {})

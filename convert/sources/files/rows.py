@@ -44,7 +44,7 @@ def _texts(value: object) -> Iterator[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class InputRow:
     values: Mapping[str, object]
     # Counts from 0, broken rows included.
     number: int

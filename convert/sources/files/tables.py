@@ -13,11 +13,11 @@ from convert.settings import SourceSettings
 from convert.sources.fields.columns import split_columns
 from convert.sources.files.delimited import delimited_lines
 from convert.sources.files.grids import grid_records
-from convert.sources.files.json_rows import Record, json_records
-from convert.sources.files.rows import BrokenRow, Row, holds_broken_characters, plain_name
+from convert.sources.files.json_rows import PlacedValues, json_records
+from convert.sources.files.rows import BrokenRow, InputRow, holds_broken_characters, plain_name
 from convert.sources.files.text_files import open_bytes, open_text
 
-__all__ = ["BrokenRow", "Row", "file_format", "is_data_file", "read_table", "rows_from"]
+__all__ = ["BrokenRow", "InputRow", "file_format", "is_data_file", "read_table", "rows_from"]
 
 _DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".zip")
 _OTHER_FORMATS = {
@@ -61,7 +61,7 @@ def file_format(path: Path, settings: SourceSettings) -> Literal["Parquet", "xls
     return "JSON" if _JSON_START.search(head if named_json else first_line.strip()) else "CSV"
 
 
-def read_table(path: Path, settings: SourceSettings) -> Iterator[Row | BrokenRow]:
+def read_table(path: Path, settings: SourceSettings) -> Iterator[InputRow | BrokenRow]:
     """Streams CSV, TSV, JSON, JSON Lines, Parquet or xlsx. A fault that hides later rows raises ConvertError."""
     try:
         yield from rows_from(_records(path, settings), path.name)
@@ -71,7 +71,7 @@ def read_table(path: Path, settings: SourceSettings) -> Iterator[Row | BrokenRow
         raise ConvertError(f"{path.name} cannot be unpacked ({error}). Copy or download it again.") from error
 
 
-def rows_from(records: Iterable[Record], file: str) -> Iterator[Row | BrokenRow]:
+def rows_from(records: Iterable[PlacedValues], file: str) -> Iterator[InputRow | BrokenRow]:
     for number, (where, values) in enumerate(records):
         place = f"{file}, {where}"
         if isinstance(values, str):
@@ -79,10 +79,10 @@ def rows_from(records: Iterable[Record], file: str) -> Iterator[Row | BrokenRow]
         elif holds_broken_characters(values):
             yield BrokenRow(number, place, _BROKEN_CHARACTERS)
         else:
-            yield Row(values, number, place)
+            yield InputRow(values, number, place)
 
 
-def _records(path: Path, settings: SourceSettings) -> Iterator[Record]:
+def _records(path: Path, settings: SourceSettings) -> Iterator[PlacedValues]:
     mapped = {
         plain_name(column) for columns in settings.columns.values() for column in (columns, *split_columns(columns))
     }

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from convert import CaseSettings, ConvertError, audit_dataset
-from convert.dataset.corrections import load_corrections
+from convert.corrections.file import load_corrections
 from convert.dataset.folder import read_cases, read_manifest
 from convert.errors import CheckFailedError
 from convert.sources.ids import case_id

@@ -1,7 +1,7 @@
 import pytest
 
 from convert.errors import ConvertError
-from convert.sources.licenses import normalise_license
+from convert.licenses import normalise_license
 
 
 @pytest.mark.parametrize(

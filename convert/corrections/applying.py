@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from convert.auditing.checks import gives_answer
 from convert.case import Case, Fact, Rejected
-from convert.dataset.corrections import Correction, Corrections
+from convert.corrections.file import Correction, Corrections
 from convert.errors import CheckFailedError, ConvertError
-from convert.stages.label import label_facts
+from convert.labelling.facts import label_facts
 from convert.verification.cases import case_faults
 from convert.verification.record import RecordCheck
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section
+from convert.labelling.facts import label_facts
 from convert.labelling.sections import cued_sections
-from convert.stages.label import label_facts
 
 # A model that agrees with the rules on fewer of a case's facts than this is guessing.
 LEAST_AGREEMENT = 0.6
