@@ -11,7 +11,7 @@ from convert.case import Case, Fact, Option, SourceInfo, Span
 from convert.dataset.columns import arrow_schema
 from convert.dataset.hashing import hash_file
 from convert.dataset.manifest import Counts, Manifest, Table
-from convert.dataset.views import json_lines, rows_of
+from convert.dataset.rows import ROW_TYPES, json_lines
 from convert.settings import CaseSettings
 
 OPENING = "A 58-year-old woman presents with abdominal pain."
@@ -70,7 +70,7 @@ def labelled_case(number: int = 0, facts=FACTS, **changes) -> Case:
 
 
 def stored_rows(case: Case, target: str = "interactive") -> list[dict]:
-    return [json.loads(line) for line in json_lines(rows_of(case, target, CaseSettings())).splitlines()]
+    return [json.loads(line) for line in json_lines(ROW_TYPES[target].rows_of(case, CaseSettings())).splitlines()]
 
 
 def write_folder(folder: Path, cases: list[Case], targets=("interactive",)) -> Path:

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from convert.api.build import build_dataset
 from convert.dataset.folder import read_manifest, read_rows
 from convert.dataset.hashing import hash_file
-from convert.dataset.views import json_lines
+from convert.dataset.rows import json_lines
 from convert.settings import SourceSettings
 
 OPTIONS = {"A": "Gout", "B": "Cellulitis", "C": "Septic arthritis", "D": "Fracture"}

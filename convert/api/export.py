@@ -1,29 +1,19 @@
 """Write a converted split as the input of another benchmark's harness."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Literal, TextIO, get_args
+from typing import get_args
 
 from convert.dataset.folder import CARD, MANIFEST, REPORT, choose_split, read_cases, read_manifest, read_rows
 from convert.dataset.manifest import Manifest
 from convert.errors import ConvertError, require_choice
-from convert.exports.agentclinic import AGENTCLINIC
-from convert.exports.aie import AIE
-from convert.exports.craft_md import CRAFT_MD
+from convert.exports import Format, Task, harnesses_of
 from convert.exports.files import replacing, write_lines
-from convert.exports.harness import Harness, Record
-from convert.exports.mediq import MEDIQ
-from convert.exports.medrbench import MEDRBENCH
-from convert.exports.tally import CaseGroup, Tally
+from convert.exports.harness import Harness
+from convert.exports.tally import CaseGroup, Tally, largest_first
 from convert.publishing.references import local_folder
 from convert.settings import Target
-
-Format = Literal["mediq", "agentclinic", "medrbench", "aie", "craft-md", "jsonl"]
-Task = Literal["diagnosis", "treatment"]
-
-_HARNESSES = {"mediq": MEDIQ, "agentclinic": AGENTCLINIC, "aie": AIE, "craft-md": CRAFT_MD}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,16 +48,14 @@ def export_dataset(
     manifest = read_manifest(local)
     split = choose_split(local, split)
     tally = Tally()
-    write: Callable[[Iterable[Record], TextIO], None]
-    if format == "jsonl":
+    if harness := _harness(format, task, manifest):
+        name, write, records = harness.file_name, harness.write, tally.records(read_cases(local, split), harness)
+    else:
         config = config or next(name for name in get_args(Target) if name in manifest.targets)
         name, write, records = f"{config}-{split}.jsonl", write_lines, tally.rows(read_rows(local, config, split))
-    else:
-        harness = _harness(format, task, manifest)
-        name, write, records = harness.file_name, harness.write, tally.records(read_cases(local, split), harness)
     path = _destination(out, name, local, manifest)
-    if format == "aie" and path.suffix != ".json":
-        raise ConvertError(f"AIE reads only files that end in .json. Give --out {path.with_suffix('.json')}.")
+    if harness and harness.needs_suffix and path.suffix != (suffix := Path(name).suffix):
+        raise ConvertError(f"{format} reads only files that end in {suffix}. Give --out {path.with_suffix(suffix)}.")
     if first := next(records, None):
         with replacing(path) as file:
             write(chain([first], records), file)
@@ -77,8 +65,8 @@ def export_dataset(
         out=path if first else None,
         read=tally.read,
         exported=tally.exported,
-        skipped=tally.skipped,
-        cautions=tally.cautions,
+        skipped=largest_first(tally.skipped),
+        cautions=largest_first(tally.cautions),
     )
 
 
@@ -90,15 +78,19 @@ def _check_choices(format: Format, config: Target | None, task: Task | None) -> 
         raise ConvertError(
             "--config is for --format jsonl. A harness's file is the same from any config: leave it out."
         )
-    if task and format != "medrbench":
-        raise ConvertError("--task is for --format medrbench, which has a file for each task. Leave it out.")
+    if task and not _has_task(format, task):
+        others = " or ".join(other for other in get_args(Format) if _has_task(other, task))
+        raise ConvertError(f"--task is for --format {others}, which has a file for each task. Leave it out.")
 
 
-def _harness(format: Format, task: Task | None, manifest: Manifest) -> Harness:
-    if format != "medrbench":
-        return _HARNESSES[format]
-    is_treatment_set = manifest.question_types.get("treatment") and not manifest.question_types.get("diagnosis")
-    return MEDRBENCH[task or ("treatment" if is_treatment_set else "diagnosis")]
+def _has_task(format: Format, task: Task) -> bool:
+    return any(harness.task == task for harness in harnesses_of(format))
+
+
+def _harness(format: Format, task: Task | None, manifest: Manifest) -> Harness | None:
+    """The one for that task, or else the first whose task the folder has questions for, or else the first."""
+    tasks = [task] if task else manifest.question_types
+    return max(harnesses_of(format), key=lambda harness: harness.task in tasks, default=None)
 
 
 def _destination(out: str | Path, usual_name: str, folder: Path, manifest: Manifest) -> Path:

@@ -10,7 +10,6 @@ from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.scores import Scores
 from convert.llm.wording import describe_usage
 
-_NOT_SHARES = ("turns", "words_per_turn", "_auroc", "_pearson", "_spearman")
 _IDS_SHOWN = 5
 
 
@@ -49,15 +48,14 @@ def _metrics_table(scores: Scores) -> Table:
     table = _table("Metric", "Value", "95% interval", "n")
     for name, estimate in scores.metrics.items():
         if name != "accuracy_with_unparsable" or scores.outcomes["unparsable"]:
-            table.add_row(name, *_cells(estimate, is_share=not name.endswith(_NOT_SHARES)), f"{estimate.n:,}")
+            table.add_row(name, *_cells(estimate), f"{estimate.n:,}")
     return table
 
 
 def _levels_table(scores: Scores) -> Table:
     table = _table("Level", "Accuracy", "95% interval", "Confidence", "95% interval")
     for level in scores.levels:
-        cells = (*_cells(level.accuracy, is_share=True), *_cells(level.confidence, is_share=True))
-        table.add_row(f"{level.level}%", *cells)
+        table.add_row(f"{level.level}%", *_cells(level.accuracy), *_cells(level.confidence))
     return table
 
 
@@ -68,10 +66,10 @@ def _table(first: str, *figures: str) -> Table:
     return table
 
 
-def _cells(estimate: Estimate | None, *, is_share: bool) -> tuple[str, str]:
+def _cells(estimate: Estimate | None) -> tuple[str, str]:
     if estimate is None:
         return "-", "-"
-    form = ".1%" if is_share else ".2f"
+    form = ".1%" if estimate.is_share else ".2f"
     return (
         f"{estimate.value:{form}}",
         "-" if estimate.low is None else f"{estimate.low:{form}} to {estimate.high:{form}}",

@@ -1,8 +1,9 @@
 """Reading a converted folder."""
 
 import json
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -13,7 +14,7 @@ from pydantic import ValidationError
 from convert.case import Case, Rejected
 from convert.dataset.hashing import hash_file
 from convert.dataset.manifest import FORMAT_VERSION, Manifest
-from convert.dataset.rows import ROW_TYPES, case_of
+from convert.dataset.rows import ROW_TYPES, case_of, fullest_target
 from convert.errors import ConvertError
 from convert.settings import Target
 
@@ -46,6 +47,8 @@ def read_manifest(folder: Path) -> Manifest:
         manifest = Manifest.model_validate(values)
     except ValidationError as error:
         raise ConvertError(f"{path} is damaged ({_first_problem(error)}). Convert the source again.") from error
+    if not manifest.targets:
+        raise ConvertError(f"{path} is damaged (it names no target). Convert the source again.")
     _require_inside(manifest, path)
     return manifest
 
@@ -66,7 +69,7 @@ def read_cases(folder: Path, split: str | None = None) -> Iterator[Case]:
     targets = read_manifest(folder).targets
     target = fullest_target(targets)
     for name in targets[target] if split is None else [split]:
-        for _, rows in groupby(read_rows(folder, target, name), key=lambda row: row.get("case_id", row["id"])):
+        for _, rows in groupby(read_rows(folder, target, name), key=itemgetter(ROW_TYPES[target].case_column)):
             row = next(rows)
             try:
                 yield case_of(row, target, name)
@@ -74,10 +77,6 @@ def read_cases(folder: Path, split: str | None = None) -> Iterator[Case]:
                 raise ConvertError(
                     f"{folder}, case {row['id']}: the row is damaged ({_first_problem(error)}). Convert it again."
                 ) from error
-
-
-def fullest_target(targets: Container[Target]) -> Target:
-    return "structured" if "structured" in targets else "interactive" if "interactive" in targets else "gradient"
 
 
 def read_shards(paths: Iterable[Path], columns: list[str] | None = None) -> Iterator[dict[str, Any]]:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from convert.case import Case
-from convert.dataset.folder import REJECTED, REPORT, fullest_target, read_manifest, read_rejected, read_shards
+from convert.dataset.folder import REJECTED, REPORT, read_manifest, read_rejected, read_shards
 from convert.dataset.manifest import Table
-from convert.dataset.rows import case_of
+from convert.dataset.rows import ROW_TYPES, case_of, fullest_target
 from convert.errors import ConvertError
 from convert.settings import Target
 
@@ -56,7 +56,7 @@ def find_case(folder: Path, typed: str) -> Found:
 
 
 def _entries(folder: Path, target: Target, tables: dict[str, Table]) -> Iterator[_Entry]:
-    column = "case_id" if target == "gradient" else "id"
+    column = ROW_TYPES[target].case_column
     for split, table in tables.items():
         for shard in (folder / name for name in table.files):
             for number, row in enumerate(read_shards([shard], [column, "source_id"])):

@@ -19,7 +19,7 @@ import pyarrow.parquet as pq
 from convert.case import Rejected
 from convert.dataset.columns import arrow_schema
 from convert.dataset.folder import REJECTED, read_rejected, read_shards
-from convert.dataset.views import Kept, json_lines
+from convert.dataset.rows import Kept, json_lines
 from convert.settings import Target
 
 Converted = Kept | Rejected

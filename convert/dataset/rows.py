@@ -1,9 +1,11 @@
-"""The columns of each target. The JSON Schemas, the Arrow schemas and the card's features all derive from these."""
+"""Each target: its columns, and how a case becomes its rows. The schemas and the card derive from these."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Self, get_args
 
 from pydantic import Field
+from pydantic_core import to_json
 
 from convert.case import (
     AnswerOrigin,
@@ -19,8 +21,9 @@ from convert.case import (
     Section,
     Span,
 )
+from convert.dataset.gradient import levels_of
 from convert.dataset.manifest import Stored
-from convert.settings import Target
+from convert.settings import CaseSettings, Target
 
 Opening = Annotated[str, Field(description="What the doctor is told at the start.")]
 AskableFacts = Annotated[
@@ -32,6 +35,13 @@ WithheldFacts = Annotated[
 
 
 class Row(Stored):
+    # For the card: what the target holds, and what a doctor may see beside the question and its options.
+    holds: ClassVar[str]
+    doctor_sees: ClassVar[str] = "initial_presentation"
+    case_column: ClassVar[str] = "id"
+    # Cases are read back from the target that ranks highest: it keeps the most of a case in the fewest rows.
+    rank: ClassVar[int] = 0
+
     id: str = Field(description="Unique within the target, and stable across rebuilds.")
     source: str = Field(description="The source's name.")
     source_id: str = Field(description="The source's own id for the case, else its 0-based row number.")
@@ -53,9 +63,25 @@ class Row(Stored):
     flags: tuple[str, ...] = Field(description="Reasons for caution, such as missing_figure or duplicate.")
     quality: Quality = Field(description="This case's verification.")
 
+    @classmethod
+    def rows_of(cls, case: Case, settings: CaseSettings) -> Iterator[Self]:
+        yield cls._row(case)
+
+    @classmethod
+    def _row(cls, case: Case, **columns: object) -> Self:
+        """Columns that aren't given are the case's fields of the same name. Withheld facts go apart, if they can."""
+        if "withheld_facts" in cls.model_fields:
+            withheld = [fact for fact in case.facts if fact.visibility == "withheld"]
+            columns |= {"facts": case.known_facts, "withheld_facts": withheld}
+        copied = {name: getattr(case, name) for name in cls.model_fields if name not in columns}
+        return cls.model_validate(copied | columns)
+
 
 class InteractiveRow(Row):
     """A minimal opening, and facts that the doctor must ask for."""
+
+    holds = "One row a case: a short opening, and facts that the doctor must ask for"
+    rank = 1
 
     initial_presentation: Opening
     facts: AskableFacts
@@ -70,6 +96,9 @@ class SectionText(Stored):
 class StructuredRow(Row):
     """The facts by clinical section, with diagnosis and treatment."""
 
+    holds = "One row a case: the facts by clinical section, with diagnosis and treatment"
+    rank = 2
+
     initial_presentation: Opening
     facts: tuple[Fact, ...] = Field(description="Every fact, withheld ones included, each with its source spans.")
     sections: tuple[SectionText, ...] = Field(description="The text of the facts, by clinical section.")
@@ -80,9 +109,19 @@ class StructuredRow(Row):
     body_systems: tuple[str, ...] = Field(description="MedR-Bench's body-system categories.")
     disorder_types: tuple[str, ...] = Field(description="MedR-Bench's disorder categories.")
 
+    @classmethod
+    def rows_of(cls, case: Case, settings: CaseSettings) -> Iterator[Self]:
+        texts = {name: [fact.text for fact in case.facts if fact.section == name] for name in get_args(Section)}
+        sections = [SectionText(name=name, text=" ".join(facts)) for name, facts in texts.items() if facts]
+        yield cls._row(case, sections=sections)
+
 
 class GradientRow(Row):
     """One case at one level of information."""
+
+    holds = "One row for each case and level of information, each level adding to the one below"
+    doctor_sees = "context"
+    case_column = "case_id"
 
     case_id: str = Field(description="The case's id in the other targets; `id` adds @ and the level.")
     level: int = Field(description="The level of information, in per cent.")
@@ -92,6 +131,12 @@ class GradientRow(Row):
     facts: tuple[Fact, ...] = Field(description="The case's opening and askable facts, whether revealed or not.")
     withheld_facts: WithheldFacts
 
+    @classmethod
+    def rows_of(cls, case: Case, settings: CaseSettings) -> Iterator[Self]:
+        for level in levels_of(case, settings):
+            shown = {"context": level.context, "fact_ids": level.fact_ids}
+            yield cls._row(case, id=f"{case.id}@{level.percent}", case_id=case.id, level=level.percent, **shown)
+
 
 ROW_TYPES: dict[Target, type[Row]] = {
     "interactive": InteractiveRow,
@@ -100,14 +145,31 @@ ROW_TYPES: dict[Target, type[Row]] = {
 }
 
 
-def column_descriptions(target: Target) -> dict[str, str]:
-    return {name: field.description or "" for name, field in ROW_TYPES[target].model_fields.items()}
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """A finished case, as its rows in each target. JSON lines are quick to send between processes, hash and store."""
+
+    split: str
+    lines: Mapping[Target, bytes]
+
+    def stored_case(self) -> Case:
+        """The case as a reader of the folder will get it."""
+        target = fullest_target(self.lines)
+        return case_of(self.lines[target].partition(b"\n")[0], target, self.split)
+
+
+def json_lines(rows: Iterable[Row | Mapping[str, Any]]) -> bytes:
+    return b"".join(to_json(row) + b"\n" for row in rows)
+
+
+def fullest_target(targets: Iterable[Target]) -> Target:
+    return max(targets, key=lambda target: ROW_TYPES[target].rank)
 
 
 def case_of(row: Mapping[str, Any] | bytes, target: Target, split: str) -> Case:
     """The case that a stored row, or its JSON, is a view of. No row stores `sentences`, `place` or `report`."""
     model = ROW_TYPES[target]
     values = dict(vars(model.model_validate_json(row) if isinstance(row, bytes) else model.model_validate(row)))
-    values["id"] = values.get("case_id", values["id"])
+    values["id"] = values[model.case_column]
     values["facts"] = tuple(sorted((*values["facts"], *values.get("withheld_facts", ())), key=lambda fact: fact.id))
     return Case(split=split, **{name: value for name, value in values.items() if name in Case.__dataclass_fields__})

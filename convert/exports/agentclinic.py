@@ -1,6 +1,7 @@
 """AgentClinic: github.com/SamuelSchmidgall/AgentClinic."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from convert.case import Case, Section
 from convert.exports.files import write_lines
@@ -40,6 +41,4 @@ def _laid_out(case: Case, layout: Layout) -> dict[str, str]:
     return {name: " ".join(texts) for name, sections in layout.items() if (texts := texts_in(case, sections))}
 
 
-AGENTCLINIC = Harness(
-    "agentclinic_medqa.jsonl", lambda case: open_answer_refusal(case, "diagnosis"), _record, write_lines
-)
+HARNESSES = [Harness("agentclinic_medqa.jsonl", partial(open_answer_refusal, task="diagnosis"), _record, write_lines)]

@@ -5,6 +5,7 @@ from convert.exports.files import write_array
 from convert.exports.harness import Harness, Record, choice_refusal, opening_and_facts
 
 _GREETING = "Hello. What brings you here today?"
+_KEYS = ("AB", "ABC", "ABCD", "ABCDE")
 
 
 def _record(case: Case) -> Record:
@@ -24,4 +25,4 @@ def _record(case: Case) -> Record:
     }
 
 
-AIE = Harness("aie.json", lambda case: choice_refusal(case, "AB", "ABC", "ABCD", "ABCDE"), _record, write_array)
+HARNESSES = [Harness("aie.json", lambda case: choice_refusal(case, *_KEYS), _record, write_array, needs_suffix=True)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from convert.case import Case
 from convert.exports.files import write_csv
-from convert.exports.harness import Harness, Record, choice_refusal, opening_and_facts
+from convert.exports.harness import Harness, Reason, Record, choice_refusal, opening_and_facts
 
 # CRAFT-MD takes the question from its first letter to the first full stop or question mark.
 _WHOLE_QUESTION = re.compile(r'[A-Za-z][^.!?\n]*\?"?')
@@ -14,12 +14,16 @@ _MISSING = re.compile(r"|None|null|NULL|NA|<NA>|N/A|n/a|#N/A|#N/A N/A|#NA|-?(?:N
 _SPECIALTY_KEYS = ("category", "specialty", "subject", "subject_name")
 
 
-def _refusal(case: Case) -> str | None:
+def _refusal(case: Case) -> Reason | None:
     if refusal := choice_refusal(case, "ABCD"):
         return refusal
     if any(_MISSING.fullmatch(option.text) for option in case.options):
-        return "option_read_as_missing"
-    return None if _WHOLE_QUESTION.fullmatch(case.question) else "question_not_one_sentence"
+        return Reason(
+            "option_read_as_missing", 'the harness reads an option such as "None" as an empty cell, and stops'
+        )
+    if not _WHOLE_QUESTION.fullmatch(case.question):
+        return Reason("question_not_one_sentence", "the harness would cut the question short, or ask another")
+    return None
 
 
 def _record(case: Case) -> Record:
@@ -35,9 +39,9 @@ def _record(case: Case) -> Record:
     }
 
 
-def _cautions(case: Case) -> Iterator[str]:
+def _cautions(case: Case) -> Iterator[Reason]:
     if any("," in option.text for option in case.options):
-        yield "comma_in_option"
+        yield Reason("comma_in_option", "the harness joins options with commas, so these run together")
 
 
-CRAFT_MD = Harness("usmle_and_derm_dataset.csv", _refusal, _record, write_csv, _cautions)
+HARNESSES = [Harness("usmle_and_derm_dataset.csv", _refusal, _record, write_csv, _cautions)]

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from convert.case import Case
 from convert.exports.files import write_lines
-from convert.exports.harness import Harness, Record, choice_refusal, opening_and_facts
+from convert.exports.harness import Harness, Reason, Record, choice_refusal, opening_and_facts
 
 
 def _record(case: Case) -> Record:
@@ -27,9 +27,9 @@ def _record(case: Case) -> Record:
     }
 
 
-def _cautions(case: Case) -> Iterator[str]:
+def _cautions(case: Case) -> Iterator[Reason]:
     if any(one.text.lower() in other.text.lower() for one, other in permutations(case.options, 2)):
-        yield "nested_options"
+        yield Reason("nested_options", "one option's text is part of another's, which the harness may mistake for it")
 
 
-MEDIQ = Harness("mediq.jsonl", lambda case: choice_refusal(case, "ABCD"), _record, write_lines, _cautions)
+HARNESSES = [Harness("mediq.jsonl", lambda case: choice_refusal(case, "ABCD"), _record, write_lines, _cautions)]

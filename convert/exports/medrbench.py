@@ -5,10 +5,11 @@ from functools import partial
 
 from convert.case import Case, Section
 from convert.exports.files import write_by_id
-from convert.exports.harness import TEST_SECTIONS, Harness, Record, open_answer_refusal, texts_in
+from convert.exports.harness import TEST_SECTIONS, Harness, Reason, Record, open_answer_refusal, texts_in
 
 # MedR-Bench hides everything from the first line that holds these words.
 _TESTS_HEADING = "Ancillary Tests"
+_RESERVED = Reason("reserved_phrase", f'the history says "{_TESTS_HEADING}", from where the harness would hide it')
 _HEADINGS: Mapping[str, tuple[Section, ...]] = {
     "Patient Information": ("demographics",),
     "Chief Complaint": ("chief_complaint",),
@@ -20,8 +21,8 @@ _HEADINGS: Mapping[str, tuple[Section, ...]] = {
 }
 
 
-def _refusal(task: str, case: Case) -> str | None:
-    return open_answer_refusal(case, task) or ("reserved_phrase" if _TESTS_HEADING in _history(case) else None)
+def _refusal(task: str, case: Case) -> Reason | None:
+    return open_answer_refusal(case, task) or (_RESERVED if _TESTS_HEADING in _history(case) else None)
 
 
 def _diagnosis_record(case: Case) -> Record:
@@ -53,14 +54,14 @@ def _history(case: Case) -> str:
     return "\n".join(f"- **{heading}:** {text}" for heading, text in parts.items() if text)
 
 
-def _cautions(case: Case) -> Iterator[str]:
+def _cautions(case: Case) -> Iterator[Reason]:
     if not case.reasoning:
-        yield "no_reasoning"
+        yield Reason("no_reasoning", "no reference reasoning, so the harness's reasoning scores mean nothing")
     if not texts_in(case, TEST_SECTIONS):
-        yield "no_tests"
+        yield Reason("no_tests", "no tests to hide, so the harness's test scores mean nothing")
 
 
-MEDRBENCH = {
-    task: Harness(f"medrbench_{task}.json", partial(_refusal, task), record, write_by_id, _cautions)
+HARNESSES = [
+    Harness(f"medrbench_{task}.json", partial(_refusal, task), record, write_by_id, _cautions, task)
     for task, record in (("diagnosis", _diagnosis_record), ("treatment", _treatment_record))
-}
+]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from convert.case import Case, Rejected, Stage
 from convert.dataset.parts import Converted
-from convert.dataset.views import Kept, json_lines, rows_of
+from convert.dataset.rows import ROW_TYPES, Kept, json_lines
 from convert.errors import ConvertError
 from convert.settings import CaseSettings, Target
 
@@ -28,7 +28,7 @@ class Converter:
         if isinstance(case, Rejected):
             return case
         try:
-            lines = {target: json_lines(rows_of(case, target, self.settings)) for target in self.targets}
+            lines = {target: json_lines(ROW_TYPES[target].rows_of(case, self.settings)) for target in self.targets}
         except ValueError as error:
             return _failed(case, "write", error)
         return Kept(case.split, lines)

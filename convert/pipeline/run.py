@@ -14,8 +14,8 @@ from convert.dataset.folder import CARD, MANIFEST, REJECTED, REPORT
 from convert.dataset.hashing import hash_file, hash_folder
 from convert.dataset.manifest import Manifest
 from convert.dataset.parts import Converted, Parts
+from convert.dataset.rows import Kept
 from convert.dataset.staging import existing_output, staging_for
-from convert.dataset.views import Kept
 from convert.errors import ConvertError
 from convert.llm.client import Usage
 from convert.llm.endpoint import resolve_endpoint

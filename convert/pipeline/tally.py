@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from convert.case import Case, Rejected
 from convert.dataset.manifest import UNKNOWN_LICENSE, Counts, JudgeUse, LlmUse, MeasuredQuality, Table
-from convert.dataset.views import Kept
+from convert.dataset.rows import Kept
 from convert.settings import Target
 
 _SUMMED = ("sentences", "sentences_kept_whole", "llm_sentences", "llm_repaired", "llm_fallbacks")

@@ -10,7 +10,7 @@ from datasets import IterableDataset, load_dataset
 from convert.auditing.folder import audit_folder
 from convert.dataset.folder import check_files
 from convert.dataset.manifest import Manifest
-from convert.dataset.views import json_lines
+from convert.dataset.rows import json_lines
 from convert.errors import CheckFailedError
 from convert.licenses import terms_of
 from convert.reporting.markdown import one_line

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template, Templa
 from convert.dataset.folder import CARD
 from convert.dataset.manifest import Manifest
 from convert.dataset.releases import Release
-from convert.dataset.rows import Row, column_descriptions
+from convert.dataset.rows import ROW_TYPES, Row
 from convert.errors import ConvertError
 from convert.licenses import terms_of
 from convert.reporting import markdown
@@ -44,7 +44,7 @@ def render_card(manifest: Manifest, folder: Path, *, template: Path | None = Non
     """The card of a folder whose shards are in place."""
     articles, more_articles = credited_articles(manifest, folder)
     common = Row.model_fields
-    columns = {target: column_descriptions(target) for target in manifest.targets}
+    row_types = {target: ROW_TYPES[target] for target in manifest.targets}
     context = {
         "manifest": manifest,
         "source": manifest.source,
@@ -53,10 +53,13 @@ def render_card(manifest: Manifest, folder: Path, *, template: Path | None = Non
         "articles": articles,
         "more_articles": more_articles,
         "licenses": {name: terms_of(name) for name in manifest.licenses},
+        "row_types": row_types,
         "common_columns": {name: field.description for name, field in common.items()},
         "added_columns": {
-            target: {name: text for name, text in described.items() if name not in common}
-            for target, described in columns.items()
+            target: {
+                name: field.description or "" for name, field in row_type.model_fields.items() if name not in common
+            }
+            for target, row_type in row_types.items()
         },
         "load_call": load_call(manifest, "path/to/this/folder"),
         "releases": (),

@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from convert.case import Article, Case
-from convert.dataset.folder import fullest_target, read_shards
+from convert.dataset.folder import read_shards
 from convert.dataset.manifest import Manifest
-from convert.dataset.rows import case_of
+from convert.dataset.rows import case_of, fullest_target
 
 MAX_ARTICLES = 200
 

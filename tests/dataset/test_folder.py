@@ -9,8 +9,7 @@ import pytest
 from convert import ConvertError
 from convert.dataset.columns import arrow_schema
 from convert.dataset.folder import check_files, read_cases, read_manifest, read_rows
-from convert.dataset.rows import ROW_TYPES
-from convert.dataset.views import json_lines
+from convert.dataset.rows import ROW_TYPES, json_lines
 from tests.small_conversions import convert, questions
 
 # Written by the first release. Never regenerate it.

@@ -1,27 +1,27 @@
 """`convert export`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option, Typer
 
 from convert.cli.options import AsJson, Folder
 from convert.cli.output import plain_console, print_summary
+from convert.exports import Format, Task
 from convert.settings import Target
 
 if TYPE_CHECKING:
     from convert.api.export import ExportSummary
 
-Format = Annotated[
-    Literal["mediq", "agentclinic", "medrbench", "aie", "craft-md", "jsonl"],
+FormatName = Annotated[
+    Format,
     Option("--format", case_sensitive=False, help="The harness to write for, or jsonl for the rows as they are."),
 ]
 # A string, as a Path would lose the final slash that marks a new folder.
 Out = Annotated[str, Option("--out", metavar="PATH", help="The file to write, or a folder to write it in.")]
 Split = Annotated[str | None, Option("--split", metavar="NAME", help="Default: the only split, or else test.")]
 Config = Annotated[Target | None, Option("--config", help="For jsonl: whose rows. Default: the first that DIR has.")]
-Task = Annotated[
-    Literal["diagnosis", "treatment"] | None,
-    Option("--task", help="For medrbench. Default: diagnosis, if DIR has such questions."),
+TaskName = Annotated[
+    Task | None, Option("--task", help="For medrbench. Default: diagnosis, if DIR has such questions.")
 ]
 
 
@@ -31,11 +31,11 @@ def register(app: Typer) -> None:
 
 def export(
     folder: Folder,
-    format: Format,
+    format: FormatName,
     out: Out,
     split: Split = None,
     config: Config = None,
-    task: Task = None,
+    task: TaskName = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a converted split as a file that another benchmark's harness runs unchanged."""

@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 Column = NDArray[np.float64]
 Statistic = Callable[..., float | None]
@@ -23,6 +25,8 @@ class Estimate:
     high: float | None
     n: int
     """The number of consultations that it rests on."""
+    is_share: Annotated[bool, Field(exclude=True)] = True
+    """Whether it reads as a percentage, unlike a count or a correlation. The JSON leaves this out."""
 
 
 def proportion(successes: Sequence[bool]) -> Estimate | None:

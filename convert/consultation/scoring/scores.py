@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from convert.consultation.scoring import estimates
@@ -32,6 +32,10 @@ class Scores:
     levels: tuple[LevelScores, ...]
 
 
+class _Amount(float):
+    """A consultation's figure that is no share."""
+
+
 def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
     played = [transcript for transcript in transcripts if transcript.outcome != "failed"]
     graded = [transcript for transcript in played if transcript.outcome in ("correct", "wrong")]
@@ -43,7 +47,7 @@ def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
     metrics = {
         "accuracy": _accuracy(graded),
         "accuracy_with_unparsable": _accuracy(keyed),
-        **{name: estimates.mean(values) for name, values in by_metric.items()},
+        **{name: _mean(values) for name, values in by_metric.items()},
         **_confidence_metrics(graded),
     }
     outcomes = Counter(transcript.outcome for transcript in transcripts)
@@ -59,6 +63,14 @@ def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
     )
 
 
+def _mean(values: Sequence[float]) -> Estimate | None:
+    return _no_share(estimates.mean(values)) if isinstance(values[0], _Amount) else estimates.mean(values)
+
+
+def _no_share(estimate: Estimate | None) -> Estimate | None:
+    return estimate and replace(estimate, is_share=False)
+
+
 def _accuracy(transcripts: Sequence[Transcript]) -> Estimate | None:
     cases = defaultdict(list)
     for transcript in transcripts:
@@ -72,14 +84,14 @@ def _case_metrics(transcript: Transcript) -> dict[str, float]:
     setting, turns, hidden = transcript.conditions.setting, transcript.turns, set(transcript.hidden_fact_ids)
     if setting != "interactive" and setting not in TEST_SETTINGS:
         return {}
-    metrics = {"turns": float(turns[-1].number if turns else 0)}
+    metrics: dict[str, float] = {"turns": _Amount(turns[-1].number if turns else 0)}
     if hidden:
         uncovered = hidden.intersection(fact_id for turn in turns for fact_id in turn.fact_ids)
         metrics["facts_uncovered" if setting == "interactive" else "test_recall"] = len(uncovered) / len(hidden)
     if setting == "interactive":
         metrics |= dialogue_metrics(transcript.record, transcript.context, turns)
         if turns:
-            metrics["words_per_turn"] = sum(len(turn.doctor.split()) for turn in turns) / len(turns)
+            metrics["words_per_turn"] = _Amount(sum(len(turn.doctor.split()) for turn in turns) / len(turns))
     elif hidden and turns:
         found = {turn.doctor.lower(): bool(turn.fact_ids) for turn in turns}
         metrics["test_precision"] = sum(found.values()) / len(found)
@@ -94,13 +106,13 @@ def _confidence_metrics(graded: Sequence[Transcript]) -> dict[str, Estimate | No
     pairs = [[row[:2] for row in case] for case in rows.values()]
     metrics = {
         "confidence": estimates.bootstrap(estimates.average, [[row[:1] for row in case] for case in pairs]),
-        "confidence_auroc": estimates.bootstrap(estimates.auroc, pairs),
-        "confidence_pearson": estimates.bootstrap(estimates.pearson, pairs),
-        "confidence_spearman": estimates.bootstrap(estimates.spearman, pairs),
+        "confidence_auroc": _no_share(estimates.bootstrap(estimates.auroc, pairs)),
+        "confidence_pearson": _no_share(estimates.bootstrap(estimates.pearson, pairs)),
+        "confidence_spearman": _no_share(estimates.bootstrap(estimates.spearman, pairs)),
     }
     for correlation in (estimates.pearson, estimates.spearman):
         statistic = estimates.across_levels(correlation)
-        metrics[f"level_{correlation.__name__}"] = estimates.bootstrap(statistic, list(rows.values()))
+        metrics[f"level_{correlation.__name__}"] = _no_share(estimates.bootstrap(statistic, list(rows.values())))
     return metrics
 
 
