@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterator
 from typing import Literal, get_args
 
 from convert.auditing.findings import Finding, Severity
-from convert.case import Case, Fact
-from convert.labelling.assertions import assertion_of
-from convert.openings.stated import names_answer
+from convert.case import Case
+from convert.diagnoses.naming import leaking_fact, names_diagnosis
 from convert.questions.figures import cites_missing_figure
 from convert.questions.finding import find_question
 from convert.sources.ids import letters_and_digits
@@ -26,7 +25,6 @@ CHECKS: tuple[str, ...] = (*get_args(ErrorCheck), *get_args(WarningCheck))
 
 _SINGLE_THINGS = re.compile(r"\([^()]{0,200}\)|“[^“”]{0,400}”|\"[^\"]{0,400}\"|\bbetween [^,;]{1,40}? and\b")
 _JOINT = re.compile(r"; | (?:and|but) |, [^,]{1,60}, or ")
-_ACRONYM = re.compile(r"\(([A-Z][A-Z0-9]{2,7})\)")
 
 
 def finding(
@@ -93,24 +91,12 @@ def _names(answer: str, option: str, options: Collection[str]) -> bool:
 
 
 def leak_findings(case: Case) -> Iterator[Finding]:
-    if gives_answer(case.initial_presentation, case.answer):
+    if names_diagnosis(case.initial_presentation, case.answer):
         yield finding(
             case, "answer_leak", f'The opening names the answer, "{case.answer}".', fact=case.initial_presentation
         )
-    elif case.question_type == "diagnosis":
-        leak = next((fact for fact in case.facts if _leaks(fact, case.answer)), None)
-        if leak:
-            yield finding(case, "answer_leak", f'A fact names the diagnosis, "{case.answer}".', fact=leak.text)
-
-
-def _leaks(fact: Fact, answer: str | None) -> bool:
-    return fact.visibility != "withheld" and gives_answer(fact.text, answer) and assertion_of(fact.text) != "absent"
-
-
-def gives_answer(text: str, answer: str | None) -> bool:
-    """Whether the text has the answer, or the acronym that the answer gives for itself."""
-    acronym = _ACRONYM.search(answer or "")
-    return names_answer(text, answer) or bool(acronym and re.search(rf"\b{acronym[1]}\b", text))
+    elif leak := leaking_fact(case):
+        yield finding(case, "answer_leak", f'A fact names the diagnosis, "{case.answer}".', fact=leak.text)
 
 
 def _holds_case_data(question: str) -> bool:

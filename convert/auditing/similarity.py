@@ -1,6 +1,5 @@
 """Finds near-duplicates among many texts, by MinHash: 128 bytes a text, and no comparison of all pairs."""
 
-import re
 from collections.abc import Iterator
 from hashlib import shake_128
 from zlib import crc32
@@ -8,13 +7,14 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from convert.text.words import plain_words
+
 # The share of neighbouring word pairs that two texts have in common (Jaccard) from which they count as alike.
 THRESHOLD = 0.65
 _HASHES = 128
 # Texts are compared only where four hashes in a row agree, and each with no more than this many of those.
 _CANDIDATES_PER_BAND = 8
 _BLOCK = 1 << 14
-_WORD = re.compile(r"[^\W_]+")
 _MULTIPLIERS = np.frombuffer(shake_128(b"medconvert").digest(8 * _HASHES), dtype="<u8") | np.uint64(1)
 
 
@@ -25,7 +25,7 @@ class Signatures:
         self._bytes = bytearray()
 
     def append(self, text: str) -> None:
-        words = _WORD.findall(text.lower())
+        words = plain_words(text)
         pairs = {crc32(f"{first} {second}".encode()) for first, second in zip(["", *words], [*words, ""], strict=True)}
         smallest = (np.fromiter(pairs, dtype=np.uint64)[:, None] * _MULTIPLIERS).min(axis=0)
         # The top bits of a minimum are nearly always zero, so one byte from further down is kept.

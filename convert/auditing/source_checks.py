@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from convert.auditing.findings import Finding, Severity
 from convert.case import Case, Rejected
-from convert.openings.stated import names_answer
+from convert.diagnoses.naming import names_diagnosis
 
 # UTF-8 that was read as Windows-1252 ("38Â°C"), or a character that an earlier program lost.
 _GARBLED = re.compile("[ÂÃ][\u00a0-\u00bf]|â€|â‰|Î[¼±²]|\ufffd")
@@ -44,11 +44,13 @@ def _faults(case: Case) -> Iterator[tuple[str, str]]:
 
 def _states_answer(case: Case) -> bool:
     """A vignette that names other options too, as a list of drugs does, gives nothing away."""
-    shown = " | ".join([*(fact.text for fact in case.known_facts), case.question])
+    shown = [*(fact.text for fact in case.known_facts), case.question]
+
+    def is_named(answer: str | None) -> bool:
+        return any(names_diagnosis(text, answer) for text in shown)
+
     others = (option.text for option in case.options if option.key != case.answer_key)
-    return names_answer(shown, case.answer) and (
-        "answer_in_facts" in case.flags or not any(names_answer(shown, text) for text in others)
-    )
+    return is_named(case.answer) and ("answer_in_facts" in case.flags or not any(map(is_named, others)))
 
 
 def option_findings(case: Case) -> Iterator[Finding]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from convert.auditing.checks import gives_answer
 from convert.case import Case, Fact, Rejected
 from convert.corrections.file import Correction, Corrections
+from convert.diagnoses.naming import names_diagnosis
 from convert.errors import CheckFailedError, ConvertError
 from convert.labelling.facts import label_facts
 from convert.verification.cases import case_faults
@@ -93,6 +93,6 @@ def _problems(case: Case, correction: Correction, record: RecordCheck) -> list[t
             ("opening_unsupported", f"the opening {fault.message}")
             for fault in record.summary_faults(correction.opening)
         ]
-        if gives_answer(correction.opening, case.answer):
+        if names_diagnosis(correction.opening, case.answer):
             problems.append(("answer_leak", f'the opening names the answer, "{case.answer}"'))
     return problems

@@ -4,37 +4,10 @@ import re
 from collections.abc import Iterator
 
 from convert.diagnoses.disease_names import disease_names
+from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import cues
 
-BRACKETED = re.compile(r"\(([A-Za-z][\w-]{1,9})\)")
 _ALIAS = re.compile(r"(?:also|formerly|previously|otherwise|commonly) (?:known as|called|termed|named|referred to as) ")
-
-
-def definitions(article: str) -> dict[str, str]:
-    """Each abbreviation that the text spells out, as in "renal cell carcinoma (RCC)", with its long form."""
-    defined: dict[str, str] = {}
-    for found in BRACKETED.finditer(article):
-        short = found[1].removesuffix("s")
-        if sum(map(str.isupper, short)) >= 2 and short not in defined:
-            before = re.split(r"[.,;:()\n] ?", article[max(0, found.start() - 120) : found.start()])[-1]
-            if long_form := _long_form(short, before.split()[-len(short) - 3 :]):
-                defined[short] = long_form
-    return defined
-
-
-def _long_form(short: str, words: list[str]) -> str | None:
-    """The last words whose initials are the abbreviation's letters, or else the fewest that hold them in order."""
-    letters = [letter for letter in short.lower() if letter.isalpha()]
-    phrases = [" ".join(words[start:]) for start in reversed(range(len(words)))]
-    for phrase in phrases:
-        initials = [word[0] for word in re.findall(r"[^\W\d]{2,}", phrase.lower()) if word not in ("of", "the", "and")]
-        if sorted(initials) == sorted(letters):
-            return phrase
-    for phrase in phrases:
-        rest = iter(phrase.lower())
-        if phrase[0].lower() == letters[0] and all(letter in rest for letter in letters):
-            return phrase
-    return None
 
 
 def initialisms(text: str) -> dict[str, str]:

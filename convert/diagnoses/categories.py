@@ -5,8 +5,9 @@ from collections import Counter
 from functools import cache, lru_cache
 
 from convert.text.lexicon import cue_groups
+from convert.text.spelling import american
+from convert.text.words import written_words
 
-_WORD = re.compile(r"[^\W_]+")
 _NO_CATEGORY = "none"
 _LONGEST_CUE = 30
 # What follows these is a cause, a companion or a look-alike, and only counts if the words before say nothing.
@@ -44,7 +45,7 @@ def _parts(diagnosis: str) -> list[str]:
 def _pointers(kind: str, text: str) -> list[str]:
     """The category of each word or pair of words that has one, in order."""
     table = _table(kind)
-    words = _WORD.findall(text)
+    words = list(map(american, written_words(text)))
     found = []
     paired = False
     for word, following in zip(words, [*words[1:], ""], strict=False):
@@ -65,4 +66,4 @@ def _category(kind: str, word: str) -> str | None:
 
 @cache
 def _table(kind: str) -> dict[str, str]:
-    return {cue: name for name, cues in cue_groups(f"diagnoses/{kind}").items() for cue in cues}
+    return {american(cue): name for name, cues in cue_groups(f"diagnoses/{kind}").items() for cue in cues}

@@ -1,12 +1,13 @@
 """Finds the words of a diagnosis that name what the patient does not have: negated, ruled out or mimicked."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Set
+from functools import cache
 
-from convert.diagnoses.words import Word, spelt_cues
+from convert.text.phrases import Phrasebook
+from convert.text.spelling import spelt_cues
+from convert.text.words import Word
 
-_LONGEST_CUE = 4
 _STOPS = frozenset(".;\n?!")
-_GROUPS = ("turns", "denied before", "denied after", "harmless")
 
 
 def denied_positions(words: list[Word], named: Set[int]) -> set[int]:
@@ -16,11 +17,11 @@ def denied_positions(words: list[Word], named: Set[int]) -> set[int]:
     # Where the sentence and its last comma-free part began, counting from the last turn.
     sentence = part = 0
     plural = False
-    for position, length, groups in _phrases(words, named):
+    for position, end, groups in _cues().segments(["" if at in named else w.spelling for at, w in enumerate(words)]):
         gap = words[position].gap
         if _STOPS.intersection(gap) or ")" in gap:
             denying = False
-        if "denied after" in groups and _ends_clause(words, position + length):
+        if "denied after" in groups and _ends_clause(words, end):
             denied.update(range(sentence if plural else part, position))
             sentence = part = position
         elif "denied before" in groups and gap != "-":
@@ -53,15 +54,9 @@ def _ends_clause(words: list[Word], position: int) -> bool:
     return words[position].spelling in ("by", "on", "after", "with", "in", "and", "but", "because", "given", "based")
 
 
-def _phrases(words: list[Word], named: Set[int]) -> Iterator[tuple[int, int, set[str]]]:
-    """Each cue, longest first, and each other word: its position, its length and the groups that hold it."""
-    position = 0
-    while position < len(words):
-        length, groups = 1, set[str]()
-        for size in () if position in named else range(min(_LONGEST_CUE, len(words) - position), 0, -1):
-            phrase = " ".join(word.spelling for word in words[position : position + size])
-            if found := {group for group in _GROUPS if phrase in spelt_cues("diagnoses/context", group)}:
-                length, groups = size, found
-                break
-        yield position, length, groups
-        position += length
+@cache
+def _cues() -> Phrasebook[str]:
+    names = ("turns", "denied before", "denied after", "harmless")
+    groups = {name: spelt_cues("diagnoses/context", name) for name in names}
+    groups["denied before"] |= spelt_cues("text/negation", "lists", "nouns", "verbs")
+    return Phrasebook((cue.split(), name) for name, listed in groups.items() for cue in listed)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from convert.text.lexicon import cues
+from convert.text.spelling import spelt_cues
+from convert.text.words import plain_words
 
 _TOKEN = re.compile(r"[^\W_]+(?:(?:[-–/+]|\.(?=\d)|['’](?=\w))[^\W_]+)*(?:(?<=s)['’]|\+)?|[^\w\s]")
-_BRITISH = re.compile(r"(?<=[a-z])ae(?=[a-z]{2})|\boe(?=[a-z]{3})|(?<=[hm])oe(?=[ab])|(?<=um)ou(?=r)")
-_AMERICAN = {"ae": "e", "oe": "e", "ou": "o"}
 _TYPE = re.compile(r"(?:type|grade|stage|class) (?:[0-9]{1,2}|[IVX]{1,4}|[A-Z])[A-Za-z]?\d?$", re.IGNORECASE)
 _LATIN = re.compile(
     r"(?:ans|ens|[aeiou]sa|ica|ta|um|us|aris|alis|vera|gravis|igna|formis|ides|rubra|rosea|alba|versicolor|nodosa|simplex|complex)$"
@@ -30,53 +30,43 @@ class DiseaseName:
     end: int
 
 
-@lru_cache(maxsize=50_000)
-def plain_word(word: str) -> str:
-    """A word in lower case and American spelling, without a possessive or a plural."""
-    word = _BRITISH.sub(lambda found: _AMERICAN[found[0]], re.sub(r"['’]s?$", "", word.lower()))
-    if word in cues("diagnoses/disease_words", "diseases", "kinds") or len(word) < 5:
-        return word
-    return re.sub(r"(?<=ss)es$|(?<![siu])s$", "", re.sub(r"ies$", "y", word))
-
-
-def plain_words(text: str) -> list[str]:
-    return [plain_word(word) for word in re.findall(r"[^\W_]+(?:['’]s\b)?", text)]
-
-
 @cache
 def _endings(group: str) -> tuple[str, ...]:
-    return tuple(cues("diagnoses/disease_words", group))
+    return tuple(spelt_cues("diagnoses/disease_words", group))
 
 
 def is_kind(word: str) -> bool:
-    return word in cues("diagnoses/disease_words", "kinds")
+    return word in spelt_cues("diagnoses/disease_words", "kinds")
 
 
 def is_specific(word: str) -> bool:
     """Whether a plain word names a disease by itself."""
-    if is_kind(word) or word in cues("diagnoses/disease_words", "not diseases"):
+    if is_kind(word) or word in spelt_cues("diagnoses/disease_words", "not diseases"):
         return False
-    return word in cues("diagnoses/disease_words", "diseases") or (len(word) > 5 and word.endswith(_endings("endings")))
+    return word in spelt_cues("diagnoses/disease_words", "diseases") or (
+        len(word) > 5 and word.endswith(_endings("endings"))
+    )
 
 
 def is_tumor(word: str) -> bool:
     is_disease = is_specific(word) or is_kind(word)
     return (
-        is_disease and word.endswith(("oma", "leukemia")) and word not in cues("diagnoses/disease_words", "not tumors")
+        is_disease
+        and word.endswith(("oma", "leukemia"))
+        and word not in spelt_cues("diagnoses/disease_words", "not tumors")
     )
 
 
 def is_germ(word: str) -> bool:
     is_shaped = len(word) > 6 and word.endswith(_endings("germ endings"))
-    return word in cues("diagnoses/disease_words", "germs") or (
-        is_shaped and word not in cues("diagnoses/disease_words", "not germs")
+    return word in spelt_cues("diagnoses/disease_words", "germs") or (
+        is_shaped and word not in spelt_cues("diagnoses/disease_words", "not germs")
     )
 
 
 @lru_cache(maxsize=50_000)
 def _is_head(token: str) -> bool:
-    words = {plain_word(token), plain_word(re.split(r"[-–/]", token)[-1])}
-    return any(is_kind(word) or is_specific(word) for word in words)
+    return any(is_kind(word) or is_specific(word) for word in plain_words(token)[-1:])
 
 
 def _can_modify(token: str) -> bool:

@@ -5,17 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from convert.diagnoses.abbreviations import BRACKETED, initialisms
-from convert.diagnoses.disease_names import (
-    disease_names,
-    is_germ,
-    is_kind,
-    is_specific,
-    is_tumor,
-    plain_word,
-    plain_words,
-)
+from convert.diagnoses.abbreviations import initialisms
+from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific, is_tumor
+from convert.text.acronyms import BRACKETED, own_acronyms
 from convert.text.lexicon import cues
+from convert.text.spelling import spell, spelt_cues
+from convert.text.words import plain_words
 
 # What follows these is the setting or the consequence of a diagnosis, which the doctor may be told.
 _SETTING = re.compile(
@@ -52,8 +47,8 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=4096)
 def telling_stems(text: str) -> frozenset[str]:
     """The stems that tell one disease from another."""
-    idle = cues("diagnoses/disease_words", "qualifiers", "filler")
-    return frozenset(stem(word) for word in plain_words(text) if word not in idle and word not in cues("text/words"))
+    idle = spelt_cues("diagnoses/disease_words", "qualifiers", "filler"), spelt_cues("text/words")
+    return frozenset(stem(word) for word in plain_words(text) if not any(word in listed for listed in idle))
 
 
 class SearchText:
@@ -113,9 +108,7 @@ def _from_names(diagnoses: list[str], abbreviations: frozenset[str]) -> Mentions
             combinations |= _combinations(BRACKETED.sub("", name.text))
             words |= _naming_words(name.core)
         words |= _causes(diagnosis, main)
-        abbreviations |= {
-            short for name in names for short in BRACKETED.findall(name.core[-12:]) if not short[1:].islower()
-        }
+        abbreviations |= {short for name in names for short in own_acronyms(name.core[-12:])}
         abbreviations |= set(_GENE.findall(diagnosis))
     words |= {synonym for word in words for synonym in _sets("synonyms").get(word, ())}
     words |= {form for word in words for form in _derived(word)}
@@ -158,8 +151,8 @@ def _causes(diagnosis: str, main: str) -> set[str]:
     for found in _SPECIES.finditer(diagnosis):
         is_cause = re.search(r"(?:by|to) $", diagnosis[: found.start()])
         is_infection = re.match(r" (?:infection|bacter|\w+itis)", diagnosis[found.end() :]) and found[0] in main
-        if is_germ(found[1].lower()) or ((is_cause or is_infection) and not is_specific(plain_word(found[2]))):
-            germs |= {plain_word(found[1]), plain_word(found[2])}
+        if is_germ(found[1].lower()) or ((is_cause or is_infection) and not is_specific(spell(found[2]))):
+            germs |= {spell(found[1]), spell(found[2])}
     return {germ for germ in germs if not is_kind(germ)}
 
 
@@ -175,4 +168,4 @@ def _derived(word: str) -> set[str]:
     root = _SUFFIX.sub("", word)
     if len(root) < _SHORTEST_ROOT or not (is_germ(word) or (is_specific(word) and not _root(word))):
         return set()
-    return {plain_word(root + ending) for ending in _ENDINGS} | ({root} if root.endswith("oid") else set())
+    return {spell(root + ending) for ending in _ENDINGS} | ({root} if root.endswith("oid") else set())

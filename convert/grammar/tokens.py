@@ -1,17 +1,15 @@
-"""Cuts a sentence into tokens with spaCy. Brackets ride on the word before them, and a quotation is one token."""
+"""Cuts a sentence into tokens. Brackets ride on the word before them, and a quotation is one token."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal, cast
-
-from spacy.tokenizer import Tokenizer
-from spacy.vocab import Vocab
 
 from convert.case import Span
 from convert.grammar.word_classes import WordClasses, word_classes
 from convert.text.lexicon import cue_groups
+from convert.text.phrases import Phrasebook
 
 Tag = Literal[
     "noun",
@@ -72,7 +70,8 @@ _ENCLOSED = re.compile(
     r"""\((?:[^()]|\([^()]{0,200}\)){0,400}\)|\[[^\[\]]{0,400}\]|“[^“”]{0,600}”|"(?<![\w.,]")[^"]{0,600}"|"""
     r"""‘(?<!\w‘)[^‘’]{0,200}’(?!\w)|'(?<!\w')[^']{0,80}'(?!\w)"""
 )
-_MAY_DIVIDE = re.compile(r"[,;:\s]")
+# Only spaces and clause punctuation divide, so that "mg/dL", "2-year-old", "1,200" and "1:80" stay whole.
+_TOKEN = re.compile(r"(?:[^\s,;:]|(?:,(?![a-z])|:)(?=[^\s,;:]))+|[,;:]")
 _ASIDE = "\ue000"
 _QUOTE = "\ue001"
 
@@ -116,22 +115,11 @@ def last_index_of(tokens: Tokens, *tags: Tag) -> int:
 
 
 @cache
-def _tokenizer() -> Tokenizer:
-    """Splits at spaces and clause punctuation only, so that "mg/dL" and "2-year-old" stay whole."""
-    return Tokenizer(
-        Vocab(), suffix_search=re.compile(r"[,;:]$").search, infix_finditer=re.compile(r";|,(?=[a-z])").finditer
-    )
-
-
-@cache
-def _phrases() -> dict[str, dict[str, Tag]]:
-    """The fixed phrases and their tags by first word, longest first."""
+def _fixed_phrases() -> Phrasebook[Tag]:
     groups = [(name, listed) for name, listed in cue_groups("grammar/splitting").items() if name.startswith("phrases:")]
-    tags = {phrase: cast(Tag, name.removeprefix("phrases:")) for name, listed in groups for phrase in listed}
-    phrases: dict[str, dict[str, Tag]] = {}
-    for phrase in sorted(tags, key=len, reverse=True):
-        phrases.setdefault(phrase.split()[0], {})[phrase] = tags[phrase]
-    return phrases
+    return Phrasebook(
+        (one.split(), cast(Tag, name.removeprefix("phrases:"))) for name, listed in groups for one in listed
+    )
 
 
 def _masked(sentence: str) -> str:
@@ -144,43 +132,11 @@ def _masked(sentence: str) -> str:
 def tokenise(text: str, span: Span) -> Tokens:
     """The tokens of one sentence without its full stop. Only fixed phrases are tagged yet."""
     sentence = span.of(text).rstrip(". ")
-    masked = _masked(sentence)
-    phrases = _phrases()
+    found = list(_TOKEN.finditer(_masked(sentence)))
+    words = ["" if _QUOTE in one[0] else one[0].replace(_ASIDE, "") for one in found]
     tokens: Tokens = []
-    at = done = 0
-    for chunk in masked.split(" "):
-        for first, last, word, tag, classes in _chunk_words(chunk):
-            start, end = at + first, at + last
-            if start < done:
-                continue
-            if word in phrases and (phrase := _phrase_at(masked, start, phrases[word])):
-                word, tag, classes, end = phrase, phrases[word][phrase], word_classes(phrase), start + len(phrase)
-            tokens.append(Token(sentence[start:end], word, tag, classes, span.start + start, span.start + end))
-            done = end
-        at += len(chunk) + 1
+    for first, after, tags in _fixed_phrases().segments(words):
+        start, end, word = found[first].start(), found[after - 1].end(), " ".join(words[first:after])
+        tag: Tag = tags[-1] if tags else "untagged" if word else "noun"
+        tokens.append(Token(sentence[start:end], word, tag, word_classes(word), span.start + start, span.start + end))
     return tokens
-
-
-@lru_cache(maxsize=50_000)
-def _chunk_words(chunk: str) -> tuple[tuple[int, int, str, Tag, WordClasses], ...]:
-    """The words between two spaces. Most chunks recur, and a spaCy document costs far more than a look-up."""
-    parts = [(part.idx, part.text) for part in _tokenizer()(chunk)] if _MAY_DIVIDE.search(chunk) else [(0, chunk)]
-    words = []
-    for start, part in parts:
-        word = "" if _QUOTE in part else part.replace(_ASIDE, "")
-        tag: Tag = "untagged" if word else "noun"
-        if part.strip():
-            words.append((start, start + len(part), word, tag, word_classes(word)))
-    return tuple(words)
-
-
-def _phrase_at(masked: str, start: int, phrases: Collection[str]) -> str | None:
-    """The first of the phrases that stands here and ends where a word does."""
-    for phrase in phrases if masked.startswith(tuple(phrases), start) else ():
-        if masked.startswith(phrase, start):
-            end = start + len(phrase)
-            chunk_start = masked.rfind(" ", 0, end) + 1
-            words = _chunk_words(masked[chunk_start:].partition(" ")[0])
-            if any(chunk_start + last == end for _, last, *_ in words):
-                return phrase
-    return None

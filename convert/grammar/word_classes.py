@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from convert.grammar.dictionary import inflections_of, lemmas_of
+from lemminflect import getAllInflections, getAllLemmas
+
 from convert.text.lexicon import cue_groups, cues
 
 _ADJECTIVE_ENDINGS = (
@@ -62,12 +63,18 @@ def word_classes(word: str) -> WordClasses:
 
 
 def _looked_up(word: str) -> WordClasses | None:
-    lemmas = lemmas_of(word) if word.isalpha() else {}
+    lemmas = getAllLemmas(word) if word.isalpha() else {}
     if not lemmas:
         return None
     verb = lemmas.get("VERB", ("",))[0]
     singular = lemmas.get("NOUN", (word,))[0]
     return WordClasses(singular, "NOUN" in lemmas, "ADJ" in lemmas, "ADV" in lemmas, verb, _forms(word, verb))
+
+
+@cache
+def inflections_of(verb: str) -> dict[str, tuple[str, ...]]:
+    """The forms of a lower-case verb, by Penn tag: "VBD", "VBZ" and so on."""
+    return dict(getAllInflections(verb, upos="VERB"))
 
 
 def _forms(word: str, verb: str) -> frozenset[str]:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from convert.case import ReportContext
-from convert.diagnoses.abbreviations import definitions
-from convert.diagnoses.disease_names import DiseaseName, is_germ, is_kind, is_specific, plain_words
+from convert.diagnoses.disease_names import DiseaseName, is_germ, is_kind, is_specific
 from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.reports.evidence import Evidence, gather_evidence
+from convert.text.acronyms import definitions
 from convert.text.lexicon import cues
+from convert.text.words import plain_words
 
 # A disease counts each kind of evidence once, and only its best place in the title.
 _WEIGHTS = {

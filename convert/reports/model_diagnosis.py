@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from convert.case import Case, ReportContext, Section
-from convert.diagnoses.abbreviations import definitions
 from convert.diagnoses.disease_names import disease_names
 from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
-from convert.diagnoses.quotes import find_quote
+from convert.diagnoses.naming import find_quote
 from convert.reports.diagnosis import weigh_diagnosis
 from convert.reports.role_cues import cues_in
+from convert.text.acronyms import definitions
 from convert.text.lexicon import cues
 
 BACKGROUND: tuple[Section, ...] = ("past_history", "family_history", "medications", "allergies")

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from convert.diagnoses.disease_names import disease_names, is_tumor, plain_words
+from convert.diagnoses.disease_names import disease_names, is_tumor
 from convert.diagnoses.mentions import Mentions, SearchText
 from convert.reports.role_cues import AFTERMATH, FINDINGS, INTERVENTIONS, PAST, Cues, cues_in
 from convert.reports.turns import find_turns, settles
 from convert.text.lexicon import cue_pattern
+from convert.text.words import plain_words
 
 # "names_diagnosis" is a finding or a piece of history that would be askable but for its wording.
 Role = Literal["diagnosis", "names_diagnosis", "treatment", "outcome"]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from convert.case import Case, Flag, Rejected
-from convert.openings.stated import is_only_arrival, names_answer
+from convert.diagnoses.naming import leaking_fact
+from convert.openings.stated import is_only_arrival
 from convert.questions.figures import cites_missing_figure
 from convert.questions.finding import leans_on
 from convert.text.demographics import is_about_patient
@@ -15,8 +16,7 @@ def flag_case(case: Case) -> Case:
         "missing_figure": cites_missing_figure(case.vignette)
         or (bool(case.options) and all(cites_missing_figure(option.text) for option in case.options)),
         "no_patient": not is_about_patient(case),
-        "answer_in_facts": case.question_type == "diagnosis"
-        and names_answer(" | ".join(fact.text for fact in case.known_facts), case.answer),
+        "answer_in_facts": leaking_fact(case) is not None,
         "question_needs_context": len(case.facts) > 1 and leans_on(case.question, case.initial_presentation),
     }
     return case.flagged(*(flag for flag, holds in checks.items() if holds))

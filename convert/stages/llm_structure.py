@@ -8,7 +8,7 @@ from typing import Any
 from convert.case import Case, ReportContext, Section
 from convert.diagnoses.categories import category_names
 from convert.diagnoses.disease_names import disease_names
-from convert.diagnoses.quotes import find_quote
+from convert.diagnoses.naming import find_quote
 from convert.layout.sentences import find_sentences
 from convert.llm.client import ChatClient
 from convert.llm.structuring import MOST_REASONING_STEPS, Structure, ask_for_structure

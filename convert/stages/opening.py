@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Visibility
+from convert.diagnoses.naming import names_diagnosis
 from convert.openings.minimal import bare_opening, openings
-from convert.openings.stated import content_words, names_answer, says_no_more
+from convert.openings.stated import content_words, says_no_more
 from convert.settings import OpeningStyle
 from convert.text.demographics import is_about_patient
 
@@ -41,7 +42,7 @@ class ChooseOpening:
 
 
 def _leaks(opening: str, case: Case) -> bool:
-    if names_answer(opening, case.answer) or names_answer(opening, case.diagnosis):
+    if names_diagnosis(opening, case.answer) or names_diagnosis(opening, case.diagnosis):
         return True
     withheld = [fact for fact in case.facts if fact.visibility == "withheld"]
     return any(says_no_more(fact.text, content_words(opening)) for fact in withheld)

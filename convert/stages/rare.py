@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from convert.case import Case
-from convert.diagnoses.acronyms import spelt_out
 from convert.diagnoses.rare.matching import find_rare_diseases
 from convert.diagnoses.rare.orphanet import load_vocabulary
+from convert.text.acronyms import definitions, spelt_out
 
 
 class TagRareDiseases:
@@ -18,5 +18,5 @@ class TagRareDiseases:
             return case
         title = case.article.title if case.article else None
         abstract = case.report.abstract if case.report else None
-        diagnosis = spelt_out(case.diagnosis, "\n".join(filter(None, (title, abstract, case.vignette))))
+        diagnosis = spelt_out(case.diagnosis, definitions("\n".join(filter(None, (title, abstract, case.vignette)))))
         return replace(case, rare_diseases=find_rare_diseases(diagnosis, self._vocabulary))

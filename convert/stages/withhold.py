@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, ReportContext, Section
-from convert.diagnoses.abbreviations import aliases, definitions, initialisms
+from convert.diagnoses.abbreviations import aliases, initialisms
 from convert.diagnoses.mentions import Mentions, mentions_of
-from convert.openings.stated import names_answer
+from convert.diagnoses.naming import names_diagnosis
 from convert.reports.diagnosis import weigh_diagnosis
 from convert.reports.roles import Role, Told, find_roles
+from convert.text.acronyms import definitions
 
 _ENDINGS: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
 
@@ -45,7 +46,7 @@ def _mentions(case: Case, report: ReportContext) -> list[Mentions]:
 
 def _placed(fact: Fact, role: Role | None, case: Case) -> Fact:
     is_asked = case.question_type != "treatment"
-    if role is None and is_asked and names_answer(fact.text, case.diagnosis):
+    if role is None and is_asked and names_diagnosis(fact.text, case.diagnosis):
         role = "names_diagnosis"
     if role == "names_diagnosis":
         return replace(

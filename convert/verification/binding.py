@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from convert.text.lexicon import cues
 from convert.verification.pairing import Statement
 from convert.verification.passage import TIME_UNITS, Passage
 
@@ -91,6 +92,11 @@ def _could_be_swapped(statement: Statement, at: int, rival: int, same: list[int]
     if at not in statement.units:
         # In "left and right kidneys", the first has no words of its own.
         return statement.exact or any(source.segment_at[place].content[-1:] != [place] for place in same)
+    # "For 2 days" can't have taken the place of "at 16 weeks".
+    before = statement.words[at - 1].text
+    keeps_preposition = before != source.words[rival - 1].text and any(before == source.words[p - 1].text for p in same)
+    if keeps_preposition and before in cues("text/words", "prepositions") and not _holds_segment(statement, at, rival):
+        return False
     ours, theirs = measure_of(statement, at), measure_of(source, rival)
     is_apart = own_fit == 0 or _holds_segment(statement, at, rival)
     return ours == theirs or (is_apart and not {ours, theirs} & {"age", "time"})

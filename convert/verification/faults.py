@@ -7,7 +7,6 @@ from convert.verification.attribution import person_faults
 from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.people import People, other_people
 from convert.verification.polarity import polarity_faults
-from convert.verification.recut import is_recut
 from convert.verification.values import value_faults
 from convert.verification.wording import broken_off, crossing, invention, losses
 
@@ -28,8 +27,6 @@ def find_faults(source: str, statements: Sequence[str], *, context: str = "", he
     whole = f"{headings}\n{source}" if headings else source
     # "The patient" for "she" may be wrong, which only the context can tell.
     names_patient = bool(context) and any(_adds_patient(text, source) for text in statements)
-    if not names_patient and is_recut(whole, statements):
-        return []
     passage = SourceText(whole)
     facts = [Statement(text, passage, exact=True) for text in statements]
     borrows = any(fact.new_keys() for fact in facts)

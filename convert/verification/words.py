@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from convert.text.lexicon import cue_groups, cues
+from convert.text.phrases import Phrasebook
+from convert.text.spelling import number_words, spell
 
 Role = Literal["word", "label", "number", "unit", "frame", "negation", "grammar", "break"]
 
@@ -22,11 +24,6 @@ _TOKEN = re.compile(
 SENTENCE_BREAKS = frozenset(".|\n?!")
 CLAUSE_BREAKS = SENTENCE_BREAKS | {";", "but", "however", "although", "though", "whereas", "while"}
 _BREAKS = CLAUSE_BREAKS | {",", "and", "or"}
-_SMALL_NUMBERS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 
 
 class Term(NamedTuple):
@@ -47,13 +44,8 @@ ABNORMAL = "abnormal"
 def read_terms(text: str) -> list[Term]:
     """One word for each of `term_offsets`. A phrase stands in its first word's place, and leaves the others blank."""
     words = list(map(_word, _TOKEN.findall(text)))
-    phrases = _phrases()
-    for at in [at for at, word in enumerate(words) if word.text in phrases]:
-        for texts, meaning in phrases.get(words[at].text, ()):
-            end = at + len(texts)
-            if end <= len(words) and words[at + 1].text == texts[1] and texts == [w.text for w in words[at:end]]:
-                words[at:end] = [meaning, *[BLANK] * (len(texts) - 1)]
-                break
+    for start, end, (meaning, *_) in _phrases().find([word.text for word in words]):
+        words[start:end] = [meaning, *[BLANK] * (end - start - 1)]
     return words
 
 
@@ -125,11 +117,9 @@ def _number(token: str) -> str:
 def _stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word
-    word = word[:-2].replace("ae", "e").replace("oe", "e").replace("our", "or") + word[-2:] if len(word) > 5 else word
-    if word.endswith(("ies", "ied")) and len(word) > 4:
+    word = spell(word)
+    if word.endswith("ied") and len(word) > 4:
         return word[:-3] + "y"
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        word = word[:-1]
     if word.endswith("ly") and len(word) > 5 and not word.endswith(("ily", "aly")):
         word = word[:-2]
     if word.endswith("ing") and len(word) > 4:
@@ -149,10 +139,7 @@ def _roles() -> dict[str, Role]:
 
 @cache
 def _numbers() -> dict[str, str]:
-    small = {word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split())}
-    tens = {word: str(20 + 10 * place) for place, word in enumerate(_TENS.split())}
-    compounds = {f"{ten} {word}": tens[ten][0] + digit for ten in tens for word, digit in list(small.items())[1:10]}
-    return small | tens | compounds | {"twice": "2", "thrice": "3"}
+    return {word: str(value) for word, value in number_words().items()} | {"twice": "2", "thrice": "3"}
 
 
 @cache
@@ -168,13 +155,8 @@ def _paraphrases() -> dict[str, str]:
 
 
 @cache
-def _phrases() -> dict[str, list[tuple[list[str], Term]]]:
-    """Phrases of several words by their first word, longest first."""
+def _phrases() -> Phrasebook[Term]:
     meanings = {phrase: _meaning(name, phrase) for phrase, name in _paraphrases().items()}
     meanings |= {phrase: Term(phrase, unit, "unit") for phrase, unit in _units().items()}
     meanings |= {phrase: Term(phrase, value, "number") for phrase, value in _numbers().items()}
-    phrases: dict[str, list[tuple[list[str], Term]]] = {}
-    for phrase in sorted(meanings, key=len, reverse=True):
-        if " " in phrase:
-            phrases.setdefault(phrase.split()[0], []).append((phrase.split(), meanings[phrase]))
-    return phrases
+    return Phrasebook((phrase.split(), term) for phrase, term in meanings.items() if " " in phrase)

@@ -196,3 +196,9 @@ TEXTS = st.lists(st.sampled_from(PIECES.split()) | st.text(max_size=3), max_size
 @given(TEXTS, st.lists(TEXTS, max_size=3), TEXTS)
 def test_any_text_gets_a_verdict_and_a_new_number_never_passes(source, facts, context):
     assert find_faults(source, [*facts, "The count is 987654."], context=context)
+
+
+def test_a_shared_duration_is_no_rival_of_a_time_under_another_preposition():
+    source = "She comes in at 20 weeks gestation with chills and a rash for 3 days."
+    facts = ["She comes in at 20 weeks gestation.", "She comes in with chills for 3 days."]
+    assert find_faults(source, [*facts, "She comes in with a rash for 3 days."]) == []

@@ -10,7 +10,6 @@ In those files a group is a concept, and its name and phrases all mean it. Four 
 A narrower concept that starts with @ stands for the facts of a section.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,12 +19,13 @@ from typing import Literal, get_args
 import snowballstemmer
 
 from convert.text.lexicon import cue_groups, cues
+from convert.text.phrases import Phrasebook
+from convert.text.spelling import american
+from convert.text.words import written_words
 
 Kind = Literal["sites", "findings", "symptoms", "history", "aspects", "tests"]
 
-_WORD = re.compile(r"[^\W_]+")
-_BRITISH = re.compile(r"[ao](?=e[a-z]{2}|ea$)|(?<=[a-z]{2}o)u(?=r(?:s|ed|ation)?$)")
-_SKIPPED = frozenset({"any", "some", "s"})
+_SKIPPED = frozenset({"any", "some"})
 _POSSESSIVES = frozenset({"his", "her", "my", "their"})
 _LONGEST_WORD = 40
 
@@ -46,11 +46,11 @@ def stem(word: str) -> str:
     if not 3 < len(word) <= _LONGEST_WORD or word in cues("consultation/patient/turns", "unstemmed"):
         return word
     # A stemmer keeps state, so threads can't share one.
-    return str(snowballstemmer.stemmer("english").stemWord(_BRITISH.sub("", word)))
+    return str(snowballstemmer.stemmer("english").stemWord(american(word)))
 
 
 def words_of(text: str) -> list[str]:
-    return [word for word in _WORD.findall(text.lower()) if word not in _SKIPPED]
+    return [word for word in written_words(text.lower()) if word not in _SKIPPED]
 
 
 class Concepts:
@@ -71,7 +71,7 @@ class Concepts:
         for concept in self._kinds:
             if not concept.startswith("@"):
                 self._add(concept, concept)
-        self._longest = max(map(len, self._phrases))
+        self._phrasebook = Phrasebook((words, one) for words, concepts in self._phrases.items() for one in concepts)
 
     def _add(self, concept: str, entry: str) -> None:
         if entry.startswith(">"):
@@ -92,16 +92,10 @@ class Concepts:
         """What a text names, longest phrase first and without filler words."""
         words = words_of(text)
         stems = tuple(map(stem, words))
-        start = 0
-        while start < len(words):
-            lengths = range(min(self._longest, len(words) - start), 1, -1)
-            length = next((n for n in lengths if stems[start : start + n] in self._phrases), 1)
-            phrase = stems[start : start + length]
-            if length > 1 or not (
-                words[start] in cues("consultation/patient/turns", "filler") or words[start].isdigit()
-            ):
-                yield Mention(frozenset(self._phrases.get(phrase, ())), phrase)
-            start += length
+        filler = cues("consultation/patient/turns", "filler")
+        for start, end, concepts in self._phrasebook.segments(stems):
+            if end - start > 1 or not (words[start] in filler or words[start].isdigit()):
+                yield Mention(frozenset(concepts), stems[start:end])
 
     def concepts_in(self, text: str) -> frozenset[str]:
         named = {concept for mention in self.mentions(text) for concept in mention.concepts}

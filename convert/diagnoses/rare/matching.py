@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from convert.case import RareDisease
 from convert.diagnoses.denial import denied_positions, is_denied_by_next
+from convert.diagnoses.rare.keys import is_silent, meaning, ordered_key, unordered_key
 from convert.diagnoses.rare.typos import correct
 from convert.diagnoses.rare.vocabulary import NOT_RARE, Vocabulary
-from convert.diagnoses.words import Word, is_silent, meaning, ordered_key, read_words, spelt_cues, unordered_key
+from convert.text.spelling import spelt_cues
+from convert.text.words import Word, read_words
 
 _LONGEST_NAME = 18
 _ADJECTIVE = re.compile(r"(?:al|ic|ive|ed|ous|ary|ory|ent|ant|ing|lar|ile|ble|ly|ete|ate|oid|form)$")

@@ -126,9 +126,9 @@ def _cached(name: str, read: Callable[[], _Reading]) -> tuple[Vocabulary, Vocabu
 
 def _rules_digest() -> str:
     """The index's version: a hash of all that decides its content, so that no edit can leave a stale one in use."""
-    language = files("convert.diagnoses")
-    parts = ["words.py", "rare/vocabulary.py", "rare/cues/words.txt", "rare/cues/aliases.txt"]
-    sources = [Path(__file__), *(language.joinpath(part) for part in parts)]
+    text = ("text/words.py", "text/spelling.py", "text/cues/names.txt")
+    rare = (f"diagnoses/rare/{name}" for name in ("keys.py", "vocabulary.py", "cues/words.txt", "cues/aliases.txt"))
+    sources = [Path(__file__), *(files("convert").joinpath(part) for part in (*text, *rare))]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from convert.diagnoses.words import Word, is_silent, meaning, ordered_key, read_words, unordered_key
+from convert.diagnoses.rare.keys import is_silent, meaning, ordered_key, unordered_key
 from convert.text.lexicon import cue_groups, cues
+from convert.text.words import Word, read_words
 
 Level = Literal["group", "disorder", "subtype"]
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from convert.diagnoses.acronyms import spelt_out
 from convert.diagnoses.rare.matching import find_rare_diseases
 from convert.diagnoses.rare.vocabulary import Disease, index_diseases
+from convert.text.acronyms import definitions, spelt_out
 
 NAMES = """Sarcoidosis; Tuberculosis; Turner syndrome; Gaucher disease; Gaucher disease type 2; Gaucher disease type 3
 Hemophilia; Hemophilia A; Small cell lung cancer; Hodgkin lymphoma; Hypokalemic periodic paralysis; Marfan syndrome
@@ -142,4 +142,7 @@ def test_matched_text_is_always_part_of_the_diagnosis(words):
 
 def test_an_acronym_is_spelt_out_only_by_its_own_definition():
     text = "A clot lay in the superior mesenteric artery (SMA). Marfan syndrome (FBN1) was known."
-    assert spelt_out("SMA thrombosis, FBN1 variant", text) == "superior mesenteric artery thrombosis, FBN1 variant"
+    assert (
+        spelt_out("SMA thrombosis, FBN1 variant", definitions(text))
+        == "superior mesenteric artery thrombosis, FBN1 variant"
+    )

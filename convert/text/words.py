@@ -1,0 +1,88 @@
+"""Cuts text into words that can be compared, however they were typed."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from convert.text.lexicon import cues
+from convert.text.spelling import number_words, roman_value, spell
+
+_POSSESSIVE = r"(?:['’`][sS]\b|(?<=s)['’])?"
+_PLAIN_WORD = re.compile(rf"([^\W_]+(?:[\u0300-\u036f][^\W_]*)*){_POSSESSIVE}")
+# Letters run on to the next word of a CamelCase name.
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
+_CAMEL_CASE = re.compile(r"(?<=[a-z]{3})[A-Z][a-z]")
+_NAME_WORD = re.compile(rf"(\d+(?:\.\d+)?|{_LETTER}(?:(?!{_CAMEL_CASE.pattern}){_LETTER})*){_POSSESSIVE}")
+_NUMERAL = re.compile(r"([IVX]+)([A-Ea-e]?)")
+_HYPHENS = frozenset("-‐‑–−")
+_TYPE_WORDS = ("type", "subtype", "factor")
+
+
+def written_words(text: str) -> list[str]:
+    """Runs of letters and digits, without possessive endings."""
+    return _PLAIN_WORD.findall(text)
+
+
+def plain_words(text: str) -> list[str]:
+    """The words of running text, each in the one spelling."""
+    return list(map(spell, written_words(text)))
+
+
+class Word(NamedTuple):
+    """A word of a name, such as a disease's, in which numerals and punctuation matter."""
+
+    start: int
+    end: int
+    written: str
+    # As `spell` gives it, with Arabic numerals.
+    spelling: str
+    # The punctuation between the word before and this one: " " for none, "-" for a hyphen, "" where they touch.
+    gap: str
+
+    @property
+    def is_designator(self) -> bool:
+        """A number or letter, as in "type 2B" or "22q11". Their order matters, unlike that of words."""
+        return len(self.spelling) == 1 or self.spelling[0].isdigit()
+
+    @property
+    def is_acronym(self) -> bool:
+        return not self.is_designator and sum(map(str.isupper, self.written)) > 1 and len(self.written) <= 10
+
+
+def read_words(text: str) -> list[Word]:
+    """A prefix is one word with what follows it, so that "non-Hodgkin" doesn't hold "Hodgkin"."""
+    words: list[Word] = []
+    for found in _NAME_WORD.finditer(text):
+        before = words[-1] if words else None
+        starts_word = before is None or _CAMEL_CASE.match(text, found.start())
+        gap = _gap(text[before.end : found.start()]) if before and not starts_word else " "
+        if before and gap in (" ", "-") and before.spelling in cues("text/names", "prefixes"):
+            joined = spell(before.spelling + found[1])
+            words[-1] = Word(before.start, found.end(), text[before.start : found.end()], joined, before.gap)
+            continue
+        for spelling in _spellings(found[1], before is not None and before.spelling in _TYPE_WORDS):
+            words.append(Word(found.start(), found.end(), found[1], spelling, gap))
+            gap = ""
+    return words
+
+
+def _gap(between: str) -> str:
+    if between in _HYPHENS:
+        return "-"
+    if "\n" in between:
+        return "\n"
+    # Emphasis marks, quotes and the underscores of snake_case separate words as a space does.
+    return between and (between.strip(" \t\u00a0\u2009*_\"'“”‘’") or " ").replace("-", "–")
+
+
+def _spellings(written: str, after_type: bool) -> tuple[str, ...]:
+    """One spelling, or two for a numeral with a letter: "IIb" gives "2" and "b"."""
+    if after_type and written.lower() in number_words():
+        return (str(number_words()[written.lower()]),)
+    plain = unicodedata.normalize("NFKC", written)
+    numeral = _NUMERAL.fullmatch(plain.upper() if after_type or plain in ("i", "ii", "iii", "iv") else plain)
+    value = numeral and roman_value(numeral[1])
+    # Without "type" before them, "X" and "XX" are chromosomes and "IA" or "VA" acronyms.
+    if not numeral or not value or (not after_type and (plain[0] == "X" or (numeral[2] and len(plain) == 2))):
+        return (spell(written),)
+    return (str(value), numeral[2].lower()) if numeral[2] else (str(value),)
