@@ -6,91 +6,78 @@ The names below are the whole public interface. They load on first use, so that 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from convert.errors import ConvertError
 from convert.version import VERSION
 
 if TYPE_CHECKING:
-    from convert.api.audit import AuditSummary, audit_dataset
-    from convert.api.build import BuildSummary, build_dataset
-    from convert.api.consult import ConsultationSummary, run_consultations
-    from convert.api.diff import DiffSummary, diff_datasets
-    from convert.api.export import ExportSummary, export_dataset
-    from convert.api.publish import PublishSummary, publish_dataset
-    from convert.api.split import split_facts
-    from convert.api.validate import ValidationSummary, validate_source
-    from convert.case import Fact
-    from convert.consultation.doctor.visit import Answer, Visit
-    from convert.consultation.patient.by_rule import Patient
-    from convert.consultation.patient.replies import PatientReply
-    from convert.consultation.settings import DoctorSettings, PatientSettings
-    from convert.consultation.transcript import Transcript
-    from convert.settings import CaseSettings, EndpointSettings, RunSettings, SourceSettings
+    from convert.api.audit import AuditSummary as AuditSummary
+    from convert.api.audit import audit_dataset as audit_dataset
+    from convert.api.build import BuildSummary as BuildSummary
+    from convert.api.build import build_dataset as build_dataset
+    from convert.api.consult import ConsultationSummary as ConsultationSummary
+    from convert.api.consult import run_consultations as run_consultations
+    from convert.api.diff import DiffSummary as DiffSummary
+    from convert.api.diff import diff_datasets as diff_datasets
+    from convert.api.export import ExportSummary as ExportSummary
+    from convert.api.export import export_dataset as export_dataset
+    from convert.api.publish import PublishSummary as PublishSummary
+    from convert.api.publish import publish_dataset as publish_dataset
+    from convert.api.split import split_facts as split_facts
+    from convert.api.validate import ValidationSummary as ValidationSummary
+    from convert.api.validate import validate_source as validate_source
+    from convert.auditing.findings import Finding as Finding
+    from convert.case import Fact as Fact
+    from convert.case import Span as Span
+    from convert.consultation.doctor.visit import Answer as Answer
+    from convert.consultation.doctor.visit import Visit as Visit
+    from convert.consultation.patient.by_rule import Patient as Patient
+    from convert.consultation.patient.replies import PatientReply as PatientReply
+    from convert.consultation.scoring.estimates import Estimate as Estimate
+    from convert.consultation.scoring.scores import Scores as Scores
+    from convert.consultation.settings import DoctorSettings as DoctorSettings
+    from convert.consultation.settings import PatientSettings as PatientSettings
+    from convert.consultation.transcript import Transcript as Transcript
+    from convert.consultation.transcript import Turn as Turn
+    from convert.dataset.manifest import Counts as Counts
+    from convert.dataset.manifest import Manifest as Manifest
+    from convert.diffing.changes import Change as Change
+    from convert.errors import CheckFailedError as CheckFailedError
+    from convert.errors import ConvertError as ConvertError
+    from convert.llm.exchange import Usage as Usage
+    from convert.settings import CaseSettings as CaseSettings
+    from convert.settings import EndpointSettings as EndpointSettings
+    from convert.settings import RunSettings as RunSettings
+    from convert.settings import SourceSettings as SourceSettings
 
 __version__ = VERSION
-__all__ = [
-    "Answer",
-    "AuditSummary",
-    "BuildSummary",
-    "CaseSettings",
-    "ConsultationSummary",
-    "ConvertError",
-    "DiffSummary",
-    "DoctorSettings",
-    "EndpointSettings",
-    "ExportSummary",
-    "Fact",
-    "Patient",
-    "PatientReply",
-    "PatientSettings",
-    "PublishSummary",
-    "RunSettings",
-    "SourceSettings",
-    "Transcript",
-    "ValidationSummary",
-    "Visit",
-    "audit_dataset",
-    "build_dataset",
-    "diff_datasets",
-    "export_dataset",
-    "publish_dataset",
-    "run_consultations",
-    "split_facts",
-    "validate_source",
-]
-
-_HOMES = {
-    "build_dataset": "api.build",
-    "BuildSummary": "api.build",
-    "split_facts": "api.split",
-    "validate_source": "api.validate",
-    "ValidationSummary": "api.validate",
-    "audit_dataset": "api.audit",
-    "AuditSummary": "api.audit",
-    "diff_datasets": "api.diff",
-    "DiffSummary": "api.diff",
-    "export_dataset": "api.export",
-    "ExportSummary": "api.export",
-    "publish_dataset": "api.publish",
-    "PublishSummary": "api.publish",
-    "run_consultations": "api.consult",
-    "ConsultationSummary": "api.consult",
-    "Patient": "consultation.patient.by_rule",
-    "PatientReply": "consultation.patient.replies",
-    "Transcript": "consultation.transcript",
-    "Answer": "consultation.doctor.visit",
-    "Visit": "consultation.doctor.visit",
-    "DoctorSettings": "consultation.settings",
-    "PatientSettings": "consultation.settings",
-    "Fact": "case",
-    "CaseSettings": "settings",
-    "EndpointSettings": "settings",
-    "RunSettings": "settings",
-    "SourceSettings": "settings",
+_NAMES = {
+    "api.audit": "AuditSummary audit_dataset",
+    "api.build": "BuildSummary build_dataset",
+    "api.consult": "ConsultationSummary run_consultations",
+    "api.diff": "DiffSummary diff_datasets",
+    "api.export": "ExportSummary export_dataset",
+    "api.publish": "PublishSummary publish_dataset",
+    "api.split": "split_facts",
+    "api.validate": "ValidationSummary validate_source",
+    "auditing.findings": "Finding",
+    "case": "Fact Span",
+    "consultation.doctor.visit": "Answer Visit",
+    "consultation.patient.by_rule": "Patient",
+    "consultation.patient.replies": "PatientReply",
+    "consultation.scoring.estimates": "Estimate",
+    "consultation.scoring.scores": "Scores",
+    "consultation.settings": "DoctorSettings PatientSettings",
+    "consultation.transcript": "Transcript Turn",
+    "dataset.manifest": "Counts Manifest",
+    "diffing.changes": "Change",
+    "errors": "CheckFailedError ConvertError",
+    "llm.exchange": "Usage",
+    "settings": "CaseSettings EndpointSettings RunSettings SourceSettings",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
-
-# Hidden from type checkers, which would otherwise accept any misspelt name.
+# Hidden from type checkers, which read the imports above and would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
@@ -99,4 +86,4 @@ if not TYPE_CHECKING:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*_HOMES, "__version__"]

@@ -16,3 +16,8 @@ class CheckFailedError(ConvertError):
 def require_choice(flag: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise ConvertError(f"{flag} is {value!r}. Choose from: {', '.join(choices)}.")
+
+
+def require_count(flag: str, value: int | None) -> None:
+    if value is not None and not (type(value) is int and value >= 1):
+        raise ConvertError(f"{flag} is {value!r}. Give a whole number of 1 or more.")

@@ -1,91 +1,154 @@
-"""The typed settings of the public functions. Importing this module must stay cheap: the CLI's help needs it."""
+"""The settings of the public functions, each with its option and its check. Keep it light: --help imports it.
 
-from collections.abc import Mapping, Sequence
+A class checks each value by itself. What depends on the rest of a conversion is checked in pipeline/checks.py.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, TypeVar, get_args
 
 from convert.case import Flag
+from convert.errors import ConvertError, require_choice, require_count
+from convert.flags import Option, explains_flags, flag_of
 
+# Each has its row type in dataset/rows.py.
 Target = Literal["interactive", "structured", "gradient"]
 OpeningStyle = Literal["minimal", "first-sentence", "demographics"]
 FactOrder = Literal["source", "clinical", "random"]
 Engine = Literal["local", "ray"]
+Choice = TypeVar("Choice", bound=str)
+
+_LEVELS = (1, 20, 40, 60, 80, 100)
+_SENT = "Sent to the model only if given."
 
 
 @dataclass(frozen=True, kw_only=True)
 class SourceSettings:
-    """How to read a source."""
+    """How to read a source. `columns` maps our field to the file's column, as in {"vignette": "stem"}."""
 
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Our field to the file's column, as in {"vignette": "stem"}."""
-    answer_base: int | None = None
-    """Whether numeric answers count from 0 or 1, where the file doesn't tell."""
-    encoding: str | None = None
-    """The text encoding, where the file doesn't tell."""
-    license: str | None = None
-    """The licence of cases that state none."""
-    revision: str | None = None
-    """A branch, tag or commit of a Hub source."""
-    config: str | None = None
-    """A configuration of a Hub source."""
+    columns: Annotated[
+        Mapping[str, str], Option("Name a field's column: vignette=stem. Repeatable.", "FIELD=COLUMN", "--map")
+    ] = field(default_factory=dict)
+    answer_base: Annotated[int | None, Option("What numeric answers count from.", "0|1")] = None
+    encoding: Annotated[str | None, Option("The input's text encoding.", "NAME")] = None
+    license: Annotated[str | None, Option("The licence of cases that state none.", "SPDX")] = None
+    revision: Annotated[str | None, Option("Pin a Hub source to a tag or commit.", "REF")] = None
+    config: Annotated[str | None, Option("The configuration of a Hub source.", "NAME")] = None
+
+    @explains_flags
+    def __post_init__(self) -> None:
+        if self.answer_base not in (None, 0, 1):
+            raise ConvertError(f"--answer-base is {self.answer_base!r}. Give 0 or 1.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class CaseSettings:
     """What becomes of each case. These decide the rows, so the manifest records them."""
 
-    opening: OpeningStyle = "minimal"
-    drop: Sequence[Flag] = ()
-    """Reject cases that have any of these flags."""
-    open_ended: bool = False
-    """Keep diagnosis questions only, without their options."""
-    corrections: Path | None = None
-    orphanet: Path | None = None
-    """A copy of Orphanet's en_product1.xml."""
-    allow_licenses: Sequence[str] = ()
-    """Keep only cases under one of these licences."""
-    published_after: date | None = None
-    levels: Sequence[int] = (1, 20, 40, 60, 80, 100)
-    """The gradient target's levels of information, in per cent."""
-    order: FactOrder = "source"
-    """The order in which the gradient target reveals facts."""
-    seed: int = 0
-    llm: str | None = None
-    """The model that splits and labels the facts."""
-    judge: str | None = None
-    """The model that checks the facts and the opening."""
+    opening: Annotated[OpeningStyle, Option("What the doctor is told at the start.")] = "minimal"
+    drop: Annotated[
+        Sequence[Flag], Option(f"Reject cases with this flag; repeatable. {', '.join(get_args(Flag))}.", "FLAG")
+    ] = ()
+    open_ended: Annotated[bool, Option("Keep diagnosis questions only, and remove their options.")] = False
+    corrections: Annotated[Path | None, Option("A reviewer's fixes, by case id.", "FILE")] = None
+    orphanet: Annotated[Path | None, Option("A copy of Orphanet's en_product1.xml.", "FILE")] = None
+    allow_licenses: Annotated[
+        Sequence[str], Option("Keep only cases under this licence; repeatable.", "SPDX", "--allow-license")
+    ] = ()
+    published_after: Annotated[date | None, Option("Keep only articles published after this day.", "YYYY-MM-DD")] = None
+    levels: Annotated[Sequence[int], Option("The gradient's levels of information, per cent.", "N,N,...")] = _LEVELS
+    order: Annotated[FactOrder, Option("The order in which the gradient reveals facts.")] = "source"
+    seed: Annotated[int, Option("The seed of --order random.", "N")] = 0
+    llm: Annotated[str | None, Option("Have this model split and label the facts.", "MODEL")] = None
+    judge: Annotated[str | None, Option("Have this model check the result.", "MODEL")] = None
+
+    @explains_flags
+    def __post_init__(self) -> None:
+        require_choice("--opening", self.opening, get_args(OpeningStyle))
+        require_choice("--order", self.order, get_args(FactOrder))
+        if type(self.seed) is not int:
+            raise ConvertError(f"--seed is {self.seed!r}. Give a whole number.")
+        for flag, model in {"--llm": self.llm, "--judge": self.judge}.items():
+            if model is not None and not (isinstance(model, str) and model.strip()):
+                raise ConvertError(f"{flag} is {model!r}. Give the name of a model, or leave the option out.")
+        # One spelling, so that the same job always gives the same manifest. The class is frozen, hence `vars`.
+        vars(self).update(
+            drop=chosen("--drop", self.drop, get_args(Flag)),
+            allow_licenses=tuple(sorted(set(_split(self.allow_licenses)))),
+            published_after=_day(self.published_after),
+            levels=_levels(self.levels),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
 class EndpointSettings:
     """How to reach an OpenAI-compatible endpoint. The key is read from OPENAI_API_KEY and nowhere else."""
 
-    base_url: str | None = None
-    concurrency: int = 8
-    requests_per_minute: float | None = None
-    max_requests: int | None = None
-    """Stop after sending this many requests; cached replies don't count."""
-    cache_dir: Path | None = None
-    timeout: float = 600.0
-    temperature: float | None = None
-    top_p: float | None = None
-    max_tokens: int | None = None
-    sampling_seed: int | None = None
+    base_url: Annotated[str | None, Option("An OpenAI-compatible endpoint. Default: OPENAI_BASE_URL.", "URL")] = None
+    concurrency: Annotated[int, Option("Model requests in flight at once.", "N")] = 8
+    requests_per_minute: Annotated[float | None, Option("Send no more model requests a minute than this.", "N")] = None
+    max_requests: Annotated[int | None, Option("Stop after N new model requests.", "N")] = None
+    cache_dir: Annotated[Path | None, Option("Where model replies are cached.", "DIR")] = None
+    timeout: Annotated[float, Option("How long to wait for a model's reply.", "SECONDS")] = 600.0
+    temperature: Annotated[float | None, Option(_SENT)] = None
+    top_p: Annotated[float | None, Option(_SENT)] = None
+    max_tokens: Annotated[int | None, Option(_SENT, "N")] = None
+    sampling_seed: Annotated[int | None, Option(_SENT, "N")] = None
+
+    @explains_flags
+    def __post_init__(self) -> None:
+        for name in ("concurrency", "requests_per_minute", "timeout", "max_tokens"):
+            if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
+                raise ConvertError(f"{flag_of(name)} is {value}. Give a number above 0.")
+        for name in ("max_requests", "temperature", "top_p"):
+            if (value := getattr(self, name)) is not None and not 0 <= value < math.inf:
+                raise ConvertError(f"{flag_of(name)} is {value}. Give 0 or more.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunSettings:
-    """How a conversion runs. None of these changes a row."""
+    """How a conversion runs. None of these changes a row. A small input is converted in one process."""
 
-    jobs: int | None = None
-    """Worker processes; by default all cores, where the input is large enough to pay for them."""
-    engine: Engine = "local"
-    ray_address: str | None = None
-    overwrite: bool = False
-    """Replace the output folder even if a split or target in it would vanish."""
-    dry_run: bool = False
-    """Write and send nothing; estimate the requests and tokens."""
-    card_template: Path | None = None
+    jobs: Annotated[int | None, Option("Worker processes. Default: all cores.", "N")] = None
+    engine: Annotated[Engine, Option("ray needs medconvert[ray].")] = "local"
+    ray_address: Annotated[str | None, Option("A Ray cluster. Default: start Ray on this machine.", "ADDRESS")] = None
+    overwrite: Annotated[bool, Option("Replace --out even if a split or target in it would vanish.")] = False
+    dry_run: Annotated[bool, Option("Write and send nothing; count cases, estimate requests and tokens.")] = False
+    card_template: Annotated[Path | None, Option("A Jinja template for the dataset card.", "FILE")] = None
     progress: bool = False
+
+    @explains_flags
+    def __post_init__(self) -> None:
+        require_choice("--engine", self.engine, get_args(Engine))
+        require_count("--jobs", self.jobs)
+
+
+def chosen(flag: str, typed: str | Iterable[str], choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    """Those of `choices` that were typed, one by one or with commas."""
+    values = _split(typed)
+    for value in values:
+        require_choice(flag, value, choices)
+    return tuple(choice for choice in choices if choice in values)
+
+
+def _split(typed: str | Iterable[str]) -> list[str]:
+    values = [typed] if isinstance(typed, str) else typed
+    return [part.strip() for value in values for part in str(value).split(",") if part.strip()]
+
+
+def _levels(levels: Sequence[int]) -> tuple[int, ...]:
+    if not isinstance(levels, Iterable) or not levels or not all(type(n) is int and 0 <= n <= 100 for n in levels):
+        raise ConvertError(f"--levels is {levels!r}. Give whole percentages from 0 to 100, such as 1,50,100.")
+    return tuple(sorted(set(levels)))
+
+
+def _day(day: date | str | None) -> date | None:
+    if isinstance(day, datetime):
+        return day.date()
+    try:
+        return None if day is None else date.fromisoformat(str(day))
+    except ValueError:
+        raise ConvertError(f"--published-after is {day!r}. Give a day as YYYY-MM-DD, such as 2024-06-30.") from None

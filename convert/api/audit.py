@@ -16,6 +16,7 @@ from convert.auditing.outcomes import Audited
 from convert.dataset.folder import CARD, MANIFEST, read_manifest
 from convert.errors import ConvertError
 from convert.files import AnyPath
+from convert.flags import explains_flags
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Usage
 from convert.pipeline.progress import progress_meter
@@ -59,6 +60,7 @@ class AuditSummary:
     report: Path | None
 
 
+@explains_flags
 def audit_dataset(
     path: AnyPath,
     *,

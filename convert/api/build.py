@@ -8,15 +8,11 @@ from pathlib import Path
 
 from convert.dataset.hashing import named_hash
 from convert.dataset.manifest import Counts, Manifest
+from convert.errors import require_count
 from convert.files import AnyPath, local_paths
+from convert.flags import explains_flags
 from convert.llm.exchange import Usage
-from convert.pipeline.checks import (
-    check_endpoint,
-    checked_case_settings,
-    checked_run_settings,
-    checked_targets,
-    require_count,
-)
+from convert.pipeline.checks import check_together, checked_targets, with_files
 from convert.pipeline.plan import Plan, References
 from convert.pipeline.recipe import Recipe, hashed_inputs, rebuild_command, recorded_settings
 from convert.pipeline.run import Conversion
@@ -48,6 +44,7 @@ class BuildSummary:
     """Settings, counts by split, reason and flag, quality and hashes, as in manifest.json."""
 
 
+@explains_flags
 def build_dataset(
     source: AnyPath,
     *,
@@ -73,9 +70,9 @@ def build_dataset(
     targets = checked_targets(to)
     require_count("--limit", limit)
     source_settings, endpoint = source_settings or SourceSettings(), endpoint or EndpointSettings()
-    case_settings = checked_case_settings(case_settings or CaseSettings(), targets)
-    check_endpoint(endpoint, case_settings)
-    run = checked_run_settings(run or RunSettings())
+    case_settings = with_files(case_settings or CaseSettings(), "corrections", "orphanet")
+    run = with_files(run or RunSettings(), "card_template")
+    check_together(targets, case_settings, endpoint, run)
     if run.card_template:
         load_template(run.card_template)
     plan = Plan(targets, case_settings, endpoint, References.load(case_settings), run.dry_run)

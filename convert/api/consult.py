@@ -22,6 +22,7 @@ from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import FORMAT_VERSION, Outcome, Transcript
 from convert.dataset.folder import choose_split
 from convert.errors import ConvertError, require_choice
+from convert.flags import explains_flags
 from convert.llm.client import ChatClient, Usage
 from convert.llm.endpoint import resolve_endpoint
 from convert.publishing.references import local_folder
@@ -46,6 +47,7 @@ class ConsultationSummary:
     usage: Usage | None
 
 
+@explains_flags
 def run_consultations(
     folder: str | Path,
     *,

@@ -12,6 +12,7 @@ from convert.exports import Format, Task, harnesses_of
 from convert.exports.files import replacing, write_lines
 from convert.exports.harness import Harness
 from convert.exports.tally import CaseGroup, Tally, largest_first
+from convert.flags import explains_flags
 from convert.publishing.references import local_folder
 from convert.settings import Target
 
@@ -30,6 +31,7 @@ class ExportSummary:
     """Exported cases whose scores need care, by reason."""
 
 
+@explains_flags
 def export_dataset(
     folder: str | Path,
     *,

@@ -9,6 +9,7 @@ from convert.dataset.folder import read_manifest
 from convert.dataset.manifest import Manifest
 from convert.diffing.changes import Change, step_for
 from convert.diffing.versions import Step, Version
+from convert.flags import explains_flags
 from convert.licenses import terms_of
 from convert.publishing import checks
 from convert.publishing.bundle import make_bundle
@@ -48,6 +49,7 @@ class PublishSummary:
     """The Python call that loads this version."""
 
 
+@explains_flags
 def publish_dataset(
     folder: str | Path,
     repo_id: str,

@@ -22,9 +22,9 @@ from convert.auditing.source_report import (
 )
 from convert.case import Case, Rejected
 from convert.dataset.folder import MANIFEST, read_cases
-from convert.errors import ConvertError
+from convert.errors import ConvertError, require_count
 from convert.files import AnyPath, listed, local_paths
-from convert.pipeline.checks import require_count
+from convert.flags import explains_flags
 from convert.pipeline.converter import run_stages
 from convert.pipeline.plan import plan_stages
 from convert.settings import CaseSettings, SourceSettings
@@ -62,6 +62,7 @@ class ValidationSummary:
     """For a data file or a Hub data set, YAML that records how it was read."""
 
 
+@explains_flags
 def validate_source(
     source: AnyPath,
     *,

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
+from typing import Annotated
 
 import typer
 from typer.main import get_group
@@ -27,6 +28,7 @@ INTERRUPTED = 130
 def make_app() -> typer.Typer:
     app = typer.Typer(
         help=HELP,
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -35,17 +37,28 @@ def make_app() -> typer.Typer:
     )
     for module in pkgutil.iter_modules(commands.__path__):
         import_module(f"{commands.__name__}.{module.name}").register(app)
+    # Left to itself, the list of commands cuts each summary short at the end of the line.
+    for command in app.registered_commands:
+        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
     return app
 
 
-def run(arguments: list[str]) -> None:
-    if arguments == ["--version"]:
+def _print_version(wanted: bool) -> None:
+    if wanted:
         print(f"medconvert {VERSION}")
-        return
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None: ...
+
+
+def run(arguments: list[str]) -> None:
     group = get_group(make_app())
     if arguments == ["help"]:
         arguments = ["--help"]
-    if arguments and arguments[0] not in (*group.commands, "-h", "--help"):
+    if arguments and arguments[0] not in (*group.commands, "-h", "--help", "--version"):
         _refuse_misspelt_command(arguments, group.commands)
         arguments = ["build", *arguments]
     group.main(arguments, prog_name="convert")

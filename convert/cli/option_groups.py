@@ -1,79 +1,67 @@
-"""Options that several commands share and that arrive as one settings object."""
+"""Turns the fields of a settings class into a command's options, and their values back into one settings object."""
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import is_dataclass
+from datetime import date
 from functools import wraps
-from typing import Any
+from inspect import Parameter, signature
+from typing import Annotated, Any, Literal, get_origin, get_type_hints
 
-from convert.cli import options
-from convert.cli.columns import parse_columns
-from convert.settings import EndpointSettings, SourceSettings
+import typer
 
-
-def _source_settings(
-    *,
-    columns: options.Columns = None,
-    answer_base: options.AnswerBase = None,
-    encoding: options.Encoding = None,
-    license: options.License = None,
-    revision: options.Revision = None,
-    config: options.Config = None,
-) -> SourceSettings:
-    return SourceSettings(
-        columns=parse_columns(columns),
-        answer_base=answer_base,
-        encoding=encoding,
-        license=license,
-        revision=revision,
-        config=config,
-    )
-
-
-def _endpoint_settings(
-    *,
-    base_url: options.BaseUrl = None,
-    concurrency: options.Concurrency = EndpointSettings.concurrency,
-    requests_per_minute: options.RequestsPerMinute = None,
-    max_requests: options.MaxRequests = None,
-    cache_dir: options.CacheDir = None,
-    timeout: options.Timeout = EndpointSettings.timeout,
-    temperature: options.Temperature = None,
-    top_p: options.TopP = None,
-    max_tokens: options.MaxTokens = None,
-    sampling_seed: options.SamplingSeed = None,
-) -> EndpointSettings:
-    return EndpointSettings(
-        base_url=base_url,
-        concurrency=concurrency,
-        requests_per_minute=requests_per_minute,
-        max_requests=max_requests,
-        cache_dir=cache_dir,
-        timeout=timeout,
-        temperature=temperature,
-        top_p=top_p,
-        max_tokens=max_tokens,
-        sampling_seed=sampling_seed,
-    )
-
-
-_GROUPS: dict[type, Callable[..., object]] = {SourceSettings: _source_settings, EndpointSettings: _endpoint_settings}
+from convert.errors import ConvertError
+from convert.flags import options_of
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer a group's options in place of each keyword-only parameter of that group's type."""
-    signature = inspect.signature(command)
-    shown: list[inspect.Parameter] = []
-    groups: dict[str, Callable[..., object]] = {}
-    for name, parameter in signature.parameters.items():
-        if group := _GROUPS.get(parameter.annotation):
-            groups[name] = group
-        shown += inspect.signature(group).parameters.values() if group else [parameter]
+    """Shows Typer a settings class's options in place of each keyword-only parameter of that class."""
+    declared = signature(command).parameters
+    groups: dict[str, Any] = {name: one.annotation for name, one in declared.items() if is_dataclass(one.annotation)}
+    shown = [one for name in declared for one in (_parameters(groups[name]) if name in groups else [declared[name]])]
 
     @wraps(command)
     def call(**values: Any) -> None:
         for name, group in groups.items():
-            values[name] = group(**{option: values.pop(option) for option in inspect.signature(group).parameters})
+            typed = {field: value for field in options_of(group) if (value := values.pop(field)) is not None}
+            values[name] = group(**typed | {field: _PARSERS[field](typed[field]) for field in typed.keys() & _PARSERS})
         command(**values)
 
-    call.__signature__ = signature.replace(parameters=shown)  # type: ignore[attr-defined]
+    call.__signature__ = signature(command).replace(parameters=shown)  # type: ignore[attr-defined]
     return call
+
+
+def _parameters(group: type) -> Iterator[Parameter]:
+    hints, defaults = get_type_hints(group), group()
+    for name, option in options_of(group).items():
+        kind, default = hints[name], getattr(defaults, name)
+        if name == "levels":
+            kind, default = str, ",".join(map(str, default))
+        elif name == "columns" or get_origin(kind) is Sequence:
+            kind, default = list[str] | None, None
+        # The settings class reads a date, and checks a choice that has a metavar in place of the list of choices.
+        elif kind == date | None or (get_origin(kind) is Literal and option.metavar):
+            kind = str | None
+        shown = typer.Option(option.flag, metavar=option.metavar, help=option.help)
+        yield Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, shown])
+
+
+def _parse_columns(pairs: list[str]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for pair in pairs:
+        field, equals, column = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise ConvertError(f"--map {pair}: write FIELD=COLUMN, as in --map vignette=stem.")
+        field = field.lower().replace("-", "_")
+        if columns.setdefault(field, column) != column:
+            raise ConvertError(f"--map names {field} twice. Several columns go in one list: --map options=a,b,c,d.")
+    return columns
+
+
+def _parse_levels(typed: str) -> list[int]:
+    try:
+        return [int(level) for level in typed.replace("%", "").replace(",", " ").split()]
+    except ValueError:
+        raise ConvertError(f"--levels is {typed!r}. Give whole percentages from 0 to 100, such as 1,50,100.") from None
+
+
+_PARSERS: dict[str, Callable[[Any], object]] = {"columns": _parse_columns, "levels": _parse_levels}

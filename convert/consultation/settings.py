@@ -1,10 +1,11 @@
 """The settings of a consultation."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from convert.consultation.patient.replies import Unrecorded
 from convert.errors import ConvertError, require_choice
+from convert.flags import Option, explains_flags
 
 SettingName = Literal["interactive", "full", "initial", "none", "one-turn", "free-turn", "gradient"]
 Strategy = Literal["basic", "fixed", "binary", "numerical", "scale"]
@@ -16,17 +17,16 @@ _THRESHOLDS: dict[Strategy, tuple[float, float, float]] = {"numerical": (0, 0.8,
 
 @dataclass(frozen=True, kw_only=True)
 class DoctorSettings:
-    """How a model plays the doctor, after MediQ's Expert."""
+    """How a model plays the doctor, after MediQ's Expert. Of several draws, it takes the mean or the majority."""
 
-    strategy: Strategy = "basic"
-    """How it decides between asking and answering."""
-    threshold: float | None = None
-    """The confidence at which it answers: by default 0.8 for `numerical` and 4 for `scale`."""
-    rationale: bool = False
-    """Have it reason before each decision."""
-    self_consistency: int = 1
-    """Draw each decision and answer this many times, and take the mean or the majority."""
+    strategy: Annotated[Strategy, Option(f"When the model answers: {', '.join(get_args(Strategy))}.", "NAME")] = "basic"
+    threshold: Annotated[
+        float | None, Option("The confidence to answer at. Default: 0.8 for numerical, 4 for scale.")
+    ] = None
+    rationale: Annotated[bool, Option("Have the model reason before each decision.")] = False
+    self_consistency: Annotated[int, Option("Draw each decision and answer N times.", "N")] = 1
 
+    @explains_flags
     def __post_init__(self) -> None:
         require_choice("--strategy", self.strategy, get_args(Strategy))
         if self.self_consistency < 1:
@@ -46,13 +46,15 @@ class DoctorSettings:
 class PatientSettings:
     """How the simulated patient replies."""
 
-    unrecorded: Unrecorded = "unknown"
-    """What it says of anything that the case doesn't mention."""
-    llm: str | None = None
-    """The model that chooses the state and the facts, in place of the rules."""
-    first_person: bool = False
-    """Have that model reword the facts as the patient would say them."""
+    unrecorded: Annotated[
+        Unrecorded, Option("For what the case doesn't mention: unknown, deny or normal.", "REPLY")
+    ] = "unknown"
+    llm: Annotated[
+        str | None, Option("Have this model choose the patient's state and facts.", "MODEL", "--patient-llm")
+    ] = None
+    first_person: Annotated[bool, Option("Have that model word the facts as a patient would.")] = False
 
+    @explains_flags
     def __post_init__(self) -> None:
         require_choice("--unrecorded", self.unrecorded, get_args(Unrecorded))
         if self.first_person and not self.llm:

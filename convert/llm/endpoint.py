@@ -1,6 +1,5 @@
 """The endpoint that the user named: its address, its key and the sampling parameters to send."""
 
-import math
 import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -34,7 +33,6 @@ class Endpoint:
 
 
 def resolve_endpoint(settings: EndpointSettings) -> Endpoint:
-    _check_limits(settings)
     sampling = {
         # Floats throughout, so that a temperature of 0 and of 0.0 share their cached replies.
         "temperature": None if settings.temperature is None else float(settings.temperature),
@@ -62,23 +60,3 @@ def _base_url(typed: str) -> str:
     if not sound:
         raise ConvertError(f"The base URL {typed!r} is not a web address. Write it like http://127.0.0.1:8080/v1.")
     return url
-
-
-def _check_limits(settings: EndpointSettings) -> None:
-    above_zero = {
-        "--concurrency": settings.concurrency,
-        "--requests-per-minute": settings.requests_per_minute,
-        "--timeout": settings.timeout,
-        "--max-tokens": settings.max_tokens,
-    }
-    from_zero = {
-        "--max-requests": settings.max_requests,
-        "--temperature": settings.temperature,
-        "--top-p": settings.top_p,
-    }
-    for option, value in above_zero.items():
-        if value is not None and not 0 < value < math.inf:
-            raise ConvertError(f"{option} is {value}. Give a number above 0.")
-    for option, value in from_zero.items():
-        if value is not None and not 0 <= value < math.inf:
-            raise ConvertError(f"{option} is {value}. Give 0 or more.")

@@ -8,10 +8,9 @@ from pathlib import Path, PureWindowsPath
 from convert.case import SourceInfo
 from convert.dataset.hashing import named_hash
 from convert.dataset.manifest import InputFile, NamedFile, Settings
+from convert.flags import flag_of, options_of
 from convert.settings import CaseSettings, EndpointSettings, SourceSettings, Target
 from convert.sources.stream import OpenedSource
-
-_FLAGS = {"columns": "--map", "allow_licenses": "--allow-license"}
 
 
 @dataclass(frozen=True)
@@ -67,8 +66,9 @@ def rebuild_command(
 
 
 def _options(settings: Settings) -> Iterator[str]:
+    options = options_of(SourceSettings) | options_of(CaseSettings)
     for name, value in settings.model_dump(mode="json", exclude_defaults=True).items():
-        flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+        flag = options[name].flag if name in options else flag_of(name)
         if value is True:
             yield flag
         elif name == "levels":

@@ -110,8 +110,6 @@ def _sample(source: Source, has_inputs: bool) -> Source:
 
 
 def _merged(defaults: SourceSettings, typed: SourceSettings) -> SourceSettings:
-    if typed.answer_base not in (None, 0, 1):
-        raise ConvertError(f"--answer-base is {typed.answer_base!r}. Give 0 or 1.")
     given = {name: value for name, value in vars(typed).items() if value is not None}
     return replace(defaults, **{**given, "columns": {**defaults.columns, **typed.columns}})
 

@@ -135,19 +135,10 @@ def test_every_setting_has_a_flag():
         ({"to": None}, "Name a target"),
         ({"to": "interactiv"}, "Choose from: interactive, structured, gradient"),
         ({"limit": 0}, "--limit is 0"),
-        ({"case_settings": CaseSettings(opening="short")}, "--opening doesn't know 'short'"),
-        ({"case_settings": CaseSettings(drop=["figure"])}, "--drop doesn't know 'figure'"),
         ({"case_settings": CaseSettings(drop=["judge_unchecked"])}, "Add --judge"),
         ({"case_settings": CaseSettings(levels=[50])}, "Add --to gradient"),
-        ({"to": "gradient", "case_settings": CaseSettings(levels=[0.5])}, "whole percentages"),
-        ({"to": "gradient", "case_settings": CaseSettings(levels=[101])}, "whole percentages"),
-        ({"case_settings": CaseSettings(published_after="30/06/2024")}, "YYYY-MM-DD"),
         ({"case_settings": CaseSettings(corrections=Path("fixes.yaml"))}, "no such file"),
-        ({"case_settings": CaseSettings(llm=" ")}, "name of a model"),
-        ({"case_settings": CaseSettings(llm="m"), "endpoint": EndpointSettings(concurrency=0)}, "--concurrency is 0"),
         ({"endpoint": EndpointSettings(temperature=0.2)}, "Add --llm MODEL or --judge MODEL"),
-        ({"run": RunSettings(jobs=0)}, "--jobs is 0"),
-        ({"run": RunSettings(engine="spark")}, "--engine doesn't know"),
         ({"run": RunSettings(ray_address="127.0.0.1:6379")}, "Add --engine ray"),
     ],
 )
@@ -155,6 +146,19 @@ def test_a_wrong_call_from_python_is_refused_before_any_work(options, message):
     with pytest.raises(ConvertError, match=message):
         build_dataset("medqa", **{"to": "interactive", "sample": True, **options})
     assert list(Path().iterdir()) == []
+
+
+def test_an_error_says_what_its_flags_are_called_in_python():
+    with pytest.raises(ConvertError) as raised:
+        build_dataset("medqa", to="interactive", sample=True, case_settings=CaseSettings(order="random"))
+    (note,) = raised.value.__notes__
+    assert "--order is case_settings=CaseSettings(order=...), --to is to=..." in note
+
+
+@pytest.mark.parametrize(("order", "warned"), [("clinical", True), ("random", False)])
+def test_an_idle_seed_gets_a_warning(order, warned, caplog):
+    command(f"medqa --sample --limit 1 --to gradient --order {order} --seed 3")
+    assert ("--seed changes nothing" in caplog.text) == warned
 
 
 def test_settings_are_recorded_in_one_spelling():

@@ -27,3 +27,12 @@ def test_help_is_also_a_word(capsys):
         run(["help"])
     assert stopped.value.code == 0
     assert "Try: convert medqa --sample --to interactive" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("line", "wanted"), [("--help", "--version"), ("--version", "medconvert ")])
+def test_the_version_is_offered_and_no_summary_is_cut(line, wanted, capsys):
+    with pytest.raises(SystemExit) as stopped:
+        run([line])
+    printed = capsys.readouterr().out
+    assert (stopped.value.code, wanted in printed) == (0, True)
+    assert "..." not in printed.partition("Commands:")[2]

@@ -22,6 +22,8 @@ Audited = Annotated[
 Report = Annotated[
     Path | None, Option("--report", metavar="FILE", help="Write an HTML page of the cases, worst first.")
 ]
+Encoding = Annotated[str | None, Option("--encoding", metavar="NAME", help="The input's text encoding.")]
+Judge = Annotated[str | None, Option("--judge", metavar="MODEL", help="Have this model check the result.")]
 _FORMATS = {
     "medconvert": "",
     "mediq": ", in MediQ's format",
@@ -39,8 +41,8 @@ def audit(
     *,
     findings: options.Findings = None,
     report: Report = None,
-    encoding: options.Encoding = None,
-    judge: options.Judge = None,
+    encoding: Encoding = None,
+    judge: Judge = None,
     endpoint: EndpointSettings,
     as_json: options.AsJson = False,
 ) -> None:

@@ -3,7 +3,7 @@
 import sys
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast, get_args
 
 import typer
 from typer import Option
@@ -11,11 +11,8 @@ from typer import Option
 from convert.cli import options
 from convert.cli.option_groups import with_option_groups
 from convert.cli.output import print_summary
+from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName
 from convert.settings import EndpointSettings
-
-if TYPE_CHECKING:
-    from convert.consultation.patient.replies import Unrecorded
-    from convert.consultation.settings import SettingName, Strategy
 
 HUMAN = "human"
 
@@ -24,11 +21,7 @@ DoctorName = Annotated[
 ]
 Settings = Annotated[
     list[str] | None,
-    Option(
-        "--setting",
-        metavar="NAME",
-        help="interactive (default), full, initial, none, one-turn, free-turn or gradient. Repeatable.",
-    ),
+    Option("--setting", metavar="NAME", help=f"{', '.join(get_args(SettingName))}. Default: interactive. Repeatable."),
 ]
 Split = Annotated[str | None, Option("--split", metavar="NAME", help="Default: the only split, or else test.")]
 Cases = Annotated[list[str] | None, Option("--case", metavar="ID", help="Play only this case. Repeatable.")]
@@ -36,23 +29,6 @@ Limit = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Play o
 MaxTurns = Annotated[
     int | None, Option("--max-turns", min=0, metavar="N", help="Default: 10 questions, or 5 rounds in free-turn.")
 ]
-StrategyName = Annotated[
-    str, Option("--strategy", metavar="NAME", help="When the model answers: basic, fixed, binary, numerical or scale.")
-]
-Threshold = Annotated[
-    float | None, Option("--threshold", help="The confidence to answer at. Default: 0.8 for numerical, 4 for scale.")
-]
-Rationale = Annotated[bool, Option("--rationale", help="Have the model reason before each decision.")]
-SelfConsistency = Annotated[
-    int, Option("--self-consistency", min=1, metavar="N", help="Draw each decision and answer N times.")
-]
-UnrecordedReply = Annotated[
-    str, Option("--unrecorded", metavar="REPLY", help="For what the case doesn't mention: unknown, deny or normal.")
-]
-PatientLlm = Annotated[
-    str | None, Option("--patient-llm", metavar="MODEL", help="Have this model choose the patient's state and facts.")
-]
-FirstPerson = Annotated[bool, Option("--first-person", help="Have that model word the facts as a patient would.")]
 Judge = Annotated[str | None, Option("--judge", metavar="MODEL", help="Have this model mark open-ended answers.")]
 Out = Annotated[
     Path | None, Option("--out", metavar="DIR", help="For transcripts and scores. Default: under out/consultations.")
@@ -74,13 +50,8 @@ def consult(
     case: Cases = None,
     limit: Limit = None,
     max_turns: MaxTurns = None,
-    strategy: StrategyName = "basic",
-    threshold: Threshold = None,
-    rationale: Rationale = False,
-    self_consistency: SelfConsistency = 1,
-    unrecorded: UnrecordedReply = "unknown",
-    patient_llm: PatientLlm = None,
-    first_person: FirstPerson = False,
+    expert: DoctorSettings,
+    patient: PatientSettings,
     judge: Judge = None,
     out: Out = None,
     overwrite: Overwrite = False,
@@ -91,7 +62,6 @@ def consult(
     from convert.api.consult import run_consultations
     from convert.cli.score_tables import show_scores
     from convert.cli.terminal_doctor import TerminalDoctor
-    from convert.consultation.settings import DoctorSettings, PatientSettings
     from convert.pipeline.progress import progress_meter
 
     person = TerminalDoctor(sys.stderr if as_json else sys.stdout) if doctor == HUMAN else None
@@ -101,20 +71,13 @@ def consult(
             folder,
             doctor=person or doctor,
             doctor_name=doctor,
-            setting=cast("list[SettingName]", setting or []),
+            setting=cast(list[SettingName], setting or []),
             split=split,
             case_ids=case or (),
             limit=limit,
             max_turns=max_turns,
-            expert=DoctorSettings(
-                strategy=cast("Strategy", strategy),
-                threshold=threshold,
-                rationale=rationale,
-                self_consistency=self_consistency,
-            ),
-            patient=PatientSettings(
-                unrecorded=cast("Unrecorded", unrecorded), llm=patient_llm, first_person=first_person
-            ),
+            expert=expert,
+            patient=patient,
             judge=judge,
             endpoint=endpoint,
             out=out,
