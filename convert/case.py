@@ -47,6 +47,12 @@ Flag = Literal[
     "judge_unchecked",
 ]
 
+TEST_SECTIONS: tuple[Section, ...] = ("laboratory", "imaging", "other_tests")
+# How a case report ends, which the doctor must not be told.
+ENDING_SECTIONS: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
+# What the patient had before the present illness.
+BACKGROUND_SECTIONS: tuple[Section, ...] = ("past_history", "family_history", "medications", "allergies")
+
 MAX_VIGNETTE_CHARACTERS = 100_000
 OPEN_DIAGNOSIS_QUESTION = "What is the most likely diagnosis?"
 

@@ -15,16 +15,16 @@ from convert.auditing.folder import folder_cases
 from convert.auditing.outcomes import Audited
 from convert.dataset.folder import CARD, MANIFEST, read_manifest
 from convert.errors import ConvertError
-from convert.files import AnyPath
+from convert.files import AnyPath, is_one_of
 from convert.flags import explains_flags
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Usage
 from convert.pipeline.progress import progress_meter
-from convert.pipeline.workers import map_in_threads
 from convert.publishing.references import local_folder
 from convert.reporting.report import Report
 from convert.settings import EndpointSettings
 from convert.stages.judge import JudgeCase
+from convert.threads import map_in_threads
 
 AuditedFormat = Literal["medconvert", "mediq", "agentclinic"]
 _EXAMPLES = 3
@@ -141,7 +141,7 @@ def _output(flag: str, name: AnyPath | None, audited: Path) -> Path | None:
     own = [audited]
     if audited.is_dir():
         own = [audited / file for file in (MANIFEST, CARD, *read_manifest(audited).files)]
-    if path.exists() and any(file.exists() and path.samefile(file) for file in own):
+    if is_one_of(path, own):
         raise ConvertError(f"{flag} {path} would overwrite what is being audited. Name another file.")
     return path
 

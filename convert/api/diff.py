@@ -40,11 +40,7 @@ def diff_datasets(old: str | Path, new: str | Path, *, examples: int = 3) -> Dif
     return DiffSummary(
         old=str(old),
         new=str(new),
-        added=comparison.added,
-        removed=comparison.removed,
-        changed=comparison.changed,
-        unchanged=comparison.unchanged,
-        changes=comparison.changes,
+        **vars(comparison),
         step=step,
         next_version=str(version.after(step)) if version and step != "none" else None,
     )

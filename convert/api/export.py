@@ -9,9 +9,10 @@ from convert.dataset.folder import CARD, MANIFEST, REPORT, choose_split, read_ca
 from convert.dataset.manifest import Manifest
 from convert.errors import ConvertError, require_choice
 from convert.exports import Format, Task, harnesses_of
-from convert.exports.files import replacing, write_lines
+from convert.exports.files import write_lines
 from convert.exports.harness import Harness
 from convert.exports.tally import CaseGroup, Tally, largest_first
+from convert.files import replacing
 from convert.flags import explains_flags
 from convert.publishing.references import local_folder
 from convert.settings import Target
@@ -59,7 +60,7 @@ def export_dataset(
     if harness and harness.needs_suffix and path.suffix != (suffix := Path(name).suffix):
         raise ConvertError(f"{format} reads only files that end in {suffix}. Give --out {path.with_suffix(suffix)}.")
     if first := next(records, None):
-        with replacing(path) as file:
+        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
             write(chain([first], records), file)
     return ExportSummary(
         format=format,

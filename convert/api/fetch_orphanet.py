@@ -1,6 +1,5 @@
 """Downloads Orphanet's nomenclature into the user's cache, where conversions then find it."""
 
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +7,8 @@ import httpx2
 
 from convert.diagnoses.rare.orphanet import fetched_path, load_vocabulary
 from convert.errors import ConvertError
-from convert.version import VERSION
+from convert.files import replacing
+from convert.web import HEADERS
 
 OFFICIAL_URL = "https://www.orphadata.com/data/xml/en_product1.xml"
 # Ten times the size of the 2025 releases.
@@ -30,15 +30,12 @@ def fetch_orphanet(*, url: str | None = None) -> OrphanetSummary:
     url = url or OFFICIAL_URL
     path = fetched_path()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
+        with replacing(path) as draft:
             _download(url, draft)
             try:
                 _, info = load_vocabulary(draft)
             except ConvertError as error:
                 raise ConvertError(f"{url} did not send Orphanet's whole English nomenclature. {_REMEDY}") from error
-            draft.replace(path)
     except OSError as error:
         raise ConvertError(
             f"Cannot write to {path.parent}: {error.strerror}. Download en_product1.xml and name it with --orphanet."
@@ -47,9 +44,8 @@ def fetch_orphanet(*, url: str | None = None) -> OrphanetSummary:
 
 
 def _download(url: str, path: Path) -> None:
-    headers = {"User-Agent": f"medconvert/{VERSION}"}
     try:
-        with httpx2.stream("GET", url, headers=headers, timeout=_TIMEOUT_SECONDS, follow_redirects=True) as response:
+        with httpx2.stream("GET", url, headers=HEADERS, timeout=_TIMEOUT_SECONDS, follow_redirects=True) as response:
             if not response.is_success:
                 raise ConvertError(f"{url} answered {response.status_code} {response.reason_phrase}. {_REMEDY}")
             with path.open("wb") as file:

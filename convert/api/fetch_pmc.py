@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx2
 
 from convert.errors import ConvertError
+from convert.files import replacing
 from convert.sources.articles.eutils import MAX_RESULTS, OFFICIAL_URL, EUtilities
 from convert.sources.files.text_files import open_text
 
@@ -55,10 +56,8 @@ def fetch_pmc(
         for start in range(0, len(missing), _ARTICLES_PER_REQUEST):
             on_progress(start, len(missing))
             for pmcid, article in service.full_texts(missing[start : start + _ARTICLES_PER_REQUEST]):
-                # Renamed once whole, so that an interrupted run leaves no half article to be taken for done.
-                draft = out / f".{pmcid}.part"
-                draft.write_bytes(article)
-                draft.replace(out / f"{pmcid}.xml")
+                with replacing(out / f"{pmcid}.xml") as draft:
+                    draft.write_bytes(article)
     unavailable = tuple(pmcid for pmcid in missing if not (out / f"{pmcid}.xml").exists())
     return PmcSummary(str(out), len(missing) - len(unavailable), len(wanted) - len(missing), unavailable, matches)
 

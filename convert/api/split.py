@@ -1,22 +1,10 @@
 """Splitting one vignette, with no files involved."""
 
-from convert.case import Case, Fact, Rejected, Stage
+from convert.case import Case, Fact, Rejected
 from convert.errors import ConvertError
-from convert.labelling.facts import label_facts
-from convert.stages.clean import clean_case
-from convert.stages.opening import ChooseOpening
-from convert.stages.question import separate_question
-from convert.stages.split import split_record
-from convert.stages.verify import keep_failed_sentences_whole
-
-_STAGES: tuple[Stage, ...] = (
-    clean_case,
-    separate_question,
-    split_record,
-    keep_failed_sentences_whole,
-    label_facts,
-    ChooseOpening(),
-)
+from convert.pipeline.converter import run_stages
+from convert.pipeline.plan import fact_stages
+from convert.settings import CaseSettings
 
 
 def split_facts(text: str) -> list[Fact]:
@@ -24,10 +12,7 @@ def split_facts(text: str) -> list[Fact]:
 
     Spans index the text as cleaned, which is `text` itself unless that holds scraping junk or extra white space.
     """
-    case = Case(id="text", source="text", source_id="0", vignette=text)
-    for stage in _STAGES:
-        result = stage(case)
-        if isinstance(result, Rejected):
-            raise ConvertError(result.message)
-        case = result
+    case = run_stages(fact_stages(CaseSettings()), Case(id="text", source="text", source_id="0", vignette=text))
+    if isinstance(case, Rejected):
+        raise ConvertError(case.message)
     return list(case.facts)

@@ -23,7 +23,7 @@ from convert.auditing.source_report import (
 from convert.case import Case, Rejected
 from convert.dataset.folder import MANIFEST, read_cases
 from convert.errors import ConvertError, require_count
-from convert.files import AnyPath, listed, local_paths
+from convert.files import AnyPath, is_one_of, listed, local_paths
 from convert.flags import explains_flags
 from convert.pipeline.converter import run_stages
 from convert.pipeline.plan import plan_stages
@@ -87,7 +87,7 @@ def validate_source(
     for other in listed(against):
         read_files += _index_other(os.fspath(other), others)
     findings_path = None if findings is None else Path(findings).expanduser()
-    if findings_path and findings_path.exists() and any(p.exists() and findings_path.samefile(p) for p in read_files):
+    if findings_path and is_one_of(findings_path, read_files):
         raise ConvertError(f"--findings {findings_path} would overwrite an input. Name another file.")
 
     readers = [(file, opened.source.read(file.path, opened.settings)) for file in opened.files]

@@ -16,8 +16,8 @@ from convert.errors import ConvertError
 from convert.questions.finding import question_type
 from convert.settings import SourceSettings
 from convert.sources.fields.options import read_options
-from convert.sources.files.rows import RowError, cell_text
-from convert.sources.files.tables import BrokenRow, InputRow, read_table
+from convert.sources.files.rows import BrokenRow, InputRow, RowError, cell_text
+from convert.sources.files.tables import read_table
 from convert.verification.record import RecordCheck
 from convert.verification.shares import record_text, shares
 

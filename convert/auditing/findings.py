@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
+
+from convert.files import replacing
 
 Severity = Literal["error", "warning"]
 
@@ -38,20 +40,15 @@ def findings_writer(path: Path | None) -> Iterator[Callable[[Finding], None]]:
     if path is None:
         yield lambda finding: None
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
     # A pipe or a device, such as /dev/stdout, can't be renamed into place.
     direct = path.is_symlink() or (path.exists() and not path.is_file())
-    draft = path if direct else path.with_name(f".{path.name}.partial")
-    try:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace") as file:
+    with (
+        nullcontext(path) if direct else replacing(path) as draft,
+        draft.open("w", encoding="utf-8", errors="backslashreplace") as file,
+    ):
 
-            def write(finding: Finding) -> None:
-                fields = {name: value for name, value in asdict(finding).items() if value is not None}
-                file.write(json.dumps(fields, ensure_ascii=False) + "\n")
+        def write(finding: Finding) -> None:
+            fields = {name: value for name, value in asdict(finding).items() if value is not None}
+            file.write(json.dumps(fields, ensure_ascii=False) + "\n")
 
-            yield write
-        if not direct:
-            draft.replace(path)
-    finally:
-        if not direct:
-            draft.unlink(missing_ok=True)
+        yield write

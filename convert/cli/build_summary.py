@@ -14,7 +14,7 @@ EXAMPLE_WIDTH = 160
 
 
 def show_build(summary: "BuildSummary", *, dry_run: bool) -> None:
-    from convert.llm.wording import describe_usage
+    from convert.llm.exchange import describe_usage
 
     manifest = summary.manifest
     lines = [*_rows(summary), *_cases(manifest)]

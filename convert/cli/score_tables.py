@@ -8,7 +8,7 @@ from convert.api.consult import ConsultationSummary
 from convert.cli.output import plain_console
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.scores import Scores
-from convert.llm.wording import describe_usage
+from convert.llm.exchange import describe_usage
 
 _IDS_SHOWN = 5
 

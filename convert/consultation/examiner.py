@@ -1,7 +1,6 @@
 """Plays the cases of a setting with one doctor, saving each consultation and resuming from the saved ones."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -18,6 +17,7 @@ from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import Conditions, Transcript
 from convert.llm.client import ChatClient
 from convert.settings import EndpointSettings
+from convert.threads import bounded_map
 
 # AIE's and MedR-Bench's limits.
 _DEFAULT_TURNS: dict[SettingName, int] = {"interactive": 10, "free-turn": 5}
@@ -77,10 +77,13 @@ class Examiner:
                 order.append(scene.id)
                 yield scene
 
-        # A callable need not be thread-safe.
+        # A doctor written in Python may not be thread-safe, so it plays one case at a time.
         threads = self.endpoint.concurrency if isinstance(self.doctor, str) else 1
+        played: Iterator[Transcript] = map(consult, listed())
+        if threads > 1:
+            played = bounded_map(consult, listed(), threads, window=2 * threads, in_order=False)
         with suppress(DoctorLeftError):
-            for transcript in _as_finished(consult, listed(), threads):
+            for transcript in played:
                 finished[transcript.id] = transcript
                 if transcript != saved.get(transcript.id):
                     file.append(transcript)
@@ -112,21 +115,3 @@ class Examiner:
         if self.patient.llm:
             return ModelPatient(row, self.client, self.patient.llm, self.patient)
         return Patient(row, unrecorded=self.patient.unrecorded)
-
-
-def _as_finished(consult: Callable[[Scene], Transcript], scenes: Iterable[Scene], threads: int) -> Iterator[Transcript]:
-    if threads == 1:
-        yield from map(consult, scenes)
-        return
-    pool = ThreadPoolExecutor(threads)
-    running: set[Future[Transcript]] = set()
-    try:
-        for scene in scenes:
-            running.add(pool.submit(consult, scene))
-            if len(running) >= 2 * threads:
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                yield from (future.result() for future in done)
-        yield from (future.result() for future in as_completed(running))
-    finally:
-        # Threads that wait for a model are released when the client closes.
-        pool.shutdown(wait=False, cancel_futures=True)

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from convert.case import Case, Fact
-from convert.consultation.patient.entries import TEST_SECTIONS
+from convert.case import TEST_SECTIONS, Case, Fact
 from convert.consultation.settings import TEST_SETTINGS, SettingName
 from convert.consultation.transcript import Conditions, Transcript
 from convert.dataset.rows import case_of

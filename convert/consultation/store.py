@@ -9,7 +9,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from convert.consultation.settings import SettingName
 from convert.consultation.transcript import FORMAT_VERSION, Conditions, Transcript
-from convert.errors import ConvertError
+from convert.errors import ConvertError, require_known_format
+from convert.files import replacing
 
 _TRANSCRIPT = TypeAdapter(Transcript)
 
@@ -45,19 +46,13 @@ class TranscriptFile:
             file.write(_TRANSCRIPT.dump_json(transcript) + b"\n")
 
     def replace(self, transcripts: Iterable[Transcript]) -> None:
-        draft = self.path.with_suffix(".partial")
-        with draft.open("wb") as file:
+        with replacing(self.path) as draft, draft.open("wb") as file:
             file.writelines(_TRANSCRIPT.dump_json(transcript) + b"\n" for transcript in transcripts)
-        draft.replace(self.path)
 
     def _parse(self, line: bytes, number: int) -> Transcript:
         values = _json_in(line)
-        version = values.get("format_version") if isinstance(values, dict) else None
-        if isinstance(version, int) and version > FORMAT_VERSION:
-            raise ConvertError(
-                f"{self.path} has format version {version}, and this medconvert reads up to {FORMAT_VERSION}. "
-                "Upgrade it: pip install --upgrade medconvert"
-            )
+        if isinstance(values, dict):
+            require_known_format(self.path, values.get("format_version"), FORMAT_VERSION)
         try:
             return _TRANSCRIPT.validate_python(values)
         except ValidationError as error:

@@ -13,8 +13,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from convert.auditing.checks import CHECKS
 from convert.dataset.hashing import named_hash
 from convert.dataset.manifest import CorrectedCase, CorrectionsUse, NamedFile
-from convert.errors import ConvertError
-from convert.sources.files.text_files import open_text
+from convert.errors import ConvertError, require_known_format
+from convert.sources.files.text_files import parse_yaml_file
 
 FORMAT_VERSION = 1
 
@@ -83,15 +83,13 @@ class Corrections:
 
 
 def load_corrections(path: Path) -> Corrections:
-    content = _parse(path)
+    content = parse_yaml_file(path, _from_json if path.suffix.lower() == ".json" else _from_yaml)
     if not isinstance(content, dict) or "cases" not in content:
         raise ConvertError(f"{path.name} has no `cases:`. Under it, give each case's id and then its corrections.")
     version = str(content.get("format_version", FORMAT_VERSION))
+    require_known_format(path.name, int(version) if version.isdecimal() else None, FORMAT_VERSION)
     if version != str(FORMAT_VERSION):
-        remedy = "Upgrade medconvert." if version.isdecimal() and int(version) > 1 else "Write `format_version: 1`."
-        raise ConvertError(
-            f"{path.name} has format_version {version}, and this medconvert reads {FORMAT_VERSION}. {remedy}"
-        )
+        raise ConvertError(f"{path.name} has format_version {version}. Write `format_version: {FORMAT_VERSION}`.")
     try:
         cases = CorrectionsFile.model_validate({**content, "format_version": 1, "cases": content["cases"] or {}}).cases
     except ValidationError as error:
@@ -102,19 +100,12 @@ def load_corrections(path: Path) -> Corrections:
     return Corrections(named_hash(path), cases)
 
 
-def _parse(path: Path) -> object:
-    try:
-        with open_text(path, None) as file:
-            text = file.read()
-        if path.suffix.lower() == ".json":
-            return json.loads(text, object_pairs_hook=_without_repeats)
-        return yaml.load(text, _TextLoader)
-    except yaml.MarkedYAMLError as error:
-        place = f"{path.name}, line {error.problem_mark.line + 1}" if error.problem_mark else path.name
-        remedy = 'Indent with spaces, and put quotes around a text that holds ": ".'
-        raise ConvertError(f"{place}: not valid YAML ({error.problem}). {remedy}") from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise ConvertError(f"{path.name} can't be read: {error}. Correct the file.") from error
+def _from_json(text: str) -> object:
+    return json.loads(text, object_pairs_hook=_without_repeats)
+
+
+def _from_yaml(text: str) -> object:
+    return yaml.load(text, _TextLoader)
 
 
 class _TextLoader(yaml.BaseLoader):
@@ -154,7 +145,7 @@ def _problem(error: ValidationError) -> str:
 
 
 def _idle_part(correction: Correction) -> str | None:
-    """What in a correction could have no effect."""
+    """A sentence on the part of a correction that would do nothing, if there is one."""
     for check in correction.waive:
         if check not in CHECKS:
             choices = get_close_matches(check, CHECKS, n=1) or CHECKS

@@ -15,7 +15,7 @@ from convert.case import Case, Rejected
 from convert.dataset.hashing import hash_file
 from convert.dataset.manifest import FORMAT_VERSION, Manifest
 from convert.dataset.rows import ROW_TYPES, case_of, fullest_target
-from convert.errors import ConvertError
+from convert.errors import ConvertError, require_known_format
 from convert.settings import Target
 
 MANIFEST = "manifest.json"
@@ -37,12 +37,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise ConvertError(f"{path} is not valid JSON ({error}). Convert the source again.") from error
     if not isinstance(values, dict) or values.get("tool") != "medconvert":
         raise ConvertError(f"{path} is another tool's. Name a folder that `convert SOURCE --to TARGET` wrote.")
-    version = values.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise ConvertError(
-            f"{path} has format version {version}, and this medconvert reads up to {FORMAT_VERSION}. "
-            "Upgrade it: pip install --upgrade medconvert"
-        )
+    require_known_format(path, values.get("format_version"), FORMAT_VERSION)
     try:
         manifest = Manifest.model_validate(values)
     except ValidationError as error:

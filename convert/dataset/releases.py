@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from convert.dataset.manifest import Stored
-from convert.errors import ConvertError
+from convert.errors import ConvertError, require_known_format
 
 RELEASES = "releases.json"
+FORMAT_VERSION = 1
 
 
 class Release(Stored):
@@ -30,12 +31,12 @@ def read_releases(folder: Path) -> tuple[Release, ...]:
     if not path.is_file():
         return ()
     try:
-        return _History.model_validate(json.loads(path.read_bytes())).releases
+        values = json.loads(path.read_bytes())
+        if isinstance(values, dict):
+            require_known_format(path, values.get("format_version"), FORMAT_VERSION)
+        return _History.model_validate(values).releases
     except ValueError as error:
-        raise ConvertError(
-            f"{path} is damaged, or in a newer format than this medconvert reads. "
-            "Upgrade it: pip install --upgrade medconvert"
-        ) from error
+        raise ConvertError(f"{path} is damaged. Download the release again.") from error
 
 
 def write_releases(folder: Path, releases: Sequence[Release]) -> None:

@@ -5,10 +5,7 @@ JSON is written in ASCII: the harnesses open files in the system's encoding, whi
 
 import csv
 import json
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TextIO
 
 from convert.exports.harness import Record
@@ -37,19 +34,6 @@ def write_csv(records: Iterable[Record], file: TextIO) -> None:
         if index == 0:
             writer.writerow(["", *record])
         writer.writerow([index, *map(_as_text, record.values())])
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """The file takes its place only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _write_items(opener: str, items: Iterable[str], closer: str, file: TextIO) -> None:

@@ -9,8 +9,6 @@ from convert.stages.open_ended import why_options_are_needed
 
 Record = dict[str, Any]
 
-TEST_SECTIONS: tuple[Section, ...] = ("laboratory", "imaging", "other_tests")
-
 
 class Reason(NamedTuple):
     """Why a case is skipped or needs care, as the export's summary gives it."""

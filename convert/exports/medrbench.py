@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from convert.case import Case, Section
+from convert.case import TEST_SECTIONS, Case, Section
 from convert.exports.files import write_by_id
-from convert.exports.harness import TEST_SECTIONS, Harness, Reason, Record, open_answer_refusal, texts_in
+from convert.exports.harness import Harness, Reason, Record, open_answer_refusal, texts_in
 
 # MedR-Bench hides everything from the first line that holds these words.
 _TESTS_HEADING = "Ancillary Tests"

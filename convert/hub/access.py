@@ -1,4 +1,4 @@
-"""Words the Hugging Face Hub's failures for the user."""
+"""Turns the Hugging Face Hub's errors into messages that give the cause and the remedy."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

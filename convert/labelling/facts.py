@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from convert.case import Case, Fact, Section, Sentence
+from convert.case import TEST_SECTIONS, Case, Fact, Section, Sentence
 from convert.labelling.assertions import assertion_of
 from convert.labelling.persons import subject_of
 from convert.labelling.sections import section_of
@@ -19,7 +19,7 @@ def label_facts(case: Case) -> Case:
         if fact.section == "other":
             section = _section(case, fact, sentences.get(fact.id), facts[-1].section if facts else None)
             # Without a patient, a statement is at most a test's result.
-            section = section if has_patient or section in ("laboratory", "imaging", "other_tests") else "other"
+            section = section if has_patient or section in TEST_SECTIONS else "other"
             subject = subject_of(fact.text) if has_patient else "other"
             fact = Fact(
                 fact.id, fact.text, fact.spans, section, assertion_of(fact.text), subject, fact.visibility, fact.method

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from convert.case import Case, Fact, Section
+from convert.case import ENDING_SECTIONS, Case, Fact, Section
 from convert.labelling.facts import label_facts
 from convert.labelling.sections import cued_sections
 
@@ -12,7 +12,6 @@ LEAST_AGREEMENT = 0.6
 _SETTLED: tuple[Section, ...] = ("demographics", "chief_complaint", "family_history")
 # A statement can belong to these without a word that says so.
 _UNMARKED: tuple[Section, ...] = ("present_illness", "past_history", "social_history", "physical_exam")
-_ENDINGS: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
 
 
 def label_model_facts(case: Case) -> Case:
@@ -38,10 +37,12 @@ def _section(ruled: Fact, proposed: Section | None, case: Case) -> Section:
     if proposed and (proposed == ruled.section or _may_move(ruled, proposed)):
         return proposed
     # In a report, a model's fact with such a label is withheld, so the rules' guess alone must not give it one.
-    return "present_illness" if case.report and ruled.section in _ENDINGS else ruled.section
+    return "present_illness" if case.report and ruled.section in ENDING_SECTIONS else ruled.section
 
 
 def _may_move(ruled: Fact, proposed: Section) -> bool:
     if ruled.section in (*_SETTLED, "other") or proposed in _SETTLED:
         return False
-    return proposed in cued_sections(ruled.text) or (proposed in _UNMARKED and ruled.section in _UNMARKED + _ENDINGS)
+    return proposed in cued_sections(ruled.text) or (
+        proposed in _UNMARKED and ruled.section in _UNMARKED + ENDING_SECTIONS
+    )

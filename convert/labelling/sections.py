@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import cast, get_args
 
-from convert.case import Section
+from convert.case import ENDING_SECTIONS, Section
 from convert.labelling.persons import is_about_relative
 from convert.text.lexicon import cue_groups, cues
 
 _TESTS: tuple[Section, ...] = ("imaging", "other_tests", "laboratory")
 _FINDINGS: tuple[Section, ...] = (*_TESTS, "physical_exam")
-_COURSE: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
-_LATE = (*_FINDINGS, "vital_signs", *_COURSE)
+_LATE = (*_FINDINGS, "vital_signs", *ENDING_SECTIONS)
 _BACKGROUND = ("past_history", "medications", "social_history", "treatment", "allergies")
 # A heading that names one of these still leaves room for a fact's own cues.
 _LOOSE_HEADINGS = ("physical_exam", "past_history", "present_illness")
@@ -154,9 +153,9 @@ def _finding(statement: _Statement) -> Section | None:
     if "history" in statement.text:
         return None
     first = min(found, key=statement.at)
-    if (statement.has(*_BACKGROUND, "speech") and not statement.is_late) or statement.at(*_COURSE) < statement.at(
-        first
-    ):
+    if (statement.has(*_BACKGROUND, "speech") and not statement.is_late) or statement.at(
+        *ENDING_SECTIONS
+    ) < statement.at(first):
         return None
     # "The mass is not tender" is an examination, but "The mass appears cystic" goes on describing a scan.
     goes_on = first == "physical_exam" and statement.at("patient") > 1 and "tender" not in statement.text
@@ -172,7 +171,7 @@ def _is_vital_sign(statement: _Statement) -> bool:
 
 
 def _course(statement: _Statement) -> Section | None:
-    course = next((section for section in _COURSE if section in statement.cued), None)
+    course = next((section for section in ENDING_SECTIONS if section in statement.cued), None)
     if course is None or statement.has("long ago") or statement.at("medications", "speech") < statement.at(course):
         return None
     return course if statement.is_late or (course != "outcome" and not statement.has("past tense")) else None
@@ -194,7 +193,7 @@ def _background(statement: _Statement) -> Section | None:
         return None
     if statement.has("past_history") and ("history" in statement.text or not _LATELY.search(statement.text)):
         return "past_history"
-    is_old = statement.has("long ago") and statement.has(*_COURSE)
+    is_old = statement.has("long ago") and statement.has(*ENDING_SECTIONS)
     return "past_history" if is_old or (statement.has("conditions") and statement.has("of illness")) else None
 
 

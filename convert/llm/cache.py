@@ -6,7 +6,6 @@ no half-written reply.
 
 import hashlib
 import json
-import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,7 +13,8 @@ from pathlib import Path
 import platformdirs
 from pydantic import BaseModel, ValidationError
 
-from convert.errors import ConvertError
+from convert.errors import ConvertError, require_known_format
+from convert.files import replacing
 from convert.llm.exchange import Reply, Request
 
 FORMAT_VERSION = 1
@@ -44,11 +44,7 @@ class ReplyCache:
         try:
             stored = path.read_bytes()
             version = _Versioned.model_validate_json(stored).format_version
-            if version > FORMAT_VERSION:
-                raise ConvertError(
-                    f"{path}: this cached reply has format version {version}, and this medconvert reads up to "
-                    f"{FORMAT_VERSION}. Upgrade medconvert, or name another folder with --cache-dir."
-                )
+            require_known_format(path, version, FORMAT_VERSION, "name another folder with --cache-dir")
             return _Entry.model_validate_json(stored).reply
         except (FileNotFoundError, ValidationError):
             # A damaged file, as a power cut may leave, is asked for again and replaced.
@@ -65,13 +61,10 @@ class ReplyCache:
             raise self._unusable(error) from error
 
     def put(self, key: str, model: str, reply: Reply) -> None:
-        path = self._path(key)
-        partial = path.with_suffix(f".{os.urandom(6).hex()}.partial")
         entry = _Entry(format_version=FORMAT_VERSION, model=model, reply=reply)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(entry.model_dump_json().encode())
-            partial.replace(path)
+            with replacing(self._path(key)) as draft:
+                draft.write_bytes(entry.model_dump_json().encode())
         except OSError as error:
             raise self._unusable(error) from error
 

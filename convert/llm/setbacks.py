@@ -1,9 +1,6 @@
 """What an endpoint's error means: stop the run, wait, try again or give up this one request."""
 
-import email.utils
 import re
-import time
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +8,7 @@ import aiohttp
 import openai
 
 from convert.llm.endpoint import Endpoint
+from convert.web import retry_after
 
 SetbackKind = Literal[
     "fatal",  # Every other request would fail alike.
@@ -72,7 +70,7 @@ def _read_status(error: openai.APIStatusError, endpoint: Endpoint, model: str) -
     status, body = error.status_code, error.response.text[:10_000]
     told = error.body.get("message") if isinstance(error.body, dict) else None
     said = f"HTTP {status}: {_quote(str(told or body), endpoint)}".rstrip(": ")
-    wait = _retry_after(error.response.headers)
+    wait = retry_after(error.response.headers)
     if status == 402 or _QUOTA.search(body):
         return Setback("fatal", f"The quota at {endpoint.url} is exhausted ({said}). Add credit, or use another key.")
     if _UNFIT.search(body) or status == 413:
@@ -118,12 +116,3 @@ def _quote(text: str, endpoint: Endpoint) -> str:
     """A server's words, fit for one line of a terminal."""
     printable = "".join(character if character.isprintable() else " " for character in endpoint.redact(text))
     return " ".join(printable.split())[:LONGEST_QUOTE]
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    """The header holds either seconds or a date."""
-    value = headers.get("retry-after", "").strip()
-    if re.fullmatch(r"\d+(\.\d+)?", value):
-        return float(value)
-    date = email.utils.parsedate_tz(value)
-    return max(0.0, email.utils.mktime_tz(date) - time.time()) if date else None

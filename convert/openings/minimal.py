@@ -10,11 +10,9 @@ from convert.grammar.tokens import Tokens
 from convert.openings.complaints import from_introduction, from_later_sentence, from_note, plain_words
 from convert.splitting.introduction import find_introduction, with_article
 from convert.splitting.record import sentence_tokens
+from convert.text.demographics import describe_person, is_child
 
 _SENTENCES_SEARCHED = 12
-_ADULT_AGE = 18
-_NOUNS = {"female": ("woman", "girl"), "male": ("man", "boy"), None: ("patient", "child")}
-_POSSESSIVES = {"female": "her", "male": "his", None: "their"}
 
 
 def openings(text: str, sentences: Sequence[Sentence], facts: Sequence[Fact], patient: Demographics) -> Iterator[str]:
@@ -45,9 +43,8 @@ def _worded(person: Tokens, predicate: Tokens, patient: Demographics) -> str:
     if patient.sex is None:
         return sentence
     subject, owner = ("she", "her") if patient.sex == "female" else ("he", "his")
-    is_child = patient.age_years is not None and patient.age_years < _ADULT_AGE
     names = "the (?:patient|child|infant|baby|boy|girl)" + (
-        "|(?:her|his|their) (?:son|daughter|child)" if is_child else ""
+        "|(?:her|his|their) (?:son|daughter|child)" if is_child(patient) else ""
     )
     sentence = re.sub(rf"\b(?:{names})['’]s\b", owner, sentence)
     return re.sub(rf"(?<=presents because )(?:{names})\b", subject, sentence)
@@ -65,15 +62,4 @@ def _section(sentence: Sentence, facts: Sequence[Fact]) -> Section | None:
 
 
 def _plain_person(patient: Demographics) -> Tokens:
-    noun = _NOUNS[patient.sex][patient.age_years is not None and patient.age_years < _ADULT_AGE]
-    if patient.age is None:
-        phrase = f"{patient.sex} patient" if patient.sex else "patient"
-    elif patient.age_years is None:
-        phrase = f"{noun} in {_POSSESSIVES[patient.sex]} {patient.age}"
-    elif patient.age == "newborn":
-        phrase = f"newborn {noun}" if patient.sex else "newborn"
-    elif patient.age[0].isdigit():
-        phrase = "-".join(word.removesuffix("s") for word in patient.age.split()) + f"-old {noun}"
-    else:
-        phrase = f"{noun} aged {patient.age}"
-    return with_article(plain_words(phrase))
+    return with_article(plain_words(describe_person(patient)))

@@ -60,16 +60,11 @@ class Plan:
         return Converter(plan_stages(self.settings, self.targets, client, self.references), self.targets, self.settings)
 
 
-def plan_stages(
-    settings: CaseSettings,
-    targets: Sequence[Target],
-    client: ChatClient | None = None,
-    references: References | None = None,
+def fact_stages(
+    settings: CaseSettings, client: ChatClient | None = None, corrections: Corrections | None = None
 ) -> list[Stage]:
-    references = references or References.load(settings)
-    corrections, llm, judge = references.corrections, settings.llm, settings.judge
-    filters = settings.allow_licenses or settings.published_after
-    structured = "structured" in targets
+    """From a row's text to its labelled facts and its opening."""
+    llm, filters = settings.llm, settings.allow_licenses or settings.published_after
     stages: list[Stage | None] = [
         clean_case,
         FilterArticles(settings.allow_licenses, settings.published_after) if filters else None,
@@ -84,6 +79,20 @@ def plan_stages(
         StructureWithModel(client, llm) if client and llm else None,
         withhold_facts,
         ChooseOpening(settings.opening),
+    ]
+    return [stage for stage in stages if stage]
+
+
+def plan_stages(
+    settings: CaseSettings,
+    targets: Sequence[Target],
+    client: ChatClient | None = None,
+    references: References | None = None,
+) -> list[Stage]:
+    references = references or References.load(settings)
+    judge, structured = settings.judge, "structured" in targets
+    stages: list[Stage | None] = [
+        *fact_stages(settings, client, references.corrections),
         fill_structure if structured else None,
         measure_quality,
         flag_case,

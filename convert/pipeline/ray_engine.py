@@ -1,12 +1,10 @@
-"""The Ray engine: Ray Data runs the stages, while this process reads and writes as it does with the local engine."""
+"""The Ray engine: Ray's tasks run the stages, while this process reads and writes as it does with the local engine."""
 
-import logging
-import pickle
-from collections.abc import Generator, Iterable, Iterator
-from functools import partial
+from collections import deque
+from collections.abc import Generator, Iterable
+from itertools import islice
 from typing import Any
 
-import pyarrow as pa
 import ray
 
 from convert.case import Case, Rejected
@@ -20,64 +18,45 @@ from convert.pipeline.workers import with_model
 from convert.version import VERSION
 
 ROWS_PER_TASK = 100
-# A Ray data set can't be fed from a stream, so the input goes in rounds. Their size bounds the memory.
-TASKS_PER_WORKER_AND_ROUND = 20
+# Tasks wait in Ray's queue, so that one slow task leaves no core idle. Their number bounds the memory.
+_TASKS_PER_CORE = 4
 
 
 def on_ray(
     plan: Plan, client: ChatClient | None, rows: Iterable[Case | Rejected], jobs: int | None
 ) -> Generator[Converted]:
-    workers = jobs or max(1, int(ray.cluster_resources().get("CPU", 0)))
-    convert = partial(_convert_block, version=VERSION, shared=[ray.put(plan)], client=client)
+    window = jobs or _TASKS_PER_CORE * max(1, int(ray.cluster_resources().get("CPU", 0)))
+    # In a list, so that Ray doesn't unpack the plan before the worker has compared the versions.
+    convert, shared = ray.remote(_convert_batch), [ray.put(plan)]
+    tasks = (convert.remote(batch, VERSION, shared, client) for batch in batched(rows, ROWS_PER_TASK))
+    pending = deque(islice(tasks, window))
     try:
-        for batches in batched(batched(rows, ROWS_PER_TASK), TASKS_PER_WORKER_AND_ROUND * workers):
-            converted = _in_order(batches).map_batches(
-                convert,
-                batch_size=None,
-                batch_format="pyarrow",
-                compute=ray.data.TaskPoolStrategy(size=jobs),
-            )
-            for block in converted.iter_batches(batch_size=None, batch_format="pyarrow"):
-                yield from _outcomes_in(block)
+        while pending:
+            outcomes = ray.get(pending.popleft())
+            if isinstance(outcomes, ConvertError):
+                raise outcomes
+            pending.extend(islice(tasks, 1))
+            yield from outcomes
     except ray.exceptions.RayError as error:
         raise ConvertError(
             f"Ray failed: {str(error).strip().splitlines()[-1]}\nEvery machine needs medconvert {VERSION}. "
             "Run the same command again to resume, if need be with fewer --jobs."
         ) from error
+    finally:
+        for task in pending:
+            ray.cancel(task)
 
 
-def _in_order(batches: list[Batch]) -> Any:
-    data = ray.data.from_arrow([_block_of(batch) for batch in batches])
-    data.context.execution_options.preserve_order = True
-    data.context.enable_progress_bars = False
-    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    return data
-
-
-def _convert_block(block: pa.Table, *, version: str, shared: list[Any], client: ChatClient | None) -> pa.Table:
+def _convert_batch(
+    rows: Batch, version: str, shared: list[Any], client: ChatClient | None
+) -> list[Converted] | ConvertError:
     """Runs in a worker. A fault travels back as a value, since Ray would bury its message in tracebacks."""
     if version != VERSION:
         remedy = f"Install {version}, which this run uses, on all of them."
-        return _block_of(ConvertError(f"A machine of the Ray cluster has medconvert {VERSION}. {remedy}"))
+        return ConvertError(f"A machine of the Ray cluster has medconvert {VERSION}. {remedy}")
     collect_garbage_rarely()
     plan: Plan = ray.get(shared[0])
-    rows = [row for batch in _values_in(block) for row in batch]
     try:
-        return _block_of(list(with_model(plan, client, iter(rows))) if client else plan.converter().convert_batch(rows))
+        return list(with_model(plan, client, iter(rows))) if client else plan.converter().convert_batch(rows)
     except ConvertError as error:
-        return _block_of(error)
-
-
-def _outcomes_in(block: pa.Table) -> Iterator[Converted]:
-    for outcomes in _values_in(block):
-        if isinstance(outcomes, ConvertError):
-            raise outcomes
-        yield from outcomes
-
-
-def _block_of(value: object) -> pa.Table:
-    return pa.table({"pickled": pa.array([pickle.dumps(value)], pa.large_binary())})
-
-
-def _values_in(block: pa.Table) -> Iterator[Any]:
-    return map(pickle.loads, block["pickled"].to_pylist())
+        return error

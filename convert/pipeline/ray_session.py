@@ -93,7 +93,7 @@ def _host_and_port(address: str) -> tuple[str, int]:
         pass
     raise ConvertError(
         f"--ray-address is {address!r}. Give HOST:PORT of the cluster's head, or auto, and run this on one of the "
-        "cluster's machines: Ray Data doesn't work through ray:// or http://."
+        "cluster's machines: ray:// and http:// addresses are not supported."
     )
 
 

@@ -23,8 +23,9 @@ from convert.pipeline.engines import Runner
 from convert.pipeline.plan import Plan
 from convert.pipeline.progress import expected_rows, progress_meter
 from convert.pipeline.recipe import Recipe
-from convert.pipeline.tally import RunTally, ranked
+from convert.pipeline.tally import RunTally
 from convert.reporting.card import render_card
+from convert.reporting.counts import ranked
 from convert.reporting.report import Report
 from convert.settings import RunSettings, Target
 from convert.sources.stream import OpenedSource

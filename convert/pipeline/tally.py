@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from convert.case import Case, Rejected
 from convert.dataset.manifest import UNKNOWN_LICENSE, Counts, JudgeUse, LlmUse, MeasuredQuality, Table
 from convert.dataset.rows import Kept
+from convert.reporting.counts import MILLION, CaseCounts, ranked
 from convert.settings import Target
 
-_SUMMED = ("sentences", "sentences_kept_whole", "llm_sentences", "llm_repaired", "llm_fallbacks")
 
-
-class RunTally:
+class RunTally(CaseCounts):
     def __init__(self) -> None:
+        super().__init__()
         self.read = 0
         self.broken = 0
         self.rare_disease_cases = 0
@@ -25,15 +25,12 @@ class RunTally:
         self._read_by_split: Counter[str] = Counter()
         self._kept_by_split: Counter[str] = Counter()
         self._methods: Counter[str] = Counter()
-        self._sections: Counter[str] = Counter()
-        self._verdicts: Counter[str | None] = Counter()
-        self._sums: Counter[str] = Counter()
-        self._coverage = self._grounding = 0.0
         self._rows: Counter[tuple[Target, str]] = Counter()
         self._digests: defaultdict[tuple[Target, str], hashlib._Hash] = defaultdict(hashlib.sha256)
 
     def add_kept(self, kept: Kept, case: Case) -> None:
         self.read += 1
+        self.count(case)
         self._add_case(case)
         for target, lines in kept.lines.items():
             self._rows[target, kept.split] += lines.count(b"\n")
@@ -47,7 +44,7 @@ class RunTally:
         self.first_rejections.setdefault(rejected.reason, rejected.message.encode(errors="replace").decode())
 
     def counts(self) -> Counts:
-        return _counts(self.read, self._kept_by_split.total())
+        return _counts(self.read, self.cases)
 
     def splits(self) -> dict[str, Counts]:
         return {split: _counts(read, self._kept_by_split[split]) for split, read in self._read_by_split.items()}
@@ -57,25 +54,25 @@ class RunTally:
         return Table(rows=self._rows[target, split], row_hash=row_hash, files=tuple(files))
 
     def quality(self) -> MeasuredQuality:
-        cases = self._kept_by_split.total() or 1
+        cases = self.cases or 1
         return MeasuredQuality(
-            coverage=round(self._coverage / cases, 6),
-            grounding=round(self._grounding / cases, 6),
+            coverage=round(self.sums["coverage"] / MILLION / cases, 6),
+            grounding=round(self.sums["grounding"] / MILLION / cases, 6),
             facts=self._methods.total(),
-            withheld_facts=self._sums["withheld"],
+            withheld_facts=self.sums["withheld"],
             facts_by_method=ranked(self._methods),
-            facts_by_section=ranked(self._sections),
-            sentences=self._sums["sentences"],
-            sentences_kept_whole=self._sums["sentences_kept_whole"],
+            facts_by_section=ranked(self.sections),
+            sentences=self.sums["sentences"],
+            sentences_kept_whole=self.sums["sentences_kept_whole"],
         )
 
     def llm_use(self, model: str) -> LlmUse:
-        sentences, repaired, fallbacks = (self._sums[f"llm_{name}"] for name in ("sentences", "repaired", "fallbacks"))
+        sentences, repaired, fallbacks = (self.sums[f"llm_{name}"] for name in ("sentences", "repaired", "fallbacks"))
         return LlmUse(model=model, sentences=sentences, repaired=repaired, fallbacks=fallbacks)
 
     def judge_use(self, model: str) -> JudgeUse:
-        passed, failed = self._verdicts["passed"], self._verdicts["failed"]
-        return JudgeUse(model=model, passed=passed, failed=failed, unchecked=self._verdicts.total() - passed - failed)
+        passed, failed = self.verdicts["passed"], self.verdicts["failed"]
+        return JudgeUse(model=model, passed=passed, failed=failed, unchecked=self.verdicts.total() - passed - failed)
 
     def _add_case(self, case: Case) -> None:
         self._read_by_split[case.split] += 1
@@ -87,18 +84,7 @@ class RunTally:
         if case.answer_origin:
             self.answer_origins[case.answer_origin] += 1
         self._methods.update([fact.method for fact in case.facts])
-        self._sections.update([fact.section for fact in case.facts])
-        self._sums["withheld"] += sum(fact.visibility == "withheld" for fact in case.facts)
-        for name in _SUMMED:
-            self._sums[name] += getattr(case.quality, name) or 0
-        self._coverage += case.quality.coverage
-        self._grounding += case.quality.grounding
-        self._verdicts[case.quality.judge] += 1
-
-
-def ranked(counter: Counter[str]) -> dict[str, int]:
-    """The most frequent first. Ties go by name, so that the order doesn't depend on which came first."""
-    return dict(sorted(counter.items(), key=lambda item: (-item[1], item[0])))
+        self.sums["withheld"] += sum(fact.visibility == "withheld" for fact in case.facts)
 
 
 def _counts(read: int, kept: int) -> Counts:

@@ -3,12 +3,9 @@
 import multiprocessing
 import os
 import sys
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import chain, islice
-from typing import TypeVar
 
 from convert.case import Case, Rejected
 from convert.dataset.parts import Converted
@@ -16,9 +13,7 @@ from convert.llm.client import ChatClient
 from convert.pipeline.converter import Converter, batched
 from convert.pipeline.plan import Plan
 from convert.pipeline.processes import FORKS, in_workers
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from convert.threads import bounded_map, map_in_threads
 
 ROWS_PER_BATCH = 24
 _WARM_UP_ROWS = 4
@@ -43,7 +38,7 @@ def in_processes(converter: Converter, rows: Iterator[Case | Rejected], jobs: in
         return
     with (
         in_workers(converter.convert_batch, count) as convert,
-        closing(_in_order(convert, batched(rows, ROWS_PER_BATCH), threads=count, window=4 * count)) as batches,
+        closing(bounded_map(convert, batched(rows, ROWS_PER_BATCH), threads=count, window=4 * count)) as batches,
     ):
         yield from chain.from_iterable(batches)
 
@@ -53,27 +48,3 @@ def with_model(plan: Plan, client: ChatClient, rows: Iterator[Case | Rejected]) 
     # A rehearsal without the model loads the lexicon once. Else every thread would load it at the same time.
     plan.converter().convert_batch(first)
     return map_in_threads(plan.converter(client).convert, chain(first, rows), plan.endpoint.concurrency)
-
-
-def map_in_threads(function: Callable[[Item], Result], items: Iterable[Item], concurrency: int) -> Generator[Result]:
-    """For a function that mostly waits for a model, which has room for `concurrency` requests."""
-    # Twice the threads, so that a case is ready whenever a request ends. The long window rides out one slow reply.
-    return _in_order(function, items, threads=2 * concurrency, window=32 * concurrency)
-
-
-def _in_order(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int, window: int
-) -> Generator[Result]:
-    """Like `Executor.map`, which would read the whole input into memory first."""
-    pool = ThreadPoolExecutor(threads, thread_name_prefix="case")
-    pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            while pending and (len(pending) >= window or pending[0].done()):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        # Threads that still wait end when the caller closes the client, or kills the workers.
-        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,4 +1,4 @@
-"""Words the Hub's failures during publishing. Those that any download can meet are in sources/hub_access.py."""
+"""Turns the Hub's errors during publishing into messages. Those of any download are in hub/access.py."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +13,7 @@ from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-d
 from convert.errors import ConvertError
 from convert.hub.access import hub_errors
 from convert.reporting.markdown import one_line
+from convert.web import retry_after
 
 RUN_AGAIN = "Published versions are untouched; run the same command again to finish."
 
@@ -66,8 +67,8 @@ def _explain(repo_id: str, error: HfHubHTTPError) -> str | None:
 
 def _wait(response: httpx2.Response) -> str:
     limit = parse_ratelimit_headers(response.headers)
-    seconds = str(limit.reset_in_seconds) if limit else response.headers.get("Retry-After", "")
-    return f"{seconds} seconds" if seconds.isdigit() else "a few minutes"
+    seconds = limit.reset_in_seconds if limit else retry_after(response.headers)
+    return "a few minutes" if seconds is None else f"{seconds:.0f} seconds"
 
 
 def _reason(error: BaseException) -> str:

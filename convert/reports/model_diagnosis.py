@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from convert.case import Case, ReportContext, Section
+from convert.case import BACKGROUND_SECTIONS, Case, ReportContext
 from convert.diagnoses.disease_names import disease_names
 from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.diagnoses.naming import find_quote
@@ -11,7 +11,6 @@ from convert.reports.role_cues import cues_in
 from convert.text.acronyms import definitions
 from convert.text.lexicon import cues
 
-BACKGROUND: tuple[Section, ...] = ("past_history", "family_history", "medications", "allergies")
 _LONGEST_NAME = 15
 
 
@@ -24,7 +23,7 @@ class DiagnosisCheck:
         self._told = [
             sentence.span.of(case.vignette)
             for sentence, facts in zip(case.sentences, case.facts_by_sentence(), strict=True)
-            if not all(fact.section in BACKGROUND or fact.subject == "other" for fact in facts)
+            if not all(fact.section in BACKGROUND_SECTIONS or fact.subject == "other" for fact in facts)
         ]
 
     def fault(self, name: str) -> str | None:

@@ -9,11 +9,11 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from convert.case import SourceInfo
-from convert.errors import ConvertError
+from convert.errors import ConvertError, require_known_format
 from convert.settings import SourceSettings
 from convert.sources.fields.columns import joined_columns
 from convert.sources.fields.table_reader import TableReader
-from convert.sources.files.text_files import open_text
+from convert.sources.files.text_files import parse_yaml_file
 from convert.sources.source import Source
 from convert.sources.splits import split_name
 
@@ -77,15 +77,7 @@ class SourceSpec(_Model):
 
 
 def load_spec(path: Path) -> SourceSpec:
-    try:
-        with open_text(path, None) as file:
-            return parse_spec(yaml.safe_load(file.read().replace("\u00a0", " ")), path.name)
-    except yaml.MarkedYAMLError as error:
-        place = f"{path.name}, line {error.problem_mark.line + 1}" if error.problem_mark else path.name
-        remedy = 'Indent with spaces, and put quotes around a value that holds ": " or a backslash.'
-        raise ConvertError(f"{place}: not valid YAML ({error.problem}). {remedy}") from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise ConvertError(f"{path.name} is not valid YAML ({error}). Save it again as UTF-8 text.") from error
+    return parse_yaml_file(path, lambda text: parse_spec(yaml.safe_load(text.replace("\u00a0", " ")), path.name))
 
 
 def parse_spec(content: object, place: str) -> SourceSpec:
@@ -95,11 +87,7 @@ def parse_spec(content: object, place: str) -> SourceSpec:
         )
     quoted = {key: int(content[key]) for key in ("format_version", "answer_base") if str(content.get(key)).isdecimal()}
     content = {**content, **quoted}
-    version = content.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise ConvertError(
-            f"{place} has format_version {version}, and this medconvert reads {FORMAT_VERSION}. Upgrade medconvert."
-        )
+    require_known_format(place, content.get("format_version"), FORMAT_VERSION)
     try:
         return SourceSpec.model_validate(content)
     except ValidationError as error:

@@ -11,12 +11,11 @@ from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says, sup
 from convert.grammar.word_classes import finite_form
 from convert.splitting.report_frames import cut_report_frame
 from convert.splitting.visits import Visit, find_visit
-from convert.text.demographics import find_demographics
+from convert.text.demographics import article_for, find_demographics
 
 _AGE_END = re.compile(r"(?:^|[-–\d])(?:old|yo|y/o|y\.o\.?)$")
 _AGE_START = re.compile(r"\d|.*[-–].*[-–]old$")
 _OBSTETRIC = re.compile(r"g\d+p\d|gravida|para$|p\d")
-_TAKES_AN = re.compile(r"8|1[18](?!\d)|[aei]|o(?!ne)|u(?!ni|s)|hiv")
 _AGE_WORD = re.compile(r"\d|old\b|newborn|neonate")
 _ARTICLES = ("a", "an", "this", "the")
 _PERSON = ("female", "male", "neutral")
@@ -84,7 +83,7 @@ def _age_words(person: Tokens) -> Tokens:
 
 def with_article(phrase: Tokens, replaced: Token | None = None) -> Tokens:
     """The article keeps the place of the one that it replaces."""
-    article = "an" if _TAKES_AN.match(phrase[0].word) else "a"
+    article = article_for(phrase[0].word)
     if replaced and replaced.tag == "determiner":
         return [replaced.reworded(article, "determiner"), *phrase]
     return [supplied(article, "determiner"), *phrase]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
-from convert.case import Case, ReportContext, Section
+from convert.case import BACKGROUND_SECTIONS, Case, ReportContext, Section
 from convert.diagnoses.categories import category_names
 from convert.diagnoses.disease_names import disease_names
 from convert.diagnoses.naming import find_quote
@@ -13,7 +13,7 @@ from convert.layout.sentences import find_sentences
 from convert.llm.client import ChatClient
 from convert.llm.structuring import MOST_REASONING_STEPS, Structure, ask_for_structure
 from convert.reports.differential import alternatives, weighed_in
-from convert.reports.model_diagnosis import BACKGROUND, DiagnosisCheck
+from convert.reports.model_diagnosis import DiagnosisCheck
 from convert.reports.role_cues import cues_in
 from convert.stages.structure import fill_structure
 from convert.stages.withhold import withhold_facts
@@ -87,7 +87,9 @@ def _with_course(case: Case, structure: Structure) -> Case:
     A fact qualifies if the rules give it that role, or if it has a cue of the role and comes once the ending has begun.
     """
     by_rule = {fact.id: fact for fact in withhold_facts(case).facts if fact.visibility == "withheld"}
-    first = min((fact.id for fact in by_rule.values() if fact.section not in BACKGROUND), default=len(case.facts))
+    first = min(
+        (fact.id for fact in by_rule.values() if fact.section not in BACKGROUND_SECTIONS), default=len(case.facts)
+    )
     groups = case.facts_by_sentence()
     facts = {fact.id: fact for fact in case.facts}
     texts: dict[Section, list[str]] = {"treatment": [], "outcome": []}
@@ -106,7 +108,9 @@ def _with_course(case: Case, structure: Structure) -> Case:
 
 
 def _differential(case: Case, names: Iterable[str], sentences: Sequence[str]) -> tuple[str, ...]:
-    background = [fact.text for fact in case.facts if fact.section in BACKGROUND and fact.assertion == "present"]
+    background = [
+        fact.text for fact in case.facts if fact.section in BACKGROUND_SECTIONS and fact.assertion == "present"
+    ]
     diseases = (name for name in names if any(disease_names(name)) and not find_quote(name, background))
     weighing = [text for text in sentences if "weighing" in cues_in(text) or weighed_in(text)]
     quotes = (find_quote(name, weighing) for name in diseases)

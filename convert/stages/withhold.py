@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 
-from convert.case import Case, Fact, ReportContext, Section
+from convert.case import ENDING_SECTIONS, Case, Fact, ReportContext
 from convert.diagnoses.abbreviations import aliases, initialisms
 from convert.diagnoses.mentions import Mentions, mentions_of
 from convert.diagnoses.naming import names_diagnosis
 from convert.reports.diagnosis import weigh_diagnosis
 from convert.reports.roles import Role, Told, find_roles
 from convert.text.acronyms import definitions
-
-_ENDINGS: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
 
 
 def withhold_facts(case: Case) -> Case:
@@ -50,11 +48,17 @@ def _placed(fact: Fact, role: Role | None, case: Case) -> Fact:
         role = "names_diagnosis"
     if role == "names_diagnosis":
         return replace(
-            fact, visibility="withheld", section="diagnosis" if fact.section in ("other", *_ENDINGS) else fact.section
+            fact,
+            visibility="withheld",
+            section="diagnosis" if fact.section in ("other", *ENDING_SECTIONS) else fact.section,
         )
     if role is not None:
         return replace(fact, visibility="withheld", section=role)
-    if fact.section not in _ENDINGS or fact.visibility == "withheld" or (fact.section == "diagnosis" and not is_asked):
+    if (
+        fact.section not in ENDING_SECTIONS
+        or fact.visibility == "withheld"
+        or (fact.section == "diagnosis" and not is_asked)
+    ):
         return fact
     # A model's label is trusted. A rule's label took an earlier treatment or diagnosis for the final one.
     return replace(fact, visibility="withheld") if fact.method == "llm" else replace(fact, section="present_illness")

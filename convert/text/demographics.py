@@ -1,4 +1,4 @@
-"""Finds the patient's age and sex."""
+"""Finds the patient's age and sex, and puts them in words."""
 
 import re
 from functools import cache, lru_cache
@@ -17,6 +17,9 @@ _PRONOUN = re.compile(r"\b(?:(she|her)|he|his|him)\b")
 _DECADE = re.compile(r"\bin (?:his|her|their) ((?:(?:early|mid|late)[- ])?(?:\d0['’]?s|[a-z]{3,5}ties|teens))")
 # The patient is introduced early; later ages are those of relatives and past events.
 _INTRODUCTION = 400
+_ADULT_AGE = 18
+_POSSESSIVES = {"female": "her", "male": "his", None: "their"}
+_TAKES_AN = re.compile(r"8|1[18](?!\d)|[aei]|o(?!ne)|u(?!ni|s)|hiv")
 
 
 @cache
@@ -162,3 +165,25 @@ def has_patient(text: str) -> bool:
 
 def is_about_patient(case: Case) -> bool:
     return case.patient.age is not None or case.report is not None or case.facts_given or has_patient(case.vignette)
+
+
+def is_child(patient: Demographics) -> bool:
+    return patient.age_years is not None and patient.age_years < _ADULT_AGE
+
+
+def describe_person(patient: Demographics, adult: str = "patient") -> str:
+    """As in "54-year-old man", without an article. `adult` is the noun for an adult of unknown sex."""
+    noun = {"female": ("woman", "girl"), "male": ("man", "boy"), None: (adult, "child")}[patient.sex][is_child(patient)]
+    if patient.age is None:
+        return f"{patient.sex} patient" if patient.sex else "patient"
+    if patient.age_years is None:
+        return f"{noun} in {_POSSESSIVES[patient.sex]} {patient.age}"
+    if patient.age == "newborn":
+        return f"newborn {noun}" if patient.sex else "newborn"
+    if patient.age[0].isdigit():
+        return "-".join(word.removesuffix("s") for word in patient.age.split()) + f"-old {noun}"
+    return f"{noun} aged {patient.age}"
+
+
+def article_for(phrase: str) -> str:
+    return "an" if _TAKES_AN.match(phrase) else "a"

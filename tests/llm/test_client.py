@@ -12,7 +12,7 @@ import pytest
 from convert.errors import ConvertError
 from convert.llm import dispatcher
 from convert.llm.client import ChatClient, Request, Usage
-from convert.llm.wording import describe_usage
+from convert.llm.exchange import describe_usage
 from convert.settings import EndpointSettings
 from tests.model_server import HANG_UP, ModelServer, Response, completion, error, serving
 

@@ -16,14 +16,14 @@ from tests.model_server import ModelServer
 from tests.small_conversions import question, questions, write_lines
 
 KEY = "sk-not-a-real-key-0123456789"
-# Small tasks and rounds, so that a few rows need several of each.
+# Small tasks, so that a few rows need several.
 PROGRAM = """
 import dataclasses, json, sys
 from convert import CaseSettings, ConvertError, EndpointSettings, RunSettings, build_dataset
 from convert.pipeline import ray_engine
 from convert.pipeline.ray_session import ray_session
 
-ray_engine.ROWS_PER_TASK, ray_engine.TASKS_PER_WORKER_AND_ROUND = 5, 2
+ray_engine.ROWS_PER_TASK = 5
 job = dict(to=("interactive", "gradient"), inputs="cases.jsonl", run=RunSettings(engine="ray", jobs=2))
 judged = dict(job, case_settings=CaseSettings(judge="judge"), out="judged")
 endpoint = EndpointSettings(base_url=sys.argv[1], cache_dir="cache", concurrency=3)

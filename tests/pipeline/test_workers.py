@@ -1,15 +1,12 @@
 """Workers change nothing but the time."""
 
 import multiprocessing
-import time
-from itertools import count, islice
 
 import pytest
 
 from convert import CaseSettings, ConvertError, RunSettings, build_dataset
 from convert.dataset.folder import read_rejected
 from convert.pipeline import plan, processes
-from convert.pipeline.workers import map_in_threads
 from tests.small_conversions import questions, write_lines
 
 forked = pytest.mark.skipif(not processes.FORKS, reason="only forked workers see a patched stage")
@@ -62,13 +59,3 @@ def test_a_fault_that_every_case_would_meet_ends_the_run(build, monkeypatch, tmp
     assert str(raised.value) == "The cue list is damaged."
     assert not (tmp_path / "out").exists()
     assert multiprocessing.active_children() == []
-
-
-def test_threads_keep_the_order_and_read_only_a_little_ahead():
-    def slow_first(number):
-        time.sleep(0.05 if number == 0 else 0)
-        return number
-
-    endless = count()
-    assert list(islice(map_in_threads(slow_first, endless, 2), 10)) == list(range(10))
-    assert next(endless) < 100

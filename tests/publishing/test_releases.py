@@ -72,5 +72,5 @@ def test_a_release_whose_files_were_replaced(hub, published):
 
 def test_a_history_in_a_newer_format(tmp_path):
     (tmp_path / "releases.json").write_text(json.dumps({"format_version": 2, "releases": []}))
-    with pytest.raises(ConvertError, match="newer format"):
+    with pytest.raises(ConvertError, match=r"format version 2.*Upgrade medconvert"):
         read_releases(tmp_path)

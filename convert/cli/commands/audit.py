@@ -58,7 +58,7 @@ def audit(
 
 
 def _lines(summary: "AuditSummary") -> Iterator[str]:
-    from convert.llm.wording import describe_usage
+    from convert.llm.exchange import describe_usage
 
     yield f"Audited {_count(summary.cases, 'case')} in {summary.path}{_FORMATS[summary.format]}."
     for check in summary.checks:

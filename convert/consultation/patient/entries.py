@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from convert.case import Fact
+from convert.case import TEST_SECTIONS, Fact
 from convert.consultation.patient.concepts import stem, vocabulary, words_of
 
-TEST_SECTIONS = frozenset({"laboratory", "imaging", "other_tests"})
 BEDSIDE_SECTIONS = frozenset({"vital_signs", "physical_exam"})
 ILLNESS_SECTIONS = frozenset({"chief_complaint", "present_illness"})
 SPECIMENS = frozenset(

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from convert.case import Fact
+from convert.case import TEST_SECTIONS, Fact
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import (
     BEDSIDE_SECTIONS,
     ILLNESS_SECTIONS,
     SPECIMENS,
-    TEST_SECTIONS,
     Entry,
     entries_of,
 )

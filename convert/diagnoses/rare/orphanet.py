@@ -5,7 +5,6 @@ Indexing takes seconds and every conversion needs the index, so it is kept in th
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -19,6 +18,7 @@ from platformdirs import user_cache_path
 from convert.case import VocabularyInfo
 from convert.diagnoses.rare.vocabulary import Disease, Level, Vocabulary, index_diseases
 from convert.errors import ConvertError
+from convert.files import replacing
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -115,12 +115,8 @@ def _cached(name: str, read: Callable[[], _Reading]) -> tuple[Vocabulary, Vocabu
     diseases, info = read()
     vocabulary = index_diseases(diseases)
     # Without a writable cache each run indexes for itself.
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            draft.write_text(json.dumps({"rules": rules, "info": asdict(info), "vocabulary": vars(vocabulary)}))
-            draft.replace(path)
+    with suppress(OSError), replacing(path) as draft:
+        draft.write_text(json.dumps({"rules": rules, "info": asdict(info), "vocabulary": vars(vocabulary)}))
     return vocabulary, info
 
 

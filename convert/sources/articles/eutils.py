@@ -10,7 +10,7 @@ from lxml import etree
 
 from convert.errors import ConvertError
 from convert.sources.articles.jats import article_elements, pmcid_of
-from convert.version import VERSION
+from convert.web import HEADERS, retry_after
 
 OFFICIAL_URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 # ESearch lists no more of a query's results than this.
@@ -62,17 +62,12 @@ class EUtilities:
 
     def _post(self, utility: str, **parameters: str) -> httpx2.Response:
         """POST keeps the key out of URLs, and so out of logs and messages."""
-        url = f"{self._url}/{utility}.fcgi"
+        url, form = f"{self._url}/{utility}.fcgi", self._identity | parameters
         for attempt in range(_ATTEMPTS):
             time.sleep(max(0.0, self._free_at - time.monotonic()))
             wait = self._pause * 3**attempt
             try:
-                response = self._client.post(
-                    url,
-                    data=self._identity | parameters,
-                    headers={"User-Agent": f"medconvert/{VERSION}"},
-                    timeout=_TIMEOUT_SECONDS,
-                )
+                response = self._client.post(url, data=form, headers=HEADERS, timeout=_TIMEOUT_SECONDS)
             except (httpx2.InvalidURL, httpx2.UnsupportedProtocol) as error:
                 raise ConvertError(f"{self._url} is not a web address. Correct --base-url.") from error
             except httpx2.HTTPError as error:
@@ -84,8 +79,7 @@ class EUtilities:
                     return response
                 if response.status_code != httpx2.codes.TOO_MANY_REQUESTS and not response.is_server_error:
                     raise ConvertError(f"{url} {fault}. Check the query, --base-url and NCBI_API_KEY.")
-                asked = response.headers.get("Retry-After", "")
-                wait = max(wait, int(asked) if asked.isdecimal() else 0)
+                wait = max(wait, retry_after(response.headers) or 0)
             if wait > _LONGEST_WAIT_SECONDS:
                 break
             self._free_at = time.monotonic() + wait

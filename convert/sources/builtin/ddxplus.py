@@ -14,8 +14,8 @@ from convert.settings import SourceSettings
 from convert.sources.coded.ddxplus_release import CONDITIONS_FILE, EVIDENCES_FILE, Codebook, CodedFinding
 from convert.sources.coded.ddxplus_wording import for_sex
 from convert.sources.coded.narrative import WordedFact, demographics, narrate
-from convert.sources.fields.table_reader import broken_row
-from convert.sources.files.rows import BrokenRow, InputRow, RowError, plain_name
+from convert.sources.fields.table_reader import row_cases
+from convert.sources.files.rows import InputRow, RowError, plain_name
 from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
 from convert.sources.source import HubFiles, Source
@@ -28,17 +28,8 @@ _OLDEST = 130
 def read_patients(path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
     if path.name in (EVIDENCES_FILE, CONDITIONS_FILE):
         raise ConvertError(f"{path.name} holds no patients. Pass the patients file that lies beside it with --input.")
-    release = Codebook(path.parent)
-    for row in read_table(path, settings):
-        if isinstance(row, BrokenRow):
-            yield broken_row("ddxplus", row, "unreadable_row", row.message)
-            continue
-        if row.number == 0:
-            _check_columns(row, path)
-        try:
-            yield _patient(row, release)
-        except RowError as error:
-            yield broken_row("ddxplus", row, error.reason, str(error))
+    codebook = Codebook(path.parent)
+    yield from row_cases("ddxplus", read_table(path, settings), lambda row: _patient(row, codebook, path))
 
 
 def _check_columns(row: InputRow, path: Path) -> None:
@@ -47,14 +38,16 @@ def _check_columns(row: InputRow, path: Path) -> None:
         raise ConvertError(f"{path.name} has no column {', '.join(missing)}. Pass one of DDXPlus's patient files.")
 
 
-def _patient(row: InputRow, release: Codebook) -> Case:
+def _patient(row: InputRow, codebook: Codebook, path: Path) -> Case:
+    if row.number == 0:
+        _check_columns(row, path)
     age, sex = _age_and_sex(row)
-    initial = release.finding(row.text("INITIAL_EVIDENCE"))
-    findings = {initial, *(release.finding(str(token)) for token in _items(row, "EVIDENCES"))}
+    initial = codebook.finding(row.text("INITIAL_EVIDENCE"))
+    findings = {initial, *(codebook.finding(str(token)) for token in _items(row, "EVIDENCES"))}
     # The complaint's own details come first.
     told = sorted(findings, key=lambda one: (one.parent != initial.parent, one.wording.order, one.value))
-    condition = release.condition(row.text("PATHOLOGY")) if row.text("PATHOLOGY") else None
-    differential = _differential(row, release)
+    condition = codebook.condition(row.text("PATHOLOGY")) if row.text("PATHOLOGY") else None
+    differential = _differential(row, codebook)
     metadata = {
         "icd10": condition.icd10 if condition else "",
         "severity": condition.severity if condition else "",
@@ -108,12 +101,12 @@ def _age_and_sex(row: InputRow) -> tuple[int, Sex]:
     return int(age), _SEXES[sex.lower()]
 
 
-def _differential(row: InputRow, release: Codebook) -> dict[str, float]:
+def _differential(row: InputRow, codebook: Codebook) -> dict[str, float]:
     differential = {}
     for pair in _items(row, "DIFFERENTIAL_DIAGNOSIS"):
         if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[1], int | float)):
             raise RowError("bad_value", "DIFFERENTIAL_DIAGNOSIS must list pairs, as in [['Anemia', 0.4]]. Correct it.")
-        differential[release.condition(str(pair[0])).name] = pair[1]
+        differential[codebook.condition(str(pair[0])).name] = pair[1]
     return differential
 
 

@@ -9,8 +9,8 @@ from convert.settings import SourceSettings
 from convert.sources.coded.meditod_state import StateEntry, final_entries
 from convert.sources.coded.meditod_wording import complaint, detail_statements, in_clinical_order, main_statement
 from convert.sources.coded.narrative import WordedFact, demographics, narrate
-from convert.sources.fields.table_reader import broken_row
-from convert.sources.files.rows import BrokenRow, InputRow, RowError
+from convert.sources.fields.table_reader import row_cases
+from convert.sources.files.rows import InputRow, RowError
 from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
 from convert.sources.source import Source
@@ -24,14 +24,7 @@ def read_dialogues(path: Path, settings: SourceSettings) -> Iterator[Case | Reje
     # The release's folder also holds the ids of each split.
     if path.name.endswith("_ids.json"):
         return
-    for row in read_table(path, settings):
-        if isinstance(row, BrokenRow):
-            yield broken_row("meditod", row, "unreadable_row", row.message)
-            continue
-        try:
-            yield _dialogue(row)
-        except RowError as error:
-            yield broken_row("meditod", row, error.reason, str(error))
+    yield from row_cases("meditod", read_table(path, settings), _dialogue)
 
 
 def _dialogue(row: InputRow) -> Case:

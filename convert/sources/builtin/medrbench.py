@@ -9,9 +9,9 @@ from convert.errors import ConvertError
 from convert.layout.cleaning import clean_text
 from convert.reports.differential import alternatives, listed_in
 from convert.settings import SourceSettings
-from convert.sources.fields.table_reader import broken_row
-from convert.sources.files.rows import cell_text
-from convert.sources.files.tables import BrokenRow, InputRow, read_table
+from convert.sources.fields.table_reader import row_cases
+from convert.sources.files.rows import InputRow, cell_text
+from convert.sources.files.tables import read_table
 from convert.sources.source import Source
 
 _NAME = "medrbench"
@@ -31,19 +31,13 @@ _SILENCE = re.compile(
 
 
 def _read(path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
-    for row in read_table(path, settings):
-        if isinstance(row, BrokenRow):
-            yield broken_row(_NAME, row, "unreadable_row", row.message)
-        elif row.number == 0 and row.get("generate_case") is None:
-            raise ConvertError(
-                f"{path.name} has no `generate_case`. Give MedR-Bench's diagnosis or treatment JSON file."
-            )
-        else:
-            yield _case(row)
+    return row_cases(_NAME, read_table(path, settings), lambda row: _case(row, path))
 
 
-def _case(row: InputRow) -> Case | Rejected:
+def _case(row: InputRow, path: Path) -> Case | Rejected:
     generated = row.get("generate_case")
+    if row.number == 0 and generated is None:
+        raise ConvertError(f"{path.name} has no `generate_case`. Give MedR-Bench's diagnosis or treatment JSON file.")
     fields = {key: _plain(cell_text(value)) for key, value in generated.items()} if isinstance(generated, dict) else {}
     is_treatment = "treatment_plan_results" in fields
     task = "treatment" if is_treatment else "diagnosis"

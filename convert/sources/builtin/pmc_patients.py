@@ -12,8 +12,9 @@ from convert.sources.articles.cases import article_case_id
 from convert.sources.articles.document import Paragraph
 from convert.sources.articles.narrative import vignette_of
 from convert.sources.articles.patients import is_about_animal
-from convert.sources.fields.table_reader import broken_row
-from convert.sources.files.tables import BrokenRow, InputRow, read_table
+from convert.sources.fields.table_reader import row_cases
+from convert.sources.files.rows import InputRow
+from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
 from convert.sources.source import HubFiles, Source
 
@@ -26,16 +27,12 @@ _PANEL = re.compile(r" \([A-F](?:[,–-] ?[A-F]){0,5}\)(?=[.,])")
 
 
 def _read(path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
-    for row in read_table(path, settings):
-        if isinstance(row, BrokenRow):
-            yield broken_row(_NAME, row, "unreadable_row", row.message)
-        elif row.number == 0 and "patient" not in map(str.lower, map(str.strip, row.values)):
-            raise ConvertError(f"{path.name} has no column `patient`. Is it PMC-Patients' PMC-Patients.csv?")
-        else:
-            yield _case(row)
+    return row_cases(_NAME, read_table(path, settings), lambda row: _case(row, path))
 
 
-def _case(row: InputRow) -> Case | Rejected:
+def _case(row: InputRow, path: Path) -> Case | Rejected:
+    if row.number == 0 and "patient" not in map(str.lower, map(str.strip, row.values)):
+        raise ConvertError(f"{path.name} has no column `patient`. Is it PMC-Patients' PMC-Patients.csv?")
     text = row.text("patient").replace("\\n", "\n").lstrip(":. ")
     text = _UNNUMBERED.sub(r"\1 Table 1", _PANEL.sub("", _LABEL.sub("", text)))
     uid = re.fullmatch(r"(\d+)-(\d+)", row.text("patient_uid"))

@@ -6,9 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Assertion, Case, Demographics, Fact, Section, Sentence, Sex, Span
+from convert.text.demographics import article_for, describe_person
 from convert.text.lexicon import cues
-
-_ADULT_AGE = 18
 
 
 class WordedFact(NamedTuple):
@@ -55,12 +54,10 @@ def rewordings(name: str, group: str) -> dict[str, str]:
 def _person(patient: Demographics) -> str:
     if patient.age_years is None:
         return f"a {patient.sex}" if patient.sex else ""
-    years = int(patient.age_years)
-    if years == 0:
+    if patient.age_years == 0:
         return f"{f'a {patient.sex}' if patient.sex else 'an'} infant under 1 year of age"
-    nouns = {"female": ("girl", "woman"), "male": ("boy", "man"), None: ("child", "adult")}
-    article = "an" if years in (11, 18) or str(years).startswith("8") else "a"
-    return f"{article} {years}-year-old {nouns[patient.sex][years >= _ADULT_AGE]}"
+    person = describe_person(patient, adult="adult")
+    return f"{article_for(person)} {person}"
 
 
 def _facts(statements: Iterable[WordedFact], opening_facts: int) -> Iterator[Fact]:

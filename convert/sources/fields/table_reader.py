@@ -1,7 +1,7 @@
 """Turns the rows of a table into cases. Most sources are this reader with a few settings."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -29,9 +29,18 @@ class Unkeyed(Rejected):
     case: Case
 
 
-def broken_row(source: str, row: InputRow | BrokenRow, reason: str, message: str) -> Rejected:
-    """The rejection of a row that has no text to make an id from."""
-    return Rejected(f"{source}-row-{row.number}", "test", "read", reason, f"{row.place}: {message}", broken=True)
+def row_cases(
+    source: str, rows: Iterable[InputRow | BrokenRow], case_of: Callable[[InputRow], Case | Rejected]
+) -> Iterator[Case | Rejected]:
+    """One item for each row. A row that is unreadable, or for which `case_of` raises RowError, is rejected."""
+    for row in rows:
+        try:
+            if isinstance(row, BrokenRow):
+                raise RowError("unreadable_row", row.message)
+            yield case_of(row)
+        except RowError as error:
+            # There is no text to make an id from.
+            yield Rejected(f"{source}-row-{row.number}", "test", "read", error.reason, f"{row.place}: {error}", True)
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ class TableCases(Iterator[Case | Rejected]):
         self.answers = AnswerReader(path.name, base, self._given_answers)
         self.layout = ColumnLayout({})
         self.is_plain_table = reader.table is read_table
-        self._cases = self._read()
+        self._cases = row_cases(reader.name, self._rows_with_layout(), self._read)
 
     def __next__(self) -> Case | Rejected:
         return next(self._cases)
@@ -98,18 +107,14 @@ class TableCases(Iterator[Case | Rejected]):
                 except RowError:
                     continue
 
-    def _read(self) -> Iterator[Case | Rejected]:
+    def _rows_with_layout(self) -> Iterator[InputRow | BrokenRow]:
         for row, layout in self._rows():
             self.layout = layout
-            if isinstance(row, BrokenRow):
-                yield broken_row(self._reader.name, row, "unreadable_row", row.message)
-                continue
-            try:
-                stem, given = self._question(row, layout)
-            except RowError as error:
-                yield broken_row(self._reader.name, row, error.reason, str(error))
-            else:
-                yield self._answered(self._case(row, stem, given.options), row, given)
+            yield row
+
+    def _read(self, row: InputRow) -> Case | Rejected:
+        stem, given = self._question(row, self.layout)
+        return self._answered(self._case(row, stem, given.options), row, given)
 
     def _case(self, row: InputRow, stem: str, options: tuple[Option, ...]) -> Case:
         def text(field: str) -> str:

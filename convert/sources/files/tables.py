@@ -17,8 +17,6 @@ from convert.sources.files.json_rows import PlacedValues, json_records
 from convert.sources.files.rows import BrokenRow, InputRow, holds_broken_characters, plain_name
 from convert.sources.files.text_files import open_bytes, open_text
 
-__all__ = ["BrokenRow", "InputRow", "file_format", "is_data_file", "read_table", "rows_from"]
-
 _DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".zip")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or CSV",

@@ -1,13 +1,18 @@
-"""Opens a data file as bytes or as text."""
+"""Opens a data file as bytes, as text or as YAML."""
 
 import gzip
 import io
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO, TextIO, cast
+from typing import IO, TextIO, TypeVar, cast
 from zipfile import ZipFile
 
+import yaml
+
 from convert.errors import ConvertError
+
+Parsed = TypeVar("Parsed")
 
 # In order of preference. Left free, detection takes English with a few degree signs for any of a dozen code pages.
 ENCODINGS = ("utf_8", "utf_32", "utf_16", "cp1252")
@@ -50,3 +55,16 @@ def open_text(path: Path, encoding: str | None) -> TextIO:
     if file.read(1) != "\ufeff":
         file.seek(0)
     return file
+
+
+def parse_yaml_file(path: Path, parse: Callable[[str], Parsed]) -> Parsed:
+    """What `parse` makes of the text of a file that people write by hand. A syntax error is given with its line."""
+    try:
+        with open_text(path, None) as file:
+            return parse(file.read())
+    except yaml.MarkedYAMLError as error:
+        place = f"{path.name}, line {error.problem_mark.line + 1}" if error.problem_mark else path.name
+        remedy = 'Indent with spaces, and put quotes around a value that holds ": " or a backslash.'
+        raise ConvertError(f"{place}: not valid YAML ({error.problem}). {remedy}") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise ConvertError(f"{path.name} can't be read: {error}. Correct it, and save it as UTF-8 text.") from error
