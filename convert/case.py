@@ -94,6 +94,13 @@ class Sentence:
     headings: tuple[Span, ...] = ()
     is_row: bool = False
 
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return (*self.headings, self.span)
+
+    def with_headings(self, vignette: str) -> str:
+        return " ".join(span.of(vignette) for span in self.spans)
+
 
 @dataclass(frozen=True, slots=True)
 class Option:
@@ -158,7 +165,7 @@ class ReportContext:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Case:
-    """A reader fills the first block; stages fill the rest."""
+    """A source's reader fills the fields down to `report`; stages fill the rest."""
 
     id: str
     source: str
@@ -201,8 +208,13 @@ class Case:
     quality: Quality = Quality()
 
     @property
+    def title(self) -> str:
+        """Of the article; empty where there is none."""
+        return (self.article and self.article.title) or ""
+
+    @property
     def known_facts(self) -> tuple[Fact, ...]:
-        """The only facts that a patient or a doctor may be given. The vignette is never safe."""
+        """The only facts that a patient or a doctor may be given. The vignette may hold the withheld ones too."""
         return tuple(fact for fact in self.facts if fact.visibility != "withheld")
 
     def facts_by_sentence(self) -> list[list[Fact]]:

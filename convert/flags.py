@@ -14,7 +14,7 @@ _ARGUMENT_FLAGS = {"inputs": "--input", "case_ids": "--case"}
 
 
 @dataclass(frozen=True)
-class Option:
+class CliOption:
     """Annotates a field of a settings class, which makes it an option of each command that takes the class."""
 
     help: str
@@ -23,12 +23,12 @@ class Option:
     flag: str = ""
 
 
-def options_of(settings: type) -> dict[str, Option]:
+def options_of(settings: type) -> dict[str, CliOption]:
     return {
         name: replace(option, flag=option.flag or flag_of(name))
         for name, hint in get_type_hints(settings, include_extras=True).items()
         for option in get_args(hint)
-        if isinstance(option, Option)
+        if isinstance(option, CliOption)
     }
 
 

@@ -12,7 +12,7 @@ from typing import Annotated, Literal, TypeVar, get_args
 
 from convert.case import Flag
 from convert.errors import ConvertError, require_choice, require_count
-from convert.flags import Option, explains_flags, flag_of
+from convert.flags import CliOption, explains_flags, flag_of
 
 # Each has its row type in dataset/rows.py.
 Target = Literal["interactive", "structured", "gradient"]
@@ -30,13 +30,13 @@ class SourceSettings:
     """How to read a source. `columns` maps our field to the file's column, as in {"vignette": "stem"}."""
 
     columns: Annotated[
-        Mapping[str, str], Option("Name a field's column: vignette=stem. Repeatable.", "FIELD=COLUMN", "--map")
+        Mapping[str, str], CliOption("Name a field's column: vignette=stem. Repeatable.", "FIELD=COLUMN", "--map")
     ] = field(default_factory=dict)
-    answer_base: Annotated[int | None, Option("What numeric answers count from.", "0|1")] = None
-    encoding: Annotated[str | None, Option("The input's text encoding.", "NAME")] = None
-    license: Annotated[str | None, Option("The licence of cases that state none.", "SPDX")] = None
-    revision: Annotated[str | None, Option("Pin a Hub source to a tag or commit.", "REF")] = None
-    config: Annotated[str | None, Option("The configuration of a Hub source.", "NAME")] = None
+    answer_base: Annotated[int | None, CliOption("What numeric answers count from.", "0|1")] = None
+    encoding: Annotated[str | None, CliOption("The input's text encoding.", "NAME")] = None
+    license: Annotated[str | None, CliOption("The licence of cases that state none.", "SPDX")] = None
+    revision: Annotated[str | None, CliOption("Pin a Hub source to a tag or commit.", "REF")] = None
+    config: Annotated[str | None, CliOption("The configuration of a Hub source.", "NAME")] = None
 
     @explains_flags
     def __post_init__(self) -> None:
@@ -48,22 +48,24 @@ class SourceSettings:
 class CaseSettings:
     """What becomes of each case. These decide the rows, so the manifest records them."""
 
-    opening: Annotated[OpeningStyle, Option("What the doctor is told at the start.")] = "minimal"
+    opening: Annotated[OpeningStyle, CliOption("What the doctor is told at the start.")] = "minimal"
     drop: Annotated[
-        Sequence[Flag], Option(f"Reject cases with this flag; repeatable. {', '.join(get_args(Flag))}.", "FLAG")
+        Sequence[Flag], CliOption(f"Reject cases with this flag; repeatable. {', '.join(get_args(Flag))}.", "FLAG")
     ] = ()
-    open_ended: Annotated[bool, Option("Keep diagnosis questions only, and remove their options.")] = False
-    corrections: Annotated[Path | None, Option("A reviewer's fixes, by case id.", "FILE")] = None
-    orphanet: Annotated[Path | None, Option("A copy of Orphanet's en_product1.xml.", "FILE")] = None
+    open_ended: Annotated[bool, CliOption("Keep diagnosis questions only, and remove their options.")] = False
+    corrections: Annotated[Path | None, CliOption("A reviewer's fixes, by case id.", "FILE")] = None
+    orphanet: Annotated[Path | None, CliOption("A copy of Orphanet's en_product1.xml.", "FILE")] = None
     allow_licenses: Annotated[
-        Sequence[str], Option("Keep only cases under this licence; repeatable.", "SPDX", "--allow-license")
+        Sequence[str], CliOption("Keep only cases under this licence; repeatable.", "SPDX", "--allow-license")
     ] = ()
-    published_after: Annotated[date | None, Option("Keep only articles published after this day.", "YYYY-MM-DD")] = None
-    levels: Annotated[Sequence[int], Option("The gradient's levels of information, per cent.", "N,N,...")] = _LEVELS
-    order: Annotated[FactOrder, Option("The order in which the gradient reveals facts.")] = "source"
-    seed: Annotated[int, Option("The seed of --order random.", "N")] = 0
-    llm: Annotated[str | None, Option("Have this model split and label the facts.", "MODEL")] = None
-    judge: Annotated[str | None, Option("Have this model check the result.", "MODEL")] = None
+    published_after: Annotated[date | None, CliOption("Keep only articles published after this day.", "YYYY-MM-DD")] = (
+        None
+    )
+    levels: Annotated[Sequence[int], CliOption("The gradient's levels of information, per cent.", "N,N,...")] = _LEVELS
+    order: Annotated[FactOrder, CliOption("The order in which the gradient reveals facts.")] = "source"
+    seed: Annotated[int, CliOption("The seed of --order random.", "N")] = 0
+    llm: Annotated[str | None, CliOption("Have this model split and label the facts.", "MODEL")] = None
+    judge: Annotated[str | None, CliOption("Have this model check the result.", "MODEL")] = None
 
     @explains_flags
     def __post_init__(self) -> None:
@@ -87,16 +89,18 @@ class CaseSettings:
 class EndpointSettings:
     """How to reach an OpenAI-compatible endpoint. The key is read from OPENAI_API_KEY and nowhere else."""
 
-    base_url: Annotated[str | None, Option("An OpenAI-compatible endpoint. Default: OPENAI_BASE_URL.", "URL")] = None
-    concurrency: Annotated[int, Option("Model requests in flight at once.", "N")] = 8
-    requests_per_minute: Annotated[float | None, Option("Send no more model requests a minute than this.", "N")] = None
-    max_requests: Annotated[int | None, Option("Stop after N new model requests.", "N")] = None
-    cache_dir: Annotated[Path | None, Option("Where model replies are cached.", "DIR")] = None
-    timeout: Annotated[float, Option("How long to wait for a model's reply.", "SECONDS")] = 600.0
-    temperature: Annotated[float | None, Option(_SENT)] = None
-    top_p: Annotated[float | None, Option(_SENT)] = None
-    max_tokens: Annotated[int | None, Option(_SENT, "N")] = None
-    sampling_seed: Annotated[int | None, Option(_SENT, "N")] = None
+    base_url: Annotated[str | None, CliOption("An OpenAI-compatible endpoint. Default: OPENAI_BASE_URL.", "URL")] = None
+    concurrency: Annotated[int, CliOption("Model requests in flight at once.", "N")] = 8
+    requests_per_minute: Annotated[float | None, CliOption("Send no more model requests a minute than this.", "N")] = (
+        None
+    )
+    max_requests: Annotated[int | None, CliOption("Stop after N new model requests.", "N")] = None
+    cache_dir: Annotated[Path | None, CliOption("Where model replies are cached.", "DIR")] = None
+    timeout: Annotated[float, CliOption("How long to wait for a model's reply.", "SECONDS")] = 600.0
+    temperature: Annotated[float | None, CliOption(_SENT)] = None
+    top_p: Annotated[float | None, CliOption(_SENT)] = None
+    max_tokens: Annotated[int | None, CliOption(_SENT, "N")] = None
+    sampling_seed: Annotated[int | None, CliOption(_SENT, "N")] = None
 
     @explains_flags
     def __post_init__(self) -> None:
@@ -112,12 +116,14 @@ class EndpointSettings:
 class RunSettings:
     """How a conversion runs. None of these changes a row. A small input is converted in one process."""
 
-    jobs: Annotated[int | None, Option("Worker processes. Default: all cores.", "N")] = None
-    engine: Annotated[Engine, Option("ray needs medconvert[ray].")] = "local"
-    ray_address: Annotated[str | None, Option("A Ray cluster. Default: start Ray on this machine.", "ADDRESS")] = None
-    overwrite: Annotated[bool, Option("Replace --out even if a split or target in it would vanish.")] = False
-    dry_run: Annotated[bool, Option("Write and send nothing; count cases, estimate requests and tokens.")] = False
-    card_template: Annotated[Path | None, Option("A Jinja template for the dataset card.", "FILE")] = None
+    jobs: Annotated[int | None, CliOption("Worker processes. Default: all cores.", "N")] = None
+    engine: Annotated[Engine, CliOption("ray needs medconvert[ray].")] = "local"
+    ray_address: Annotated[str | None, CliOption("A Ray cluster. Default: start Ray on this machine.", "ADDRESS")] = (
+        None
+    )
+    overwrite: Annotated[bool, CliOption("Replace --out even if a split or target in it would vanish.")] = False
+    dry_run: Annotated[bool, CliOption("Write and send nothing; count cases, estimate requests and tokens.")] = False
+    card_template: Annotated[Path | None, CliOption("A Jinja template for the dataset card.", "FILE")] = None
     progress: bool = False
 
     @explains_flags

@@ -11,8 +11,7 @@ from typing import Literal
 
 from convert.auditing.benchmarks import open_benchmark, with_spans
 from convert.auditing.findings import Finding, Severity, findings_writer
-from convert.auditing.folder import folder_cases
-from convert.auditing.outcomes import Audited
+from convert.auditing.outcomes import Audited, folder_cases
 from convert.dataset.folder import CARD, MANIFEST, read_manifest
 from convert.errors import ConvertError
 from convert.files import AnyPath, is_one_of

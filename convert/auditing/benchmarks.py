@@ -27,7 +27,7 @@ _ROWS_THAT_TELL = 50
 _NUMBERING = re.compile(r"^\s*(?:\d{1,3}[.)]|[-*•])(?:\s+|(?=[A-Z]))")
 # MediQ's files have a bar wherever the vignette had a line break.
 _LINE_BAR = re.compile(r" ?\|(?: |$)")
-# Facts repeat their subjects, so they may be longer than their record, but not without end.
+# Facts repeat their subjects, so they may be longer than their record, up to this limit.
 _MOST_FACT_CHARACTERS = 5 * MAX_VIGNETTE_CHARACTERS
 
 

@@ -1,12 +1,14 @@
-"""A case with what the audit found in it, and the second opinion of a model."""
+"""A case with what the audit and a judge found in it, and the audit of a folder that we wrote."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Self
 
-from convert.auditing.checks import finding
+from convert.auditing.checks import audit_case, finding
 from convert.auditing.findings import Finding
 from convert.case import Case, Stage
+from convert.dataset.folder import check_files, read_cases, read_manifest
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,17 @@ def _verdicts(case: Case) -> Iterator[Finding]:
     if quality.judge_opening_leaks:
         message = "The judge finds that the opening gives the answer away."
         yield finding(case, "judge_opening_leak", message, fact=case.initial_presentation)
+
+
+def audit_folder(folder: Path) -> Iterator[Finding]:
+    for audited in folder_cases(folder):
+        yield from audited.findings
+
+
+def folder_cases(folder: Path) -> Iterator[Audited]:
+    manifest = read_manifest(folder)
+    if problems := check_files(folder):
+        remedy = "Convert the source again; to change a case, use --corrections."
+        yield Audited(None, tuple(Finding("", "changed_file", "error", f"{problem} {remedy}") for problem in problems))
+    for case in read_cases(folder):
+        yield Audited(case, (), manifest.waivers(case.id)).adding(audit_case(case))

@@ -19,7 +19,7 @@ _MULTIPLIERS = np.frombuffer(shake_128(b"medconvert").digest(8 * _HASHES), dtype
 
 
 class Signatures:
-    """Stands in for a list of texts."""
+    """The MinHash signatures of a list of texts."""
 
     def __init__(self) -> None:
         self._bytes = bytearray()

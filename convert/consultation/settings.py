@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from convert.consultation.patient.replies import Unrecorded
 from convert.errors import ConvertError, require_choice
-from convert.flags import Option, explains_flags
+from convert.flags import CliOption, explains_flags
 
 SettingName = Literal["interactive", "full", "initial", "none", "one-turn", "free-turn", "gradient"]
 Strategy = Literal["basic", "fixed", "binary", "numerical", "scale"]
@@ -19,12 +19,14 @@ _THRESHOLDS: dict[Strategy, tuple[float, float, float]] = {"numerical": (0, 0.8,
 class DoctorSettings:
     """How a model plays the doctor, after MediQ's Expert. Of several draws, it takes the mean or the majority."""
 
-    strategy: Annotated[Strategy, Option(f"When the model answers: {', '.join(get_args(Strategy))}.", "NAME")] = "basic"
+    strategy: Annotated[Strategy, CliOption(f"When the model answers: {', '.join(get_args(Strategy))}.", "NAME")] = (
+        "basic"
+    )
     threshold: Annotated[
-        float | None, Option("The confidence to answer at. Default: 0.8 for numerical, 4 for scale.")
+        float | None, CliOption("The confidence to answer at. Default: 0.8 for numerical, 4 for scale.")
     ] = None
-    rationale: Annotated[bool, Option("Have the model reason before each decision.")] = False
-    self_consistency: Annotated[int, Option("Draw each decision and answer N times.", "N")] = 1
+    rationale: Annotated[bool, CliOption("Have the model reason before each decision.")] = False
+    self_consistency: Annotated[int, CliOption("Draw each decision and answer N times.", "N")] = 1
 
     @explains_flags
     def __post_init__(self) -> None:
@@ -47,12 +49,12 @@ class PatientSettings:
     """How the simulated patient replies."""
 
     unrecorded: Annotated[
-        Unrecorded, Option("For what the case doesn't mention: unknown, deny or normal.", "REPLY")
+        Unrecorded, CliOption("For what the case doesn't mention: unknown, deny or normal.", "REPLY")
     ] = "unknown"
     llm: Annotated[
-        str | None, Option("Have this model choose the patient's state and facts.", "MODEL", "--patient-llm")
+        str | None, CliOption("Have this model choose the patient's state and facts.", "MODEL", "--patient-llm")
     ] = None
-    first_person: Annotated[bool, Option("Have that model word the facts as a patient would.")] = False
+    first_person: Annotated[bool, CliOption("Have that model word the facts as a patient would.")] = False
 
     @explains_flags
     def __post_init__(self) -> None:

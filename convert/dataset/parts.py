@@ -142,7 +142,7 @@ def flush_to_disk(folder: Path) -> None:
 
 
 def _link(source: Path, destination: Path) -> None:
-    """The part stays, so that a failure from here on loses no work."""
+    """Linked rather than moved, so that a failure from here on loses no work."""
     try:
         destination.hardlink_to(source)
     except OSError:

@@ -53,7 +53,7 @@ class Staging:
         self._committed = False
 
     def parts_folder(self, fingerprint: str) -> Path:
-        """Where the run with this fingerprint keeps its parts. What other runs left is of no use, and goes."""
+        """Where the run with this fingerprint keeps its parts. What other runs left is deleted."""
         self._work.mkdir(exist_ok=True)
         for path in list(self._work.iterdir()):
             if path.name != fingerprint:

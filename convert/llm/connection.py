@@ -45,7 +45,7 @@ class _Completion(BaseModel):
 class Connection:
     def __init__(self, endpoint: Endpoint, timeout: float, concurrency: int) -> None:
         self._endpoint = endpoint
-        # What each model has turned out not to take.
+        # By model, the parts of a request that the server has refused.
         self._quirks: dict[str, frozenset[SetbackKind]] = {}
         self._client = openai.AsyncOpenAI(
             base_url=endpoint.url,

@@ -76,7 +76,7 @@ class Dispatcher:
     async def _fetch(self, key: str, request: Request) -> Reply:
         # The slot is held until the reply is on disk: a killed run loses at most one reply for each slot.
         async with self._slots:
-            # While this request queued, its twin or another process may have got the reply.
+            # While this request queued, an identical one or another process may have got the reply.
             if reply := self._cache.get(key):
                 self._count(Usage.of_cached(reply))
                 return reply
@@ -94,7 +94,7 @@ class Dispatcher:
         answered = self._answered
         while isinstance(outcome := await self._send(request, retry=bool(setbacks)), Setback):
             if self._answered > answered:
-                # Others are getting through, so the limit is being shared rather than shut.
+                # Other requests are being answered, so the server is only busy: count the rate limits from zero.
                 answered, setbacks["rate_limited"] = self._answered, 0
             setbacks[outcome.kind] += 1
             if setbacks[outcome.kind] >= ATTEMPTS.get(outcome.kind, 1):
@@ -148,7 +148,7 @@ class Dispatcher:
             )
         usage = self._count(Usage(failed=1, last_failure=setback.message))
         self._failures_in_a_row += setback.kind != "unfit"
-        # A rerun sends just the requests that failed before. A few of those, among cached ones, are no dead server.
+        # A rerun sends just the requests that failed before, so with many cached replies more failures are allowed.
         if self._failures_in_a_row >= max(FAILURES_IN_A_ROW, usage.cached_requests // 10):
             raise self._stop(
                 f"{self._failures_in_a_row} requests in a row failed at {self._url} ({setback.message}). "

@@ -59,7 +59,7 @@ class Judgement:
 def ask_for_judgement(
     client: ChatClient, model: str, sentences: Sequence[str], claims: Sequence[Claim], setting: Mapping[str, str | None]
 ) -> Judgement | Reply:
-    """The judgement, or else the reply that fails to rule on everything: silence is not a pass."""
+    """The judgement, or the reply itself if it lacks a verdict: what the model skips doesn't count as passed."""
     data = {
         "sentences": [{"id": number, "text": text} for number, text in enumerate(sentences)],
         "facts": [{"id": number, "text": one.text, "from": one.sentences} for number, one in enumerate(claims)],

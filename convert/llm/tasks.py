@@ -1,4 +1,4 @@
-"""What the conversion's three tasks share: a case goes out as JSON data, and JSON is read back with suspicion."""
+"""What the conversion's three tasks share: a case is sent as JSON data, and the JSON reply is validated."""
 
 import json
 from collections.abc import Mapping

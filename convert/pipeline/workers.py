@@ -45,6 +45,6 @@ def in_processes(converter: Converter, rows: Iterator[Case | Rejected], jobs: in
 
 def with_model(plan: Plan, client: ChatClient, rows: Iterator[Case | Rejected]) -> Generator[Converted]:
     first = list(islice(rows, _WARM_UP_ROWS))
-    # A rehearsal without the model loads the lexicon once. Else every thread would load it at the same time.
+    # A first pass without the model loads the lexicon once. Else every thread would load it at the same time.
     plan.converter().convert_batch(first)
     return map_in_threads(plan.converter(client).convert, chain(first, rows), plan.endpoint.concurrency)

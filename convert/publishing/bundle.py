@@ -26,7 +26,7 @@ class Bundle:
         return {name: self.folder / name for name in release_files(self.manifest) if (self.folder / name).is_file()}
 
     def label(self, repo_id: str, releases: Sequence[Release]) -> None:
-        """Make this the last of `releases`."""
+        """Writes the history, and a card that presents these files as its latest release."""
         write_releases(self.folder, releases)
         card = card_for_release(self.card, self.manifest, self.folder, repo_id, releases)
         (self.folder / CARD).write_bytes(card.encode())

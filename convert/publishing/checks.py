@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from datasets import IterableDataset, load_dataset
 
-from convert.auditing.folder import audit_folder
+from convert.auditing.outcomes import audit_folder
 from convert.dataset.folder import check_files
 from convert.dataset.manifest import Manifest
 from convert.dataset.rows import json_lines
@@ -56,7 +56,7 @@ def require_publishable_licenses(folder: Path, manifest: Manifest) -> None:
 
 
 def require_loadable(copy: Path, manifest: Manifest, folder: Path) -> None:
-    """`datasets` must give exactly the rows that the manifest hashes: a version's identity rests on those hashes."""
+    """`datasets` must give exactly the rows that the manifest hashes: those hashes tell versions apart."""
     for target, tables in manifest.targets.items():
         try:
             with TemporaryDirectory() as cache:

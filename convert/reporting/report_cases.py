@@ -41,8 +41,8 @@ class ReportedCase:
     def errors(self) -> int:
         return sum(finding.severity == "error" for finding in self.findings)
 
-    def lot(self) -> Rank:
-        """An order that is fixed, but unrelated to the source's."""
+    def shuffled_rank(self) -> Rank:
+        """Orders the cases for the sample: the same in every run, but unrelated to the source's order."""
         name = f"{self.case.split}/{self.case.id}"
         return zlib.crc32(name.encode(errors="replace")), name
 
@@ -55,7 +55,7 @@ class ReportedCase:
             quality.coverage + quality.grounding,
             -len(case.flags) - len(self.findings),
             -quality.sentences_kept_whole - (quality.llm_fallbacks or 0),
-            *self.lot(),
+            *self.shuffled_rank(),
         )
 
 
@@ -70,7 +70,7 @@ class Selection:
     def add(self, entry: ReportedCase) -> None:
         rank = entry.rank()
         _keep(self._worst, rank, entry, MOST_CASES)
-        _keep(self._sample, entry.lot(), entry, SAMPLED)
+        _keep(self._sample, entry.shuffled_rank(), entry, SAMPLED)
         for label in entry.labels:
             _keep(self._by_label[label], rank, entry, PER_LABEL)
 
@@ -128,7 +128,7 @@ def _details(case: Case) -> list[tuple[str, str]]:
         else None,
         "Differential": "; ".join(case.differential),
         "Rare diseases": "; ".join(f"{tag.name} (ORPHA:{tag.orpha_code})" for tag in case.rare_diseases),
-        "Article": case.article and case.article.title,
+        "Article": case.title,
     }
     return [(name, value) for name, value in details.items() if value]
 
@@ -177,6 +177,6 @@ def _kind(text: str, owners: Iterable[int | str]) -> str:
     for kind in ("uncovered", "fact", "question"):
         if kind in names:
             return kind
-    # The "and" or "however" between two facts belongs to neither, and is no loss.
+    # The "and" or "however" between two facts is in neither's spans, but nothing is lost with it.
     says_something = any(word.role in ("word", "number", "unit", "negation") for word in read_terms(text))
     return "uncovered" if says_something else "plain"

@@ -22,7 +22,7 @@ class Tile:
 
 
 @dataclass(frozen=True)
-class Chart:
+class BarChart:
     title: str
     bars: list[tuple[str, int]]
     kind: Literal["columns", "rows", "filters"] = "rows"
@@ -66,17 +66,17 @@ class Figures(CaseCounts):
             tiles.append(Tile(f"{self.verdicts['passed']:,}", "Passed the judge", note))
         return tiles
 
-    def charts(self, rejected: Mapping[str, int]) -> list[Chart]:
+    def charts(self, rejected: Mapping[str, int]) -> list[BarChart]:
         sections = [(name, self.sections[name]) for name in get_args(Section) if self.sections[name]]
         labels = "Cases by flag or finding" if self.sums["findings"] else "Cases by flag"
         charts = [
-            Chart("Facts per case", self._histogram(), "columns"),
+            BarChart("Facts per case", self._histogram(), "columns"),
             # Other benchmarks' facts have no sections.
-            *([Chart("Facts by section", sections)] if self.sections.keys() - {"other"} else ()),
-            Chart(labels, list(ranked(self._labels).items()), "filters"),
-            Chart("Cases by coverage", [(name, self._bands[name]) for _, name in COVERAGE_BANDS]),
+            *([BarChart("Facts by section", sections)] if self.sections.keys() - {"other"} else ()),
+            BarChart(labels, list(ranked(self._labels).items()), "filters"),
+            BarChart("Cases by coverage", [(name, self._bands[name]) for _, name in COVERAGE_BANDS]),
         ]
-        left_out = [Chart("Rejected", list(ranked(rejected).items()))] if rejected else []
+        left_out = [BarChart("Rejected", list(ranked(rejected).items()))] if rejected else []
         return (charts if self.cases else []) + left_out
 
     def _histogram(self) -> list[tuple[str, int]]:

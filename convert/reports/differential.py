@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from convert.case import Case
 from convert.diagnoses.disease_names import disease_names
 from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.text.lexicon import cue_pattern
@@ -16,6 +17,15 @@ _BEFORE_CLAUSE = re.compile(
 _REASON = re.compile(
     r"\b(?:because|due to|given|based on|owing to|since|but|however|as the|in view of)\b|[;:] (?=the )"
 )
+
+
+def differential_of(case: Case) -> tuple[str, ...]:
+    """The wrong options of a diagnosis question, or the other diseases that a report's narrative considers."""
+    if case.report is None:
+        is_choice = case.question_type == "diagnosis" and case.diagnosis is not None
+        return tuple(option.text for option in case.options if is_choice and option.key != case.answer_key)
+    sentences = (sentence.span.of(case.vignette) for sentence in case.sentences)
+    return alternatives((name for sentence in sentences for name in weighed_in(sentence)), case.diagnosis)
 
 
 def weighed_in(sentence: str) -> list[str]:

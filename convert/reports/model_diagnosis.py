@@ -17,8 +17,7 @@ _LONGEST_NAME = 15
 class DiagnosisCheck:
     def __init__(self, case: Case, report: ReportContext) -> None:
         self._case, self._report = case, report
-        self.title = (case.article and case.article.title) or ""
-        self._defined = definitions("\n".join([self.title, report.abstract, case.vignette, report.discussion]))
+        self._defined = definitions("\n".join([case.title, report.abstract, case.vignette, report.discussion]))
         # The abstract and the discussion are left out: they also speak of other people's diseases.
         self._told = [
             sentence.span.of(case.vignette)
@@ -30,7 +29,7 @@ class DiagnosisCheck:
         words = name.split()
         if len(words) > _LONGEST_NAME or _is_prose(words):
             return f'"{name[:200]}" is more than a name; give the disease alone'
-        if not find_quote(name, [*self._told, self.title], affirmed=True):
+        if not find_quote(name, [*self._told, self._case.title], affirmed=True):
             return f'neither the title nor the narrative states "{name}", in these words, as the present illness'
         if not telling_stems(name) or not (self._is_vaguer(name) or self._has_evidence(name)):
             return f'the report mentions "{name}", but not as its final diagnosis'
@@ -41,7 +40,7 @@ class DiagnosisCheck:
         case, report = self._case, self._report
         if self._is_vaguer(name):
             return case
-        quote = find_quote(name, [*self._told, report.abstract, report.discussion, self.title]) or name
+        quote = find_quote(name, [*self._told, report.abstract, report.discussion, case.title]) or name
         diagnosis = quote[0].upper() + quote[1:] if quote.split()[0].islower() else quote
         # Should the rules have been right after all, their diagnosis must not leak.
         facts = tuple(
@@ -54,19 +53,19 @@ class DiagnosisCheck:
         return mentions_of(diagnosis, self._defined).names_fully(SearchText(text))
 
     def _is_vaguer(self, name: str) -> bool:
-        """It is the rules' diagnosis with less detail: no fault, but no reason to replace theirs."""
+        """Whether it is the rules' diagnosis with less detail. That is no fault, but theirs is kept."""
         return telling_stems(name) < telling_stems(self._case.diagnosis or "") and any(disease_names(name))
 
     def _has_evidence(self, name: str) -> bool:
-        """It words the rules' best candidate, or has signs of its own: to overrule the rules, more than theirs has."""
+        """Whether it names the rules' best candidate, or the report gives more signs of it than of their choice."""
         case = self._case
-        best = [case.diagnosis] if case.diagnosis else weigh_diagnosis(self.title, case.vignette, self._report).suspects
+        best = [case.diagnosis] if case.diagnosis else weigh_diagnosis(case.title, case.vignette, self._report).suspects
         if best and self.names(name, best[0]):
             return True
         return self._signs(name) > max(1, self._signs(case.diagnosis) if case.diagnosis else 0)
 
     def _signs(self, name: str) -> int:
-        is_announced = any(self.names(text, name) for text in (self.title, *self._report.keywords))
+        is_announced = any(self.names(text, name) for text in (self._case.title, *self._report.keywords))
         is_concluded = any("diagnosing" in cues_in(text) and self.names(text, name) for text in self._told)
         return any(disease_names(name)) + is_announced + is_concluded
 

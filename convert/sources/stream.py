@@ -82,7 +82,7 @@ def open_source(
         raise ConvertError(f"{source.info.name} has a format of its own. Leave out --map.")
     settings = _merged(source.defaults, typed)
     given = [(Path(path).expanduser(), None) for path in inputs]
-    # More files join a data file, but stand in for those of a spec.
+    # --input adds to a data file that is named as the source, but replaces the files that a spec lists.
     paths = [*source.files, *given] if source.files == ((Path(name).expanduser(), None),) else given or source.files
     if paths:
         if typed.revision or typed.config:

@@ -15,7 +15,7 @@ def clean_case(case: Case) -> Case | Rejected:
     if len(case.vignette) > MAX_VIGNETTE_CHARACTERS:
         problem = f"the vignette has {len(case.vignette):,} characters, over the limit of {MAX_VIGNETTE_CHARACTERS:,}."
         return case.rejected("clean", "too_long", f"{problem} Shorten it, or give each case a row.", broken=True)
-    # A reader's own facts point into its vignette, which therefore must not move.
+    # Where the source gave facts, their spans index the vignette as it is, so it is not cleaned.
     vignette = case.vignette if case.facts else clean_text(case.vignette)
     if not _WORD.search(vignette):
         return case.rejected("clean", "empty_vignette", "the vignette has no words. Fill it in.", broken=True)

@@ -15,8 +15,7 @@ def find_diagnosis(case: Case) -> Case:
     if case.report is None or case.answer:
         is_given = case.question_type == "diagnosis" and case.answer and not _NAMES_NOTHING.match(case.answer)
         return replace(case, diagnosis=case.answer) if is_given else case
-    title = (case.article and case.article.title) or ""
-    diagnosis = weigh_diagnosis(title, case.vignette, case.report).diagnosis
+    diagnosis = weigh_diagnosis(case.title, case.vignette, case.report).diagnosis
     if diagnosis is None:
         return case.flagged("diagnosis_unknown")
     return replace(case, diagnosis=diagnosis, answer=diagnosis, answer_origin="rule")

@@ -18,7 +18,7 @@ class JudgeCase:
     model: str
 
     def __call__(self, case: Case) -> Case:
-        # An audited case may bear an earlier judge's verdicts.
+        # A case that is being audited may still hold the verdicts of its conversion's judge.
         case = replace(
             case,
             flags=tuple(flag for flag in case.flags if not flag.startswith("judge_")),
@@ -35,7 +35,7 @@ class JudgeCase:
         judgement = ask_for_judgement(
             self.client,
             self.model,
-            [" ".join(span.of(case.vignette) for span in (*one.headings, one.span)) for one in sentences],
+            [one.with_headings(case.vignette) for one in sentences],
             [Claim(fact.text, _sources(fact, sentences)) for fact in case.facts],
             {"opening": case.initial_presentation, "question": case.question, "answer": case.answer},
         )

@@ -90,11 +90,11 @@ def _merged(case: Case, by_rule: list[list[Fact]], accepted: dict[int, Proposal]
 
 def _located(case: Case, sentence: Sentence, proposal: Proposal, by_rule: list[Fact]) -> list[Fact]:
     known = {fact.text: fact.spans for fact in by_rule}
-    found = locate_facts(case.vignette, list(proposal), within=(*sentence.headings, sentence.span))
+    found = locate_facts(case.vignette, list(proposal), within=sentence.spans)
     facts = []
     for (text, section), spans in zip(proposal.items(), found, strict=True):
         # A fact is traced to its sentence by its last span.
         if not any(span.overlaps(sentence.span) for span in spans):
-            spans = (*sentence.headings, sentence.span)
+            spans = sentence.spans
         facts.append(Fact(0, text, known.get(text, spans), section, method="llm"))
     return sorted(facts, key=lambda fact: fact.spans[-1].end)

@@ -12,11 +12,10 @@ from convert.diagnoses.naming import find_quote
 from convert.layout.sentences import find_sentences
 from convert.llm.client import ChatClient
 from convert.llm.structuring import MOST_REASONING_STEPS, Structure, ask_for_structure
-from convert.reports.differential import alternatives, weighed_in
+from convert.reports.differential import alternatives, differential_of, weighed_in
 from convert.reports.model_diagnosis import DiagnosisCheck
 from convert.reports.role_cues import cues_in
-from convert.stages.structure import fill_structure
-from convert.stages.withhold import withhold_facts
+from convert.reports.withholding import placed_facts
 
 _ABSTRACT_CHARACTERS = 3_000
 _DISCUSSION_CHARACTERS = 6_000
@@ -34,18 +33,19 @@ class StructureWithModel:
 
     def __call__(self, case: Case) -> Case:
         is_given = case.answer_origin in ("source", "correction")
-        if case.report is None or (is_given and case.reasoning):
+        report = case.report
+        if report is None or (is_given and case.reasoning):
             return case
-        check = DiagnosisCheck(case, case.report)
-        sentences = [*(one.span.of(case.vignette) for one in case.sentences), *_discussion(case.report)]
-        article = {"title": check.title, **_article(case, case.report, sentences)}
+        check = DiagnosisCheck(case, report)
+        sentences = [*(one.span.of(case.vignette) for one in case.sentences), *_discussion(report)]
+        article = {"title": case.title, **_article(case, report, sentences)}
         if is_given:
             structure = ask_for_structure(self.client, self.model, {**article, "known_diagnosis": case.diagnosis})
         elif (structure := self._checked(article, check)) and structure.diagnosis:
             case = check.adopted(structure.diagnosis)
         if structure is None:
             return case
-        case = _with_course(case, structure)
+        case = _with_course(case, report, structure)
         return replace(
             case,
             differential=case.differential or _differential(case, structure.differential, sentences),
@@ -55,7 +55,7 @@ class StructureWithModel:
         )
 
     def _checked(self, article: dict[str, Any], check: DiagnosisCheck) -> Structure | None:
-        """If the diagnosis fails even after a repair, the whole answer goes: the rest of it argues for that."""
+        """If the diagnosis fails even after a repair, the whole answer is dropped, since the rest builds on it."""
         for _ in ("first request", "repair"):
             structure = ask_for_structure(self.client, self.model, article)
             if not (structure and structure.diagnosis and (fault := check.fault(structure.diagnosis))):
@@ -81,12 +81,12 @@ def _article(case: Case, report: ReportContext, sentences: Sequence[str]) -> dic
     }
 
 
-def _with_course(case: Case, structure: Structure) -> Case:
+def _with_course(case: Case, report: ReportContext, structure: Structure) -> Case:
     """Takes the treatment and the outcome from the facts of the chosen sentences, and withholds those facts.
 
     A fact qualifies if the rules give it that role, or if it has a cue of the role and comes once the ending has begun.
     """
-    by_rule = {fact.id: fact for fact in withhold_facts(case).facts if fact.visibility == "withheld"}
+    by_rule = {fact.id: fact for fact in placed_facts(case, report) if fact.visibility == "withheld"}
     first = min(
         (fact.id for fact in by_rule.values() if fact.section not in BACKGROUND_SECTIONS), default=len(case.facts)
     )
@@ -114,11 +114,11 @@ def _differential(case: Case, names: Iterable[str], sentences: Sequence[str]) ->
     diseases = (name for name in names if any(disease_names(name)) and not find_quote(name, background))
     weighing = [text for text in sentences if "weighing" in cues_in(text) or weighed_in(text)]
     quotes = (find_quote(name, weighing) for name in diseases)
-    return alternatives([*fill_structure(case).differential, *filter(None, quotes)], case.diagnosis)
+    return alternatives([*differential_of(case), *filter(None, quotes)], case.diagnosis)
 
 
 def _reasoning(case: Case, numbers: Iterable[int], sentences: Sequence[str], check: DiagnosisCheck) -> str | None:
-    """The chosen sentences, as written. An argument that never comes to the diagnosis is none."""
+    """The chosen sentences, as written; None if they never name the diagnosis."""
     steps = [sentences[number] for number in _known(numbers, sentences)[:MOST_REASONING_STEPS]]
     if not case.diagnosis or not check.names(" ".join(steps), case.diagnosis):
         return None

@@ -9,7 +9,7 @@ from convert.questions.finding import find_question, question_type
 
 def separate_question(case: Case) -> Case:
     if case.question or case.report:
-        # A report's "?" is its author musing, never the ask.
+        # A question mark in a case report is the author's own, so no question is looked for there.
         question, spans = case.question or OPEN_DIAGNOSIS_QUESTION, case.question_spans
         sentences = case.sentences or tuple(find_sentences(case.vignette))
     else:

@@ -16,7 +16,6 @@ class TagRareDiseases:
     def __call__(self, case: Case) -> Case:
         if not case.diagnosis:
             return case
-        title = case.article.title if case.article else None
         abstract = case.report.abstract if case.report else None
-        diagnosis = spelt_out(case.diagnosis, definitions("\n".join(filter(None, (title, abstract, case.vignette)))))
-        return replace(case, rare_diseases=find_rare_diseases(diagnosis, self._vocabulary))
+        defined = definitions("\n".join(filter(None, (case.title, abstract, case.vignette))))
+        return replace(case, rare_diseases=find_rare_diseases(spelt_out(case.diagnosis, defined), self._vocabulary))

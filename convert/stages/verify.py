@@ -27,7 +27,7 @@ def keep_failed_sentences_whole(case: Case) -> Case:
 
 
 def _whole(case: Case, sentence: Sentence, failed: Sequence[Fact]) -> Fact:
-    text, spans = whole_text(case, sentence), (*sentence.headings, sentence.span)
+    text, spans = whole_text(case, sentence), sentence.spans
     # A reader that supplies facts has labelled them, and nothing will label them again.
     return replace(failed[0], text=text, spans=spans) if failed else Fact(0, text, spans)
 

@@ -2,63 +2,14 @@
 
 from dataclasses import replace
 
-from convert.case import ENDING_SECTIONS, Case, Fact, ReportContext
-from convert.diagnoses.abbreviations import aliases, initialisms
-from convert.diagnoses.mentions import Mentions, mentions_of
-from convert.diagnoses.naming import names_diagnosis
-from convert.reports.diagnosis import weigh_diagnosis
-from convert.reports.roles import Role, Told, find_roles
-from convert.text.acronyms import definitions
+from convert.case import Case
+from convert.reports.withholding import placed_facts
 
 
 def withhold_facts(case: Case) -> Case:
     if case.report is None:
         return case
-    groups = case.facts_by_sentence()
-    told = [
-        Told(" ".join(span.of(case.vignette) for span in (*one.headings, one.span)), [f.text for f in facts])
-        for one, facts in zip(case.sentences, groups, strict=True)
-    ]
-    # A source that gives the answer has summarised the report; the rest tell it as it happened.
-    roles = find_roles(told, _mentions(case, case.report), is_story=case.answer_origin != "source")
-    placed = {
-        fact.id: _placed(fact, role, case)
-        for facts, found in zip(groups, roles, strict=True)
-        for fact, role in zip(facts, found, strict=True)
-    }
-    case = replace(case, facts=tuple(placed[fact.id] for fact in case.facts))
+    case = replace(case, facts=placed_facts(case, case.report))
     if case.diagnosis is None:
         return case.flagged("diagnosis_unknown", "leak_unchecked")
     return replace(case, flags=tuple(flag for flag in case.flags if flag != "diagnosis_unknown"))
-
-
-def _mentions(case: Case, report: ReportContext) -> list[Mentions]:
-    if case.question_type == "treatment":
-        return []
-    title = (case.article and case.article.title) or ""
-    names = (case.diagnosis,) if case.diagnosis else weigh_diagnosis(title, case.vignette, report).suspects
-    article = "\n".join([title, report.abstract, case.vignette, report.discussion])
-    defined, other_names = initialisms(case.vignette) | definitions(article), list(aliases(article))
-    return [mentions_of(name, defined, other_names) for name in names or ("",)]
-
-
-def _placed(fact: Fact, role: Role | None, case: Case) -> Fact:
-    is_asked = case.question_type != "treatment"
-    if role is None and is_asked and names_diagnosis(fact.text, case.diagnosis):
-        role = "names_diagnosis"
-    if role == "names_diagnosis":
-        return replace(
-            fact,
-            visibility="withheld",
-            section="diagnosis" if fact.section in ("other", *ENDING_SECTIONS) else fact.section,
-        )
-    if role is not None:
-        return replace(fact, visibility="withheld", section=role)
-    if (
-        fact.section not in ENDING_SECTIONS
-        or fact.visibility == "withheld"
-        or (fact.section == "diagnosis" and not is_asked)
-    ):
-        return fact
-    # A model's label is trusted. A rule's label took an earlier treatment or diagnosis for the final one.
-    return replace(fact, visibility="withheld") if fact.method == "llm" else replace(fact, section="present_illness")

@@ -42,7 +42,7 @@ def case_faults(case: Case) -> list[Fault]:
     if passed and len(passed) == len(case.sentences):
         return []
     sound = {fact for _, own in passed for fact in own}
-    covered = [span for sentence, _ in passed for span in (*sentence.headings, sentence.span)]
+    covered = [span for sentence, _ in passed for span in sentence.spans]
     faults = RecordCheck(case.vignette, (*case.question_spans, *set(covered))).faults(case.facts)
     return [fault for fault in faults if fault.statement is None or case.facts[fault.statement] not in sound]
 

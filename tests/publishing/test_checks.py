@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from convert.api.publish import publish_dataset
-from convert.auditing.folder import audit_folder
+from convert.auditing.outcomes import audit_folder
 from convert.dataset.folder import read_rows
 from convert.dataset.hashing import hash_file
 from convert.errors import CheckFailedError, ConvertError

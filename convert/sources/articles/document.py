@@ -46,7 +46,7 @@ def _heading_patterns() -> dict[str, re.Pattern[str]]:
 
 
 def heading_roles(heading: str) -> list[str]:
-    """The groups of article_headings.txt that a heading matches, the deciding one first."""
+    """The groups of cues/headings.txt that a heading matches, the deciding one first."""
     return [role for role, pattern in _heading_patterns().items() if pattern.search(heading)]
 
 

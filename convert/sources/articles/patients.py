@@ -103,7 +103,7 @@ def split_series(paragraphs: Sequence[Paragraph], title: str) -> list[list[Parag
     """Each patient's paragraphs, or None where there are several patients who can't be told apart."""
     series = _by_label(paragraphs) or _by_introduction(paragraphs)
     if len(series) > 1:
-        # Findings told of several at once can't be shared out, and what remains would be a stump.
+        # Findings told of several patients at once belong to no one case, and without them too little is left.
         own = [[p for p in patient if not _is_shared(p.text)] for patient in series]
         if 3 * sum(len(_joined(patient)) for patient in own) < 2 * sum(len(_joined(patient)) for patient in series):
             return None

@@ -81,7 +81,7 @@ def _add_details(entry: StateEntry, mention: Mapping[str, object]) -> None:
             continue
         for text in _texts(value):
             if attribute.endswith("_factor"):
-                # Annotated as both aggravating and not, a factor is a misread double negative as often as a revision.
+                # A factor annotated as both aggravating and not may be an annotator's slip, so neither is trusted.
                 earlier = entry.details.get(f"factor {text}", (attribute, text))[0]
                 clash = earlier in ("", f"not_{attribute}") or attribute == f"not_{earlier}"
                 entry.details[f"factor {text}"] = ("" if clash else attribute, text)

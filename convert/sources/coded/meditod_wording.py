@@ -1,4 +1,4 @@
-"""Words MediTOD's annotations. Their values are free text, so the sentences are ones that almost any phrase fits."""
+"""Turns MediTOD's annotations into sentences. Their values are free text, so almost any phrase has to fit."""
 
 import re
 from collections.abc import Iterator

@@ -158,7 +158,7 @@ class AnswerReader:
 
     @cached_property
     def _evidence(self) -> Counter[tuple[str, str | int]]:
-        """Per column, the rows that can be read in one way only; and under "base", those that fit one base only."""
+        """By column, counts the rows with only one reading; under "base", those that fit only 0 or only 1."""
         counts: Counter[tuple[str, str | int]] = Counter()
         for given in self._scan():
             for column, value in (("key", given.key), ("answer", given.answer)):

@@ -13,7 +13,7 @@ from convert.text.lexicon import cue_groups
 
 FIELDS = ("vignette", "question", "options", "answer", "answer_key", "id", "reasoning", "license", "metadata")
 _LISTS = ("options", "metadata")
-# A longer text, such as a whole article, is not a label and may be under another licence.
+# Longer columns are not carried as metadata: a whole article, say, may be under another licence.
 _LONGEST_METADATA = 300
 _ROW_INDEX = re.compile(r"#\d+|Unnamed: \d+|__index_level_\d+__")
 
