@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from convert.grammar.closed_classes import CONTRASTS, OPENERS, VERBS, auxiliary_kind
-from convert.grammar.tokens import Token, Tokens, cued, has, index_of, last_index_of, says
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, last_index_of
 from convert.grammar.word_classes import finite_form
 
 _LEAD_STARTS = ("preposition", "adverb", "subordinator", "gerund", "participle", "to")
@@ -145,7 +145,7 @@ def _main_verb_index(tokens: Tokens) -> int:
 
 
 def _opens_bare_relative(tokens: Tokens, index: int) -> bool:
-    """As in "The weight he has lost"."""
+    """Whether the pronoun starts a relative clause that has no "that": "The weight he has lost"."""
     return tokens[index - 1].tag == "noun" and not _starts_with_lead(tokens)
 
 
@@ -158,9 +158,7 @@ def _starts_with_lead(tokens: Tokens) -> bool:
     if unit is None:
         return False
     after = tokens[unit + 1 : unit + 2]
-    return has(after, ",", "pronoun", "determiner", "adverb") or says(
-        after, "after", "before", "prior to", "prior", "into"
-    )
+    return has(after, ",", "pronoun", "determiner", "adverb") or cued(after, "offsets")
 
 
 def _subject_start(before_verb: Tokens) -> int:
@@ -181,7 +179,7 @@ def _subject_start(before_verb: Tokens) -> int:
 
 
 def is_past(verb: Token) -> bool:
-    return verb.word in ("was", "were", "had", "did", "could") or (verb.can_be("past") and not verb.can_be("base"))
+    return verb.can_be("past") and not verb.can_be("base")
 
 
 def is_plural(noun: Token) -> bool:

@@ -131,7 +131,7 @@ def _had(token: Token, previous: Token, following: Token) -> Tag | None:
 
 
 def _modal_noun(token: Token, previous: Token, following: Token) -> Tag | None:
-    """As in "in May", "a living will" and "8 am"."""
+    """These are nouns in "in May", "a living will" and "8 am"."""
     return "noun" if previous.tag in ("determiner", "preposition", "adjective", "number") else None
 
 

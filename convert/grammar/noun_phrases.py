@@ -12,6 +12,7 @@ RELATIVES = ("female relatives", "male relatives", "kin")
 OTHER_PEOPLE = (*RELATIVES, "companions", "clinicians")
 _AFTER_CORE = ("preposition", "relative", "subordinator", "to", ",", "conjunction", "pronoun", "finite", ":")
 _AFTER_NOUN = ("participle", "gerund", "adverb", "determiner", "doubtful")
+_ENDS_TAIL_SEARCH = (",", "relative", "subordinator", "finite", "pronoun", "gerund", "participle")
 _ANATOMICAL_ENDINGS = ("al", "ar", "ic", "ary", "or", "oid")
 
 
@@ -27,7 +28,7 @@ def core(phrase: Tokens) -> Tokens:
 
 
 def _trails(phrase: Tokens, index: int) -> bool:
-    """As in "surgery 2 years ago" and "tenderness present over the knee"."""
+    """Whether a number or adjective starts the words after the head: "surgery 2 years ago", "pain worse at night"."""
     token, following = phrase[index], phrase[index + 1 : index + 2]
     if token.tag == "number":
         return cued(following, "time units")
@@ -51,7 +52,7 @@ def head(phrase: Tokens) -> Token:
 
 def modifiers(phrase: Tokens) -> Tokens:
     before = phrase[: phrase.index(head(phrase))]
-    return [token for token in before if token.tag != "determiner" or token.word == "multiple"]
+    return [token for token in before if token.tag != "determiner"]
 
 
 @cache
@@ -90,23 +91,18 @@ def is_finding(phrase: Tokens) -> bool:
 
 
 def may_name_place(word: Token) -> bool:
-    is_ordinal = word.word[:1].isdigit() and word.word.endswith(("st", "nd", "rd", "th"))
     is_anatomical = word.tag == "adjective" and word.word.endswith(_ANATOMICAL_ENDINGS) and not word.cued("spreading")
-    return word.cued("positions", "sites", "identifying") or is_anatomical or is_ordinal
+    return word.cued("positions", "sites", "identifying") or is_anatomical
 
 
 def is_measure(phrase: Tokens) -> bool:
-    """As "a pulse of 80/min" and "sodium 139 mEq/L" are."""
+    """Whether the phrase is a name and its value: "a pulse of 80/min", "sodium 139 mEq/L"."""
     number = index_of(phrase, "number")
     if not 0 < number < len(phrase) or not has(phrase[:number], "noun") or has(phrase[:number], "conjunction"):
         return False
     before = phrase[number - 1]
     is_linked = before.word in ("of", "at", "above", "below") or (before.tag == "noun" and not before.cued("numbered"))
-    return (
-        is_linked
-        and not cued(phrase[number + 1 : number + 3], "times")
-        and not (before.cued("local", "whole") and before.word != "pressure")
-    )
+    return is_linked and not cued(phrase[number + 1 : number + 3], "times") and not before.cued("local", "whole")
 
 
 def is_person(phrase: Tokens) -> bool:
@@ -119,27 +115,24 @@ def is_person(phrase: Tokens) -> bool:
 
 
 def is_known_finding(subject: Tokens) -> bool:
-    """As "the pain" is, which an "it" can then stand for."""
+    """Whether the subject names a finding that a later "it" can stand for, such as "the pain"."""
     return says(subject[:1], "the", "his", "her") and len(subject) <= 4 and kind_of(subject) in ("whole", "local")
 
 
 def takes_list(word: Token, preposition: Token) -> bool:
-    """As "history of" and "significant for" do."""
+    """Whether a list can follow the two words: "history of", "significant for"."""
     return f"{word.word} {preposition.word}" in cues("grammar/splitting", "takes list")
 
 
 def ends_in_time_unit(word: Token) -> bool:
-    """As "days" and "2-month" are."""
+    """True of "days" and of "2-month"."""
     return word.word.rpartition("-")[2] in cues("text/words", "time units")
 
 
 def shared_tail(last: Tokens) -> Tokens:
     """The closing words of a list's last item, if they say for how long, since when or how all items were found."""
     for index in range(1, len(last)):
-        if (
-            last[index - 1].tag in (",", "relative", "subordinator", "finite", "pronoun", "gerund", "participle")
-            and index > 2
-        ):
+        if index > 2 and last[index - 1].tag in _ENDS_TAIL_SEARCH:
             break
         tail = last[index:]
         if tail[0].tag != "noun" and (_is_duration(tail) or _is_onset(tail) or _is_examination(tail)):
@@ -165,12 +158,9 @@ def _is_duration(tail: Tokens) -> bool:
         return says(first, "duration")
     is_stretch = word in ("for", "over", "lasting") or (word in ("in", "during", "within") and cued(first, "recency"))
     is_plain = all(token.tag != "noun" or token.cued("time units", "stretches", "recency") for token in first[1:])
-    is_same_stretch = (
-        word in ("over", "during", "for") and says(first[1:3], "this", "same") and first[-1].cued("stretches")
-    )
-    return is_same_stretch or (
-        is_stretch and is_plain and (cued(tail[:8], "time units") or says(first, "duration", "hrs"))
-    )
+    is_same_stretch = says(first[1:3], "this", "same") and first[-1].cued("stretches")
+    is_counted = is_stretch and is_plain and cued(tail[:8], "time units")
+    return is_counted or (is_same_stretch and word in ("over", "during", "for"))
 
 
 def _is_onset(tail: Tokens) -> bool:

@@ -3,7 +3,18 @@
 from itertools import pairwise, starmap
 
 from convert.case import Span
-from convert.grammar.tokens import Token, Tokens
+from convert.grammar.tokens import Token, Tokens, supplied
+from convert.text.demographics import article_for
+
+# Words that start with a vowel sound: "an ulcer" and "an 80-year-old", but "a urinary" and "a one-sided".
+
+
+def with_article(phrase: Tokens, replaced: Token | None = None) -> Tokens:
+    """The phrase after "a" or "an", which keeps the place of any determiner that it replaces."""
+    article = article_for(phrase[0].word)
+    if replaced and replaced.tag == "determiner":
+        return [replaced.reworded(article, "determiner"), *phrase]
+    return [supplied(article, "determiner"), *phrase]
 
 
 def render(tokens: Tokens) -> str:
@@ -25,7 +36,7 @@ def as_sentence(text: str) -> str:
 
 def _uncapitalised(token: Token) -> str:
     """A word that opened its sentence may now follow a lead-in."""
-    if not token.text.istitle() or token.tag == "noun" or token.word == "i":
+    if not token.text.istitle() or token.tag == "noun":
         return token.text
     return token.text.lower() if token.cued("determiners", "subject pronouns", "prepositions") else token.text
 

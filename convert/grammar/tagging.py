@@ -94,35 +94,19 @@ class _Tagger:
 
     def _is_typical_main_verb(self, token: Token) -> bool:
         """However long the subject is, "comes to" and "presented with" are its verb."""
-        is_active = token.can_be("s") or token.word in (
-            "presented",
-            "came",
-            "visited",
-            "arrived",
-            "developed",
-            "reported",
-        )
-        is_active |= token.word in ("come", "present") and self.following.word == "to"
-        has_complement = self.following.tag in ("preposition", "determiner", "gerund") and self.following.word not in (
-            "of",
-            "by",
-        )
+        is_active = token.can_be("s") or token.cued("active pasts")
+        has_complement = self.following.tag in ("preposition", "determiner", "gerund") and self.following.word != "of"
         is_after_subject = self.index > 1 and self.previous.tag != "conjunction" and not self._verb_follows()
-        return (
-            is_active
-            and has_complement
-            and is_after_subject
-            and token.cued("arriving", "suffering")
-            and not token.cued("plurals")
-        )
+        is_typical = token.cued("arriving", "suffering") and not token.cued("plurals")
+        return is_typical and is_active and has_complement and is_after_subject
 
     def _is_relatives_verb(self, token: Token) -> bool:
         following = self.following
         is_subject = following.tag == "finite" or (following.can_be("s", "past") and is_usual_verb(following))
-        return not is_subject and (is_likely_verb(token) or not token.can_be("base")) and token.word != "left"
+        return not is_subject and (is_likely_verb(token) or not token.can_be("base"))
 
     def _is_unmarked_past(self, token: Token) -> bool:
-        """As "spread" in "began on the face and spread"."""
+        """Whether a verb that looks like its base form is a past tense: "began on the face and spread"."""
         return self.previous.tag in BREAKS and is_usual_verb(token) and not _is_nominal(self.following)
 
     def _after_auxiliary(self, token: Token, kind: str) -> Tag | None:
@@ -135,14 +119,11 @@ class _Tagger:
 
     def _is_gerund(self, token: Token) -> bool:
         previous, following = self.previous, self.following
-        if following.word == "of" and not token.cued("speech") and token.word != "consisting":
+        if following.word == "of" and not token.cued("speech"):
             return False
         if token.cued(*_NOMINAL_GROUPS) or previous.tag in ("determiner", "adjective"):
-            return (
-                _starts_object(following)
-                or (token.cued("personal") and following.tag == "number")
-                or (previous.cued("abilities") and token.cued("qualities"))
-            )
+            is_counted = token.cued("personal") and following.tag == "number"
+            return _starts_object(following) or is_counted or (previous.cued("abilities") and token.cued("qualities"))
         if following.cued("whole", "diseases", "local"):
             return token.cued("speech", "finding", "suffering") or token.word == "causing"
         if _is_nominal(following) and previous.tag != "noun":
@@ -170,7 +151,7 @@ class _Tagger:
         return self.previous.tag in ("noun", "number", "determiner", "object")
 
     def _is_main_past(self, token: Token, is_active: bool) -> bool:
-        """As against a participle that describes the noun before it: "a biopsy taken today"."""
+        """Whether the word is a past tense, not a participle that describes a noun: "a biopsy performed today"."""
         following = self.following
         if not token.can_be("past") or following.word == "by" or (not self.pending and self._verb_follows()):
             return False
@@ -178,7 +159,7 @@ class _Tagger:
             in_lead = following.tag == "preposition" and not token.cued("intransitive") and self._subject_follows()
             return not in_lead and not self._presents_later() and (is_active or not _is_nominal(following))
         is_reported = self.last_finite.cued("speech") and self.tokens[self.index - 2].tag == "determiner"
-        if (self.segment_has_verb and not is_reported) or token.word == "left":
+        if self.segment_has_verb and not is_reported:
             return False
         is_intransitive = token.cued("intransitive") or token.word == "started"
         is_intransitive |= token.cued("changing") and self._segment_is_definite()
@@ -206,13 +187,7 @@ class _Tagger:
         for token in self.tokens[self.index + 1 :]:
             if token.tag in (*BREAKS, *OPENERS, "pronoun") or token.word in ("since", "until", "as", "like", "than"):
                 return False
-            is_usual = token.cued("finding") or token.word in (
-                "presents",
-                "comes",
-                "presented",
-                "undergoes",
-                "develops",
-            )
+            is_usual = token.cued("finding", "main verbs")
             if (token.tag == "finite" and token.word not in ("have", "do")) or (is_usual and token.can_be("s", "past")):
                 return True
         return False
@@ -245,10 +220,8 @@ class _Tagger:
         assert self.last_finite
         is_sure = self._is_sure_verb(token) or _starts_object(self.following)
         if token.can_be("s"):
-            following = self.following
-            is_habit = token.cued("personal") and following.tag not in BREAKS
-            is_sure |= token.cued("changing") and following.word in ("with", "when", "after", "during", "over")
-            is_sure |= token.cued("aspect") and (following.can_be("ing") or following.word == "to")
+            is_sure |= token.cued("changing") and self.following.word in ("with", "when", "after", "during", "over")
+            is_habit = token.cued("personal") and self.following.tag not in BREAKS
             return "finite" if is_sure or is_habit else "doubtful" if self._may_be_verb(token) else None
         is_plural_verb = self.last_finite.word in ("are", "have") or (
             self.last_finite.can_be("base") and not auxiliary_kind(self.last_finite)
@@ -260,11 +233,10 @@ class _Tagger:
 
     def _present_after_noun(self, token: Token) -> Tag | None:
         if self.last_finite is None:
-            is_verb = self._is_sure_verb(token) or (token.word == "present" and self.following.tag == "preposition")
+            is_verb = self._is_sure_verb(token)
             is_verb |= (is_usual_verb(token) or self._may_be_verb(token)) and not self._verb_follows()
-            is_listed = (
-                token.classes.noun and self.following.tag in BREAKS[:3] and not token.cued("intransitive", "changing")
-            )
+            is_listed = token.classes.noun and self.following.tag in BREAKS[:3]
+            is_listed &= not token.cued("intransitive", "changing")
             return "finite" if is_verb and not is_listed else None
         if self.segment_has_verb:
             is_reported = self.last_finite.cued("speech", "opinion") and self.following.tag not in BREAKS
@@ -304,10 +276,7 @@ def _find_subordinators(tokens: Tokens) -> None:
         is_main = has(tokens[:index], "relative") and tokens[0].tag == "determiner" and not has(clause[:1], "pronoun")
         if not has(clause[1:], "finite") or (is_main and sum(other.tag == "finite" for other in tokens[:index]) == 1):
             continue
-        is_lead = (
-            (index == 0 or tokens[index - 1].cued("time units"))
-            and sum(other.tag == "finite" for other in tokens) > 1
-            and not has(clause, "pronoun")
-        )
+        is_lead = index == 0 or tokens[index - 1].cued("time units")
+        is_lead &= sum(other.tag == "finite" for other in tokens) > 1 and not has(clause, "pronoun")
         if clause[0].tag == "pronoun" or has(tokens[:index], "finite") or is_lead:
             token.tag = "subordinator"

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from convert.case import Demographics, Fact, Section, Sentence
-from convert.grammar.rendering import render
+from convert.grammar.rendering import render, with_article
 from convert.grammar.tokens import Tokens
 from convert.openings.complaints import from_introduction, from_later_sentence, from_note, plain_words
-from convert.splitting.introduction import find_introduction, with_article
+from convert.splitting.introduction import find_introduction
 from convert.splitting.record import sentence_tokens
 from convert.text.demographics import describe_person, is_child
 

@@ -17,11 +17,8 @@ def with_auxiliaries(first: Clause, right: Tokens, closing: Joint) -> Tokens | N
     retagged = [token.retagged(form) if token is verb and form else token for token in right]
     if form == "finite":
         # "Or" is cut only under a negation, and a negation's reach past "and" is unclear.
-        return (
-            None
-            if closing.is_alternative or (negated and verb.tag != "finite" and closing.conjunction != "but")
-            else retagged
-        )
+        is_unclear = negated and verb.tag != "finite" and closing.conjunction != "but"
+        return None if closing.is_alternative or is_unclear else retagged
     return auxiliaries + retagged if form and auxiliaries and closing.is_alternative == negated else None
 
 
@@ -31,29 +28,19 @@ def _form(first: Clause, verb: Token, after: Tokens) -> Tag | None:
     if main.tag == "base" and verb.can_be("base"):
         return "base" if _is_base_verb(first, verb, after) else None
     if main.tag == "gerund" and verb.can_be("ing"):
-        has_rival = (
-            any(token.word.endswith("ing") for token in first.rest)
-            or main.cued("suffering")
-            or main.word in ("considering", "planning", "contemplating")
-        )
+        # After "is considering stopping work and", another "-ing" word may go on from "stopping".
+        has_rival = any(token.word.endswith("ing") for token in first.rest) or main.cued("suffering")
         return None if has_rival or (verb.tag != "gerund" and first.rest) else "gerund"
     if verb.tag != "participle":
         return None
-    # After "because of his age and", "observed tachypnea" is one more reason.
-    if says(first.rest, "because of", "due to") and has(after[:1], "noun") and verb.cued("finding", "speech"):
-        return None
     is_active = _is_active(verb, after)
-    if (has(first.rest, "participle") and not is_active) or (
-        verb.word == "developed" and not has(after[:1], *_OBJECT_STARTS, "preposition")
-    ):
+    if has(first.rest, "participle") and not is_active:
         return None
     if first.is_passive:
         return _form_after_passive(first, verb, after, is_active)
     if main.tag == "participle" and main.word != "been":
         is_past_tense = verb.can_be("past") and says(after, "ago", "yesterday", "last")
         return None if not is_active and not verb.cued("changing") else "finite" if is_past_tense else "participle"
-    if (first.is_copular or main.cued("linking")) and not is_past(first.finite_verb) and not after:
-        return None
     return "finite" if verb.can_be("past") and (is_active or _is_second_past(first, verb, after)) else None
 
 
@@ -64,22 +51,18 @@ def _is_base_verb(first: Clause, verb: Token, after: Tokens) -> bool:
     is_known = is_usual_verb(verb) or bool(auxiliary_kind(verb))
     has_object = has(after[:1], *_OBJECT_STARTS)
     if not first.rest:
-        return is_known or verb.cued("objectless") or has_object
-    if verb.word in ("smoke", "vape") or (verb.word == "drink" and first.main_verb.word in ("smoke", "use", "eat")):
+        return is_known or has_object
+    if verb.word in ("smoke", "vape", "drink") and first.main_verb.cued("personal"):
         return True
     has_complement = has_object or (has(after[:1], "preposition") and not verb.cued("doubtful"))
     is_only_verb = not (verb.classes.noun or verb.classes.adjective)
-    return is_only_verb or (
-        is_known and has_complement and not verb.cued("whole", "local") and not cued(after[:1], "whole")
-    )
+    is_finding = verb.cued("whole", "local") or cued(after[:1], "whole")
+    return is_only_verb or (is_known and has_complement and not is_finding)
 
 
 def _is_active(verb: Token, after: Tokens) -> bool:
-    if (
-        verb.cued("intransitive")
-        or verb.word in ("showed", "revealed", "demonstrated", "yielded")
-        or (verb.classes.verb in ("start", "begin") and has(after[:1], "to"))
-    ):
+    starts_to = verb.classes.verb in ("start", "begin") and has(after[:1], "to")
+    if verb.cued("intransitive") or verb.word in ("showed", "revealed", "demonstrated", "yielded") or starts_to:
         return True
     is_timed = has_time(after[:3]) and not has(after[:1], "noun") and not verb.cued("personal")
     return has(after[:1], *_OBJECT_STARTS, "gerund", "relative") and not is_timed and not verb.cued("ditransitive")
@@ -87,11 +70,9 @@ def _is_active(verb: Token, after: Tokens) -> bool:
 
 def _form_after_passive(first: Clause, verb: Token, after: Tokens, is_active: bool) -> Tag | None:
     if is_active:
-        is_clear = (
-            is_past(first.finite_verb) or has(after[:1], *_OBJECT_STARTS) or verb.classes.verb in ("work", "live")
-        )
+        is_clear = is_past(first.finite_verb) or verb.classes.verb in ("work", "live")
         return "finite" if verb.can_be("past") and is_clear else None
-    if first.finite_verb.word in ("is", "are") or not verb.can_be("past") or says(after[:1], "by"):
+    if first.finite_verb.word in ("is", "are") or not verb.can_be("past"):
         return "participle"
     # After "was", an "-ed" word may as well be a past tense: "was put to the breast and sucked well".
     is_done_to = verb.cued("care", "describing") if is_person(first.subject) else not verb.cued("changing")
@@ -99,9 +80,8 @@ def _form_after_passive(first: Clause, verb: Token, after: Tokens, is_active: bo
 
 
 def _is_second_past(first: Clause, verb: Token, after: Tokens) -> bool:
-    """As "walked" is in "sat at 6 months and walked at 12"."""
+    """Whether the second verb is a past tense like the first: "sat at 6 months and walked at 12"."""
     main = first.main_verb
     is_simple_past = main.tag == "finite" and is_past(main) and not auxiliary_kind(main)
-    is_passive = (verb.cued("describing") and not verb.cued("changing")) or says(after[:1], "by", "with")
-    is_passive |= (verb.cued("care") and is_person(first.subject)) or (says(first.rest, "as") and main.cued("speech"))
+    is_passive = says(after[:1], "by", "with") or (verb.cued("care") and is_person(first.subject))
     return is_simple_past and not is_passive and not main.cued("finding", "linking")

@@ -13,18 +13,10 @@ def standing_alone(first: Clause, second: Clause) -> Tokens | None:
     """The second clause with what it borrows from the first, or None if it cannot stand alone."""
     subject, site = _borrowed_subject(first, second), _borrowed_site(first, second)
     # The condition in "A is high and B is normal after the test" may be the first value's too.
-    is_conditioned = (
-        first.is_copular
-        and second.is_copular
-        and says(second.rest, "after", "following")
-        and not has(first.rest, "preposition")
-    )
-    if (
-        subject is None
-        or site is None
-        or is_conditioned
-        or needs_earlier_object(second.subject, second.verb + second.rest)
-    ):
+    is_conditioned = first.is_copular and second.is_copular and says(second.rest, "after", "following")
+    if subject is None or site is None or (is_conditioned and not has(first.rest, "preposition")):
+        return None
+    if needs_earlier_object(second.subject, second.verb + second.rest):
         return None
     names_object = second.main_verb.cued("speech") and says(second.rest[:1], "it", "them")
     rest = first.subject + second.rest[1:] if names_object and is_known_finding(first.subject) else second.rest
@@ -66,9 +58,8 @@ def _borrowed_subject(first: Clause, second: Clause) -> Tokens | None:
     subject = second.subject
     word = subject[0].word
     # "The dose" or "his lowest level" is that of whatever the first clause names.
-    if subject[-1].cued("attributes") and all(
-        token.tag == "determiner" or token.word.endswith("est") for token in subject[:-1]
-    ):
+    is_unnamed = all(token.tag == "determiner" or token.word.endswith("est") for token in subject[:-1])
+    if is_unnamed and subject[-1].cued("attributes"):
         return None
     if word in ("it", "they") and len(subject) == 1:
         return first.subject if _is_only_antecedent(first, second) else subject
@@ -92,11 +83,9 @@ def _borrowed_subject(first: Clause, second: Clause) -> Tokens | None:
 def _shares_specimen(first: Clause, second: Clause) -> bool:
     """In "Urine sodium is 10 and osmolality is 500", the second value is the urine's too."""
     specimens = cues("text/tables", "specimens")
-    is_value = second.is_copular and (
-        has(second.rest[:2], "number") or says(second.rest, *cues("text/tables", "results"))
-    )
+    is_value = has(second.rest[:2], "number") or says(second.rest, *cues("text/tables", "results"))
     is_special = says(first.subject + first.rest, "fluid", "fetal", *(specimens - {"serum", "blood", "plasma"}))
-    return is_value and is_special and not says(second.subject, "fluid", "fetal", *specimens)
+    return second.is_copular and is_value and is_special and not says(second.subject, "fluid", "fetal", *specimens)
 
 
 def _is_only_antecedent(first: Clause, second: Clause) -> bool:

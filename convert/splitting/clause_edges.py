@@ -13,7 +13,7 @@ from convert.grammar.clauses import (
     without_adverbs,
 )
 from convert.grammar.closed_classes import OPENERS, auxiliary_kind
-from convert.grammar.noun_phrases import core, head, is_person, trailing
+from convert.grammar.noun_phrases import core, head, is_person
 from convert.grammar.tokens import Tokens, has, index_of, last_index_of, says
 
 _SUBJECT_STARTS = ("pronoun", "determiner", "noun", "adjective", "number", "object", "gerund")
@@ -23,8 +23,6 @@ def opens_clause(first: Clause, joint: Joint, second: Clause) -> bool:
     """Whether the words after the joint are a new subject, rather than the end of a list or of a longer subject."""
     subject = without_adverbs(second.subject) or second.subject
     if subject[0].tag not in _SUBJECT_STARTS or subject[-1].tag in (",", "conjunction") or has(subject[1:], "pronoun"):
-        return False
-    if says(subject, "than") and says(first.rest, "more", "less", "fewer"):
         return False
     shares_noun = has(subject[:3], "conjunction", ",") and not has(subject[:5], "determiner")
     if subject[0].tag == "adjective" and not has(core(subject), "noun") and not shares_noun:
@@ -86,24 +84,22 @@ def _opens_with_several(first: Clause, joint: Joint, second: Clause) -> bool:
 
 
 def _may_start_earlier(first: Clause, joint: Joint, second: Clause) -> bool:
-    """As in "She noticed her feet and legs swell", where "her feet" is part of the second subject."""
+    """Whether the second subject may start before the joint: "She noticed her feet and legs swell"."""
     noun, verb = head(second.subject), second.finite_verb
     if is_plural_verb(verb) and noun.tag == "noun" and not is_plural(noun) and noun.word[-1:] not in "sai":
         return True
-    if (is_plural(noun) and verb.word in ("is", "was", "has") and not trailing(second.subject)) or _has_pending_clause(
-        first.rest
-    ):
+    if _has_pending_clause(first.rest):
         return True
     if joint.has_comma or joint.conjunction == "but" or not has(first.rest[-1:], "noun"):
         return False
     is_definite = second.subject[0].tag == "determiner"
-    if first.main_verb.cued("speech", "opinion") and first.main_verb.word not in ("denies", "denied"):
+    if first.main_verb.cued("speech", "opinion"):
         return not is_definite or not is_person(second.subject)
     earlier = last_index_of(first.rest, "conjunction", ",")
     between = first.rest[earlier + 1 :]
     if earlier < 0 or has(between, "finite", "number"):
         return False
-    is_same_number = not (verb.word in ("is", "was", "has") or verb.can_be("s"))
+    is_same_number = not verb.can_be("s")
     return not is_definite and (is_same_number or says(between[:1], "the", "his", "her", "a", "an"))
 
 
@@ -131,7 +127,7 @@ def stands_beside(first: Clause, joint: Joint, second: Clause) -> bool:
         for index, token in enumerate(rest)
         if token.tag == "finite" and not has(without_adverbs(rest[:index][::-1])[:1], "conjunction", ",")
     ]
-    # "Once A and B, C", and "to ensure his wife and children don't ...".
+    # The second clause is still inside the first in "Once A and B, C" and "to make sure his wife and son are safe".
     if says(first.lead + first.subject[:1], "once") or says(rest[-4:], "ensure", "sure"):
         return False
     if not inner:
@@ -150,20 +146,10 @@ def is_unfinished(rest: Tokens) -> bool:
     """Whether a first clause would stop short, as "... and the inflamed" and "... binds to both alpha" do."""
     end = rest[last_index_of(rest, "conjunction") + 1 :]
     awaits_noun = has(end[-1:], "adjective", "participle") and says(end[-2:-1], "the", "a", "an")
-    if awaits_noun and not says(end[-1:], "left", "right"):
-        return True
     awaits_second = says(end, "both") and not is_plural(end[-1]) and end[-1].tag != "adverb"
     is_open = has(rest[:1], ",") and has(rest[1:], "adjective") and len(rest) == 2
     is_open |= _ends_in_series(end) or has_open_series(rest) or _has_open_lead(rest)
-    return awaits_second or is_open or says(end, "between", "either")
-
-
-def _ends_in_series(tokens: Tokens) -> bool:
-    """In "has large nuclei, coarse chromatin, and some cells have ...", the series has no end of its own."""
-    comma = last_index_of(tokens, ",")
-    last = tokens[comma + 1 :]
-    starts_phrase = has(last[:1], "noun", "adjective", "determiner")
-    return comma > 0 and tokens[comma - 1].tag == "noun" and starts_phrase and not has(last, "finite", "number")
+    return awaits_noun or awaits_second or is_open or says(end, "between", "either")
 
 
 def _has_open_lead(rest: Tokens) -> bool:
@@ -176,3 +162,11 @@ def _has_open_lead(rest: Tokens) -> bool:
         if joint.conjunction and is_firm and first.tag in ("preposition", "subordinator", "gerund") and not is_repeat:
             return True
     return False
+
+
+def _ends_in_series(tokens: Tokens) -> bool:
+    """In "has large nuclei, coarse chromatin, and some cells have ...", the series has no end of its own."""
+    comma = last_index_of(tokens, ",")
+    last = tokens[comma + 1 :]
+    starts_phrase = has(last[:1], "noun", "adjective", "determiner")
+    return comma > 0 and tokens[comma - 1].tag == "noun" and starts_phrase and not has(last, "finite", "number")

@@ -1,20 +1,20 @@
 """Full clauses: "The abdomen is soft, and the liver is enlarged"."""
 
-from convert.grammar.clauses import (
-    Clause,
-    joints,
-    parse_clause,
-)
+from convert.grammar.clauses import Clause, joints, parse_clause
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.borrowing import standing_alone
 from convert.splitting.clause_edges import is_unfinished, opens_clause, stands_beside
 from convert.splitting.context import leans_back, without_linker
 
 
-def split_semicolons(clause: Clause) -> list[Tokens] | None:
+def has_semicolon(clause: Clause) -> bool:
+    return has(clause.rest, ";")
+
+
+def split_semicolons(clause: Clause) -> list[Tokens]:
     cut = index_of(clause.rest, ";")
     if cut == len(clause.rest):
-        return None
+        return []
     first, right = clause.up_to(cut), clause.rest[cut + 1 :]
     right = without_linker(right[1:] if has(right[:1], "conjunction") else right)
     second = parse_clause(right) if right else None
@@ -23,20 +23,20 @@ def split_semicolons(clause: Clause) -> list[Tokens] | None:
         first_again = first if cued(first.lead, "examining") else Clause([], first.subject, first.verb, first.rest)
         if completed := standing_alone(first_again, second):
             return [first.tokens, completed]
-    return [clause.tokens]
+    return []
 
 
-def split_concession(clause: Clause) -> list[Tokens] | None:
+def split_concession(clause: Clause) -> list[Tokens]:
     """Both halves of "Although he smokes, he has no cough" are stated as true."""
     lead = clause.lead
     first = parse_clause(lead[1:-1]) if says(lead[:1], "although", "though") and has(lead[-1:], ",") else None
     second = standing_alone(first, Clause([], clause.subject, clause.verb, clause.rest)) if first else None
-    return [first.tokens, second] if first and second and not leans_back(first.tokens) else None
+    return [first.tokens, second] if first and second and not leans_back(first.tokens) else []
 
 
-def split_clauses(clause: Clause) -> list[Tokens] | None:
+def split_clauses(clause: Clause) -> list[Tokens]:
     if not has(clause.rest, "finite") or has(clause.rest, ":"):
-        return None
+        return []
     for joint in joints(clause.rest):
         right = without_linker(clause.rest[joint.end :])
         if not right or right[0].tag in ("relative", "finite") or joint.conjunction not in ("", "and", "but"):
@@ -44,7 +44,7 @@ def split_clauses(clause: Clause) -> list[Tokens] | None:
         first, second = clause.up_to(joint.start), parse_clause(right)
         if second and opens_clause(first, joint, second) and stands_beside(first, joint, second):
             if is_unfinished(first.rest):
-                return None
+                return []
             completed = standing_alone(first, second)
-            return [first.tokens, completed] if completed else None
-    return None
+            return [first.tokens, completed] if completed else []
+    return []

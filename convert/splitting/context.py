@@ -15,11 +15,9 @@ def leans_back(piece: Tokens) -> bool:
     last = next((token for token in reversed(piece) if token.tag != "adverb"), piece[-1])
     if (auxiliary_kind(last) and last.tag in VERBS) or last.word in _UNFINISHED_ENDS:
         return True
-    if any(
-        auxiliary_kind(verb) and verb.tag in VERBS and word.word in ("for", "since") and has_time(piece[index:][:6])
-        for index, (verb, word) in enumerate(pairwise(piece), 1)
-    ):
-        return True
+    for index, (verb, word) in enumerate(pairwise(piece), 1):
+        if auxiliary_kind(verb) and verb.tag in VERBS and word.word in ("for", "since") and has_time(piece[index:][:6]):
+            return True
     if piece[0].tag in ("determiner", "number") and (has(piece[1:2], "finite") or says(piece[1:2], "with")):
         return True
     return any(token.cued("leaning") and not _stands_alone(piece, index) for index, token in enumerate(piece))
@@ -30,11 +28,8 @@ def _stands_alone(piece: Tokens, index: int) -> bool:
     token, following = piece[index], piece[index + 1 : index + 2]
     match token.word:
         case "one" | "both" | "each" | "either":
-            if says(piece[index + 2 : index + 3], "which"):
-                return False
-            return has(following, "noun", "adjective", "number", "determiner", "conjunction") or says(
-                following, "of", "to"
-            )
+            has_noun = has(following, "noun", "adjective", "number", "determiner", "conjunction")
+            return has_noun or says(following, "of", "to")
         case "that" | "which":
             return index > 0 and bool(following) and not has(following, ",")
         case "this" | "these":
@@ -45,7 +40,7 @@ def _stands_alone(piece: Tokens, index: int) -> bool:
             return has(following, "gerund", "determiner") or says(following, "smoking", "drinking")
         case "result" | "results" if has(piece[index - 1 : index], "noun"):
             return True
-    return token.tag in ("noun", "base") and says(following, "of", "in", "with", "to") and token.word != "relief"
+    return token.tag in ("noun", "base") and says(following, "of", "in", "with", "to")
 
 
 def without_filler(tokens: Tokens) -> Tokens:
@@ -71,27 +66,23 @@ def lead_for(first: Clause, piece: Tokens) -> Tokens:
         is_method = not says(lead, "examination", "exam", "admission", "presentation", "arrival", "questioning")
         return [] if cued(piece[:verb], "examining", "tests") or (is_method and has(piece[:verb], "noun")) else lead
     same_tense = verb == len(piece) or is_past(piece[verb]) == is_past(first.finite_verb)
-    is_reason = (
-        lead[0].cued("reasons")
-        or says(lead, "because of", "due to")
-        or (lead[0].word == "since" and lead[0].tag == "subordinator" and not has_time(lead))
-    )
+    is_reason = lead[0].cued("reasons") or says(lead, "because of", "due to", "view", "light")
     # "After seeing a doctor" says what the first subject did.
     subject = piece[:verb]
     is_anothers = has(lead[:3], "gerund") and cued(subject[-1:], *OTHER_PEOPLE) and subject[-1] not in first.subject
-    if is_reason or is_anothers or says(lead[:2], "view", "light"):
+    if is_reason or is_anothers:
         return []
     has_own_time = cued(piece, "times") or (has_time(piece) and says(piece, "after", "for", "on", "next", "following"))
     return lead if same_tense and not (has_own_time and has_time(lead)) else []
 
 
 def needs_earlier_object(subject: Tokens, predicate: Tokens) -> bool:
-    """As the second verb does in "he took aspirin but stopped last week" and "it was offered, but he declined"."""
+    """Whether a verb lacks an object that was named earlier: "he took aspirin but stopped last week"."""
     verbs = verb_group(without_adverbs(predicate))
     rest = without_adverbs(predicate)[len(verbs) :]
     rest = rest[: index_of(rest, ",", "conjunction")]
     is_passive = any(auxiliary_kind(token) == "be" for token in verbs)
-    if not verbs[-1].cued("aspect") or not is_person(subject) or is_passive or says(rest[:1], "on"):
+    if not verbs[-1].cued("aspect") or not is_person(subject) or is_passive:
         return False
     rest = rest[1:] if says(rest[:1], "further") else rest
     is_timed = has_time(rest[:4]) and not has(rest[:1], "gerund", "to")

@@ -7,11 +7,12 @@ from itertools import pairwise
 from convert.case import Demographics
 from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
 from convert.grammar.noun_phrases import RELATIVES
-from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says, supplied
+from convert.grammar.rendering import with_article
+from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
 from convert.grammar.word_classes import finite_form
 from convert.splitting.report_frames import cut_report_frame
-from convert.splitting.visits import Visit, find_visit
-from convert.text.demographics import article_for, find_demographics
+from convert.splitting.visits import Arrival, find_visit
+from convert.text.demographics import find_demographics
 
 _AGE_END = re.compile(r"(?:^|[-–\d])(?:old|yo|y/o|y\.o\.?)$")
 _AGE_START = re.compile(r"\d|.*[-–].*[-–]old$")
@@ -31,7 +32,7 @@ class Introduction:
     person: Tokens
     # "with asthma"
     background: Tokens
-    visit: Visit | None
+    visit: Arrival | None
 
     @property
     def age_and_sex(self) -> Tokens:
@@ -81,14 +82,6 @@ def _age_words(person: Tokens) -> Tokens:
     return []
 
 
-def with_article(phrase: Tokens, replaced: Token | None = None) -> Tokens:
-    """The article keeps the place of the one that it replaces."""
-    article = article_for(phrase[0].word)
-    if replaced and replaced.tag == "determiner":
-        return [replaced.reworded(article, "determiner"), *phrase]
-    return [supplied(article, "determiner"), *phrase]
-
-
 def split_introduction(introduction: Introduction, pronoun: Tokens) -> list[Tokens]:
     """Who the patient is, their background, the visit and its reason, each as a sentence of its own."""
     clause, visit = introduction.clause, introduction.visit
@@ -103,7 +96,7 @@ def split_introduction(introduction: Introduction, pronoun: Tokens) -> list[Toke
         return [*pieces, clause.lead + pronoun + clause.verb + clause.rest]
     if len(visit.arrival) > len(clause.verb):
         return [*pieces, clause.lead + pronoun + visit.arrival, _reason(visit, pronoun, was=was)]
-    if clause.main_verb.classes.verb in ("present", "come") and visit.reason[0].word != "into":
+    if clause.main_verb.classes.verb in ("present", "come"):
         adverbs = clause.verb[: index_of(clause.verb, "finite")]
         return [*pieces, clause.lead + _reason(visit, pronoun + adverbs, was=was)]
     # "She is referred" would say nothing on its own.
@@ -111,26 +104,18 @@ def split_introduction(introduction: Introduction, pronoun: Tokens) -> list[Toke
 
 
 def _goes_on_passively(clause: Clause, reason: Tokens) -> bool:
-    return clause.is_passive and any(
-        joint.tag == "conjunction" and verb.tag == "participle" and verb.cued("care")
-        for joint, verb in pairwise(reason)
-    )
+    verbs = [verb for joint, verb in pairwise(reason) if joint.tag == "conjunction" and verb.tag == "participle"]
+    return clause.is_passive and cued(verbs, "care")
 
 
 def _description(introduction: Introduction) -> list[Tokens]:
     """What the phrase says besides age and sex: "is a homeless man"."""
     person, basics = introduction.person, introduction.age_and_sex
-    if not basics or all(
-        token in basics or token.tag in (",", "determiner") or token.word == "patient" for token in person
-    ):
+    words = [token for token in person[has(person[:1], "determiner") :] if token.tag != ","]
+    if not basics or all(token in basics or token.tag == "determiner" or token.word == "patient" for token in words):
         return []
     age = _age_words(person)
-    words = [
-        token
-        for token in person
-        if token not in age and token.tag != "," and not (token is person[0] and token.tag == "determiner")
-    ]
-    return [[supplied("is", "finite"), *with_article(words)]]
+    return [[supplied("is", "finite"), *with_article([token for token in words if token not in age])]]
 
 
 def _parts(introduction: Introduction) -> list[Tokens]:
@@ -138,9 +123,8 @@ def _parts(introduction: Introduction) -> list[Tokens]:
     background = introduction.background
     starts = [0]
     for index, token in enumerate(background[1:], start=1):
-        is_new = background[index - 1].word in (",", "and", "gestation") or _OBSTETRIC.match(
-            background[starts[-1]].word
-        )
+        follows_parity = _OBSTETRIC.match(background[starts[-1]].word)
+        is_new = background[index - 1].word in (",", "and", "gestation") or follows_parity
         opens = token.word == "who" or (token.word in ("with", "at") and is_new)
         if opens and not has(background[:index], "finite") and not cued(background[:index], *RELATIVES):
             starts.append(index)
@@ -151,16 +135,14 @@ def _parts(introduction: Introduction) -> list[Tokens]:
 def _as_predicate(part: Tokens, basics: Tokens, *, was: bool) -> Tokens:
     be = supplied("was" if was else "is", "finite")
     first = next((token for token in part if token.tag != "adverb"), part[0])
+    have = "had" if was else "has"
     if part[0].word == "without" and part[1:]:
-        return [
-            supplied("had" if was else "has", "finite"),
-            part[0].reworded("no", "determiner"),
-            *part[1 + says(part[1:2], "a", "an", "any") :],
-        ]
+        lacking = part[1 + says(part[1:2], "a", "an", "any") :]
+        return [supplied(have, "finite"), part[0].reworded("no", "determiner"), *lacking]
     if part[0].word == "weighing":
         return [part[0].reworded("weighed" if was else "weighs", "finite"), *part[1:]]
     if part[0].word == "with" and part[1:]:
-        return [part[0].reworded("had" if was else "has", "finite"), *part[1:]]
+        return [part[0].reworded(have, "finite"), *part[1:]]
     if part[0].word in ("who", "that") and has([token for token in part[1:] if token.tag != "adverb"][:1], "finite"):
         return part[1:]
     if first.word == "born" or (first.can_be("participle") and first.cued("care")):
@@ -170,7 +152,7 @@ def _as_predicate(part: Tokens, basics: Tokens, *, was: bool) -> Tokens:
     return [be, *part] if first.tag in ("gerund", "determiner") else [be, *with_article(basics[-1:]), *part]
 
 
-def _reason(visit: Visit, pronoun: Tokens, *, was: bool) -> Tokens:
+def _reason(visit: Arrival, pronoun: Tokens, *, was: bool) -> Tokens:
     marker, *rest = visit.reason
     if marker.word == "because" and parse_clause(rest):
         return rest
@@ -178,9 +160,6 @@ def _reason(visit: Visit, pronoun: Tokens, *, was: bool) -> Tokens:
         return [*pronoun, marker.reworded(finite_form(marker.classes.verb, past=was), "finite"), *rest]
     verb = "presented" if was else "presents"
     presents = visit.arrival[0].reworded(verb, "finite") if len(visit.arrival) == 1 else supplied(verb, "finite")
-    return [
-        *pronoun,
-        presents,
-        marker.reworded("with", "preposition") if marker.cued("complaint") and rest[0].tag != "gerund" else marker,
-        *rest,
-    ]
+    if marker.cued("complaint") and rest[0].tag != "gerund":
+        marker = marker.reworded("with", "preposition")
+    return [*pronoun, presents, marker, *rest]

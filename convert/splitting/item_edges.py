@@ -2,16 +2,7 @@
 
 from convert.grammar.clauses import Joint, is_negated, without_adverbs
 from convert.grammar.closed_classes import is_usual_verb
-from convert.grammar.noun_phrases import (
-    core,
-    head,
-    is_finding,
-    is_measure,
-    kind_of,
-    modifiers,
-    takes_list,
-    trailing,
-)
+from convert.grammar.noun_phrases import core, head, is_finding, is_measure, kind_of, modifiers, takes_list, trailing
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says
 from convert.splitting.sharing import awaits_head, shares_modifier, shares_site
 from convert.splitting.tails import may_share_tail
@@ -35,11 +26,11 @@ def can_start_item(part: Tokens) -> bool:
 
 
 def _starts_with_verb(part: Tokens, bare: Tokens) -> bool:
-    """Whatever its tag: "and orders blood tests", "and quickly defervesces", "and sent home"."""
+    """Whether a verb opens the part, however it was tagged: "and orders blood tests", "and quickly defervesces"."""
     word, following = bare[0], bare[1:2]
     if word.cued("whole", "local"):
         return False
-    # Neither a plural nor an adverb describes a noun.
+    # A word in "-s" is a verb before a noun, and after an adverb.
     if word.can_be("s") and (word.cued("linking") or has(following, "gerund", "to", "noun", "determiner")):
         return True
     if len(bare) == 1 and len(part) > 1 and part[0].word.endswith("ly") and word.word.endswith("s"):
@@ -59,9 +50,9 @@ def is_boundary(so_far: Tokens, before: Tokens, joint: Joint, later: list[Tokens
         is_sited = len(part) == 2 and part[1].cued("sited") and cued(trailing(so_far), "sites")
         return not is_inner and not is_sited and not cued(core(part), "leaning")
     is_joint = any(token.cued("joint") and token.word not in ("both", "total", "each") for token in so_far)
-    if joint.conjunction == "but" or is_joint or so_far[0].word == "both":
+    if joint.conjunction == "but" or is_joint:
         return False
-    is_next_finding = joint.has_comma and is_finding(phrase) and not says(so_far, "with")
+    is_next_finding = joint.has_comma and is_finding(phrase)
     if is_measure(so_far) and (is_measure(phrase) or is_next_finding):
         return True
     if len(part) == 1 and part[0].word.endswith("ing") and not is_finding(part) and before[-1].word.endswith("ing"):
@@ -105,11 +96,12 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
     inner = item[opener + 1 :]
     if _is_parallel(item, opener, phrase):
         return True
-    if not inner or item[-1].tag == "gerund":
-        return is_finding(phrase) and not (
-            len(phrase) == 1 and phrase[0].word.endswith("ing") and not phrase[0].cued("whole")
-        )
-    if _goes_on(item[opener:], phrase):
+    if not inner:
+        return is_finding(phrase)
+    # One more object of the same preposition: "of the liver and spleen", "of flexion and elevation".
+    is_motion = item[opener].word == "of" and kind_of(inner) == "other" and len(core(phrase)) == 1
+    is_place = kind_of(phrase) == "site" and not is_finding(phrase)
+    if is_place or head(phrase).word == head(inner).word or (is_motion and kind_of(phrase) == "local"):
         return False
     # A serial comma after an item that holds none shows that the outer list goes on.
     is_serial = joint.has_comma and is_series and not has(item, ",")
@@ -130,32 +122,17 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
 
 
 def _is_parallel(item: Tokens, opener: int, phrase: Tokens) -> bool:
-    """As in "pain at rest and pain at night", and "lisinopril for hypertension and metformin for diabetes"."""
+    """Whether both are built alike: "pain at rest and pain at night", "ramipril for this and insulin for that"."""
     have_purposes = item[opener].word == "for" and says(trailing(phrase)[:1], "for")
     return head(phrase).word == head(item).word or (have_purposes and kind_of(item) == kind_of(phrase) == "other")
 
 
-def _goes_on(inner: Tokens, phrase: Tokens) -> bool:
-    """Whether the phrase is one more object of a preposition: "of the liver and spleen", "of flexion and elevation"."""
-    is_motion = inner[0].word == "of" and kind_of(inner[1:]) == "other" and len(core(phrase)) == 1
-    if head(phrase).word == head(inner[1:]).word or (is_motion and kind_of(phrase) == "local"):
-        return True
-    is_next_part = inner[0].word == "of" and kind_of(inner[1:]) == "site" and says(trailing(phrase)[:1], "of")
-    return kind_of(phrase) == "site" and (is_next_part or not is_finding(phrase))
-
-
 def _opens_list(item: Tokens, opener: int) -> bool:
-    """As "presenting with" and "requiring" do: the nearer of two governing words wins."""
+    """Whether the item opens a list of its own, with words such as "presenting with" or "requiring"."""
     word = item[opener]
     is_nested = takes_list(item[opener - 1], word) and has(item[: opener - 1], "preposition", "subordinator")
-    is_stay = word.word == "for" and says(
-        item[:opener], "hospitalization", "hospitalizations", "admission", "admissions"
-    )
-    return (
-        is_nested
-        or is_stay
-        or word.word in ("secondary to", "requiring", "through", "using", "causing", "necessitating")
-    )
+    is_stay = word.word == "for" and cued(item[:opener], "stays")
+    return is_nested or is_stay or word.cued("opens list")
 
 
 def _follows_place(item: Tokens, opener: int, joint: Joint, phrase: Tokens) -> bool:
@@ -173,7 +150,7 @@ def _stands_anywhere(phrase: Tokens) -> bool:
 
 
 def _may_list_findings(so_far: Tokens, opener: int) -> bool:
-    """As "a mass with necrosis" may, where "pain with urination" doesn't."""
+    """Whether more findings may follow inside the item: after "a mass with necrosis", but not "pain with urination"."""
     inner = so_far[opener + 1 :]
     is_activity = inner[-1].word.endswith(("ing", "tion", "ment")) and kind_of(inner) in ("quality", "other")
     is_list_opener = so_far[opener].word in ("with", "without", "including") and not is_activity

@@ -3,14 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from convert.grammar.clauses import (
-    Joint,
-    cut_at,
-    is_plural,
-    is_plural_verb,
-    joints,
-    without_adverbs,
-)
+from convert.grammar.clauses import Joint, cut_at, is_plural, is_plural_verb, joints, without_adverbs
 from convert.grammar.noun_phrases import head, is_finding, trailing
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.item_edges import can_start_item, is_boundary
@@ -45,8 +38,7 @@ def find_items(tokens: Tokens) -> Items | None:
     if len({cut.is_alternative for cut in cuts if cut.conjunction}) > 1:
         return _outer_items(tokens, cuts)
     items = [_without_serial_comma(item) for item in cut_at(tokens, cuts)]
-    shares_clause = says(trailing(items[-1])[:1], "that") and items[-2][-1].cued("notions")
-    is_cut = all(map(_is_closed, items)) and not shares_clause and not _is_summed_up(items[-1])
+    is_cut = all(map(_is_closed, items)) and not _is_summed_up(items[-1])
     return Items(items, closing.is_alternative) if is_cut else None
 
 
@@ -64,7 +56,7 @@ def _closing(cuts: list[Joint], found: list[Joint]) -> Joint | None:
 def _outer_items(tokens: Tokens, cuts: list[Joint]) -> Items | None:
     """Of "a rash and no fever or cough", the two outer items."""
     cut = next(cut for cut in reversed(cuts) if cut.conjunction and not cut.is_alternative)
-    is_outer = tokens[cut.end].word == "no" or (cut is cuts[-1] and cut.has_comma and tokens[0].word == "no")
+    is_outer = tokens[cut.end].word == "no"
     return Items(cut_at(tokens, [cut]), is_alternative=False) if is_outer else None
 
 
@@ -86,16 +78,12 @@ def _is_closed(item: Tokens) -> bool:
     for joint in joints(item):
         after = without_adverbs(item[joint.end :])
         is_described = has(after[:1], "gerund", "participle") and has(after[1:2], "noun", "adjective")
-        starts_item = (
-            can_start_item(item[joint.end :]) or is_described or (has(after[:1], "gerund") and after[0].classes.noun)
-        )
-        ends_item = item[joint.start - 1].tag in ("noun", "number") or (
-            item[joint.start - 1].word.endswith("ing") and len(after) == 1
-        )
-        # An adjective ends an item after a noun ("trouble falling asleep"), or before a lone one.
-        ends_item |= item[joint.start - 1].tag == "adjective" and (
-            has(item[joint.start - 2 : joint.start - 1], "gerund") or (len(after) == 1 and after[0].tag == "noun")
-        )
+        starts_item = can_start_item(item[joint.end :]) or is_described
+        last = item[joint.start - 1]
+        ends_item = last.tag in ("noun", "number") or (last.word.endswith("ing") and len(after) == 1)
+        ends_item |= last.tag == "adjective" and len(after) == 1 and after[0].tag == "noun"
+        # "Trouble falling asleep" ends in an adjective.
+        ends_item |= last.tag == "adjective" and has(item[joint.start - 2 : joint.start - 1], "gerund")
         if ends_item and starts_item and not joint.conjunction and not has(after, "conjunction"):
             return False
     return True
@@ -114,6 +102,6 @@ def _is_summed_up(last: Tokens) -> bool:
             return True
         if before.word == "which" and token.cued("consequences"):
             return True
-        if before.word in ("that", "which", "who") and (is_plural_verb(token) or token.cued("finding")):
-            return not is_plural(head(last)) or token.cued("finding")
+        if before.word in ("that", "which", "who") and is_plural_verb(token):
+            return not is_plural(head(last))
     return False

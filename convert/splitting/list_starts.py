@@ -13,7 +13,7 @@ def list_starts(clause: Clause) -> list[int]:
     rest = clause.rest[: index_of(clause.rest, "finite", "subordinator", "relative")]
     first_joint = index_of(rest, "conjunction", ",")
     starts = [index + 1 for index in range(len(rest) - 1) if _introduces_list(clause, index)]
-    governed = [start for start in reversed(starts) if start <= first_joint and rest[start - 1].word != "without"]
+    governed = [start for start in reversed(starts) if start <= first_joint]
     direct = _object_start(rest) if _takes_object(clause) else []
     if governed and direct and _returns_to_verb(rest[: governed[0]], rest[governed[0] :]):
         governed, direct = direct, governed[:1]
@@ -28,20 +28,16 @@ def _object_start(rest: Tokens) -> list[int]:
 
 
 def _modifies(tokens: Tokens) -> bool:
-    """As "mildly" does in "has mildly swollen ankles"."""
-    return (
-        has(tokens[1:2], "adjective", "participle", "number")
-        and (tokens[0].word.endswith("ly") or tokens[0].cued("degrees"))
-        and not tokens[0].cued("linkers")
-    )
+    """Whether the opening adverb belongs to the word after it: "has mildly swollen ankles"."""
+    is_degree = tokens[0].word.endswith("ly") or tokens[0].cued("degrees")
+    return is_degree and has(tokens[1:2], "adjective", "participle", "number") and not tokens[0].cued("linkers")
 
 
 def _takes_object(clause: Clause) -> bool:
     verb = clause.main_verb
     if clause.is_copular:
-        return clause.subject[0].word == "there" or (
-            head(clause.subject).cued("inventories") and not says(clause.rest[1:2], "for", "with", "to")
-        )
+        is_inventory = head(clause.subject).cued("inventories") and not says(clause.rest[1:2], "for", "with", "to")
+        return is_inventory or clause.subject[0].word == "there"
     if clause.is_passive:
         return verb.cued("ditransitive")
     # In "shows his vision to be poor", the object is the subject of a clause.
@@ -56,19 +52,15 @@ def _introduces_list(clause: Clause, index: int) -> bool:
     if token.tag in ("noun", "adjective", "number") and not token.can_be("ing"):
         return False
     if clause.is_copular and token.word in ("at", "in", "the") and says(rest[index + 2 : index + 3], "percentile"):
-        return not has(rest[:index], "noun") and not (token.word == "the" and says(rest[index + 3 :], "the"))
+        return not has(rest[:index], "noun")
     if token.word == "with" and (rest[index + 1].word == "no" or _describes_only(clause, index)):
         return True
     if token.word in ("having", "experiencing", "taking", "using", "developing"):
         return index == 0
     earlier = reversed(clause.verb + rest[:index])
     before = next(word for word in earlier if word.tag != "adverb" or word.cued("negators"))
-    is_stretch = (
-        token.word == "of"
-        and rest[index + 1].word != "age"
-        and not says(rest[:index], "per")
-        and ends_in_time_unit(before)
-    )
+    is_stretch = token.word == "of" and ends_in_time_unit(before)
+    is_stretch &= rest[index + 1].word != "age" and not says(rest[:index], "per")
     return is_stretch or (before.word, token.word) == ("to", "have") or takes_list(before, token)
 
 
@@ -77,18 +69,14 @@ def _describes_only(clause: Clause, index: int) -> bool:
     before = clause.rest[:index]
     if not before or has(before, "conjunction") or not is_finding(clause.rest[index + 1 :]):
         return False
-    is_linking = (clause.is_copular or clause.main_verb.cued("linking")) and clause.subject[0].word != "there"
-    is_predicate = is_linking and (not has(before, "noun") or before[0].tag == "number")
+    is_linking = clause.is_copular or clause.main_verb.cued("linking")
+    is_predicate = is_linking and not has(before, "noun")
     return is_predicate or (before[-1].tag == "noun" and is_person(before[-1:]) and not says(before, "in"))
 
 
 def _returns_to_verb(cue: Tokens, listed: Tokens) -> bool:
-    """In "has a history of asthma and a long smoking history", the second item is no part of the first."""
+    """Whether later items are the verb's objects, not the cue's: "shows signs of ischemia and a large mass"."""
     later = [listed[joint.end :] for joint in joints(listed)]
-    is_history = says(cue, "history")
-    if any(item[0].word == "no" or (is_history and head(item).word == "history") for item in later):
-        return not says(listed[:1], "no")
-    if is_negated(cue) or is_history or has_time(cue) or says(cue[-1:], "with", "including", ":"):
+    if is_negated(cue) or says(cue, "history") or has_time(cue) or says(cue[-1:], "with", "including", ":"):
         return False
-    # In "shows signs of ischemia and a mass", the cue governs its own item only.
     return any(len(core(item)) > 1 for item in later)

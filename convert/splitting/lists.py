@@ -2,17 +2,10 @@
 
 from itertools import pairwise
 
-from convert.grammar.clauses import (
-    Clause,
-    agreeing,
-    cut_at,
-    has_time,
-    is_negated,
-    is_plural,
-    joints,
-)
+from convert.grammar.clauses import Clause, agreeing, cut_at, has_time, is_negated, is_plural, joints
 from convert.grammar.noun_phrases import ends_in_time_unit, head, is_finding, kind_of, shared_tail, trailing
-from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
+from convert.grammar.rendering import with_article
+from convert.grammar.tokens import Token, Tokens, cued, has, says
 from convert.splitting.habits import with_shared_use
 from convert.splitting.items import find_items
 from convert.splitting.list_starts import list_starts
@@ -22,9 +15,9 @@ from convert.splitting.tails import loses_time, occasion
 _LONGEST_INVOLVED = 26
 
 
-def split_lists(clause: Clause) -> list[Tokens] | None:
+def split_lists(clause: Clause) -> list[Tokens]:
     if not has(clause.rest, "conjunction") or _pairs_up(clause.rest) or _is_involved(clause.rest):
-        return None
+        return []
     clause = with_shared_use(clause)
     for start in list_starts(clause):
         frame = clause.verb + clause.rest[:start]
@@ -33,7 +26,7 @@ def split_lists(clause: Clause) -> list[Tokens] | None:
         items = [] if is_tangled else distributed(frame, clause.rest[start:], is_history=is_history)
         if items and not _starts_too_late(frame, items) and not _starts_too_early(frame, items):
             return [_framed(clause, start, item) for item in items]
-    return None
+    return []
 
 
 def _is_involved(rest: Tokens) -> bool:
@@ -43,10 +36,8 @@ def _is_involved(rest: Tokens) -> bool:
 
 
 def _pairs_up(rest: Tokens) -> bool:
-    """As "both" does in "for both pneumonia and meningitis", but not in "in both legs"."""
-    return any(
-        token.word == "both" and not cued(rest[index + 1 : index + 4], "sites") for index, token in enumerate(rest)
-    )
+    """Whether "both" ties two items together: "for both pneumonia and meningitis", but not "in both legs"."""
+    return any(token.word == "both" and not cued(rest[at + 1 : at + 4], "sites") for at, token in enumerate(rest))
 
 
 def _starts_too_late(frame: Tokens, items: list[Tokens]) -> bool:
@@ -54,21 +45,21 @@ def _starts_too_late(frame: Tokens, items: list[Tokens]) -> bool:
     last, later = frame[-1], items[1:]
     if last.word in ("with", "by", "on") and cued(frame, "whole", "diseases", "local") and not is_finding(items[0]):
         # "Asthma treated with albuterol and diabetes."
-        return has_time(items[0]) or any(
-            is_finding(item) or cued(item, "whole", "diseases") or has_time(item) for item in later
-        )
+        return any(is_finding(item) or cued(item, "whole", "diseases") or has_time(item) for item in later)
     if last.word == "by" and frame[-2].word == "complicated" and cued(frame, "diseases"):
         return any(head(item).cued("diseases") for item in later)
     if last.cued("providing") and last.tag != "noun" and trailing(items[0]):
         # "Underwent surgery for hypertension, headaches, and palpitations."
         return any(kind_of(item) in ("whole", "local") and not head(item).cued("occasions") for item in later)
-    if last.word == "of" and frame[-2].word == "episodes" and has(frame[-4:], "number"):
+    if last.word != "of":
+        return False
+    if frame[-2].word == "episodes" and has(frame[-4:], "number"):
         # "Two episodes of vomiting and abdominal pain" may count the vomiting alone.
         return True
-    if last.word == "of" and frame[-2].cued("time units"):
+    if frame[-2].cued("time units"):
         # "A year of cough and 2 weeks of thirst", "8 days of fever and new hematuria".
         return any(head(item).cued("time units") or item[0].word.startswith(("new", "sudden")) for item in later)
-    return last.word == "of" and any(head(item).classes.singular == frame[-2].classes.singular for item in items)
+    return any(head(item).classes.singular == frame[-2].classes.singular for item in items)
 
 
 def _starts_too_early(frame: Tokens, items: list[Tokens]) -> bool:
@@ -105,13 +96,13 @@ def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> l
             tail = shared_tail(items[index])
         elif not (cued(tail[-1:], "examining") and trailing(items[index])):
             items[index] = items[index] + tail
-    return [_with_article(item, items[0]) for item in items]
+    return [_with_shared_article(item, items[0]) for item in items]
 
 
 def _is_bare_place(item: Tokens) -> bool:
     """A place is no finding, so a list with one has been misread."""
     is_place = kind_of(item) == "site" and not is_finding(item) and not head(item).cued("fluids")
-    return is_place and not trailing(item) and item[0].word != "no"
+    return is_place and not trailing(item)
 
 
 def _is_event(item: Tokens) -> bool:
@@ -132,16 +123,15 @@ def _framed(clause: Clause, start: int, item: Tokens) -> Tokens:
     return clause.head + between + item
 
 
-def _with_article(item: Tokens, first: Tokens) -> Tokens:
+def _with_shared_article(item: Tokens, first: Tokens) -> Tokens:
     noun = head(item)
     needs_one = first[0].word in ("a", "an") and item[0].tag in ("noun", "adjective") and noun.cued("counted")
     if not needs_one or is_plural(noun) or item[0].text[:2].isupper():
         return item
-    return [supplied("an" if item[0].word[:1] in "aeio" else "a", "determiner"), *item]
+    return with_article(item)
 
 
 def _first_noun(item: Tokens) -> Token:
     """The head of "enlarged axillary and inguinal nodes" comes after a conjunction."""
-    return next(
-        (head(part) for part in cut_at(item, list(joints(item))) if part and kind_of(part) != "modifier"), item[-1]
-    )
+    parts = cut_at(item, list(joints(item)))
+    return next((head(part) for part in parts if part and kind_of(part) != "modifier"), item[-1])

@@ -1,6 +1,6 @@
 """Chains of measurements with no verbs of their own: "Vital signs are: pulse, 80/min; temperature, 37°C"."""
 
-from convert.grammar.clauses import Clause, is_past, is_plural, parse_clause
+from convert.grammar.clauses import Clause, is_past, is_plural
 from convert.grammar.noun_phrases import head
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, says, supplied
 from convert.text.lexicon import cue_pattern, cues
@@ -10,30 +10,25 @@ _LONGEST_LABEL = 9
 _BE = {(False, False): "is", (False, True): "are", (True, False): "was", (True, True): "were"}
 
 
-def split_measurements(tokens: Tokens) -> list[Tokens] | None:
-    if (
-        sum(token.tag == "number" for token in tokens) < 2
-        or says(tokens, "respectively")
-        or says(tokens[:3], "medications")
-    ):
-        return None
-    start = _chain_start(tokens)
+def split_measurements(clause: Clause) -> list[Tokens]:
+    tokens = clause.tokens
+    if sum(token.tag == "number" for token in tokens) < 2 or says(tokens[:3], "medications"):
+        return []
+    start = _chain_start(clause)
     readings = _readings(tokens[start:]) if start is not None else []
     if len(readings) < 2:
-        return None
+        return []
     introduction = tokens[:start]
     was = any(token.tag == "finite" and is_past(token) for token in introduction)
     return [_title(introduction) + _statement(reading, was=was) for reading in readings]
 
 
-def split_attached_measurement(clause: Clause) -> list[Tokens] | None:
-    """As in "Respirations are 22/min with an oxygen saturation of 88%" and "Pulse is 80/min and temperature 37°C"."""
+def split_attached_measurement(clause: Clause) -> list[Tokens]:
+    """A second value with no verb: "Pulse is 80/min with a saturation of 88%", "... and temperature 37°C"."""
     rest = clause.rest
     if not clause.is_copular or not has(rest[:1], "number") or has(rest, "finite"):
-        return None
-    cut = next(
-        (index for index, token in enumerate(rest) if token.word == "with" or token.tag in _SEPARATORS), len(rest)
-    )
+        return []
+    cut = next((at for at, token in enumerate(rest) if token.word == "with" or token.tag in _SEPARATORS), len(rest))
     reading = rest[cut + 1 + has(rest[cut + 1 : cut + 2], "conjunction") :]
     label = _label(reading)
     value = reading[len(label) :]
@@ -41,19 +36,19 @@ def split_attached_measurement(clause: Clause) -> list[Tokens] | None:
     name = " ".join(token.word for token in label)
     is_known = cue_pattern("text/measurements", "vital signs", "body size", "analytes").search(name)
     is_specimens = says(clause.head, "urine", "urinary", "fluid", "csf", "fetal")
-    if not (has_unit or is_known) or is_specimens or says(rest[cut:], "or"):
-        return None
+    if not (has_unit or is_known) or is_specimens:
+        return []
     return [clause.up_to(cut).tokens, clause.lead + _statement(reading, was=is_past(clause.main_verb))]
 
 
-def _chain_start(tokens: Tokens) -> int | None:
+def _chain_start(clause: Clause) -> int | None:
     """After the colon or the verb that introduces the chain."""
+    tokens = clause.tokens
     colon = index_of(tokens, ":")
     if colon < len(tokens) - 1 and tokens[colon + 1].tag != "number":
         is_one_clause = not has(tokens[:colon], ";", "conjunction") or not has(tokens[:colon], "finite")
         return colon + 1 if is_one_clause else None
-    clause = parse_clause(tokens)
-    if clause is None:
+    if not clause.verb:
         return None if has(tokens, "finite") else 0
     is_panel = head(clause.subject).cued("panels") and clause.is_copular
     rest = clause.rest[2:] if says(clause.rest[1:2], "follows", "for") else clause.rest
@@ -93,15 +88,10 @@ def _is_one_reading(reading: Tokens) -> bool:
 def _label(reading: Tokens) -> Tokens:
     """The name before a value, or nothing if the tokens don't start with a name and a value."""
     for index, token in enumerate(reading[1:_LONGEST_LABEL], start=1):
-        is_result = token.word in cues("text/tables", "results") and not has(
-            reading[index + 1 : index + 2], "noun", "adjective"
-        )
+        following = reading[index + 1 : index + 2]
+        is_result = token.word in cues("text/tables", "results") and not has(following, "noun", "adjective")
         # The first number in "CA 19-9 of 99" is part of the name.
-        is_named = (
-            cued(reading[index + 1 : index + 2], "links")
-            and has(reading[index + 2 : index + 3], "number")
-            and reading[index + 1].tag != ","
-        )
+        is_named = cued(following, "links") and not has(following, ",") and has(reading[index + 2 :][:1], "number")
         if (token.tag == "number" and not is_named) or is_result:
             label = reading[: index - 1] if reading[index - 1].cued("links") else reading[:index]
             return label if _is_name(label) and not cued(reading[index + 1 : index + 3], "times") else []
@@ -120,10 +110,8 @@ def _statement(reading: Tokens, *, was: bool) -> Tokens:
     label = _label(reading)
     value = reading[len(label) :]
     if value[0].tag != "finite":
-        value = [
-            supplied(_BE[was, is_plural(head(label))], "finite"),
-            *(value[1:] if value[0].cued("links") else value),
-        ]
+        be = supplied(_BE[was, is_plural(head(label))], "finite")
+        value = [be, *(value[1:] if value[0].cued("links") else value)]
     return (label[1:] if label[0].word in ("a", "an") else label) + value
 
 

@@ -13,8 +13,6 @@ def with_negation(frame: Tokens, found: Items, tail: Tokens) -> list[Tokens]:
     items = found.items
     first = items[0][0]
     negated = is_negated(frame) or first.word in ("no", "neither")
-    if all(item[0].word == "no" for item in items):
-        return items
     if found.is_alternative and (not negated or any(says(item[:3], "no") for item in items[1:])):
         return []
     if not found.is_alternative and not _reach_is_clear(frame, items):
@@ -25,11 +23,8 @@ def with_negation(frame: Tokens, found: Items, tail: Tokens) -> list[Tokens]:
         return items
     determiner = first.reworded("no", "determiner") if first.word == "neither" else first
     bare = [item[1:] if item[0].word in ("no", "neither", "any", "a", "an") else item for item in items]
-    return (
-        [[determiner, *item] for item in bare]
-        if all(bare) and not has([item[0] for item in bare], "determiner")
-        else []
-    )
+    takes_determiner = all(item and item[0].tag != "determiner" for item in bare)
+    return [[determiner, *item] for item in bare] if takes_determiner else []
 
 
 def _reach_is_clear(frame: Tokens, items: list[Tokens]) -> bool:
@@ -40,44 +35,22 @@ def _reach_is_clear(frame: Tokens, items: list[Tokens]) -> bool:
         return denies and not has_own_negation
     if has_own_negation and (says(frame, "positive", "history") or says(frame[-1:], "of", "by", "on")):
         return False
-    return not any(before[0].word == "no" and not _starts_afresh(item) for before, item in pairwise(items))
-
-
-def _starts_afresh(item: Tokens) -> bool:
-    first = item[0]
-    return first.tag in ("determiner", "number") or first.word in (
-        "normal",
-        "intact",
-        "good",
-        "mild",
-        "minimal",
-        "clear",
-        "regular",
-        "only",
-    )
+    after_no = [item for before, item in pairwise(items) if before[0].word == "no"]
+    return all(has(item[:1], "determiner", "number") or cued(item[:1], "affirming") for item in after_no)
 
 
 def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
     """Cut apart, "no recent bites or trauma" would say "no trauma"."""
-    narrowed = [cued(modifiers(item), "narrowing", "spreading") or item[0].word == "no" for item in items]
+    narrowed = [cued(modifiers(item), "narrowing", "spreading") for item in items]
     if cued(modifiers(items[0]), "narrowing", "spreading") and not all(narrowed):
         return False
     last = items[-1][: len(items[-1]) - len(tail)]
     # So would "no dental examination or treatment" say "no treatment".
-    is_vague = len(last) == 1 and (kind_of(last) == "other" or last[0].word == "treatment")
-    if (
-        len(items) == 2
-        and is_vague
-        and any(token.tag == "adjective" or token.word.endswith("al") for token in modifiers(items[0]))
-    ):
+    is_vague = len(last) == 1 and kind_of(last) == "other"
+    if len(items) == 2 and is_vague and has(modifiers(items[0]), "adjective"):
         return False
     after = trailing(last)
-    if (
-        not after
-        or last[0].word == "no"
-        or (after[0].word in ("of", "to") and kind_of(last) != "local")
-        or says(after[1:2], "palpation")
-    ):
+    if not after or (after[0].word in ("of", "to") and kind_of(last) != "local"):
         return True
     # The same goes for the last item's trailing words, unless they are plainly its own.
     is_site = after[0].cued("places") and bool(after[1:]) and kind_of(after[1:]) in ("site", "quality")

@@ -6,47 +6,45 @@ from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.context import leans_back
 
 _DESCRIBING = ("adjective", "participle", "gerund")
-_DEGREES = ("more", "less", "much", "neither")
 
 
-def split_predicates(clause: Clause) -> list[Tokens] | None:
+def split_predicates(clause: Clause) -> list[Tokens]:
     start = _predicate_start(clause)
-    if (
-        start is None
-        or has(clause.rest, ":", "doubtful")
-        or says(clause.rest, "respectively")
-        or says(clause.rest[1:2], "for")
-    ):
-        return None
+    if start is None or has(clause.rest, ":", "doubtful") or says(clause.rest, "respectively"):
+        return []
+    # "Is positive for" opens a list of nouns.
+    if says(clause.rest[1:2], "for"):
+        return []
     frame, rest = clause.tokens[:start], clause.tokens[start:]
     cuts = _cuts(rest)
     items = cut_at(rest, cuts)
-    if (
-        not cuts
-        or any(item[-1].word.endswith("-") for item in items)
-        or cued(items[0], "joint")
-        or says(items[0][:1], "sometimes", "occasionally", "often", "usually", "intermittently")
-        or any(says(item[:1], "then", "last") for item in items[1:])
-        or any(map(leans_back, items[1:]))
-    ):
-        return None
+    if not cuts or _depend_on_each_other(items):
+        return []
     if items[0][0].word in ("not", "neither") and items[0][1:] and not is_negated(frame) and cuts[-1].is_alternative:
         frame, items[0] = [*frame, items[0][0].reworded("not", "adverb")], items[0][1:]
     # How far does the "not" reach in "not alert and oriented"?
     is_unclear = says(items[0], "not") and cuts[0].conjunction == "and" and not cuts[0].has_comma
     if is_unclear or cuts[-1].is_alternative != is_negated(frame[len(clause.lead) :]):
-        return None
+        return []
     tail = shared_tail(items[-1]) or [token for token in items[-1][-1:] if token.word in ("bilaterally", "throughout")]
     if _shares_place(items[-2], items[-1][: len(items[-1]) - len(tail)]):
-        return None
+        return []
     shared = [item if has_time(item) or has(item, "preposition") else item + tail for item in items[:-1]]
     return [frame + item for item in [*shared, items[-1]]]
+
+
+def _depend_on_each_other(items: list[Tokens]) -> bool:
+    """True of "CD3- and CD5-positive", "sometimes pale and loose" and "drowsy and then unconscious"."""
+    if any(item[-1].word.endswith("-") for item in items) or cued(items[0], "joint"):
+        return True
+    is_occasional = says(items[0][:1], "sometimes", "occasionally", "often", "usually", "intermittently")
+    return is_occasional or any(says(item[:1], "then", "last") or leans_back(item) for item in items[1:])
 
 
 def _predicate_start(clause: Clause) -> int | None:
     verb, start = clause.main_verb, len(clause.head)
     words = [token.word for token in clause.rest[:5]]
-    if clause.subject[0].word == "there" or not words:
+    if not words:
         return None
     if words[:2] == ["to", "be"]:
         return start + 2 if verb.cued("linking") or verb.word in ("found", "noted") else None
@@ -66,11 +64,7 @@ def _cuts(rest: Tokens) -> list[Joint]:
     cuts: list[Joint] = []
     for joint, part in zip(found, cut_at(rest, found)[1:], strict=True):
         previous = rest[cuts[-1].end if cuts else 0 : joint.start]
-        if (
-            not previous
-            or has(previous, "finite", "relative")
-            or (has(previous, "subordinator") and part[0].tag != "number")
-        ):
+        if not previous or has(previous, "finite", "relative", "subordinator"):
             break
         if _is_predicate(part, previous) and (cuts or _can_open(previous)):
             cuts.append(joint)
@@ -93,7 +87,7 @@ def _has_noun_after_comma(item: Tokens) -> bool:
 
 def _bare(item: Tokens) -> Tokens:
     """An item without its opening adverbs, up to any preposition."""
-    item = without_adverbs(item[1:] if item[0].word in _DEGREES else item) or item[-1:]
+    item = without_adverbs(item) or item[-1:]
     return item[: 1 + index_of(item[1:], "preposition", "to", "subordinator", "adverb", "relative")]
 
 
@@ -122,12 +116,9 @@ def _is_predicate(item: Tokens, previous: Tokens) -> bool:
         return False
     if not has(previous, "preposition", "to"):
         return True
-    if bare[0].can_be("participle") and (has(previous[1:], "participle") or says(previous, "for")):
-        return False
     # After "tender in the upper", another adjective goes on that phrase.
-    may_be_object = bare[0].word.endswith("ing") or (
-        len(item) == 1 and bare[0].classes.noun and not bare[0].cued("essential")
-    )
+    is_noun = len(item) == 1 and bare[0].classes.noun and not bare[0].cued("essential")
+    may_be_object = is_noun or bare[0].word.endswith("ing")
     is_complete = previous[-1].tag != "adjective" or previous[-1].word in ("left", "right")
     return is_complete and not may_be_object
 
@@ -139,6 +130,4 @@ def _shares_place(before: Tokens, last: Tokens) -> bool:
     bare = _bare(last)
     after = last[last.index(bare[-1]) + 1 :]
     is_place = says(after[:1], "over", "on", "in", "at", "when", "after", "during", "at night", "at times", "while")
-    if says(after[:1], "without") and bare[0].tag == "gerund":
-        return True
     return is_place and bare[0].tag == "adjective" and not cued(after, "respects")

@@ -5,7 +5,7 @@ from functools import cache
 from convert.case import Demographics
 from convert.grammar.clauses import is_plural, parse_clause
 from convert.grammar.noun_phrases import head, is_known_finding
-from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
+from convert.grammar.tokens import Tokens, cued, has, says, supplied
 from convert.text.lexicon import cues
 
 _SEX_OF = {"she": "female", "her": "female", "he": "male", "his": "male"}
@@ -19,9 +19,8 @@ _ADULT_AGE = 18
 @cache
 def _relatives() -> dict[str, str]:
     """The sex of each word for a relative, and of its possessive."""
-    return {
-        name + end: sex for sex in _OPPOSITE for name in cues("text/people", f"{sex} relatives") for end in ("", "'s")
-    }
+    names = {name: sex for sex in _OPPOSITE for name in cues("text/people", f"{sex} relatives")}
+    return names | {f"{name}'s": sex for name, sex in names.items()}
 
 
 class Referents:
@@ -75,13 +74,8 @@ class Referents:
         if not is_opposite and not (self._age < _INDEPENDENT_AGE and _is_said_of_adults(after)):
             return None
         subject = self._previous_subject()
-        other = head(subject) if subject else None
-        if (
-            other
-            and other.cued(f"{sex} relatives", "companions", "clinicians")
-            and not is_plural(other)
-            and len(subject) <= 3
-        ):
+        other = head(subject) if 0 < len(subject) <= 3 else None
+        if other and other.cued(f"{sex} relatives", "companions", "clinicians") and not is_plural(other):
             return other.word if other.word not in ("family", "team", "staff", "police", "son", "daughter") else None
         return self._latest.get(sex) if is_opposite or self._age < _SPEAKING_AGE else None
 
@@ -92,13 +86,9 @@ class Referents:
         if not is_known_finding(subject) or is_dummy or cued(piece[1:3], "personal", "speech"):
             return piece
         agrees = is_plural(head(subject)) == (piece[0].word == "they")
-        return [*(_in_place_of(piece[0], token) for token in subject), *piece[1:]] if agrees else piece
+        return [*(piece[0].reworded(token.text, token.tag) for token in subject), *piece[1:]] if agrees else piece
 
 
 def _is_said_of_adults(predicate: Tokens) -> bool:
     speaks = any(token.tag == "finite" and token.cued("speech") for token in predicate[:3])
     return speaks or cued(predicate, "of parents")
-
-
-def _in_place_of(pronoun: Token, token: Token) -> Token:
-    return pronoun.reworded(token.text, token.tag)

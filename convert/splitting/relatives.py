@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from convert.grammar.clauses import Clause, agreeing, is_negated, is_plural, parse_clause
-from convert.grammar.noun_phrases import head, is_person
+from convert.grammar.clauses import Clause, agreeing, is_negated, is_past, is_plural, parse_clause
+from convert.grammar.noun_phrases import head
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.grammar.word_classes import finite_form
 from convert.splitting.context import lead_for
@@ -11,65 +11,49 @@ from convert.splitting.lists import split_lists
 from convert.splitting.predicates import split_predicates
 
 
-def split_test_result(clause: Clause) -> list[Tokens] | None:
+def split_test_result(clause: Clause) -> list[Tokens]:
     """A test is done, and what it shows follows as a relative clause or a participle."""
-    if (
-        not clause.is_passive
-        or not clause.main_verb.cued("testing")
-        or is_person(clause.subject)
-        or is_negated(clause.head)
-    ):
-        return None
+    if not clause.is_passive or not clause.main_verb.cued("testing") or is_negated(clause.head):
+        return []
     rest = clause.rest[1:] if has(clause.rest[:1], ",") else clause.rest
     result = rest[1:] if says(rest[:1], "which", "that") else rest
     if not result[1:] or not (result[0].cued("finding") or (result is not rest and says(result[:1], "is", "was"))):
-        return None
+        return []
     verb = result[0]
-    if verb.tag == "gerund" or verb.can_be("ing"):
-        if is_plural(head(clause.subject)) and clause.finite_verb.word == "are":
-            verb = verb.reworded(verb.classes.verb, "finite")
-        else:
-            verb = verb.reworded(finite_form(verb.classes.verb, past=clause.finite_verb.word != "is"), "finite")
+    if verb.can_be("ing"):
+        form = finite_form(verb.classes.verb, past=is_past(clause.finite_verb))
+        verb = verb.reworded(verb.classes.verb if clause.finite_verb.word == "are" else form, "finite")
     if verb.tag != "finite" or (verb.can_be("s") and is_plural(head(clause.subject))):
-        return None
+        return []
     shown = agreeing([verb, *result[1:]], plural=is_plural(head(clause.subject)))
     return [clause.head, lead_for(clause, shown) + clause.subject + shown]
 
 
-def split_relative_clause(clause: Clause) -> list[Tokens] | None:
+def split_relative_clause(clause: Clause) -> list[Tokens]:
     """Cuts inside a closing relative clause, and repeats all that stands before it."""
     start = index_of(clause.rest, "relative")
     frame, relative = clause.head + clause.rest[:start], clause.rest[start:]
-    if (
-        not says(relative[:1], "that", "which", "who")
-        or has(clause.rest[:start], "finite", "subordinator")
-        or _has_several_nouns(clause.rest[:start])
-    ):
-        return None
+    before = clause.rest[:start]
+    has_several_nouns = any(word.tag != "adjective" and joint.tag == "conjunction" for word, joint in pairwise(before))
+    if not says(relative[:1], "that", "which", "who") or has(before, "finite", "subordinator") or has_several_nouns:
+        return []
     if says(relative[1:2], "he", "she") and says(frame[-1:], "for"):
         return _split_treatments(frame + relative[:1], relative[1:])
     inner = parse_clause([relative[0].retagged("pronoun"), *relative[1:]])
     if inner is None or len(inner.subject) > 1 or has(inner.rest, "finite") or start == 0:
-        return None
+        return []
     if is_negated(frame[len(clause.lead) :]) or cued(frame, "joint"):
-        return None
+        return []
     # After an object, a list could be going on from the main verb.
     has_object = has(clause.rest[:1], "determiner", "noun", "adjective", "number") and not clause.is_passive
-    pieces = split_predicates(inner) or (
-        None if has_object and clause.main_verb.cued("finding", "listing", "suffering") else split_lists(inner)
-    )
-    return [[*frame, relative[0], *piece[1:]] for piece in pieces] if pieces else None
+    may_go_on = has_object and clause.main_verb.cued("finding", "listing", "suffering")
+    pieces = split_predicates(inner) or ([] if may_go_on else split_lists(inner))
+    return [[*frame, relative[0], *piece[1:]] for piece in pieces]
 
 
-def _split_treatments(frame: Tokens, tokens: Tokens) -> list[Tokens] | None:
-    """As in "..., for which he takes metformin and insulin". A finding there would go on from the main verb."""
+def _split_treatments(frame: Tokens, tokens: Tokens) -> list[Tokens]:
+    """Cuts "..., for which he takes metformin and insulin", unless a finding there goes on from the main verb."""
     inner = parse_clause(tokens)
     if inner is None or has(inner.rest, "finite") or cued(inner.rest, "whole", "diseases", "local"):
-        return None
-    pieces = split_lists(inner)
-    return [frame + piece for piece in pieces] if pieces else None
-
-
-def _has_several_nouns(tokens: Tokens) -> bool:
-    """Whether a conjunction joins nouns, any of which the relative clause could be about."""
-    return any(before.tag != "adjective" and token.tag == "conjunction" for before, token in pairwise(tokens))
+        return []
+    return [frame + piece for piece in split_lists(inner)]

@@ -29,7 +29,7 @@ def _starts_with_visit(tokens: Tokens) -> bool:
 
 
 def _made_finite(verb: Token) -> Tokens:
-    """As "presenting" becomes "presented", and "admitted" becomes "was admitted"."""
+    """Turns "presenting" into "presented", and "admitted" into "was admitted"."""
     if verb.classes.verb in _ACTIVE_VISITS or verb.can_be("ing"):
         return [verb.reworded(finite_form(verb.classes.verb, past=True), "finite")]
     return [supplied("was", "finite"), verb.retagged("participle")]

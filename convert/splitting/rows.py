@@ -8,19 +8,6 @@ from convert.layout.tables import cells, label_and_value, table_title
 from convert.text.lexicon import cues
 
 _ONE_VALUE = re.compile(r"(?:[<>≤≥~] ?)?[-+−–]?\.?\d")
-_LINKED_RESULTS = (
-    "positive",
-    "negative",
-    "normal",
-    "absent",
-    "present",
-    "elevated",
-    "increased",
-    "decreased",
-    "low",
-    "high",
-    "pending",
-)
 
 
 def row_statement(row: str, headings: Sequence[str]) -> str:
@@ -38,11 +25,8 @@ def row_statement(row: str, headings: Sequence[str]) -> str:
 
 def titled(statement: str, headings: Sequence[str], *, is_fragment: bool = False) -> str:
     """The statement after those of its headings that say something. Only a fragment needs its section's name."""
-    shown = [
-        heading
-        for heading in headings
-        if is_fragment or heading.lower().rstrip(":") not in cues("text/sections", "headings")
-    ]
+    sections = cues("text/sections", "headings")
+    shown = [heading for heading in headings if is_fragment or heading.lower().rstrip(":") not in sections]
     titles = [title for heading in shown if (title := table_title(heading))]
     return f"{', '.join(titles)}: {statement}" if titles else statement
 
@@ -70,7 +54,7 @@ def _under(heading: str, label: str) -> str:
 
 def _link(label: str, value: str) -> str:
     """ "Is" or "are" where the row then reads as a sentence, else a colon."""
-    is_value = _ONE_VALUE.match(value) or value in _LINKED_RESULTS
+    is_value = _ONE_VALUE.match(value) or value in cues("grammar/splitting", "linked results")
     if not is_value or "," in label or len(label.split()) > 7:
         return ":"
     noun = label.partition(" (")[0].rpartition(" ")[2].lower()

@@ -1,60 +1,70 @@
 """Applies the constructions to a sentence until none cuts any further."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from convert.grammar.clauses import Clause, parse_clause
-from convert.grammar.tokens import Tokens, has
+from convert.grammar.tokens import Tokens, has, says
 from convert.splitting.actions import split_actions
-from convert.splitting.clauses import split_clauses, split_concession, split_semicolons
-from convert.splitting.fragments import split_fragment, split_labelled
+from convert.splitting.clauses import has_semicolon, split_clauses, split_concession, split_semicolons
+from convert.splitting.fragments import has_label, is_fragment, split_fragment, split_labelled
 from convert.splitting.lists import split_lists
 from convert.splitting.measurements import split_attached_measurement, split_measurements
 from convert.splitting.predicates import split_predicates
 from convert.splitting.relatives import split_relative_clause, split_test_result
-from convert.splitting.speech import split_speech
+from convert.splitting.speech import reports_speech, split_speech
 from convert.splitting.subjects import split_subjects
 from convert.splitting.verbs import split_verbs
 
-# A construction returns the pieces; or None, to let the next one try; or the one piece, to keep it whole.
-Construction = Callable[[Clause], list[Tokens] | None]
 
-# The widest come first.
-CONSTRUCTIONS: tuple[Construction, ...] = (
-    split_attached_measurement,
-    split_semicolons,
-    lambda clause: split_speech(clause, split_tokens),
-    split_concession,
-    split_test_result,
-    split_clauses,
-    split_verbs,
-    split_predicates,
-    split_subjects,
-    split_actions,
-    split_lists,
-    split_relative_clause,
-)
+class Construction(NamedTuple):
+    # Gives the pieces, which are two or more, or an empty list if it does not cut the sentence.
+    split: Callable[[Clause], list[Tokens]]
+    # True of the sentences that no later construction may try, even if this one leaves them whole.
+    claims: Callable[[Clause], bool] = lambda clause: False
 
 
 def split_tokens(tokens: Tokens) -> list[Tokens]:
-    if not any(
-        token.tag in ("conjunction", ",", ";", "relative", "gerund") or token.word == "with" for token in tokens
-    ):
+    if not has(tokens, "conjunction", ",", ";", "relative", "gerund") and not says(tokens, "with"):
         return [tokens]
     pieces = [] if _is_tangled(tokens) else _cut(tokens)
     # A piece with all of its sentence's words could be cut for ever.
-    if len(pieces) < 2 or max(map(_own_words, pieces)) >= _own_words(tokens) or not all(map(_is_finished, pieces)):
+    if not pieces or max(map(_own_words, pieces)) >= _own_words(tokens) or not all(map(_is_finished, pieces)):
         return [tokens]
     return [part for piece in pieces for part in split_tokens(piece)]
 
 
+# Tried in this order, the widest first. Those before `split_fragment` also get sentences that have no verb.
+CONSTRUCTIONS = (
+    Construction(split_measurements),
+    Construction(partial(split_labelled, split=split_tokens), claims=has_label),
+    Construction(split_fragment, claims=is_fragment),
+    Construction(split_attached_measurement),
+    Construction(split_semicolons, claims=has_semicolon),
+    Construction(partial(split_speech, split=split_tokens), claims=reports_speech),
+    Construction(split_concession),
+    Construction(split_test_result),
+    Construction(split_clauses),
+    Construction(split_verbs),
+    Construction(split_predicates),
+    Construction(split_subjects),
+    Construction(split_actions),
+    Construction(split_lists),
+    Construction(split_relative_clause),
+)
+
+
 def _cut(tokens: Tokens) -> list[Tokens]:
-    if pieces := split_measurements(tokens) or split_labelled(tokens, split_tokens):
-        return pieces
     clause = parse_clause(tokens)
     if clause is None or has(clause.head, ";"):
-        return split_fragment(tokens) or []
-    return next(filter(None, (construction(clause) for construction in CONSTRUCTIONS)), [])
+        clause = Clause([], [], [], tokens)
+    for construction in CONSTRUCTIONS:
+        pieces = construction.split(clause)
+        if pieces or construction.claims(clause):
+            return pieces
+    return []
 
 
 def _is_tangled(tokens: Tokens) -> bool:
@@ -68,13 +78,8 @@ def _is_tangled(tokens: Tokens) -> bool:
 
 
 def _is_finished(piece: Tokens) -> bool:
-    if any(
-        before.word == token.word and before.end != token.start - 1
-        for before, token in pairwise(piece)
-        if token.word.isalpha()
-    ):
-        return False
-    return bool(piece) and piece[-1].tag not in ("conjunction", ",", "subordinator", "relative", ":")
+    is_doubled = any(a.word == b.word and b.word.isalpha() and a.end != b.start - 1 for a, b in pairwise(piece))
+    return bool(piece) and not is_doubled and piece[-1].tag not in ("conjunction", ",", "subordinator", "relative", ":")
 
 
 def _own_words(piece: Tokens) -> int:

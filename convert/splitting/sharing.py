@@ -15,24 +15,15 @@ from convert.grammar.tokens import Token, Tokens, cued, has, says
 
 
 def awaits_head(before: Tokens, phrase: Tokens) -> bool:
-    """As in "cervical and axillary nodes", "chest and back pain" and "urine and blood cultures"."""
+    """Whether the first part lacks a noun that comes later: "cervical and axillary nodes", "chest and back pain"."""
     last, own = before[-1], modifiers(phrase)
     if _is_modifier(last, phrase):
-        is_side = last.word in ("left", "right") and says(before[-2:-1], "the")
-        return not is_side and not (has(before[-2:-1], "noun") and (last.cued("each") or last.tag == "participle"))
+        return not (has(before[-2:-1], "noun") and (last.cued("each") or last.tag == "participle"))
     if last.tag == "number" or len(last.word) == 1:
         is_letter = len(phrase[0].word.rstrip("0123456789")) == 1 and phrase[0].tag == "noun"
         return phrase[0].tag == "number" or is_letter
     # Nouns that here describe: "cold, clammy skin", "back and pelvic pain".
-    if (
-        last.word in ("cold", "back")
-        and not trailing(before)
-        and phrase[0].tag == "adjective"
-        and before[0].word != "a"
-    ):
-        return True
-    # An unknown compound is more often a modifier than a noun: "tree-in-bud and nodular opacities".
-    if "-" in last.word and kind_of(before) == "other" and has(own[:1], "adjective") and is_plural(head(phrase)):
+    if last.word in ("cold", "back") and not trailing(before) and phrase[0].tag == "adjective":
         return True
     if _is_symbol(last) and _is_symbol(phrase[0]) and own and not _is_symbol(head(phrase)) and not is_measure(phrase):
         return True
@@ -47,47 +38,41 @@ def awaits_head(before: Tokens, phrase: Tokens) -> bool:
 
 
 def _is_symbol(word: Token) -> bool:
-    """As both are in "EGFR and c-Myc amplification"."""
+    """Whether the word has a capital inside, as the name of a gene does: "EGFR", "c-Myc"."""
     return word.tag == "noun" and any(map(str.isupper, word.text[1 : len(word.word)]))
 
 
 def _is_first_site(before: Tokens, next_modifiers: Tokens) -> bool:
-    """As "leg" is in "leg and foot atrophy"; "dry mouth" in "dry mouth and cold skin" is not."""
+    """Whether the part only names a place for the later noun: "leg" in "leg and foot atrophy", but not "dry mouth"."""
     if kind_of(before) != "site" or before[0].word in ("a", "an", "the", "his", "her"):
         return False
     first = next_modifiers[0]
-    return (first.cued("sites") and first.tag == "noun") or (
-        not is_finding(before) and any(map(may_name_place, next_modifiers))
-    )
+    is_next_site = first.cued("sites") and first.tag == "noun"
+    return is_next_site or (not is_finding(before) and any(map(may_name_place, next_modifiers)))
 
 
 def _is_modifier(word: Token, phrase: Tokens) -> bool:
     if word.word.endswith("ing") and len(phrase) > 1:
         # "Aching and burning pain", "alleviating or aggravating factors".
-        is_symptom = word.cued("whole", "local", "qualities", "shared heads")
-        return (
-            head(phrase).word == "pain" and phrase[0].word.endswith("ing")
-            if is_symptom
-            else phrase[0].tag != "determiner"
-        )
+        if word.cued("whole", "local", "qualities", "shared heads"):
+            return head(phrase).word == "pain" and phrase[0].word.endswith("ing")
+        return phrase[0].tag != "determiner"
     return word.tag in ("adjective", "determiner", "preposition", "participle") or word.word.endswith("-")
 
 
 def _shares_last_word(before: Tokens, phrase: Tokens) -> bool:
     noun = head(phrase)
-    if noun.cued("general heads") and kind_of(before) not in ("whole", "local"):
+    if kind_of(before) in ("whole", "local"):
+        return False
+    if noun.cued("general heads"):
         return True
-    if (
-        kind_of(before) in ("whole", "local")
-        or not noun.cued("shared heads")
-        or head(before).cued("shared heads", "tests")
-    ):
+    if not noun.cued("shared heads") or head(before).cued("shared heads", "tests"):
         return False
     return not is_finding(before) or (is_plural(noun) and not cued(modifiers(phrase), "essential"))
 
 
 def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
-    """As in "elevated ESR and CRP", "scrotal pain and swelling" and "progressive fatigue and dyspnea"."""
+    """Whether the item's modifier may hold for the next too: "elevated ESR and CRP", "scrotal pain and swelling"."""
     kind, next_kind = kind_of(item), kind_of(phrase)
     if next_kind == "site" and not is_finding(phrase) and kind != "other":
         return True
@@ -109,12 +94,12 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     has_own_place = cued(trailing(phrase)[:1], "places") and not shared_tail(phrase)
     is_placed = kind == "local" or (head(item).cued("diseases") and cued(own, "sites"))
     if next_kind == "local" and is_placed and not has_own_place:
-        return head(phrase).classes.singular not in ("rash", "edema", "weakness")
+        return not head(phrase).cued("general findings")
     return is_pair and cued(own, "spreading") and not head(item).cued("diseases")
 
 
 def shares_site(item: Tokens, later: list[Tokens]) -> bool:
-    """As in "pain and swelling of the knee": a later item's trailing words may be this one's too."""
+    """Whether a later item's trailing words may be this one's too: "pain and swelling of the knee"."""
     kind = kind_of(item)
     if _is_placed(item) or is_measure(item) or head(item).cued("diseases"):
         return False
@@ -131,11 +116,7 @@ def shares_site(item: Tokens, later: list[Tokens]) -> bool:
         if part_kind == "whole" or is_apart or is_measure(part):
             return False
         if after:
-            is_alike = (
-                kind == part_kind
-                or "quality" in (kind, part_kind)
-                or (after[0].word == "of" and not modifiers(item) and "site" not in (kind, part_kind))
-            )
+            is_alike = kind == part_kind or "quality" in (kind, part_kind)
             is_place = cued(after[:1], "places") and not (after[1:] and kind_of(after[1:]) == "quality")
             return is_alike and (is_place or (kind == "local" and after[0].tag != ","))
     return False

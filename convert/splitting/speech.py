@@ -1,49 +1,37 @@
 """Reported speech: "She says that the pain is dull and has worsened" is cut inside its frame."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
-from convert.grammar.clauses import (
-    Clause,
-    Joint,
-    is_negated,
-    joints,
-    parse_clause,
-    verb_group,
-    without_adverbs,
-)
+from convert.grammar.clauses import Clause, Joint, is_negated, joints, parse_clause, verb_group, without_adverbs
 from convert.grammar.noun_phrases import head, is_person
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.borrowing import standing_alone
 from convert.splitting.context import leans_back, without_linker
 
 
-def split_speech(clause: Clause, split: Callable[[Tokens], list[Tokens]]) -> list[Tokens] | None:
+def reports_speech(clause: Clause) -> bool:
+    if frame := _frame(clause):
+        return parse_clause(clause.tokens[len(frame) :]) is not None
+    # These verbs always have a clause after them, even where the tagger missed its verb.
+    return clause.main_verb.classes.verb in ("state", "say") and has(clause.rest[:1], "determiner", "pronoun")
+
+
+def split_speech(clause: Clause, split: Callable[[Tokens], list[Tokens]]) -> list[Tokens]:
     frame = _frame(clause)
     said = clause.tokens[len(frame) :]
     inner = parse_clause(said) if frame else None
-    if inner is None:
-        # These verbs always have a clause after them, so one is there that the tagger missed.
-        has_clause = clause.main_verb.classes.verb in ("state", "say") or (
-            clause.main_verb.cued("speech")
-            and any(token.word in ("started", "began", "onset") for token in clause.rest[2:5])
-        )
-        has_clause |= clause.main_verb.cued("speech") and any(
-            is_person([noun]) and verb.can_be("past") for noun, verb in pairwise(clause.rest[:5])
-        )
-        has_clause &= has(clause.rest[:1], "determiner", "pronoun")
-        return [clause.tokens] if has_clause and not frame else None
-    # What the patient "is informed that" ends where the next thing is done to them, which nothing marks.
-    if clause.is_passive and has(inner.rest, "finite"):
-        return [clause.tokens]
+    # After "is informed that", nothing marks where the message ends and the story goes on.
+    if inner is None or (clause.is_passive and has(inner.rest, "finite")):
+        return []
     for joint in joints(inner.rest):
         if joint.conjunction in ("and", "but"):
             left = frame + inner.up_to(joint.start).tokens
             right = _outside_frame(clause, inner, joint)
             if right is not None:
-                return [left, right] if right else [clause.tokens]
+                return [left, right] if right else []
     first, *later = split(said)
-    return [frame + first, *(piece if _is_reading(piece, inner) else frame + piece for piece in later)]
+    framed = [piece if _is_reading(piece, inner) else frame + piece for piece in later]
+    return [frame + first, *framed] if later else []
 
 
 def _is_reading(piece: Tokens, inner: Clause) -> bool:
@@ -95,9 +83,8 @@ def _speakers_verb(outer: Clause, inner: Clause, right: Tokens) -> Tokens | None
     is_personal &= verbs[0].word not in ("is", "are", "was", "were") or verbs[-1].tag == "gerund"
     if (verbs[0].cued("speech") and verbs[0].can_be("s")) or (is_personal and is_thing):
         return [] if leans_back(right) else outer.subject + right
-    is_same = says(inner.subject, "he", "she") and (
-        says(outer.subject, inner.subject[0].word) or head(outer.subject).word == "patient"
-    )
+    is_speaker = says(outer.subject, inner.subject[0].word) or head(outer.subject).word == "patient"
+    is_same = says(inner.subject, "he", "she") and is_speaker
     # In "His wife says that he is tired and is worried", either of them could be worried.
     is_concerned = cued(right[:4], "attending to") or says(right[:3], "afraid", "fears", "thinks", "suspects")
     is_either = is_concerned if not is_thing else verbs[-1].word in ("has", "had", "feels")

@@ -8,28 +8,22 @@ from convert.splitting.items import find_items
 from convert.text.lexicon import cues
 
 
-def split_subjects(clause: Clause) -> list[Tokens] | None:
+def split_subjects(clause: Clause) -> list[Tokens]:
     subject = clause.subject
-    if (
-        not has(subject, "conjunction")
-        or has(subject, "pronoun", "preposition", ":")
-        or has(clause.rest, "finite", ",")
-    ):
-        return None
+    is_plain = not has(subject, "pronoun", "preposition", ":") and not has(clause.rest, "finite", ",")
+    if not is_plain or not has(subject, "conjunction"):
+        return []
     predicate = [token for token in clause.verb + clause.rest if token.word not in ("all", "both")]
     found = find_items(subject)
     if found is None or cued(subject + predicate, "joint") or says(predicate, "their", "they"):
-        return None
+        return []
     items = found.items
     negated = items[0][0].word == "no"
     if found.is_alternative != negated or (is_negated(subject) and not negated):
-        return None
-    if (
-        not _holds_for_each(clause, items, predicate)
-        or _shares_words(items)
-        or any(has(item, "conjunction") for item in items)
-    ):
-        return None
+        return []
+    is_nested = any(has(item, "conjunction") for item in items)
+    if is_nested or not _holds_for_each(clause, items, predicate) or _shares_words(items):
+        return []
     owner = [token for token in items[0][:2] if token.word in ("the", "his", "her", "no") or token.word.endswith("'s")]
     owned = [item if item[0].tag in ("determiner", "number") else owner + item for item in items]
     return [clause.lead + item + agreeing(predicate, plural=is_plural(head(item))) for item in owned]
@@ -47,17 +41,14 @@ def _holds_for_each(clause: Clause, items: list[Tokens], predicate: Tokens) -> b
 
 
 def _shares_words(items: list[Tokens]) -> bool:
-    """As in "urine sodium and osmolality" and "birth weight and height"."""
+    """Whether a word of one subject may be another's too: "urine sodium and osmolality", "birth weight and height"."""
     specimens = cues("text/tables", "specimens")
     if says(items[0], *(specimens - {"blood"})) and not all(says(item, *specimens) for item in items):
         return True
     # "Encephalitis and antibody panels": the last word is every item's.
     last = head(items[-1])
-    if (
-        last.cued("shared heads")
-        and is_plural(last)
-        and any(kind_of(item) in ("whole", "site", "modifier") or has(item, ",") for item in items[:-1])
-    ):
+    lacks_head = any(kind_of(item) in ("whole", "site", "modifier") for item in items[:-1])
+    if lacks_head and last.cued("shared heads") and is_plural(last):
         return True
     bare = [item for item in items[1:] if not modifiers(item) and item[0].tag != "determiner"]
     may_reach = len(items) == 2 or cued(modifiers(items[0]), "spreading", "narrowing", "essential", "positions")

@@ -22,9 +22,9 @@ def occasion(frame: Tokens, items: list[Tokens]) -> Tokens:
 
 
 def _is_trigger(tail: Tokens) -> bool:
-    """As against "after meals", which tells when the last symptom comes, not when the illness began."""
+    """Whether the words say what set off the illness: "after a sting" does, but "after meals" times one symptom."""
     is_after = says(tail[:3], "after", "following") and tail[0].tag not in ("gerund", "participle")
-    return is_after and not cued(tail[-2:], "routines") and not says(tail[:1], "with", "of", "in")
+    return is_after and not cued(tail[-2:], "routines")
 
 
 def _is_moment(tail: Tokens) -> bool:
@@ -33,19 +33,19 @@ def _is_moment(tail: Tokens) -> bool:
 
 
 def may_share_tail(item: Tokens, last: Tokens) -> bool:
-    """As in "dyspnea and palpitations while walking" and "spasticity and weakness in both legs"."""
+    """Whether the last item's trailing words may be this item's too: "dyspnea and palpitations while walking"."""
     after = trailing(last[: len(last) - len(shared_tail(last))])
-    if not after or trailing(item) or is_measure(item) or is_measure(last) or last[0].word == "no":
+    if not after or trailing(item) or is_measure(item) or is_measure(last):
         return False
     kind = kind_of(item)
     are_counted = item[0].tag == last[0].tag == "number" and _is_circumstance(after)
     are_plural = after[0].word == "that" and is_plural(head(item)) and is_plural(head(last))
     # "Eyelid edema and discharge from the right eye" may be of one eye.
     is_one_organ = says(after, "left", "right") and cued(after[:4], "paired") and not head(item).cued("whole")
-    if are_counted or are_plural or (is_one_organ and not says(item, *_SIDES, "bilateral")):
+    if are_counted or are_plural or is_one_organ:
         return True
     if head(item).cued("diseases") or _is_moment(after) or _is_trigger(after):
-        # An illness has its own story, and `occasion` deals with a date.
+        # A disease does not share a symptom's circumstances, and `occasion` shares out dates and triggers.
         return False
     if kind == "other" and not is_finding(item):
         return kind_of(last) == "other" and (after[0].word in ("for", "at") or _is_circumstance(after))
@@ -56,7 +56,7 @@ def may_share_tail(item: Tokens, last: Tokens) -> bool:
 
 def _is_circumstance(after: Tokens) -> bool:
     """When, how often or why. "On exertion" and "after meals" are part of a symptom's name."""
-    is_timed = has_time(after[:6]) or cued(after[:4], "circumstances") or says(after[:2], "at times")
+    is_timed = has_time(after[:6]) or cued(after[:4], "circumstances")
     return is_timed and not cued(after[:3], "routines") and after[0].tag != "relative"
 
 
@@ -64,7 +64,7 @@ def _may_place(item: Tokens, last: Tokens, after: Tokens) -> bool:
     if not after[0].cued("places") or not (cued(after, "sites") or says(after, "bilaterally", "level")):
         return False
     own = [token for token in modifiers(item) if not token.cued("relative places")]
-    if cued(own, "sites") or says(item, *_SIDES, "bilateral"):
+    if cued(own, "sites"):
         return False
     return (last[0].tag != "determiner" and not cued(own, "positions")) or says(after, "left", "right", "all")
 
@@ -79,9 +79,7 @@ def loses_time(items: list[Tokens], tail: Tokens) -> bool:
     pair = last[: index_of(last, "preposition", "subordinator")]
     after = trailing(last[last_index_of(pair, "conjunction") + 1 :] or last)
     is_onset = says(after[:1], "that", "which") and says(after[1:2], "began", "started", "resolved")
-    is_stretch = any(
-        token.word in ("for", "over", "during", "since") and has_time(after[index : index + 7])
-        for index, token in enumerate(after)
-    )
+    starts = [index for index, token in enumerate(after) if token.word in ("for", "over", "during", "since")]
+    is_stretch = any(has_time(after[start : start + 7]) for start in starts)
     is_when = cued(after[:1], "circumstances") and not cued(after[:3], "routines") and not trailing(before)
     return is_onset or is_stretch or is_when or _is_trigger(after) or _is_moment(after[: index_of(after, ",")])

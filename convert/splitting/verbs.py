@@ -14,21 +14,13 @@ from convert.grammar.clauses import (
     without_adverbs,
 )
 from convert.grammar.closed_classes import VERBS, auxiliary_kind
-from convert.grammar.noun_phrases import (
-    OTHER_PEOPLE,
-    head,
-    is_finding,
-    is_measure,
-    is_person,
-    kind_of,
-    shared_tail,
-)
+from convert.grammar.noun_phrases import OTHER_PEOPLE, head, is_finding, is_measure, is_person, kind_of, shared_tail
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.splitting.auxiliaries import with_auxiliaries
 from convert.splitting.context import lead_for, leans_back, needs_earlier_object
 
 
-def split_verbs(clause: Clause) -> list[Tokens] | None:
+def split_verbs(clause: Clause) -> list[Tokens]:
     found = [joint for joint in joints(clause.rest) if _may_start_with_verb(clause.rest[joint.end :])]
     for number, joint in enumerate(found):
         # A bare comma joins verbs only in a series that a conjunction closes.
@@ -41,7 +33,7 @@ def split_verbs(clause: Clause) -> list[Tokens] | None:
         has_loose_denial = any(before.tag == "," and token.word == "no" for before, token in pairwise(first.rest))
         if pieces and not (joint.has_comma and (has_open_series(first.rest) or has_loose_denial)):
             return pieces
-    return None
+    return []
 
 
 def _closed(first: Clause, joint: Joint) -> Clause:
@@ -63,12 +55,8 @@ def _closed(first: Clause, joint: Joint) -> Clause:
 def _with_habit(first: Clause, right: Tokens) -> Tokens:
     """After "smoked for 20 years but", "quit 5 years ago" is "quit smoking 5 years ago"."""
     smokes = first.main_verb.classes.verb == "smoke" or says(first.rest[:2], "smoke")
-    if (
-        smokes
-        and says(right[:1], "quit", "stopped")
-        and has_time(right[1:5])
-        and not (has(first.rest, "conjunction") or says(right, "smoking"))
-    ):
+    quits = says(right[:1], "quit", "stopped") and has_time(right[1:5]) and not says(right, "smoking")
+    if smokes and quits and not has(first.rest, "conjunction"):
         return [right[0].retagged("finite"), supplied("smoking", "gerund"), *right[1:]]
     return right
 
@@ -77,24 +65,24 @@ def _may_start_with_verb(piece: Tokens) -> bool:
     return any(token.tag in VERBS or token.can_be("base", "ing") for token in without_adverbs(piece)[:1])
 
 
-def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens] | None:
+def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     completed = with_auxiliaries(first, right, closing)
     if completed is None or has(first.rest, "relative", "doubtful") or not _is_complete(first, right):
-        return None
+        return []
     # Without "is repeated", what the test shows would pass for its first result.
-    if first.main_verb.word == "repeated" or says(first.subject[:1], "as", "since", "after", "before", "until"):
-        return None
+    if first.main_verb.word == "repeated":
+        return []
     # A hedge or a "would have" may hold for the second verb too.
     is_unreal = says(first.verb, "would", "could", "should", "might") and says(first.verb, "have")
     if is_unreal or says(first.verb, "presumably", "probably", "possibly", "reportedly", "apparently", "likely"):
-        return None
+        return []
     if _needs_first_object(first, completed) or not _agrees(first, completed):
-        return None
+        return []
     lead = lead_for(first, completed)
     # In "For months, she has been anxious and felt tired", the second verb only looks like a past tense.
     is_perfect = first.main_verb.word == "been" and without_adverbs(right)[0].tag == "participle"
     if is_perfect and has_time(first.lead) and not lead and not has_time(completed):
-        return None
+        return []
     are_ongoing = len(completed) > len(right) and first.main_verb.tag == "gerund"
     tail = shared_tail(right) if are_ongoing and not has_time(first.rest) else []
     return [first.tokens + tail, lead + first.subject + completed]
@@ -105,9 +93,8 @@ def _agrees(first: Clause, second: Tokens) -> bool:
     verb = second[index_of(second, "finite")]
     if _lacks_its_person(first, verb_group(without_adverbs(second))):
         return False
-    if has(first.subject, "conjunction"):
-        return verb.word not in ("is", "was", "has")
-    return not (head(first.subject).word in ("he", "she", "patient") and is_plural_verb(verb))
+    is_one_person = head(first.subject).word in ("he", "she", "patient") and not has(first.subject, "conjunction")
+    return not (is_one_person and is_plural_verb(verb))
 
 
 def _lacks_its_person(first: Clause, verbs: Tokens) -> bool:
@@ -125,63 +112,59 @@ def _is_complete(first: Clause, right: Tokens) -> bool:
     if without_adverbs(first.rest):
         return first.rest[-1].tag not in ("preposition", "to", "base") or first.rest[-1].word == "off"
     if first.is_passive:
-        is_own_step = (
-            is_person(first.subject) or verb.cued("testing", "care", "describing") or not has(right[1:2], "preposition")
-        )
-        return bool(first.rest) or (is_own_step and not says(right[1:2], "by"))
+        is_own_step = is_person(first.subject) or verb.cued("testing", "care", "describing")
+        return bool(first.rest) or is_own_step or not has(right[1:2], "preposition")
     is_denied_act = verb.cued("basic acts") and is_negated(first.verb)
     return (bool(first.rest) and not auxiliary_kind(verb)) or verb.cued("objectless", "intransitive") or is_denied_act
 
 
-def _after_inner_clause(first: Clause, right: Tokens, joint: Joint) -> list[Tokens] | None:
+def _after_inner_clause(first: Clause, right: Tokens, joint: Joint) -> list[Tokens]:
     """After "a rash that itches", the next verb may be the rash's or the patient's."""
     verbs = verb_group(without_adverbs(right))
     if verbs[0].tag != "finite" or joint.conjunction not in ("and", "but"):
-        return None
+        return []
     inner = last_index_of(first.rest, "finite")
     before = without_adverbs(first.rest[:inner][::-1])[::-1]
     if _is_outer_verb(first, before, verbs, joint):
         second = lead_for(first, right) + first.subject + right
-        return None if _needs_first_object(first, right) else [first.tokens, second]
+        return [] if _needs_first_object(first, right) else [first.tokens, second]
     are_complete = inner + 1 < len(first.rest) and len(right) > len(verbs) and not has(right[1:], "conjunction")
     is_relative = says(before[-1:], "that", "which") and not joint.has_comma
     if are_complete and is_relative and not _could_be_outer(first, before, verbs):
         return [first.tokens, first.head + before + right]
-    return None
+    return []
 
 
 def _is_outer_verb(first: Clause, before: Tokens, verbs: Tokens, joint: Joint) -> bool:
     if not is_person(first.subject):
         return False
     is_passive = verbs[-1].tag == "participle" and any(auxiliary_kind(token) == "be" for token in verbs)
-    if head(first.subject).cued("clinicians") or first.subject[0].word == "you":
+    if head(first.subject).cued("clinicians"):
         return verbs[-1].cued("clinical") and not is_passive
     if says(before[-1:], "that", "which"):
         return verbs[-1].cued("personal", "speech") and verbs[-1].classes.verb != "travel" and not is_passive
     # Where the inner subject is the same person, the statement holds whichever clause the verb is in.
-    is_same = says(before[-1:], "he", "she") and not first.main_verb.cued("opinion") and not is_negated(first.verb)
-    is_same &= says(first.subject, before[-1].word if before else "", "patient") and not says(before, "if", "that")
-    is_firm = joint.has_comma or joint.conjunction == "but" or says(first.rest[-1:], "old", "age", "child")
-    has_other_speaker = cued(before, *OTHER_PEOPLE)
-    return (is_same and is_firm) or (verbs[0].cued("speech") and verbs[0].can_be("s") and not has_other_speaker)
+    is_same = says(before[-1:], "he", "she") and says(first.subject, before[-1].word, "patient")
+    is_asserted = not (first.main_verb.cued("opinion") or is_negated(first.verb) or says(before, "if", "that"))
+    if is_same and is_asserted and (joint.has_comma or joint.conjunction == "but"):
+        return True
+    return verbs[0].cued("speech") and verbs[0].can_be("s") and not cued(before, *OTHER_PEOPLE)
 
 
 def _could_be_outer(first: Clause, before: Tokens, verbs: Tokens) -> bool:
     if is_negated(first.verb + before):
         return True
     if is_person(first.subject):
-        return bool(auxiliary_kind(verbs[0])) or verbs[0].cued(
-            "linking", "clinical", "suffering", "intransitive", "arriving"
-        )
-    return not first.main_verb.cued("finding") or verbs[0].cued("finding") or first.subject[0].word == "there"
+        is_personal = verbs[0].cued("linking", "clinical", "suffering", "intransitive", "arriving")
+        return is_personal or bool(auxiliary_kind(verbs[0]))
+    return not first.main_verb.cued("finding") or verbs[0].cued("finding")
 
 
 def _needs_first_object(first: Clause, second: Tokens) -> bool:
-    """As the second verb does in "the pain comes and goes"."""
+    """Whether the second verb says nothing without the first: "the pain comes and goes"."""
     verbs = verb_group(without_adverbs(second))
     after = without_adverbs(second)[len(verbs) :]
     is_bare = not after or after[0].tag in (",", "conjunction")
-    is_complete = verbs[-1].tag == "participle" or verbs[-1].cued(
-        "objectless", "intransitive", "changing", "basic acts"
-    )
+    last = verbs[-1]
+    is_complete = last.tag == "participle" or last.cued("objectless", "intransitive", "changing", "basic acts")
     return needs_earlier_object(first.subject, second) or (is_bare and not is_complete)

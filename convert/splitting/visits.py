@@ -8,22 +8,22 @@ from convert.grammar.tokens import Tokens, has, index_of, says
 
 
 @dataclass(frozen=True)
-class Visit:
+class Arrival:
     arrival: Tokens
     # Starts with the word that introduces it; empty where no reason is given.
     reason: Tokens
 
 
-def find_visit(clause: Clause) -> Visit | None:
+def find_visit(clause: Clause) -> Arrival | None:
     if not _is_arriving(clause):
         return None
     cut = _reason_start(clause.rest)
     if cut < len(clause.rest) and has(clause.rest[cut - 2 : cut - 1], ",") and clause.rest[cut - 1].tag == "adverb":
-        return Visit(clause.verb + clause.rest, [])
+        return Arrival(clause.verb + clause.rest, [])
     arrival = clause.verb + clause.rest[:cut]
     while arrival[-1].tag in (",", "conjunction") or (arrival[1:] and arrival[-1].word == "presenting"):
         arrival = arrival[:-1]
-    return Visit(arrival, clause.rest[cut:])
+    return Arrival(arrival, clause.rest[cut:])
 
 
 def _is_arriving(clause: Clause) -> bool:
@@ -34,34 +34,29 @@ def _is_arriving(clause: Clause) -> bool:
         return verb.classes.verb != "see" or clause.is_passive or is_person(clause.rest or clause.verb)
     if verb.classes.verb in ("take", "bring", "send") and not clause.is_passive:
         return False
-    return says(clause.rest[:3], "to", "into", "in", "by", "for", "appointment") and not says(clause.rest[:1], "that")
+    return says(clause.rest[:3], "to", "into", "in", "by", "for", "appointment")
 
 
 def _reason_start(rest: Tokens) -> int:
     for index, token in enumerate(rest[:-1]):
         following = rest[index + 1 :]
-        if token.tag in ("finite", "relative", ";") or (
-            token.tag == "participle" and has(rest[index - 1 : index], "conjunction")
-        ):
+        is_next_verb = token.tag == "participle" and has(rest[index - 1 : index], "conjunction")
+        if is_next_verb or token.tag in ("finite", "relative", ";"):
             break
         if token.word == "with" and is_person(following[: max(1, index_of(following, "conjunction"))]):
             continue
         if token.word in ("after", "following") and index:
             return _delay_start(rest, index)
-        if token.word == "as" and says(following[:1], "part"):
-            return index
         is_purpose = token.tag == "to" and following[0].word not in ("see", "be", "visit", "clinic")
         is_marker = token.cued("complaint", "occasion", "explaining", "complaining")
-        is_marker &= (token.word != "as" or token.tag == "subordinator") and not has(
-            rest[index - 1 : index], "determiner"
-        )
+        is_marker &= token.word != "as" and not has(rest[index - 1 : index], "determiner")
         if is_purpose or is_marker or _is_state(rest[index:]):
             return index
     return len(rest)
 
 
 def _is_state(tokens: Tokens) -> bool:
-    """As "in active labor" and "acutely confused" are."""
+    """Whether the words say in what state the patient arrives: "in active labor", "acutely confused"."""
     if says(tokens[:1], "difficult", "unable") and has(tokens[1:2], "to"):
         return True
     if tokens[0].word in ("in", "into"):
@@ -73,7 +68,5 @@ def _delay_start(rest: Tokens, after: int) -> int:
     """The reason takes in the delay: "30 minutes after a fall", "shortly after a fall"."""
     if not rest[after - 1].cued("time units"):
         return after - (rest[after - 1].word in ("shortly", "immediately", "soon"))
-    counts = [
-        index for index in range(after) if rest[index].tag == "number" or rest[index].word in ("a", "an", "several")
-    ]
+    counts = [at for at in range(after) if rest[at].tag == "number" or rest[at].word in ("a", "an", "several")]
     return counts[-1] if counts and after - counts[-1] <= 3 else after

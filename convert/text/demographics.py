@@ -19,7 +19,7 @@ _DECADE = re.compile(r"\bin (?:his|her|their) ((?:(?:early|mid|late)[- ])?(?:\d0
 _INTRODUCTION = 400
 _ADULT_AGE = 18
 _POSSESSIVES = {"female": "her", "male": "his", None: "their"}
-_TAKES_AN = re.compile(r"8|1[18](?!\d)|[aei]|o(?!ne)|u(?!ni|s)|hiv")
+_TAKES_AN = re.compile(r"8|1[18](?!\d)|[ai]|e(?!u)|o(?!ne\b)|u(?![bcfklrstv][aeiou]|ni(?![mn]|de))|hiv|hour")
 
 
 @cache
