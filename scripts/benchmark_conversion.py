@@ -1,4 +1,4 @@
-"""Time the commands on a MedQA file and on inputs of two sizes, and print the tables of docs/performance.md.
+"""Time the commands on a MedQA file and on inputs of two sizes, and print the tables of docs/measurements.md.
 
     python scripts/benchmark_conversion.py phrases_no_exclude_dev.jsonl [--estimate pmc-patients=PMC-Patients.csv]
 

@@ -1,4 +1,4 @@
-"""Prints a random sample of a converted folder, for a reader to judge. docs/quality.md gives the criteria."""
+"""Prints a random sample of a converted folder, for a reader to judge. docs/measurements.md gives the criteria."""
 
 import argparse
 import random

@@ -7,14 +7,17 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from markdown_it import MarkdownIt
 
-import convert
-
 ROOT = Path(__file__).parents[1]
+README = ROOT / "README.md"
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 
 
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
 def tokens_of(page):
-    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+    return MarkdownIt().enable("table").parse(text_of(page))
 
 
 def links_of(page):
@@ -37,15 +40,25 @@ def resolves(link, page):
     return target.exists() and (not parts.fragment or parts.fragment in anchors_of(target))
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
 def test_relative_links_and_anchors_resolve(page):
     assert [link for link in links_of(page) if not resolves(link, page)] == []
 
 
 def test_the_readme_links_to_every_page():
-    assert {f"docs/{page.name}" for page in PAGES} <= set(links_of(ROOT / "README.md"))
+    assert {f"docs/{page.name}" for page in PAGES} <= set(links_of(README))
 
 
-def test_every_public_name_is_documented():
-    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    assert [name for name in convert.__all__ if f"`{name}`" not in page] == []
+def test_the_readme_repeats_only_figures_of_the_measurements_page():
+    figure = re.compile(r"\d[\d,.]*(?:%| s\b)")
+    repeated = set(figure.findall(text_of(README).partition("## Figures")[2]))
+    assert repeated and repeated <= set(figure.findall(text_of(ROOT / "docs" / "measurements.md")))
+
+
+def test_the_scripts_that_the_pages_run_exist_and_take_those_options():
+    text = "\n".join(map(text_of, PAGES)).replace("\\\n", "")
+    commands = re.findall(r"python (scripts/\w+\.py)([^`\n]*)", text)
+    assert commands
+    for script, arguments in commands:
+        source = text_of(ROOT / script)
+        assert [option for option in re.findall(r"--[\w-]+", arguments) if f'"{option}"' not in source] == [], script

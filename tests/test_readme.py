@@ -14,7 +14,7 @@ BLOCKS = [(token.info, token.content) for token in MarkdownIt().parse(README) if
 INTERPRETERS = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}
 # A block is skipped only if it holds nothing but installation and the job that downloads from the Hub.
 NOT_OFFLINE = re.compile(
-    r'(make |pip install ).*|convert medqa --to interactive|from datasets import .*|.*load_dataset\("out/medqa".*|'
+    r'(make |source ).*|convert medqa --to interactive|from datasets import .*|.*load_dataset\("out/medqa".*|'
 )
 TYPED = "".join(re.findall(r"^You \(\d+ left\): (.*\n)", README, re.MULTILINE))
 PREVIEW = next(content for _, content in BLOCKS if content.startswith("Opening:"))

@@ -14,7 +14,7 @@ OWN_DATA = (DOCS / "own-data.md").read_text(encoding="utf-8")
 
 
 def test_every_source_is_listed_with_its_hub_id():
-    page = (DOCS / "sources.md").read_text(encoding="utf-8")
+    page = (DOCS / "sources.md").read_text(encoding="utf-8").partition("\n## ")[0]
     rows = {row[1]: row[0] for row in re.finditer(r"^\| \[?`([a-z][\w-]+)`.*", page, re.MULTILINE)}
     assert sorted(rows) == builtin_names()
     for name, row in rows.items():

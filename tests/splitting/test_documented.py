@@ -4,7 +4,7 @@ import pytest
 
 from convert import split_facts
 
-PAGE = (Path(__file__).parents[2] / "docs" / "facts.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "converting.md").read_text(encoding="utf-8")
 TABLE = PAGE.partition("| Construction | Sentence | Facts |\n|---|---|---|\n")[2].partition("\n\n")[0]
 
 
