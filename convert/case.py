@@ -206,6 +206,8 @@ class Case:
     rare_diseases: tuple[RareDisease, ...] = ()
     flags: tuple[Flag, ...] = ()
     quality: Quality = Quality()
+    # Other answers that a reviewer counts as right, beside `answer`.
+    accepted_answers: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:

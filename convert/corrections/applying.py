@@ -28,6 +28,7 @@ class CorrectCase:
             return case.rejected(
                 "corrections", "dropped", f"dropped by a correction: {correction.reason or 'no reason given.'}"
             )
+        case = replace(case, accepted_answers=correction.accepted_answers)
         place = f"{self.corrections.file.name}, case {case.id}"
         keys = ", ".join(option.key for option in case.options)
         if correction.answer_key:

@@ -19,10 +19,11 @@ from convert.sources.files.text_files import parse_yaml_file
 FORMAT_VERSION = 1
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-_CHANGES = ("drop", "answer_key", "answer", "opening", "facts")
+_CHANGES = ("drop", "answer_key", "answer", "opening", "facts", "accepted_answers")
 _EXPECTED = {
     "drop": "true or false",
     "facts": "a list of sentences, each on a line that starts with `- `, in quotes if it holds `: `",
+    "accepted_answers": "a list of answers, each on a line that starts with `- `",
     "waive": "a check and the reason for waiving it, as in `waive: {lost_finding: The text is an aside.}`",
 }
 
@@ -48,6 +49,8 @@ class Correction(_Model):
     """Replaces all of the case's facts."""
     waive: dict[str, Text] = {}
     """An audit check's name, and why its findings in this case are accepted."""
+    accepted_answers: tuple[Text, ...] = ()
+    """Other answers that count as right."""
 
 
 class CorrectionsFile(_Model):

@@ -62,6 +62,7 @@ class Row(Stored):
     # Plain strings, so that a folder with a flag from a later release still reads.
     flags: tuple[str, ...] = Field(description="Reasons for caution, such as missing_figure or duplicate.")
     quality: Quality = Field(description="This case's verification.")
+    accepted_answers: tuple[str, ...] = Field(default=(), description="Other answers that a reviewer counts as right.")
 
     @classmethod
     def rows_of(cls, case: Case, settings: CaseSettings) -> Iterator[Self]:

@@ -124,3 +124,8 @@ def test_a_faulty_file_is_refused_with_the_cause(tmp_path, text, message):
     path.write_text(text)
     with pytest.raises(ConvertError, match=message):
         load_corrections(path)
+
+
+def test_other_accepted_answers_are_stored_with_the_case(tmp_path):
+    one, two, _ = read_cases(corrected(tmp_path, {id_of(question(0)): {"accepted_answers": ["Podagra"]}}))
+    assert (one.accepted_answers, two.accepted_answers) == (("Podagra",), ())
