@@ -45,6 +45,7 @@ Flag = Literal[
     "judge_uncovered_text",
     "judge_opening_leak",
     "judge_unchecked",
+    "ambiguous_values",
 ]
 
 TEST_SECTIONS: tuple[Section, ...] = ("laboratory", "imaging", "other_tests")
@@ -83,6 +84,9 @@ class Fact:
     subject: Subject = "patient"
     visibility: Visibility = "on_request"
     method: Method = "rule"
+    # When it held, and the test or specimen that it is a result of, in the source's words. `text` states both.
+    time: str | None = None
+    test: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from convert.auditing.findings import Finding, Severity
 from convert.case import Case
+from convert.context.clarity import dangling_words, rival_values
 from convert.diagnoses.naming import leaking_fact, names_diagnosis
 from convert.questions.figures import cites_missing_figure
 from convert.questions.finding import find_question
@@ -18,7 +19,14 @@ ErrorCheck = Literal[
     FaultKind, "empty_case", "key_mismatch", "bad_span", "judge_unsupported_fact", "judge_uncovered_text"
 ]
 WarningCheck = Literal[
-    "compound_fact", "data_in_question", "answer_leak", "opening_unsupported", "missing_figure", "judge_opening_leak"
+    "compound_fact",
+    "unclear_fact",
+    "ambiguous_values",
+    "data_in_question",
+    "answer_leak",
+    "opening_unsupported",
+    "missing_figure",
+    "judge_opening_leak",
 ]
 # The checks of a case, which a correction may waive.
 CHECKS: tuple[str, ...] = (*get_args(ErrorCheck), *get_args(WarningCheck))
@@ -40,6 +48,7 @@ def audit_case(case: Case) -> Iterator[Finding]:
         yield finding(case, "empty_case", "The case has no facts, so there is nothing to ask about.")
     else:
         yield from _fact_findings(case)
+        yield from _clarity_findings(case)
         yield from leak_findings(case)
     if _holds_case_data(case.question):
         message = "The question holds case data, which the doctor sees without asking."
@@ -63,6 +72,16 @@ def _fact_findings(case: Case) -> Iterator[Finding]:
             yield finding(case, "bad_span", "The fact has a span that is not within the vignette.", fact=fact.text)
         if _JOINT.search(_SINGLE_THINGS.sub("", fact.text)):
             yield finding(case, "compound_fact", "The fact joins several things.", fact=fact.text)
+
+
+def _clarity_findings(case: Case) -> Iterator[Finding]:
+    for fact in case.known_facts:
+        if words := dangling_words(fact):
+            yield finding(
+                case, "unclear_fact", f'Read alone, the fact doesn\'t say what "{words}" means.', fact=fact.text
+            )
+    for one, other in rival_values(case.known_facts):
+        yield finding(case, "ambiguous_values", f'Nothing tells the fact from "{one.text}"', fact=other.text)
 
 
 def _key_findings(case: Case) -> Iterator[Finding]:

@@ -21,9 +21,7 @@ def label_facts(case: Case) -> Case:
             # Without a patient, a statement is at most a test's result.
             section = section if has_patient or section in TEST_SECTIONS else "other"
             subject = subject_of(fact.text) if has_patient else "other"
-            fact = Fact(
-                fact.id, fact.text, fact.spans, section, assertion_of(fact.text), subject, fact.visibility, fact.method
-            )
+            fact = replace(fact, section=section, assertion=assertion_of(fact.text), subject=subject)
         facts.append(fact)
     return replace(case, facts=tuple(facts))
 

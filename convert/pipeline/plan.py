@@ -13,6 +13,7 @@ from convert.settings import CaseSettings, EndpointSettings, Target
 from convert.stages.articles import FilterArticles
 from convert.stages.categories import categorise
 from convert.stages.clean import clean_case
+from convert.stages.context import add_context
 from convert.stages.diagnosis import find_diagnosis
 from convert.stages.flags import DropFlagged, flag_case, require_askable_facts
 from convert.stages.judge import JudgeCase
@@ -72,8 +73,9 @@ def fact_stages(
         CorrectCase(corrections) if corrections else None,
         split_record,
         keep_failed_sentences_whole,
-        label_facts,
         SplitWithModel(client, llm) if client and llm else None,
+        add_context,
+        label_facts,
         CorrectFacts(corrections) if corrections else None,
         find_diagnosis,
         StructureWithModel(client, llm) if client and llm else None,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from convert.case import ENDING_SECTIONS, Case, Fact, ReportContext
+from convert.case import ENDING_SECTIONS, Case, Fact, ReportContext, Span
 from convert.diagnoses.abbreviations import aliases, initialisms
 from convert.diagnoses.mentions import Mentions, mentions_of
 from convert.diagnoses.naming import names_diagnosis
@@ -25,7 +25,20 @@ def placed_facts(case: Case, report: ReportContext) -> tuple[Fact, ...]:
         for facts, found in zip(groups, roles, strict=True)
         for fact, role in zip(facts, found, strict=True)
     }
-    return tuple(placed[fact.id] for fact in case.facts)
+    hidden = [
+        (one.span, placed[facts[0].id])
+        for one, facts in zip(case.sentences, groups, strict=True)
+        if any(placed[fact.id].visibility == "withheld" for fact in facts)
+    ]
+    return tuple(_hidden_with_quote(placed[fact.id], hidden) for fact in case.facts)
+
+
+def _hidden_with_quote(fact: Fact, hidden: list[tuple[Span, Fact]]) -> Fact:
+    """A fact that repeats an earlier sentence, for what its "it" means, gives away whatever that sentence does."""
+    quoted = next((other for span, other in hidden if span in fact.spans[:-1]), None)
+    if quoted is None or fact.visibility == "withheld":
+        return fact
+    return replace(fact, visibility="withheld", section=quoted.section)
 
 
 def _mentions(case: Case, report: ReportContext) -> list[Mentions]:

@@ -4,7 +4,7 @@ from functools import cache
 
 from convert.case import Demographics
 from convert.grammar.clauses import is_plural, parse_clause
-from convert.grammar.noun_phrases import head, is_known_finding
+from convert.grammar.noun_phrases import head
 from convert.grammar.tokens import Tokens, cued, has, says, supplied
 from convert.text.lexicon import cues
 
@@ -24,7 +24,7 @@ def _relatives() -> dict[str, str]:
 
 
 class Referents:
-    """The people and the thing last spoken of. Feed it each sentence of a case in turn."""
+    """The people last spoken of. Feed it each sentence of a case in turn."""
 
     def __init__(self, patient: Demographics) -> None:
         self._sex = patient.sex
@@ -39,8 +39,6 @@ class Referents:
                 break
             if token.word in _SEX_OF:
                 return self._with_person(piece, index)
-            if token.word in ("it", "they") and index == 0:
-                return self._with_thing(piece)
         return piece
 
     def mention(self, piece: Tokens) -> None:
@@ -78,15 +76,6 @@ class Referents:
         if other and other.cued(f"{sex} relatives", "companions", "clinicians") and not is_plural(other):
             return other.word if other.word not in ("family", "team", "staff", "police", "son", "daughter") else None
         return self._latest.get(sex) if is_opposite or self._age < _SPEAKING_AGE else None
-
-    def _with_thing(self, piece: Tokens) -> Tokens:
-        """After "The pain is dull", "It radiates" is about the pain."""
-        subject = self._previous_subject()
-        is_dummy = has(piece[1:6], "to", "relative") or says(piece[1:4], "takes", "took", "seems", "hurts")
-        if not is_known_finding(subject) or is_dummy or cued(piece[1:3], "personal", "speech"):
-            return piece
-        agrees = is_plural(head(subject)) == (piece[0].word == "they")
-        return [*(piece[0].reworded(token.text, token.tag) for token in subject), *piece[1:]] if agrees else piece
 
 
 def _is_said_of_adults(predicate: Tokens) -> bool:

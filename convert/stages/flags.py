@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from convert.case import Case, Flag, Rejected
+from convert.context.clarity import rival_values
 from convert.diagnoses.naming import leaking_fact
 from convert.openings.stated import is_only_arrival
 from convert.questions.figures import cites_missing_figure
@@ -17,6 +18,7 @@ def flag_case(case: Case) -> Case:
         or (bool(case.options) and all(cites_missing_figure(option.text) for option in case.options)),
         "no_patient": not is_about_patient(case),
         "answer_in_facts": leaking_fact(case) is not None,
+        "ambiguous_values": any(rival_values(case.known_facts)),
         "question_needs_context": len(case.facts) > 1 and leans_on(case.question, case.initial_presentation),
     }
     return case.flagged(*(flag for flag, holds in checks.items() if holds))

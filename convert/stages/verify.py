@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from convert.case import Case, Fact, Sentence
+from convert.verification.carried import carried_spans
 from convert.verification.cases import sentence_faults, whole_text
 from convert.verification.shares import record_text, shares
 
@@ -34,7 +35,9 @@ def _whole(case: Case, sentence: Sentence, failed: Sequence[Fact]) -> Fact:
 
 def measure_quality(case: Case) -> Case:
     record = record_text(case.vignette, case.question_spans)
-    coverage, grounding = shares(record, [fact.text for fact in case.facts])
+    groups = zip(case.sentences, case.facts_by_sentence(), strict=True)
+    in_context = any(carried_spans(fact, sentence) or fact.time for sentence, own in groups for fact in own)
+    coverage, grounding = shares(record, [fact.text for fact in case.facts], in_context=in_context)
     quality = replace(case.quality, coverage=coverage, grounding=grounding, sentences=len(case.sentences))
     measured = replace(case, quality=quality)
     return measured.flagged("unverified_fact") if grounding < 1 else measured

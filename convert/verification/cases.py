@@ -1,26 +1,55 @@
 """Holds the facts of a case against its text."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
+from itertools import chain
 
-from convert.case import Case, Sentence
+from convert.case import Case, Fact, Sentence
 from convert.layout.sentences import find_sentences
 from convert.questions.finding import find_question
+from convert.verification.carried import carried_spans, own_words, reach_faults
 from convert.verification.faults import Fault, find_faults
+from convert.verification.pairing import SourceText, Statement
 from convert.verification.record import RecordCheck
 from convert.verification.shares import record_text
+from convert.verification.wording import losses
+from convert.verification.words import keys
 
 _CONTEXT_CHARACTERS = 1200
 
 
-def sentence_faults(case: Case, sentence: Sentence, texts: Sequence[str]) -> list[Fault]:
+def sentence_faults(
+    case: Case, sentence: Sentence, texts: Sequence[str], excused: Set[str] = frozenset()
+) -> list[Fault]:
     """How these facts fail to say all that one sentence of the case says, and only that."""
     if sentence.headings and list(texts) == [whole_text(case, sentence)]:
         return []
     start = sentence.span.start
     context = case.vignette[max(0, start - _CONTEXT_CHARACTERS) : start]
     headings = "\n".join(heading.of(case.vignette) for heading in sentence.headings)
-    return find_faults(sentence.span.of(case.vignette), texts, context=context, headings=headings)
+    return find_faults(sentence.span.of(case.vignette), texts, context=context, headings=headings, excused=excused)
+
+
+def fact_faults(case: Case, sentence: Sentence, facts: Sequence[Fact], later: Sequence[Fact]) -> list[Fault]:
+    """Like `sentence_faults`, for facts that may carry context. Without any, `later` ones must hold the sentence."""
+    pointing = keys("verification/words", "pointing")
+    if not facts:
+        source = SourceText(sentence.span.of(case.vignette))
+        holding = [one.text for one in later if any(span.overlaps(sentence.span) for span in one.spans)]
+        return list(
+            losses(
+                source, [Statement(text, source, exact=True) for text in holding], "", pointing if holding else set()
+            )
+        )
+    texts = [own_words(fact, sentence, case.vignette) for fact in facts]
+    carries = any(carried_spans(fact, sentence) or fact.time for fact in facts)
+    faults = sentence_faults(case, sentence, texts, pointing if carries else frozenset())
+    reaching = (
+        replace(fault, statement=at)
+        for at, fact in enumerate(facts)
+        for fault in reach_faults(fact, sentence, case.vignette)
+    )
+    return [*faults, *reaching]
 
 
 def whole_text(case: Case, sentence: Sentence) -> str:
@@ -37,14 +66,26 @@ def case_faults(case: Case) -> list[Fault]:
         return RecordCheck(case.vignette, case.question_spans).faults(case.facts)
     if not case.sentences:
         case = replace(case, sentences=_stored_sentences(case))
-    groups = zip(case.sentences, case.facts_by_sentence(), strict=True)
-    passed = [(one, own) for one, own in groups if not sentence_faults(case, one, [fact.text for fact in own])]
+    groups = case.facts_by_sentence()
+    checked = [
+        (sentence, own, fact_faults(case, sentence, own, list(chain.from_iterable(groups[at + 1 : at + 4]))))
+        for at, (sentence, own) in enumerate(zip(case.sentences, groups, strict=True))
+    ]
+    passed = [(sentence, own) for sentence, own, faults in checked if not faults]
     if passed and len(passed) == len(case.sentences):
         return []
     sound = {fact for _, own in passed for fact in own}
     covered = [span for sentence, _ in passed for span in sentence.spans]
     faults = RecordCheck(case.vignette, (*case.question_spans, *set(covered))).faults(case.facts)
-    return [fault for fault in faults if fault.statement is None or case.facts[fault.statement] not in sound]
+    misplaced = [
+        replace(fault, statement=case.facts.index(own[fault.statement or 0]))
+        for _, own, found in checked
+        for fault in found
+        if fault.kind == "wrong_context"
+    ]
+    return [
+        fault for fault in faults if fault.statement is None or case.facts[fault.statement] not in sound
+    ] + misplaced
 
 
 def _stored_sentences(case: Case) -> tuple[Sentence, ...]:

@@ -1,6 +1,6 @@
 """Verifies one sentence's facts, in both directions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from convert.verification.attribution import person_faults
@@ -13,11 +13,14 @@ from convert.verification.wording import broken_off, crossing, invention, losses
 __all__ = ["Fault", "find_faults"]
 
 
-def find_faults(source: str, statements: Sequence[str], *, context: str = "", headings: str = "") -> list[Fault]:
+def find_faults(
+    source: str, statements: Sequence[str], *, context: str = "", headings: str = "", excused: Set[str] = frozenset()
+) -> list[Fault]:
     """How the statements fail to say all that the source says, and only that.
 
     `context` is the text before the source. A statement may take from it what a pronoun stands for.
     `headings` are those of a table row. They are part of the source, but a bare "Test results:" needs no fact.
+    `excused` holds the keys of words that the statements may drop.
     """
     if not headings and len(statements) == 1 and statements[0].rstrip(".") == source.rstrip("."):
         return []
@@ -38,7 +41,7 @@ def find_faults(source: str, statements: Sequence[str], *, context: str = "", he
         for number, fact in enumerate(facts)
         for fault in _statement_faults(fact, people, before)
     ]
-    faults += [*polarity_faults(passage, facts), *losses(passage, facts, headings)]
+    faults += [*polarity_faults(passage, facts), *losses(passage, facts, headings, excused)]
     return [_naming_its_fact(fault, statements) for fault in faults]
 
 

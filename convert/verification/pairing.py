@@ -24,6 +24,7 @@ FaultKind = Literal[
     "changed_negation",
     "changed_side",
     "changed_person",
+    "wrong_context",
 ]
 # A word that stands in more places than this is paired only near the statement's other words, to keep time linear.
 _MANY_PLACES = 12

@@ -1,6 +1,6 @@
 """The exact checks of one sentence's facts: every word is kept, none is added, and none changes partners."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import pairwise
 
@@ -84,12 +84,12 @@ def crossing(statement: Statement) -> Fault | None:
     return None
 
 
-def losses(source: SourceText, statements: Sequence[Statement], headings: str) -> Iterator[Fault]:
+def losses(source: SourceText, statements: Sequence[Statement], headings: str, excused: Set[str]) -> Iterator[Fault]:
     idle = _idle_keys(headings) if headings else frozenset()
     if source.places.keys() - idle <= {ABNORMAL}:
         # "None" and "Unremarkable" mean nothing without their heading.
         idle = frozenset()
-    kept = set[str]().union(idle, *(statement.places for statement in statements))
+    kept = set[str]().union(idle, excused, *(statement.places for statement in statements))
     lost = sorted(source.places[key][0] for key in source.places.keys() - kept)
     if lost and not is_lead_in(source):
         yield Fault("lost_finding", f"no fact has {quoted(source, lost)}")

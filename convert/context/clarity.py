@@ -1,0 +1,40 @@
+"""Finds the facts that don't stand alone, whoever made them."""
+
+from collections.abc import Iterator, Sequence
+
+from convert.case import Fact, Sentence, Span
+from convert.context.pointers import pointers_in
+from convert.context.reading import Reading
+from convert.layout.sentences import find_sentences
+from convert.verification.passage import Passage
+
+
+def dangling_words(fact: Fact) -> str | None:
+    """The first words that point outside the fact, such as "it" or "these measures"."""
+    first = next(iter(find_sentences(fact.text)), None)
+    if first is None:
+        return None
+    text = first.span.of(fact.text)
+    reading = Reading(Fact(0, text, ()), Sentence(Span(0, len(text))), text)
+    pointer = next((one for one in pointers_in(reading) if one.kind != "definite"), None)
+    return " ".join(token.text for token in pointer.tokens) if pointer else None
+
+
+def rival_values(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:
+    """Pairs that give one measurement two values, with no word to tell them apart."""
+    seen: dict[tuple[frozenset[str], tuple[str, ...]], tuple[Fact, str]] = {}
+    for fact in facts:
+        passage = Passage(fact.text) if any(map(str.isdigit, fact.text)) else None
+        if passage is None or not passage.units or len(passage.segments) > 1:
+            continue
+        first = min(passage.units)
+        unit, value = passage.units[first][0], passage.words[first].key
+        words = frozenset(passage.words[at].key for at in passage.segments[0].content)
+        if words and unit and min(passage.segments[0].content) < first and "ago" not in words:
+            other, other_value = seen.setdefault((words, unit), (fact, value))
+            if other_value != value and _is_past(other) == _is_past(fact):
+                yield other, fact
+
+
+def _is_past(fact: Fact) -> bool:
+    return not {"was", "were", "had"}.isdisjoint(fact.text.split())

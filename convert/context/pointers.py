@@ -1,0 +1,128 @@
+"""Finds the words of a fact that point at something outside it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from convert.context.reading import Reading
+from convert.context.things import is_a, is_many, noun_phrases
+from convert.grammar.clauses import without_adverbs
+from convert.grammar.noun_phrases import is_person, kind_of
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.text.lexicon import cues
+
+# pronoun: "it", "their". event: "This happens daily". period: "during this time". moment: "at that time".
+# demonstrative: "these measures", "the same ear". definite: "the lesion", which may do as it is.
+PointerKind = Literal["pronoun", "event", "period", "moment", "demonstrative", "definite"]
+
+_PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "their": True}
+_DEMONSTRATIVES = ("this", "these", "that", "those", "same")
+
+
+@dataclass(frozen=True)
+class Pointer:
+    kind: PointerKind
+    tokens: Tokens
+
+    @property
+    def noun(self) -> Token:
+        return self.tokens[-1]
+
+    @property
+    def is_plural(self) -> bool:
+        return _PRONOUNS.get(self.noun.word, is_many(self.noun))
+
+
+def pointers_in(reading: Reading) -> list[Pointer]:
+    tokens = [] if reading.sentence.is_row else reading.tokens
+    found = [*_pronouns(tokens), *_phrases(tokens)]
+    return sorted(found, key=lambda pointer: pointer.tokens[0].start)
+
+
+def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
+    """Only the first: once it is named, the others have something in the fact to stand for."""
+    for at, token in enumerate(tokens):
+        if token.word in _PRONOUNS and token.text != "IT" and not _is_empty(tokens, at):
+            if not _has_antecedent(tokens[:at], plural=_PRONOUNS[token.word]):
+                yield Pointer("pronoun", [token])
+            return
+        if _stands_for_event(tokens, at) and not _follows_clause(tokens[:at]):
+            yield Pointer("event", [token])
+            return
+
+
+def _stands_for_event(tokens: Tokens, at: int) -> bool:
+    following = without_adverbs(tokens[at + 1 :])[:1]
+    if tokens[at].word in ("these", "both", "neither"):
+        return has(following, "finite")
+    is_this_visit = says(tokens[at + 2 : at + 4], "first", "second", "third") and says(following, "is", "was")
+    return (
+        tokens[at].word == "this"
+        and not is_this_visit
+        and (not following or has(following, "finite", ",", "preposition", "pronoun"))
+    )
+
+
+def _follows_clause(before: Tokens) -> bool:
+    return has(before, "finite") and has(before[index_of(before, "finite") :], "conjunction", ",", ";", "subordinator")
+
+
+def _is_empty(tokens: Tokens, at: int) -> bool:
+    """As in "it is hard to", "it was noted that" and "finds it hard"."""
+    if tokens[at].word != "it":
+        return False
+    after = tokens[at + 1 : at + 8]
+    if at and tokens[at - 1].classes.verb in cues("context/references", "empty object"):
+        return has(without_adverbs(after)[:1], "adjective", "to") or says(after[:3], "to", "hard")
+    if any(token.classes.verb in cues("context/references", "empty subject") for token in after[:2]):
+        return True
+    end = next((n for n, token in enumerate(after) if token.word in ("to", "that", "for", "whether", "if")), None)
+    if end is None or not end or has(after[:end], "noun", "preposition"):
+        return False
+    if after[end].word in ("that", "whether", "if"):
+        return True
+    # "It radiates to the back" and "it is tender to touch" are about something.
+    rest = tokens[at + end + 2 :]
+    is_judged = end > 1 and not after[end - 1].cued("aspect", "linking") and not cued(rest[:1], "examining")
+    return is_judged and not says(rest[:1], "touch") and (says(rest[:4], "to") or has(rest[:1], "base"))
+
+
+def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
+    if says(before[-1:], "for", "about") and not _follows_clause(before):
+        return False
+    phrases = [before[start:end] for start, end in noun_phrases(before)]
+    nouns = [one for one in phrases if not one[-1].cued("time units") and not is_a(one[-1], "no things")]
+    if any(not is_person(one) for one in nouns) or has(before, "gerund"):
+        return True
+    return plural and (len(nouns) > 1 or any(is_many(one[-1]) for one in nouns) or says(before, "and", "with"))
+
+
+def _phrases(tokens: Tokens) -> Iterator[Pointer]:
+    for start, end in noun_phrases(tokens):
+        if start and tokens[start - 1].word == "that" and has(tokens[start - 2 : start - 1], "preposition"):
+            start -= 1
+        phrase, before, after = tokens[start:end], tokens[:start], tokens[end : end + 1]
+        noun = phrase[-1]
+        if says(before, noun.word, noun.classes.singular) or says(after, "of") or len(phrase) < 2:
+            continue
+        if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):
+            continue
+        is_placed = says(after, "in", "on", "over", "at") or has(after, "relative")
+        if says(phrase[:2], *_DEMONSTRATIVES):
+            yield from _demonstrative(phrase, before)
+        elif len(phrase) == 2 and phrase[0].word == "the" and kind_of(phrase) == "local" and not is_placed:
+            yield Pointer("definite", phrase)
+
+
+def _demonstrative(phrase: Tokens, before: Tokens) -> Iterator[Pointer]:
+    noun = phrase[-1]
+    if is_a(noun, "periods"):
+        if cued(before, "time units") and _follows_clause(before):
+            return
+        if says(before[-1:], "during", "over", "in", "for", "within", "throughout"):
+            yield Pointer("period", phrase)
+        elif says(before[-1:], "at", "on", "since", "around") and phrase[0].word != "this":
+            yield Pointer("moment", [before[-1], *phrase])
+    # "The same way" and "the same questions" compare things within the fact.
+    elif not says(phrase, "same") or kind_of(phrase) in ("site", "local"):
+        yield Pointer("definite" if _follows_clause(before) else "demonstrative", phrase)

@@ -1,0 +1,127 @@
+"""A fact as the context pass reads it, and the ways in which it takes in words from elsewhere in the source."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from convert.case import Fact, Section, Sentence, Span
+from convert.grammar.clauses import Clause, is_past, parse_clause
+from convert.grammar.noun_phrases import is_person
+from convert.grammar.rendering import as_sentence
+from convert.grammar.tokens import Tokens
+from convert.labelling.persons import subject_of
+from convert.labelling.sections import cued_sections
+from convert.splitting.record import sentence_tokens
+from convert.text.lexicon import cues
+
+_FOUND: frozenset[Section] = frozenset({"vital_signs", "physical_exam", "laboratory", "imaging", "other_tests"})
+_BACKGROUND: frozenset[Section] = frozenset({"past_history", "medications", "social_history", "allergies"})
+_EPONYM = re.compile(r"\w+(?:['’]s\b|-[A-Z]| (?:sign|test|stain|bodies|cells|rods|score|syndrome|disease|reflex)\b)")
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """Words of the source, as they are written there."""
+
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Reading:
+    fact: Fact
+    sentence: Sentence
+    vignette: str
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """Their offsets count in the fact's text."""
+        return sentence_tokens(self.fact.text, Span(0, len(self.fact.text)))
+
+    @cached_property
+    def clause(self) -> Clause | None:
+        return parse_clause(self.tokens) if self.tokens and not self.sentence.is_row else None
+
+    @cached_property
+    def sections(self) -> set[Section]:
+        return cued_sections(self.fact.text)
+
+    @property
+    def is_past(self) -> bool | None:
+        """None for a row or a fragment, which has no tense."""
+        return is_past(self.clause.finite_verb) if self.clause else None
+
+    @property
+    def is_about_person(self) -> bool:
+        return bool(self.clause and self.clause.subject and is_person(self.clause.subject))
+
+    @property
+    def is_result(self) -> bool:
+        """Whether it tells what was found, at the bedside or by a test."""
+        return self.sentence.is_row or (not _FOUND.isdisjoint(self.sections) and not self.is_care)
+
+    @property
+    def is_background(self) -> bool:
+        """Whether it holds at any point of the story, as a habit or a relative's illness does."""
+        if "history" in self.fact.text.lower() or subject_of(self.fact.text) == "other":
+            return True
+        return not _BACKGROUND.isdisjoint(self.sections) and not self.is_result and not self.is_care
+
+    @property
+    def is_visit(self) -> bool:
+        return bool(self.clause and self.clause.main_verb.cued("arriving"))
+
+    @property
+    def is_care(self) -> bool:
+        """Whether it tells what was done to the patient."""
+        if self.clause is None or self.clause.main_verb.cued("finding", "perceiving", "speech"):
+            return False
+        verb = self.clause.main_verb
+        is_done = verb.cued("care", "providing", "testing") and self.clause.is_passive
+        return is_done or verb.classes.verb in ("undergo", "receive", "prescribe", "administer", "perform")
+
+    def quote(self, tokens: Tokens) -> Quote | None:
+        """Where the source has these words of the fact in one piece."""
+        return self.quote_text(self.fact.text[tokens[0].start : tokens[-1].end]) if tokens else None
+
+    def quote_text(self, words: str) -> Quote | None:
+        pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words.split())) + r"(?!\w)", re.IGNORECASE)
+        for span in (self.sentence.span, *self.fact.spans):
+            if found := pattern.search(self.vignette, span.start, span.end):
+                return Quote(" ".join(found[0].split()), Span(*found.span()))
+        return None
+
+    def reworded(self, start: int, end: int, words: str, *quotes: Quote) -> Self:
+        """With `words` in place of a range of the text, and pointing at the quotes that they hold."""
+        text = as_sentence(self.fact.text[:start] + words + self.fact.text[end:])
+        new = [quote.span for quote in quotes if not any(_holds(span, quote.span) for span in self.fact.spans)]
+        kept = [span for span in self.fact.spans if not any(_holds(wider, span) for wider in new)]
+        return replace(self, fact=replace(self.fact, text=text, spans=tuple(sorted({*kept, *new}))))
+
+    def led_by(self, lead: str, *quotes: Quote) -> Self:
+        return self.reworded(0, len(self.fact.text), f"{lead}, {mid_sentence(self.fact.text, self.vignette)}", *quotes)
+
+    def noting(self, *, time: Quote | None = None, test: Quote | None = None) -> Self:
+        if time is None and test is None:
+            return self
+        fact = replace(
+            self.fact, time=time.text if time else self.fact.time, test=test.text if test else self.fact.test
+        )
+        return replace(self, fact=fact)
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
+
+
+def mid_sentence(words: str, vignette: str) -> str:
+    """Without the capital that it had for opening a sentence. An acronym, a symbol or a name keeps its own."""
+    first = re.match(r"[A-Z][a-z]*(?=[ ,:-]|['’]s\b|$)", words)
+    if first is None or (len(first[0]) <= 2 and first[0].lower() not in cues("text/words")) or first[0] == "I":
+        return "x" + words[1:] if words.startswith("X-ray") else words
+    is_function_word = first[0].lower() in cues("text/words") or first[0] == "Patient"
+    is_name = first[0].lower() in cues("context/tests", "proper names") or _EPONYM.match(words)
+    if not is_function_word and (is_name or re.search(rf"[a-z] {first[0]}\b", vignette)):
+        return words
+    return words[0].lower() + words[1:]

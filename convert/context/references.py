@@ -1,0 +1,181 @@
+"""Names what "it", "they", "the lesion" and "during this time" stand for, where only one thing fits."""
+
+import re
+from dataclasses import replace
+
+from convert.context.pointers import Pointer, pointers_in
+from convert.context.reading import Quote, Reading, mid_sentence
+from convert.context.results import named_test
+from convert.context.things import Thing, is_a, things_in
+from convert.context.times import AMOUNT, UNIT, Moment
+from convert.grammar.noun_phrases import kind_of
+from convert.grammar.tokens import has, index_of, says
+
+_DURATION = re.compile(
+    rf"\b(?:(?:past|last) (?P<past>(?:{AMOUNT} )?{UNIT})|for (?P<for>{AMOUNT} {UNIT})"
+    rf"|(?P<history>{AMOUNT}-{UNIT}) history|with (?P<with>{AMOUNT} {UNIT}) of)\b",
+    re.IGNORECASE,
+)
+# A fact with more of them is a tangle that is better left as it is.
+_MOST_POINTERS = 3
+_LONGEST_CARE = 8
+
+# The words that take a pointer's place, and the quotes that they hold.
+Wording = tuple[str, tuple[Quote, ...]]
+
+
+class Memory:
+    """What has been spoken of. Feed it each fact of a case in turn."""
+
+    def __init__(self) -> None:
+        # One list for each sentence so far.
+        self._readings: list[list[Reading]] = []
+        self._things: list[list[Thing]] = []
+        # Once "they" has meant people, it goes on meaning them.
+        self._are_people_told = False
+
+    def start_sentence(self) -> None:
+        self._readings.append([])
+        self._things.append([])
+
+    def remember(self, reading: Reading) -> None:
+        self._readings[-1].append(reading)
+        self._things[-1] += things_in(reading)
+        subject = reading.clause.subject if reading.clause else []
+        is_group = any(one.is_subject and one.is_person and one.is_plural for one in self._things[-1])
+        self._are_people_told |= is_group or says(subject, "they", "their")
+
+    def resolve(self, reading: Reading, moment: Moment | None) -> Reading | None:
+        """None if the fact points at something that can't be named for sure."""
+        for pointer in reversed(pointers_in(reading)[:_MOST_POINTERS]):
+            if wording := self._wording(pointer, reading, moment):
+                start, end = pointer.tokens[0].start, pointer.noun.start + len(pointer.noun.word)
+                reading = reading.reworded(start, end, wording[0], *wording[1])
+            elif pointer.kind != "definite":
+                return None
+        return reading
+
+    def _wording(self, pointer: Pointer, reading: Reading, moment: Moment | None) -> Wording | None:
+        match pointer.kind:
+            case "pronoun":
+                return self._for_pronoun(pointer, reading)
+            case "period":
+                return self._for_period(reading)
+            case "moment":
+                return self._for_moment(pointer, reading, moment)
+            case "demonstrative":
+                return self._for_demonstrative(pointer, reading)
+            case "definite":
+                return self._for_noun(pointer, reading)
+        return None
+
+    def _for_pronoun(self, pointer: Pointer, reading: Reading) -> Wording | None:
+        clause = reading.clause
+        is_subject = bool(clause and clause.subject == pointer.tokens)
+        last = next((readings[-1] for readings in reversed(self._readings[-2:]) if readings), None)
+        shows = clause and is_subject and clause.main_verb.cued("finding") and not clause.is_passive
+        if shows and last and (test := named_test(last)):
+            return mid_sentence(test.name.text, reading.vignette), (test.name,)
+        speaks = bool(clause and is_subject and clause.main_verb.cued("speech", "opinion") and not clause.is_passive)
+        for things in reversed(self._things[-2:]):
+            fitting = [one for one in things if one.is_plural == pointer.is_plural and not one.is_aside]
+            fitting = [one for one in fitting if (pointer.is_plural if one.is_person else not speaks)]
+            if pointer.is_plural and (self._are_people_told or pointer.noun.word == "their"):
+                fitting = [one for one in fitting if one.is_person or one.is_finding]
+            people = [one for one in fitting if one.is_person and speaks]
+            topics = [one for one in fitting if one.is_subject and (one.is_finding or one.is_person)]
+            chosen = people or topics or [one for one in fitting if not one.is_background] or fitting
+            if len({one.noun.word for one in chosen}) == 1 and chosen[-1].is_whole:
+                words, quotes = _named(chosen[-1], reading)
+                is_owner = pointer.noun.word in ("its", "their")
+                return words + ("" if not is_owner else "'" if words.endswith("s") else "'s"), quotes
+            if fitting:
+                return None
+        return None
+
+    def _for_period(self, reading: Reading) -> Wording | None:
+        """The length of the illness, if the last sentence to give a time gave just that."""
+        for readings in reversed(self._readings):
+            found = [(one, match) for one in readings for match in _DURATION.finditer(one.fact.text)]
+            if len({match[match.lastgroup or 0] for _, match in found}) == 1:
+                earlier, match = found[-1]
+                quote = earlier.quote_text(match[match.lastgroup or 0])
+                is_ongoing = match.lastgroup == "past" or not earlier.is_past or readings is self._readings[0]
+                if quote is None or not is_ongoing or re.match(r"(?i)an? |a few", quote.text):
+                    return None
+                return _the_past(quote)
+            if found or any(re.search(rf"\b{UNIT} ago|\bsince\b", one.fact.text) for one in readings):
+                return None
+        return None
+
+    def _for_moment(self, pointer: Pointer, reading: Reading, moment: Moment | None) -> Wording | None:
+        recent = [one.sentence.span for readings in self._readings[-2:] for one in readings]
+        if moment is None or pointer.tokens[0].word not in ("at", "on") or moment.direction == "stretch":
+            return None
+        is_recent = any(span.overlaps(moment.quote.span) for span in recent)
+        return (mid_sentence(moment.quote.text, reading.vignette), (moment.quote,)) if is_recent else None
+
+    def _for_demonstrative(self, pointer: Pointer, reading: Reading) -> Wording | None:
+        if is_a(pointer.noun, "care"):
+            return self._last_care(reading)
+        if wording := self._for_noun(pointer, reading):
+            return wording
+        is_same_illness = all(not one.is_background and not one.is_past for one in self._readings[-2:][0][-1:])
+        is_clear = kind_of(pointer.tokens) in ("whole", "local") and not is_a(pointer.noun, "illness", "bouts")
+        if (is_clear or (is_a(pointer.noun, "illness", "bouts") and is_same_illness)) and not says(
+            pointer.tokens, "same"
+        ):
+            return f"the {reading.fact.text[pointer.tokens[1].start : pointer.noun.start + len(pointer.noun.word)]}", ()
+        return None
+
+    def _for_noun(self, pointer: Pointer, reading: Reading) -> Wording | None:
+        """Adds the side or site with which the same noun was first named, unless it was named in two ways."""
+        earlier = [one for things in self._things for one in things]
+        same = [one for one in earlier if one.noun.word == pointer.noun.word]
+        if not same and is_a(pointer.noun, "any lesion"):
+            same = [one for one in earlier if one.is_a("lesions") and one.is_plural == pointer.is_plural]
+        telling = [one for one in same if one.placing or one.site]
+        is_own = bool(same) and same[0].noun.word == pointer.noun.word
+        if not telling and not (is_own and pointer.kind == "definite"):
+            telling = [one for one in same if one.modifiers and (is_own or re.search(r"\d", one.modifiers.text))]
+        is_bare = len(pointer.tokens) == 2 + says(pointer.tokens, "same")
+        if len({_named(one, reading)[0].lower() for one in telling}) != 1 or not is_bare:
+            return None
+        return _named(telling[0], reading, own_noun=is_own)
+
+    def _last_care(self, reading: Reading) -> Wording | None:
+        """ "Fluids and oxygen", of "Fluids and oxygen are given" or "He is treated with fluids and oxygen"."""
+        last = self._readings[-2:][0]
+        if not last or not all(one.is_care and one.clause and one.clause.is_passive for one in last):
+            return None
+        quotes = []
+        for one in last:
+            assert one.clause
+            given = one.clause.rest if one.is_about_person else one.clause.subject
+            given = given[1:] if has(given[:1], "preposition") else given
+            if says(given[:1], "a", "an"):
+                return None
+            quotes.append(one.quote(given[: index_of(given, "relative", "subordinator")][: _LONGEST_CARE + 1]))
+        known = tuple(quote for quote in quotes if quote and len(quote.text.split()) <= _LONGEST_CARE)
+        if len(known) < len(quotes) or (reading.clause and reading.clause.subject[0].word in ("this", "these")):
+            return None
+        return " and ".join(mid_sentence(quote.text, reading.vignette) for quote in known), known
+
+
+def _the_past(length: Quote) -> Wording:
+    """ "The past 6 weeks" for "6-week", and "the past week" for "1 week"."""
+    amount, unit = re.fullmatch(r"(.*?)[ -]?([a-z]+)", length.text, re.IGNORECASE).groups()  # type: ignore[union-attr]
+    if amount.lower() in ("", "1", "one"):
+        return f"the past {unit}", (Quote(unit, replace(length.span, start=length.span.end - len(unit))),)
+    return f"the past {amount} {unit.removesuffix('s')}s", (length,)
+
+
+def _named(thing: Thing, reading: Reading, *, own_noun: bool = False) -> Wording:
+    """With `own_noun`, the fact has the noun already, and only the words around it are carried."""
+    is_placed = thing.is_finding and (thing.placing or thing.site)
+    modifiers = thing.placing if is_placed else thing.modifiers
+    start = thing.name.span.end - len(thing.noun.text)
+    noun = Quote(thing.noun.text, replace(thing.name.span, start=start))
+    parts = [quote for quote in (modifiers, noun, thing.site) if quote]
+    words = mid_sentence(" ".join(quote.text for quote in parts), reading.vignette)
+    return f"the {words}", tuple(quote for quote in parts if quote is not noun or not own_noun)

@@ -1,0 +1,177 @@
+"""Tracks which test or specimen is being reported, and names it in the facts that go on with its report."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from convert.context.reading import Quote, Reading, mid_sentence
+from convert.grammar.clauses import has_time
+from convert.grammar.rendering import render
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.labelling.sections import cued_sections
+from convert.questions.figures import cites_missing_figure
+from convert.text.lexicon import cue_pattern, cues
+from convert.text.phrases import Phrasebook
+from convert.text.spelling import spelt_cues
+from convert.text.words import plain_words
+
+TestKind = Literal["views", "specimens"]
+
+_LONGEST_NAME = 10
+_AFTER_NAME = ("participle", "gerund", "relative", "subordinator", ",", ":", "finite", "to", "adverb")
+
+
+@dataclass(frozen=True)
+class Test:
+    name: Quote
+    kind: TestKind
+    is_past: bool | None
+
+
+@cache
+def _cues() -> Phrasebook[str]:
+    groups = ("views", "specimens", "of specimens", "other specimens", "bedside")
+    return Phrasebook((plain_words(cue), group) for group in groups for cue in spelt_cues("context/tests", group))
+
+
+def _groups_in(text: str) -> set[str]:
+    # "US" is an ultrasound, and "us" is not.
+    words = [word for word in plain_words(text) if word != "us" or "US" in text]
+    found = {group for phrase in _cues().find(words) for group in phrase.meanings}
+    is_view = any(len(word) > 8 and word.endswith(tuple(cues("context/tests", "view endings"))) for word in words)
+    return found | {"views"} if is_view and "kilogram" not in words and "milligram" not in words else found
+
+
+def _kind_of(text: str) -> TestKind | None:
+    groups = _groups_in(text)
+    return "specimens" if "specimens" in groups else "views" if "views" in groups else None
+
+
+class Reports:
+    """Feed it each fact of a case in turn."""
+
+    def __init__(self) -> None:
+        self._test: Test | None = None
+        self._end = 0
+
+    def attribute(self, reading: Reading) -> Reading:
+        is_new_paragraph = "\n" in reading.vignette[self._end : reading.sentence.span.start]
+        self._end = reading.sentence.span.end
+        if own := named_test(reading):
+            is_over = cue_pattern("context/tests", "nothing found").search(reading.fact.text)
+            # What follows a look into the eye or the ear is the rest of the examination.
+            is_bedside = cued_sections(own.name.text) == {"physical_exam"}
+            self._test = None if is_over or is_bedside else own
+            return reading.noting(test=own.name)
+        test = self._test
+        if test and (reading.sentence.is_row or not is_new_paragraph) and _goes_on(test, reading):
+            name = mid_sentence(test.name.text, reading.vignette)
+            lead = name if name.lower().endswith("ically") else f"on {name}"
+            return reading.led_by(lead, test.name).noting(test=test.name)
+        if test and not reading.sentence.span.overlaps(test.name.span):
+            self._test = None
+        return reading.noting(test=_specimen_heading(reading))
+
+
+def named_test(reading: Reading) -> Test | None:
+    """The test that a fact itself gives as the source of its finding, or says was done."""
+    clause = reading.clause
+    if clause and (
+        clause.main_verb.classes.verb in cues("context/tests", "not done") or says(clause.rest[:1], "pending")
+    ):
+        return None
+    for phrase in _places_for_name(reading):
+        name = _name_in(phrase)
+        if name and (quote := reading.quote(name)) and (kind := _kind_of(quote.text)):
+            return Test(quote, kind, reading.is_past)
+    return None
+
+
+def _places_for_name(reading: Reading) -> list[Tokens]:
+    tokens, clause = reading.tokens, reading.clause
+    title = tokens[: index_of(tokens, ":")] if has(tokens, ":") else []
+    if clause is None:
+        return [title]
+    lead = clause.lead[1:] if says(clause.lead[:1], "on", "upon", "in", "at") else clause.lead
+    places = [title, [] if has(lead[:1], "preposition", "subordinator", "gerund") else lead, clause.subject]
+    if clause.main_verb.classes.verb in ("undergo", "receive", "perform", "obtain") and not clause.is_passive:
+        places.append(clause.rest)
+    # "A mass is seen on CT."
+    last = max((at for at, token in enumerate(clause.rest) if token.word in ("on", "by")), default=None)
+    return places if last is None else [*places, clause.rest[last + 1 :]]
+
+
+def _name_in(phrase: Tokens) -> Tokens:
+    """ "CT of the chest", of "The results of a CT of the chest taken on arrival"."""
+    if says(phrase[:3], "result", "results", "findings") and says(phrase[1:4], "of", "from", "on"):
+        phrase = phrase[index_of(phrase, "preposition") + 1 :]
+    phrase = phrase[1:] if has(phrase[:1], "determiner") and phrase[0].word != "no" else phrase
+    end = next((at for at in range(1, len(phrase)) if _ends_name(phrase, at)), len(phrase))
+    name = phrase[: end - says(phrase[end - 1 : end], "result", "results", "findings")]
+    head = name[: index_of(name, "preposition")]
+    is_of_specimen = says(head, "analysis", "examination", "study", "studies", "evaluation", "specimen", "sample")
+    is_test = is_of_specimen or _kind_of(" ".join(token.text for token in head))
+    return name if is_test and len(name) <= _LONGEST_NAME and not has(name[:1], "determiner", "pronoun") else []
+
+
+def _ends_name(phrase: Tokens, at: int) -> bool:
+    token = phrase[at]
+    if token.tag in ("preposition", "number", "determiner") and token.word != "of" and has_time(phrase[at : at + 3]):
+        return True
+    if token.tag == "preposition":
+        return token.word not in ("of", "with", "without", "from") and not says(phrase[at + 1 : at + 2], "room")
+    return token.tag in _AFTER_NAME and phrase[at - 1].tag not in ("adjective", "determiner", "preposition")
+
+
+def _goes_on(test: Test, reading: Reading) -> bool:
+    """Whether a fact that names no test reads as one more finding of this one."""
+    if None not in (reading.is_past, test.is_past) and reading.is_past != test.is_past:
+        return False
+    clause, groups = reading.clause, _groups_in(reading.fact.text)
+    if reading.is_about_person or reading.is_care or reading.is_background or groups & {"views", "specimens"}:
+        return False
+    if reading.sections & {"vital_signs", "diagnosis", "outcome", "treatment"} or (clause and has_time(clause.lead)):
+        return False
+    if says(reading.tokens, "prior", "previous", "ago") or cites_missing_figure(reading.fact.text):
+        return False
+    # "Further analysis shows ..." has a source of its own, though none that is listed.
+    if clause and clause.main_verb.cued("finding") and not clause.is_passive and not says(clause.subject[:1], "the"):
+        return (
+            test.kind == "specimens"
+            and "of specimens" in _groups_in(render(clause.subject))
+            and "other specimens" not in groups
+        )
+    if test.kind == "specimens":
+        return "of specimens" in groups and "other specimens" not in groups
+    if reading.sentence.is_row or clause is None or reading.sections & {"laboratory", "social_history", "medications"}:
+        return False
+    if "bedside" in groups or says(clause.subject[:1], "his", "her", "we") or cued(clause.head, "examining", "speech"):
+        return (
+            clause.is_passive and clause.main_verb.cued("speech") and not groups and not cued(clause.head, "examining")
+        )
+    is_bedside = "physical_exam" in reading.sections and not says(reading.tokens, "appears", "lymphadenopathy")
+    return not is_bedside and (not clause.is_passive or _describes(reading))
+
+
+def _describes(reading: Reading) -> bool:
+    """As "is thickened" and "was not seen" do, where "was discussed" and "was made" tell of what people did."""
+    assert reading.clause
+    return not reading.clause.main_verb.cued("clinical", "opinion", "narrated", "aspect")
+
+
+def _specimen_heading(reading: Reading) -> Quote | None:
+    for heading in reversed(reading.sentence.headings):
+        name = heading.of(reading.vignette).rstrip(": ")
+        if name.lower() in cues("text/tables", "specimens") and name.lower() in reading.fact.text.lower():
+            return Quote(name, heading)
+    return None
+
+
+def only_announces_test(reading: Reading) -> bool:
+    """Whether it says no more than "A CT scan is performed"."""
+    clause = reading.clause
+    if not reading.fact.test or clause is None or clause.lead or says(clause.tokens, "not", "no"):
+        return False
+    named = clause.subject if clause.is_passive else clause.rest
+    is_all = len(named) <= len(reading.fact.test.split()) + 1 and (not clause.is_passive or not clause.rest)
+    return is_all and clause.main_verb.classes.verb in ("perform", "obtain", "do", "take", "conduct", "undergo")

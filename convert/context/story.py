@@ -1,0 +1,98 @@
+"""The one pass over a case that gives each fact its context."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from convert.case import Case, Fact, Sentence
+from convert.context.pointers import pointers_in
+from convert.context.reading import Quote, Reading
+from convert.context.references import Memory
+from convert.context.results import Reports, only_announces_test
+from convert.context.times import Clock
+from convert.grammar.rendering import as_sentence
+from convert.text.lexicon import any_of, cues
+
+_TIES = re.compile(
+    rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!to\b)"
+    r"|, however,|(?<!but) (?:also|additionally)\b(?! known| called)",
+    re.IGNORECASE,
+)
+_LONGEST_JOINED = 300
+
+
+def facts_in_context(case: Case) -> list[list[Fact]]:
+    """The facts of each sentence. A sentence has none left if a later fact has taken all of it in."""
+    memory, clock, reports = Memory(), Clock(names_steps=case.report is None), Reports()
+    told: list[list[Reading]] = []
+    for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
+        memory.start_sentence()
+        told.append([])
+        unsure = []
+        for fact in facts:
+            plain = _untied(Reading(fact, sentence, case.vignette))
+            named = memory.resolve(plain, clock.latest) if number else plain
+            memory.remember(named or plain)
+            told[-1].append(_placed(named or plain, clock, reports, is_introduction=number == 0))
+            unsure += [] if named else [(told[-1][-1], plain)]
+        if unsure:
+            _keep_together(told, unsure, case.sentences[number - 1])
+    return [[one.fact for one in readings] for readings in _without_announcements(told)]
+
+
+def _untied(reading: Reading) -> Reading:
+    """Without "also" and "however"."""
+    text = reading.fact.text
+    untied = text if '"' in text or "“" in text else _TIES.sub("", text)
+    return reading if untied == text or not untied.strip(". ") else reading.reworded(0, len(text), untied)
+
+
+def _placed(reading: Reading, clock: Clock, reports: Reports, *, is_introduction: bool) -> Reading:
+    """Both trackers read the fact as it stands, and the time goes before the test."""
+    tested = reading if is_introduction else reports.attribute(reading)
+    return clock.date(reading, tested, is_introduction=is_introduction)
+
+
+def _keep_together(told: list[list[Reading]], unsure: list[tuple[Reading, Reading]], before: Sentence) -> None:
+    """Joins the last sentence's facts that point at something unsure to the words that hold it.
+
+    `unsure` has each such fact with and without its time and test.
+    """
+    first, plain = unsure[0]
+    sentence, vignette = first.sentence, first.vignette
+    if before.is_row or before.headings or sentence.headings:
+        return
+    whole = _untied(Reading(Fact(0, _as_written(sentence, vignette).text, (sentence.span,)), sentence, vignette))
+    if first is not told[-1][0] and not any(one.kind != "definite" for one in pointers_in(whole)):
+        told[-1] = [whole]
+        return
+    together = plain if len(unsure) == 1 and first is told[-1][0] else whole
+    earlier = _as_written(before, vignette)
+    joined = together.reworded(0, 0, f"{earlier.text} ", earlier)
+    # A sentence that gave one fact is taken in with its context, unless it introduces the patient.
+    if len(told) > 2 and len(told[-2]) == 1 and len(told[-2][0].fact.text) < _LONGEST_JOINED:
+        (taken,) = (one.fact for one in told[-2])
+        spans = tuple(sorted({*taken.spans, *together.fact.spans}))
+        joined = replace(together, fact=replace(taken, text=f"{taken.text} {together.fact.text}", spans=spans))
+        told[-2] = []
+    told[-1] = [joined, *(told[-1][1:] if together is plain else ())]
+
+
+def _as_written(sentence: Sentence, vignette: str) -> Quote:
+    return Quote(as_sentence(sentence.span.of(vignette)), sentence.span)
+
+
+def _without_announcements(told: list[list[Reading]]) -> list[list[Reading]]:
+    """Drops "A CT was performed" where the next fact gives the CT's result."""
+    places = [(readings, at) for readings in told for at in range(len(readings))]
+    for (readings, at), (next_readings, next_at) in reversed(list(pairwise(places))):
+        one, following = readings[at], next_readings[next_at]
+        if (
+            only_announces_test(one)
+            and not one.fact.time
+            and (one.fact.test or "").lower() in following.fact.text.lower()
+        ):
+            quotes = (Quote("", span) for span in one.fact.spans)
+            next_readings[next_at] = following.reworded(0, 0, "", *quotes)
+            del readings[at]
+    return told

@@ -1,0 +1,128 @@
+"""The things that a fact names, which later facts may point back at."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from convert.context.reading import Quote, Reading
+from convert.grammar.clauses import is_negated, is_plural
+from convert.grammar.noun_phrases import is_person, kind_of
+from convert.grammar.tokens import Token, Tokens, cued, has, says
+from convert.text.lexicon import cues
+
+_IN_PHRASE = ("noun", "adjective", "number", "participle", "determiner")
+
+
+@dataclass(frozen=True)
+class Thing:
+    """In "a firm 2-cm lump in her neck", "firm 2-cm" are the modifiers and "in her neck" is the site."""
+
+    noun: Token
+    name: Quote
+    modifiers: Quote | None
+    # The modifiers that tell it from others of its kind, such as "left" and "chest".
+    placing: Quote | None
+    site: Quote | None
+    # Its name says what it is, as "the loss" of "loss of urine" doesn't.
+    is_whole: bool
+    is_subject: bool
+    is_finding: bool
+    is_person: bool
+    # It is named in the history of the patient or of somebody else.
+    is_background: bool
+    # It only says where or how: "over the knee", "at regular intervals".
+    is_aside: bool
+
+    def is_a(self, *groups: str) -> bool:
+        return is_a(self.noun, *groups)
+
+    @property
+    def is_plural(self) -> bool:
+        return is_many(self.noun)
+
+
+def is_many(noun: Token) -> bool:
+    return is_plural(noun) or noun.word in ("menses", "police", "couple", "family", "staff")
+
+
+def is_a(noun: Token, *groups: str) -> bool:
+    return not cues("context/references", *groups).isdisjoint((noun.word, noun.classes.singular))
+
+
+def things_in(reading: Reading) -> Iterator[Thing]:
+    """What is denied is not there to be pointed at."""
+    tokens = reading.tokens
+    subject = reading.clause.subject if reading.clause else []
+    for start, end in noun_phrases(tokens):
+        phrase = [token for token in tokens[start:end] if token.tag != "determiner" and token.word != "certain"]
+        noun, name = phrase[-1], reading.quote(phrase)
+        if (
+            name is None
+            or not noun.word
+            or is_negated(tokens[: end - 1])
+            or noun.cued("time units")
+            or is_a(noun, "no things")
+        ):
+            continue
+        first = len(phrase) - 1
+        while first and phrase[first - 1].cued("sites", "positions", "identifying"):
+            first -= 1
+        kind = kind_of(phrase)
+        follows_preposition = has(tokens[start - 1 : start], "preposition", "to")
+        # "Minimally palpable" is not "palpable".
+        is_graded = has(tokens[max(0, start - 1) : start], "adverb", ",", "conjunction") and tokens[start] is phrase[0]
+        is_graded |= phrase[0].can_be("ing") and phrase[0] is tokens[start]
+        site = reading.quote(_site_after(tokens, end))
+        yield Thing(
+            noun,
+            name,
+            None if is_graded else reading.quote(phrase[:-1]),
+            reading.quote(phrase[first:-1]),
+            site,
+            is_whole=bool(site) or not (says(tokens[end : end + 1], "of") or is_a(noun, "incomplete")),
+            is_subject=bool(subject) and tokens[start] is subject[0],
+            is_finding=kind in ("whole", "local"),
+            is_person=is_person(phrase),
+            is_background=reading.is_background and not reading.is_visit,
+            is_aside=follows_preposition
+            and kind not in ("whole", "local")
+            and not is_person(phrase)
+            and not is_a(noun, "bouts"),
+        )
+
+
+def noun_phrases(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """The start and end of each run of words that ends in a noun."""
+    start = 0
+    for at, token in enumerate(tokens):
+        following = tokens[at + 1 : at + 2]
+        if token.tag not in _IN_PHRASE or (token.tag == "participle" and at == start and not _may_modify(tokens, at)):
+            start = at + 1
+        elif token.tag == "determiner":
+            start = at
+        elif token.tag == "noun" and not has(following, "noun"):
+            yield start, at + 1
+            start = at + 1
+
+
+def _may_modify(tokens: Tokens, at: int) -> bool:
+    """As "enlarged" does in "with enlarged nodes", and "noticed" doesn't in "has noticed nodes"."""
+    return has(tokens[at - 1 : at], "preposition", "conjunction", ",")
+
+
+def _site_after(tokens: Tokens, end: int) -> Tokens:
+    """ "In her neck" after "a lump"; also "of dizziness" after "episodes"."""
+    if not says(tokens[end : end + 1], "in", "on", "of", "over", "under", "behind", "around", "at"):
+        return []
+    start, stop = next(noun_phrases(tokens[end + 1 :]), (1, 0))
+    stop += end + 1
+    if start or not tokens[stop - 1].word:
+        return []
+    if is_a(tokens[end - 1], "bouts") and tokens[end].word == "of":
+        return [] if has(tokens[stop : stop + 1], "conjunction", ",") else tokens[end:stop]
+    if says(tokens[stop : stop + 1], "of"):
+        inner = _site_after(tokens, stop)
+        stop, is_site = stop + len(inner), bool(inner)
+    else:
+        is_site = cued(tokens[end:stop], "sites")
+    is_one_of_several = has(tokens[stop : stop + 1], "conjunction", ",") and cued(tokens[stop : stop + 4], "sites")
+    return tokens[end:stop] if is_site and not is_one_of_several else []

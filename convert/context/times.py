@@ -1,0 +1,181 @@
+"""Tracks when things hold, and dates the facts that only an earlier sentence dates."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from convert.context.reading import Quote, Reading, mid_sentence
+from convert.grammar.clauses import cut_at, has_time, joints
+from convert.grammar.tokens import Tokens, cued, has, says
+from convert.text.lexicon import any_of, cue_pattern, cues
+
+# Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
+Direction = Literal["now", "stretch", "earlier", "later"]
+
+_NUMBER = any_of(cues("text/words", "numbers"))
+AMOUNT = rf"(?:\d+(?:(?:[.–-]| to )\d+)?|{_NUMBER}(?:-{_NUMBER})?|a few|a couple of|few|several|an?)"
+UNIT = r"(?:second|minute|min|hour|h|day|week|month|year)s?"
+_INNER_TIME = re.compile(
+    rf"\b(?:(?:about |approximately )?{AMOUNT} {UNIT} (?:later|ago|earlier|previously)|after {AMOUNT} {UNIT}(?! of)"
+    r"|the (?:next|following) (?:day|morning|week|month)|on (?:postoperative|hospital) day \w+)\b",
+    re.IGNORECASE,
+)
+_LONGEST_LEAD = 12
+_LONGEST_STEP = 10
+
+
+@dataclass(frozen=True)
+class Moment:
+    quote: Quote
+    direction: Direction
+    # Where the story moves on from a step of care, that step: "a central line is placed".
+    step: Quote | None = None
+    is_past: bool | None = None
+
+
+class Clock:
+    """Feed it each fact of a case in turn."""
+
+    def __init__(self, *, names_steps: bool) -> None:
+        """`names_steps` is off for case reports, whose treatment must not reach a fact that can be asked for."""
+        self._names_steps = names_steps
+        self._is_examined = False
+        self._moment: Moment | None = None
+        self._step: Quote | None = None
+        # The last time that a statement gave, for "at that time".
+        self.latest: Moment | None = None
+
+    def date(self, reading: Reading, tested: Reading, *, is_introduction: bool) -> Reading:
+        """Dates `tested`, which is the same fact with the name of its test."""
+        own = None if is_introduction else self._own_moment(reading)
+        if own:
+            self.latest = own
+            self._moment = own if self._goes_on(own, reading) else None
+            dated = _with_step(tested, own).noting(time=own.quote)
+        elif self._moment and self._holds_for(self._moment, reading, tested):
+            dated = _led_by(tested, self._moment)
+        else:
+            dated = tested
+        if not own and self._moment and self._ends(self._moment, reading, dated):
+            self._moment = None
+        self._is_examined |= reading.is_result and not dated.fact.time and not is_introduction
+        self._step = (
+            _step_of(reading)
+            if self._names_steps and reading.is_care and not (dated.fact.time or dated.fact.test)
+            else None
+        )
+        return dated
+
+    def _own_moment(self, reading: Reading) -> Moment | None:
+        for words in (*_lead_parts(reading), *_inner_times(reading)):
+            quote = reading.quote_text(words)
+            if quote and (direction := self._direction(words.lower())):
+                if self._moment and self._moment.quote == quote:
+                    return self._moment
+                is_bare = re.search(rf"(?i)later$|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$", words)
+                return Moment(quote, direction, self._step if is_bare else None, reading.is_past)
+        return None
+
+    def _direction(self, words: str) -> Direction | None:
+        def has_cue(group: str) -> bool:
+            return bool(cue_pattern("context/times", group).search(words))
+
+        is_measured = bool(re.search(rf"\b{UNIT}\b", words))
+        if has_cue("after") and (has_cue("steps of care") or (is_measured and self._is_examined)):
+            return "later"
+        directions: tuple[Direction, ...] = ("now", "stretch", "earlier", "later")
+        return next(filter(has_cue, directions), None)
+
+    def _goes_on(self, moment: Moment, reading: Reading) -> bool:
+        """Whether the next sentences can belong to this moment. The onset of a symptom dates only itself."""
+        if moment.direction in ("now", "stretch"):
+            return moment.direction == "stretch"
+        # In a history, "The next day she is tired" may tell what usually happens.
+        is_event = reading.is_past is False and (moment.step or not moment.quote.text.lower().startswith("the "))
+        if moment.direction == "later" and (self._is_examined or is_event):
+            return True
+        return reading.is_visit or reading.is_result or (reading.is_care and not reading.is_background)
+
+    def _holds_for(self, moment: Moment, reading: Reading, tested: Reading) -> bool:
+        if None not in (reading.is_past, moment.is_past) and reading.is_past != moment.is_past:
+            return False
+        is_same_sentence = reading.sentence.span.overlaps(moment.quote.span)
+        if moment.direction == "stretch":
+            is_perfect = bool(
+                reading.clause and len(reading.clause.verb) > 1 and says(reading.clause.verb, "has", "have")
+            )
+            return is_same_sentence and is_perfect and not has_time(reading.tokens) and not reading.is_background
+        if reading.is_background or says(
+            reading.tokens, "ago", "previously", "later", "before", "since", "recent", "last"
+        ):
+            return False
+        if moment.direction == "later" and not moment.is_past:
+            return True
+        if has_time(reading.tokens) and not reading.sentence.is_row:
+            return False
+        if moment.direction == "later" and self._is_examined:
+            return is_same_sentence or reading.is_result or bool(tested.fact.test)
+        # The examination that a case is told from belongs to no earlier event.
+        is_present_visit = "physical_exam" in reading.sections or reading.is_past is None
+        return is_same_sentence or (reading.is_result and not is_present_visit)
+
+    def _ends(self, moment: Moment, reading: Reading, dated: Reading) -> bool:
+        if reading.sentence.span.overlaps(moment.quote.span):
+            return False
+        if moment.direction != "later" or (moment.is_past and not self._is_examined):
+            return not dated.fact.time
+        # What is found after a further step of care is found at another time.
+        return (reading.is_care and not dated.fact.test) or (bool(moment.is_past) and not dated.fact.time)
+
+
+def _lead_parts(reading: Reading) -> list[str]:
+    """ "Two days later" and "on examination" of "Two days later, on examination, ..."."""
+    lead = reading.clause.lead if reading.clause else _before_comma(reading.tokens)
+    lead = lead[:-1] if has(lead[-1:], ",") else lead
+    # The commas of "After fluids, oxygen and aspirin" part a list, not the lead.
+    commas = [] if has(lead, "conjunction") else [joint for joint in joints(lead) if joint.has_comma]
+    parts = cut_at(lead, commas) if lead else []
+    return [reading.fact.text[part[0].start : part[-1].end] for part in parts if 0 < len(part) <= _LONGEST_LEAD]
+
+
+def _before_comma(tokens: Tokens) -> Tokens:
+    end = next((at for at, token in enumerate(tokens) if token.tag in (",", ":")), 0)
+    return tokens[:end] if cued(tokens[:end], "time units") and not has(tokens[:end], "finite") else []
+
+
+def _inner_times(reading: Reading) -> list[str]:
+    """A time further on, if it dates the main verb: "He returns two weeks later", but not "a rash that began"."""
+    found = _INNER_TIME.search(reading.fact.text)
+    if found is None or reading.clause is None:
+        return []
+    between = [token for token in reading.clause.rest if token.start < found.start()]
+    is_of_something_else = has(between, "relative", "subordinator", "finite", "gerund", "participle", "pronoun")
+    return [] if is_of_something_else or says(between, "since", "from", "until", "of", "compared") else [found[0]]
+
+
+def _step_of(reading: Reading) -> Quote | None:
+    is_plain = reading.clause and not reading.clause.lead and len(reading.tokens) <= _LONGEST_STEP
+    is_whole = reading.fact.spans == (reading.sentence.span,) and not has(reading.tokens, ",", "relative")
+    return reading.quote(reading.tokens) if is_plain and is_whole else None
+
+
+def _wording(moment: Moment, vignette: str) -> str:
+    if moment.step is None:
+        return moment.quote.text
+    link = "once" if moment.quote.text.lower().startswith("after") else "after"
+    return f"{moment.quote.text}, {link} {mid_sentence(moment.step.text, vignette)}"
+
+
+def _led_by(reading: Reading, moment: Moment) -> Reading:
+    # Naming the step before every later finding would bury the findings.
+    if reading.sentence.is_row or reading.vignette.count(". ", moment.quote.span.end, reading.sentence.span.start) > 1:
+        moment = replace(moment, step=None)
+    quotes = filter(None, (moment.quote, moment.step))
+    return reading.led_by(_wording(moment, reading.vignette), *quotes).noting(time=moment.quote)
+
+
+def _with_step(reading: Reading, moment: Moment) -> Reading:
+    lead = re.match(rf"{re.escape(moment.quote.text)},?", reading.fact.text)
+    if moment.step is None or lead is None:
+        return reading
+    return reading.reworded(0, lead.end(), f"{_wording(moment, reading.vignette)},", moment.step)

@@ -1,0 +1,20 @@
+"""Gives each fact its context, and takes it back where the verifier doesn't accept it."""
+
+from dataclasses import replace
+
+from convert.case import Case
+from convert.context.story import facts_in_context
+from convert.verification.cases import fact_faults
+
+
+def add_context(case: Case) -> Case:
+    if case.facts_given:
+        return case
+    bare, placed = case.facts_by_sentence(), facts_in_context(case)
+    # From the end, since a sentence that has no fact of its own depends on those after it.
+    for number in reversed(range(len(placed))):
+        later = [fact for facts in placed[number + 1 : number + 4] for fact in facts]
+        if placed[number] != bare[number] and fact_faults(case, case.sentences[number], placed[number], later):
+            placed[number] = bare[number]
+    facts = (fact for facts in placed for fact in facts)
+    return replace(case, facts=tuple(replace(fact, id=number) for number, fact in enumerate(facts)))

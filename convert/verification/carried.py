@@ -1,0 +1,89 @@
+"""Checks the words that a fact carries over from earlier sentences, by its own reading of how far they reach."""
+
+import re
+from collections.abc import Iterator
+
+from convert.case import Fact, Sentence, Span
+from convert.text.lexicon import cue_pattern, cues
+from convert.verification.pairing import Fault
+from convert.verification.people import other_people
+from convert.verification.words import Term, keys, read_terms, term_offsets
+
+_TEST = re.compile(
+    r"\b(?:\w{4,}(?:graphy|graph|gram|scopy|centesis)|ct|mri|x-ray|ultrasound|biopsy|physical exam\w*)\b"
+)
+
+
+def carried_spans(fact: Fact, sentence: Sentence) -> list[Span]:
+    return [span for span in fact.spans if span.end <= sentence.span.start and span not in sentence.headings]
+
+
+def own_words(fact: Fact, sentence: Sentence, vignette: str) -> str:
+    """The fact without what it carries, which leaves what its own sentence has to support."""
+    text = fact.text
+    for span in carried_spans(fact, sentence):
+        quoted = [term.key for term in read_terms(span.of(vignette)) if _counts(term)]
+        # The check of persons needs the name of whom a pronoun stood for.
+        if quoted and not other_people().issuperset(quoted):
+            text = _without(text, quoted)
+    return text
+
+
+def _counts(term: Term) -> bool:
+    return term.role not in ("grammar", "break", "frame") and term.key not in keys("verification/words", "pointing")
+
+
+def _without(text: str, quoted: list[str]) -> str:
+    """Without these terms and the word that leads up to them, if it has them all in order."""
+    terms, offsets = read_terms(text), term_offsets(text)
+    places = iter(range(len(terms)))
+    found = [next((at for at in places if terms[at].key == key), None) for key in quoted]
+    if found[0] is None or found[-1] is None:
+        return text
+    first, last = found[0], found[-1]
+    while first and (terms[first - 1].role == "grammar" or terms[first - 1].text in cues("verification/words", "glue")):
+        first -= 1
+    while last + 1 < len(terms) and terms[last + 1].role in ("frame", "grammar") and _ends_soon(terms, last + 1):
+        last += 1
+    # Only the quoted terms go, so that nothing else can hide among them.
+    kept = [text[slice(*offsets[at])] for at in range(first, last) if _counts(terms[at]) and at not in found]
+    return " ".join([text[: offsets[first][0]], *kept, text[offsets[last][1] :]]).lstrip(" ,.")
+
+
+def _ends_soon(terms: list[Term], at: int) -> bool:
+    """Whether only empty words are left of a clause, as "is given" is of "after penicillin is given,"."""
+    rest = next((term for term in terms[at:-1] if term.role not in ("frame", "grammar")), None)
+    return rest is not None and rest.text in (",", ".")
+
+
+def reach_faults(fact: Fact, sentence: Sentence, vignette: str) -> Iterator[Fault]:
+    """How its time or its test is not the source's, or no longer holds at its sentence."""
+    own = sentence.span.of(vignette).lower()
+    for name, words in (("time", fact.time), ("test", fact.test)):
+        if not words:
+            continue
+        quoting = [span for span in fact.spans if _plain(words) in _plain(span.of(vignette))]
+        if _plain(words) not in _plain(fact.text) or not (quoting or _plain(words) in _plain(own)):
+            yield Fault("wrong_context", f'has the {name} "{words}", which its text and its spans don\'t both state')
+        elif quoting and quoting[-1] in carried_spans(fact, sentence):
+            end = vignette.find(".", quoting[-1].end) + 1 if name == "test" else quoting[-1].end
+            between = vignette[end : sentence.span.start].lower()
+            has_ended = _has_time_ended if name == "time" else _has_report_ended
+            if has_ended(words.lower(), between, own):
+                yield Fault("wrong_context", f'carries "{words}" past where the source has moved on')
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
+def _has_time_ended(time: str, between: str, own: str) -> bool:
+    if cue_pattern("verification/words", "other times").search(f"{between} {own}"):
+        return True
+    verb = cue_pattern("verification/words", "verbs").search(own)
+    return "ago" in time.split() and verb is not None and verb[0] in cues("verification/words", "present tense")
+
+
+def _has_report_ended(test: str, between: str, own: str) -> bool:
+    names_other = any(name not in test for name in _TEST.findall(f"{between} {own}"))
+    return names_other or own.startswith(("he ", "she ", "the patient "))
