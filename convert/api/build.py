@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from convert.dataset.hashing import named_hash
-from convert.dataset.manifest import Counts, Manifest
+from convert.dataset.manifest import Counts, InputFile, Manifest
 from convert.errors import require_count
 from convert.files import AnyPath, local_paths
 from convert.flags import explains_flags
 from convert.llm.exchange import Usage
 from convert.pipeline.checks import check_together, checked_targets, with_files
+from convert.pipeline.output import Output
 from convert.pipeline.plan import Plan, References
-from convert.pipeline.recipe import Recipe, hashed_inputs, rebuild_command, recorded_settings
+from convert.pipeline.recipe import Recipe, input_files, rebuild_command, recorded_settings
 from convert.pipeline.run import Conversion
+from convert.pipeline.watch import WatchedInput
 from convert.reporting.card import load_call, load_template
 from convert.settings import CaseSettings, EndpointSettings, RunSettings, SourceSettings, Target
 from convert.sources.stream import open_source
@@ -80,25 +82,28 @@ def build_dataset(
     opened = open_source(name, inputs=paths, split=split, sample=sample, limit=limit, settings=source_settings)
     pinned = replace(source_settings, revision=opened.info.hub_revision or source_settings.revision)
     settings = recorded_settings(pinned, case_settings, endpoint, sample=sample, split=split, limit=limit)
+    files = input_files(opened)
+    watched = [WatchedInput(file.path) for file in files]
     recipe = Recipe(
         source=opened.info,
         command=rebuild_command(name, paths, targets, settings, case_settings),
         settings=settings,
         spec=named_hash(Path(name)) if Path(name).suffix.lower() in (".yaml", ".yml") else None,
-        inputs=hashed_inputs(opened),
+        inputs=tuple(InputFile(split=file.split, **dict(one.hash)) for file, one in zip(files, watched, strict=True)),
     )
     folder = Path(out).expanduser() if out is not None else Path("out", "sample" if sample else opened.info.name)
-    conversion = Conversion(opened, plan, recipe, run)
-    manifest = conversion.rehearse(folder) if run.dry_run else conversion.write(folder)
-    written = not run.dry_run and not conversion.vanishing
+    conversion = Conversion(opened, plan, recipe, run, watched)
+    output = Output(conversion, folder, run)
+    manifest = output.rehearse() if run.dry_run else output.write()
+    written = not run.dry_run and not output.vanishing
     return BuildSummary(
         out=folder,
         written=written,
-        problems=_problems(manifest, conversion.vanishing, folder),
+        problems=_problems(manifest, output.vanishing, folder),
         counts=manifest.counts,
-        rejection_examples=conversion.tally.first_rejections,
+        rejection_examples=output.tally.first_rejections,
         load=_load_line(manifest, folder) if written and manifest.counts.kept else None,
-        resumed_rows=conversion.resumed_rows,
+        resumed_rows=output.resumed_rows,
         seconds=round(time.monotonic() - started, 2),
         usage=conversion.usage,
         manifest=manifest,

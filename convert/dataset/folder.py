@@ -85,10 +85,15 @@ def read_shards(paths: Iterable[Path], columns: list[str] | None = None) -> Iter
 
 
 def read_rejected(path: Path) -> Iterator[Rejected]:
-    with path.open(encoding="utf-8") as lines:
-        for line in lines:
-            values = json.loads(line)
-            yield Rejected(**{name: values[name] for name in Rejected.__dataclass_fields__})
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                values = json.loads(line)
+                yield Rejected(**{name: values[name] for name in Rejected.__dataclass_fields__ if name in values})
+            except (ValueError, TypeError) as error:
+                raise ConvertError(
+                    f"{path}, line {number} is damaged. Convert or download the folder again."
+                ) from error
 
 
 def check_files(folder: Path) -> list[str]:

@@ -11,14 +11,23 @@ def hash_file(path: Path) -> FileHash:
         return FileHash(sha256=hashlib.file_digest(file, "sha256").hexdigest(), size=file.tell())
 
 
+def visible_files(folder: Path) -> list[Path]:
+    """All files below the folder, in order, but for hidden ones and Python's caches."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts)
+    )
+
+
 def hash_folder(folder: Path) -> FileHash:
-    """Covers the names and contents of all files below the folder, but for hidden ones and Python's caches."""
+    """Covers the names and contents of its visible files."""
     digest, size = hashlib.sha256(), 0
-    for name in sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file()):
-        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts):
-            file = hash_file(folder / name)
-            digest.update(f"{file.sha256}  {name.as_posix()}\n".encode(errors="surrogateescape"))
-            size += file.size
+    for path in visible_files(folder):
+        file = hash_file(path)
+        digest.update(f"{file.sha256}  {path.relative_to(folder).as_posix()}\n".encode(errors="surrogateescape"))
+        size += file.size
     return FileHash(sha256=digest.hexdigest(), size=size)
 
 

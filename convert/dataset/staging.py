@@ -4,21 +4,23 @@ A run works in a hidden folder beside the output, and swaps the result in by ren
 there, the next one resumes or puts back.
 """
 
+import logging
 import os
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from convert.dataset.folder import CARD, MANIFEST, REPORT, read_manifest
 from convert.dataset.manifest import Manifest
-from convert.dataset.parts import flush_to_disk
+from convert.dataset.parts import flush_to_disk, remove
 from convert.errors import ConvertError
 
 # File managers leave these in a folder that people take for empty.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_log = logging.getLogger(__name__)
 
 
 def existing_output(out: Path) -> Manifest | None:
@@ -85,7 +87,8 @@ class Staging:
             self._previous.rename(self._out)
             return
         ours = {MANIFEST, CARD, REPORT}
-        if (self._previous / MANIFEST).exists():
+        # With its manifest gone or damaged, all else in the old folder may be the user's.
+        with suppress(ConvertError):
             ours.update(read_manifest(self._previous).files)
         self._keep_others_files(Path(), {Path(name) for name in ours})
         self._previous.rename(self._work / "replaced")
@@ -101,11 +104,22 @@ class Staging:
         """Notes, exports or a .git that the user put into the old output move to the new one."""
         for path in list((self._previous / folder).iterdir()):
             name = folder / path.name
-            if any(name in file.parents for file in ours) or (path.is_dir() and (self._out / name).is_dir()):
+            is_shared = any(name in file.parents for file in ours) or (self._out / name).is_dir()
+            if is_shared and path.is_dir() and not path.is_symlink():
                 self._keep_others_files(name, ours)
             elif name not in ours:
                 (self._out / folder).mkdir(parents=True, exist_ok=True)
-                path.rename(self._out / name)
+                path.rename(_free_name(self._out / name))
+
+
+def _free_name(path: Path) -> Path:
+    """The path itself, unless the new output has a file or folder of that name."""
+    if not os.path.lexists(path):
+        return path
+    names = (path.with_name(f"{path.name}.kept{number or ''}") for number in count())
+    free = next(name for name in names if not os.path.lexists(name))
+    _log.warning("The output needs the name %s, so your file of that name is now %s.", path, free.name)
+    return free
 
 
 @contextmanager
@@ -126,9 +140,13 @@ def staging_for(out: Path) -> Iterator[Staging]:
         staging.settle()
         yield staging
     finally:
+        # While it is still held: filelock then sees to it that nobody else holds the deleted file. Windows refuses,
+        # and there filelock deletes it on release.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
         lock.release()
 
 
-def _delete(folder: Path) -> None:
-    # Renamed first, so that no half-deleted part is ever taken for a finished one.
-    shutil.rmtree(folder.rename(folder.with_name(f"deleted-{os.urandom(4).hex()}")))
+def _delete(path: Path) -> None:
+    # Renamed first, so that no half-deleted folder is ever put back as the previous output.
+    remove(path.rename(path.with_name(f"deleted-{os.urandom(4).hex()}")))

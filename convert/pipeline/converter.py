@@ -13,6 +13,8 @@ from convert.settings import CaseSettings, Target
 
 Item = TypeVar("Item")
 Batch = list[Case | Rejected]
+# Of one case's rows in one target, as JSON. Every reader of the folder holds a hundred rows or so at once.
+MAX_STORED_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,14 @@ class Converter:
             return case
         try:
             lines = {target: json_lines(ROW_TYPES[target].rows_of(case, self.settings)) for target in self.targets}
-        except ValueError as error:
+        except Exception as error:
             return _failed(case, "write", error)
+        if (size := max(map(len, lines.values()))) > MAX_STORED_BYTES:
+            message = (
+                f"the case takes {size / 1e6:,.1f} MB to store, and the limit is {MAX_STORED_BYTES / 1e6:.0f} MB. "
+                "Take embedded images or files out of the row."
+            )
+            return case.rejected("write", "too_large", message, broken=True)
         return Kept(case.split, lines)
 
     def convert_batch(self, batch: Batch) -> list[Converted]:

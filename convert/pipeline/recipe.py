@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from convert.case import SourceInfo
-from convert.dataset.hashing import named_hash
 from convert.dataset.manifest import InputFile, NamedFile, Settings
 from convert.flags import flag_of, options_of
 from convert.settings import CaseSettings, EndpointSettings, SourceSettings, Target
-from convert.sources.stream import OpenedSource
+from convert.sources.stream import OpenedSource, SourceFile
 
 
 @dataclass(frozen=True)
@@ -24,13 +23,11 @@ class Recipe:
     inputs: tuple[InputFile, ...]
 
 
-def hashed_inputs(opened: OpenedSource) -> tuple[InputFile, ...]:
+def input_files(opened: OpenedSource) -> list[SourceFile]:
     """The files that are read, then those that the reader consults beside them, such as DDXPlus's evidence codes."""
     names = opened.source.hub.companions if opened.source.hub else ()
     beside = {file.path.parent / Path(name).name: file.split for file in reversed(opened.files) for name in names}
-    files = [(file.path, file.split) for file in opened.files]
-    files += [(path, split) for path, split in beside.items() if path.is_file()]
-    return tuple(InputFile(split=split, **dict(named_hash(path))) for path, split in files)
+    return [*opened.files, *(SourceFile(path, split) for path, split in beside.items() if path.is_file())]
 
 
 def recorded_settings(

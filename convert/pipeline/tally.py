@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Container
 
 from convert.case import Case, Rejected
 from convert.dataset.manifest import UNKNOWN_LICENSE, Counts, JudgeUse, LlmUse, MeasuredQuality, Table
@@ -11,8 +12,11 @@ from convert.settings import Target
 
 
 class RunTally(CaseCounts):
-    def __init__(self) -> None:
+    def __init__(self, corrected: Container[str] = ()) -> None:
         super().__init__()
+        self._corrected = corrected
+        # Those of `corrected` that a row had, whether it was kept or not.
+        self.corrected_ids: set[str] = set()
         self.read = 0
         self.broken = 0
         self.rare_disease_cases = 0
@@ -29,7 +33,7 @@ class RunTally(CaseCounts):
         self._digests: defaultdict[tuple[Target, str], hashlib._Hash] = defaultdict(hashlib.sha256)
 
     def add_kept(self, kept: Kept, case: Case) -> None:
-        self.read += 1
+        self._add_row(case.id, case.split)
         self.count(case)
         self._add_case(case)
         for target, lines in kept.lines.items():
@@ -37,8 +41,7 @@ class RunTally(CaseCounts):
             self._digests[target, kept.split].update(lines)
 
     def add_rejected(self, rejected: Rejected) -> None:
-        self.read += 1
-        self._read_by_split[rejected.split] += 1
+        self._add_row(rejected.id, rejected.split)
         self.broken += rejected.broken
         self.rejections[rejected.reason] += 1
         self.first_rejections.setdefault(rejected.reason, rejected.message.encode(errors="replace").decode())
@@ -74,8 +77,13 @@ class RunTally(CaseCounts):
         passed, failed = self.verdicts["passed"], self.verdicts["failed"]
         return JudgeUse(model=model, passed=passed, failed=failed, unchecked=self.verdicts.total() - passed - failed)
 
+    def _add_row(self, case_id: str, split: str) -> None:
+        self.read += 1
+        self._read_by_split[split] += 1
+        if case_id in self._corrected:
+            self.corrected_ids.add(case_id)
+
     def _add_case(self, case: Case) -> None:
-        self._read_by_split[case.split] += 1
         self._kept_by_split[case.split] += 1
         self.rare_disease_cases += bool(case.rare_diseases)
         self.flags.update(case.flags)

@@ -87,3 +87,22 @@ def test_after_a_kill_between_the_two_renames_the_next_run_puts_it_back(tmp_path
     out.rename(tmp_path / ".out.medconvert-work" / "previous")
     with staging_for(out):
         assert check_files(out) == []
+
+
+@pytest.mark.parametrize("name", ["gradient", "interactive/train-00000-of-00001.parquet"])
+def test_a_users_file_whose_name_the_output_needs_is_kept_under_another(tmp_path, name, caplog):
+    out = convert(tmp_path / "out", questions(1))
+    (out / name).write_text("mine")
+    convert(out, {"test": questions(1), "train": questions(2)}, to=("interactive", "gradient"))
+    assert ((out / f"{name}.kept").read_text(), check_files(out)) == ("mine", [])
+    assert ".kept" in caplog.text
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_a_link_named_like_a_target_is_not_emptied(tmp_path):
+    out = convert(tmp_path / "out", questions(1))
+    (tmp_path / "plots").mkdir()
+    (tmp_path / "plots" / "curve.png").touch()
+    (out / "gradient").symlink_to(tmp_path / "plots")
+    convert(out, questions(1), to=("interactive", "gradient"))
+    assert (out / "gradient.kept" / "curve.png").samefile(tmp_path / "plots" / "curve.png")

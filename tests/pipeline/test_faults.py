@@ -140,7 +140,7 @@ def test_a_killed_run_resumes_and_ends_like_an_unbroken_one(job):
     unbroken = job.build("unbroken")
     assert (unbroken.resumed_rows, unbroken.manifest.flags["duplicate"], unbroken.counts.rejected) == (0, 1, 1)
     assert contents(job.out) == contents(job.folder / "unbroken")
-    assert not list(job.folder.glob(".*work"))
+    assert not list(job.folder.glob(".*medconvert*"))
 
 
 def test_a_dead_worker_ends_the_run_with_a_message(job):
