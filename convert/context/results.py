@@ -118,6 +118,8 @@ def _ends_name(phrase: Tokens, at: int) -> bool:
     token = phrase[at]
     if token.tag in ("preposition", "number", "determiner") and token.word != "of" and has_time(phrase[at : at + 3]):
         return True
+    if token.tag == "conjunction":
+        return has(phrase[at + 1 : at + 2], "finite", "adverb")
     if token.tag == "preposition":
         return token.word not in ("of", "with", "without", "from") and not says(phrase[at + 1 : at + 2], "room")
     return token.tag in _AFTER_NAME and phrase[at - 1].tag not in ("adjective", "determiner", "preposition")

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from convert.case import Case, Fact, Sentence
 from convert.context.pointers import pointers_in
@@ -84,15 +83,18 @@ def _as_written(sentence: Sentence, vignette: str) -> Quote:
 
 def _without_announcements(told: list[list[Reading]]) -> list[list[Reading]]:
     """Drops "A CT was performed" where the next fact gives the CT's result."""
-    places = [(readings, at) for readings in told for at in range(len(readings))]
-    for (readings, at), (next_readings, next_at) in reversed(list(pairwise(places))):
-        one, following = readings[at], next_readings[next_at]
-        if (
-            only_announces_test(one)
-            and not one.fact.time
-            and (one.fact.test or "").lower() in following.fact.text.lower()
-        ):
-            quotes = (Quote("", span) for span in one.fact.spans)
-            next_readings[next_at] = following.reworded(0, 0, "", *quotes)
-            del readings[at]
-    return told
+    kept: list[list[Reading]] = [[] for _ in told]
+    following: list[Reading] = []
+    for readings, own in zip(reversed(told), reversed(kept), strict=True):
+        for one in reversed(readings):
+            if following and _announces(one, following[0]):
+                following[0] = following[0].reworded(0, 0, "", *(Quote("", span) for span in one.fact.spans))
+            else:
+                own.insert(0, one)
+                following = own
+    return kept
+
+
+def _announces(one: Reading, following: Reading) -> bool:
+    is_reported = (one.fact.test or "").lower() in following.fact.text.lower()
+    return is_reported and not one.fact.time and only_announces_test(one)

@@ -6,7 +6,7 @@ from convert.case import Demographics
 from convert.grammar.clauses import is_plural, parse_clause
 from convert.grammar.noun_phrases import head
 from convert.grammar.tokens import Tokens, cued, has, says, supplied
-from convert.text.lexicon import cues
+from convert.text.lexicon import cue_pattern, cues
 
 _SEX_OF = {"she": "female", "her": "female", "he": "male", "his": "male"}
 _OPPOSITE = {"female": "male", "male": "female"}
@@ -31,6 +31,8 @@ class Referents:
         self._age = float("inf") if patient.age_years is None else patient.age_years
         self._latest: dict[str, str] = {}
         self._previous: Tokens = []
+        # From the patient's first vital sign until a relative is named, a pronoun of the other sex is a slip.
+        self._is_measuring = False
 
     def resolve(self, piece: Tokens) -> Tokens:
         """The piece with its subject named, where that is a pronoun which does not mean the patient."""
@@ -42,6 +44,7 @@ class Referents:
         return piece
 
     def mention(self, piece: Tokens) -> None:
+        self._is_measuring |= any(_SEX_OF.get(token.word, "") == self._sex for token in piece) and _is_vital(piece)
         for index, token in enumerate(piece):
             if sex := _relatives().get(token.word):
                 name = token.word.removesuffix("'s")
@@ -49,7 +52,7 @@ class Referents:
                 has_age = any(earlier.word.endswith("-old") for earlier in piece[max(0, index - 2) : index])
                 is_patient = self._age < _ADULT_AGE and (name in ("son", "daughter") or (has_age and sex == self._sex))
                 if not is_patient:
-                    self._latest[sex] = name
+                    self._latest[sex], self._is_measuring = name, False
 
     def end_sentence(self, last_piece: Tokens) -> None:
         self._previous = last_piece
@@ -61,6 +64,7 @@ class Referents:
     def _with_person(self, piece: Tokens, index: int) -> Tokens:
         pronoun, after = piece[index], piece[index + 1 :]
         name = self._person(_SEX_OF[pronoun.word], after) if pronoun.end else None
+        name = "patient" if name and self._is_measuring and _is_vital(after) else name
         is_owner = pronoun.tag == "determiner"
         if name is None or says(piece, name, f"{name}'s") or (is_owner and not has(after[:1], "noun", "adjective")):
             return piece
@@ -76,6 +80,10 @@ class Referents:
         if other and other.cued(f"{sex} relatives", "companions", "clinicians") and not is_plural(other):
             return other.word if other.word not in ("family", "team", "staff", "police", "son", "daughter") else None
         return self._latest.get(sex) if is_opposite or self._age < _SPEAKING_AGE else None
+
+
+def _is_vital(piece: Tokens) -> bool:
+    return bool(cue_pattern("text/measurements", "vital signs").search(" ".join(token.word for token in piece)))
 
 
 def _is_said_of_adults(predicate: Tokens) -> bool:

@@ -1,13 +1,13 @@
 """Checks the words that a fact carries over from earlier sentences, by its own reading of how far they reach."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from convert.case import Fact, Sentence, Span
 from convert.text.lexicon import cue_pattern, cues
 from convert.verification.pairing import Fault
 from convert.verification.people import other_people
-from convert.verification.words import Term, keys, read_terms, term_offsets
+from convert.verification.words import Term, read_terms, term_offsets
 
 _TEST = re.compile(
     r"\b(?:\w{4,}(?:graphy|graph|gram|scopy|centesis)|ct|mri|x-ray|ultrasound|biopsy|physical exam\w*)\b"
@@ -21,33 +21,42 @@ def carried_spans(fact: Fact, sentence: Sentence) -> list[Span]:
 def own_words(fact: Fact, sentence: Sentence, vignette: str) -> str:
     """The fact without what it carries, which leaves what its own sentence has to support."""
     text = fact.text
-    for span in carried_spans(fact, sentence):
-        quoted = [term.key for term in read_terms(span.of(vignette)) if _counts(term)]
+    # The longest first, since a short quote may recur inside a long one.
+    for span in sorted(carried_spans(fact, sentence), key=lambda span: span.start - span.end):
+        quoted = read_terms(span.of(vignette))
         # The check of persons needs the name of whom a pronoun stood for.
-        if quoted and not other_people().issuperset(quoted):
+        if not other_people().issuperset(term.key for term in quoted if _counts(term)):
             text = _without(text, quoted)
     return text
 
 
 def _counts(term: Term) -> bool:
-    return term.role not in ("grammar", "break", "frame") and term.key not in keys("verification/words", "pointing")
+    return term.role not in ("grammar", "break", "frame")
 
 
-def _without(text: str, quoted: list[str]) -> str:
-    """Without these terms and the word that leads up to them, if it has them all in order."""
+def _without(text: str, quoted: list[Term]) -> str:
+    """Without these terms and the words that lead up to them, if it has them all in a row."""
     terms, offsets = read_terms(text), term_offsets(text)
-    places = iter(range(len(terms)))
-    found = [next((at for at in places if terms[at].key == key), None) for key in quoted]
-    if found[0] is None or found[-1] is None:
+    run = _run_of(terms, quoted, lambda term: term.role != "break") or _run_of(terms, quoted, _counts)
+    if not run:
         return text
-    first, last = found[0], found[-1]
-    while first and (terms[first - 1].role == "grammar" or terms[first - 1].text in cues("verification/words", "glue")):
+    first, last = run[0], run[-1]
+    while first and _is_glue(terms[first - 1]):
         first -= 1
     while last + 1 < len(terms) and terms[last + 1].role in ("frame", "grammar") and _ends_soon(terms, last + 1):
         last += 1
-    # Only the quoted terms go, so that nothing else can hide among them.
-    kept = [text[slice(*offsets[at])] for at in range(first, last) if _counts(terms[at]) and at not in found]
-    return " ".join([text[: offsets[first][0]], *kept, text[offsets[last][1] :]]).lstrip(" ,.")
+    return f"{text[: offsets[first][0]]} {text[offsets[last][1] :]}".lstrip(" ,.")
+
+
+def _run_of(terms: list[Term], quoted: list[Term], counts: Callable[[Term], bool]) -> list[int]:
+    wanted = [term.key for term in quoted if counts(term)]
+    places = [at for at, term in enumerate(terms) if counts(term)]
+    runs = (places[start : start + len(wanted)] for start in range(len(places)))
+    return next((run for run in runs if [terms[at].key for at in run] == wanted), [])
+
+
+def _is_glue(term: Term) -> bool:
+    return term.role == "grammar" or term.text in cues("verification/words", "glue")
 
 
 def _ends_soon(terms: list[Term], at: int) -> bool:
@@ -65,12 +74,17 @@ def reach_faults(fact: Fact, sentence: Sentence, vignette: str) -> Iterator[Faul
         quoting = [span for span in fact.spans if _plain(words) in _plain(span.of(vignette))]
         if _plain(words) not in _plain(fact.text) or not (quoting or _plain(words) in _plain(own)):
             yield Fault("wrong_context", f'has the {name} "{words}", which its text and its spans don\'t both state')
-        elif quoting and quoting[-1] in carried_spans(fact, sentence):
+        elif quoting and quoting[-1] in carried_spans(fact, sentence) and not _is_joined(fact, quoting[-1], vignette):
             end = vignette.find(".", quoting[-1].end) + 1 if name == "test" else quoting[-1].end
             between = vignette[end : sentence.span.start].lower()
             has_ended = _has_time_ended if name == "time" else _has_report_ended
             if has_ended(words.lower(), between, own):
                 yield Fault("wrong_context", f'carries "{words}" past where the source has moved on')
+
+
+def _is_joined(fact: Fact, quote: Span, vignette: str) -> bool:
+    """Whether the quote stays in a sentence of its own within the fact, and so speaks only for that one."""
+    return _plain(quote.of(vignette)).rstrip(".") + ". " in _plain(fact.text)
 
 
 def _plain(text: str) -> str:
