@@ -25,6 +25,11 @@ _LEVELS = (1, 20, 40, 60, 80, 100)
 _SENT = "Sent to the model only if given."
 
 
+def joined_columns(names: Iterable[str]) -> str:
+    """Several columns for one field, as a line of CSV."""
+    return ",".join('"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name for name in names)
+
+
 @dataclass(frozen=True, kw_only=True)
 class SourceSettings:
     """How to read a source. `columns` maps our field to the file's column, as in {"vignette": "stem"}."""
@@ -42,6 +47,9 @@ class SourceSettings:
     def __post_init__(self) -> None:
         if self.answer_base not in (None, 0, 1):
             raise ConvertError(f"--answer-base is {self.answer_base!r}. Give 0 or 1.")
+        vars(self)["columns"] = {
+            name: joined_columns(one) if isinstance(one, list | tuple) else one for name, one in self.columns.items()
+        }
 
 
 @dataclass(frozen=True, kw_only=True)

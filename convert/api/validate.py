@@ -38,8 +38,11 @@ _PREVIEWS = 2
 @dataclass(frozen=True, kw_only=True)
 class ValidationSummary:
     source: str
-    verdict: Literal["ready", "has_errors", "unusable"]
-    """`has_errors` if some rows are broken, `unusable` if no row makes a case. The command then exits with 1."""
+    verdict: Literal["ready", "has_errors", "unusable", "check_columns"]
+    """`has_errors` if some rows are broken, `unusable` if no row makes a case. The command then exits with 1.
+
+    `check_columns` if the rows convert, but a column that was not read may hold the case, or a part of it.
+    """
     read: int
     usable: int
     """The rows that a conversion with the default settings keeps."""
@@ -101,10 +104,11 @@ def validate_source(
     checks = survey.tally.results()
     errors = sum(check.count for check in checks if check.severity == "error")
     usable = survey.licenses.total()
+    is_doubtful = any(file.doubt for file in files)
     pinned = replace(settings, revision=opened.info.hub_revision)
     return ValidationSummary(
         source=opened.info.name,
-        verdict="unusable" if not usable else "has_errors" if errors else "ready",
+        verdict="unusable" if not usable else "has_errors" if errors else "check_columns" if is_doubtful else "ready",
         read=usable + survey.unusable.total(),
         usable=usable,
         unusable=dict(survey.unusable.most_common()),
@@ -187,6 +191,8 @@ class _Survey:
             message = f"No licence is stated for {self.licenses[None]:,} of the cases. Declare one with --license."
             yield Finding("", "missing_license", "warning", message)
         for file in files:
+            if file.doubt:
+                yield Finding("", "unused_text", "warning", file.doubt, file.path.name)
             if file.encoding == "cp1252" and not opened.settings.encoding:
                 message = "The file is not UTF-8 and is read as Windows-1252. If signs look wrong, pass --encoding."
                 yield Finding("", "assumed_encoding", "warning", message, file.path.name)

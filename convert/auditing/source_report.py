@@ -34,6 +34,8 @@ class FileReading:
     unused_columns: tuple[str, ...] = ()
     answer_base: int | None = None
     """What the answers count from, if they are numbers."""
+    doubt: str | None = None
+    """Why the vignette may be in other columns than those that were read, and how to settle it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +87,7 @@ def describe_reading(file: SourceFile, cases: Iterator[Case | Rejected], setting
         columns=dict(cases.layout.fields),
         unused_columns=cases.layout.unused,
         answer_base=cases.answers.used_base,
+        doubt=cases.layout.doubt or None,
     )
 
 
@@ -133,7 +136,7 @@ def write_spec(opened: OpenedSource, readings: Sequence[FileReading]) -> str | N
     info, settings = opened.info, opened.settings
     shared = {field: list(names) for field, names in layouts[0].items() if all(o.get(field) == names for o in layouts)}
     columns = {field: "" for field, column in settings.columns.items() if not column} | {
-        field: names if field in ("options", "metadata") else names[0] for field, names in shared.items()
+        field: names if names[1:] or field in ("options", "metadata") else names[0] for field, names in shared.items()
     }
     bases = {reading.answer_base for reading in readings}
     files = defaultdict(list)

@@ -11,6 +11,7 @@ import typer
 
 from convert.errors import ConvertError
 from convert.flags import options_of
+from convert.settings import joined_columns
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -46,15 +47,17 @@ def _parameters(group: type) -> Iterator[Parameter]:
 
 
 def _parse_columns(pairs: list[str]) -> dict[str, str]:
-    columns: dict[str, str] = {}
+    columns: dict[str, list[str]] = {}
     for pair in pairs:
         field, equals, column = (part.strip() for part in pair.partition("="))
         if not equals:
             raise ConvertError(f"--map {pair}: write FIELD=COLUMN, as in --map vignette=stem.")
         field = field.lower().replace("-", "_")
-        if columns.setdefault(field, column) != column:
-            raise ConvertError(f"--map names {field} twice. Several columns go in one list: --map options=a,b,c,d.")
-    return columns
+        if column not in columns.setdefault(field, []):
+            columns[field].append(column)
+        if len(columns[field]) > 1 and field not in ("vignette", "options", "metadata"):
+            raise ConvertError(f"--map names {field} twice. Only vignette, options and metadata take several columns.")
+    return {field: joined_columns(names) if names[1:] else names[0] for field, names in columns.items()}
 
 
 def _parse_levels(typed: str) -> list[int]:

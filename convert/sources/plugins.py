@@ -37,7 +37,7 @@ def plugin_source(entry: EntryPoint) -> Source:
     source = source_from(parse_spec(content, place), Path())
     if rows is None:
         return source
-    return replace(source, read=TableReader(source.info.name, table=partial(_rows, rows, place)))
+    return replace(source, read=TableReader(source.info.name, own_data=True, table=partial(_rows, rows, place)))
 
 
 def _rows(

@@ -78,7 +78,7 @@ def find_source(name: str) -> Source:
             raise ConvertError(_unknown(name, [*builtin_names(), *plugins]))
     title = path.resolve().name if path.name in ("", "..") else path.name
     slug = _slug(title if path.is_dir() else Path(title.lower().removesuffix(".gz")).stem)
-    return Source(SourceInfo(slug, title), TableReader(slug), files=((path, None),))
+    return Source(SourceInfo(slug, title), TableReader(slug, own_data=True), files=((path, None),))
 
 
 def _slug(name: str) -> str:
@@ -91,7 +91,7 @@ def _hub_source(repo_id: str) -> Source:
         raise ConvertError(f"hf:{repo_id} is not a Hub data set. Write hf:OWNER/NAME, with --config and --revision.")
     slug = _slug(repo_id.partition("/")[2])
     homepage = f"https://huggingface.co/datasets/{repo_id}"
-    return Source(SourceInfo(slug, repo_id, homepage=homepage, hub_id=repo_id), TableReader(slug))
+    return Source(SourceInfo(slug, repo_id, homepage=homepage, hub_id=repo_id), TableReader(slug, own_data=True))
 
 
 def _unknown(name: str, known: list[str]) -> str:

@@ -10,8 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from convert.case import SourceInfo
 from convert.errors import ConvertError, require_known_format
-from convert.settings import SourceSettings
-from convert.sources.fields.columns import joined_columns
+from convert.settings import SourceSettings, joined_columns
 from convert.sources.fields.table_reader import TableReader
 from convert.sources.files.text_files import parse_yaml_file
 from convert.sources.source import Source
@@ -27,8 +26,8 @@ class _Model(BaseModel):
 class SpecColumns(_Model):
     """The column of each field. One that is left out is looked for under its usual names; "" means there is none."""
 
-    vignette: str | None = None
-    """The case text, with or without its question."""
+    vignette: str | list[str] | None = None
+    """The case text, with or without its question. Several columns make one case, with their names as headings."""
     question: str | None = None
     options: str | list[str] | None = None
     """One column that holds all the options, or one column for each."""
@@ -123,7 +122,7 @@ def source_from(spec: SourceSpec, folder: Path) -> Source:
             homepage=spec.homepage,
             hub_id=spec.hub.id if spec.hub else None,
         ),
-        TableReader(spec.name),
+        TableReader(spec.name, own_data=True),
         defaults=SourceSettings(
             columns=columns,
             answer_base=spec.answer_base,

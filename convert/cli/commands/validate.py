@@ -76,7 +76,7 @@ def _sections(summary: "ValidationSummary") -> Iterator[tuple[str, list[str]]]:
     yield "Unusable rows", [line for check in summary.checks if check.unusable for line in _check_lines(check)]
     yield "Findings", [line for check in summary.checks if not check.unusable for line in _check_lines(check)]
     yield "Preview", [line for case in summary.preview for line in _preview_lines(case)]
-    if summary.spec and summary.usable:
+    if summary.spec and summary.usable and not any(file.doubt for file in summary.files):
         yield f"As a source spec (save it here as {summary.source}.yaml)", summary.spec.splitlines()
     yield "Verdict", list(_verdict_lines(summary))
 
@@ -127,6 +127,9 @@ def _preview_lines(case: "CasePreview") -> Iterator[str]:
 def _verdict_lines(summary: "ValidationSummary") -> Iterator[str]:
     if summary.verdict == "unusable":
         yield "Not fit to convert: no row makes a case. Check the columns above; --map FIELD=COLUMN changes them."
+        return
+    if doubt := next((file.doubt for file in summary.files if file.doubt), None):
+        yield f"Check the columns first. {doubt}"
         return
     if summary.errors:
         rows = "1 row is" if summary.errors == 1 else f"{summary.errors:,} rows are"

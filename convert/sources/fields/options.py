@@ -12,7 +12,8 @@ from convert.sources.files.rows import RowError, cell_text, plain_name
 from convert.sources.ids import letters_and_digits
 
 _KEY_NAMES = ("key", "letter", "label", "id")
-_TEXT_NAMES = ("text", "value", "content", "option", "choice", "answer")
+_TEXT_NAMES = ("text", "value", "content", "option", "choice", "answer", "answertext", "optiontext")
+_MARK_NAMES = ("correct", "iscorrect", "isanswer", "isright")
 _LABEL = r"[(\[]?([A-Za-z]|\d\d?)(?:[)\]]|[.:](?!\S)|\.\)| [-–](?= ))"
 _LEADING_LABEL = re.compile(rf"{_LABEL}\s*")
 _LINE_LABEL = re.compile(rf"^[ \t]{{0,8}}(?:[-*] )?{_LABEL}", re.MULTILINE)
@@ -37,11 +38,22 @@ def read_options(cells: Sequence[object]) -> tuple[Option, ...]:
     raise RowError("bad_options", f"the options are {cell_text(value)[:60]!r}, which is not a list. Correct the row.")
 
 
+def marks_its_answer(value: object) -> bool:
+    """Whether these are options that say which is right: [{"text": "Asthma", "is_correct": true}, ...]."""
+    return any(
+        _pick(item, _MARK_NAMES) is not None and _pick(item, _TEXT_NAMES) is not None for item in _records(value)
+    )
+
+
 def marked_correct(value: object) -> str:
-    """The answer of options that say so themselves: [{"text": "Asthma", "is_correct": true}, ...]."""
-    items = [item for item in value if isinstance(item, Mapping)] if isinstance(value, list) else []
-    marked = (item for item in items if _pick(item, ("correct", "iscorrect")) is True)
+    marked = (item for item in _records(value) if cell_text(_pick(item, _MARK_NAMES)).lower() in ("true", "1", "yes"))
     return " and ".join(cell_text(_pick(item, _TEXT_NAMES)) for item in marked)
+
+
+def _records(value: object) -> list[Mapping[object, object]]:
+    if isinstance(value, str) and value.lstrip("[ \n").startswith("{"):
+        value = _parse_literal(value.strip())
+    return [item for item in value if isinstance(item, Mapping)] if isinstance(value, list) else []
 
 
 def with_letters(options: tuple[Option, ...]) -> tuple[Option, ...]:

@@ -4,8 +4,10 @@ import re
 
 from convert.case import MAX_VIGNETTE_CHARACTERS
 from convert.sources.fields.answers import GivenAnswer
-from convert.sources.fields.columns import ColumnLayout
+from convert.sources.fields.chats import chat_answer
+from convert.sources.fields.layout import ColumnLayout
 from convert.sources.fields.options import cut_options, marked_correct, read_options, without_options
+from convert.sources.fields.records import case_text
 from convert.sources.files.rows import InputRow, RowError, cell_text
 from convert.sources.ids import letters_and_digits
 
@@ -13,21 +15,20 @@ _ANSWER_LINE = re.compile(r"\n[ \t]*(?:correct )?answer[ \t]*:([^\n]*)\Z", re.IG
 
 
 def _prose(field: str, row: InputRow, layout: ColumnLayout) -> str:
-    value = layout.value(field, row.values)
-    if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        return " ".join(value).strip()
-    if isinstance(value, str) or not cell_text(value):
-        return cell_text(value)
-    raise RowError("not_text", f"{layout.columns(field)[0]!r} is {str(value)[:60]}, not text. Correct the row.")
+    return case_text({column: row.values.get(column) for column in layout.columns(field)})
 
 
 def _one_answer(field: str, row: InputRow, layout: ColumnLayout) -> str:
     value = layout.value(field, row.values)
-    if isinstance(value, list):
-        return " and ".join(map(cell_text, value))
-    if isinstance(value, dict):
+    # Without a column of its own, the answer may be the last turn of the chat that holds the case.
+    if field == "answer" and (
+        reply := chat_answer(value if cell_text(value) else layout.value("vignette", row.values))
+    ):
+        return reply
+    parts = value if isinstance(value, list) else [value]
+    if any(isinstance(part, dict | list) for part in parts):
         raise RowError("not_text", f"{layout.columns(field)[0]!r} is {str(value)[:60]}, not text. Correct the row.")
-    return cell_text(value)
+    return " and ".join(map(cell_text, parts))
 
 
 def read_question(row: InputRow, layout: ColumnLayout) -> tuple[str, GivenAnswer]:
@@ -59,6 +60,8 @@ def question_apart(stem: str, question: str, has_options: bool) -> tuple[str, st
         from convert.questions.finding import find_question
 
         spans = find_question(stem, has_options=has_options).spans
-        if not any(span.end > len(record) for span in spans):
+        # What follows the question in its own column, such as "Give it in metric units.", is no finding either.
+        end = max((span.end for span in spans), default=0)
+        if end <= len(record) or letters_and_digits(stem[end:]):
             return record, question
     return stem, ""

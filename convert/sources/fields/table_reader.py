@@ -1,5 +1,6 @@
 """Turns the rows of a table into cases. Most sources are this reader with a few settings."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -7,19 +8,20 @@ from itertools import chain, islice
 from pathlib import Path
 
 from convert.case import Case, MetadataItem, Option, Rejected
-from convert.errors import ConvertError
 from convert.licenses import normalise_license
 from convert.settings import SourceSettings
 from convert.sources.fields.answers import AnswerReader, GivenAnswer, is_letter, is_open_answer
-from convert.sources.fields.columns import ColumnLayout, find_layout, is_usual_name
+from convert.sources.fields.columns import leaf, names_part, split_columns, usual_names
+from convert.sources.fields.contents import Contents
+from convert.sources.fields.layout import ColumnLayout, find_layout
 from convert.sources.fields.options import with_letters
 from convert.sources.fields.questions import question_apart, read_question
 from convert.sources.files.rows import BrokenRow, InputRow, RowError, cell_text, plain_name
 from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
-from convert.text.demographics import has_patient
 
 _HEAD_ROWS = 200
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,6 +55,8 @@ class TableReader:
     table: Callable[[Path, SourceSettings], Iterator[InputRow | BrokenRow]] = read_table
     # Adds what only this source knows.
     finish: Callable[[Case, InputRow], Case] | None = None
+    # Whether the columns are unknown to us, so that the case may lie in several, or in another than its name suggests.
+    own_data: bool = False
 
     def __call__(self, path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
         return TableCases(self, path, settings)
@@ -76,21 +80,17 @@ class TableCases(Iterator[Case | Rejected]):
         """Rows of JSON need not share their keys, so the layout grows as new ones turn up."""
         rows = map(self._prepared, self._reader.table(self._path, self._settings))
         head = list(islice(rows, _HEAD_ROWS))
-        lengths = _usual_lengths([row for row in head if isinstance(row, InputRow)])
+        contents = Contents([row.values for row in head if isinstance(row, InputRow)])
         layout = None
         for row in chain(head, rows):
-            if isinstance(row, InputRow) and (layout is None or not row.values.keys() <= lengths.keys()):
-                lengths = {**_usual_lengths([row]), **lengths} if layout else lengths
-                layout = find_layout(lengths, self._settings.columns, self._path.name)
-                if "vignette" not in self._settings.columns:
-                    _require_record(layout, [row for row in head if isinstance(row, InputRow)][:20], self._path.name)
+            if isinstance(row, InputRow) and (contents.add_columns(row.values) or layout is None):
+                layout = find_layout(contents, self._settings.columns, self._path.name, self._reader.own_data)
             yield row, layout or ColumnLayout({})
 
     def _prepared(self, row: InputRow | BrokenRow) -> InputRow | BrokenRow:
         if isinstance(row, BrokenRow):
             return row
-        whole = {plain_name(column) for column in self._settings.columns.values()}
-        return InputRow(dict(_flattened(row.values, whole)), row.number, row.place)
+        return InputRow(dict(_flattened(row.values, self._settings.columns)), row.number, row.place)
 
     def _question(self, row: InputRow, layout: ColumnLayout) -> tuple[str, GivenAnswer]:
         stem, given = read_question(row, layout)
@@ -109,6 +109,8 @@ class TableCases(Iterator[Case | Rejected]):
 
     def _rows_with_layout(self) -> Iterator[InputRow | BrokenRow]:
         for row, layout in self._rows():
+            if layout.doubt and not self.layout.doubt:
+                _log.warning("%s: %s", self._path.name, layout.doubt)
             self.layout = layout
             yield row
 
@@ -158,39 +160,26 @@ class TableCases(Iterator[Case | Rejected]):
         return self._reader.finish(case, row) if self._reader.finish else case
 
 
-def _require_record(layout: ColumnLayout, rows: list[InputRow], file: str) -> None:
-    """A column of bare questions must not pass for the vignettes while those go under a name that we don't know."""
-
-    def patients(column: str) -> int:
-        return sum(
-            isinstance(text := row.values.get(column), str) and " " in text and has_patient(text) for row in rows
-        )
-
-    (vignette,) = layout.columns("vignette")
-    others = (*layout.columns("metadata"), *layout.unused)
-    if is_usual_name(vignette, "question") and others and patients(vignette) * 4 < len(rows):
-        best = max(others, key=patients)
-        if patients(best) * 2 > len(rows):
-            raise ConvertError(
-                f"{file}: {vignette!r} holds no patients, but {best!r} does. "
-                f'Say which is the vignette, as in --map "vignette={best}".'
-            )
-
-
-def _flattened(values: Mapping[str, object], whole: set[str], prefix: str = "") -> Iterator[tuple[str, object]]:
-    """{"data": {"Question": ...}} gives the column "data.Question". A dict of options stays whole."""
+def _flattened(
+    values: Mapping[str, object], mapped: Mapping[str, str], prefix: str = ""
+) -> Iterator[tuple[str, object]]:
+    """{"data": {"Question": ...}} gives the column "data.Question"."""
     for name, value in values.items():
         column = f"{prefix}{name}".strip()
-        nested = isinstance(value, dict) and column.count(".") < 3 and not is_usual_name(name, "options")
-        if nested and isinstance(value, dict) and not whole & {plain_name(name), plain_name(column)}:
-            yield from _flattened(value, whole, f"{column}.")
+        if isinstance(value, dict) and not _stays_whole(column, value, mapped):
+            yield from _flattened(value, mapped, f"{column}.")
         else:
             yield column, value
 
 
-def _usual_lengths(rows: list[InputRow]) -> dict[str, float]:
-    lengths: dict[str, float] = {}
-    for row in rows:
-        for column, value in row.values.items():
-            lengths[column] = lengths.get(column, 0) + len(cell_text(value)) / len(rows)
-    return lengths
+def _stays_whole(column: str, record: Mapping[str, object], mapped: Mapping[str, str]) -> bool:
+    """Options do, and so does a case or a part of one, unless the record has other fields inside it."""
+    names = {name: field for field, names in mapped.items() for name in (names, *split_columns(names))}
+    fields = {field for name, field in names.items() if plain_name(name) in (leaf(column), plain_name(column))}
+    if fields - {"vignette"} or column.count(".") >= 3 or leaf(column) in usual_names("options"):
+        return True
+    inner = {plain_name(str(key)) for key in record}
+    is_entered = any(name.startswith(f"{column}.") or (plain_name(name) in inner and not fields) for name in names)
+    if is_entered or not inner.isdisjoint(usual_names("vignette", "question", "options", "answer")):
+        return False
+    return bool(fields) or names_part(column) or leaf(column) in usual_names("vignette")

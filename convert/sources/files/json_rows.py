@@ -7,7 +7,8 @@ from itertools import islice
 from typing import Any, TextIO
 
 from convert.errors import ConvertError
-from convert.sources.fields.columns import is_usual_name
+from convert.sources.fields.chats import chat_turns
+from convert.sources.fields.columns import is_usual_name, names_part
 
 # Where the row is ("line 4"), and its values or what is wrong with it.
 PlacedValues = tuple[str, dict[str, object] | str]
@@ -152,7 +153,7 @@ def _objects(file: TextIO, name: str) -> Iterator[PlacedValues]:
 
 def _rows_within(document: dict[str, Any], name: str) -> list[Any] | None:
     parts = list(document.values())
-    if any(is_usual_name(key, "vignette", "question") and isinstance(part, str) for key, part in document.items()):
+    if any(_holds_case(key, part) for key, part in document.items()):
         return None
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         return [dict(zip(map(str, document["columns"]), cells, strict=False)) for cells in document["data"]]
@@ -169,6 +170,11 @@ def _rows_within(document: dict[str, Any], name: str) -> list[Any] | None:
     if len(tables) > 1:
         raise ConvertError(f"{name} holds several lists of rows ({', '.join(tables)}). Save each as a file of its own.")
     return lists[tables[0]] if tables else None
+
+
+def _holds_case(key: str, part: object) -> bool:
+    is_named = is_usual_name(key, "vignette", "question") or names_part(key)
+    return is_named if isinstance(part, str) else bool(chat_turns(part))
 
 
 def _rows_of_columns(columns: dict[str, list[Any]], name: str) -> list[Any]:

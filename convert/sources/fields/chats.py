@@ -1,0 +1,51 @@
+"""Rows in the chat formats that models are trained on: the user's turn is the case, the assistant's the answer."""
+
+import json
+import re
+
+from convert.sources.files.rows import RowError, cell_text
+
+_ROLES = {"user": "user", "human": "user", "assistant": "assistant", "gpt": "assistant", "model": "assistant"}
+_STATED_ANSWER = re.compile(
+    r"(?:^|(?<=\. ))[ *#]*(?:(?:so|therefore|thus),? )?(?:the )?(?:final |correct )?answer\b[ *]*(?:is\b:?|:)(.+)$",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def chat_turns(value: object) -> list[tuple[str, str]]:
+    """Each turn's role and text, without the system's. Empty if the value is no chat."""
+    if isinstance(value, str) and re.match(r'\[\s*\{\s*"', value):
+        try:
+            value = json.loads(value)
+        except (ValueError, RecursionError):
+            return []
+    if not isinstance(value, list) or not all(isinstance(turn, dict) for turn in value):
+        return []
+    turns = [(_ROLES.get(str(turn.get("role", turn.get("from"))).lower()), turn) for turn in value]
+    return [(role, _text(turn.get("content", turn.get("value", turn.get("parts"))))) for role, turn in turns if role]
+
+
+def _text(content: object) -> str:
+    parts = content if isinstance(content, list) else [content]
+    return "\n".join(filter(None, (cell_text(part.get("text") if isinstance(part, dict) else part) for part in parts)))
+
+
+def is_chat_reply(value: object) -> bool:
+    return {role for role, _ in chat_turns(value)} == {"assistant"}
+
+
+def chat_case(column: str, turns: list[tuple[str, str]]) -> str:
+    roles = [role for role, _ in turns]
+    if "assistant" in roles and "user" in roles[roles.index("assistant") :]:
+        raise RowError(
+            "several_turns",
+            f"{column!r} is a dialogue with {roles.count('user')} turns of the user. Put the whole case in one turn.",
+        )
+    return "\n\n".join(text for role, text in turns if role == "user")
+
+
+def chat_answer(value: object) -> str:
+    """The assistant's reply without its thinking or, where it states an answer after its reasons, that answer."""
+    reply = "\n".join(text for role, text in chat_turns(value) if role == "assistant").rpartition("</think>")[2]
+    stated = _STATED_ANSWER.findall(reply)
+    return (stated[-1].strip(" *.") if stated else "") or reply.strip()
