@@ -1,5 +1,6 @@
 """The records that every source becomes and every target is a view of."""
 
+import zlib
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -30,6 +31,7 @@ Visibility = Literal["opening", "on_request", "withheld"]
 Method = Literal["rule", "llm", "correction"]
 QuestionType = Literal["diagnosis", "treatment", "next_step", "mechanism", "other"]
 AnswerOrigin = Literal["source", "rule", "llm", "correction"]
+Verdict = Literal["accepted", "corrected"]
 Sex = Literal["female", "male"]
 Flag = Literal[
     "missing_figure",
@@ -159,6 +161,28 @@ class Quality:
 
 
 @dataclass(frozen=True, slots=True)
+class Departure:
+    """A way in which a correction leaves the source, as the audit's check of that name finds it."""
+
+    check: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What corrections files did to a case. `verdict` is null unless one of them says that the case was reviewed."""
+
+    verdict: Verdict | None = None
+    reviewers: tuple[str, ...] = ()
+    note: str | None = None
+    # The facts are no longer those that the reviewer read.
+    outdated: bool = False
+    # A sentence for each edit that could not be made.
+    unapplied: tuple[str, ...] = ()
+    departures: tuple[Departure, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class ReportContext:
     """What a case report says outside its narrative. It is evidence for the diagnosis and never becomes a fact."""
 
@@ -199,7 +223,6 @@ class Case:
     facts_given: bool = False
     patient: Demographics = Demographics()
     initial_presentation: str = ""
-    opening_corrected: bool = False
 
     diagnosis: str | None = None
     differential: tuple[str, ...] = ()
@@ -212,6 +235,7 @@ class Case:
     quality: Quality = Quality()
     # Other answers that a reviewer counts as right, beside `answer`.
     accepted_answers: tuple[str, ...] = ()
+    review: Review | None = None
 
     @property
     def title(self) -> str:
@@ -222,6 +246,12 @@ class Case:
     def known_facts(self) -> tuple[Fact, ...]:
         """The only facts that a patient or a doctor may be given. The vignette may hold the withheld ones too."""
         return tuple(fact for fact in self.facts if fact.visibility != "withheld")
+
+    @property
+    def facts_digest(self) -> str:
+        """Changes when the text of any fact does."""
+        texts = "\n".join(fact.text for fact in self.facts)
+        return f"{zlib.crc32(texts.encode(errors='replace')):08x}"
 
     def facts_by_sentence(self) -> list[list[Fact]]:
         """The facts of each sentence. A fact that also quotes an earlier sentence belongs with its last span."""
@@ -234,6 +264,9 @@ class Case:
 
     def flagged(self, *flags: Flag) -> Self:
         return replace(self, flags=tuple(sorted({*self.flags, *flags}))) if flags else self
+
+    def unflagged(self, *flags: Flag) -> Self:
+        return replace(self, flags=tuple(flag for flag in self.flags if flag not in flags))
 
     def rejected(self, stage: str, reason: str, message: str, *, broken: bool = False) -> "Rejected":
         located = f"{self.place}: {message}" if self.place else message

@@ -61,7 +61,9 @@ class CaseSettings:
         Sequence[Flag], CliOption(f"Reject cases with this flag; repeatable. {', '.join(get_args(Flag))}.", "FLAG")
     ] = ()
     open_ended: Annotated[bool, CliOption("Keep diagnosis questions only, and remove their options.")] = False
-    corrections: Annotated[Path | None, CliOption("A reviewer's fixes, by case id.", "FILE")] = None
+    corrections: Annotated[
+        Path | Sequence[Path] | None, CliOption("A reviewer's fixes, by case id; repeatable.", "FILE")
+    ] = None
     orphanet: Annotated[Path | None, CliOption("A copy of Orphanet's en_product1.xml.", "FILE")] = None
     allow_licenses: Annotated[
         Sequence[str], CliOption("Keep only cases under this licence; repeatable.", "SPDX", "--allow-license")

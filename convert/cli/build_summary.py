@@ -72,15 +72,28 @@ def _models(manifest: "Manifest") -> Iterator[str]:
 
 
 def _notes(manifest: "Manifest") -> Iterator[str]:
-    if corrections := manifest.corrections:
-        yield f"Corrections: {len(corrections.cases):,} matched a case"
-        if corrections.unmatched:
-            yield f"  No case has these ids, so their corrections did nothing: {', '.join(corrections.unmatched)}"
+    yield from correction_lines(manifest)
     if manifest.orphanet and manifest.counts.kept:
         yield f"Cases with a rare disease: {manifest.rare_disease_cases:,}" + (
             ", by the small embedded vocabulary (`convert fetch orphanet` gets the full one)"
             if manifest.orphanet.embedded
             else f", by {manifest.orphanet.name} ({manifest.orphanet.release})"
+        )
+
+
+def correction_lines(manifest: "Manifest") -> Iterator[str]:
+    if corrections := manifest.corrections:
+        yield f"Corrections: {len(corrections.cases):,} matched a case"
+        if corrections.unmatched:
+            yield f"  No case has these ids, so their corrections did nothing: {', '.join(corrections.unmatched)}"
+        for case_id, one in corrections.cases.items():
+            yield from (f"  Not applied in {case_id}: {message}" for message in one.unapplied)
+            yield from (f"  Applied in {case_id}, but check that it is meant: {text}" for text in one.departures)
+    if review := manifest.review:
+        outdated = f"; the facts of {review.outdated:,} have changed since they were read" if review.outdated else ""
+        yield (
+            f"Reviewed: {review.accepted + review.corrected:,} of {manifest.counts.kept:,} cases "
+            f"({review.accepted:,} accepted, {review.corrected:,} corrected){outdated}"
         )
 
 

@@ -37,7 +37,7 @@ def _parameters(group: type) -> Iterator[Parameter]:
         kind, default = hints[name], getattr(defaults, name)
         if name == "levels":
             kind, default = str, ",".join(map(str, default))
-        elif name == "columns" or get_origin(kind) is Sequence:
+        elif name in ("columns", "corrections") or get_origin(kind) is Sequence:
             kind, default = list[str] | None, None
         # The settings class reads a date, and checks a choice that has a metavar in place of the list of choices.
         elif kind == date | None or (get_origin(kind) is Literal and option.metavar):

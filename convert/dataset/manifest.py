@@ -111,14 +111,27 @@ class JudgeUse(Stored):
 
 class CorrectedCase(Stored):
     reason: str | None = None
-    changes: tuple[str, ...] = Field(default=(), description="Any of drop, answer_key, answer, opening and facts.")
+    changes: tuple[str, ...] = Field(default=(), description="The correction's keys that change something.")
     waivers: dict[str, str] = Field(default={}, description="An audit check's name, and why its finding is accepted.")
+    reviewed: bool = False
+    unapplied: tuple[str, ...] = Field(default=(), description="The edits that could not be made.")
+    departures: tuple[str, ...] = Field(default=(), description="How it leaves the source, beyond what it waives.")
 
 
 class CorrectionsUse(Stored):
     file: NamedFile
     cases: dict[str, CorrectedCase] = Field(description="The corrections that matched a case, by its id.")
     unmatched: tuple[str, ...] = Field(default=(), description="Ids in the file that the source doesn't have.")
+    more_files: tuple[NamedFile, ...] = Field(default=(), description="The files that were combined with the first.")
+
+
+class ReviewCounts(Stored):
+    """The kept cases that somebody has reviewed."""
+
+    accepted: int
+    corrected: int
+    outdated: int = Field(description="Those of them whose facts have changed since they were read.")
+    reviewers: dict[str, int] = Field(description="Cases by reviewer, where the name is known.")
 
 
 class Manifest(Stored):
@@ -148,6 +161,7 @@ class Manifest(Stored):
     orphanet: VocabularyInfo | None = Field(default=None, description="The names that rare diseases were tagged with.")
     targets: dict[Target, dict[str, Table]] = Field(description="By target, then by split; no split is empty.")
     files: dict[str, FileHash] = Field(description="The shards and rejected.jsonl, by path relative to the folder.")
+    review: ReviewCounts | None = None
 
     def rows_digest(self, target: Target) -> str:
         """Changes whenever any row of the target does. In the card, it keeps `datasets` from loading stale rows."""

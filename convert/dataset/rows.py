@@ -18,6 +18,7 @@ from convert.case import (
     Quality,
     QuestionType,
     RareDisease,
+    Review,
     Section,
     Span,
 )
@@ -63,6 +64,7 @@ class Row(Stored):
     flags: tuple[str, ...] = Field(description="Reasons for caution, such as missing_figure or duplicate.")
     quality: Quality = Field(description="This case's verification.")
     accepted_answers: tuple[str, ...] = Field(default=(), description="Other answers that a reviewer counts as right.")
+    review: Review | None = Field(default=None, description="Who reviewed or corrected the case, and with what result.")
 
     @classmethod
     def rows_of(cls, case: Case, settings: CaseSettings) -> Iterator[Self]:

@@ -3,10 +3,10 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from convert.errors import ConvertError
+from convert.files import local_paths
 from convert.flags import flag_of
 from convert.llm.endpoint import resolve_endpoint
 from convert.pipeline.ray_session import check_ray
@@ -24,13 +24,14 @@ def checked_targets(to: str | Iterable[str]) -> tuple[Target, ...]:
 
 
 def with_files(settings: Group, *names: str) -> Group:
-    """The settings, with each of these fields as the path of a file that exists."""
+    """The settings, with each of these fields as the path of a file that exists, or of several."""
     for name in names:
         if (typed := getattr(settings, name)) is not None:
-            file: Any = Path(typed).expanduser()
-            if not file.is_file():
-                raise ConvertError(f"{flag_of(name)} {typed}: there is no such file. Check the path.")
-            settings = replace(settings, **{name: file})
+            files = [path.expanduser() for path in local_paths(typed)]
+            if missing := next((path for path in files if not path.is_file()), None):
+                raise ConvertError(f"{flag_of(name)} {missing}: there is no such file. Check the path.")
+            value: Any = files[0] if len(files) == 1 else tuple(files) or None
+            settings = replace(settings, **{name: value})
     return settings
 
 

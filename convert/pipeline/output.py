@@ -132,6 +132,7 @@ class Output:
             answer_origins=ranked(tally.answer_origins),
             rare_disease_cases=tally.rare_disease_cases,
             quality=tally.quality(),
+            review=tally.review(),
             targets={
                 target: {
                     split: tally.table(target, split, names) for (of, split), names in shards.items() if of == target

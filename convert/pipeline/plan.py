@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from convert.case import Stage
-from convert.corrections.applying import CorrectCase, CorrectFacts
-from convert.corrections.file import Corrections, load_corrections
+from convert.corrections.applying import ApplyReview, CorrectCase, ReplaceFacts
+from convert.corrections.combining import Corrections, load_corrections
+from convert.files import local_paths
 from convert.labelling.facts import label_facts
 from convert.llm.client import ChatClient
 from convert.pipeline.converter import Converter
@@ -38,9 +39,8 @@ class References:
 
     @classmethod
     def load(cls, settings: CaseSettings) -> "References":
-        return cls(
-            TagRareDiseases(settings.orphanet), load_corrections(settings.corrections) if settings.corrections else None
-        )
+        files = local_paths(settings.corrections or ())
+        return cls(TagRareDiseases(settings.orphanet), load_corrections(*files) if files else None)
 
 
 @dataclass(frozen=True)
@@ -70,17 +70,18 @@ def fact_stages(
         clean_case,
         FilterArticles(settings.allow_licenses, settings.published_after) if filters else None,
         separate_question,
-        CorrectCase(corrections) if corrections else None,
+        CorrectCase(corrections, settings.open_ended) if corrections else None,
         split_record,
         keep_failed_sentences_whole,
         SplitWithModel(client, llm) if client and llm else None,
         add_context,
         label_facts,
-        CorrectFacts(corrections) if corrections else None,
+        ReplaceFacts(corrections) if corrections else None,
         find_diagnosis,
         StructureWithModel(client, llm) if client and llm else None,
         withhold_facts,
         ChooseOpening(settings.opening),
+        ApplyReview(corrections) if corrections else None,
     ]
     return [stage for stage in stages if stage]
 

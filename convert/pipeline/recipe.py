@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from convert.case import SourceInfo
 from convert.dataset.manifest import InputFile, NamedFile, Settings
+from convert.files import local_paths
 from convert.flags import flag_of, options_of
 from convert.settings import CaseSettings, EndpointSettings, SourceSettings, Target
 from convert.sources.stream import OpenedSource, SourceFile
@@ -53,7 +54,7 @@ def rebuild_command(
         words += ["--to", target]
     files = [
         *(("--input", path) for path in inputs),
-        ("--corrections", cases.corrections),
+        *(("--corrections", path) for path in local_paths(cases.corrections or ())),
         ("--orphanet", cases.orphanet),
     ]
     for flag, path in files:

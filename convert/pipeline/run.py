@@ -48,7 +48,7 @@ class Conversion:
             self.recipe,
             self.plan.settings,
             references.tagger.vocabulary_info,
-            references.corrections and references.corrections.file,
+            references.corrections and references.corrections.files,
             resolve_endpoint(self.plan.endpoint).url if self.plan.uses_model else None,
         ]
 
@@ -78,6 +78,6 @@ class Conversion:
             **vars(self.recipe),
             "llm": tally.llm_use(settings.llm) if settings.llm else None,
             "judge": tally.judge_use(settings.judge) if settings.judge else None,
-            "corrections": references.corrections.use(tally.corrected_ids) if references.corrections else None,
+            "corrections": references.corrections and references.corrections.use(tally.corrected_ids, tally.reviews),
             "orphanet": references.tagger.vocabulary_info,
         }

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Container
 
-from convert.case import Case, Rejected
+from convert.case import Case, Rejected, Review
 from convert.dataset.manifest import UNKNOWN_LICENSE, Counts, JudgeUse, LlmUse, MeasuredQuality, Table
 from convert.dataset.rows import Kept
 from convert.reporting.counts import MILLION, CaseCounts, ranked
@@ -17,6 +17,7 @@ class RunTally(CaseCounts):
         self._corrected = corrected
         # Those of `corrected` that a row had, whether it was kept or not.
         self.corrected_ids: set[str] = set()
+        self.reviews: dict[str, Review] = {}
         self.read = 0
         self.broken = 0
         self.rare_disease_cases = 0
@@ -85,6 +86,8 @@ class RunTally(CaseCounts):
 
     def _add_case(self, case: Case) -> None:
         self._kept_by_split[case.split] += 1
+        if case.review and case.id in self._corrected:
+            self.reviews[case.id] = case.review
         self.rare_disease_cases += bool(case.rare_diseases)
         self.flags.update(case.flags)
         self.licenses[case.license or UNKNOWN_LICENSE] += 1

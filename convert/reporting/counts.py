@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from convert.case import Case
+from convert.dataset.manifest import ReviewCounts
 
 # Shares are summed as whole millionths: a sum of floats would depend on the order of the cases.
 MILLION = 1_000_000
@@ -16,6 +17,8 @@ class CaseCounts:
         self.verdicts: Counter[str | None] = Counter()
         # By the name of the field of Quality.
         self.sums: Counter[str] = Counter()
+        self._reviews: Counter[str] = Counter()
+        self._reviewers: Counter[str] = Counter()
 
     def count(self, case: Case) -> None:
         self.cases += 1
@@ -25,6 +28,13 @@ class CaseCounts:
             self.sums[name] += getattr(case.quality, name) or 0
         for name in ("coverage", "grounding"):
             self.sums[name] += round(getattr(case.quality, name) * MILLION)
+        if case.review and case.review.verdict:
+            self._reviews.update({case.review.verdict: 1, "outdated": int(case.review.outdated)})
+            self._reviewers.update(case.review.reviewers)
+
+    def review(self) -> ReviewCounts | None:
+        counts = {name: self._reviews[name] for name in ("accepted", "corrected", "outdated")}
+        return ReviewCounts(**counts, reviewers=ranked(self._reviewers)) if self._reviews else None
 
 
 def ranked(counts: Mapping[str, int]) -> dict[str, int]:

@@ -15,17 +15,16 @@ NO_PATIENT_OPENING = "Ask for the information that you need."
 
 @dataclass(frozen=True)
 class ChooseOpening:
-    """Keeps an opening that a reader or a correction has set, and marks the facts that the opening states."""
+    """Keeps an opening that a reader has set, and marks the facts that the opening states."""
 
     style: OpeningStyle = "minimal"
 
     def __call__(self, case: Case) -> Case:
         opening = case.initial_presentation
-        if not case.opening_corrected:
-            # A reader that writes the opening has marked its facts too.
-            if opening and self.style == "minimal" and not _leaks(opening, case):
-                return case
-            opening = next((text for text in self._candidates(case) if not _leaks(text, case)), "")
+        # A reader that writes the opening has marked its facts too.
+        if opening and self.style == "minimal" and not _leaks(opening, case):
+            return case
+        opening = next((text for text in self._candidates(case) if not _leaks(text, case)), "")
         if not opening:
             opening = bare_opening(case.patient) if is_about_patient(case) else NO_PATIENT_OPENING
             case = case if self.style == "demographics" else case.flagged("no_complaint")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from convert import CaseSettings, ConvertError, audit_dataset
-from convert.corrections.file import load_corrections
+from convert.corrections.combining import load_corrections
 from convert.dataset.folder import read_cases, read_manifest
 from convert.errors import CheckFailedError
 from convert.sources.ids import case_id
@@ -106,7 +106,7 @@ def test_yaml_as_editors_save_it(tmp_path, encoding):
     ("text", "message"),
     [
         ("", "has no `cases:`"),
-        ("format_version: 2\ncases: {}", "Upgrade medconvert"),
+        ("format_version: 3\ncases: {}", "Upgrade medconvert"),
         ("cases:\n  a: {drop: true}\n  a: {answer_key: B}", "`a` is given twice"),
         ("cases:\n\ta: {drop: true}", "line 2: not valid YAML"),
         ("cases:\n  - a", "no dash"),

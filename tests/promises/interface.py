@@ -54,7 +54,9 @@ def breaches(released, current):
     found = []
     for place, before in released.items():
         now, kind = current.get(place, []), place.rpartition(": ")[2]
-        found += [f"{place} lost {item}" for item in before if item not in now]
+        # An option that may now be repeated still works when it is given once.
+        kept = {*now, *(item.replace(", repeatable", "") for item in now)}
+        found += [f"{place} lost {item}" for item in before if item not in kept]
         if kind in ORDERED and set(before) <= set(now) and now[: len(before)] != before:
             found.append(f"{place} changed order")
         found += [f"{place} gained {item}" for item in now if item not in before and item.endswith(REQUIRED)]

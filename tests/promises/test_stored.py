@@ -35,7 +35,9 @@ def test_a_source_spec_gives_the_same_cases(spec, tmp_path):
 
 def test_corrections_apply_as_they_did(tmp_path):
     manifest, (keyed, rewritten) = convert_ward(tmp_path / "out", corrections=STORED / "corrections.yaml")
-    assert manifest.corrections.model_dump(mode="json") == json.loads((STORED / "corrections_use.json").read_text())
+    assert (
+        manifest.corrections.model_validate_json((STORED / "corrections_use.json").read_text()) == manifest.corrections
+    )
     assert (keyed.answer_key, keyed.answer_origin) == ("B", "correction")
     assert rewritten.initial_presentation == "A 19-year-old man presents with wheezing."
     assert rewritten.facts[-1].text == "He keeps two cats."
