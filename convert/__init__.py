@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from convert.api.build import build_dataset as build_dataset
     from convert.api.consult import ConsultationSummary as ConsultationSummary
     from convert.api.consult import run_consultations as run_consultations
+    from convert.api.curate import CurationSummary as CurationSummary
+    from convert.api.curate import merge_datasets as merge_datasets
+    from convert.api.curate import select_cases as select_cases
     from convert.api.diff import DiffSummary as DiffSummary
     from convert.api.diff import diff_datasets as diff_datasets
     from convert.api.export import ExportSummary as ExportSummary
@@ -53,6 +56,7 @@ _NAMES = {
     "api.audit": "AuditSummary audit_dataset",
     "api.build": "BuildSummary build_dataset",
     "api.consult": "ConsultationSummary run_consultations",
+    "api.curate": "CurationSummary merge_datasets select_cases",
     "api.diff": "DiffSummary diff_datasets",
     "api.export": "ExportSummary export_dataset",
     "api.publish": "PublishSummary publish_dataset",

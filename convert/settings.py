@@ -18,6 +18,8 @@ from convert.flags import CliOption, explains_flags, flag_of
 Target = Literal["interactive", "structured", "gradient"]
 OpeningStyle = Literal["minimal", "first-sentence", "demographics"]
 FactOrder = Literal["source", "clinical", "random"]
+# Likeness to earlier cases is worked out only where it is to be dropped, so no row has it as a flag.
+Droppable = Literal[Flag, "near_duplicate"]
 Engine = Literal["local", "ray"]
 Choice = TypeVar("Choice", bound=str)
 
@@ -58,7 +60,8 @@ class CaseSettings:
 
     opening: Annotated[OpeningStyle, CliOption("What the doctor is told at the start.")] = "minimal"
     drop: Annotated[
-        Sequence[Flag], CliOption(f"Reject cases with this flag; repeatable. {', '.join(get_args(Flag))}.", "FLAG")
+        Sequence[Droppable],
+        CliOption(f"Reject cases with this flag; repeatable. {', '.join(get_args(Droppable))}.", "FLAG"),
     ] = ()
     open_ended: Annotated[bool, CliOption("Keep diagnosis questions only, and remove their options.")] = False
     corrections: Annotated[
@@ -88,7 +91,7 @@ class CaseSettings:
                 raise ConvertError(f"{flag} is {model!r}. Give the name of a model, or leave the option out.")
         # One spelling, so that the same job always gives the same manifest. The class is frozen, hence `vars`.
         vars(self).update(
-            drop=chosen("--drop", self.drop, get_args(Flag)),
+            drop=chosen("--drop", self.drop, get_args(Droppable)),
             allow_licenses=tuple(sorted(set(_split(self.allow_licenses)))),
             published_after=_day(self.published_after),
             levels=_levels(self.levels),

@@ -14,11 +14,12 @@ from convert.flags import explains_flags
 from convert.llm.exchange import Usage
 from convert.pipeline.checks import check_together, checked_targets, with_files
 from convert.pipeline.output import Output
+from convert.pipeline.own_rows import refuse_own_rows
 from convert.pipeline.plan import Plan, References
 from convert.pipeline.recipe import Recipe, input_files, rebuild_command, recorded_settings
 from convert.pipeline.run import Conversion
 from convert.pipeline.watch import WatchedInput
-from convert.reporting.card import load_call, load_template
+from convert.reporting.card import load_template, local_load_call
 from convert.settings import CaseSettings, EndpointSettings, RunSettings, SourceSettings, Target
 from convert.sources.stream import open_source
 
@@ -80,6 +81,7 @@ def build_dataset(
     plan = Plan(targets, case_settings, endpoint, References.load(case_settings), run.dry_run)
 
     opened = open_source(name, inputs=paths, split=split, sample=sample, limit=limit, settings=source_settings)
+    refuse_own_rows(opened)
     pinned = replace(source_settings, revision=opened.info.hub_revision or source_settings.revision)
     settings = recorded_settings(pinned, case_settings, endpoint, sample=sample, split=split, limit=limit)
     files = input_files(opened)
@@ -102,7 +104,7 @@ def build_dataset(
         problems=_problems(manifest, output.vanishing, folder),
         counts=manifest.counts,
         rejection_examples=output.tally.first_rejections,
-        load=_load_line(manifest, folder) if written and manifest.counts.kept else None,
+        load=local_load_call(manifest, folder) if written and manifest.counts.kept else None,
         resumed_rows=output.resumed_rows,
         seconds=round(time.monotonic() - started, 2),
         usage=conversion.usage,
@@ -127,8 +129,3 @@ def _problems(manifest: Manifest, vanishing: list[str], folder: Path) -> tuple[s
             "Add --overwrite to replace it anyway, or name another --out."
         )
     return tuple(problems)
-
-
-def _load_line(manifest: Manifest, folder: Path) -> str:
-    # `datasets` takes a bare name such as "csv" or "text" for one of its own loaders.
-    return load_call(manifest, folder.as_posix() if len(folder.parts) > 1 else f"./{folder}")

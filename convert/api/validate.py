@@ -26,6 +26,7 @@ from convert.errors import ConvertError, require_count
 from convert.files import AnyPath, is_one_of, listed, local_paths
 from convert.flags import explains_flags
 from convert.pipeline.converter import run_stages
+from convert.pipeline.own_rows import refuse_own_rows
 from convert.pipeline.plan import plan_stages
 from convert.settings import CaseSettings, SourceSettings
 from convert.sources.registry import needs_spec
@@ -85,6 +86,7 @@ def validate_source(
     name, paths, settings = os.fspath(source), local_paths(inputs), source_settings or SourceSettings()
     require_count("--limit", limit)
     opened = open_source(name, inputs=paths, split=split, sample=sample, limit=limit, settings=settings)
+    refuse_own_rows(opened)
     others = CaseIndex()
     read_files = [Path(name), *(file.path for file in opened.files)]
     for other in listed(against):

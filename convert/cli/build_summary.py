@@ -1,6 +1,7 @@
 """The summary that a conversion prints."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
@@ -26,9 +27,7 @@ def show_build(summary: "BuildSummary", *, dry_run: bool) -> None:
     if dry_run:
         lines.append("This was a dry run: nothing was written or sent.")
     if summary.written:
-        lines.append(f"Wrote {summary.out} ({', '.join(manifest.targets)}). Browse it in {summary.out / 'report.html'}")
-    if summary.load:
-        lines += ["", "    from datasets import load_dataset", f"    {summary.load}"]
+        lines += written_lines(manifest, summary.out, summary.load)
     print("\n".join(map(printable, lines)).rstrip())
 
 
@@ -39,10 +38,20 @@ def _rows(summary: "BuildSummary") -> Iterator[str]:
         yield from (f"  {split}: {_counts(counts)}" for split, counts in manifest.splits.items())
     if summary.resumed_rows:
         yield f"Resumed after the {summary.resumed_rows:,} rows that an earlier run had finished."
+    yield from rejection_lines(manifest, summary.rejection_examples)
+
+
+def rejection_lines(manifest: "Manifest", examples: Mapping[str, str]) -> Iterator[str]:
     if manifest.rejections:
         yield "Rejected, with the first example of each reason:"
     for reason, count in manifest.rejections.items():
-        yield f"  {reason} {count:,}: {shorten(summary.rejection_examples[reason], EXAMPLE_WIDTH)}"
+        yield f"  {reason} {count:,}: {shorten(examples[reason], EXAMPLE_WIDTH)}"
+
+
+def written_lines(manifest: "Manifest", out: Path, load: str | None) -> Iterator[str]:
+    yield f"Wrote {out} ({', '.join(manifest.targets)}). Browse it in {out / 'report.html'}"
+    if load:
+        yield from ("", "    from datasets import load_dataset", f"    {load}")
 
 
 def _cases(manifest: "Manifest") -> Iterator[str]:
@@ -55,9 +64,9 @@ def _cases(manifest: "Manifest") -> Iterator[str]:
             f"{quality.sentences_kept_whole:,} of {quality.sentences:,} sentences failed and went in whole"
         )
     if manifest.flags:
-        yield f"Flags: {_listed(manifest.flags)} (--drop FLAG leaves such cases out)"
+        yield f"Flags: {listed_counts(manifest.flags)} (--drop FLAG leaves such cases out)"
     if len(manifest.licenses) > 1:
-        yield f"Licences: {_listed(manifest.licenses)}"
+        yield f"Licences: {listed_counts(manifest.licenses)}"
 
 
 def _models(manifest: "Manifest") -> Iterator[str]:
@@ -101,5 +110,5 @@ def _counts(counts: "Counts") -> str:
     return f"{counts.read:,} read, {counts.kept:,} kept, {counts.rejected:,} rejected"
 
 
-def _listed(counts: Mapping[str, int]) -> str:
+def listed_counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{name} {count:,}" for name, count in counts.items())

@@ -1,6 +1,7 @@
 """The entry point: finds the commands, and turns errors into a message and an exit code."""
 
 import pkgutil
+import re
 import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -59,18 +60,33 @@ def run(arguments: list[str]) -> None:
     if arguments == ["help"]:
         arguments = ["--help"]
     if arguments and arguments[0] not in (*group.commands, "-h", "--help", "--version"):
-        _refuse_misspelt_command(arguments, group.commands)
+        _refuse_unknown_command(arguments, group.commands)
         arguments = ["build", *arguments]
     group.main(arguments, prog_name="convert")
 
 
-def _refuse_misspelt_command(arguments: list[str], names: Iterable[str]) -> None:
+def _refuse_unknown_command(arguments: list[str], names: Iterable[str]) -> None:
     """It would be taken for a source, and get an error about the wrong command."""
     word = arguments[0]
-    if any(argument.partition("=")[0] == "--to" for argument in arguments) or Path(word).suffix:
+    has_target = any(argument.partition("=")[0] == "--to" for argument in arguments)
+    if has_target or not re.fullmatch(r"\w[\w-]*", word) or Path(word).exists() or _is_source(word):
         return
-    if close := get_close_matches(word.lower(), list(names), n=1, cutoff=0.7):
-        raise ConvertError(f"{word!r} is not a command. Did you mean {close[0]}?")
+    close = get_close_matches(word.lower(), list(names), n=1, cutoff=0.7)
+    hint = f"Did you mean {close[0]}?" if close else f"The commands are: {', '.join(sorted(names))}."
+    raise ConvertError(
+        f"{word!r} is not a command. {hint} "
+        "To convert a source, run `convert SOURCE --to TARGET`; `convert sources` lists the built-in ones."
+    )
+
+
+def _is_source(name: str) -> bool:
+    from convert.sources.registry import find_source
+
+    try:
+        find_source(name)
+    except ConvertError:
+        return False
+    return True
 
 
 def main() -> None:

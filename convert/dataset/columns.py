@@ -1,5 +1,6 @@
 """The row types as Arrow schemas."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -16,6 +17,13 @@ _SCALARS = {str: "string", int: "int64", float: "float64", bool: "bool"}
 @cache
 def arrow_schema(target: Target) -> pa.Schema:
     return pa.schema(list(_arrow_type(ROW_TYPES[target])))
+
+
+def leaf_names(fields: Iterable[pa.Field], prefix: str = "") -> Iterator[str]:
+    """The columns and their parts that hold plain values, as in `facts.spans.start`."""
+    for field in fields:
+        kind = field.type.value_type if pa.types.is_list(field.type) else field.type
+        yield from leaf_names(kind, f"{prefix}{field.name}.") if pa.types.is_struct(kind) else [prefix + field.name]
 
 
 def _arrow_type(annotation: Any) -> pa.DataType:

@@ -69,9 +69,11 @@ def read_cases(folder: Path, split: str | None = None) -> Iterator[Case]:
             try:
                 yield case_of(row, target, name)
             except ValidationError as error:
-                raise ConvertError(
-                    f"{folder}, case {row['id']}: the row is damaged ({_first_problem(error)}). Convert it again."
-                ) from error
+                raise damaged_row(folder, row["id"], error) from error
+
+
+def damaged_row(folder: Path, row_id: str, error: ValidationError) -> ConvertError:
+    return ConvertError(f"{folder}, case {row_id}: the row is damaged ({_first_problem(error)}). Convert it again.")
 
 
 def read_shards(paths: Iterable[Path], columns: list[str] | None = None) -> Iterator[dict[str, Any]]:

@@ -34,7 +34,7 @@ def find_case(folder: Path, typed: str) -> Found:
     manifest = read_manifest(folder)
     target = fullest_target(manifest.targets)
     wanted = typed.strip().rsplit("@", 1)[0]
-    starts = (wanted, f"{manifest.source.name}-{wanted}")
+    starts = (wanted, *(f"{name}-{wanted}" for name in manifest.sources or [manifest.source.name]))
     by_source: dict[str, _Entry] = {}
     by_start: dict[str, _Entry] = {}
     for entry in _entries(folder, target, manifest.targets[target]):

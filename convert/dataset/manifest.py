@@ -134,6 +134,36 @@ class ReviewCounts(Stored):
     reviewers: dict[str, int] = Field(description="Cases by reviewer, where the name is known.")
 
 
+class SelectOptions(Stored):
+    """The options of `convert select`."""
+
+    where: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+    against: tuple["Parent", ...] = ()
+    count: int | None = None
+    stratify: str | None = None
+    seed: int = 0
+
+
+class Parent(Stored):
+    """A folder that `merge` or `select` read. From `tool_version` on, the fields are its manifest's."""
+
+    name: str = Field(description="The folder's name without its location, or OWNER/NAME@VERSION.")
+    is_release: bool = False
+    rows: dict[Target, str] = Field(description="For each target, the digest of its rows that its card gives.")
+    tool_version: str
+    source: SourceInfo
+    command: str
+    settings: Settings = Settings()
+    spec: NamedFile | None = None
+    inputs: tuple[InputFile, ...] = ()
+    counts: Counts
+    corrections: CorrectionsUse | None = None
+    orphanet: VocabularyInfo | None = None
+    parents: tuple["Parent", ...] = ()
+    selection: SelectOptions | None = None
+
+
 class Manifest(Stored):
     """What a converted folder holds and how it was made."""
 
@@ -162,6 +192,9 @@ class Manifest(Stored):
     targets: dict[Target, dict[str, Table]] = Field(description="By target, then by split; no split is empty.")
     files: dict[str, FileHash] = Field(description="The shards and rejected.jsonl, by path relative to the folder.")
     review: ReviewCounts | None = None
+    sources: dict[str, int] = Field(default={}, description="Kept cases by the name of their source.")
+    parents: tuple[Parent, ...] = Field(default=(), description="The folders that `merge` or `select` took cases from.")
+    selection: SelectOptions | None = Field(default=None, description="How `select` chose among its parent's cases.")
 
     def rows_digest(self, target: Target) -> str:
         """Changes whenever any row of the target does. In the card, it keeps `datasets` from loading stale rows."""

@@ -126,6 +126,7 @@ class Output:
             splits=tally.splits(),
             broken=tally.broken,
             rejections=ranked(tally.rejections),
+            sources=ranked(tally.sources),
             flags=ranked(tally.flags),
             licenses=ranked(tally.licenses),
             question_types=ranked(tally.question_types),

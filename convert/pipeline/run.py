@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Generator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,7 @@ from convert.pipeline.engines import Runner
 from convert.pipeline.plan import Plan
 from convert.pipeline.progress import expected_rows
 from convert.pipeline.recipe import Recipe
+from convert.pipeline.repeats import without_repeats
 from convert.pipeline.tally import RunTally
 from convert.pipeline.watch import WatchedInput
 from convert.settings import RunSettings, Target
@@ -57,7 +59,8 @@ class Conversion:
 
     def outcomes(self, finished: int) -> Generator[Converted]:
         corrections, runner = self.plan.references.corrections, Runner(self.plan, self.run)
-        rows = self.source.cases(corrections.keyed_ids if corrections else ())
+        read = partial(self.source.cases, corrections.keyed_ids if corrections else ())
+        rows = without_repeats(read) if "near_duplicate" in self.plan.settings.drop else read()
         try:
             # The finished rows are read again, since they decide which later rows are repeats.
             yield from runner.outcomes(islice(rows, finished, None))

@@ -18,11 +18,13 @@ class RunTally(CaseCounts):
         # Those of `corrected` that a row had, whether it was kept or not.
         self.corrected_ids: set[str] = set()
         self.reviews: dict[str, Review] = {}
+        self.corrected_kept_ids: set[str] = set()
         self.read = 0
         self.broken = 0
         self.rare_disease_cases = 0
         self.rejections: Counter[str] = Counter()
         self.first_rejections: dict[str, str] = {}
+        self.sources: Counter[str] = Counter()
         self.flags: Counter[str] = Counter()
         self.licenses: Counter[str] = Counter()
         self.question_types: Counter[str] = Counter()
@@ -89,6 +91,9 @@ class RunTally(CaseCounts):
         if case.review and case.id in self._corrected:
             self.reviews[case.id] = case.review
         self.rare_disease_cases += bool(case.rare_diseases)
+        self.sources[case.source] += 1
+        if case.id in self._corrected:
+            self.corrected_kept_ids.add(case.id)
         self.flags.update(case.flags)
         self.licenses[case.license or UNKNOWN_LICENSE] += 1
         self.question_types[case.question_type] += 1

@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, TemplateError, TemplateSyntaxError
 
 from convert.dataset.folder import CARD
+from convert.dataset.lineage import conversions_of, deriving_steps, distinct_sources, rebuilding_commands
 from convert.dataset.manifest import Manifest
 from convert.dataset.releases import Release
 from convert.dataset.rows import ROW_TYPES, Row
@@ -43,11 +44,16 @@ def read_card(path: Path) -> str:
 def render_card(manifest: Manifest, folder: Path, *, template: Path | None = None) -> str:
     """The card of a folder whose shards are in place."""
     articles, more_articles = credited_articles(manifest, folder)
+    conversions = conversions_of(manifest)
     common = Row.model_fields
     row_types = {target: ROW_TYPES[target] for target in manifest.targets}
     context = {
         "manifest": manifest,
         "source": manifest.source,
+        "conversions": conversions,
+        "sources": distinct_sources(conversions),
+        "commands": rebuilding_commands(manifest),
+        "steps": deriving_steps(manifest),
         "title": title_of(manifest),
         "example": example_case(manifest, folder),
         "articles": articles,
@@ -85,6 +91,11 @@ def load_call(manifest: Manifest, place: str, revision: str | None = None) -> st
     split = "test" if "test" in splits else next(iter(splits), "test")
     pinned = f', revision="{revision}"' if revision else ""
     return f'load_dataset({json.dumps(place, ensure_ascii=False)}, "{target}", split="{split}"{pinned})'
+
+
+def local_load_call(manifest: Manifest, folder: Path) -> str:
+    # `datasets` takes a bare name such as "csv" or "text" for one of its own loaders.
+    return load_call(manifest, folder.as_posix() if len(folder.parts) > 1 else f"./{folder}")
 
 
 @cache

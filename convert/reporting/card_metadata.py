@@ -8,6 +8,7 @@ import pyarrow as pa
 import yaml
 
 from convert.dataset.folder import read_schema
+from convert.dataset.lineage import conversions_of
 from convert.dataset.manifest import Manifest
 from convert.dataset.rows import ROW_TYPES
 from convert.errors import ConvertError
@@ -52,7 +53,11 @@ def _split(card: str, place: str) -> tuple[dict[str, Any], str]:
 
 
 def _description(manifest: Manifest) -> dict[str, Any]:
-    source = manifest.source
+    conversions = conversions_of(manifest)
+    origins = (
+        one.source.hub_id or ("original" if one.settings.sample else f"extended|{one.source.name}")
+        for one in conversions
+    )
     rows = sum(table.rows for tables in manifest.targets.values() for table in tables.values())
     tags = {
         "medical": True,
@@ -60,7 +65,7 @@ def _description(manifest: Manifest) -> dict[str, Any]:
         "interactive": "interactive" in manifest.targets,
         "atomic-facts": True,
         "rare-diseases": manifest.rare_disease_cases > 0,
-        "synthetic": source.synthetic,
+        "synthetic": any(one.source.synthetic for one in conversions),
         "medconvert": True,
     }
     return {
@@ -70,7 +75,7 @@ def _description(manifest: Manifest) -> dict[str, Any]:
         "tags": [tag for tag, applies in tags.items() if applies],
         "annotations_creators": ["machine-generated"],
         "size_categories": [_SIZES[min(max(len(str(rows)) - 3, 0), len(_SIZES) - 1)]],
-        "source_datasets": [source.hub_id or ("original" if manifest.settings.sample else f"extended|{source.name}")],
+        "source_datasets": list(dict.fromkeys(origins)),
     }
 
 

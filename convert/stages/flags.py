@@ -34,7 +34,7 @@ def require_askable_facts(case: Case) -> Case | Rejected:
 
 @dataclass(frozen=True)
 class DropFlagged:
-    flags: Sequence[Flag]
+    flags: Sequence[str]
 
     def __call__(self, case: Case) -> Case | Rejected:
         flag = next((flag for flag in self.flags if flag in case.flags), None)

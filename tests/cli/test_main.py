@@ -22,6 +22,11 @@ def test_a_source_is_not_taken_for_a_misspelt_command(line, message, tmp_path, m
         run(shlex.split(line))
 
 
+def test_an_unknown_command_is_named_as_one():
+    with pytest.raises(ConvertError, match=r"'combine' is not a command. The commands are: audit, .*merge"):
+        run(["combine", "a", "b", "--out", "c"])
+
+
 def test_help_is_also_a_word(capsys):
     with pytest.raises(SystemExit) as stopped:
         run(["help"])

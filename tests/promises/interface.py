@@ -85,11 +85,11 @@ def _parameters(function):
     ]
 
 
-def _class(place, kind):
+def _class(place, kind, within=()):
     fields = _fields(kind)
     yield f"{place}: fields", list(fields)
     for name, hint in fields.items():
-        yield from _hint(f"{place}.{name}", hint)
+        yield from _hint(f"{place}.{name}", hint, (*within, kind))
     own = [base for base in kind.__mro__ if _is_ours(base)]
     members = sorted({name for base in own for name in vars(base) if not name.startswith(("_", "model_"))} - {*fields})
     yield f"{place}: members", members
@@ -107,12 +107,13 @@ def _fields(kind):
     return {name: get_type_hints(kind)[name] for name in names}
 
 
-def _hint(place, hint):
+def _hint(place, hint, within=()):
     parts = list(_parts(hint))
     if choices := [str(choice) for part in parts if get_origin(part) is Literal for choice in get_args(part)]:
         yield f"{place}: choices", list(dict.fromkeys(choices))
     for kind in filter(_is_ours, parts):
-        yield from _class(place, kind)
+        # A type may hold itself, as a folder's parents have parents.
+        yield from _class(place, kind, within) if kind not in within else ()
 
 
 def _parts(hint):

@@ -1,0 +1,1 @@
+"""New folders from converted ones: merging them, and selecting among their cases."""
