@@ -80,7 +80,8 @@ def _is_empty(tokens: Tokens, at: int) -> bool:
     if end is None or not end or has(after[:end], "noun", "preposition"):
         return False
     if after[end].word in ("that", "whether", "if"):
-        return True
+        # "It is unclear if" is empty, and "it hurts less if" is not.
+        return after[0].classes.verb == "be" or cued(after[:end], "linking") or has(after[:end], "participle")
     # "It radiates to the back" and "it is tender to touch" are about something.
     rest = tokens[at + end + 2 :]
     is_judged = end > 1 and not after[end - 1].cued("aspect", "linking") and not cued(rest[:1], "examining")
@@ -103,7 +104,7 @@ def _phrases(tokens: Tokens) -> Iterator[Pointer]:
             start -= 1
         phrase, before, after = tokens[start:end], tokens[:start], tokens[end : end + 1]
         noun = phrase[-1]
-        if says(before, noun.word, noun.classes.singular) or says(after, "of") or len(phrase) < 2:
+        if says(before, noun.word, noun.classes.singular) or says(after, "of") or len(phrase) < 2 or not noun.word:
             continue
         if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):
             continue

@@ -8,14 +8,17 @@ from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.results import named_test
 from convert.context.things import Thing, is_a, things_in
 from convert.context.times import AMOUNT, UNIT, Moment
+from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import kind_of
 from convert.grammar.tokens import has, index_of, says
+from convert.text.lexicon import cues
 
 _DURATION = re.compile(
     rf"\b(?:(?:past|last) (?P<past>(?:{AMOUNT} )?{UNIT})|for (?P<for>{AMOUNT} {UNIT})"
     rf"|(?P<history>{AMOUNT}-{UNIT}) history|with (?P<with>{AMOUNT} {UNIT}) of)\b",
     re.IGNORECASE,
 )
+_OTHER_PERIOD = re.compile(rf"\b(?:{UNIT} ago|since|recent {UNIT}|recently|lately)\b", re.IGNORECASE)
 # A fact with more of them is a tangle that is better left as it is.
 _MOST_POINTERS = 3
 _LONGEST_CARE = 8
@@ -59,6 +62,8 @@ class Memory:
         match pointer.kind:
             case "pronoun":
                 return self._for_pronoun(pointer, reading)
+            case "event":
+                return self._for_event(pointer, reading)
             case "period":
                 return self._for_period(reading)
             case "moment":
@@ -67,7 +72,6 @@ class Memory:
                 return self._for_demonstrative(pointer, reading)
             case "definite":
                 return self._for_noun(pointer, reading)
-        return None
 
     def _for_pronoun(self, pointer: Pointer, reading: Reading) -> Wording | None:
         clause = reading.clause
@@ -76,22 +80,43 @@ class Memory:
         shows = clause and is_subject and clause.main_verb.cued("finding") and not clause.is_passive
         if shows and last and (test := named_test(last)):
             return mid_sentence(test.name.text, reading.vignette), (test.name,)
-        speaks = bool(clause and is_subject and clause.main_verb.cued("speech", "opinion") and not clause.is_passive)
+        thing = self._group() if _is_done_by_people(pointer, clause) else self._only_fit(pointer)
+        if thing is None:
+            return None
+        words, quotes = _named(thing, reading)
+        is_owner = pointer.noun.word in ("its", "their")
+        return words + ("" if not is_owner else "'" if words.endswith("s") else "'s"), quotes
+
+    def _group(self) -> Thing | None:
+        """The people of "they say": the last sentence's, or else the only ones that the case has named."""
+        for sentences in (self._things[-2:], self._things):
+            groups = [one for things in sentences for one in things if one.is_person and one.is_plural]
+            subjects = [one for one in groups if one.is_subject and not one.is_background]
+            if chosen := subjects or groups:
+                return chosen[-1] if len({one.noun.word for one in chosen}) == 1 else None
+        return None
+
+    def _only_fit(self, pointer: Pointer) -> Thing | None:
+        """What this sentence or the last is about, or else the one thing in it that agrees with the pronoun."""
         for things in reversed(self._things[-2:]):
             fitting = [one for one in things if one.is_plural == pointer.is_plural and not one.is_aside]
-            fitting = [one for one in fitting if (pointer.is_plural if one.is_person else not speaks)]
+            fitting = [one for one in fitting if pointer.is_plural or not one.is_person]
             if pointer.is_plural and (self._are_people_told or pointer.noun.word == "their"):
                 fitting = [one for one in fitting if one.is_person or one.is_finding]
-            people = [one for one in fitting if one.is_person and speaks]
-            topics = [one for one in fitting if one.is_subject and (one.is_finding or one.is_person)]
-            chosen = people or topics or [one for one in fitting if not one.is_background] or fitting
-            if len({one.noun.word for one in chosen}) == 1 and chosen[-1].is_whole:
-                words, quotes = _named(chosen[-1], reading)
-                is_owner = pointer.noun.word in ("its", "their")
-                return words + ("" if not is_owner else "'" if words.endswith("s") else "'s"), quotes
-            if fitting:
+            if pointer.kind == "event" and any(not one.is_finding for one in fitting):
                 return None
+            topics = [one for one in fitting if one.is_subject and (one.is_finding or one.is_person)]
+            if chosen := topics or [one for one in fitting if not one.is_background] or fitting:
+                return chosen[-1] if len({one.noun.word for one in chosen}) == 1 and chosen[-1].is_whole else None
         return None
+
+    def _for_event(self, pointer: Pointer, reading: Reading) -> Wording | None:
+        """In "This began last week", the only finding of the sentence before."""
+        clause = reading.clause
+        is_course = clause and clause.main_verb.classes.verb in cues("context/references", "course")
+        is_own_sentence = clause and clause.subject == pointer.tokens and not self._readings[-1]
+        thing = self._only_fit(pointer) if is_course and is_own_sentence else None
+        return _named(thing, reading) if thing else None
 
     def _for_period(self, reading: Reading) -> Wording | None:
         """The length of the illness, if the last sentence to give a time gave just that."""
@@ -99,12 +124,14 @@ class Memory:
             found = [(one, match) for one in readings for match in _DURATION.finditer(one.fact.text)]
             if len({match[match.lastgroup or 0] for _, match in found}) == 1:
                 earlier, match = found[-1]
-                quote = earlier.quote_text(match[match.lastgroup or 0])
+                length = match[match.lastgroup or 0]
+                # "The past 3 months" may itself have been made from "a 3-month history".
+                quote = earlier.quote_text(length) or earlier.quote_text(re.sub(r" (\w+)s$", r"-\1", length))
                 is_ongoing = match.lastgroup == "past" or not earlier.is_past or readings is self._readings[0]
                 if quote is None or not is_ongoing or re.match(r"(?i)an? |a few", quote.text):
                     return None
                 return _the_past(quote)
-            if found or any(re.search(rf"\b{UNIT} ago|\bsince\b", one.fact.text) for one in readings):
+            if found or any(_OTHER_PERIOD.search(one.fact.text) for one in readings):
                 return None
         return None
 
@@ -120,13 +147,13 @@ class Memory:
             return self._last_care(reading)
         if wording := self._for_noun(pointer, reading):
             return wording
-        is_same_illness = all(not one.is_background and not one.is_past for one in self._readings[-2:][0][-1:])
-        is_clear = kind_of(pointer.tokens) in ("whole", "local") and not is_a(pointer.noun, "illness", "bouts")
-        if (is_clear or (is_a(pointer.noun, "illness", "bouts") and is_same_illness)) and not says(
-            pointer.tokens, "same"
-        ):
-            return f"the {reading.fact.text[pointer.tokens[1].start : pointer.noun.start + len(pointer.noun.word)]}", ()
-        return None
+        # After "Last year he had a rash", "these symptoms" are not those of today.
+        last = self._readings[-2][-1:] if len(self._readings) > 2 else []
+        is_today = not any(one.is_background and one.is_past for one in last)
+        is_clear = is_today if is_a(pointer.noun, "illness", "bouts") else kind_of(pointer.tokens) in ("whole", "local")
+        if not is_clear or says(pointer.tokens, "same"):
+            return None
+        return f"the {reading.fact.text[pointer.tokens[1].start : pointer.noun.start + len(pointer.noun.word)]}", ()
 
     def _for_noun(self, pointer: Pointer, reading: Reading) -> Wording | None:
         """Adds the side or site with which the same noun was first named, unless it was named in two ways."""
@@ -162,9 +189,21 @@ class Memory:
         return " and ".join(mid_sentence(quote.text, reading.vignette) for quote in known), known
 
 
+def _is_done_by_people(pointer: Pointer, clause: Clause | None) -> bool:
+    """As in "they say" and "they applied a toxin". Findings mostly are something, or do something to nobody."""
+    if clause is None or clause.subject != pointer.tokens or clause.is_passive or not pointer.is_plural:
+        return False
+    verb = clause.main_verb
+    if verb.classes.verb in cues("context/references", "course", "of findings") or clause.is_copular:
+        return False
+    has_object = has(clause.rest[:1], "noun", "determiner", "adjective", "number", "relative", "subordinator")
+    return has_object or verb.cued("speech", "opinion", "personal", "perceiving", "narrated")
+
+
 def _the_past(length: Quote) -> Wording:
     """ "The past 6 weeks" for "6-week", and "the past week" for "1 week"."""
-    amount, unit = re.fullmatch(r"(.*?)[ -]?([a-z]+)", length.text, re.IGNORECASE).groups()  # type: ignore[union-attr]
+    unit = re.split("[ -]", length.text)[-1]
+    amount = length.text.removesuffix(unit)[:-1]
     if amount.lower() in ("", "1", "one"):
         return f"the past {unit}", (Quote(unit, replace(length.span, start=length.span.end - len(unit))),)
     return f"the past {amount} {unit.removesuffix('s')}s", (length,)

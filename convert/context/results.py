@@ -145,6 +145,8 @@ def _goes_on(test: Test, reading: Reading) -> bool:
         )
     if test.kind == "specimens":
         return "of specimens" in groups and "other specimens" not in groups
+    if "other specimens" in groups:
+        return False
     if reading.sentence.is_row or clause is None or reading.sections & {"laboratory", "social_history", "medications"}:
         return False
     if "bedside" in groups or says(clause.subject[:1], "his", "her", "we") or cued(clause.head, "examining", "speech"):

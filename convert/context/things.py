@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from convert.context.reading import Quote, Reading
-from convert.grammar.clauses import is_negated, is_plural
+from convert.grammar.clauses import has_time, is_negated, is_plural
 from convert.grammar.noun_phrases import is_person, kind_of
 from convert.grammar.tokens import Token, Tokens, cued, has, says
 from convert.text.lexicon import cues
@@ -41,7 +41,7 @@ class Thing:
 
 
 def is_many(noun: Token) -> bool:
-    return is_plural(noun) or noun.word in ("menses", "police", "couple", "family", "staff")
+    return is_plural(noun) or noun.word == "menses" or is_a(noun, "groups")
 
 
 def is_a(noun: Token, *groups: str) -> bool:
@@ -61,6 +61,7 @@ def things_in(reading: Reading) -> Iterator[Thing]:
             or is_negated(tokens[: end - 1])
             or noun.cued("time units")
             or is_a(noun, "no things")
+            or (is_a(noun, "groups") and says(tokens[end : end + 1], "of"))
         ):
             continue
         first = len(phrase) - 1
@@ -71,6 +72,9 @@ def things_in(reading: Reading) -> Iterator[Thing]:
         # "Minimally palpable" is not "palpable".
         is_graded = has(tokens[max(0, start - 1) : start], "adverb", ",", "conjunction") and tokens[start] is phrase[0]
         is_graded |= phrase[0].can_be("ing") and phrase[0] is tokens[start]
+        # "A group of students".
+        are_members = start > 1 and is_a(tokens[start - 2], "groups") and tokens[start - 1].word == "of"
+        is_human = is_person(phrase) or is_a(noun, "groups") or are_members
         site = reading.quote(_site_after(tokens, end))
         yield Thing(
             noun,
@@ -81,11 +85,11 @@ def things_in(reading: Reading) -> Iterator[Thing]:
             is_whole=bool(site) or not (says(tokens[end : end + 1], "of") or is_a(noun, "incomplete")),
             is_subject=bool(subject) and tokens[start] is subject[0],
             is_finding=kind in ("whole", "local"),
-            is_person=is_person(phrase),
+            is_person=is_human,
             is_background=reading.is_background and not reading.is_visit,
             is_aside=follows_preposition
             and kind not in ("whole", "local")
-            and not is_person(phrase)
+            and not is_human
             and not is_a(noun, "bouts"),
         )
 
@@ -109,8 +113,19 @@ def _may_modify(tokens: Tokens, at: int) -> bool:
     return has(tokens[at - 1 : at], "preposition", "conjunction", ",")
 
 
+def _complement(after: Tokens) -> Tokens:
+    """ "In breathing" after "difficulty", and "of urine" after "loss", where the phrase plainly ends there."""
+    start = int(says(after[:1], "in", "of", "with"))
+    end = next((at for at in range(start, len(after)) if after[at].tag not in ("gerund", "noun", "adjective")), None)
+    end = len(after) if end is None else end
+    is_ended = end == len(after) or (has(after[end : end + 1], "preposition") and has_time(after[end:]))
+    return after[:end] if is_ended and end > start else []
+
+
 def _site_after(tokens: Tokens, end: int) -> Tokens:
     """ "In her neck" after "a lump"; also "of dizziness" after "episodes"."""
+    if is_a(tokens[end - 1], "incomplete"):
+        return _complement(tokens[end:])
     if not says(tokens[end : end + 1], "in", "on", "of", "over", "under", "behind", "around", "at"):
         return []
     start, stop = next(noun_phrases(tokens[end + 1 :]), (1, 0))

@@ -86,6 +86,8 @@ class _Tagger:
             return "finite" if token.can_be("s", "past", "base") else "participle"
         if previous.tag in ("determiner", "preposition") and previous.word not in _ALSO_PRONOUNS:
             return None
+        if previous.word == "these" and token.classes.noun and self.following.tag == ",":
+            return None
         if not self.has_main_verb and self._is_typical_main_verb(token):
             return "finite"
         if token.can_be("past", "participle") and (not token.can_be("base") or self._is_unmarked_past(token)):
