@@ -13,7 +13,8 @@ from convert.text.lexicon import cues
 
 # pronoun: "it", "their". event: "This happens daily". period: "during this time". moment: "at that time".
 # demonstrative: "these measures", "the same ear". definite: "the lesion", which may do as it is.
-PointerKind = Literal["pronoun", "event", "period", "moment", "demonstrative", "definite"]
+# neighbour: "the overlying skin".
+PointerKind = Literal["pronoun", "event", "period", "moment", "demonstrative", "definite", "neighbour"]
 
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "their": True}
 _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
@@ -111,6 +112,8 @@ def _phrases(tokens: Tokens) -> Iterator[Pointer]:
         is_placed = says(after, "in", "on", "over", "at") or has(after, "relative")
         if says(phrase[:2], *_DEMONSTRATIVES):
             yield from _demonstrative(phrase, before)
+        elif len(phrase) == 3 and says(phrase[1:2], "overlying", "surrounding") and not start and not is_placed:
+            yield Pointer("neighbour", phrase)
         elif len(phrase) == 2 and phrase[0].word == "the" and kind_of(phrase) == "local" and not is_placed:
             yield Pointer("definite", phrase)
 

@@ -70,6 +70,8 @@ class Memory:
                 return self._for_moment(pointer, reading, moment)
             case "demonstrative":
                 return self._for_demonstrative(pointer, reading)
+            case "neighbour":
+                return self._for_neighbour(pointer, reading)
             case "definite":
                 return self._for_noun(pointer, reading)
 
@@ -169,6 +171,15 @@ class Memory:
         if len({_named(one, reading)[0].lower() for one in telling}) != 1 or not is_bare:
             return None
         return _named(telling[0], reading, own_noun=is_own)
+
+    def _for_neighbour(self, pointer: Pointer, reading: Reading) -> Wording | None:
+        """ "The skin overlying the mass", for "the overlying skin"."""
+        for things in reversed(self._things[-2:]):
+            if lesions := [one for one in things if one.is_a("lesions") or (one.is_finding and one.site)]:
+                words, quotes = _named(lesions[-1], reading)
+                is_only = len({one.noun.word for one in lesions}) == 1
+                return (f"the {pointer.noun.text} {pointer.tokens[1].text} {words}", quotes) if is_only else None
+        return None
 
     def _last_care(self, reading: Reading) -> Wording | None:
         """ "Fluids and oxygen", of "Fluids and oxygen are given" or "He is treated with fluids and oxygen"."""

@@ -1,9 +1,10 @@
 """The one pass over a case that gives each fact its context."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Sentence
+from convert.context.places import Places
 from convert.context.pointers import pointers_in
 from convert.context.reading import Quote, Reading
 from convert.context.references import Memory
@@ -20,9 +21,21 @@ _TIES = re.compile(
 _LONGEST_JOINED = 300
 
 
+@dataclass(frozen=True)
+class _Setting:
+    clock: Clock
+    reports: Reports
+    places: Places
+
+    def put(self, reading: Reading, *, is_introduction: bool) -> Reading:
+        """Each tracker reads the fact as it stands, and the time goes before the test or the site."""
+        placed = reading if is_introduction else self.places.place(reading, self.reports.attribute(reading))
+        return self.clock.date(reading, placed, is_introduction=is_introduction)
+
+
 def facts_in_context(case: Case) -> list[list[Fact]]:
     """The facts of each sentence. A sentence has none left if a later fact has taken all of it in."""
-    memory, clock, reports = Memory(), Clock(names_steps=case.report is None), Reports()
+    memory, setting = Memory(), _Setting(Clock(names_steps=case.report is None), Reports(), Places())
     told: list[list[Reading]] = []
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
         memory.start_sentence()
@@ -30,9 +43,9 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
         unsure = []
         for fact in facts:
             plain = _untied(Reading(fact, sentence, case.vignette))
-            named = memory.resolve(plain, clock.latest) if number else plain
+            named = memory.resolve(plain, setting.clock.latest) if number else plain
             memory.remember(named or plain)
-            told[-1].append(_placed(named or plain, clock, reports, is_introduction=number == 0))
+            told[-1].append(setting.put(named or plain, is_introduction=number == 0))
             unsure += [] if named else [(told[-1][-1], plain)]
         if unsure:
             _keep_together(told, unsure, case.sentences[number - 1])
@@ -44,12 +57,6 @@ def _untied(reading: Reading) -> Reading:
     text = reading.fact.text
     untied = text if '"' in text or "“" in text else _TIES.sub("", text)
     return reading if untied == text or not untied.strip(". ") else reading.reworded(0, len(text), untied)
-
-
-def _placed(reading: Reading, clock: Clock, reports: Reports, *, is_introduction: bool) -> Reading:
-    """Both trackers read the fact as it stands, and the time goes before the test."""
-    tested = reading if is_introduction else reports.attribute(reading)
-    return clock.date(reading, tested, is_introduction=is_introduction)
 
 
 def _keep_together(told: list[list[Reading]], unsure: list[tuple[Reading, Reading]], before: Sentence) -> None:

@@ -80,6 +80,8 @@ class Clock:
         def has_cue(group: str) -> bool:
             return bool(cue_pattern("context/times", group).search(words))
 
+        if words.startswith(("compared", "in comparison", "relative to", "unlike")):
+            return None
         is_measured = bool(re.search(rf"\b{UNIT}\b", words))
         if has_cue("after") and (has_cue("steps of care") or (is_measured and self._is_examined)):
             return "later"

@@ -31,14 +31,19 @@ def _borrowed_site(first: Clause, second: Clause) -> Tokens | None:
 
     Empty where the second clause needs no site, and None where it is unclear which it needs.
     """
-    tokens = second.subject + second.rest[: index_of(second.rest, ";")]
-    is_bare = second.subject[0].word in ("there", "no") or head(second.subject).word == "range of motion"
-    if not is_bare or not cued(tokens, "sited") or cued(tokens, "sites", "positions"):
+    if not lacks_site(second):
         return []
     sites = _sites(first)
     if len(sites) > 1:
         return None
     return [*sites[0], supplied(":", ":")] if sites else []
+
+
+def lacks_site(clause: Clause) -> bool:
+    """Whether it tells of a finding that has a site, such as warmth, without saying where."""
+    tokens = clause.subject + clause.rest[: index_of(clause.rest, ";")]
+    is_bare = clause.subject[0].word in ("there", "no") or head(clause.subject).word == "range of motion"
+    return is_bare and cued(tokens, "sited") and not cued(tokens, "sites", "positions")
 
 
 def _sites(clause: Clause) -> list[Tokens]:

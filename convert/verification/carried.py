@@ -21,11 +21,12 @@ def carried_spans(fact: Fact, sentence: Sentence) -> list[Span]:
 def own_words(fact: Fact, sentence: Sentence, vignette: str) -> str:
     """The fact without what it carries, which leaves what its own sentence has to support."""
     text = fact.text
+    says_they = re.search(r"(?i)\bthe(?:y|m|ir)\b", sentence.span.of(vignette))
     # The longest first, since a short quote may recur inside a long one.
     for span in sorted(carried_spans(fact, sentence), key=lambda span: span.start - span.end):
         quoted = read_terms(span.of(vignette))
-        # The check of persons needs the name of whom a pronoun stood for.
-        if not other_people().issuperset(term.key for term in quoted if _counts(term)):
+        # The check of persons needs the name of whom "he" or "she" stood for.
+        if says_they or not other_people().issuperset(term.key for term in quoted if _counts(term)):
             text = _without(text, quoted)
     return text
 

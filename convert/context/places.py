@@ -1,0 +1,74 @@
+"""Tracks which part of the body is being examined, and names it in the findings that don't."""
+
+import re
+from itertools import groupby, pairwise
+
+from convert.context.reading import Quote, Reading, mid_sentence
+from convert.grammar.clauses import Clause, trimmed
+from convert.grammar.noun_phrases import may_name_place
+from convert.grammar.tokens import Tokens, says
+from convert.splitting.borrowing import lacks_site
+
+_REGION = re.compile(r"(?i)(?:on |upon )?(?:physical )?((?:\w+ )?(?:exam|examination|palpation|inspection)(?: of .+)?)")
+
+
+class Places:
+    """Feed it each fact of a case in turn."""
+
+    def __init__(self) -> None:
+        # The last finding at the bedside that said where it was.
+        self._last: Reading | None = None
+
+    def place(self, reading: Reading, tested: Reading) -> Reading:
+        """Places `tested`, which is the same fact with the name of its test."""
+        clause, last = reading.clause, self._last
+        if clause is None or tested.fact.test or reading.is_background or reading.is_care or reading.is_visit:
+            self._last = None
+        elif not _needs_place(clause):
+            is_examined = "physical_exam" in reading.sections and not reading.is_about_person
+            is_same_finding = last is not None and last.sentence == reading.sentence and not _sites(clause)
+            self._last = last if is_same_finding else reading if is_examined else None
+        elif last and last.is_past == reading.is_past:
+            return _placed(tested, last)
+        return tested
+
+
+def _needs_place(clause: Clause) -> bool:
+    """ "There is pedal edema" and "There is no CVA tenderness" say where already."""
+    is_compound = any(one.tag == "noun" and following.cued("sited") for one, following in pairwise(clause.tokens))
+    has_place = is_compound or any(map(may_name_place, clause.tokens))
+    is_anywhere = says(clause.tokens, "other", "elsewhere", "generalized", "pitting", "bilateral", "bilaterally")
+    return lacks_site(clause) and not clause.lead and not has_place and not is_anywhere
+
+
+def _placed(reading: Reading, last: Reading) -> Reading:
+    assert last.clause
+    sites = _sites(last.clause)
+    if region := _examined_region(last):
+        return reading.led_by(f"on {mid_sentence(region.text, reading.vignette)}", region)
+    if len(sites) == 1 and (site := last.quote(sites[0])):
+        text = mid_sentence(reading.fact.text, reading.vignette)
+        return reading.reworded(0, len(reading.fact.text), f"{site.text}: {text}", site)
+    return reading
+
+
+def _sites(clause: Clause) -> list[Tokens]:
+    """ "Left ankle and knee" of "shows left ankle and knee swelling"."""
+    sites = []
+    for _, words in groupby(clause.tokens, lambda token: token.tag == "conjunction" or may_name_place(token)):
+        run = trimmed(list(words))
+        parts = [
+            at for at, one in enumerate(run) if one.tag == "noun" and one.cued("sites") and not one.cued("aspects")
+        ]
+        sites += [run[: parts[-1] + 1]] if parts else []
+    return sites
+
+
+def _examined_region(reading: Reading) -> Quote | None:
+    """ "Examination of the feet" or "pelvic examination", but not "physical examination"."""
+    assert reading.clause
+    for phrase in (reading.clause.lead, reading.clause.subject):
+        found = _REGION.fullmatch(" ".join(token.text for token in phrase if token.tag != ","))
+        if found and any(token.word != "physical" and may_name_place(token) for token in phrase):
+            return reading.quote_text(found[1])
+    return None

@@ -1,0 +1,168 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from convert import split_facts
+
+OPENING = "A 44-year-old woman presents with tiredness. "
+
+
+def told(story, opening=OPENING):
+    return [fact.text for fact in split_facts(opening + story)]
+
+
+def last(story):
+    return split_facts(OPENING + story)[-1]
+
+
+@pytest.mark.parametrize(
+    ("story", "text", "time"),
+    [
+        (
+            "Her pulse is 78/min. Six hours later, she is confused. Her pulse is 124/min.",
+            "Six hours later, her pulse is 124/min.",
+            "Six hours later",
+        ),
+        (
+            "Her pulse is 78/min. Contrast is given. Ten minutes later, she is wheezing. Her pulse is 124/min.",
+            "Ten minutes later, after contrast is given, her pulse is 124/min.",
+            "Ten minutes later",
+        ),
+        (
+            "Three years ago she was admitted with hepatitis. Her bilirubin was 9 mg/dL.",
+            "Three years ago, her bilirubin was 9 mg/dL.",
+            "Three years ago",
+        ),
+        (
+            "Over the past year she has become withdrawn; she has stopped eating.",
+            "Over the past year, she has stopped eating.",
+            "Over the past year",
+        ),
+    ],
+)
+def test_a_fact_takes_the_time_that_an_earlier_statement_gave(story, text, time):
+    assert (last(story).text, last(story).time) == (text, time)
+
+
+@pytest.mark.parametrize(
+    ("story", "text", "test"),
+    [
+        (
+            "Thoracentesis is performed. Protein is 4.8 g/dL.",
+            "On thoracentesis, protein is 4.8 g/dL.",
+            "Thoracentesis",
+        ),
+        (
+            "MRI of the knee shows a torn meniscus. The ligaments are intact.",
+            "On MRI of the knee, the ligaments are intact.",
+            "MRI of the knee",
+        ),
+        ("Chest CT showed a cavity. It also showed an effusion.", "Chest CT showed an effusion.", "Chest CT"),
+    ],
+)
+def test_a_result_names_its_test(story, text, test):
+    assert (last(story).text, last(story).test) == (text, test)
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "Ten years ago she was admitted with pneumonia. | The lungs are clear.",
+        "An x-ray of the chest shows a nodule. | She smokes two packs daily.",
+        "An ultrasound shows gallstones. | Her mother has diabetes.",
+        "A lumbar puncture shows clear fluid. | Serum glucose is 90 mg/dL.",
+        "An MRI is ordered. | There is no neck stiffness.",
+        "Two days ago she developed a cough. | Her pulse is 80/min.",
+        "Her pulse is 70/min. A week later she returns. | She has a history of asthma.",
+        "Compared with a week ago, her creatinine is higher. | An ultrasound shows small kidneys.",
+        "The prostate is smooth. | There is no CVA tenderness.",
+        "She has a cough. | It is hard for her to sleep.",
+    ],
+)
+def test_context_ends_where_the_story_moves_on(story):
+    assert last(story.replace("| ", "")).text == story.partition("| ")[2]
+
+
+@pytest.mark.parametrize(
+    ("story", "text"),
+    [
+        ("She has a swelling on her wrist. It is growing.", "The swelling on her wrist is growing."),
+        ("Her sons came with her. They say that she sleeps all day.", "The sons say that she sleeps all day."),
+        ("She has had a cough for 5 weeks. She has lost 3 kg in this time.", "She has lost 3 kg in the past 5 weeks."),
+        ("She has pain in her left knee. She had surgery on the same knee.", "She had surgery on the left knee."),
+        ("CT shows a 2-cm cyst. Biopsy of the lesion is benign.", "Biopsy of the 2-cm cyst is benign."),
+        (
+            "Oxygen and steroids are started. Despite these measures, she remains breathless.",
+            "Despite oxygen and steroids, she remains breathless.",
+        ),
+        ("She has loss of balance. This began in May.", "The loss of balance began in May."),
+        ("There is a firm mass. The overlying skin is red.", "The skin overlying the firm mass is red."),
+        ("The abdomen is soft. There is mild tenderness.", "Abdomen: there is mild tenderness."),
+        (
+            "Examination of the hands shows swelling. There is no warmth.",
+            "On examination of the hands, there is no warmth.",
+        ),
+    ],
+)
+def test_a_word_that_points_back_is_replaced_by_what_it_means(story, text):
+    assert last(story).text == text
+
+
+def test_sentences_stay_together_where_the_referent_is_unsure():
+    assert told("She has a rash and a cough. It is getting worse.")[-1] == (
+        "She has a rash and a cough. It is getting worse."
+    )
+
+
+def test_things_do_not_take_the_place_of_the_people_who_act():
+    story = "They stain the slides."
+    assert told(story, "A team of chemists is growing crystals. ")[-1] == "The chemists stain the slides."
+
+
+def test_a_length_of_time_is_not_carried_past_a_vaguer_one():
+    facts = told("She has had heartburn for 9 years. In recent months she has choked. She lost 5 kg during this time.")
+    assert "9 years" not in facts[-1] and "recent months" in facts[-1]
+
+
+def test_a_slip_of_the_pronoun_gives_no_vital_sign_to_a_relative():
+    facts = told("Her father has gout. Her temperature is 37°C, and his pulse is 90/min.")
+    assert facts[-1] == "The patient's pulse is 90/min."
+
+
+def test_a_test_is_not_announced_before_its_result():
+    facts = told("Arthrocentesis is performed. Glucose is 20 mg/dL and protein is 5 g/dL.")
+    assert facts[-2:] == ["On arthrocentesis, glucose is 20 mg/dL.", "On arthrocentesis, protein is 5 g/dL."]
+    assert not any("performed" in text for text in facts)
+
+
+def test_carried_words_join_the_spans():
+    text = OPENING + "Her pulse is 78/min. Six hours later, she is confused. Her pulse is 124/min."
+    assert [span.of(text) for span in split_facts(text)[-1].spans] == ["Six hours later", "Her pulse is 124/min."]
+
+
+SENTENCES = [
+    "It is getting worse.",
+    "They say so.",
+    "This began today.",
+    "A lumbar puncture is performed.",
+    "An ECG is obtained.",
+    "Glucose is 20 mg/dL and protein is 5 g/dL.",
+    "Two days later, she is confused.",
+    "Five years ago she had a 3-month history of pain in her left knee.",
+    "During this time, the same knee was red.",
+    "Despite these measures, the lesion grew.",
+    "Fluids are started.",
+    "The overlying skin is warm.",
+    "There is no warmth.",
+    "However,",
+    "At that time.",
+    "\nSerum\nSodium 130 mEq/L\n",
+]
+
+
+@given(st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=7))
+def test_any_order_of_sentences_gives_facts_that_point_into_the_text(sentences):
+    text = OPENING + " ".join(sentences)
+    for fact in split_facts(text):
+        assert fact.spans and all(0 <= span.start < span.end <= len(text) for span in fact.spans)
+        assert all(words.lower() in fact.text.lower() for words in (fact.time, fact.test) if words)
