@@ -43,7 +43,7 @@ def pointers_in(reading: Reading) -> list[Pointer]:
 def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
     """Only the first: once it is named, the others have something in the fact to stand for."""
     for at, token in enumerate(tokens):
-        if token.word in _PRONOUNS and token.text != "IT" and not _is_empty(tokens, at):
+        if token.word in _PRONOUNS and not token.text.isupper() and not _is_empty(tokens, at):
             if not _has_antecedent(tokens[:at], plural=_PRONOUNS[token.word]):
                 yield Pointer("pronoun", [token])
             return

@@ -170,12 +170,15 @@ class Memory:
         is_bare = len(pointer.tokens) == 2 + says(pointer.tokens, "same")
         if len({_named(one, reading)[0].lower() for one in telling}) != 1 or not is_bare:
             return None
+        since = earlier[earlier.index(same[-1]) + 1 :]
+        if is_a(pointer.noun, "any lesion") and any(one.is_a("lesions") or _is_sited(one) for one in since):
+            return None
         return _named(telling[0], reading, own_noun=is_own)
 
     def _for_neighbour(self, pointer: Pointer, reading: Reading) -> Wording | None:
         """ "The skin overlying the mass", for "the overlying skin"."""
         for things in reversed(self._things[-2:]):
-            if lesions := [one for one in things if one.is_a("lesions") or (one.is_finding and one.site)]:
+            if lesions := [one for one in things if one.is_a("lesions") or _is_sited(one)]:
                 words, quotes = _named(lesions[-1], reading)
                 is_only = len({one.noun.word for one in lesions}) == 1
                 return (f"the {pointer.noun.text} {pointer.tokens[1].text} {words}", quotes) if is_only else None
@@ -198,6 +201,10 @@ class Memory:
         if len(known) < len(quotes) or (reading.clause and reading.clause.subject[0].word in ("this", "these")):
             return None
         return " and ".join(mid_sentence(quote.text, reading.vignette) for quote in known), known
+
+
+def _is_sited(thing: Thing) -> bool:
+    return thing.is_finding and bool(thing.site)
 
 
 def _is_done_by_people(pointer: Pointer, clause: Clause | None) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from convert.context.reading import Quote, Reading, mid_sentence
-from convert.grammar.clauses import has_time
+from convert.grammar.clauses import Clause, has_time
 from convert.grammar.rendering import render
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.labelling.sections import cued_sections
@@ -76,15 +76,19 @@ class Reports:
 def named_test(reading: Reading) -> Test | None:
     """The test that a fact itself gives as the source of its finding, or says was done."""
     clause = reading.clause
-    if clause and (
-        clause.main_verb.classes.verb in cues("context/tests", "not done") or says(clause.rest[:1], "pending")
-    ):
+    if clause and _is_not_done(clause):
         return None
     for phrase in _places_for_name(reading):
         name = _name_in(phrase)
         if name and (quote := reading.quote(name)) and (kind := _kind_of(quote.text)):
             return Test(quote, kind, reading.is_past)
     return None
+
+
+def _is_not_done(clause: Clause) -> bool:
+    is_denied = clause.main_verb.cued("testing") and says(clause.subject[:1] + clause.verb, "not", "no", "never")
+    is_asked_for = clause.main_verb.classes.verb in cues("context/tests", "not done")
+    return is_denied or is_asked_for or says(clause.rest[:1], "pending")
 
 
 def _places_for_name(reading: Reading) -> list[Tokens]:
@@ -127,40 +131,44 @@ def _ends_name(phrase: Tokens, at: int) -> bool:
 
 def _goes_on(test: Test, reading: Reading) -> bool:
     """Whether a fact that names no test reads as one more finding of this one."""
-    if None not in (reading.is_past, test.is_past) and reading.is_past != test.is_past:
-        return False
     clause, groups = reading.clause, _groups_in(reading.fact.text)
-    if reading.is_about_person or reading.is_care or reading.is_background or groups & {"views", "specimens"}:
-        return False
-    if reading.sections & {"vital_signs", "diagnosis", "outcome", "treatment"} or (clause and has_time(clause.lead)):
-        return False
-    if says(reading.tokens, "prior", "previous", "ago") or cites_missing_figure(reading.fact.text):
+    if _has_moved_on(test, reading) or groups & {"views", "specimens", "other specimens"}:
         return False
     # "Further analysis shows ..." has a source of its own, though none that is listed.
     if clause and clause.main_verb.cued("finding") and not clause.is_passive and not says(clause.subject[:1], "the"):
-        return (
-            test.kind == "specimens"
-            and "of specimens" in _groups_in(render(clause.subject))
-            and "other specimens" not in groups
-        )
+        return test.kind == "specimens" and "of specimens" in _groups_in(render(clause.subject))
     if test.kind == "specimens":
-        return "of specimens" in groups and "other specimens" not in groups
-    if "other specimens" in groups:
-        return False
-    if reading.sentence.is_row or clause is None or reading.sections & {"laboratory", "social_history", "medications"}:
-        return False
-    if "bedside" in groups or says(clause.subject[:1], "his", "her", "we") or cued(clause.head, "examining", "speech"):
-        return (
-            clause.is_passive and clause.main_verb.cued("speech") and not groups and not cued(clause.head, "examining")
-        )
-    is_bedside = "physical_exam" in reading.sections and not says(reading.tokens, "appears", "lymphadenopathy")
-    return not is_bedside and (not clause.is_passive or _describes(reading))
+        return "of specimens" in groups
+    return clause is not None and _is_seen_in_view(reading, clause, groups)
 
 
-def _describes(reading: Reading) -> bool:
-    """As "is thickened" and "was not seen" do, where "was discussed" and "was made" tell of what people did."""
-    assert reading.clause
-    return not reading.clause.main_verb.cued("clinical", "opinion", "narrated", "aspect")
+def _has_moved_on(test: Test, reading: Reading) -> bool:
+    """To another time, to the patient, or to what was concluded or done."""
+    clause = reading.clause
+    if None not in (reading.is_past, test.is_past) and reading.is_past != test.is_past:
+        return True
+    if clause and (has_time(clause.lead) or says(clause.lead[:1], "after", "following", "before", "during")):
+        return True
+    if clause and not cues("context/tests", "acts").isdisjoint(token.classes.singular for token in clause.subject):
+        return True
+    is_elsewhere = reading.is_about_person or reading.is_care or reading.is_background
+    is_concluded = bool(reading.sections & {"vital_signs", "diagnosis", "outcome", "treatment"})
+    is_earlier = says(reading.tokens, "prior", "previous", "ago")
+    return is_elsewhere or is_concluded or is_earlier or cites_missing_figure(reading.fact.text)
+
+
+def _is_seen_in_view(reading: Reading, clause: Clause, groups: set[str]) -> bool:
+    if reading.sections & {"laboratory", "social_history", "medications"} or cued(clause.head, "examining"):
+        return False
+    if "bedside" in groups or says(clause.subject[:1], "his", "her", "we") or cued(clause.head, "speech"):
+        # "Is noted" is a verb of speech, too.
+        return clause.is_passive and clause.main_verb.cued("speech") and not groups
+    if "physical_exam" in reading.sections and not says(reading.tokens, "appears", "lymphadenopathy"):
+        return False
+    # "Is thickened" and "was not seen" describe; "was discussed" and "was undertaken" tell what people did.
+    verb = clause.main_verb
+    is_done = verb.cued("clinical", "opinion", "narrated", "aspect", "testing", "providing")
+    return not (clause.is_passive and (is_done or verb.classes.verb in cues("context/tests", "acts")))
 
 
 def _specimen_heading(reading: Reading) -> Quote | None:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.clauses import cut_at, has_time, joints
+from convert.grammar.noun_phrases import is_person
 from convert.grammar.tokens import Tokens, cued, has, says
 from convert.text.lexicon import any_of, cue_pattern, cues
 
@@ -20,6 +21,10 @@ _INNER_TIME = re.compile(
     r"|the (?:next|following) (?:day|morning|week|month)|on (?:postoperative|hospital) day \w+)\b",
     re.IGNORECASE,
 )
+_OWN_DATE = re.compile(
+    r"(?i)\d \w+ after\b|\b(?:post-?operative|follow-up|repeat|subsequent|eventual)|\b(?:19|20)\d\d\b"
+)
+_MOST_SENTENCES_DATED = 3
 _LONGEST_LEAD = 12
 _LONGEST_STEP = 10
 
@@ -31,6 +36,8 @@ class Moment:
     # Where the story moves on from a step of care, that step: "a central line is placed".
     step: Quote | None = None
     is_past: bool | None = None
+    # The patient was seen or tested then, so the findings that follow were made then too.
+    opens_visit: bool = False
 
 
 class Clock:
@@ -40,6 +47,7 @@ class Clock:
         """`names_steps` is off for case reports, whose treatment must not reach a fact that can be asked for."""
         self._names_steps = names_steps
         self._is_examined = False
+        self._is_told_in_past = False
         self._moment: Moment | None = None
         self._step: Quote | None = None
         # The last time that a statement gave, for "at that time".
@@ -47,6 +55,7 @@ class Clock:
 
     def date(self, reading: Reading, tested: Reading, *, is_introduction: bool) -> Reading:
         """Dates `tested`, which is the same fact with the name of its test."""
+        self._is_told_in_past |= is_introduction and bool(reading.is_past)
         own = None if is_introduction else self._own_moment(reading)
         if own:
             self.latest = own
@@ -73,7 +82,8 @@ class Clock:
                 if self._moment and self._moment.quote == quote:
                     return self._moment
                 is_bare = re.search(rf"(?i)later$|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$", words)
-                return Moment(quote, direction, self._step if is_bare else None, reading.is_past)
+                is_past = self._is_told_in_past or reading.is_past
+                return Moment(quote, direction, self._step if is_bare else None, is_past, opens_visit=_is_seen(reading))
         return None
 
     def _direction(self, words: str) -> Direction | None:
@@ -113,13 +123,15 @@ class Clock:
             return False
         if moment.direction == "later" and not moment.is_past:
             return True
-        if has_time(reading.tokens) and not reading.sentence.is_row:
+        if not reading.sentence.is_row and (has_time(reading.tokens) or _OWN_DATE.search(reading.fact.text)):
             return False
+        if is_same_sentence or not moment.opens_visit or not _is_near(moment, reading):
+            return is_same_sentence
         if moment.direction == "later" and self._is_examined:
-            return is_same_sentence or reading.is_result or bool(tested.fact.test)
+            return reading.is_result or bool(tested.fact.test)
         # The examination that a case is told from belongs to no earlier event.
         is_present_visit = "physical_exam" in reading.sections or reading.is_past is None
-        return is_same_sentence or (reading.is_result and not is_present_visit)
+        return reading.is_result and not is_present_visit
 
     def _ends(self, moment: Moment, reading: Reading, dated: Reading) -> bool:
         if reading.sentence.span.overlaps(moment.quote.span):
@@ -130,6 +142,18 @@ class Clock:
         return (reading.is_care and not dated.fact.test) or (bool(moment.is_past) and not dated.fact.time)
 
 
+def _is_seen(reading: Reading) -> bool:
+    is_leaving = says(reading.tokens, "discharged", "discharge", "died")
+    return not is_leaving and (reading.is_visit or reading.is_result or not reading.is_care)
+
+
+def _is_near(moment: Moment, reading: Reading) -> bool:
+    """A story in the past tense moves on without saying so. A table stays with the sentence before it."""
+    between = reading.vignette[moment.quote.span.end : reading.sentence.spans[0].start]
+    is_same_paragraph = reading.sentence.is_row or "\n" not in between
+    return is_same_paragraph and between.count(". ") <= _MOST_SENTENCES_DATED
+
+
 def _lead_parts(reading: Reading) -> list[str]:
     """ "Two days later" and "on examination" of "Two days later, on examination, ..."."""
     lead = reading.clause.lead if reading.clause else _before_comma(reading.tokens)
@@ -137,7 +161,9 @@ def _lead_parts(reading: Reading) -> list[str]:
     # The commas of "After fluids, oxygen and aspirin" part a list, not the lead.
     commas = [] if has(lead, "conjunction") else [joint for joint in joints(lead) if joint.has_comma]
     parts = cut_at(lead, commas) if lead else []
-    return [reading.fact.text[part[0].start : part[-1].end] for part in parts if 0 < len(part) <= _LONGEST_LEAD]
+    # A lead that ends in a person has run on into the subject.
+    short = [part for part in parts if 0 < len(part) <= _LONGEST_LEAD and not is_person(part[-1:])]
+    return [reading.fact.text[part[0].start : part[-1].end] for part in short]
 
 
 def _before_comma(tokens: Tokens) -> Tokens:
