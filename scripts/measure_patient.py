@@ -1,31 +1,102 @@
-"""Puts the doctors' turns of AIE's transcripts to `convert.Patient`, and compares it with AIE's model-made labels."""
+"""Puts labelled questions to `convert.Patient`, and counts how often it finds a right fact and how often it is silent.
+
+    measure_patient.py questions FILE FOLDER...   your own questions, to the cases of converted folders
+    measure_patient.py orders FILE                test orders that models made to AgentClinic's cases
+    measure_patient.py mediq FILE                 the logs of MediQ's Fact-Select patient
+    measure_patient.py aie FILE                   AIE's transcripts
+
+A line of your own file is {"case_id": ..., "question": ..., "fact_ids": [...]}, with an empty list where no fact
+answers. A case's questions are put in the file's order to one patient, so "it" and "tell me more" can refer back.
+"""
 
 import argparse
+import json
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from aie_transcripts import Dialogue, read_dialogues
+from aie_transcripts import read_dialogues
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from convert.api.split import split_facts
-from convert.consultation.patient.by_rule import Patient
-from convert.consultation.patient.replies import PatientReply
+from convert import ConvertError, Fact, Patient, PatientReply, split_facts
+from convert.case import TEST_SECTIONS, Section
 from convert.consultation.scoring.estimates import proportion
-from convert.consultation.transcript import Turn
+from convert.dataset.folder import read_cases
+from convert.labelling.assertions import assertion_of
+from convert.labelling.persons import subject_of
+from convert.labelling.sections import section_of
 
-TARGET = 0.65
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    # Null where the question is only put to keep the dialogue whole.
+    right: frozenset[int] | None
+
+
+@dataclass(frozen=True)
+class Interview:
+    name: str
+    facts: Sequence[Fact]
+    questions: Sequence[Question]
 
 
 @dataclass(frozen=True)
 class Trial:
-    turn: Turn
-    memory: str
+    interview: Interview
+    question: str
+    right: frozenset[int]
     reply: PatientReply
-    is_from_memory: bool
+
+    @property
+    def is_right(self) -> bool:
+        return bool(self.right.intersection(self.reply.fact_ids)) if self.right else not self.reply.fact_ids
+
+
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+
+
+def own_questions(path: Path, folders: Sequence[Path]) -> Iterator[Interview]:
+    asked: dict[str, list[Question]] = {}
+    for line in read_lines(path):
+        if not {"case_id", "question", "fact_ids"} <= line.keys():
+            raise ConvertError(f"{path}: {line} needs case_id, question and fact_ids.")
+        asked.setdefault(line["case_id"], []).append(Question(line["question"], frozenset(line["fact_ids"] or ())))
+    cases = {case.id: case for folder in folders for case in read_cases(folder) if case.id in asked}
+    for case_id, questions in asked.items():
+        if case_id not in cases:
+            raise ConvertError(f"{path}: no folder has the case {case_id}. Name the folder that it came from.")
+        known = {fact.id for fact in cases[case_id].known_facts}
+        if unknown := {fact_id for question in questions for fact_id in question.right or ()} - known:
+            raise ConvertError(f"{path}: in {case_id}, facts {sorted(unknown)} are missing or withheld. Check the ids.")
+        yield Interview(case_id, cases[case_id].facts, questions)
+
+
+def labelled(texts: Sequence[str], *, are_tests: bool = False) -> list[Fact]:
+    facts: list[Fact] = []
+    for text in texts:
+        section: Section = section_of(text, facts[-1].section if facts else None)
+        if are_tests and section not in TEST_SECTIONS:
+            section = "other_tests"
+        facts.append(Fact(len(facts), text, (), section, assertion_of(text), subject_of(text)))
+    return facts
+
+
+def orders(path: Path) -> Iterator[Interview]:
+    for case in read_lines(path):
+        known = [order for order in case["orders"] if order["fact_ids"] is not None]
+        questions = [Question(f"Please order: {order['order']}", frozenset(order["fact_ids"])) for order in known]
+        yield Interview(str(case["case"]), labelled(case["facts"], are_tests=True), questions)
+
+
+def mediq(path: Path) -> Iterator[Interview]:
+    for case in read_lines(path):
+        questions = [Question(asked["question"], frozenset(asked["fact_ids"])) for asked in case["questions"]]
+        yield Interview(str(case["case"]), labelled(case["facts"]), questions)
 
 
 def content_words(text: str) -> set[str]:
@@ -38,55 +109,72 @@ def is_from(fact: str, memory: str) -> bool:
     return 2 * len(one & other) > min(len(one), len(other))
 
 
-def trials_of(dialogue: Dialogue) -> Iterator[Trial]:
-    facts = {fact.id: fact for fact in split_facts(dialogue.record)}
-    patient = Patient({"facts": list(facts.values())})
-    for turn, memory in zip(dialogue.turns, dialogue.memories, strict=True):
-        reply = patient.ask(turn.doctor)
-        yield Trial(turn, memory, reply, any(is_from(facts[fact_id].text, memory) for fact_id in reply.fact_ids))
+def aie(path: Path) -> Iterator[Interview]:
+    for number, dialogue in enumerate(read_dialogues(path)):
+        facts = split_facts(dialogue.record)
+        questions = []
+        for turn, memory in zip(dialogue.turns, dialogue.memories, strict=True):
+            right = frozenset(fact.id for fact in facts if is_from(fact.text, memory))
+            if turn.state.startswith("ineffective"):
+                questions.append(Question(turn.doctor, frozenset()))
+            else:
+                questions.append(Question(turn.doctor, right if right and turn.state.startswith("effective") else None))
+        yield Interview(str(number), facts, questions)
 
 
-def report(title: str, trials: Sequence[Trial]) -> bool:
-    def labelled(state: str) -> list[Trial]:
-        return [trial for trial in trials if trial.turn.state == state]
+def trials_of(interview: Interview) -> Iterator[Trial]:
+    patient = Patient({"facts": interview.facts})
+    for question in interview.questions:
+        reply = patient.ask(question.text)
+        if question.right is not None:
+            yield Trial(interview, question.text, question.right, reply)
 
-    found = [trial.is_from_memory for trial in labelled("effective_inquiry")]
-    silent = [not trial.reply.fact_ids for trial in labelled("ineffective_inquiry")]
+
+def report(trials: Sequence[Trial]) -> None:
+    answerable = [trial for trial in trials if trial.right]
     rows = {
-        "effective inquiry: a fact from the memory": found,
-        "ineffective inquiry: nothing revealed": silent,
-        "effective advice: a fact from the memory": [trial.is_from_memory for trial in labelled("effective_advice")],
-        "ineffective advice: nothing revealed": [not trial.reply.fact_ids for trial in labelled("ineffective_advice")],
-        "any turn: the same state": [trial.reply.state == trial.turn.state for trial in trials],
+        "Finds: answerable, and gets a right fact": [trial.is_right for trial in answerable],
+        "Silent: unanswerable, and gets no fact": [trial.is_right for trial in trials if not trial.right],
+        "Right facts that were told": [each in trial.reply.fact_ids for trial in answerable for each in trial.right],
+        "Told facts that were right": [each in trial.right for trial in trials for each in trial.reply.fact_ids],
     }
-    print(title)
     for name, successes in rows.items():
         if share := proportion(successes):
-            print(f"  {name:44} {share.value:6.1%} of {share.n:4}  ({share.low:.0%} to {share.high:.0%})")
-    sizes = Counter(len(trial.reply.fact_ids) for trial in trials if trial.reply.fact_ids)
-    print(f"  facts in a reply that has any: {sum(sizes.elements()) / max(1, sizes.total()):.1f}")
-    return all(sum(successes) >= TARGET * len(successes) for successes in (found, silent))
+            print(f"{name:42} {share.value:6.1%} of {share.n:4}  ({share.low:.0%} to {share.high:.0%})")
 
 
 def show_misses(trials: Sequence[Trial]) -> None:
     for trial in trials:
-        missed = trial.turn.state == "effective_inquiry" and not trial.is_from_memory
-        if missed or (trial.turn.state == "ineffective_inquiry" and trial.reply.fact_ids):
-            print(f"Doctor: {trial.turn.doctor}\n  AIE: {trial.memory or '-'}\n  ours: {trial.reply.text}")
+        if not trial.is_right:
+            right = " ".join(
+                f"[{fact.section}] {fact.text}" for fact in trial.interview.facts if fact.id in trial.right
+            )
+            print(f"{trial.interview.name}: {trial.question}\n  right: {right or '-'}\n  told: {trial.reply.text}")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("transcripts", type=Path)
-    parser.add_argument("--misses", action="store_true", help="list the disagreements of the development half")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("kind", choices=["questions", "orders", "mediq", "aie"])
+    parser.add_argument("file", type=Path)
+    parser.add_argument("folders", type=Path, nargs="*")
+    parser.add_argument("--half", choices=["first", "second"], help="every other case, from the first or the second")
+    parser.add_argument("--misses", action="store_true", help="list the disagreements")
     arguments = parser.parse_args()
-    cases = [list(trials_of(dialogue)) for dialogue in read_dialogues(arguments.transcripts)]
-    development, held_out = ([trial for case in cases[start::2] for trial in case] for start in (0, 1))
+    try:
+        if arguments.kind == "questions":
+            interviews = list(own_questions(arguments.file, arguments.folders))
+        else:
+            interviews = list({"orders": orders, "mediq": mediq, "aie": aie}[arguments.kind](arguments.file))
+    except ConvertError as error:
+        print(error, file=sys.stderr)
+        return 1
+    if arguments.half:
+        interviews = interviews[arguments.half == "second" :: 2]
+    trials = [trial for interview in interviews for trial in trials_of(interview)]
     if arguments.misses:
-        show_misses(development)
-    report("Even cases (development)", development)
-    report("Odd cases (held out)", held_out)
-    return int(not report("All cases", development + held_out))
+        show_misses(trials)
+    report(trials)
+    return 0
 
 
 if __name__ == "__main__":

@@ -42,6 +42,8 @@ class Examiner:
         if setting == "interactive" or setting in TEST_SETTINGS:
             unrecorded, llm, first_person = self.patient.unrecorded, self.patient.llm, self.patient.first_person
             conditions = replace(conditions, unrecorded=unrecorded, patient_llm=llm, first_person=first_person)
+            if self.patient.max_questions != PatientSettings().max_questions:
+                conditions = replace(conditions, max_questions=self.patient.max_questions)
         if isinstance(self.doctor, str):
             expert = self.expert
             conditions = replace(conditions, rationale=expert.rationale, self_consistency=expert.self_consistency)
@@ -114,4 +116,4 @@ class Examiner:
         row = {"facts": scene.known, "withheld_facts": others}
         if self.patient.llm:
             return ModelPatient(row, self.client, self.patient.llm, self.patient)
-        return Patient(row, unrecorded=self.patient.unrecorded)
+        return Patient(row, unrecorded=self.patient.unrecorded, max_questions=self.patient.max_questions)

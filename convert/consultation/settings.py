@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
-from convert.consultation.patient.replies import Unrecorded
+from convert.consultation.patient.replies import MAX_QUESTIONS, Unrecorded
 from convert.errors import ConvertError, require_choice
 from convert.flags import CliOption, explains_flags
 
@@ -55,10 +55,13 @@ class PatientSettings:
         str | None, CliOption("Have this model choose the patient's state and facts.", "MODEL", "--patient-llm")
     ] = None
     first_person: Annotated[bool, CliOption("Have that model word the facts as a patient would.")] = False
+    max_questions: Annotated[int, CliOption("Answer at most N of the things asked in one turn.", "N")] = MAX_QUESTIONS
 
     @explains_flags
     def __post_init__(self) -> None:
         require_choice("--unrecorded", self.unrecorded, get_args(Unrecorded))
+        if self.max_questions < 1:
+            raise ConvertError(f"--max-questions is {self.max_questions}. Give 1 or more.")
         if self.first_person and not self.llm:
             raise ConvertError("--first-person needs a model to do the wording. Add --patient-llm MODEL.")
 

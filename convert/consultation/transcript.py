@@ -33,6 +33,8 @@ class Conditions:
     max_tokens: int | None = None
     sampling_seed: int | None = None
     prompts_version: int | None = None
+    # Null for the default, so that a run saved before there was a cap can be resumed.
+    max_questions: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from convert.consultation.doctor.visit import RequestFailedError
 from convert.consultation.patient.by_rule import MAX_TURN_CHARACTERS, Patient
 from convert.consultation.patient.first_person import is_faithful
 from convert.consultation.patient.intent import asks_for_everything
-from convert.consultation.patient.replies import EFFECTIVE, PatientReply, State
+from convert.consultation.patient.replies import EFFECTIVE, TOO_MANY_QUESTIONS, PatientReply, State
 from convert.consultation.settings import PatientSettings
 from convert.llm.client import ChatClient, Message, Request
 
@@ -55,7 +55,7 @@ class ModelPatient(Patient):
     """The model is never shown a withheld fact, and it words a reply from the chosen facts alone."""
 
     def __init__(self, row: Mapping[str, Any], client: ChatClient, model: str, settings: PatientSettings) -> None:
-        super().__init__(row, unrecorded=settings.unrecorded)
+        super().__init__(row, unrecorded=settings.unrecorded, max_questions=settings.max_questions)
         self._client = client
         self._model = model
         self._first_person = settings.first_person
@@ -64,7 +64,9 @@ class ModelPatient(Patient):
 
     def ask(self, question: str) -> PatientReply:
         by_rules = super().ask(question)
-        if len(question) > MAX_TURN_CHARACTERS or asks_for_everything(question):
+        # The limits of a turn are the rules' to keep, since a model can be talked out of them.
+        is_stacked = by_rules.text.endswith(TOO_MANY_QUESTIONS)
+        if len(question) > MAX_TURN_CHARACTERS or is_stacked or asks_for_everything(question):
             return by_rules
         reply = self._choose(question)
         self._asked.append(question)

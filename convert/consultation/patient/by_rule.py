@@ -1,7 +1,8 @@
 """A simulated patient that answers with the facts of its case, word for word."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
@@ -10,7 +11,10 @@ from convert.case import Fact
 from convert.consultation.patient.intent import Intent, intent_of
 from convert.consultation.patient.replies import (
     ACCEPTED_ADVICE,
+    MAX_QUESTIONS,
+    NOTHING_MORE,
     STOCK_REPLIES,
+    TOO_MANY_QUESTIONS,
     UNRECORDED_SYMPTOM,
     UNRECORDED_TEST,
     PatientReply,
@@ -18,7 +22,7 @@ from convert.consultation.patient.replies import (
     Unrecorded,
 )
 from convert.consultation.patient.selection import Chart
-from convert.consultation.patient.topics import Topic
+from convert.consultation.patient.topics import Term
 from convert.errors import ConvertError, require_choice
 
 MAX_TURN_CHARACTERS = 10_000
@@ -32,10 +36,15 @@ class Patient:
 
     `unrecorded` decides the reply about anything that the case doesn't mention: "unknown" says that it isn't known,
     "deny" denies the symptom or that the test was done, and "normal" reports it as normal.
+    One turn gets answers to at most `max_questions` of the things that it asks about.
     """
 
-    def __init__(self, row: Mapping[str, Any], *, unrecorded: Unrecorded = "unknown") -> None:
+    def __init__(
+        self, row: Mapping[str, Any], *, unrecorded: Unrecorded = "unknown", max_questions: int = MAX_QUESTIONS
+    ) -> None:
         require_choice("unrecorded", unrecorded, get_args(Unrecorded))
+        if max_questions < 1:
+            raise ConvertError(f"max_questions is {max_questions}. Give 1 or more.")
         facts = _facts_of(row, "facts")
         withheld = [fact for fact in facts if fact.visibility == "withheld"]
         if "withheld_facts" in row:
@@ -44,21 +53,51 @@ class Patient:
         self._record = Chart(self._facts.values())
         self._withheld = Chart(withheld)
         self._unrecorded = unrecorded
-        self._subject: Sequence[Topic] = ()
+        self._max_questions = max_questions
+        self._subject: frozenset[Term] = frozenset()
+        self._told = {fact.id for fact in facts if fact.visibility == "opening"}
 
     def ask(self, question: str) -> PatientReply:
-        """Reply to a question or a test order. "It" refers to the last thing that the patient told of."""
+        """Reply to a question or a test order. "It" refers to the last complaint that the patient was asked about."""
+        reply = self._by_rules(question)
+        self._told.update(reply.fact_ids)
+        return reply
+
+    def _by_rules(self, question: str) -> PatientReply:
         if len(question) > MAX_TURN_CHARACTERS:
             return self._reply(question, "ambiguous_inquiry")
         intent = intent_of(question)
-        named = [topic for topic in intent.topics if topic.terms and not topic.is_only("aspects")]
-        subject = named or (self._subject if intent.refers_back else ())
-        ids = {fact.id for topic in intent.topics for fact in self._record.answers(topic, subject)}
-        if intent.act == "inquiry" and not ids:
-            ids = {fact.id for topic in intent.topics for fact in self._record.nearest(topic)}
-        if ids and named:
-            self._subject = named
-        return self._reply(question, _state_of(intent, bool(ids)), ids)
+        answers = self._answers(intent)
+        ids: set[int] = set()
+        answered = 0
+        for facts in answers:
+            # An item that adds nothing, as "a fever" does after "a temperature", is not another question.
+            answered += not ids.issuperset(fact.id for fact in facts)
+            if answered <= self._max_questions:
+                ids.update(fact.id for fact in facts)
+        reply = self._reply(question, _state_of(intent, bool(ids)), ids)
+        return replace(reply, text=f"{reply.text} {TOO_MANY_QUESTIONS}") if answered > self._max_questions else reply
+
+    def _answers(self, intent: Intent) -> list[list[Fact]]:
+        """The facts for each thing that is asked."""
+        record, told = self._record, self._told
+        if intent.invites == "symptoms":
+            return [record.other_symptoms(told)]
+        if intent.invites == "more":
+            return [record.further(self._subject, told) or record.further(frozenset(), told)]
+        answers = [record.answers(topic, self._subject, told) for topic in intent.topics]
+        if intent.act == "inquiry" and not any(answers):
+            answers = [record.nearest(topic) for topic in intent.topics]
+        for topic, facts in zip(intent.topics, answers, strict=True):
+            subject = topic.given or topic.terms - topic.terms_of("aspects")
+            is_had = any(fact.assertion != "absent" for fact in facts)
+            if (
+                subject
+                and is_had
+                and not (topic.names_test or topic.of_family or (topic.refers_back and not topic.given))
+            ):
+                self._subject = subject
+        return answers
 
     def _reply(self, question: str, state: State, fact_ids: Iterable[int] = ()) -> PatientReply:
         ids = tuple(sorted(fact_ids))
@@ -66,7 +105,10 @@ class Patient:
         return PatientReply(text or STOCK_REPLIES.get(state) or self._not_on_record(question, state), ids, state)
 
     def _not_on_record(self, question: str, state: State) -> str:
-        topics = intent_of(question).topics
+        intent = intent_of(question)
+        topics = intent.topics
+        if intent.invites:
+            return NOTHING_MORE
         if any(topic.names_test for topic in topics) or (state == "ineffective_advice" and topics):
             # A biopsy whose result is withheld was neither normal nor left undone.
             was_done = any(map(self._withheld.mentions_test, topics))

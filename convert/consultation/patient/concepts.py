@@ -1,15 +1,19 @@
 """The concepts that a doctor's question and a fact can have in common, from the cue files beside this module.
 
-In those files a group is a concept, and its name and phrases all mean it. Four prefixes say more:
+In those files a group is a concept, and its name and phrases all mean it. Marks say more:
 
     >knee       a narrower concept: asking about joints finds a knee, but asking about knees finds no other joint
     =pain       a part: "headache" is the same as pain and head together, in any wording
-    ~lung       a related concept: a chest film shows the lungs; metformin is the nearest answer on diabetes
-    *ectomy     any word with this ending
+    ~lung       a related concept: the lungs are examined with the chest; metformin is the nearest answer on diabetes
+    +kidney     a site that a test takes in: a scan of the abdomen shows the kidneys
+    *ectomy     in a fact, any word with this ending
+    nephr*      in a fact, any word with this beginning
 
 A narrower concept that starts with @ stands for the facts of a section.
 """
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -28,6 +32,19 @@ Kind = Literal["sites", "findings", "symptoms", "history", "aspects", "tests"]
 _SKIPPED = frozenset({"any", "some"})
 _POSSESSIVES = frozenset({"his", "her", "my", "their"})
 _LONGEST_WORD = 40
+# What can be read only before the capitals are lost, and units that would be read as names: "K/uL", "mm/hr".
+_REWRITTEN = [
+    (re.compile(written), meant)
+    for written, meant in (
+        (r"(?<!the )\b(?:US|U/S)\b(?! [A-Z]{2})", "ultrasound"),
+        (r"(?i)\bcxr\b", "chest x-ray"),
+        (r"(?i)\baxr\b", "abdominal x-ray"),
+        (r"(?<![\d/] )(?<![\d/])\bMg\b(?!/)", "magnesium"),
+        (r"\bCa\b(?![- ]?(?:125|19|15))", "calcium"),
+        (r"(?<=\d) ?[A-Za-zμ]{1,4}/(?:[a-zμ]?[lL]|hr?)\b", ""),
+        ("’", "'"),
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -37,6 +54,8 @@ class Mention:
     # More than one where the phrase is ambiguous, as "drugs" is.
     concepts: frozenset[str]
     stems: tuple[str, ...]
+    # The word before it, filler or not.
+    after: str = ""
 
 
 @lru_cache(maxsize=50_000)
@@ -45,8 +64,24 @@ def stem(word: str) -> str:
         return "your"
     if not 3 < len(word) <= _LONGEST_WORD or word in cues("consultation/patient/turns", "unstemmed"):
         return word
+    # The stem of "hepatitis" would be that of "hepatic".
+    if word.endswith("itis"):
+        return american(word)
     # A stemmer keeps state, so threads can't share one.
     return str(snowballstemmer.stemmer("english").stemWord(american(word)))
+
+
+def readable(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
+    for written, meant in _REWRITTEN:
+        text = written.sub(meant, text)
+    return text.lower()
+
+
+def is_same_word(one: str, other: str) -> bool:
+    """Long stems may differ in an ending that the stemmer doesn't know: "cryptococcal" and "cryptococcus"."""
+    shared = max(6, min(len(one), len(other)) - 1)
+    return one[:shared] == other[:shared]
 
 
 def words_of(text: str) -> list[str]:
@@ -57,7 +92,9 @@ class Concepts:
     def __init__(self) -> None:
         self._kinds: dict[str, Kind] = {}
         self._phrases: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        self._endings: dict[str, str] = {}
+        self._endings: dict[str, set[str]] = defaultdict(set)
+        self._beginnings: dict[str, set[str]] = defaultdict(set)
+        self._taken_in: dict[str, set[str]] = defaultdict(set)
         self._broader: dict[str, set[str]] = defaultdict(set)
         self._parts: dict[str, set[str]] = defaultdict(set)
         self._related: dict[str, set[str]] = defaultdict(set)
@@ -66,11 +103,22 @@ class Concepts:
                 self._kinds[concept] = kind
                 for entry in entries:
                     self._add(concept, entry)
+        # Parts of the body proper, without the signs and diseases that are listed under them.
+        self.sites = frozenset(concept for concept, kind in self._kinds.items() if kind == "sites")
         for narrower, broader in self._broader.items():
             self._kinds.setdefault(narrower, self._kinds[min(broader)])
         for concept in self._kinds:
             if not concept.startswith("@"):
                 self._add(concept, concept)
+        measured = {"vital signs", "weight", "height", "general appearance", "surgery", "color", "cancer"}
+        # What a patient can come with.
+        self.complaints = frozenset(
+            concept
+            for concept, kind in self._kinds.items()
+            if kind in ("symptoms", "findings")
+            and concept not in measured
+            and not self.next_broader([concept]) & {"vital signs"}
+        )
         self._phrasebook = Phrasebook((words, one) for words, concepts in self._phrases.items() for one in concepts)
 
     def _add(self, concept: str, entry: str) -> None:
@@ -81,7 +129,11 @@ class Concepts:
         elif entry.startswith("~"):
             self._related[concept].add(entry[1:])
         elif entry.startswith("*"):
-            self._endings[entry[1:]] = concept
+            self._endings[entry[1:]].add(concept)
+        elif entry.endswith("*"):
+            self._beginnings[entry[:-1]].add(concept)
+        elif entry.startswith("+"):
+            self._taken_in[concept].add(entry[1:])
         else:
             self._phrases[tuple(map(stem, words_of(entry)))].add(concept)
 
@@ -95,13 +147,16 @@ class Concepts:
         filler = cues("consultation/patient/turns", "filler")
         for start, end, concepts in self._phrasebook.segments(stems):
             if end - start > 1 or not (words[start] in filler or words[start].isdigit()):
-                yield Mention(frozenset(concepts), stems[start:end])
+                yield Mention(frozenset(concepts), stems[start:end], words[start - 1] if start else "")
 
     def concepts_in(self, text: str) -> frozenset[str]:
         named = {concept for mention in self.mentions(text) for concept in mention.concepts}
-        endings = tuple(self._endings)
-        words = [word.removesuffix("s") for word in words_of(text) if word.removesuffix("s").endswith(endings)]
-        return frozenset(named | {self._endings[end] for word in words for end in endings if word.endswith(end)})
+        for word in map(american, words_of(text)):
+            singular = word.removesuffix("s")
+            for size in range(3, min(len(word), _LONGEST_WORD) + 1):
+                named.update(self._beginnings.get(word[:size], ()))
+                named.update(self._endings.get(word[-size:], ()), self._endings.get(singular[-size:], ()))
+        return frozenset(named)
 
     def with_parts(self, concepts: Iterable[str]) -> frozenset[str]:
         return frozenset(part for concept in concepts for part in (concept, *self._parts.get(concept, ())))
@@ -109,15 +164,21 @@ class Concepts:
     def with_related(self, concepts: Iterable[str]) -> frozenset[str]:
         return frozenset(related for concept in concepts for related in (concept, *self._related.get(concept, ())))
 
+    def taken_in(self, concepts: Iterable[str]) -> frozenset[str]:
+        return frozenset(site for concept in concepts for site in self._taken_in.get(concept, ()))
+
+    def next_broader(self, concepts: Iterable[str]) -> frozenset[str]:
+        return frozenset(broader for concept in concepts for broader in self._broader.get(concept, ()))
+
     def with_broader(self, concepts: Iterable[str]) -> frozenset[str]:
         found = set(concepts)
-        while more := {broader for concept in found for broader in self._broader.get(concept, ())} - found:
+        while more := self.next_broader(found) - found:
             found |= more
         return frozenset(found)
 
     def implied_by(self, concepts: Iterable[str]) -> frozenset[str]:
         """Every concept that a fact with these concepts answers a question about."""
-        found = self.with_broader(self.with_parts(concepts))
+        found = self.with_broader(self.with_parts(self.with_broader(concepts)))
         return self.with_broader(found | {whole for whole, parts in self._parts.items() if parts <= found})
 
 

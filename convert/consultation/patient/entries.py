@@ -5,17 +5,60 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from convert.case import TEST_SECTIONS, Fact
-from convert.consultation.patient.concepts import stem, vocabulary, words_of
+from convert.consultation.patient.concepts import Kind, is_same_word, readable, stem, vocabulary, words_of
+from convert.text.lexicon import cues
 
 BEDSIDE_SECTIONS = frozenset({"vital_signs", "physical_exam"})
 ILLNESS_SECTIONS = frozenset({"chief_complaint", "present_illness"})
 SPECIMENS = frozenset(
     {"urine", "stool", "sputum", "spinal fluid", "joint fluid", "pleural fluid", "ascitic fluid", "bone marrow"}
 )
-_DURATION = re.compile(r"\b(?:seconds|minute|hour|day|night|week|month|year)s?\b(?![- ]old|'? (?:of )?(?:gest|age))")
+# These say that something is a test, and not which.
+ANY_TEST = frozenset({"test", "laboratory", "blood work", "examination"})
+
+# What is measured in a fluid as well as in blood.
+_FLUID_MEASURES = frozenset({"glucose", "white cells", "red cells", "ph", "ldh", "protein", "microbiology", "cytology"})
+_UNITS = r"(?:second|minute|hour|day|night|week|month|year|decade)s?"
+# What a fact about the illness says of it in figures or by its grammar, where no one word would show it.
+_ASPECTS = {
+    aspect: re.compile(pattern)
+    for aspect, pattern in {
+        "onset": rf"(?<!\ba )(?<!per )(?<!at )\b{_UNITS}\b(?![- ]old|'? (?:of )?(?:gest|age))|\bsince\b(?! then)"
+        rf"|\b(?:for|about|over|within|than) an? {_UNITS}|\b(?:today|at (?:the )?age|lifelong|long-?standing)\b",
+        "episode length": rf"\blast(?:s|ed|ing)\b|\blast (?:for|about|up to|only|\w+ (?:to \w+ )?{_UNITS})"
+        rf"|\b(?:resolv|subsid)\w+ .{{0,20}}\b{_UNITS}",
+        "severity": r"\b(?:10|\d) ?(?:/|out of|on a|of) ?10\b|\b(?:high|low)[- ]grade|\bup to \d",
+        "pattern": rf"\b(?:times|once|twice|every|each)\b.{{0,12}}\b(?:{_UNITS}|daily|weekly|morning|evening)"
+        rf"|\b(?:episodes|bouts|attacks|daily|nightly|occasional\w*|frequent\w*|recurr\w+|persist\w+)\b|\bper {_UNITS}",
+        "trigger": r"\b(?:when(?:ever)?|while|(?<!presents )(?<!presented )after|during|upon|on exertion)\b"
+        r"|\bwith (?:exert|activ|mov|exerc)|(?<!presents )(?<!presented )\bwith \w+ing\b",
+        "circumstance": r"\b(?:when|while|after|during|following|prior to|before)\b|\bwas \w+ing\b",
+        "course": r"\b(?:worsen|increasing|gradual|persist|gr[eo]w|enlarg|spread|improv|resolv|fluctuat)",
+    }.items()
+}
 _WEIGHT_CHANGE = re.compile(
-    r"\b(?:lost|gained|loss|gain)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b|\bweight\b.{0,25}\blost\b"
+    r"\b(?:lost|gained|loss|gain)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b|\bweight\b.{0,25}\b(?:lost|[di][en]creased)\b"
 )
+_RESULT_VERB = re.compile(
+    r"\b(?:show|reveal|demonstrat|confirm|indicat|identifi|detect|disclos|suggest|found|yield|gr[eo]w)\w*"
+    r"|\b(?:is|are|was|were)\b|\bfindings?:"
+)
+_NORMAL = re.compile(
+    r"\b(?:normal|unremarkable|benign|insignificant|non-?contributory|none|non-?focal|reference range)\b"
+    r"|\bno (?:\w+ ){0,2}(?:abnormalit|findings)"
+)
+_REFERS_BACK = re.compile(r"(?:the|this|these|it|they|its|his|her)\b")
+
+
+@dataclass(frozen=True)
+class Procedure:
+    """One test that was done. The facts that report on it share this."""
+
+    first_fact: int
+    methods: frozenset[str]
+    # Of the test itself, and not of what it found.
+    sites: frozenset[str]
+    time: str | None
 
 
 @dataclass(frozen=True)
@@ -23,50 +66,137 @@ class Entry:
     fact: Fact
     named: frozenset[str]
     implied: frozenset[str]
+    words: tuple[str, ...]
     stems: frozenset[str]
+    procedure: Procedure | None
 
     def has(self, terms: Iterable[frozenset[str]]) -> bool:
         return all(term & self.implied for term in terms)
+
+    def says(self, stems: Iterable[str]) -> frozenset[str]:
+        return frozenset(one for one in stems if any(is_same_word(one, other) for other in self.stems))
+
+    def names(self, *kinds: Kind) -> frozenset[str]:
+        return frozenset().union(*(vocabulary().of_kind(kind, self.named) for kind in kinds))
+
+    @property
+    def is_normal(self) -> bool:
+        return bool(_NORMAL.search(self.fact.text.lower()))
+
+    @property
+    def is_of_blood(self) -> bool:
+        return bool({"serum", "plasma", "blood"}.intersection(self.words[:4])) or "serum" in self.words
+
+    @property
+    def is_of_illness(self) -> bool:
+        return self.fact.section in ILLNESS_SECTIONS
+
+    @property
+    def is_history(self) -> bool:
+        """What a patient knows without being examined or tested."""
+        return self.fact.section not in {*TEST_SECTIONS, *BEDSIDE_SECTIONS}
+
+
+def best_worded(entries: Sequence[Entry], words: frozenset[str]) -> list[Entry]:
+    """Those that have the most of the words, and at least half. Sharing "acid" or "cell" alone is not enough."""
+    weak = frozenset(map(stem, cues("consultation/patient/turns", "weak")))
+    said = [entry.says(words) for entry in entries]
+    counts = [len(each) if each - weak or each == words else 0 for each in said]
+    most = max(counts, default=0)
+    is_enough = most and 2 * most >= len(words - weak)
+    return [entry for entry, count in zip(entries, counts, strict=True) if is_enough and count == most]
 
 
 def entries_of(facts: Iterable[Fact]) -> list[Entry]:
     entries: list[Entry] = []
     for fact in facts:
-        named = _stated(fact)
-        named |= _continued_test(fact, named, entries) | _continued_site(fact, entries)
+        # The text of a fact states its test, but for one that a reviewer wrote.
+        text = readable(fact.text)
+        test = readable(fact.test or "")
+        named = _stated(fact, text) | vocabulary().with_parts(vocabulary().concepts_in(test))
+        previous = entries[-1] if entries else None
+        procedure = _procedure(fact, test or _RESULT_VERB.split(text)[0], named, previous)
+        if procedure and procedure.first_fact != fact.id:
+            named |= procedure.methods | procedure.sites
+        words = tuple(words_of(f"{text} {test}"))
+        if previous and not test and not {"serum", "plasma", "blood"}.intersection(words[:3]):
+            named |= _continued_specimen(fact, named, previous)
+        named |= _continued_complaint(fact, text, named, entries)
         sections = {f"@{fact.section}"}
         if fact.section == "laboratory" and not named & SPECIMENS:
             sections.add("@blood")
-        stems = frozenset(map(stem, words_of(fact.text)))
-        entries.append(Entry(fact, named, vocabulary().implied_by(named | sections), stems))
+        implied = vocabulary().implied_by(named | sections)
+        entries.append(Entry(fact, named, implied, words, frozenset(map(stem, words)), procedure))
     return entries
 
 
-def _stated(fact: Fact) -> frozenset[str]:
-    named = vocabulary().with_parts(vocabulary().concepts_in(fact.text))
-    if fact.section in ILLNESS_SECTIONS and _DURATION.search(fact.text):
-        named |= {"onset"}
-    if _WEIGHT_CHANGE.search(fact.text):
+def _stated(fact: Fact, text: str) -> frozenset[str]:
+    named = vocabulary().with_parts(vocabulary().concepts_in(text))
+    if fact.section in ILLNESS_SECTIONS:
+        named |= {aspect for aspect, pattern in _ASPECTS.items() if pattern.search(text)}
+    if _WEIGHT_CHANGE.search(text):
         named |= {"weight change"}
-    if fact.subject == "other" and "similar episodes" in named:
+    if fact.subject == "other" and fact.section != "family_history":
+        is_ill = "similar episodes" in named or vocabulary().of_kind("symptoms", named)
+        named |= {"sick contacts"} if is_ill else set()
+    if fact.subject == "other" and vocabulary().with_broader(named) & {"similar episodes", "infection"}:
         named |= {"sick contacts"}
     return named
 
 
-def _continued_test(fact: Fact, named: frozenset[str], earlier: Sequence[Entry]) -> frozenset[str]:
+def _procedure(fact: Fact, lead: str, named: frozenset[str], previous: Entry | None) -> Procedure | None:
     """After "CT shows a mass", "the mass is calcified" is a CT finding too. A laboratory value stands alone."""
-    if not earlier or fact.section not in TEST_SECTIONS or fact.section != earlier[-1].fact.section:
-        return frozenset()
-    is_value = fact.section == "laboratory" and "microbiology" not in earlier[-1].implied
-    if is_value or vocabulary().of_kind("tests", named):
-        return frozenset()
-    return vocabulary().of_kind("tests", earlier[-1].named)
+    words = vocabulary()
+    in_lead = words.with_parts(words.concepts_in(lead))
+    methods = frozenset(
+        test
+        for test in words.of_kind("tests", in_lead) or words.of_kind("tests", named)
+        if test not in ANY_TEST and "blood work" not in words.with_broader([test])
+    )
+    earlier = previous.procedure if previous else None
+    time = fact.time
+    if methods:
+        sites = words.of_kind("sites", in_lead) if methods & in_lead else frozenset()
+        is_same = earlier and (earlier.methods, earlier.sites, earlier.time) == (methods, sites, time)
+        return earlier if is_same else Procedure(fact.id, methods, sites, time)
+    if not previous or not earlier or words.of_kind("tests", named) - {"test"} or fact.test:
+        return None
+    if fact.section == "laboratory":
+        return earlier if previous.implied & {"microbiology", "biopsy", "blood smear", "genetic test"} else None
+    runs_on = fact.section == previous.fact.section or previous.fact.section == "laboratory"
+    return earlier if fact.section in TEST_SECTIONS and runs_on else None
 
 
-def _continued_site(fact: Fact, earlier: Sequence[Entry]) -> frozenset[str]:
-    """In "The pain is worse at night", the pain is wherever it was first said to be."""
-    if fact.section not in ILLNESS_SECTIONS or not fact.text.startswith("The "):
+def _continued_specimen(fact: Fact, named: frozenset[str], previous: Entry) -> frozenset[str]:
+    """After a lumbar puncture, "Gram stain shows cocci" is of the spinal fluid."""
+    specimens = previous.named & SPECIMENS
+    if fact.section not in ("laboratory", "other_tests") or named & SPECIMENS or len(specimens) != 1:
         return frozenset()
-    findings = vocabulary().of_kind("findings", vocabulary().concepts_in(" ".join(fact.text.split()[:3])))
-    first = next((entry.named for entry in earlier if findings & entry.named), frozenset[str]())
-    return vocabulary().of_kind("sites", first)
+    if previous.is_history and not previous.procedure:
+        return frozenset()
+    words = vocabulary()
+    measures = {"microbiology"} if specimens & {"urine", "stool", "sputum"} else _FLUID_MEASURES
+    tests = words.of_kind("tests", named) - {"test"}
+    is_of_fluid = all(words.with_broader([test]) & measures for test in tests) and fact.section == "laboratory"
+    return (
+        specimens if is_of_fluid or "/hpf" in fact.text or "microbiology" in words.with_broader(tests) else frozenset()
+    )
+
+
+def _continued_complaint(fact: Fact, text: str, named: frozenset[str], earlier: Sequence[Entry]) -> frozenset[str]:
+    """In "The pain is worse at night", the pain is wherever it was first said to be. "It" is what came before."""
+    if fact.section not in {*ILLNESS_SECTIONS, "physical_exam"} or not earlier or not _REFERS_BACK.match(text):
+        return frozenset()
+    words = vocabulary()
+    if text.startswith(("it ", "they ", "its ", "this is ", "these are ")):
+        return earlier[-1].names("sites", "findings", "symptoms")
+    findings = words.of_kind("findings", words.concepts_in(" ".join(text.split()[:3])))
+    if fact.section == "physical_exam" and words.of_kind("sites", named):
+        return frozenset()
+    same = [entry for entry in earlier if findings & entry.named and entry.names("sites")]
+    same = (
+        [entry for entry in same if entry.fact.section == fact.section][-1:]
+        if fact.section == "physical_exam"
+        else same
+    )
+    return same[0].names("sites") if same else frozenset()

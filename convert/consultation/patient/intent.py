@@ -1,20 +1,21 @@
 """Tells what a doctor's turn is for, and what it asks about."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.topics import WHOLE_SECTIONS, Topic, cue, topics_of
+from convert.consultation.patient.concepts import readable, vocabulary
+from convert.consultation.patient.topics import WHOLE_SECTIONS, Topic, cue, refers_back, topics_of
 
 Act = Literal["inquiry", "advice", "demand", "other_topic", "conclusion"]
 
-_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!e\.g\.)\s+|\n")
+_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[a-z]\.)(?<!\bvs\.)(?<!\bdr\.)\s+|\n")
 _LEAD_IN = re.compile(r"[\W\d]*(?:(?:ok|okay|so|and|also|now|next|first|then|well|alright|please)\b\W*){0,3}")
 _CARE = frozenset({"medication", "surgery", "diet", "exercise"})
 # A turn that asks for this many whole parts of the record is asking for everything.
 _TOO_MANY_SECTIONS = 6
+# In a sentence of more words, those that the vocabulary lacks are explanation rather than names of tests.
+_LONGEST_ORDER = 20
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,18 @@ class Intent:
     act: Act
     topics: tuple[Topic, ...] = ()
     is_specific: bool = False
-    refers_back: bool = False
+    # An open question, which names nothing: "Any other symptoms?", "Go on".
+    invites: Literal["symptoms", "more"] | None = None
 
 
 def intent_of(turn: str) -> Intent:
-    text = unicodedata.normalize("NFKC", turn).lower().replace("’", "'")
+    text = readable(turn)
     sentences = [_without_lead_in(sentence) for sentence in _SENTENCE_END.split(text) if sentence.strip()]
     orders = [sentence for sentence in sentences if _is_order(sentence)]
     questions = [sentence for sentence in sentences if _is_question(sentence)]
     asked = [topic for sentence in questions if sentence not in orders for topic in _specific_topics(sentence)]
-    ordered = [topic for sentence in orders for topic in _specific_topics(sentence)]
-    tests = [topic for topic in ordered if _is_test(topic)]
+    ordered = [topic for sentence in orders for topic in _ordered(sentence)]
+    tests = [topic for topic in ordered if topic.is_order]
 
     if not questions and cue("verdict").search(text) and not tests:
         return Intent("conclusion")
@@ -40,8 +42,10 @@ def intent_of(turn: str) -> Intent:
         return Intent("demand")
     if cue("small talk").search(text) and not any(map(_is_clinical, _topics(sentences))):
         return Intent("other_topic")
+    if not tests and (invitation := _invitation(text, asked)):
+        return invitation
     if asked:
-        return Intent("inquiry", (*asked, *tests), True, bool(cue("back reference").search(" ".join(questions))))
+        return Intent("inquiry", (*_without_mentions(asked), *tests), True)
     if not questions and not tests and cue("closing").search(text):
         return Intent("conclusion")
     if orders:
@@ -53,25 +57,65 @@ def asks_for_everything(turn: str) -> bool:
     return bool(cue("everything").search(turn.lower())) and not intent_of(turn).is_specific
 
 
+def _invitation(text: str, asked: list[Topic]) -> Intent | None:
+    if cue("everything").search(text) or cue("closing").search(text):
+        return None
+    named = [topic for topic in asked if not topic.is_mention]
+    if cue("other symptoms").search(text) and all(
+        topic.concepts <= {"description"} and not topic.words for topic in named
+    ):
+        return Intent("inquiry", (), True, "symptoms")
+    if not asked and (cue("more").search(text) or cue("story").search(text)):
+        return Intent("inquiry", (), True, "more")
+    return None
+
+
+def _without_mentions(asked: list[Topic]) -> list[Topic]:
+    """In "About the cough, when did it start?" the cough is no question, but what "it" means."""
+    questions: list[Topic] = []
+    subject: frozenset[frozenset[str]] = frozenset()
+    for topic in asked:
+        is_bare = not topic.terms and not topic.words and not topic.of_examination
+        if not (topic.is_mention or (is_bare and cue("mentioning").search(topic.text))):
+            is_of_last = topic.refers_back or topic.is_only("aspects")
+            questions.append(replace(topic, given=topic.given or (subject if is_of_last else frozenset())))
+        subject = topic.given or topic.terms - topic.terms_of("aspects") or subject
+    return questions or asked
+
+
+def _ordered(sentence: str) -> list[Topic]:
+    """Beside a test, or after "check", a word that the vocabulary lacks is a test too: "CBC and haptoglobin"."""
+    topics = _specific_topics(sentence)
+    is_testing = any(topic.names_test for topic in topics) or bool(cue("testing").search(sentence))
+    is_care = bool(cue("care").search(sentence)) or bool(cue("inviting").search(sentence))
+    is_testing = is_testing and not is_care and len(sentence.split()) <= _LONGEST_ORDER
+    return [
+        replace(topic, is_order=topic.names_test or (is_testing and not _is_care(topic) and not topic.is_mention))
+        for topic in topics
+    ]
+
+
+def _is_care(topic: Topic) -> bool:
+    return not topic.of_result and bool(vocabulary().with_broader(topic.concepts) & _CARE)
+
+
 def _advice(orders: list[str], ordered: list[Topic], tests: list[Topic]) -> Intent:
     if tests:
         return Intent("advice", tuple(tests), True)
     # "Let's talk about your sleep" is worded as an order, but asks.
     if any(cue("inviting").search(sentence) for sentence in orders):
         return Intent("inquiry", tuple(ordered), bool(ordered))
-    concepts = vocabulary().with_broader(concept for topic in ordered for concept in topic.concepts)
-    is_care = bool(concepts & _CARE) or any(map(cue("care").search, orders))
-    # A short order may name a test that the vocabulary lacks: "Check ceruloplasmin."
-    if not is_care and len(orders) == 1 and 0 < len(ordered) <= 3 and cue("testing").search(orders[0]):
-        return Intent("advice", tuple(replace(topic, of_result=True) for topic in ordered), True)
-    return Intent("advice", (), is_care)
+    return Intent("advice", (), any(map(_is_care, ordered)) or any(map(cue("care").search, orders)))
 
 
 def _bare_words(sentences: list[str]) -> Intent:
     """Neither question nor order, as typed in haste: "family history", "CBC"."""
-    is_terse = sum(len(sentence.split()) for sentence in sentences) <= 3
-    topics = [topic for topic in _topics(sentences) if topic.terms or topic.of_result or is_terse]
-    return Intent("advice" if topics and all(map(_is_test, topics)) else "inquiry", tuple(topics), bool(topics))
+    topics = _topics(sentences)
+    if any(map(_is_test, topics)) and not any(topic.is_only("history") and not _is_test(topic) for topic in topics):
+        return Intent("advice", tuple(replace(topic, is_order=True) for topic in topics), True)
+    is_terse = sum(len(sentence.split()) for sentence in sentences) <= 5
+    topics = [topic for topic in topics if topic.terms or topic.given or topic.of_result or is_terse]
+    return Intent("inquiry", tuple(topics), bool(topics))
 
 
 def _topics(sentences: list[str]) -> list[Topic]:
@@ -80,19 +124,26 @@ def _topics(sentences: list[str]) -> list[Topic]:
 
 def _specific_topics(sentence: str) -> list[Topic]:
     # "Describe it" has a subject, and "describe your symptoms" has none.
-    empty = {"test"} if cue("back reference").search(sentence) else {"test", "character"}
-    topics = [topic for topic in topics_of(sentence) if topic.words or not topic.concepts <= empty]
-    if sum(len(topic.terms) == 1 and topic.concepts <= WHOLE_SECTIONS for topic in topics) >= _TOO_MANY_SECTIONS:
+    empty = {"test"} if refers_back(sentence) else {"test", "description"}
+    topics = [
+        topic
+        for topic in topics_of(sentence)
+        if topic.words or topic.given or topic.of_examination or not topic.concepts <= empty
+    ]
+    if (
+        sum(len(topic.terms) <= 1 and topic.concepts <= WHOLE_SECTIONS and not topic.words for topic in topics)
+        >= _TOO_MANY_SECTIONS
+    ):
         return []
     if cue("everything").search(sentence):
         # "Everything about the cough" has a subject; "everything: history, examination and labs" wants the record.
-        named = [topic for topic in topics if topic.terms]
+        named = [topic for topic in topics if topic.terms or topic.given or topic.of_examination]
         return named if len(named) == 1 and not named[0].concepts & {"medical history", "test"} else []
     return topics
 
 
 def _is_clinical(topic: Topic) -> bool:
-    terms = topic.terms - topic.terms_of("history")
+    terms = topic.terms - topic.terms_of("history") | topic.given
     return bool(terms - {frozenset({"color"}), frozenset({"location"}), frozenset({"test"})})
 
 
@@ -118,4 +169,6 @@ def _is_order(sentence: str) -> bool:
 
 def _is_demand(sentence: str) -> bool:
     demand = cue("demand").search(sentence)
+    if re.search(r"[,:;—-] ?(?:is|are|do|does|any)\b", sentence):
+        return False
     return demand is not None and not cue("polite").sub("", sentence[: demand.start()]).strip(" ,")

@@ -25,6 +25,9 @@ STOCK_REPLIES: dict[State, str] = {
     "other_topic": "I would rather talk about my health.",
     "conclusion": "Thank you, doctor.",
 }
+NOTHING_MORE = "I have nothing to add."
+TOO_MANY_QUESTIONS = "That is a lot at once; please ask me the rest again."
+MAX_QUESTIONS = 3
 ACCEPTED_ADVICE = "I will follow your advice."
 UNRECORDED_SYMPTOM: dict[Unrecorded, str] = {
     "unknown": "I don't know.",

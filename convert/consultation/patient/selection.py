@@ -1,162 +1,104 @@
-"""Finds the facts that answer a topic, by concept, section and wording."""
+"""Finds the facts that answer a topic, in the part of the record that the topic is asked of."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Set
 
-from convert.case import TEST_SECTIONS, Fact
+from convert.case import Fact
+from convert.consultation.patient import complaint, history
+from convert.consultation.patient.bedside import examined
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import (
-    BEDSIDE_SECTIONS,
-    ILLNESS_SECTIONS,
-    SPECIMENS,
-    Entry,
-    entries_of,
-)
-from convert.consultation.patient.topics import WHOLE_SECTIONS, Topic
+from convert.consultation.patient.entries import Entry, entries_of
+from convert.consultation.patient.results import results
+from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic
 
-_ANY_TEST = frozenset({"test", "laboratory", "imaging", "examination"})
-# Beside the name of a test, these only say what kind it is: "a blood lipase test".
-_QUALIFIERS = frozenset(frozenset({concept}) for concept in ("test", "laboratory", "blood work", "bleeding"))
 # A broad question, such as "Any pain?", gets this many facts, unless it asks for a test or a whole section.
 _MOST_FACTS = 4
+# With these, a site is part of the answer: "Does it spread to your arm?" is answered by "It spreads to the jaw".
+_OF_PLACE = frozenset({"spread", "location"})
+# With these, anything else that is named is what is asked: "Is it worse after meals?".
+_OF_CAUSE = frozenset({"trigger", "relief", "circumstance"})
 
 
 class Chart:
-    """A case's facts, ready to be searched."""
+    """A case's facts, ready to be searched. `told` is always the ids of the facts that the doctor has already."""
 
     def __init__(self, facts: Iterable[Fact]) -> None:
         self._entries = entries_of(facts)
 
-    def answers(self, topic: Topic, subject: Sequence[Topic] = ()) -> list[Fact]:
+    def answers(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Fact]:
         """`subject` is what "it" stands for, as in "When did it start?"."""
-        entries = [entry for entry in self._entries if _may_answer(entry, topic)]
-        found = _matches(entries, topic)
-        if topic.is_only("aspects"):
-            found = _about_subject(entries, found, subject)
-        elif topic.terms_of("aspects"):
-            found = found or _described(entries, topic)
-        elif not found and len(topic.terms) > 1 and vocabulary().of_kind("history", topic.lead) and not topic.of_family:
-            # "Any travel to places with malaria?" is answered by whatever travel there was.
-            found = [entry for entry in entries if topic.lead & entry.implied]
-        if topic.terms and topic.concepts <= {"age", "gender"}:
-            found = found[:1]
-        if not topic.names_test:
-            # A patient tells what they know; the examination adds to that only when it is asked for.
-            found = [entry for entry in found if entry.fact.section not in BEDSIDE_SECTIONS] or found
-            if not topic.concepts & WHOLE_SECTIONS:
-                found = sorted(found, key=lambda entry: not topic.concepts & entry.named)[:_MOST_FACTS]
-        return [entry.fact for entry in found or _blanket_denials(entries, topic)]
+        return _facts(self._answers(topic, subject, told))
 
     def nearest(self, topic: Topic) -> list[Fact]:
-        """What a patient would offer where nothing answers outright, such as metformin when asked about diabetes."""
-        if topic.names_test or not topic.terms:
-            return []
-        words = vocabulary()
-        sites, findings = topic.terms_of("sites"), topic.terms_of("findings")
-        related = sites | frozenset(map(words.with_related, topic.terms - sites))
-        entries = [entry for entry in self._entries if _may_answer(entry, topic)]
-        found = [entry for entry in entries if related != topic.terms and entry.has(related)]
-        if sites and findings and not found:
-            # "There was no trauma" holds for every site, but "her pain is severe" is of the pain that she has named.
-            anywhere = [entry for entry in entries if entry.has(findings)]
-            found = [entry for entry in anywhere if not words.of_kind("sites", entry.named)]
-            found = found if found == anywhere else [entry for entry in found if entry.fact.assertion == "absent"]
-        return [entry.fact for entry in found[:2]]
+        return _facts(history.nearest(self._entries, topic))
+
+    def further(self, subject: frozenset[Term], told: Set[int]) -> list[Fact]:
+        return _facts(complaint.further(self._entries, subject, told))
+
+    def other_symptoms(self, told: Set[int]) -> list[Fact]:
+        return _facts(complaint.other_symptoms(self._entries, told))
 
     def mentions_test(self, topic: Topic) -> bool:
-        tests = topic.terms_of("tests")
-        return bool(tests) and any(entry.has(tests) for entry in self._entries)
+        return bool(topic.terms_of("tests")) and bool(results(self._entries, topic))
+
+    def _answers(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
+        entries = self._entries
+        if topic.of_family:
+            return history.of_relatives(entries, topic)
+        if topic.of_examination:
+            return examined(entries, topic)
+        if topic.terms_of("tests"):
+            # "A hearing test" and "the Romberg test" are done at the bedside.
+            is_open = not topic.methods and bool(topic.words or topic.concepts - {"test", "laboratory", "blood work"})
+            is_bedside = is_open and not topic.concepts & {"laboratory", "blood work"}
+            found = results(entries, topic)
+            # So is a slit-lamp examination, which a record may report only by what it showed.
+            seen = vocabulary().with_related(topic.concepts) & vocabulary().sites if topic.methods else frozenset()
+            if seen - topic.concepts:
+                return [
+                    *found,
+                    *examined(entries, Topic(frozenset({vocabulary().with_related(topic.concepts) - {"examination"}}))),
+                ]
+            return found or (examined(entries, topic) if is_bedside else [])
+        if topic.is_order or (topic.names_test and not topic.terms_of("aspects") and not topic.of_past):
+            found = examined(entries, topic) or ([] if topic.names_test else results(entries, topic))
+            if found or topic.is_order:
+                return found
+        about = topic.given or (subject if topic.refers_back else frozenset())
+        found = self._told_by_patient(topic, about, told)
+        if not found and about != topic.given and topic.is_only("aspects"):
+            # "It" may be the illness itself, whatever was talked of last.
+            found = self._told_by_patient(topic, frozenset(), told)
+        may_name_test = topic.of_result or not (topic.terms or topic.given or topic.is_personal)
+        if may_name_test and (topic.of_result or not found):
+            found = results(entries, topic) or found
+        return found
+
+    def _told_by_patient(self, topic: Topic, about: frozenset[Term], told: Set[int]) -> list[Entry]:
+        entries = self._entries
+        aspects = vocabulary().with_broader(vocabulary().of_kind("aspects", topic.concepts))
+        named = topic.terms - topic.terms_of("aspects")
+        if "complaint" in topic.concepts:
+            return complaint.presenting(entries)[:_MOST_FACTS]
+        if (
+            topic.wants_more
+            and not aspects - {"description"}
+            and (found := complaint.further(entries, named or about, told))
+        ):
+            return found
+        if aspects & _OF_PLACE and (about or not named - topic.terms_of("sites")):
+            named -= topic.terms_of("sites")
+        if aspects and not (named and (about or aspects & _OF_CAUSE)):
+            found = complaint.described(entries, topic, named or about, told)
+        else:
+            about = about or (frozenset({frozenset({"@present_illness"})}) if aspects else about)
+            found = history.recalled(entries, topic, about, told)
+        if topic.terms and topic.concepts <= {"age", "gender"}:
+            return found[:1]
+        if topic.concepts & WHOLE_SECTIONS:
+            return found
+        # What is new comes first, so that asking again moves on.
+        return sorted(found, key=lambda entry: entry.fact.id in told)[:_MOST_FACTS]
 
 
-def _may_answer(entry: Entry, topic: Topic) -> bool:
-    section = entry.fact.section
-    if topic.of_family:
-        # A mother who tells the story is no family history.
-        is_of_relative = entry.fact.subject == "other" or bool(entry.stems & {"die", "diagnos"})
-        return section == "family_history" or "family" in entry.named or (is_of_relative and "family" in entry.implied)
-    if section == "family_history":
-        return "personal" in entry.fact.text or "sick contacts" in topic.concepts
-    if section in TEST_SECTIONS:
-        may_name_test = topic.of_result or not (topic.terms or topic.is_personal)
-        is_asked_for = topic.terms_of("tests") or (may_name_test and not topic.names_test)
-        return bool(is_asked_for) and _is_same_specimen(entry, topic)
-    if topic.names_test:
-        return bool(topic.terms_of("tests") <= {frozenset({"examination"})}) or _is_same_specimen(entry, topic)
-    if section in BEDSIDE_SECTIONS:
-        # A patient can see their skin, but knows nothing of what a stethoscope would find.
-        is_bare_site = topic.is_only("sites") and not topic.concepts & {"skin", "hair", "nail"}
-        return topic.of_result or not (topic.of_past or is_bare_site)
-    return True
-
-
-def _is_same_specimen(entry: Entry, topic: Topic) -> bool:
-    """Glucose means glucose in the blood, unless another specimen is named."""
-    specimens = entry.named & SPECIMENS
-    is_of_blood = "blood work" in vocabulary().with_broader(topic.concepts)
-    return not (specimens and is_of_blood) or bool(specimens & vocabulary().with_parts(topic.concepts))
-
-
-def _matches(entries: list[Entry], topic: Topic) -> list[Entry]:
-    found = [entry for entry in entries if entry.has(_required_terms(entry, topic))]
-    worded = max((len(topic.words & entry.stems) for entry in found), default=0)
-    if worded and (topic.terms or 2 * worded >= len(topic.words)):
-        return [entry for entry in found if len(topic.words & entry.stems) == worded]
-    # "A ceruloplasmin test" must not return every test, nor "a family history of gout" every relative.
-    is_vague = topic.concepts <= _ANY_TEST | {"family", "antibodies", "blood work"}
-    is_vague = is_vague or (topic.of_result and topic.is_only("sites"))
-    return [] if topic.words and is_vague else found
-
-
-def _required_terms(entry: Entry, topic: Topic) -> frozenset[frozenset[str]]:
-    terms = topic.terms
-    tests = topic.terms_of("tests")
-    if tests - _QUALIFIERS - {frozenset({"examination"})}:
-        terms -= _QUALIFIERS
-        # "An ultrasound shows ..." answers an order for one of any site.
-        if not vocabulary().of_kind("sites", entry.named) and not topic.concepts & SPECIMENS:
-            terms -= topic.terms_of("sites")
-    if tests:
-        sites = topic.terms_of("sites") & terms
-        terms = terms - sites | frozenset(map(vocabulary().with_related, sites))
-    if topic.of_family:
-        terms = terms - {frozenset({"medical history"})} | {frozenset({"family"})}
-    return terms
-
-
-def _about_subject(entries: list[Entry], found: list[Entry], subject: Sequence[Topic]) -> list[Entry]:
-    """For "When did it start?". Without a subject, "it" is the present illness."""
-    told = [entry for entry in entries if any(earlier.terms and entry.has(earlier.terms) for earlier in subject)]
-    if subject and not any(entry.fact.section in ILLNESS_SECTIONS for entry in told):
-        return [entry for entry in found if entry in told]
-    of_illness = [entry for entry in found if entry.fact.section in ILLNESS_SECTIONS]
-    return [entry for entry in found if entry in told] or of_illness[:2]
-
-
-def _described(entries: list[Entry], topic: Topic) -> list[Entry]:
-    """Where no fact has both the symptom and its aspect: a cough in one, and when "it" began in the next."""
-    aspects = topic.terms_of("aspects")
-    symptom = topic.terms - aspects
-    told = [entry for entry in entries if symptom and entry.has(symptom) and entry.fact.assertion != "absent"]
-    # The opening's own words are no answer to a question about their details.
-    news = [entry for entry in told if entry.fact.visibility != "opening"]
-    words = vocabulary()
-    if "location" in topic.concepts:
-        return [entry for entry in told if words.of_kind("sites", words.concepts_in(entry.fact.text))][:2]
-    if "character" in topic.concepts or not any(entry.fact.section in ILLNESS_SECTIONS for entry in told):
-        return news
-    of_no_other = [
-        entry
-        for entry in entries
-        if entry.has(aspects)
-        and entry.fact.section in ILLNESS_SECTIONS
-        and not words.of_kind("symptoms", entry.named) | words.of_kind("history", entry.named - {"age", "gender"})
-    ]
-    return of_no_other or ([] if topic.concepts & {"onset", "severity", "spread", "trigger", "relief"} else news)
-
-
-def _blanket_denials(entries: list[Entry], topic: Topic) -> list[Entry]:
-    """That she takes no medications also answers a question about any one of them."""
-    asked = vocabulary().with_broader(topic.concepts) & {"medication", "allergy"}
-    if topic.of_family:
-        asked = frozenset({"medical history"})
-    denials = [entry for entry in entries if entry.fact.assertion == "absent" and "other" not in entry.stems]
-    return [entry for entry in denials if entry.named & asked]
+def _facts(entries: list[Entry]) -> list[Fact]:
+    return [entry.fact for entry in entries]

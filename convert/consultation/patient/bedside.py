@@ -1,0 +1,55 @@
+"""Finds what the examination of a region, or for a sign, showed."""
+
+from collections.abc import Sequence
+
+from convert.consultation.patient.concepts import vocabulary
+from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded
+from convert.consultation.patient.topics import Topic
+
+
+def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
+    words = vocabulary()
+    seen = [entry for entry in entries if entry.fact.section in BEDSIDE_SECTIONS or _is_examination(entry)]
+    terms = topic.terms - topic.terms_of("aspects", "tests") or topic.given
+    if not terms:
+        if topic.words or not topic.of_examination:
+            return best_worded(seen, topic.words)
+        return [entry for entry in seen if "examination" in entry.implied]
+    sites = frozenset(term for term in terms if term & words.sites)
+    regions = frozenset(map(words.with_related, sites))
+    found = [entry for entry in seen if entry.has(terms - sites | regions)]
+    if sites == terms:
+        # Whoever examines a region sees all that is there, but "Is the liver edge palpable?" asks one thing.
+        found = found if topic.is_order else best_worded(found, topic.words) or found
+    else:
+        found = best_worded(found, topic.words) or found or _anywhere(seen, terms - sites)
+        if topic.is_order and sites and not found:
+            found = [entry for entry in seen if entry.has(regions)]
+    found = found or (best_worded(seen, topic.words) if not sites else [])
+    return found or _normal(seen, topic)
+
+
+def _is_examination(entry: Entry) -> bool:
+    """Such a fact can be filed with the history or the tests: "Examination at the time showed a rash"."""
+    return (
+        "examination" in entry.named
+        and entry.fact.section != "chief_complaint"
+        and not entry.names("tests") - {"examination"}
+    )
+
+
+def _anywhere(seen: list[Entry], signs: frozenset[frozenset[str]]) -> list[Entry]:
+    """ "There is no edema" holds for the legs too."""
+    return [entry for entry in seen if entry.has(signs) and not entry.names("sites")]
+
+
+def _normal(seen: list[Entry], topic: Topic) -> list[Entry]:
+    """A normal neurological examination had normal reflexes, and a normal examination a normal everything."""
+    words = vocabulary()
+    broader = words.with_broader(topic.concepts)
+    normal = [entry for entry in seen if entry.is_normal]
+    wider = [entry for entry in normal if entry.named & broader & (words.sites | {"vital signs"})]
+    wider = [entry for entry in wider if entry.names("sites", "symptoms") <= broader | {"heart", "lung"}]
+    if wider or not topic.of_examination or "vital signs" in broader:
+        return wider
+    return [entry for entry in normal if "examination" in entry.named and not entry.names("sites", "symptoms")]

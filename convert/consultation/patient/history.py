@@ -1,0 +1,157 @@
+"""Finds what the patient knows of a symptom, a habit, an illness or their family."""
+
+from collections.abc import Sequence, Set
+
+from convert.consultation.patient.concepts import vocabulary
+from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded
+from convert.consultation.patient.topics import Term, Topic, cue, of_kinds
+
+# A patient can see their skin, but knows nothing of what a stethoscope would find.
+_UNSEEN = frozenset({"heart", "lung", "chest", "abdomen", "liver", "kidney", "nerves", "circulation", "thyroid"})
+# Beside a name that the vocabulary lacks, these are not what is asked for.
+_CLASSES = frozenset({"family", "medical history"})
+_LIKE_THE_PATIENT = frozenset({"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test"})
+_NO_ILLNESS = frozenset({"age", "gender", "home life", "occupation", "school"})
+
+
+def recalled(entries: Sequence[Entry], topic: Topic, about: frozenset[Term], told: Set[int]) -> list[Entry]:
+    """`about` is the complaint that the question takes as known, if any."""
+    known = [entry for entry in entries if _may_know(entry, topic)]
+    terms = topic.terms - topic.terms_of("aspects")
+    if not terms and about:
+        return _of_given(known, topic, about, told)
+    if about:
+        sites = frozenset().union(*(entry.names("sites") for entry in known if entry.has(about)))
+        known = [entry for entry in known if _fits(entry, topic, about, sites)]
+    found = _matches(known, terms, topic.words)
+    for preferred in (about, [topic.setting] if topic.setting else (), topic.terms_of("aspects")):
+        found = [entry for entry in found if entry.has(preferred)] or found
+    # A patient tells what they know; the examination adds to that only when it is asked for.
+    return [entry for entry in found if entry.is_history] or found or _blanket_denials(known, topic)
+
+
+def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
+    """What a patient would offer where nothing answers outright, such as metformin when asked about diabetes."""
+    words = vocabulary()
+    terms = topic.terms - topic.terms_of("aspects")
+    if not terms or topic.names_test or topic.of_family or topic.given:
+        return []
+    known = [entry for entry in entries if _may_know(entry, topic)]
+    sites = topic.terms_of("sites")
+    related = sites | frozenset(map(words.with_related, terms - sites))
+    found = [entry for entry in known if related != terms and entry.has(related)]
+    if not found and sites and terms - sites:
+        # "There was no trauma" holds for every site, but "her pain is severe" is of the pain that she has named.
+        anywhere = [entry for entry in known if entry.has(terms - sites)]
+        found = [entry for entry in anywhere if not entry.named & words.sites]
+        found = found if found == anywhere else [entry for entry in found if entry.fact.assertion == "absent"]
+        # Pain in the leg may be in the calf.
+        wider = words.next_broader(frozenset().union(*sites)) - {"joint", "nerves", "musculoskeletal", "trunk"}
+        found = found or [entry for entry in anywhere if entry.named & wider and entry.names("sites") <= wider]
+    if not found and len(terms) > 1 and of_kinds([topic.lead], "history", "symptoms") and not sites:
+        # "Any travel to places with malaria?" is answered by whatever travel there was.
+        found = [entry for entry in known if topic.lead & entry.implied and not topic.lead & {"similar episodes"}]
+    if not found and len(topic.words) > 1:
+        found = [entry for entry in known if entry.says(topic.words) == topic.words]
+    return found[:2]
+
+
+def of_relatives(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
+    words = vocabulary()
+    # A mother who tells the story is no family history.
+    family = [entry for entry in entries if entry.fact.section == "family_history" or _is_of_relative(entry)]
+    terms = topic.terms - topic.terms_of("aspects") | topic.given
+    relatives = frozenset(term for term in terms if "family" in words.with_broader(term))
+    illnesses = frozenset(words.with_related(term) for term in terms - relatives if not term & _LIKE_THE_PATIENT)
+    named = [entry for entry in family if entry.has(relatives - {frozenset({"family"})})]
+    found = [entry for entry in named if entry.has(illnesses)]
+    if topic.words:
+        found = best_worded(found, topic.words) or (found if illnesses or terms - relatives else [])
+    if not found and not illnesses and not topic.words:
+        found = [entry for entry in entries if entry.fact.subject == "other" and entry.has(terms)]
+    # "Family history is unremarkable" answers for every illness, and "no family history of gout" for one.
+    is_clear = [entry for entry in family if entry.is_normal or entry.fact.assertion == "absent"]
+    broader = words.with_broader(topic.concepts)
+    return found or [entry for entry in is_clear if _tells_of(entry) <= broader]
+
+
+def _is_of_relative(entry: Entry) -> bool:
+    if "family history" in entry.fact.text.lower() or "consanguinity" in entry.named:
+        return True
+    is_ill = entry.fact.subject == "other" and bool(_tells_of(entry) or "similar episodes" in entry.named)
+    return "family" in entry.implied and (is_ill or "die" in entry.stems)
+
+
+def _tells_of(entry: Entry) -> frozenset[str]:
+    """The illnesses and habits in a fact about the family."""
+    words = vocabulary()
+    named = entry.names("sites", "findings", "symptoms", "history") - _LIKE_THE_PATIENT - _NO_ILLNESS
+    return frozenset(concept for concept in named if "family" not in words.with_broader([concept]))
+
+
+def _may_know(entry: Entry, topic: Topic) -> bool:
+    section = entry.fact.section
+    if section == "family_history":
+        of_others = vocabulary().with_broader(topic.concepts) & {"sick contacts", "consanguinity", "pregnancy", "birth"}
+        return "personal" in entry.fact.text or bool(of_others) or not topic.terms
+    if section in BEDSIDE_SECTIONS:
+        is_unseen = topic.is_only("sites") and bool(topic.concepts & _UNSEEN) and cue("trouble").search(topic.text)
+        return not (topic.of_past or is_unseen or topic.concepts & {"infection", "recent illness"})
+    if entry.is_of_illness and (topic.of_past or "other" in topic.text.split()):
+        # What the patient came with is no answer to "Have you ever had ...?" or "any other".
+        is_present = entry.fact.visibility == "opening" or (
+            topic.of_past and topic.is_only("sites") and not entry.names("history")
+        )
+        is_present = is_present and not {"past", "prior", "previous"}.intersection(entry.words)
+        return not is_present or bool(entry.named & {"similar episodes"}) or entry.fact.assertion == "absent"
+    return entry.is_history
+
+
+def _of_given(known: list[Entry], topic: Topic, about: frozenset[Term], told: Set[int]) -> list[Entry]:
+    """ "How is your sleep?" asks for it. "Does posture affect the pain?" is not answered by saying that it hurts."""
+    about_it = [entry for entry in known if entry.has(about)]
+    worded = best_worded(about_it, topic.words) or best_worded([e for e in known if e.is_of_illness], topic.words)
+    if worded or (topic.words and any(entry.fact.id in told for entry in about_it)):
+        return worded
+    about_it = about_it or [entry for entry in known if entry.has(map(vocabulary().with_related, about))]
+    return [entry for entry in about_it if entry.is_history] or about_it
+
+
+def _fits(entry: Entry, topic: Topic, about: frozenset[Term], sites: frozenset[str]) -> bool:
+    if entry.has(about):
+        return True
+    if topic.terms_of("history") and not topic.terms_of("symptoms", "findings"):
+        # "Does it come on after meals?" is not about the diet.
+        is_denied = entry.fact.assertion == "absent" and entry.fact.section == "medications"
+        is_before = "similar episodes" in entry.named
+        return entry.is_of_illness or entry.fact.section in ("treatment", "other") or is_denied or is_before
+    is_elsewhere = entry.named & vocabulary().sites and not entry.implied & sites
+    return not (topic.is_only("findings") and is_elsewhere)
+
+
+def _matches(known: list[Entry], terms: frozenset[Term], words: frozenset[str]) -> list[Entry]:
+    found = [entry for entry in known if entry.has(terms)]
+    if not terms:
+        return best_worded(found, words)
+    is_class = frozenset().union(*terms) <= _CLASSES
+    most = max((len(entry.says(words)) for entry in found), default=0)
+    if is_class and words and not most:
+        return best_worded(known, words) or found
+    return [entry for entry in found if len(entry.says(words)) == most]
+
+
+def _blanket_denials(known: list[Entry], topic: Topic) -> list[Entry]:
+    """That she takes no medications answers for any one of them, and "no urinary symptoms" for dysuria."""
+    words = vocabulary()
+    broader = words.with_broader(words.with_parts(topic.concepts))
+    denials = [entry for entry in known if entry.fact.assertion == "absent" and "other" not in entry.stems]
+    return [
+        entry
+        for entry in denials
+        if (entry.named & broader & {"medication", "allergy", "recreational drugs"} and not entry.names("aspects"))
+        or (entry.is_history and _is_of_region(entry) and entry.named & broader & words.sites)
+    ]
+
+
+def _is_of_region(entry: Entry) -> bool:
+    return not entry.names("findings", "symptoms") and bool(cue("trouble").search(" ".join(entry.words)))
