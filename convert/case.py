@@ -96,9 +96,13 @@ class Sentence:
     """A sentence or table row of the patient's record: the unit that is split, verified and, if need be, kept whole."""
 
     span: Span
-    # Table headings above a row ("Serum", "Laboratory studies show:"), outermost first.
+    # All that governs it ("Labs:", "Serum", "He denies:"), outermost first.
     headings: tuple[Span, ...] = ()
     is_row: bool = False
+    # The one of the headings that names a part of the record: "PMH:".
+    section_heading: Span | None = None
+    # The one of the headings that a list item completes: "He denies:".
+    lead_in: Span | None = None
 
     @property
     def spans(self) -> tuple[Span, ...]:

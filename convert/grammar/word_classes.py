@@ -62,6 +62,11 @@ def word_classes(word: str) -> WordClasses:
     return WordClasses(singular, noun, adjective, classes.adverb, classes.verb, classes.forms, groups)
 
 
+def is_known_word(word: str) -> bool:
+    """Whether the lexicon or one of our lists has this lower-case word."""
+    return _looked_up(word) is not None or word in _groups_by_cue(WORD_CUE_FILES + NOUN_CUE_FILES)
+
+
 def _looked_up(word: str) -> WordClasses | None:
     lemmas = getAllLemmas(word) if word.isalpha() else {}
     if not lemmas:

@@ -6,6 +6,7 @@ from convert.case import TEST_SECTIONS, Case, Fact, Section, Sentence
 from convert.labelling.assertions import assertion_of
 from convert.labelling.persons import subject_of
 from convert.labelling.sections import section_of
+from convert.layout.headings import part_of
 from convert.text.demographics import is_about_patient
 
 
@@ -29,5 +30,6 @@ def label_facts(case: Case) -> Case:
 def _section(case: Case, fact: Fact, sentence: Sentence | None, previous: Section | None) -> Section:
     if sentence is None or not fact.spans:
         return section_of(fact.text, previous)
-    headings = [heading.of(case.vignette) for heading in sentence.headings]
+    part = part_of(case.vignette, sentence) or ""
+    headings = [part if span == sentence.section_heading else span.of(case.vignette) for span in sentence.headings]
     return section_of(fact.text, previous, headings, is_row=sentence.is_row, is_first=sentence is case.sentences[0])

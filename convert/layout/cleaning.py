@@ -33,6 +33,7 @@ _COLUMN_HEADINGS = re.compile(r"\$\$\$([^$\n]{1,500})\$\$\$")
 _INDENT_MARK = re.compile(r"^_+ ", re.MULTILINE)
 # All that there can be to remove from one line of ASCII, apart from spaces.
 _MARKUP = re.compile('[&$_"]')
+_ITEM_INDENT = re.compile(r"[ \t\xa0]{1,40}(?=(?:[-*+•◦▪]|\d\d?[.)])\s+\S)")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 
@@ -45,9 +46,15 @@ def clean_text(text: str) -> str:
         text = _NOT_ASCII.sub(lambda found: found[0].translate(_CHARACTERS), unicodedata.normalize("NFC", text))
         text = _ORDINAL_FOR_DEGREE.sub("°", _replace_look_alikes(text))
     text = _COLUMN_HEADINGS.sub(lambda headings: headings[1].replace("%%%", "|"), text)
-    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
+    text = "\n".join(map(_single_spaced, text.splitlines()))
     text = _BLANK_LINES.sub("\n\n", _INDENT_MARK.sub("", text)).strip()
     return _without_stray_quote(text)
+
+
+def _single_spaced(line: str) -> str:
+    """A list item keeps its indentation, which says what list it is in."""
+    indent = _ITEM_INDENT.match(line)
+    return (indent[0].expandtabs(4).replace("\xa0", " ") if indent else "") + " ".join(line.split())
 
 
 def _replace_look_alikes(text: str) -> str:

@@ -9,7 +9,7 @@ from convert.grammar.rendering import render, with_article
 from convert.grammar.tokens import Tokens
 from convert.openings.complaints import from_introduction, from_later_sentence, from_note, plain_words
 from convert.splitting.introduction import find_introduction
-from convert.splitting.record import sentence_tokens
+from convert.splitting.record import stated_tokens
 from convert.text.demographics import describe_person, is_child
 
 _SENTENCES_SEARCHED = 12
@@ -21,7 +21,7 @@ def openings(text: str, sentences: Sequence[Sentence], facts: Sequence[Fact], pa
     reports: list[Tokens] = []
     last_resorts: list[Tokens] = []
     for sentence in islice(sentences, _SENTENCES_SEARCHED):
-        tokens = sentence_tokens(text, sentence.span)
+        tokens = stated_tokens(text, sentence)
         if introduction := find_introduction(tokens, patient):
             person = introduction.age_and_sex or person
             predicates, others = from_introduction(introduction)

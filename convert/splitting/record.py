@@ -1,17 +1,23 @@
 """Splits a patient's record, sentence by sentence."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from convert.case import Demographics, Fact, Sentence, Span
 from convert.grammar.rendering import as_sentence, render, spans_of
 from convert.grammar.tagging import tag
 from convert.grammar.tokens import Tokens, has, supplied, tokenise
+from convert.labelling.persons import is_about_relative
+from convert.layout.headings import is_bare, is_kind, part_of, part_title
+from convert.layout.lead_ins import as_stated
+from convert.layout.lines import has_subject, is_clause
 from convert.splitting.context import without_filler
 from convert.splitting.introduction import find_introduction, split_introduction
 from convert.splitting.referents import Referents
-from convert.splitting.rows import row_statement, titled
+from convert.splitting.rows import row_statements, titled, titles_of
 from convert.splitting.sentence import split_tokens
+from convert.text.shorthand import has_shorthand
 
 # The constructions look back and forth, so a bound on a sentence keeps the time linear in the text.
 MAX_SENTENCE_CHARACTERS = 800
@@ -36,19 +42,41 @@ def sentence_tokens(text: str, span: Span) -> Tokens:
     return tag(tokenise(text, span)) if span.end - span.start <= MAX_SENTENCE_CHARACTERS else []
 
 
+def stated_tokens(text: str, sentence: Sentence) -> Tokens:
+    """Like `sentence_tokens`, with a list item's lead-in before it and shorthand spelled out."""
+    if sentence.lead_in is None and not has_shorthand(sentence.span.of(text)):
+        return sentence_tokens(text, sentence.span)
+    stated = as_stated(text, sentence)
+    tokens = sentence_tokens(stated.text, Span(0, len(stated.text)))
+    return [replace(token, start=stated.starts[token.start], end=stated.ends[token.end - 1]) for token in tokens]
+
+
 def _statements(
     text: str, sentence: Sentence, referents: Referents, patient: Demographics | None
 ) -> Iterator[tuple[str, tuple[Span, ...]]]:
-    headings = [heading.of(text) for heading in sentence.headings]
-    wording = sentence.span.of(text)
-    if sentence.is_row and ";" not in wording:
-        yield as_sentence(row_statement(wording, headings)), (sentence.span,)
+    headings = [span.of(text) for span in sentence.headings if span not in (sentence.section_heading, sentence.lead_in)]
+    wording = as_stated(text, sentence).text
+    part = part_of(text, sentence)
+    if sentence.is_row and (";" not in wording or "|" in wording):
+        yield from ((as_sentence(statement), (sentence.span,)) for statement in row_statements(wording, headings))
         return
-    tokens = sentence_tokens(text, sentence.span)
+    tokens = stated_tokens(text, sentence)
     for piece in _pieces(tokens, referents, patient) if tokens else [tokens]:
         statement = wording if piece is tokens else render(piece)
-        spans = (sentence.span,) if piece is tokens else spans_of(piece)
-        yield as_sentence(titled(statement, headings, is_fragment=not has(piece, "finite", ":"))), spans
+        own = [token for token in piece if token.start >= sentence.span.start]
+        spans = (sentence.span,) if piece is tokens or not own else spans_of(own)
+        titles = titles_of(headings)
+        if part and not titles and _needs_heading(piece, statement, part):
+            titles = [part_title(text, sentence)]
+        yield as_sentence(titled(statement, titles)), spans
+
+
+def _needs_heading(piece: Tokens, statement: str, part: str) -> bool:
+    """ "Asthma" does under "Past medical history", and "Normal" does under any heading. A sentence doesn't."""
+    is_fragment = not has(piece, "finite") and not is_clause(statement) and "-old " not in statement
+    if part == "family history" and not is_about_relative(statement):
+        return not has_subject(statement)
+    return is_fragment and (is_bare(statement) or not is_kind(part, "unspoken"))
 
 
 def _pieces(tokens: Tokens, referents: Referents, patient: Demographics | None) -> list[Tokens]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from convert.case import MAX_VIGNETTE_CHARACTERS, Case, Option, Rejected
 from convert.layout.cleaning import clean_text
+from convert.layout.plain import plain_form
 from convert.text.lexicon import cues
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -16,7 +17,7 @@ def clean_case(case: Case) -> Case | Rejected:
         problem = f"the vignette has {len(case.vignette):,} characters, over the limit of {MAX_VIGNETTE_CHARACTERS:,}."
         return case.rejected("clean", "too_long", f"{problem} Shorten it, or give each case a row.", broken=True)
     # Where the source gave facts, their spans index the vignette as it is, so it is not cleaned.
-    vignette = case.vignette if case.facts else clean_text(case.vignette)
+    vignette = case.vignette if case.facts else plain_form(case.vignette)
     if not _WORD.search(vignette):
         return case.rejected("clean", "empty_vignette", "the vignette has no words. Fill it in.", broken=True)
     if not _is_english(vignette[:_SAMPLE_CHARACTERS]):

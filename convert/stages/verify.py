@@ -6,7 +6,7 @@ from dataclasses import replace
 from convert.case import Case, Fact, Sentence
 from convert.verification.carried import carried_spans
 from convert.verification.cases import sentence_faults, whole_text
-from convert.verification.shares import record_text, shares
+from convert.verification.shares import shares, stated_record
 
 
 def keep_failed_sentences_whole(case: Case) -> Case:
@@ -34,7 +34,7 @@ def _whole(case: Case, sentence: Sentence, failed: Sequence[Fact]) -> Fact:
 
 
 def measure_quality(case: Case) -> Case:
-    record = record_text(case.vignette, case.question_spans)
+    record = stated_record(case)
     groups = zip(case.sentences, case.facts_by_sentence(), strict=True)
     in_context = any(carried_spans(fact, sentence) or fact.time for sentence, own in groups for fact in own)
     coverage, grounding = shares(record, [fact.text for fact in case.facts], in_context=in_context)

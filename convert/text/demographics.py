@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from convert.case import Case, Demographics, Sex
 from convert.text.lexicon import any_of, cue_groups, cue_pattern, cues
+from convert.text.shorthand import spelled_out
 
 _YEARS_IN = {"y": 1.0, "mo": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25, "h": 1 / 8766, "mi": 1 / 525960}
 _UNIT_NAMES = {"y": "year", "mo": "month", "w": "week", "d": "day", "h": "hour", "mi": "minute"}
@@ -48,7 +49,7 @@ def _age_pattern() -> re.Pattern[str]:
 @lru_cache(maxsize=8)
 def find_demographics(text: str) -> Demographics:
     """Cached, because the splitter and the opening both ask about the same introduction."""
-    opening = text[:_INTRODUCTION].lower()
+    opening = spelled_out(text[:_INTRODUCTION]).lower()
     age = _patient_age(opening)
     newborn = _NEWBORN.search(opening.partition(". ")[0])
     # In "After delivery of a newborn, a 25-year-old woman bleeds", the newborn only dates the event.
@@ -153,7 +154,7 @@ def _someone_pattern() -> re.Pattern[str]:
 @lru_cache(maxsize=8)
 def has_patient(text: str) -> bool:
     """Whether the text is about one person's case, as against a study, an experiment or a textbook fact."""
-    opening = text[:_INTRODUCTION].lower()
+    opening = spelled_out(text[:_INTRODUCTION]).lower()
     first = opening.partition(". ")[0]
     is_aged = bool(re.search(r"[-– ]old\b(?!s)|\by/?o\b", opening))
     if cue_pattern("text/people", "animals").search(first[:40]) and not _named_sex(first):

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from convert.case import Span
+from convert.case import Case, Span
+from convert.layout.headings import part_title
+from convert.layout.lead_ins import as_stated
+from convert.layout.table_headings import table_title
 from convert.verification.pairing import SourceText, Statement
 from convert.verification.wording import added_words
 from convert.verification.words import keys
@@ -13,6 +16,27 @@ def record_text(vignette: str, question_spans: Iterable[Span]) -> str:
     for span in question_spans:
         vignette = vignette[: span.start] + "\n" * len(span.of(vignette)) + vignette[span.end :]
     return vignette
+
+
+def stated_record(case: Case) -> str:
+    """The record without its list marks, with its shorthand and the names of its parts spelled out.
+
+    Words that only introduce a table or a list need no fact, and are left out.
+    """
+    text = case.vignette
+    if case.facts_given:
+        return record_text(text, case.question_spans)
+    said = "\n".join(fact.text for fact in case.facts).lower()
+    lines: list[str] = []
+    for sentence in case.sentences:
+        part = part_title(text, sentence).lower()
+        titles = [
+            span.of(text) for span in sentence.headings if span not in (sentence.section_heading, sentence.lead_in)
+        ]
+        lines += [part] if part and part in said else []
+        lines += [title if "|" in title else table_title(title) for title in titles]
+        lines.append(as_stated(text, sentence).text)
+    return "\n".join(lines)
 
 
 def shares(record: str, facts: Sequence[str], *, in_context: bool = False) -> tuple[float, float]:

@@ -102,7 +102,8 @@ def losses(source: SourceText, statements: Sequence[Statement], headings: str, e
 def _idle_keys(headings: str) -> frozenset[str]:
     """The words of a heading that only name a part of the record."""
     passage = Passage(headings)
-    return frozenset(key for key in passage.places if is_idle(passage, key))
+    empty = keys("text/tables", "generic", "introducing") | {"blood"}
+    return frozenset(key for key in passage.places if key in empty or is_idle(passage, key))
 
 
 def is_idle(passage: Passage, key: str) -> bool:

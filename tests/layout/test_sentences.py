@@ -27,5 +27,8 @@ def test_glued_sentences_are_parted():
     ]
 
 
-def test_a_hard_wrapped_sentence_is_one_sentence():
-    assert len(find_sentences("A man came to the clinic last week with a long history of\nchest pain.")) == 1
+def test_a_sentence_knows_its_section_and_its_lead_in():
+    text = "ROS:\nShe denies:\n- cough"
+    (sentence,) = find_sentences(text)
+    assert [span.of(text) for span in sentence.spans] == ["ROS:", "She denies:", "cough"]
+    assert (sentence.section_heading, sentence.lead_in) == sentence.headings

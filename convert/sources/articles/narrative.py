@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from convert.case import Span
 from convert.layout.cleaning import clean_text
 from convert.reports.role_cues import cues_in
 from convert.sources.articles.document import CITATION, TABLE_MARK, Paragraph, heading_role, heading_roles
@@ -146,13 +147,13 @@ def vignette_of(paragraphs: Sequence[Paragraph], tables: Sequence[Sequence[str]]
 def _sentences(paragraph: Paragraph) -> Iterator[tuple[str, list[int]]]:
     """Each sentence as it is kept, which may be empty, and the tables that it cites."""
     # It loads spaCy, which listing the sources should not wait for.
-    from convert.layout.sentences import find_sentences
+    from convert.layout.prose import prose_sentences
 
     # The marks have to outlast the brackets around their pointers.
     text = re.sub(rf"((?:{TABLE_MARK.pattern})+)([^()\[\]]{{0,40}}[)\]])", r"\3\1", _with_heading(paragraph))
     text = without_bracketed_pointers(clean_text(without_citations(text)))
-    for found in find_sentences(text):
-        marked = found.span.of(text)
+    for span in prose_sentences(text, Span(0, len(text))):
+        marked = span.of(text)
         sentence = TABLE_MARK.sub("", marked).strip()
         kept = "" if _is_aside(sentence) else without_pointers(sentence)
         yield kept if re.search(r"\w", kept) else "", [int(position) for position in TABLE_MARK.findall(marked)]

@@ -1,0 +1,148 @@
+"""Turns HTML into Markdown's headings, lists and tables, and takes Markdown's marks out of running text."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from convert.layout.lines import is_clause
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+# "<" is common in values ("<5 mm", "<LLN"), so it takes a tag that HTML has.
+_HTML = re.compile(
+    r"</(?:p|div|span|b|i|u|em|strong|su[bp]|li|[ou]l|t[dhr]|table|h[1-6]|font|a|body|html|dl)>"
+    r"|<(?:br|hr|p|li)\s*/?>|<img\s[^<>]{0,2000}src",
+    re.IGNORECASE,
+)
+_NO_TAG = re.compile(r"<(?!/?[A-Za-z][\w:-]{0,20}(?:\s+[\w:-]+\s*=[^<>]*|\s+(?:nowrap|noshade))?\s*/?>|[!?])")
+_BLOCKS = frozenset({"p", "div", "section", "article", "blockquote", "pre", "figure", "figcaption", "dl", "hr", "body"})
+_UNSEEN = frozenset({"script", "style", "head", "template", "del", "s", "strike"})
+_PICTURE = "(image)"
+_IMAGE = re.compile(r"!\[[^\[\]\n]{0,300}\]\([^()\s]+(?: \"[^\"\n]{0,200}\")?\)")
+_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\((?:https?://|[#./])[^()\s]*\)")
+_BOLD_LINE = re.compile(r"^(\*\*|__)([^*_\n]{1,60}?)\1[ \t]*\r?$", re.MULTILINE)
+# A mark inside a word is no emphasis: "HLA-B*57", "5*3".
+_EMPHASIS = re.compile(
+    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_])((?:(?!\n\n)[^*_`]){0,600}?[^\s*_`\\])\1(?![^\W_]|\*)"
+)
+_BOLD = re.compile(r"\*\*(?=\S)([^\n]{1,600}?)\*\*")
+_ESCAPED = re.compile(r"\\([-*_#+.<>()\[\]~])")
+_QUOTED_LINE = re.compile(r"^> (?=[A-Za-z*#-])|^>$|^```\w*$", re.MULTILINE)
+_UNDERLINED = re.compile(r"^([^\n|]{1,80})\r?\n(={3,}|-{3,})[ \t]*\r?$", re.MULTILINE)
+_CLOSED_HEADING = re.compile(r"^(#{1,6} [^\n#]+) #+[ \t]*$", re.MULTILINE)
+_ANY_MARK = re.compile(r"[*_`\\#]|\]\(|^>|===|---", re.MULTILINE)
+
+
+def without_markup(text: str) -> str:
+    if "<" in text and _HTML.search(text):
+        text = _from_html(text)
+    if not _ANY_MARK.search(text):
+        return text
+    text = _LINK.sub(r"\1", _IMAGE.sub(_PICTURE, _QUOTED_LINE.sub("", text)))
+    text = _UNDERLINED.sub(lambda found: _heading(found[1], 1 if "=" in found[2] else 2), text)
+    if "\n" in text:
+        text = _BOLD_LINE.sub(lambda found: found[2] if found[2].endswith(":") else _heading(found[2], 6), text)
+    text = _EMPHASIS.sub(r"\2", _BOLD.sub(r"\1", text))
+    return _ESCAPED.sub(r"\1", _CLOSED_HEADING.sub(r"\1", text))
+
+
+def _heading(words: str, level: int) -> str:
+    """A sentence, a value or an option may be set in bold too."""
+    is_statement = words.rstrip()[-1:] in ".?" or is_clause(words) or re.search(r": |^\W*\w[.)] |\d[^\s]* \S", words)
+    return words if is_statement else f"{'#' * level} {words}"
+
+
+def _from_html(text: str) -> str:
+    from lxml import etree
+
+    # A line break in HTML is a space, unless the text is plain but for a few tags such as <sup>.
+    if not re.search(r"(?i)<(?:p|div|br|li|tr|h\d)\b", text):
+        text = text.replace("\n", "<br>")
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
+    root = etree.fromstring(_NO_TAG.sub("&lt;", text).encode(errors="replace"), parser)
+    if root is None:
+        return ""
+    # The renderer calls itself, so what is nested deeper than any real page is flattened first.
+    for deep in root.xpath("/*" * 60):
+        deep.text, deep[:] = " ".join(deep.itertext()), []
+    lines = _content(root, 0).split("\n")
+    return "\n".join(line.strip().replace("\t", "  ") if line.strip(" \t-") else "" for line in lines).replace(
+        "\ue000", "  "
+    )
+
+
+def _content(element: "Element", depth: int) -> str:
+    parts = [_spaced(element.text, element)]
+    for child in element:
+        rendered = _rendered(child, depth)
+        # One break is enough between two blocks.
+        if rendered.startswith("\n") and "".join(parts[-2:]).rstrip(" ").endswith("\n") and child.tag != "br":
+            rendered = rendered[1:]
+        parts += [rendered, _spaced(child.tail, element)]
+    return "".join(parts)
+
+
+def _spaced(text: str | None, parent: "Element") -> str:
+    return (text or "") if parent.tag == "pre" else re.sub(r"\s+", " ", text or "")
+
+
+def _rendered(element: "Element", depth: int) -> str:
+    tag = str(element.tag)
+    if tag in _UNSEEN:
+        return ""
+    if tag in ("br", "img"):
+        return "\n" if tag == "br" else f" {_PICTURE}"
+    if tag == "table":
+        return "\n" + "\n".join(_rows(element)) + "\n\n"
+    inner = _content(element, depth + (tag in ("ul", "ol")))
+    if tag == "li":
+        parent = element.getparent()
+        return f"\n{chr(0xE000) * max(0, depth - 1)}{_item_mark(element, parent)} {inner.strip()}\n"
+    return _marked(tag, inner)
+
+
+def _item_mark(item: "Element", parent: "Element | None") -> str:
+    """Options keep their letters."""
+    is_lettered = parent is not None and parent.get("type") in ("A", "a") and len(parent) <= 26
+    return f"{chr(ord('A') + parent.index(item))}." if parent is not None and is_lettered else "-"
+
+
+def _marked(tag: str, inner: str) -> str:
+    words = inner.strip()
+    if re.fullmatch(r"h[1-6]", tag):
+        return f"\n\n{'#' * int(tag[1])} {' '.join(words.split())}\n" if words else ""
+    if tag == "sup":
+        # "10^9" must not become "109", but "Ca2+" and "2nd" are written so.
+        return f"^{words}" if re.fullmatch(r"[-−–]?\d+(?:\.\d+)?", words) else inner
+    if tag in ("dt", "dd"):
+        return f"\n{words.rstrip(':')}: " if tag == "dt" else f"{words}\n"
+    if tag in ("ul", "ol", "div"):
+        return f"\n{words}\n"
+    return f"\n{words}\n\n" if tag in _BLOCKS else inner
+
+
+def _rows(table: "Element") -> Iterator[str]:
+    """A cell that spans rows or columns is repeated in each, so that every value keeps its row and column."""
+    yield from (" ".join(_content(caption, 0).split()).rstrip(":.") + ":" for caption in table.findall("caption"))
+    above: dict[int, tuple[str, int]] = {}
+    for number, row in enumerate(
+        [*table.findall("thead/tr"), *table.findall("tr"), *table.findall("tbody/tr"), *table.findall("tfoot/tr")]
+    ):
+        cells: list[str] = []
+        own = [cell for cell in row if cell.tag in ("td", "th")]
+        for cell in own:
+            while above.get(len(cells), ("", 0))[1] > number:
+                cells.append(above[len(cells)][0])
+            words = " ".join(_content(cell, 0).replace("|", "/").replace("\ue000", " ").split())
+            for _ in range(_extent(cell, "colspan") if len(own) > 1 else 1):
+                above[len(cells)] = words, number + _extent(cell, "rowspan")
+                cells.append(words)
+        yield f"| {' | '.join(cells)} |" if len(cells) > 1 else "".join(cells)
+        if len(cells) > 1 and number == 0 and all(cell.tag == "th" for cell in own):
+            yield "|" + " --- |" * len(cells)
+
+
+def _extent(cell: "Element", name: str) -> int:
+    given = cell.get(name) or ""
+    return max(1, int(given)) if re.fullmatch(r"[0-9]{1,2}", given) else 1

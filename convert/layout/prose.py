@@ -1,0 +1,51 @@
+"""Tells the full stops that end a sentence from those that don't."""
+
+import re
+from collections.abc import Iterator
+
+from convert.case import Span
+from convert.text.lexicon import cues
+from convert.text.shorthand import is_query_mark
+
+_BOUNDARY = re.compile(r"""([.?!]["”’')\]]{0,3})( ?)(?=["“‘'(]?[A-Z0-9α-ω]|p[HOC]|[a-z][A-Z]{2})""")
+_WORD = re.compile(r"""["“‘'(]?([A-Za-z]{1,20})""")
+_LAST_WORD = re.compile(r"[\w.]{1,12}$")
+_ENCLOSED = re.compile(r'\([^()]{0,300}\)|“[^“”]{0,600}”|"(?<![\w.,]")(?=\S)[^"]{0,600}"')
+
+
+def prose_sentences(text: str, line: Span) -> Iterator[Span]:
+    """The sentences of one line, whatever its layout."""
+    content = line.of(text)
+    if not content:
+        return
+    enclosed = bytearray(len(content) + 1)
+    for match in _ENCLOSED.finditer(content):
+        enclosed[match.start() + 1 : match.end()] = b"\1" * (len(match[0]) - 1)
+    start = 0
+    for boundary in _BOUNDARY.finditer(content):
+        end = boundary.end(1)
+        if not enclosed[end] and _ends_sentence(content, boundary):
+            yield Span(line.start + start, line.start + end)
+            start = boundary.end()
+    yield Span(line.start + start, line.end)
+
+
+def _ends_sentence(line: str, boundary: re.Match[str]) -> bool:
+    if boundary[1] == "?" and is_query_mark(line, boundary.start()):
+        return False
+    before = _LAST_WORD.search(line, max(0, boundary.start() - 12), boundary.start())
+    last = before[0] if before else ""
+    after = _WORD.match(line, boundary.end())
+    following = after[1] if after else ""
+    is_opener = following.istitle() and following.lower() in cues("layout/sentences", "openers")
+    if not boundary[2]:
+        # Extracted articles glue sentences together: "cm.In the", but not "E.Coli" or "3.5".
+        is_word = len(following) > 3 and following.istitle() and len(last) > 1 and "." not in last.strip("0123456789.")
+        return (is_opener and len(following) > 1) or is_word or (following == "A" and len(last) > 2)
+    if boundary.start() <= 2 and last.isdigit():
+        return False
+    if boundary[1][0] != ".":
+        return True
+    if last.lower() in cues("layout/sentences", "abbreviations"):
+        return is_opener and last.lower() not in ("e.g", "i.e", "vs", "dr", "mr", "mrs", "ms", "fig")
+    return not (last.lower() == "no" and line[boundary.end()].isdigit())

@@ -1,0 +1,221 @@
+"""Finds a table's title and headings, and works out which of them govern which row."""
+
+import re
+from functools import lru_cache
+
+from convert.case import Sentence, Span
+from convert.grammar.word_classes import word_classes
+from convert.layout.lines import Line, is_clause, sure_verbs, words_in
+from convert.layout.tables import SENTENCE_END, cells, is_row, is_stray_row, label_and_value
+from convert.text.lexicon import cues
+
+_POINTER = re.compile(r"\b(?:below|follows|following|shown|listed)\b|:$")
+_LAST_CLAUSE = re.compile(r"(?:[,;] and|,? and|[,;]) (?=\S)")
+_WORD = re.compile(r"\([^()]*\)|[^\s()]+")
+_CELL_VALUE = re.compile(r"[<>]? ?[\d.,]+(?![\d.,]| ?(?:h|hours?|days?|weeks?|months?|years?)\b|st|nd|rd|th)")
+_SPACED_VALUE = re.compile(r"(?<!\sx)(?<![×–-]) [<>]? ?\d")
+_TIME_IN_TITLE = re.compile(r"\b(?:on|at|after|before|\w+ (?:hour|day|week|month|year)s?) (?!room)")
+_TIME = re.compile(
+    r"(?:(?:hospital |post-?operative )?(?:day|week|month|hour|visit) \d+|(?:on|at|after|before|during|upon) .*"
+    r"|.* (?:ago|later|earlier)|today|yesterday|now|current|baseline|admission|initial)$",
+    re.IGNORECASE,
+)
+
+
+def is_column_headings(line: Line, following: Line) -> bool:
+    if "|" not in following.content:
+        return False
+    names = cells(line.content)
+    has_values = any(_CELL_VALUE.match(name) for name in names[1:])
+    # Markdown makes the first row the headings, also where the table has none.
+    if len(names) == 2 and names[0] and names[1].lower() in cues("text/tables", "results"):
+        return False
+    return not has_values or (line.is_ruled and (len(names) > 2 or not names[0]))
+
+
+def is_table_heading(line: str, following: str | None = None) -> bool:
+    """Without a colon, only a specimen, a panel or a time is a heading. Any other line is a row that we can't read."""
+    words = words_in(line)
+    if not words or len(words) > 8 or line.endswith(".") or SENTENCE_END.search(line) or is_clause(line):
+        return False
+    if line.endswith(":"):
+        return True
+    if following is not None and not is_row(following) and following.lower().rstrip(":") not in cues("text/tables"):
+        return False
+    if _TIME.match(line) and ": " not in line and not is_row(" ".join(line.split()[2:])):
+        return True
+    named = cues("text/tables", "specimens", "families", "panels", "generic")
+    head = re.split(r" (?:on|at|in|of|from|after|with) ", " ".join(words))[0].split()
+    return label_and_value(line) is None and (head[-1] in named or " ".join(head[-2:]) in named)
+
+
+def names_columns(line: str, following: str) -> bool:
+    """Whether a table's first line heads columns that only spaces part: "Right side Left side" over "Grip 5/5 3/5"."""
+    values = _SPACED_VALUE.findall(re.sub(r"\([^()]*\)", "", following))
+    is_words = len(line.split()) > 2 and label_and_value(line) is None and is_stray_row(line)
+    return is_words and is_row(following) and (len(values) > 1 or "normal range" in line.lower())
+
+
+def title_in(text: str, sentence: Span, following: str) -> tuple[Span | None, Span] | None:
+    """If a sentence introduces the table below it: what else it says, which may be nothing, and the table's title."""
+    words = sentence.of(text)
+    starts_table = is_row(following) or (0 < len(following.split()) <= 8 and following[-1] not in ".?")
+    if not starts_table or len(words) > 400 or "?" in words or not _POINTER.search(words):
+        return None
+    if _only_introduces(words):
+        return None, sentence
+    for joint in reversed(list(_LAST_CLAUSE.finditer(words))):
+        before, after = words[: joint.start()], words[joint.end() :]
+        has_own_subject = words_in(after)[:1] and words_in(after)[0] not in sure_verbs() | cues(
+            "text/tables", "introducing"
+        )
+        if has_own_subject and is_clause(before) and is_clause(after) and _only_introduces(after):
+            return Span(sentence.start, sentence.start + joint.start()), Span(
+                sentence.start + joint.end(), sentence.end
+            )
+    # "An amniocentesis is done in the clinic and shows:" stays a sentence, and its subject is the title.
+    verb = next((word for word in _WORD.finditer(words) if word[0].lower() in sure_verbs()), None)
+    subject = words[: verb.start()].rstrip() if verb else ""
+    names_test = not cues("text/tables", "specimens", "panels").isdisjoint(words_in(subject)[-2:])
+    return (
+        (sentence, Span(sentence.start, sentence.start + len(subject))) if names_test and "," not in subject else None
+    )
+
+
+def _only_introduces(sentence: str) -> bool:
+    title = table_title(sentence)
+    words = words_in(title)
+    has_verb = any("s" in word_classes(word).forms and not word_classes(word).noun for word in words)
+    is_told = has_verb or is_clause(title) or words[:1] == ["patient"]
+    return len(words) <= 14 and not is_told and cues("text/words", "interrogatives").isdisjoint(words)
+
+
+@lru_cache(maxsize=256)
+def table_title(heading: str) -> str:
+    """The specimen, test or time that a heading gives: "Results of a urinalysis are:" gives "Urinalysis"."""
+    words: list[str] = _WORD.findall(heading.rstrip(":. "))
+    while words and words[-1].lower().strip(",") in cues("text/tables", "introducing"):
+        words.pop()
+    plain = [word.lower().strip(",") for word in words]
+    telling = [at for at, word in enumerate(plain) if word not in cues("text/tables", "generic", "introducing")]
+    if not telling:
+        return ""
+    start, end = _title_start(plain, telling[0]), telling[-1] + 1
+    # "Serum studies" is "Serum" and "Next day, tests" is "Next day", but "Liver tests" is not "Liver".
+    if " ".join(plain[start:end]) not in cues("text/tables", "specimens") and not words[end - 1].endswith(","):
+        end = len(words)
+    title = " ".join(words[start:end]).rstrip(",")
+    if title.lower() == "blood":
+        return ""
+    return title[0].upper() + title[1:] if start and title.partition(" ")[0].islower() else title
+
+
+def _title_start(words: list[str], telling: int) -> int:
+    """ "Tests done on admission" is "On admission", and "The results of a basic panel" is "Basic panel"."""
+    if words[telling] in cues("text/words", "prepositions", "numbers", "adverbs") or words[telling][0].isdigit():
+        return telling - (telling > 0 and words[telling - 1] in ("in", "for", "with", "a", "an", "the"))
+    owners = cues("text/words", "determiners") | {"of", "following", "patient's", "patient’s"}
+    start = max((at + 1 for at in range(telling) if words[at] in owners), default=0)
+    # "The next morning" keeps its article.
+    return start - (start > 0 and not cues("text/words", "time units").isdisjoint(words[telling : telling + 2]))
+
+
+def _starts_with(label: str, group: str) -> bool:
+    words = words_in(label)
+    return any(" ".join(words[:count]) in cues("text/tables", group) for count in (1, 2))
+
+
+class TableHeadings:
+    """The headings in force while a table is read line by line. One that governs nothing comes back as a sentence."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._open: dict[str, Span] = {}
+        self._unused: set[Span] = set()
+        self.has_rows = False
+
+    @property
+    def has_columns(self) -> bool:
+        return "columns" in self._open
+
+    @property
+    def has_title(self) -> bool:
+        """Whether a title is still waiting for its table."""
+        return self._open.get("title") in self._unused
+
+    @property
+    def is_open(self) -> bool:
+        return self.has_rows or bool(self._open)
+
+    def open_title(self, title: Span, *, is_quoted: bool) -> None:
+        """A title that `is_quoted` from a sentence is not lost if it governs nothing."""
+        self._open = {"title": title}
+        if not is_quoted:
+            self._unused.add(title)
+
+    def open(self, heading: Span) -> None:
+        name = heading.of(self._text).lower().rstrip(":")
+        if "|" in name:
+            self._add("columns", heading)
+        elif name in cues("text/tables", "families"):
+            self._add("family", heading)
+        elif self._open.get("group") in self._unused and "subgroup" not in self._open:
+            self._add("subgroup", heading)
+        else:
+            self._keep("title")
+            if _names_specimen(name):
+                self._narrow_title()
+            self._add("group", heading)
+
+    def _narrow_title(self) -> None:
+        """Under "Serum studies on admission show:", a heading "Urine" ends the specimen's reach but not the time's."""
+        title = self._open.get("title")
+        if title and title not in self._unused and _names_specimen(title.of(self._text)):
+            del self._open["title"]
+            if time := _TIME_IN_TITLE.search(self._text, title.start, title.end):
+                self._open["title"] = Span(time.start(), title.end)
+
+    def above_row(self, row: Span) -> tuple[Span, ...]:
+        label = row.of(self._text)
+        self.has_rows = True
+        if not _starts_with(label, "parts") and self._open.get("family") not in self._unused:
+            self._open.pop("family", None)
+        if "|" not in label:
+            self._open.pop("columns", None)
+        is_blood_count = _starts_with(label, "whole blood")
+        spans = self._use(list(self._open.values()))
+        return tuple(span for span in spans if not (is_blood_count and self._is_serum(span)))
+
+    def above_prose(self) -> tuple[Span, ...]:
+        """Prose ends a table, but a heading straight above the prose is the prose's own."""
+        group = self._open.get("group")
+        self.end_table()
+        return self._use([group] if group and group in self._unused else [])
+
+    def end_block(self) -> None:
+        if self._open.get("group") not in self._unused:
+            self._keep("title")
+
+    def end_table(self) -> None:
+        self._open, self.has_rows = {}, False
+
+    def unused(self) -> list[Sentence]:
+        return [Sentence(span) for span in self._unused]
+
+    def _is_serum(self, heading: Span) -> bool:
+        return table_title(heading.of(self._text)).lower() in ("serum", "plasma")
+
+    def _add(self, role: str, heading: Span) -> None:
+        self._open[role] = heading
+        self._unused.add(heading)
+
+    def _keep(self, *roles: str) -> None:
+        self._open = {role: span for role, span in self._open.items() if role in roles}
+
+    def _use(self, headings: list[Span]) -> tuple[Span, ...]:
+        self._unused.difference_update(headings)
+        return tuple(sorted(headings))
+
+
+def _names_specimen(heading: str) -> bool:
+    return not (cues("text/tables", "specimens") | {"urinalysis"}).isdisjoint(words_in(heading))
