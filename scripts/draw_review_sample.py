@@ -1,47 +1,53 @@
-"""Prints a random sample of a converted folder, for a reader to judge. docs/measurements.md gives the criteria."""
+"""Prints whole cases for a reader to judge. docs/measurements.md gives the criteria.
+
+Given several conversions of one source, it draws the same cases from each and shuffles them, so that the reader
+doesn't know which made which. The key tells score_review.py.
+"""
 
 import argparse
+import json
 import random
-import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Sequence
 from pathlib import Path
 
-from convert.case import Case
+from convert.case import Case, Fact
 from convert.dataset.folder import read_cases
-from convert.layout.sentences import find_sentences
-
-COORDINATION = re.compile(r"\b(?:and|or|but)\b")
 
 
-def sentences(case: Case, *, coordinated: bool) -> Iterator[str]:
-    for sentence in find_sentences(case.vignette):
-        wording = sentence.span.of(case.vignette)
-        facts = [fact.text for fact in case.facts if fact.spans and fact.spans[-1].overlaps(sentence.span)]
-        if facts and not sentence.is_row and (not coordinated or COORDINATION.search(wording)):
-            yield "\n".join([wording, *(["    = (whole)"] if facts == [wording] else [f"    - {f}" for f in facts])])
+def drawn(folders: Sequence[Path], count: int, seed: int) -> list[tuple[Path, Case]]:
+    cases = {folder: {case.id: case for case in read_cases(folder)} for folder in folders}
+    shared = set.intersection(*(set(by_id) for by_id in cases.values()))
+    patients = sorted(one for one in shared if "no_patient" not in cases[folders[0]][one].flags)
+    chance = random.Random(seed)
+    ids = chance.sample(patients, min(count, len(patients)))
+    items = [(folder, cases[folder][one]) for one in ids for folder in folders]
+    chance.shuffle(items)
+    return items
 
 
-def labels(case: Case) -> str:
-    return "\n".join([f"Opening: {case.initial_presentation}", *(f"    {f.section}: {f.text}" for f in case.facts)])
+def fact_line(number: int, fact: Fact) -> str:
+    marks = [fact.section, fact.assertion, fact.subject, fact.visibility]
+    unusual = [mark for mark in marks if mark not in ("present", "patient", "on_request")]
+    return f"  {number}. [{', '.join(unusual)}] {fact.text}"
+
+
+def page(number: int, case: Case) -> str:
+    lines = [f"# Item {number}", "Source:", case.vignette, f"Opening: {case.initial_presentation}"]
+    lines += [fact_line(at, fact) for at, fact in enumerate(case.facts, 1)]
+    return "\n".join([*lines, f"Question: {case.question}", f"Answer: {case.answer}", ""])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("kind", choices=["coordinations", "sentences", "cases"])
-    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--key", type=Path, required=True, help="where to write which item came from which folder")
+    parser.add_argument("--count", type=int, default=60)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--start", type=int, default=0, help="the first case to draw from")
-    parser.add_argument("--stop", type=int, help="the first case not to draw from")
     arguments = parser.parse_args()
-    cases = islice(read_cases(arguments.folder), arguments.start, arguments.stop)
-    if arguments.kind == "cases":
-        items = [labels(case) for case in cases if "no_patient" not in case.flags]
-    else:
-        items = [item for case in cases for item in sentences(case, coordinated=arguments.kind == "coordinations")]
-    for number, item in enumerate(random.Random(arguments.seed).sample(items, min(arguments.count, len(items))), 1):
-        print(f"{number}. {item}")
+    items = list(enumerate(drawn(arguments.folders, arguments.count, arguments.seed), 1))
+    key = {number: {"folder": str(folder), "id": case.id, "facts": len(case.facts)} for number, (folder, case) in items}
+    arguments.key.write_text(json.dumps(key, indent=1), encoding="utf-8")
+    print("\n".join(page(number, case) for number, (_, case) in items))
 
 
 if __name__ == "__main__":
