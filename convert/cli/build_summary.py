@@ -60,9 +60,10 @@ def _cases(manifest: "Manifest") -> Iterator[str]:
         withheld = f", {quality.withheld_facts:,} of them withheld" if quality.withheld_facts else ""
         yield f"Facts: {quality.facts:,} ({quality.facts / manifest.counts.kept:.1f} a case){withheld}"
         yield (
-            f"Verification: coverage {quality.coverage:.1%}, grounding {quality.grounding:.1%}; "
+            f"Word checks: coverage {quality.coverage:.1%}, grounding {quality.grounding:.1%}; "
             f"{quality.sentences_kept_whole:,} of {quality.sentences:,} sentences failed and went in whole"
         )
+        yield "  They compare words, so a fact can pass and still be wrong or unclear. Read cases before you publish."
     if manifest.flags:
         yield f"Flags: {listed_counts(manifest.flags)} (--drop FLAG leaves such cases out)"
     if len(manifest.licenses) > 1:
