@@ -7,7 +7,7 @@ import site
 import socket
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,7 +20,7 @@ _CONNECT_SECONDS = 5
 
 
 def check_ray(address: str | None) -> None:
-    if find_spec("ray") is None:
+    if not (find_spec("ray") and find_spec("psutil")):
         raise ConvertError("--engine ray needs Ray. Install it: pip install 'medconvert[ray]'")
     if address not in (None, "auto"):
         _host_and_port(str(address))
@@ -38,14 +38,19 @@ def ray_session(address: str | None, cores: int) -> Iterator[None]:
         if ray.is_initialized():
             yield
             return
-        try:
-            if address:
-                _join(address)
-            else:
-                _start(cores)
-            yield
-        finally:
-            ray.shutdown()
+        with ExitStack() as stack:
+            try:
+                if address:
+                    _join(address)
+                else:
+                    from convert.pipeline.ray_watchdog import descendants, watching
+
+                    others = descendants()
+                    _start(cores)
+                    stack.enter_context(watching(descendants() - others, _private_home().name))
+                yield
+            finally:
+                ray.shutdown()
 
 
 @cache

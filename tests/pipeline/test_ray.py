@@ -73,6 +73,31 @@ def test_ray_gives_the_local_rows_and_keeps_the_limits_of_the_model(tmp_path):
             assert (tmp_path / name / file).read_bytes() == (tmp_path / f"{name}-here" / file).read_bytes()
 
 
+@pytest.mark.skipif(not ray_session.find_spec("ray"), reason="needs medconvert[ray]")
+def test_a_killed_run_leaves_no_ray_process(tmp_path):
+    import psutil
+
+    program = """
+import time
+from convert.pipeline import ray_session
+with ray_session.ray_session(None, 1):
+    print(ray_session._private_home().name, flush=True)
+    time.sleep(600)
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True, cwd=tmp_path) as run:
+        home = Path(run.stdout.readline().strip())
+        started = psutil.Process(run.pid).children(recursive=True)
+        run.kill()
+
+    def living():
+        return [one for one in started if one.is_running() and one.status() != psutil.STATUS_ZOMBIE]
+
+    deadline = time.monotonic() + 20
+    while living() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert (len(started) > 2, living(), home.exists()) == (True, [], False)
+
+
 def test_a_ray_that_we_start_is_told_to_stay_on_this_machine(monkeypatch):
     seen = {}
 
