@@ -90,7 +90,8 @@ def _letter(token: Token, previous: Token, following: Token) -> Tag | None:
 
 
 def _to(token: Token, previous: Token, following: Token) -> Tag | None:
-    return "to" if following.can_be("base") and is_likely_verb(following) else None
+    takes_verb = previous.tag != "noun" and previous.cued("aspect", "abilities") and not previous.cued("speech")
+    return "to" if following.can_be("base") and (is_likely_verb(following) or takes_verb) else None
 
 
 def _modifier(token: Token, previous: Token, following: Token) -> Tag | None:

@@ -81,6 +81,8 @@ def is_finding(phrase: Tokens) -> bool:
     if kind in ("whole", "local", "modifier"):
         return kind != "modifier"
     adjectives = [token for token in modifiers(phrase) if token.tag in ("adjective", "participle", "number")]
+    # "Bleeding gums", "thinning hair".
+    adjectives += [token for token in modifiers(phrase) if token.can_be("ing") and token.cued("local")]
     if any(token.cued("essential") and not token.cued("positions") for token in adjectives):
         return True
     if kind == "other" or phrase[0].word in ("the", "his", "her", "both"):
@@ -91,7 +93,8 @@ def is_finding(phrase: Tokens) -> bool:
 
 
 def may_name_place(word: Token) -> bool:
-    is_anatomical = word.tag == "adjective" and word.word.endswith(_ANATOMICAL_ENDINGS) and not word.cued("spreading")
+    is_anatomical = word.tag == "adjective" and word.word.endswith(_ANATOMICAL_ENDINGS)
+    is_anatomical &= not word.cued("spreading", "affirming")
     return word.cued("positions", "sites", "identifying") or is_anatomical
 
 
@@ -158,7 +161,7 @@ def _is_duration(tail: Tokens) -> bool:
         return says(first, "duration")
     is_stretch = word in ("for", "over", "lasting") or (word in ("in", "during", "within") and cued(first, "recency"))
     is_plain = all(token.tag != "noun" or token.cued("time units", "stretches", "recency") for token in first[1:])
-    is_same_stretch = says(first[1:3], "this", "same") and first[-1].cued("stretches")
+    is_same_stretch = says(first[1:3], "this", "same", "these") and first[-1].cued("stretches", "bouts")
     is_counted = is_stretch and is_plain and cued(tail[:8], "time units")
     return is_counted or (is_same_stretch and word in ("over", "during", "for"))
 

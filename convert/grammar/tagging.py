@@ -121,7 +121,8 @@ class _Tagger:
 
     def _is_gerund(self, token: Token) -> bool:
         previous, following = self.previous, self.following
-        if following.word == "of" and not token.cued("speech"):
+        is_subject = previous.tag == "noun" and following.cued("finding") and following.can_be("s")
+        if is_subject or (following.word == "of" and not token.cued("speech")):
             return False
         if token.cued(*_NOMINAL_GROUPS) or previous.tag in ("determiner", "adjective"):
             is_counted = token.cued("personal") and following.tag == "number"
@@ -218,9 +219,15 @@ class _Tagger:
         has_complement = self.following.tag in ("preposition", "determiner", "adverb", "number", "object")
         return has_complement and not token.cued(*_NOMINAL_GROUPS) and not token.classes.adjective
 
+    def _has_complement(self, token: Token) -> bool:
+        return self.following.tag not in BREAKS and not token.cued(*_NOMINAL_GROUPS) and not self._verb_follows()
+
     def _present_after_break(self, token: Token) -> Tag | None:
         assert self.last_finite
         is_sure = self._is_sure_verb(token) or _starts_object(self.following)
+        # With no noun since the last verb, there is no list that a noun could go on: "looks sad and cries".
+        since_verb = self.tokens[self.tokens.index(self.last_finite) : self.index]
+        is_sure |= not has(since_verb, "noun", "number", ":", ";") and self._has_complement(token)
         if token.can_be("s"):
             is_sure |= token.cued("changing") and self.following.word in ("with", "when", "after", "during", "over")
             is_habit = token.cued("personal") and self.following.tag not in BREAKS
@@ -228,7 +235,7 @@ class _Tagger:
         is_plural_verb = self.last_finite.word in ("are", "have") or (
             self.last_finite.can_be("base") and not auxiliary_kind(self.last_finite)
         )
-        if token.word == "last" and (self.following.word == "for" or self.following.tag == "number"):
+        if token.word == "last" and (self.following.word in ("for", "up to") or self.following.tag == "number"):
             return "finite" if is_plural_verb else None
         is_sure = (is_sure and not token.classes.adjective) or not (token.classes.noun or token.classes.adjective)
         return "finite" if is_plural_verb and is_sure else None

@@ -15,6 +15,7 @@ _ADJECTIVE_ENDINGS = (
 WORD_CUE_FILES = ("text/words", "grammar/splitting", "text/people", "text/visits", "text/measurements")
 NOUN_CUE_FILES = ("text/findings", "text/body")
 VERB_CUE_FILES = ("text/verbs",)
+_NEGATION_GROUPS = ("lists", "nouns", "verbs", "inability")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,12 @@ def _groups_by_cue(files: tuple[str, ...]) -> dict[str, frozenset[str]]:
     return index
 
 
+@cache
+def _negators() -> frozenset[str]:
+    negating = cues("text/negation", *_NEGATION_GROUPS) | cues("grammar/splitting", "other negators")
+    return negating - cues("grammar/splitting", "stated absences")
+
+
 @lru_cache(maxsize=50_000)
 def word_classes(word: str) -> WordClasses:
     nouns = _groups_by_cue(NOUN_CUE_FILES)
@@ -51,6 +58,7 @@ def word_classes(word: str) -> WordClasses:
     groups = _groups_by_cue(WORD_CUE_FILES).get(word, frozenset()) | _groups_by_cue(VERB_CUE_FILES).get(
         classes.verb, frozenset()
     )
+    groups |= {"negators"} if word in _negators() else set()
     if singular is None or nouns[singular] <= {"positions", "identifying", "sizes", "endings"}:
         groups |= nouns.get(word, frozenset())
         is_modifier = not groups.isdisjoint({"narrowing", "spreading", "essential", "positions"}) and not classes.adverb

@@ -33,6 +33,8 @@ def _form(first: Clause, verb: Token, after: Tokens) -> Tag | None:
         return None if has_rival or (verb.tag != "gerund" and first.rest) else "gerund"
     if verb.tag != "participle":
         return None
+    if verb.word == "been":
+        return "participle" if auxiliary_kind(first.finite_verb) == "have" and len(first.verb) > 1 else None
     is_active = _is_active(verb, after)
     if has(first.rest, "participle") and not is_active:
         return None
@@ -69,9 +71,13 @@ def _is_active(verb: Token, after: Tokens) -> bool:
 
 
 def _form_after_passive(first: Clause, verb: Token, after: Tokens, is_active: bool) -> Tag | None:
-    if is_active:
+    if is_active or (verb.cued("spreads") and not is_person(first.subject)):
         is_clear = is_past(first.finite_verb) or verb.classes.verb in ("work", "live")
         return "finite" if verb.can_be("past") and is_clear else None
+    # In "Ice was applied to the wound and rinsed with saline", it may be the wound that is rinsed.
+    has_target = first.main_verb.cued("applying") and cued(first.rest, "sites")
+    if has_target and says(after[:1], "with"):
+        return None
     if first.finite_verb.word in ("is", "are") or not verb.can_be("past"):
         return "participle"
     # After "was", an "-ed" word may as well be a past tense: "was put to the breast and sucked well".

@@ -1,11 +1,12 @@
 """What a second clause borrows from the first: its lead-in, its owner, or the noun behind "it"."""
 
 from convert.grammar.clauses import Clause, is_plural, trimmed
-from convert.grammar.noun_phrases import RELATIVES, head, is_known_finding, may_name_place
+from convert.grammar.noun_phrases import RELATIVES, core, head, is_known_finding, is_person, may_name_place
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.splitting.context import lead_for, leans_back, needs_earlier_object
 from convert.text.lexicon import cue_pattern, cues
 
+_OWNERS = {"he": "his", "she": "her"}
 _MEASURES = ("vital signs", "body size", "analytes")
 
 
@@ -67,7 +68,7 @@ def _borrowed_subject(first: Clause, second: Clause) -> Tokens | None:
     if is_unnamed and subject[-1].cued("attributes"):
         return None
     if word in ("it", "they") and len(subject) == 1:
-        return first.subject if _is_only_antecedent(first, second) else subject
+        return _antecedent(first, second) or _couple(first, second) or subject
     if word in ("he", "she") and head(first.subject).cued("female relatives", "male relatives", "clinicians"):
         # Cut off from "His mother has asthma, and she smokes", "she" could be the patient.
         is_opposite = head(first.subject).cued("male relatives" if word == "she" else "female relatives")
@@ -88,13 +89,43 @@ def _borrowed_subject(first: Clause, second: Clause) -> Tokens | None:
 def _shares_specimen(first: Clause, second: Clause) -> bool:
     """In "Urine sodium is 10 and osmolality is 500", the second value is the urine's too."""
     specimens = cues("text/tables", "specimens")
-    is_value = has(second.rest[:2], "number") or says(second.rest, *cues("text/tables", "results"))
+    is_value = has(second.rest[:2], "number") or says(second.rest[:3], *cues("text/tables", "results"))
     is_special = says(first.subject + first.rest, "fluid", "fetal", *(specimens - {"serum", "blood", "plasma"}))
     return second.is_copular and is_value and is_special and not says(second.subject, "fluid", "fetal", *specimens)
 
 
-def _is_only_antecedent(first: Clause, second: Clause) -> bool:
-    """In "The pain is dull, but it radiates", the pronoun can only mean the first subject."""
-    is_dummy = second.is_copular and has(second.rest, "to", "relative")
-    agrees = is_plural(head(first.subject)) == (second.subject[0].word == "they")
-    return is_known_finding(first.subject) and agrees and not is_dummy
+def _antecedent(first: Clause, second: Clause) -> Tokens:
+    """In "The pain is dull, but it radiates", the pronoun can mean only one thing."""
+    if second.is_copular and has(second.rest, "to", "relative"):
+        return []
+    thing = first.subject
+    if is_person(thing) and first.main_verb.cued("speech") and first.rest:
+        # "He describes the pain as dull."
+        thing = core(first.rest)
+        is_only = is_known_finding(thing) and not _names_thing(first.rest[len(thing) :])
+    else:
+        is_test = first.is_passive and first.main_verb.cued("testing") and not _names_thing(first.rest)
+        is_only = is_known_finding(thing) or (is_test and not has(thing, "conjunction"))
+    return thing if is_only and is_plural(head(thing)) == (second.subject[0].word == "they") else []
+
+
+def _names_thing(tokens: Tokens) -> bool:
+    return any(
+        token.tag == "noun" and not token.cued("time units", "respects") and not token.can_be("ing") for token in tokens
+    )
+
+
+def _couple(first: Clause, second: Clause) -> Tokens:
+    """After "She lives with her husband", "they" are she and her husband."""
+    start = index_of(first.rest, "preposition") + 1
+    other = core(first.rest[start:]) if says(first.rest[start - 1 : start], "with") else []
+    if not other or not is_person(other) or not is_person(first.subject) or has(first.rest, "conjunction"):
+        return []
+    if second.subject[0].word != "they" or not (second.main_verb.cued("personal") or second.main_verb.word == "have"):
+        return []
+    # Of several people, "they" may mean the others alone.
+    if is_plural(head(other)) and not says(first.rest, "active"):
+        return []
+    owner = _OWNERS.get(first.subject[0].word, "the")
+    named = other if says(other[:1], "his", "her") else [supplied(owner, "determiner"), head(other)]
+    return [*first.subject, supplied("and", "conjunction"), *named]

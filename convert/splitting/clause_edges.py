@@ -146,6 +146,7 @@ def is_unfinished(rest: Tokens) -> bool:
     """Whether a first clause would stop short, as "... and the inflamed" and "... binds to both alpha" do."""
     end = rest[last_index_of(rest, "conjunction") + 1 :]
     awaits_noun = has(end[-1:], "adjective", "participle") and says(end[-2:-1], "the", "a", "an")
+    awaits_noun &= not (says(end[-1:], "left", "right") and says(end[-3:-2], "to", "on"))
     awaits_second = says(end, "both") and not is_plural(end[-1]) and end[-1].tag != "adverb"
     is_open = has(rest[:1], ",") and has(rest[1:], "adjective") and len(rest) == 2
     is_open |= _ends_in_series(end) or has_open_series(rest) or _has_open_lead(rest)

@@ -1,10 +1,13 @@
 """Full clauses: "The abdomen is soft, and the liver is enlarged"."""
 
-from convert.grammar.clauses import Clause, joints, parse_clause
+from convert.grammar.clauses import Clause, is_negated, joints, parse_clause, trimmed
+from convert.grammar.closed_classes import auxiliary_kind
+from convert.grammar.noun_phrases import RELATIVES, head
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.borrowing import standing_alone
 from convert.splitting.clause_edges import is_unfinished, opens_clause, stands_beside
 from convert.splitting.context import leans_back, without_linker
+from convert.splitting.verbs import closed
 
 
 def has_semicolon(clause: Clause) -> bool:
@@ -42,9 +45,36 @@ def split_clauses(clause: Clause) -> list[Tokens]:
         if not right or right[0].tag in ("relative", "finite") or joint.conjunction not in ("", "and", "but"):
             continue
         first, second = clause.up_to(joint.start), parse_clause(right)
+        first = closed(first, joint) if joint.conjunction else first
         if second and opens_clause(first, joint, second) and stands_beside(first, joint, second):
             if is_unfinished(first.rest):
                 return []
             completed = standing_alone(first, second)
             return [first.tokens, completed] if completed else []
     return []
+
+
+def split_contrast(clause: Clause) -> list[Tokens]:
+    """Between two states, "while" sets them side by side: "The left pupil is wide, while the right pupil is narrow"."""
+    first, second = _around_subordinator(clause, "while", "whilst", "whereas")
+    if second is None or not has(clause.rest[len(first.rest) :][:1], ",") or second.subject[0].tag == "pronoun":
+        return []
+    are_states = all(auxiliary_kind(one.main_verb) or one.main_verb.cued("finding") for one in (first, second))
+    completed = standing_alone(first, second) if are_states and not has(second.rest[:1], "preposition") else None
+    return [first.tokens, completed] if completed and not is_unfinished(first.rest) else []
+
+
+def split_relatives_story(clause: Clause) -> list[Tokens]:
+    """A relative's illness is a fact of its own: "He fears cancer, as his mother died of it at 50"."""
+    first, second = _around_subordinator(clause, "as", "because", "since")
+    if second is None or not head(second.subject).cued(*RELATIVES) or not cued(second.rest, "diseases"):
+        return []
+    stands_alone = has(second.subject[:1], "determiner") and not leans_back(second.tokens)
+    return [first.tokens, second.tokens] if stands_alone and first.rest and not is_negated(first.verb) else []
+
+
+def _around_subordinator(clause: Clause, *words: str) -> tuple[Clause, Clause | None]:
+    cut = index_of(clause.rest, "subordinator")
+    first = clause.up_to(len(trimmed(clause.rest[:cut])))
+    is_plain = says(clause.rest[cut : cut + 1], *words) and not has(first.rest, "finite") and clause.rest[cut + 1 :]
+    return first, parse_clause(clause.rest[cut + 1 :]) if is_plain else None

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from convert.grammar.clauses import Clause
-from convert.grammar.tokens import Tokens, cued, has, index_of
+from convert.grammar.noun_phrases import is_finding, is_measure, takes_list
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.context import leans_back
 from convert.splitting.lists import distributed
 
@@ -38,7 +39,22 @@ def split_fragment(clause: Clause) -> list[Tokens]:
         stands_alone = has(second[:1], "noun", "adjective", "determiner") and not leans_back(second)
         return [first, second] if first and stands_alone and not has(first, ":", "finite") else []
     if tokens[0].word == "no" and not has(tokens, "finite"):
-        return distributed([], tokens)
+        return _after_cue(tokens) or distributed([], tokens)
     if cued(tokens[:1], "speech") and tokens[0].can_be("s", "past") and not has(tokens[1:], "finite"):
-        return [tokens[:1] + item for item in distributed(tokens[:1], tokens[1:])]
+        return _after_cue(tokens) or [tokens[:1] + item for item in distributed(tokens[:1], tokens[1:])]
+    return [] if has(tokens, "finite") else _after_cue(tokens) or _findings(tokens)
+
+
+def _after_cue(tokens: Tokens) -> list[Tokens]:
+    """The list after "No history of" or "Significant for", where those words stand before its first joint."""
+    for start in range(2, index_of(tokens[:_LONGEST_LABEL], ",", "conjunction", "pronoun")):
+        if takes_list(tokens[start - 2], tokens[start - 1]):
+            frame = tokens[:start]
+            return [frame + item for item in distributed(frame, tokens[start:], is_history=says(frame, "history"))]
     return []
+
+
+def _findings(tokens: Tokens) -> list[Tokens]:
+    """A bare list, if each item is a finding or a value. Anything else may be a sentence whose verb was missed."""
+    items = distributed([], tokens) if not has(tokens, "gerund", "participle", "base", "pronoun", "relative") else []
+    return items if all(is_finding(item) or is_measure(item) for item in items) else []

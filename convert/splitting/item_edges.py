@@ -1,5 +1,7 @@
 """Whether a comma or conjunction ends a list's item, or only parts the words of one."""
 
+from itertools import pairwise, starmap
+
 from convert.grammar.clauses import Joint, is_negated, without_adverbs
 from convert.grammar.closed_classes import is_usual_verb
 from convert.grammar.noun_phrases import core, head, is_finding, is_measure, kind_of, modifiers, takes_list, trailing
@@ -14,7 +16,12 @@ _BACK_REFERENCES = ("it", "them", "its", "their", "another", "others", "ones")
 
 def can_start_item(part: Tokens) -> bool:
     bare = without_adverbs(part)
-    if not bare or part[0].cued("asides") or part[0].word in ("up", "down"):
+    if (
+        not bare
+        or part[0].cued("asides")
+        or (part[0].cued("summing") and part[0].can_be("ing"))
+        or part[0].word in ("up", "down")
+    ):
         return False
     is_time = part[0].tag == "adverb" and part[0].cued("times")
     is_size = bare[0].tag == "number" and says(bare[1:2], "×", "x") and not has(bare[4:5], "noun", "adjective")
@@ -39,35 +46,64 @@ def _starts_with_verb(part: Tokens, bare: Tokens) -> bool:
     return is_act and word.can_be("past", "ing") and has(following, "noun")
 
 
-def is_boundary(so_far: Tokens, before: Tokens, joint: Joint, later: list[Tokens], *, is_series: bool) -> bool:
-    """`so_far` is the item up to the joint, `before` its last part, and `later` the parts after the joint."""
-    part, phrase = later[0], _first_noun_phrase(later)
+def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list[Tokens], cuts: list[Joint]) -> bool:
+    """Judges the first of `joints`, each of which stands before one of the `later` parts.
+
+    `so_far` is the item up to that joint, `before` its last part, and `cuts` the list's boundaries so far.
+    """
+    joint, part, phrase = joints[0], later[0], _first_noun_phrase(later)
     if not can_start_item(part) or kind_of(phrase) == "modifier" or _points_back(core(part)):
         return False
     if part[0].word == "no":
-        is_inner = joint.conjunction != "but" and says(so_far, "with") and not says(so_far, "no")
+        is_inner = joint.conjunction != "but" and _lists_features(so_far) and not says(so_far, "no")
         # In "edema of the legs but no erythema", the denial holds for the legs only.
         is_sited = len(part) == 2 and part[1].cued("sited") and cued(trailing(so_far), "sites")
         return not is_inner and not is_sited and not cued(core(part), "leaning")
     is_joint = any(token.cued("joint") and token.word not in ("both", "total", "each") for token in so_far)
-    if joint.conjunction == "but" or is_joint:
+    is_contrast = is_finding(so_far) and is_finding(phrase) and not trailing(so_far) and has(phrase, "noun")
+    if is_joint or (joint.conjunction == "but" and not is_contrast):
         return False
     is_next_finding = joint.has_comma and is_finding(phrase)
     if is_measure(so_far) and (is_measure(phrase) or is_next_finding):
         return True
     if len(part) == 1 and part[0].word.endswith("ing") and not is_finding(part) and before[-1].word.endswith("ing"):
         return False
-    if awaits_head(before[last_index_of(before, "preposition") + 1 :] or before, phrase):
+    if awaits_head(before[last_index_of(before, "preposition") + 1 :] or before, phrase, joint):
+        return False
+    if _repeats_value(so_far, phrase):
         return False
     item = _without_adjective_joints(so_far)
     opener = last_index_of(item, *_INNER_OPENERS)
     if opener > 0 and trailing(item):
-        return _leaves_inner_phrase(item, opener, joint, phrase, is_series=is_series)
+        is_outer = bool(cuts) and not cuts[-1].conjunction and _needs_outer_list(so_far, joints, phrase)
+        return is_outer or _leaves_inner_phrase(item, opener, joint, phrase, is_series=bool(cuts))
     # Of "wrist and hand pain", only the last part shows what kind of thing the item is.
     item = before if trailing(item) else item
-    if may_share_tail(item, phrase):
+    # Only an item that closes a series can have words that reach back over the others.
+    closing = next((number for number, one in enumerate(joints) if one.conjunction), 0)
+    can_reach_back = not any(map(trailing, later[:closing]))
+    if can_reach_back and (may_share_tail(item, phrase) or shares_site(item, later)):
         return False
-    return not shares_modifier(item, phrase, is_pair=not joint.has_comma) and not shares_site(item, later)
+    return not shares_modifier(item, phrase, is_pair=not joint.has_comma)
+
+
+def _needs_outer_list(item: Tokens, joints: list[Joint], phrase: Tokens) -> bool:
+    """A list inside the item would need a conjunction of its own, and the only one left closes the open series."""
+    is_last_series = not joints[0].conjunction and sum(bool(joint.conjunction) for joint in joints) == 1
+    is_plain = not has(item, ",") and not is_negated(item) and not any(starmap(takes_list, pairwise(item)))
+    return is_last_series and is_plain and (kind_of(phrase) != "site" or is_finding(phrase))
+
+
+def _lists_features(item: Tokens) -> bool:
+    """True of "a mass with necrosis", but not of "gout treated with allopurinol"."""
+    return any(word.word == "with" and before.tag != "participle" for before, word in pairwise(item))
+
+
+def _repeats_value(item: Tokens, phrase: Tokens) -> bool:
+    """In "titers of 1:80 for IgG and 1:20 for IgM", the second value has its name from the first."""
+    number = index_of(item, "number")
+    has_name = 1 < number < len(item) and item[number - 1].word in ("of", ":") and phrase[0].tag == "number"
+    return has_name and [token.word for token in item[number + 1 :][:1]] == [token.word for token in phrase[1:2]]
 
 
 def _points_back(phrase: Tokens) -> bool:

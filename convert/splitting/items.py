@@ -1,11 +1,11 @@
-"""Cuts a list into its items, if a conjunction closes it and each item is complete."""
+"""Cuts a list into its items, if it is closed and each item is complete."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 from convert.grammar.clauses import Joint, cut_at, is_plural, is_plural_verb, joints, without_adverbs
-from convert.grammar.noun_phrases import head, is_finding, trailing
-from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.grammar.noun_phrases import head, is_finding, is_measure, kind_of, trailing
+from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says
 from convert.splitting.item_edges import can_start_item, is_boundary
 
 _TOTALS = ("all", "both", "neither", "none", "each")
@@ -28,11 +28,11 @@ def find_items(tokens: Tokens) -> Items | None:
         so_far = tokens[cuts[-1].end if cuts else 0 : joint.start]
         if has(so_far, "pronoun") and not has(so_far, "conjunction") and not joint.conjunction:
             break
-        if has(so_far, "finite") and not (joint.has_comma and not has(so_far, ",") and is_finding(parts[number + 1])):
+        if has(so_far, "finite") and not _resumes_list(so_far, joint, parts[number + 1]):
             break
-        if is_boundary(so_far, parts[number], joint, parts[number + 1 :], is_series=bool(cuts)):
+        if is_boundary(so_far, parts[number], found[number:], parts[number + 1 :], cuts):
             cuts.append(joint)
-    closing = _closing(cuts, found)
+    closing = cuts[-1] if _is_bare_series(parts, cuts, found) else _closing(cuts, found)
     if closing is None:
         return None
     if len({cut.is_alternative for cut in cuts if cut.conjunction}) > 1:
@@ -40,6 +40,22 @@ def find_items(tokens: Tokens) -> Items | None:
     items = [_without_serial_comma(item) for item in cut_at(tokens, cuts)]
     is_cut = all(map(_is_closed, items)) and not _is_summed_up(items[-1])
     return Items(items, closing.is_alternative) if is_cut else None
+
+
+def _resumes_list(so_far: Tokens, joint: Joint, part: Tokens) -> bool:
+    """Whether the list goes on after an item's own clause. Not in "a cold that led to wheezing, cough, and fever"."""
+    if not joint.has_comma or has(so_far, ",") or not is_finding(part):
+        return False
+    said = so_far[last_index_of(so_far, "finite") + 1 :]
+    last = said[last_index_of(said, "preposition", "to", "participle", "gerund") + 1 :]
+    return bool(joint.conjunction) or not last or kind_of(last) not in ("whole", "local")
+
+
+def _is_bare_series(parts: list[Tokens], cuts: list[Joint], found: list[Joint]) -> bool:
+    """Notes leave the conjunction out: "fever, chills, weight loss". Two parts may be a name and its gloss."""
+    if len(cuts) < 2 or cuts != found or any(joint.conjunction for joint in found):
+        return False
+    return all(is_finding(part) or is_measure(part) or not trailing(part) for part in parts)
 
 
 def _closing(cuts: list[Joint], found: list[Joint]) -> Joint | None:

@@ -3,7 +3,8 @@
 from convert.grammar.clauses import Clause, has_time, is_negated, joints
 from convert.grammar.closed_classes import auxiliary_kind
 from convert.grammar.noun_phrases import core, ends_in_time_unit, head, is_finding, is_person, takes_list
-from convert.grammar.tokens import Tag, Tokens, has, index_of, says
+from convert.grammar.tokens import Tag, Token, Tokens, has, index_of, says
+from convert.splitting.visits import find_visit
 
 _OBJECT_STARTS: tuple[Tag, ...] = ("determiner", "noun", "adjective", "number", "adverb", "participle", "gerund")
 
@@ -47,13 +48,18 @@ def _takes_object(clause: Clause) -> bool:
 
 def _introduces_list(clause: Clause, index: int) -> bool:
     rest, token = clause.rest, clause.rest[index]
-    if token.tag == ":" or token.word in ("because of", "due to", "including", "without"):
+    if token.tag == ":":
+        # After "two cysts:", no one item is all that was counted.
+        return not has(rest[:index], "number")
+    if token.word in ("because of", "due to", "including", "without"):
         return True
     if token.tag in ("noun", "adjective", "number") and not token.can_be("ing"):
         return False
     if clause.is_copular and token.word in ("at", "in", "the") and says(rest[index + 2 : index + 3], "percentile"):
         return not has(rest[:index], "noun")
     if token.word == "with" and (rest[index + 1].word == "no" or _describes_only(clause, index)):
+        return True
+    if token.cued("complaint") and is_finding(rest[index + 1 :]) and _opens_reason(clause, token):
         return True
     if token.word in ("having", "experiencing", "taking", "using", "developing"):
         return index == 0
@@ -62,6 +68,11 @@ def _introduces_list(clause: Clause, index: int) -> bool:
     is_stretch = token.word == "of" and ends_in_time_unit(before)
     is_stretch &= rest[index + 1].word != "age" and not says(rest[:index], "per")
     return is_stretch or (before.word, token.word) == ("to", "have") or takes_list(before, token)
+
+
+def _opens_reason(clause: Clause, token: Token) -> bool:
+    visit = find_visit(clause)
+    return visit is not None and visit.reason[:1] == [token]
 
 
 def _describes_only(clause: Clause, index: int) -> bool:

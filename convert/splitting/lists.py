@@ -3,20 +3,32 @@
 from itertools import pairwise
 
 from convert.grammar.clauses import Clause, agreeing, cut_at, has_time, is_negated, is_plural, joints
-from convert.grammar.noun_phrases import ends_in_time_unit, head, is_finding, kind_of, shared_tail, trailing
+from convert.grammar.closed_classes import auxiliary_kind
+from convert.grammar.noun_phrases import (
+    core,
+    ends_in_time_unit,
+    head,
+    is_finding,
+    kind_of,
+    may_name_place,
+    modifiers,
+    shared_tail,
+    trailing,
+)
 from convert.grammar.rendering import with_article
 from convert.grammar.tokens import Token, Tokens, cued, has, says
 from convert.splitting.habits import with_shared_use
 from convert.splitting.items import find_items
 from convert.splitting.list_starts import list_starts
 from convert.splitting.negated_lists import with_negation
+from convert.splitting.shared_words import spelled_out
 from convert.splitting.tails import loses_time, occasion
 
 _LONGEST_INVOLVED = 26
 
 
 def split_lists(clause: Clause) -> list[Tokens]:
-    if not has(clause.rest, "conjunction") or _pairs_up(clause.rest) or _is_involved(clause.rest):
+    if not has(clause.rest, "conjunction", ",") or _pairs_up(clause.rest) or _is_involved(clause.rest):
         return []
     clause = with_shared_use(clause)
     for start in list_starts(clause):
@@ -24,9 +36,19 @@ def split_lists(clause: Clause) -> list[Tokens]:
         is_history = says(clause.subject + frame, "history")
         is_tangled = cued(frame, "joint") or has(frame, "conjunction")
         items = [] if is_tangled else distributed(frame, clause.rest[start:], is_history=is_history)
+        if is_history and _is_own_history(clause, frame, items):
+            return [*(_framed(clause, start, item) for item in items[:-1]), clause.head + items[-1]]
         if items and not _starts_too_late(frame, items) and not _starts_too_early(frame, items):
             return [_framed(clause, start, item) for item in items]
     return []
+
+
+def _is_own_history(clause: Clause, frame: Tokens, items: list[Tokens]) -> bool:
+    """In "has a history of gout, asthma, and a 30-pack-year smoking history", the last item goes on from "has"."""
+    if not items or not says(frame[-2:-1], "history") or not auxiliary_kind(clause.main_verb) or is_negated(frame):
+        return False
+    histories = [item for item in items if says(core(item), "history")]
+    return histories == items[-1:] and has(items[-1][:1], "determiner")
 
 
 def _is_involved(rest: Tokens) -> bool:
@@ -53,6 +75,10 @@ def _starts_too_late(frame: Tokens, items: list[Tokens]) -> bool:
         return any(kind_of(item) in ("whole", "local") and not head(item).cued("occasions") for item in later)
     if last.word != "of":
         return False
+    if frame[-2].cued("attributes"):
+        # "Normal levels of insulin and hypoglycemia", "high levels of free T3 and T4".
+        is_narrowed = has(modifiers(items[0]), "adjective") and not all(map(modifiers, later))
+        return is_narrowed or any(map(is_finding, later))
     if frame[-2].word == "episodes" and has(frame[-4:], "number"):
         # "Two episodes of vomiting and abdominal pain" may count the vomiting alone.
         return True
@@ -78,12 +104,17 @@ def _starts_too_early(frame: Tokens, items: list[Tokens]) -> bool:
 
 def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> list[Tokens]:
     """The items that follow the frame, each with its share of the list's negation, duration and article."""
+    is_denied = is_negated(frame) or is_negated(listed[:1])
     found = find_items(listed)
+    if found is None and (spelled := spelled_out(listed, shares_head=is_denied)):
+        return with_negation(frame, spelled, trailing(spelled.items[-1]))
     if found is None or (frame and not found.is_alternative and any(map(_is_bare_place, found.items))):
         return []
     # In "a history of asthma and diabetes for 10 years", only the diabetes has lasted that long.
     is_dated = not is_history or is_negated(frame)
     tail = shared_tail(found.items[-1]) or occasion(frame, found.items) if is_dated else []
+    # "On palpation" belongs to the tenderness that it follows.
+    tail = [] if says(tail[-1:], "palpation") and head(found.items[-1]).cued("of inflammation") else tail
     # A duration suits any symptom, but maybe not "a missed period" before one.
     if tail and is_finding(found.items[-1]) and any(map(_is_event, found.items[:-1])):
         return []
@@ -102,11 +133,13 @@ def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> l
 def _is_bare_place(item: Tokens) -> bool:
     """A place is no finding, so a list with one has been misread."""
     is_place = kind_of(item) == "site" and not is_finding(item) and not head(item).cued("fluids")
-    return is_place and not trailing(item)
+    # "Nicotine gum" is no place.
+    return is_place and not trailing(item) and all(map(may_name_place, modifiers(item)))
 
 
 def _is_event(item: Tokens) -> bool:
-    return item[0].word in ("a", "an") and kind_of(item) not in ("whole", "local") and not has_time(trailing(item))
+    is_symptom = kind_of(item) in ("whole", "local", "site")
+    return item[0].word in ("a", "an") and not is_symptom and not has_time(trailing(item))
 
 
 def _framed(clause: Clause, start: int, item: Tokens) -> Tokens:

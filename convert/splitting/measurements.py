@@ -121,5 +121,12 @@ def _title(introduction: Tokens) -> Tokens:
     verb = index_of(words, "finite")
     is_bare = all(token.word in cues("text/tables", "introducing") or token.tag == "," for token in words[verb:])
     title = words[:verb] if is_bare else words
+    # Each reading says for itself that it is a vital sign.
+    if (
+        is_bare
+        and says(title[-1:], "vital signs", "vitals")
+        and not has(title[:-1], "noun", "adjective", "preposition")
+    ):
+        return []
     title = title[1:] if says(title[:1], "the") and len(title) <= 3 else title
     return [*title, supplied(":", ":")] if title else []

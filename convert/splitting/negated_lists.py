@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from convert.grammar.clauses import is_negated
 from convert.grammar.noun_phrases import head, kind_of, modifiers, trailing
-from convert.grammar.tokens import Tokens, cued, has, says
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.items import Items
 
 
@@ -17,8 +17,10 @@ def with_negation(frame: Tokens, found: Items, tail: Tokens) -> list[Tokens]:
         return []
     if not found.is_alternative and not _reach_is_clear(frame, items):
         return []
-    if negated and (found.is_alternative or is_negated(frame)) and not _denies_evenly(items, tail):
-        return []
+    if negated and (found.is_alternative or is_negated(frame)):
+        items = _narrowed_alike(items)
+        if not _denies_evenly(items, tail):
+            return []
     if first.word != "any" and not (first.word in ("no", "neither") and found.is_alternative):
         return items
     determiner = first.reworded("no", "determiner") if first.word == "neither" else first
@@ -33,15 +35,32 @@ def _reach_is_clear(frame: Tokens, items: list[Tokens]) -> bool:
     if is_negated(frame):
         denies = any(token.classes.verb == "deny" or token.word == "negative" for token in frame)
         return denies and not has_own_negation
-    if has_own_negation and (says(frame, "positive", "history") or says(frame[-1:], "of", "by", "on")):
+    is_treatment = cued(frame[-2:-1], "care") and says(frame[-1:], "with")
+    if has_own_negation and (is_treatment or says(frame, "positive", "history") or says(frame[-1:], "of", "by", "on")):
         return False
     after_no = [item for before, item in pairwise(items) if before[0].word == "no"]
     return all(has(item[:1], "determiner", "number") or cued(item[:1], "affirming") for item in after_no)
 
 
+def _narrowed_alike(items: list[Tokens]) -> list[Tokens]:
+    """Repeats the first item's "recent" or "known". The narrower denial is true however far the word reaches."""
+    shared = [word for word in modifiers(items[0]) if word.cued("narrowing", "spreading")]
+    are_local = all(kind_of(item) == "local" and not modifiers(item) for item in items[1:])
+    if not all(word.cued("repeatable") or (are_local and word.cued("narrowing")) for word in shared):
+        return items
+    narrowed = items[:1]
+    for item in items[1:]:
+        start = index_of(item, "noun", "adjective", "gerund", "participle", "number")
+        has_own = cued(modifiers(item), "narrowing", "spreading") or has(item[:start], "determiner")
+        if shared and says(item[:1], "a", "an") and items[0][0].word in ("no", "any"):
+            item, start, has_own = item[1:], 0, cued(modifiers(item), "narrowing", "spreading")
+        narrowed.append(item if has_own else item[:start] + shared + item[start:])
+    return narrowed
+
+
 def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
     """Cut apart, "no recent bites or trauma" would say "no trauma"."""
-    narrowed = [cued(modifiers(item), "narrowing", "spreading") for item in items]
+    narrowed = [cued(modifiers(item), "narrowing", "spreading") or head(item) is head(items[0]) for item in items]
     if cued(modifiers(items[0]), "narrowing", "spreading") and not all(narrowed):
         return False
     last = items[-1][: len(items[-1]) - len(tail)]
@@ -50,7 +69,7 @@ def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
     if len(items) == 2 and is_vague and has(modifiers(items[0]), "adjective"):
         return False
     after = trailing(last)
-    if not after or (after[0].word in ("of", "to") and kind_of(last) != "local"):
+    if not after or (after[0].word in ("of", "to") and kind_of(last) != "local") or cued(after[1:], "examining"):
         return True
     # The same goes for the last item's trailing words, unless they are plainly its own.
     is_site = after[0].cued("places") and bool(after[1:]) and kind_of(after[1:]) in ("site", "quality")

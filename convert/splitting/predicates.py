@@ -1,9 +1,20 @@
 """Predicates after a linking verb: "The abdomen is soft, nontender, and not distended"."""
 
-from convert.grammar.clauses import Clause, Joint, cut_at, has_time, is_negated, joints, without_adverbs
-from convert.grammar.noun_phrases import kind_of, shared_tail
+from convert.grammar.clauses import (
+    Clause,
+    Joint,
+    cut_at,
+    has_time,
+    is_negated,
+    is_past,
+    joints,
+    trimmed,
+    without_adverbs,
+)
+from convert.grammar.noun_phrases import core, head, is_person, kind_of, shared_tail
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.context import leans_back
+from convert.splitting.tails import manner
 
 _DESCRIBING = ("adjective", "participle", "gerund")
 
@@ -27,6 +38,7 @@ def split_predicates(clause: Clause) -> list[Tokens]:
     if is_unclear or cuts[-1].is_alternative != is_negated(frame[len(clause.lead) :]):
         return []
     tail = shared_tail(items[-1]) or [token for token in items[-1][-1:] if token.word in ("bilaterally", "throughout")]
+    tail = manner(items[-1]) if all(item[0].word.endswith("ing") for item in items) and not tail else tail
     if _shares_place(items[-2], items[-1][: len(items[-1]) - len(tail)]):
         return []
     shared = [item if has_time(item) or has(item, "preposition") else item + tail for item in items[:-1]]
@@ -54,7 +66,11 @@ def _predicate_start(clause: Clause) -> int | None:
         return start + words.index("as") + 1
     if verb.tag == "gerund" and has(clause.rest[:1], ",", "conjunction") and has(clause.rest[1:2], "adjective"):
         return start - 1
-    if clause.is_passive and (verb.classes.adjective or verb.cued("describing") or has(clause.rest[:1], ",")):
+    if (
+        clause.is_passive
+        and not verb.cued("applying")
+        and (verb.classes.adjective or verb.cued("describing") or has(clause.rest[:1], ","))
+    ):
         return start - 1 - next(index for index, token in enumerate(clause.verb[-2::-1]) if token.tag != "adverb")
     return None
 
@@ -108,11 +124,22 @@ def _is_predicate(item: Tokens, previous: Tokens) -> bool:
         is_second = is_placed and previous[0].tag == "number" and previous[-1].tag != "number"
         return is_second or bare[0].word.endswith("/10") or says(item[1:2], "out of")
     if bare[0].tag == "preposition":
-        return bare[0].word == "without" or cued(item, "states")
+        is_where = bare[0].cued("places") and len(previous) == 1 and previous[0].tag == "adjective"
+        return bare[0].word == "without" or cued(item, "states") or is_where
+    if (
+        len(item) == len(previous) == 1
+        and previous[0].tag == "adjective"
+        and item[0].tag == "noun"
+        and item[0].word[-1:] == "y"
+    ):
+        # An adjective that the lexicon lacks: "rapid and thready".
+        return not item[0].classes.groups and kind_of(item) != "whole"
     describes = bare[0].tag in _DESCRIBING or (bare[0].word.endswith("ing") and not has(previous, "noun"))
     if not describes or has(bare[1:], "noun", "determiner") or bare[0].word[:1].isdigit():
         return False
     if bare[0].can_be("past") and bare[0].cued("intransitive", "personal") and not bare[0].classes.adjective:
+        return False
+    if bare[0].can_be("past") and bare[0].cued("spreads") and not has(previous[:1], "adjective", "adverb"):
         return False
     if not has(previous, "preposition", "to"):
         return True
@@ -131,3 +158,17 @@ def _shares_place(before: Tokens, last: Tokens) -> bool:
     after = last[last.index(bare[-1]) + 1 :]
     is_place = says(after[:1], "over", "on", "in", "at", "when", "after", "during", "at night", "at times", "while")
     return is_place and bare[0].tag == "adjective" and not cued(after, "respects")
+
+
+def split_background(clause: Clause) -> list[Tokens]:
+    """What somebody is, and what they have had: "She is a smoker with a history of asthma"."""
+    rest = clause.rest
+    cut = index_of(rest, "preposition")
+    is_someone = clause.is_copular and is_person(clause.subject) and has(rest[:1], "determiner")
+    if not is_someone or is_negated(clause.verb) or not says(rest[cut : cut + 1], "with"):
+        return []
+    had = rest[cut + 1 :]
+    if not had or has(had, "relative") or not (says(core(had), "history") or head(had).cued("diseases")):
+        return []
+    has_verb = rest[cut].reworded("had" if is_past(clause.finite_verb) else "has", "finite")
+    return [clause.head + trimmed(rest[:cut]), [*clause.lead, *clause.subject, has_verb, *had]]

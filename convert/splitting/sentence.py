@@ -8,14 +8,22 @@ from typing import NamedTuple
 from convert.grammar.clauses import Clause, parse_clause
 from convert.grammar.tokens import Tokens, has, says
 from convert.splitting.actions import split_actions
-from convert.splitting.clauses import has_semicolon, split_clauses, split_concession, split_semicolons
+from convert.splitting.clauses import (
+    has_semicolon,
+    split_clauses,
+    split_concession,
+    split_contrast,
+    split_relatives_story,
+    split_semicolons,
+)
 from convert.splitting.fragments import has_label, is_fragment, split_fragment, split_labelled
+from convert.splitting.list_endings import split_list_ending
 from convert.splitting.lists import split_lists
 from convert.splitting.measurements import split_attached_measurement, split_measurements
-from convert.splitting.predicates import split_predicates
+from convert.splitting.predicates import split_background, split_predicates
 from convert.splitting.relatives import split_relative_clause, split_test_result
 from convert.splitting.speech import reports_speech, split_speech
-from convert.splitting.subjects import split_subjects
+from convert.splitting.subjects import split_subject_scope, split_subjects
 from convert.splitting.verbs import split_verbs
 
 
@@ -47,10 +55,15 @@ CONSTRUCTIONS = (
     Construction(split_concession),
     Construction(split_test_result),
     Construction(split_clauses),
+    Construction(split_contrast),
+    Construction(split_relatives_story),
     Construction(split_verbs),
     Construction(split_predicates),
     Construction(split_subjects),
+    Construction(split_subject_scope),
+    Construction(split_background),
     Construction(split_actions),
+    Construction(split_list_ending),
     Construction(split_lists),
     Construction(split_relative_clause),
 )

@@ -1,7 +1,8 @@
 """What keeps two neighbours in a list together: a shared head, a shared modifier or a shared site."""
 
-from convert.grammar.clauses import is_plural
+from convert.grammar.clauses import Joint, is_plural
 from convert.grammar.noun_phrases import (
+    core,
     head,
     is_finding,
     is_measure,
@@ -14,7 +15,7 @@ from convert.grammar.noun_phrases import (
 from convert.grammar.tokens import Token, Tokens, cued, has, says
 
 
-def awaits_head(before: Tokens, phrase: Tokens) -> bool:
+def awaits_head(before: Tokens, phrase: Tokens, joint: Joint) -> bool:
     """Whether the first part lacks a noun that comes later: "cervical and axillary nodes", "chest and back pain"."""
     last, own = before[-1], modifiers(phrase)
     if _is_modifier(last, phrase):
@@ -22,6 +23,8 @@ def awaits_head(before: Tokens, phrase: Tokens) -> bool:
     if last.tag == "number" or len(last.word) == 1:
         is_letter = len(phrase[0].word.rstrip("0123456789")) == 1 and phrase[0].tag == "noun"
         return phrase[0].tag == "number" or is_letter
+    if last.cued("incomplete") and joint.is_alternative and len(core(phrase)) == 1 and not modifiers(before):
+        return bool(trailing(phrase))
     # Nouns that here describe: "cold, clammy skin", "back and pelvic pain".
     if last.word in ("cold", "back") and not trailing(before) and phrase[0].tag == "adjective":
         return True
@@ -32,8 +35,12 @@ def awaits_head(before: Tokens, phrase: Tokens) -> bool:
     if trailing(before) or phrase[0].tag == "determiner" or not own or is_measure(before) or is_plural(head(before)):
         return False
     if before[0].word in ("a", "an") and kind_of(before) == "other" and modifiers(before):
-        # One article for both: "a mixed radiopaque and radiolucent lesion".
-        return head(phrase).cued("local") and not is_plural(head(phrase))
+        # One article for both: "a mixed radiopaque and radiolucent lesion", "a slow spike and wave pattern".
+        noun = head(phrase)
+        return (noun.cued("local") or (noun.cued("forms") and not joint.has_comma)) and not is_plural(noun)
+    if not joint.conjunction:
+        # Nouns that share a head stand before it in one series, so "A, B head, and C" has none.
+        return False
     return _is_first_site(before, own) or _shares_last_word(before, phrase)
 
 
@@ -55,8 +62,11 @@ def _is_modifier(word: Token, phrase: Tokens) -> bool:
     if word.word.endswith("ing") and len(phrase) > 1:
         # "Aching and burning pain", "alleviating or aggravating factors".
         if word.cued("whole", "local", "qualities", "shared heads"):
-            return head(phrase).word == "pain" and phrase[0].word.endswith("ing")
+            describes = head(phrase).word == "pain" or (word.cued("local") and kind_of(phrase) == "site")
+            return describes and phrase[0].word.endswith("ing")
         return phrase[0].tag != "determiner"
+    if word.cued("predicative"):
+        return False
     return word.tag in ("adjective", "determiner", "preposition", "participle") or word.word.endswith("-")
 
 
@@ -65,7 +75,7 @@ def _shares_last_word(before: Tokens, phrase: Tokens) -> bool:
     if kind_of(before) in ("whole", "local"):
         return False
     if noun.cued("general heads"):
-        return True
+        return not (head(before).cued("substances") and noun.cued("substances"))
     if not noun.cued("shared heads") or head(before).cued("shared heads", "tests"):
         return False
     return not is_finding(before) or (is_plural(noun) and not cued(modifiers(phrase), "essential"))
@@ -113,7 +123,9 @@ def shares_site(item: Tokens, later: list[Tokens]) -> bool:
             return part_kind == "whole" and not modifiers(part) and says(after[:1], "after", "when", "while", "during")
         is_apart = part[0].tag == "determiner" or head(part).cued("time units")
         is_apart |= _is_placed(part) and not (head(item).cued("sited") and part is later[0])
-        if part_kind == "whole" or is_apart or is_measure(part):
+        if part_kind == "whole" or is_apart or is_measure(part) or head(part).word == head(item).word:
+            return False
+        if says(after[:1], "to") and cued(after, "examining"):
             return False
         if after:
             is_alike = kind == part_kind or "quality" in (kind, part_kind)

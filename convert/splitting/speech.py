@@ -2,7 +2,16 @@
 
 from collections.abc import Callable
 
-from convert.grammar.clauses import Clause, Joint, is_negated, joints, parse_clause, verb_group, without_adverbs
+from convert.grammar.clauses import (
+    Clause,
+    Joint,
+    is_negated,
+    is_past,
+    joints,
+    parse_clause,
+    verb_group,
+    without_adverbs,
+)
 from convert.grammar.noun_phrases import head, is_person
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.borrowing import standing_alone
@@ -35,10 +44,12 @@ def split_speech(clause: Clause, split: Callable[[Tokens], list[Tokens]]) -> lis
 
 
 def _is_reading(piece: Tokens, inner: Clause) -> bool:
-    """A measurement is the record's, though it follows "she says that she is well and"."""
+    """A measurement or an examination is the record's, though it follows "she says that she is well and"."""
     clause = parse_clause(piece)
-    has_new_subject = clause is not None and clause.subject[-1] not in inner.subject
-    return clause is not None and has_new_subject and clause.is_copular and has(clause.rest[:1], "number")
+    if clause is None or clause.subject[-1] in inner.subject:
+        return False
+    is_part = head(clause.subject).word in ("examination", "exam", "review of systems", "vital signs", "vitals")
+    return (is_part and not is_past(clause.finite_verb)) or (clause.is_copular and has(clause.rest[:1], "number"))
 
 
 def what_is_said(tokens: Tokens) -> Tokens:

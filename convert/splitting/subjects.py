@@ -1,10 +1,24 @@
 """Coordinated subjects: "Her pulse and blood pressure are normal"."""
 
-from convert.grammar.clauses import Clause, agreeing, is_negated, is_past, is_plural, is_plural_verb
+from itertools import pairwise
+
+from convert.grammar.clauses import (
+    Clause,
+    agreeing,
+    cut_at,
+    is_negated,
+    is_past,
+    is_plural,
+    is_plural_verb,
+    joints,
+    without_adverbs,
+)
 from convert.grammar.closed_classes import auxiliary_kind
-from convert.grammar.noun_phrases import head, is_person, kind_of, modifiers
-from convert.grammar.tokens import Tokens, cued, has, says
+from convert.grammar.noun_phrases import head, is_person, kind_of, modifiers, trailing
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.items import find_items
+from convert.splitting.negated_lists import with_negation
+from convert.splitting.shared_words import spelled_out
 from convert.text.lexicon import cues
 
 
@@ -15,18 +29,60 @@ def split_subjects(clause: Clause) -> list[Tokens]:
         return []
     predicate = [token for token in clause.verb + clause.rest if token.word not in ("all", "both")]
     found = find_items(subject)
+    is_spelled = found is None or _shares_words(found.items)
+    found = spelled_out(subject, shares_head=True) if is_spelled else found
     if found is None or cued(subject + predicate, "joint") or says(predicate, "their", "they"):
         return []
-    items = found.items
+    items = with_negation([], found, []) if is_spelled and is_negated(subject) else found.items
+    # "Long and slender fingers" are one thing.
+    if not items or (is_spelled and not is_negated(subject) and kind_of(items[-1]) in ("site", "local")):
+        return []
     negated = items[0][0].word == "no"
     if found.is_alternative != negated or (is_negated(subject) and not negated):
         return []
     is_nested = any(has(item, "conjunction") for item in items)
-    if is_nested or not _holds_for_each(clause, items, predicate) or _shares_words(items):
+    if is_nested or not _holds_for_each(clause, items, predicate):
         return []
     owner = [token for token in items[0][:2] if token.word in ("the", "his", "her", "no") or token.word.endswith("'s")]
     owned = [item if item[0].tag in ("determiner", "number") else owner + item for item in items]
     return [clause.lead + item + agreeing(predicate, plural=is_plural(head(item))) for item in owned]
+
+
+def split_subject_scope(clause: Clause) -> list[Tokens]:
+    """What was found normal, after the subject's noun: "Examination of the heart and lungs shows no abnormalities"."""
+    subject = clause.subject
+    start = index_of(subject, "preposition") + 1
+    if not has(subject[start:], "conjunction") or not _is_all_clear(clause) or has(subject[:start], "conjunction"):
+        return []
+    noun, closing = head(subject), subject[-1:] if subject[-1].tag == "," else []
+    listed = subject[start : len(subject) - len(closing)]
+    found = list(joints(listed))
+    parts = cut_at(listed, found)
+    is_series = [joint.conjunction for joint in found] == [""] * len(found[1:]) + ["and"]
+    if not (noun.cued("examining", "surveys") and is_series and all(parts)) or any(map(trailing, parts)):
+        return []
+    if cued(subject, "joint") or any(kind_of(part) == "modifier" for part in parts) or _may_share_words(parts):
+        return []
+    article = [word for word in parts[0][:1] if word.tag == "determiner" and kind_of(parts[0]) == "site"]
+    predicate = agreeing(clause.verb + clause.rest, plural=is_plural(noun))
+    named = [part if part[0].tag == "determiner" else article + part for part in parts]
+    return [clause.lead + subject[:start] + part + closing + predicate for part in named]
+
+
+def _is_all_clear(clause: Clause) -> bool:
+    """Only a normal result is surely true of every part."""
+    rest = without_adverbs(clause.rest)
+    if has(rest, "conjunction", ",", "finite") or cued(rest, "joint") or is_negated(clause.verb):
+        return False
+    is_clear = clause.is_copular and (cued(rest[:1], "all clear") or says(rest[:1], "within"))
+    return is_clear or (clause.main_verb.cued("finding") and says(rest[:1], "no"))
+
+
+def _may_share_words(parts: list[Tokens]) -> bool:
+    """True of "the right arm and leg" and of "urine and blood cultures"."""
+    is_sided = any(cued(modifiers(part), "positions") and not modifiers(after) for part, after in pairwise(parts))
+    last = head(parts[-1])
+    return is_sided or (last.cued("shared heads") and is_plural(last) and bool(modifiers(parts[-1])))
 
 
 def _holds_for_each(clause: Clause, items: list[Tokens], predicate: Tokens) -> bool:
@@ -52,4 +108,6 @@ def _shares_words(items: list[Tokens]) -> bool:
         return True
     bare = [item for item in items[1:] if not modifiers(item) and item[0].tag != "determiner"]
     may_reach = len(items) == 2 or cued(modifiers(items[0]), "spreading", "narrowing", "essential", "positions")
+    if cued(items[0][:2], "repeats") and not all(cued(item[:2], "repeats") for item in items):
+        return True
     return bool(modifiers(items[0])) and may_reach and not all(head(item).cued("tests") for item in bare)

@@ -82,4 +82,12 @@ def loses_time(items: list[Tokens], tail: Tokens) -> bool:
     starts = [index for index, token in enumerate(after) if token.word in ("for", "over", "during", "since")]
     is_stretch = any(has_time(after[start : start + 7]) for start in starts)
     is_when = cued(after[:1], "circumstances") and not cued(after[:3], "routines") and not trailing(before)
+    is_when |= says(after[:1], "with", "around") and cued(after[:4], "cycles") and not trailing(before)
     return is_onset or is_stretch or is_when or _is_trigger(after) or _is_moment(after[: index_of(after, ",")])
+
+
+def manner(actions: Tokens) -> Tokens:
+    """How the last of some bare actions is done, which holds for all: "feeding and voiding without difficulty"."""
+    last = actions[last_index_of(actions, "conjunction") + 1 :]
+    is_adverb = len(last) == 2 and last[1].tag == "adverb"
+    return last[1:] if is_adverb or cued(last[1:2], "negators") else []

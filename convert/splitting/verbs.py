@@ -14,10 +14,20 @@ from convert.grammar.clauses import (
     without_adverbs,
 )
 from convert.grammar.closed_classes import VERBS, auxiliary_kind
-from convert.grammar.noun_phrases import OTHER_PEOPLE, head, is_finding, is_measure, is_person, kind_of, shared_tail
+from convert.grammar.noun_phrases import (
+    OTHER_PEOPLE,
+    core,
+    head,
+    is_finding,
+    is_measure,
+    is_person,
+    kind_of,
+    shared_tail,
+)
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.splitting.auxiliaries import with_auxiliaries
 from convert.splitting.context import lead_for, leans_back, needs_earlier_object
+from convert.splitting.tails import manner
 
 
 def split_verbs(clause: Clause) -> list[Tokens]:
@@ -25,7 +35,7 @@ def split_verbs(clause: Clause) -> list[Tokens]:
     for number, joint in enumerate(found):
         # A bare comma joins verbs only in a series that a conjunction closes.
         closing = next((later for later in found[number:] if later.conjunction), None)
-        first = _closed(clause.up_to(joint.start), joint)
+        first = closed(clause.up_to(joint.start), joint)
         right = _with_habit(first, clause.rest[joint.end :])
         if closing is None or closing.conjunction in ("as well as", "and/or") or leans_back(right):
             continue
@@ -36,7 +46,7 @@ def split_verbs(clause: Clause) -> list[Tokens]:
     return []
 
 
-def _closed(first: Clause, joint: Joint) -> Clause:
+def closed(first: Clause, joint: Joint) -> Clause:
     """Cut from "is sharp, constant, and does not radiate", the predicates need a conjunction of their own."""
     rest = first.rest
     comma = last_index_of(rest, ",")
@@ -54,11 +64,19 @@ def _closed(first: Clause, joint: Joint) -> Clause:
 
 def _with_habit(first: Clause, right: Tokens) -> Tokens:
     """After "smoked for 20 years but", "quit 5 years ago" is "quit smoking 5 years ago"."""
-    smokes = first.main_verb.classes.verb == "smoke" or says(first.rest[:2], "smoke")
+    told = [first.main_verb, *first.rest]
+    verb = next((at for at, token in enumerate(told[:3]) if token.classes.verb == "smoke"), None)
     quits = says(right[:1], "quit", "stopped") and has_time(right[1:5]) and not says(right, "smoking")
-    if smokes and quits and not has(first.rest, "conjunction"):
-        return [right[0].retagged("finite"), supplied("smoking", "gerund"), *right[1:]]
-    return right
+    if verb is None or not quits or has(first.rest, "conjunction"):
+        return right
+    # "Smoking" alone means tobacco, so anything else that was smoked has to be named again.
+    smoked = told[verb + 1 :]
+    is_tobacco = not has(smoked[:1], "noun", "adjective", "determiner", "number") or cued(smoked, "tobacco")
+    is_tobacco |= has_time(smoked[:2])
+    named = [] if is_tobacco else core(smoked)
+    if has(named, "number", "determiner"):
+        return right
+    return [right[0].retagged("finite"), supplied("smoking", "gerund"), *named, *right[1:]]
 
 
 def _may_start_with_verb(piece: Tokens) -> bool:
@@ -85,6 +103,7 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
         return []
     are_ongoing = len(completed) > len(right) and first.main_verb.tag == "gerund"
     tail = shared_tail(right) if are_ongoing and not has_time(first.rest) else []
+    tail = manner(right) if are_ongoing and not first.rest and not tail else tail
     return [first.tokens + tail, lead + first.subject + completed]
 
 
@@ -110,7 +129,11 @@ def _is_complete(first: Clause, right: Tokens) -> bool:
     """In "bathes and dresses himself", the first verb is waiting for the second one's object."""
     verb = first.main_verb
     if without_adverbs(first.rest):
-        return first.rest[-1].tag not in ("preposition", "to", "base") or first.rest[-1].word == "off"
+        # An infinitive shares no object with a finite verb: "wakes to urinate and feels tired".
+        is_infinitive = first.rest[-1].tag == "base" and has(without_adverbs(right)[:1], "finite")
+        return is_infinitive or first.rest[-1].tag not in ("preposition", "to", "base") or first.rest[-1].word == "off"
+    if first.is_copular and says(first.rest[-1:], "well"):
+        return True
     if first.is_passive:
         is_own_step = is_person(first.subject) or verb.cued("testing", "care", "describing")
         return bool(first.rest) or is_own_step or not has(right[1:2], "preposition")
@@ -128,7 +151,11 @@ def _after_inner_clause(first: Clause, right: Tokens, joint: Joint) -> list[Toke
     if _is_outer_verb(first, before, verbs, joint):
         second = lead_for(first, right) + first.subject + right
         return [] if _needs_first_object(first, right) else [first.tokens, second]
-    are_complete = inner + 1 < len(first.rest) and len(right) > len(verbs) and not has(right[1:], "conjunction")
+    are_complete = (
+        inner + 1 < len(first.rest)
+        and (len(right) > len(verbs) or verbs[-1].cued("of complaints"))
+        and not has(right[1:], "conjunction")
+    )
     is_relative = says(before[-1:], "that", "which") and not joint.has_comma
     if are_complete and is_relative and not _could_be_outer(first, before, verbs):
         return [first.tokens, first.head + before + right]
@@ -155,6 +182,10 @@ def _could_be_outer(first: Clause, before: Tokens, verbs: Tokens) -> bool:
     if is_negated(first.verb + before):
         return True
     if is_person(first.subject):
+        if verbs[-1].cued("of complaints") and is_finding(
+            before[last_index_of(before, "preposition") + 1 : -1] or before
+        ):
+            return False
         is_personal = verbs[0].cued("linking", "clinical", "suffering", "intransitive", "arriving")
         return is_personal or bool(auxiliary_kind(verbs[0]))
     return not first.main_verb.cued("finding") or verbs[0].cued("finding")

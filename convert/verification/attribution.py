@@ -23,6 +23,9 @@ def person_faults(statement: Statement, people: People | None, context: SourceTe
             return
     if people is None or any(_is_the_patient(statement.source, key) for key in named):
         return
+    # "No personal or family history" is said of the patient too.
+    if "personal or family" in statement.source.text and "personal history" in statement.text:
+        return
     own = People(statement).owners
     terms = [at for at in statement.pairs if statement.words[at].key not in named]
     terms = [at for at in terms if statement.words[at].role != "label"] or terms

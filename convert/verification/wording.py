@@ -89,6 +89,11 @@ def losses(source: SourceText, statements: Sequence[Statement], headings: str, e
     if source.places.keys() - idle <= {ABNORMAL}:
         # "None" and "Unremarkable" mean nothing without their heading.
         idle = frozenset()
+    if len(source.units) > 1 and len(statements) > 1:
+        # Each reading says for itself that it is a vital sign.
+        idle |= keys("verification/words", "panel") if "vital" in source.text.lower() else frozenset()
+    if "all of which" in source.text and len(statements) > 1:
+        idle |= {"all"}
     kept = set[str]().union(idle, excused, *(statement.places for statement in statements))
     lost = sorted(source.places[key][0] for key in source.places.keys() - kept)
     if lost and not is_lead_in(source):

@@ -1,0 +1,120 @@
+"""Lists whose items plainly share words, which each item then repeats: "pain and swelling of the left knee".
+
+`sharing.py` keeps such items together. Once the rest of their list has been cut off, they are spelled out here.
+"""
+
+from convert.grammar.clauses import cut_at, is_negated, is_plural, joints
+from convert.grammar.noun_phrases import (
+    core,
+    head,
+    is_finding,
+    kind_of,
+    may_name_place,
+    modifiers,
+    shared_tail,
+    trailing,
+)
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.splitting.items import Items
+
+_FAMILIES = ("of inflammation", "of nerves", "of irritation")
+
+
+def spelled_out(tokens: Tokens, *, shares_head: bool) -> Items | None:
+    """With `shares_head`, words that only describe are items too: "cervical or axillary lymphadenopathy"."""
+    end = index_of(tokens, "preposition", "subordinator", "relative", "finite", "to", ";", ":")
+    found = list(joints(tokens[:end]))
+    parts = cut_at(tokens, found)
+    if (
+        not found
+        or not all(parts)
+        or [bool(joint.conjunction) for joint in found[::-1]] != [True] + [False] * len(found[1:])
+    ):
+        return None
+    if found[-1].conjunction == "but" or any(map(trailing, parts[:-1])) or has(tokens, "doubtful"):
+        return None
+    items = (shares_head and _with_head(parts)) or _with_site_and_modifiers(parts)
+    return Items(items, found[-1].is_alternative) if items else None
+
+
+def _with_head(parts: list[Tokens]) -> list[Tokens]:
+    """Each part but the last is one describing word, and the last is such a word before the noun."""
+    first, last = parts[0], parts[-1]
+    opening = first[:-1]
+    words = [first[-1:], *parts[1:-1], last[:1]]
+    noun = last[1:]
+    is_plain = all(token.tag == "determiner" or token.cued("narrowing") for token in opening)
+    if not is_plain or len(core(last)) != 2 or has(noun, "conjunction", ",") or noun[0].tag != "noun":
+        return []
+    are_kinds = all(len(word) == 1 and word[0].tag in ("adjective", "noun") for word in words)
+    are_nouns = any(word[0].tag == "noun" and kind_of(word) in ("whole", "local", "quality") for word in words)
+    is_first_kind = words[0][0].tag == "adjective" or words[0][0].cued("sites", "narrowing")
+    if not are_kinds or are_nouns or not (is_first_kind or noun[0].cued("one each")):
+        return []
+    if noun[0].cued("one each"):
+        noun = [noun[0].reworded(noun[0].classes.singular, "noun"), *noun[1:]]
+    # A family's history is not the "past" one.
+    later = [token for token in opening if not token.cued("negators")]
+    shorter = [token for token in later if token.word != "past"]
+    return [first + noun, *((shorter if says(word, "family") else later) + word + noun for word in words[1:])]
+
+
+def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
+    phrases = [*parts[:-1], core(parts[-1])]
+    tail = trailing(parts[-1])
+    if not all(has(phrase[-1:], "noun") for phrase in phrases) or any(
+        has(one[:1], "determiner") for one in phrases[1:]
+    ):
+        return []
+    are_of_one_site = all(head(phrase).cued("of one site", *_FAMILIES) for phrase in phrases)
+    if tail and shared_tail(parts[-1]) != tail:
+        is_placed = any(may_name_place(word) for phrase in phrases[1:] for word in modifiers(phrase))
+        is_placed |= any(may_name_place(word) and not word.cued("relative places") for word in modifiers(phrases[0]))
+        are_lesions = all(kind_of(one) == "local" and is_plural(head(one)) and not modifiers(one) for one in phrases)
+        if is_placed or not _is_site(tail) or not (are_of_one_site or are_lesions):
+            return []
+    elif not modifiers(phrases[0]) or any(map(modifiers, phrases[1:])):
+        return []
+    shared = _reaching_modifiers(phrases, are_of_one_site=are_of_one_site)
+    if shared is None:
+        return []
+    return [phrases[0] + tail, *((phrase if modifiers(phrase) else shared + phrase) + tail for phrase in phrases[1:])]
+
+
+def _is_site(tail: Tokens) -> bool:
+    """Whether the words name places and perhaps a time, and go on to no other finding or clause."""
+    has_finding = any(token.cued("whole", "local", "diseases") for token in tail)
+    has_clause = has(tail, "finite", "relative", "subordinator", "gerund", "participle") or cued(
+        tail, "negators", "examining"
+    )
+    later = [tail[joint.end :] for joint in joints(tail)]
+    are_sites = all(kind_of(one) in ("site", "modifier") and not is_finding(one) for one in later)
+    return tail[0].cued("places") and cued(tail, "sites") and are_sites and not has_finding and not has_clause
+
+
+def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Tokens | None:
+    """Those of the first item's modifiers that hold for the others, or None if one may or may not."""
+    # A denial repeats its own narrowing words.
+    own = [word for word in modifiers(phrases[0]) if not (word.cued("narrowing") and is_negated(phrases[0]))]
+    later = phrases[1:]
+    if not own or all(map(modifiers, later)):
+        return [] if not any(map(may_name_place, own)) else None
+    if own[0].cued("essential") and not own[0].cued("positions"):
+        # "Elevated ESR and CRP": without the word, the second would state nothing.
+        are_rated = all(
+            kind_of(one) == "quality" or (head(one).text.isupper() and not is_finding(one)) for one in later
+        )
+        return own if len(own) == 1 and are_rated and not has(phrases[0], "determiner") else None
+    if not all(map(is_finding, phrases)):
+        return None
+    if has(phrases[0][:1], "determiner") and not are_of_one_site:
+        # The article of "a chronic cough and dyspnea" shows that the modifier is the first item's.
+        return [] if all(kind_of(phrase) == "whole" and not head(phrase).cued("sided") for phrase in later) else None
+    are_alike = any(all(head(phrase).cued(family) for phrase in phrases) for family in _FAMILIES)
+    shared: Tokens = []
+    for word in own:
+        if word.cued("courses") or (may_name_place(word) and are_alike):
+            shared.append(word)
+        elif not word.cued("severities") and (word.cued("spreading") or any(kind_of(one) != "whole" for one in later)):
+            return None
+    return shared if len(phrases) == 2 or are_of_one_site else None
