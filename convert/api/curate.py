@@ -7,18 +7,21 @@ from pathlib import Path
 from typing import get_args
 
 from convert.auditing.overlap import CaseIndex
+from convert.corrections.combining import load_corrections
 from convert.curation import merging
 from convert.curation.choosing import Selector
+from convert.curation.correcting import Corrector
 from convert.curation.derivation import Derivation
 from convert.curation.fields import NONE
 from convert.curation.parents import open_folders, outlines
 from convert.dataset.manifest import Counts, Manifest, SelectOptions
 from convert.errors import CheckFailedError, ConvertError, require_count
-from convert.files import AnyPath, listed
+from convert.files import AnyPath, listed, local_paths
 from convert.flags import explains_flags
+from convert.pipeline.checks import with_files
 from convert.pipeline.output import Output
 from convert.reporting.card import load_template, local_load_call
-from convert.settings import Droppable, RunSettings, Target, chosen
+from convert.settings import CaseSettings, Droppable, RunSettings, Target, chosen
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,12 +79,14 @@ def select_cases(
     count: int | None = None,
     stratify: str | None = None,
     seed: int = 0,
+    corrections: AnyPath | Iterable[AnyPath] = (),
     overwrite: bool = False,
     card_template: AnyPath | None = None,
     progress: bool = False,
 ) -> CurationSummary:
     """Write some cases of a converted folder or release to a new folder. The others go to its rejected.jsonl.
 
+    `corrections` are applied first.
     `where` holds conditions such as "patient.age_years>=65", or maps a field to a value or to several. Cases with a
     flag in `drop`, or like one in a folder of `against`, are left out. From the rest, `count` are drawn.
     """
@@ -93,7 +98,10 @@ def select_cases(
     place, run = Path(out).expanduser(), _run_settings(overwrite, card_template, progress)
     flags = chosen("--drop", drop, get_args(Droppable))
     parent, *others = open_folders([os.fspath(one) for one in (folder, *listed(against))], place)
+    files = with_files(CaseSettings(corrections=tuple(local_paths(corrections))), "corrections").corrections
+    corrector = Corrector(parent, load_corrections(*local_paths(files))) if files else None
     selection = SelectOptions(
+        corrections=corrector.corrections.files if corrector else (),
         where=_conditions(where),
         drop=flags,
         against=tuple(other.record for other in others),
@@ -101,8 +109,8 @@ def select_cases(
         stratify=stratify,
         seed=seed,
     )
-    choice = Selector(parent, selection, others)
-    derivation = Derivation([parent], tuple(parent.manifest.targets), selection, choice.verdict)
+    choice = Selector(parent, selection, others, corrector)
+    derivation = Derivation([parent], tuple(parent.manifest.targets), selection, choice.verdict, corrector)
     return _write(derivation, place, run, tuple(choice.notes()))
 
 

@@ -1,4 +1,4 @@
-"""Which of a folder's cases a selection keeps: conditions, then flags, then overlap and repeats, then the sample."""
+"""Which of a folder's cases a selection keeps: corrections, then conditions, flags, repeats, and the sample."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -9,8 +9,10 @@ from textwrap import shorten
 import numpy as np
 
 from convert.auditing.overlap import CaseIndex, Match
+from convert.case import Rejected
+from convert.curation.correcting import Corrector
 from convert.curation.fields import NONE, Criterion, Field, field_named, parse_condition
-from convert.curation.parents import OUTLINE_COLUMNS, ParentFolder, StoredRow, in_order, outlines
+from convert.curation.parents import OUTLINE_COLUMNS, ParentFolder, StoredRow, as_case_row, in_order, outlines
 from convert.curation.sampling import Sampler
 from convert.dataset.columns import arrow_schema, leaf_names
 from convert.dataset.manifest import SelectOptions
@@ -26,8 +28,14 @@ _VALUES_LISTED = 12
 class Selector:
     """Reads the folder once, and then knows the verdict on each case by its position."""
 
-    def __init__(self, folder: ParentFolder, selection: SelectOptions, against: Sequence[ParentFolder]) -> None:
-        self._folder, self._selection = folder, selection
+    def __init__(
+        self,
+        folder: ParentFolder,
+        selection: SelectOptions,
+        against: Sequence[ParentFolder],
+        corrector: Corrector | None,
+    ) -> None:
+        self._folder, self._selection, self._corrector = folder, selection, corrector
         self._conditions = [parse_condition(typed) for typed in selection.where]
         self._stratify = field_named(selection.stratify, "--stratify") if selection.stratify else None
         self._fields = {condition.field for condition in self._conditions} | ({self._stratify} - {None})
@@ -42,9 +50,9 @@ class Selector:
         compares = bool(against or {"duplicate", "near_duplicate"} & set(selection.drop))
         index, sampler, passed = CaseIndex(), Sampler(selection.seed), array("q")
         for position, row in enumerate(self._rows(compares)):
-            verdict = self._filter(row)
+            verdict = (row.reason, row.message) if isinstance(row, Rejected) else self._filter(row)
             self._verdicts.append(self._number(verdict))
-            if verdict is None:
+            if verdict is None and not isinstance(row, Rejected):
                 passed.append(position)
                 sampler.add(row["id"], self._stratum(row))
                 if compares:
@@ -64,16 +72,21 @@ class Selector:
     def notes(self) -> Iterator[str]:
         """A value that no case has is most likely mistyped."""
         for condition in self._conditions:
-            if condition.sign in ("=", "!=") and condition not in self._named:
+            if condition.sign in ("=", "!=") and condition.value != NONE and condition not in self._named:
                 values = [shorten(value, 40) for value, _ in self._values[condition.field].most_common()]
                 listed = ", ".join(values[:_VALUES_LISTED]) + (", ..." if len(values) > _VALUES_LISTED else "")
                 yield f"No case has {condition.field.name}={condition.value}. Its values are: {listed}."
 
-    def _rows(self, compares: bool) -> Iterator[StoredRow]:
+    def _rows(self, compares: bool) -> Iterator[StoredRow | Rejected]:
         columns = {"flags", *(field.path[0] for field in self._fields), *(OUTLINE_COLUMNS if compares else ())}
         target = self._target()
         for split, folder in in_order([self._folder]):
-            yield from folder.rows(target, split, columns)
+            if self._corrector:
+                for stored in folder.cases(list(folder.manifest.targets), split):
+                    rows = self._corrector(stored, split)
+                    yield rows if isinstance(rows, Rejected) else as_case_row(rows[target][0], split)
+            else:
+                yield from folder.rows(target, split, columns)
 
     def _target(self) -> Target:
         targets = [target for target in ROW_TYPES if target in self._folder.manifest.targets]

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from convert.case import SourceInfo
-from convert.curation.parents import ParentFolder, in_order
+from convert.case import Rejected, SourceInfo
+from convert.curation.correcting import Corrector
+from convert.curation.parents import ParentFolder, as_case_row, in_order
 from convert.dataset.lineage import Made, conversions, deriving_command, distinct_sources
-from convert.dataset.manifest import CorrectionsUse, SelectOptions, Settings
+from convert.dataset.manifest import CorrectedCase, CorrectionsUse, SelectOptions, Settings
 from convert.dataset.parts import Converted
 from convert.pipeline.tally import RunTally
 from convert.settings import Target
@@ -25,6 +26,7 @@ class Derivation:
     targets: tuple[Target, ...]
     selection: SelectOptions | None = None
     verdicts: Verdicts = lambda _: None
+    corrector: Corrector | None = None
 
     @property
     def splits(self) -> Container[str]:
@@ -32,7 +34,8 @@ class Derivation:
 
     @property
     def corrected_ids(self) -> Container[str]:
-        return {name for use in self._corrections() for name in use.cases}
+        new = self.corrector.corrections.cases if self.corrector else ()
+        return {*new, *(name for use in self._corrections() for name in use.cases)}
 
     def deciding(self) -> object:
         return [[folder.record for folder in self.folders], self.selection]
@@ -46,11 +49,12 @@ class Derivation:
             for split, folder in in_order(self.folders)
             for rows in folder.cases(self.targets, split)
         )
-        for position, (folder, split, rows) in islice(enumerate(cases), finished, None):
-            if verdict := self.verdicts(position):
-                row = rows[self.targets[0]][0]
-                case = folder.outline(row | {"id": row.get("case_id", row["id"]), "split": split})
-                yield case.rejected("select", *verdict)
+        for position, (folder, split, stored) in islice(enumerate(cases), finished, None):
+            rows = self.corrector(stored, split) if self.corrector else stored
+            if isinstance(rows, Rejected):
+                yield rows
+            elif verdict := self.verdicts(position):
+                yield folder.outline(as_case_row(rows[self.targets[0]][0], split)).rejected("select", *verdict)
             else:
                 yield folder.kept(rows, split)
 
@@ -69,7 +73,7 @@ class Derivation:
             "settings": _shared_settings(made),
             "llm": tally.llm_use(llm) if llm else None,
             "judge": tally.judge_use(judge) if judge else None,
-            "corrections": self._carried_corrections(tally.corrected_kept_ids),
+            "corrections": self._all_corrections(tally),
             # The poorest, whose limits the whole has.
             "orphanet": min(vocabularies, key=lambda vocabulary: vocabulary.diseases, default=None),
             "parents": parents,
@@ -79,12 +83,31 @@ class Derivation:
     def _corrections(self) -> list[CorrectionsUse]:
         return [use for folder in self.folders if (use := folder.manifest.corrections)]
 
-    def _carried_corrections(self, kept: Container[str]) -> CorrectionsUse | None:
-        """Reasons and waivers stay with their cases. Each parent's record has the rest."""
+    def _all_corrections(self, tally: RunTally) -> CorrectionsUse | None:
+        """Earlier reasons and waivers stay with the cases that are kept. Each parent's record has the rest."""
         uses = self._corrections()
-        cases = {name: case for use in uses for name, case in use.cases.items() if name in kept}
-        files = dict.fromkeys(file for use in uses for file in (use.file, *use.more_files))
-        return CorrectionsUse(file=uses[0].file, cases=cases, more_files=tuple(files)[1:]) if cases else None
+        unmatched: tuple[str, ...] = ()
+        cases = {name: one for use in uses for name, one in use.cases.items() if name in tally.corrected_kept_ids}
+        if self.corrector:
+            new = self.corrector.corrections.use(tally.corrected_ids, tally.reviews)
+            cases |= {name: _after(cases.get(name), one) for name, one in new.cases.items()}
+            uses, unmatched = [*uses, new], new.unmatched
+        elif not cases:
+            return None
+        first, *more = dict.fromkeys(file for use in uses for file in (use.file, *use.more_files))
+        return CorrectionsUse(file=first, cases=cases, unmatched=unmatched, more_files=tuple(more))
+
+
+def _after(earlier: CorrectedCase | None, later: CorrectedCase) -> CorrectedCase:
+    if earlier is None:
+        return later
+    both = {
+        "reason": later.reason or earlier.reason,
+        "changes": tuple(dict.fromkeys(earlier.changes + later.changes)),
+        "waivers": earlier.waivers | later.waivers,
+        "reviewed": earlier.reviewed or later.reviewed,
+    }
+    return later.model_copy(update=both)
 
 
 def _named(models: Iterable[str | None]) -> str:

@@ -21,6 +21,8 @@ from convert.settings import Target
 from convert.sources.splits import in_reading_order
 
 StoredRow = dict[str, Any]
+# Of one case.
+RowsByTarget = dict[Target, list[StoredRow]]
 # Enough to tell whether two cases are the same.
 OUTLINE_COLUMNS = ("source", "source_id", "vignette", "options", "article")
 
@@ -37,24 +39,27 @@ class ParentFolder:
         """Some columns of each case's first row, with the case's `id` and `split`. Those it lacks are left out."""
         case_column = ROW_TYPES[target].case_column
         for rows in self._rows_by_case(target, split, list({case_column, *columns} - {"split"})):
-            yield rows[0] | {"id": rows[0][case_column], "split": split}
+            yield as_case_row(rows[0], split)
 
-    def cases(self, targets: Sequence[Target], split: str) -> Iterator[dict[Target, list[StoredRow]]]:
+    def cases(self, targets: Sequence[Target], split: str) -> Iterator[RowsByTarget]:
         for rows in zip(*(self._rows_by_case(target, split) for target in targets), strict=True):
             yield dict(zip(targets, rows, strict=True))
 
-    def kept(self, rows: dict[Target, list[StoredRow]], split: str) -> Kept:
+    def kept(self, rows: RowsByTarget, split: str) -> Kept:
         """The rows as they are, but that a column which their release didn't have gets its empty value."""
         try:
             return Kept(split, {of: json_lines(map(ROW_TYPES[of].model_validate, rows[of])) for of in rows})
         except ValidationError as error:
             raise damaged_row(self.path, next(iter(rows.values()))[0]["id"], error) from error
 
+    def place(self, split: str) -> str:
+        return f"{self.record.name}, {split}"
+
     def outline(self, row: StoredRow) -> Case:
         """From OUTLINE_COLUMNS: the case without its facts, which take most of the time to read."""
         return Case(
             **{name: row[name] for name in ("id", "split", "source", "source_id", "vignette")},
-            place=f"{self.record.name}, {row['split']}",
+            place=self.place(row["split"]),
             options=tuple(Option(option["key"], option["text"]) for option in row["options"]),
             article=row["article"] and Article(row["article"]["pmcid"], row["article"]["doi"]),
         )
@@ -77,6 +82,10 @@ class ParentFolder:
         table = self.manifest.targets[target].get(split)
         rows = read_shards((self.path / name for name in (table.files if table else ())), columns)
         return (list(of_case) for _, of_case in groupby(rows, key=itemgetter(ROW_TYPES[target].case_column)))
+
+
+def as_case_row(row: StoredRow, split: str) -> StoredRow:
+    return row | {"id": row.get("case_id") or row["id"], "split": split}
 
 
 def open_folders(references: Sequence[str], out: Path) -> list[ParentFolder]:

@@ -53,33 +53,27 @@ def deriving_command(parents: Sequence[Parent], selection: SelectOptions | None,
     return shlex.join(_words(parents, selection, targets, names))
 
 
-def rebuilding_commands(manifest: Manifest, conversion_options: str = "") -> list[str]:
-    """From the sources' files to this folder. `conversion_options` are added to each conversion that gives it rows."""
-    if not manifest.parents:
-        return [f"{manifest.command} {conversion_options}".strip()]
+def rebuilding_commands(manifest: Manifest) -> list[str]:
+    """From the sources' files, and any releases, to this folder."""
     commands: dict[str, str] = {}
     written: dict[str, str] = {}
 
-    def write(folder: Made, name: str, options: str) -> str:
+    def write(folder: Made, name: str) -> str:
+        command = folder.command
         if folder.parents:
-            names = [place(parent, options) for parent in folder.parents]
-            names += [place(other, "") for other in (folder.selection.against if folder.selection else ())]
+            read = _read(folder.parents, folder.selection)
+            places = [parent.name if parent.is_release else write(parent, parent.name) for parent in read]
             targets = folder.rows if isinstance(folder, Parent) else folder.targets
-            command = shlex.join(_words(folder.parents, folder.selection, targets, names))
-        else:
-            command = f"{folder.command} {options}".strip()
+            command = shlex.join(_words(folder.parents, folder.selection, targets, places))
         # Conversions of different files of one name have the same command.
         key = f"{command} {folder.inputs}"
         if key not in written:
-            written[key] = unused_name(f"out/{name.replace('/', '-')}", commands)
+            written[key] = unused_name(f"out/{name}", commands)
             commands[written[key]] = f"{command} --out {shlex.quote(written[key])}"
         return written[key]
 
-    def place(parent: Parent, options: str) -> str:
-        return parent.name if parent.is_release and not options else write(parent, parent.name, options)
-
-    write(manifest, "benchmark", conversion_options)
-    return list(commands.values())
+    write(manifest, "benchmark")
+    return list(commands.values()) if manifest.parents else [manifest.command]
 
 
 def _read(parents: Sequence[Parent], selection: SelectOptions | None) -> list[Parent]:
@@ -93,7 +87,12 @@ def _words(
     yield from ("convert", "select" if selection else "merge", *names[: len(parents)])
     options: dict[str, Iterable[object]] = {}
     if selection:
-        options = {"--where": selection.where, "--drop": selection.drop, "--against": names[len(parents) :]}
+        options = {
+            "--corrections": [file.name for file in selection.corrections],
+            "--where": selection.where,
+            "--drop": selection.drop,
+            "--against": names[len(parents) :],
+        }
         if selection.count:
             stratify = [selection.stratify] if selection.stratify else []
             options |= {"--count": [selection.count], "--stratify": stratify, "--seed": [selection.seed]}

@@ -143,6 +143,7 @@ class SelectOptions(Stored):
     count: int | None = None
     stratify: str | None = None
     seed: int = 0
+    corrections: tuple[NamedFile, ...] = ()
 
 
 class Parent(Stored):

@@ -82,7 +82,7 @@ def case_faults(case: Case) -> list[Fault]:
     if not any(fact.spans for fact in case.facts):
         return RecordCheck(case.vignette, case.question_spans).faults(case.facts)
     if not case.sentences:
-        case = replace(case, sentences=_stored_sentences(case))
+        case = replace(case, sentences=stored_sentences(case))
     groups = case.facts_by_sentence()
     checked = [
         (sentence, own, fact_faults(case, sentence, own, list(chain.from_iterable(groups[at + 1 : at + 4]))))
@@ -105,7 +105,7 @@ def case_faults(case: Case) -> list[Fault]:
     ] + misplaced
 
 
-def _stored_sentences(case: Case) -> tuple[Sentence, ...]:
+def stored_sentences(case: Case) -> tuple[Sentence, ...]:
     """No row stores its sentences, so they are found again in the way that the conversion found them."""
     question = find_question(case.vignette, has_options=bool(case.options)) if case.question_spans else None
     if question and question.spans == case.question_spans:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option, Typer
 
-from convert.cli.build_summary import listed_counts, rejection_lines, written_lines
+from convert.cli.build_summary import correction_lines, listed_counts, rejection_lines, written_lines
 from convert.cli.options import AsJson, Folder
 from convert.cli.output import print_summary, printable
 
@@ -39,6 +39,9 @@ Stratify = Annotated[
     str | None, Option("--stratify", metavar="FIELD", help="Give each value of this field its share of the sample.")
 ]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The seed of the sample.")]
+CorrectionsFiles = Annotated[
+    list[Path] | None, Option("--corrections", metavar="FILE", help="A reviewer's fixes, applied first; repeatable.")
+]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace --out even if a split or target in it would vanish.")]
 CardTemplate = Annotated[
     Path | None, Option("--card-template", metavar="FILE", help="A Jinja template for the dataset card.")
@@ -78,11 +81,12 @@ def select(
     count: Count = None,
     stratify: Stratify = None,
     seed: Seed = 0,
+    corrections: CorrectionsFiles = None,
     overwrite: Overwrite = False,
     card_template: CardTemplate = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a subset of a converted folder: filtered, free of overlap, or sampled."""
+    """Write a subset of a converted folder: filtered, free of overlap, sampled or corrected."""
     from convert.api.curate import select_cases
 
     summary = select_cases(
@@ -94,6 +98,7 @@ def select(
         count=count,
         stratify=stratify,
         seed=seed,
+        corrections=corrections or (),
         overwrite=overwrite,
         card_template=card_template,
         progress=True,
@@ -110,6 +115,7 @@ def _show(summary: "CurationSummary") -> None:
         f"Licences: {listed_counts(manifest.licenses)}",
         *([f"Flags: {listed_counts(manifest.flags)}"] if manifest.flags else []),
         *rejection_lines(manifest, summary.rejection_examples),
+        *correction_lines(manifest),
         *(f"Note: {note}" for note in summary.notes),
         "",
         *written_lines(manifest, summary.out, summary.load),
