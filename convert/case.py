@@ -47,6 +47,7 @@ Flag = Literal[
     "judge_uncovered_text",
     "judge_opening_leak",
     "judge_unchecked",
+    "incomplete_text",
     "ambiguous_values",
 ]
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Case, MetadataItem, Rejected, ReportContext
 from convert.layout.cleaning import clean_text
-from convert.sources.articles.document import TABLE_MARK, Document, Paragraph
-from convert.sources.articles.narrative import divide, vignette_of
+from convert.sources.articles.document import GAP, LOSS, TABLE_MARK, Document, Paragraph
+from convert.sources.articles.narrative import divide
 from convert.sources.articles.patients import (
     introduces_patient,
     is_about_animal,
@@ -16,6 +16,7 @@ from convert.sources.articles.patients import (
     split_series,
 )
 from convert.sources.articles.pointers import without_citations
+from convert.sources.articles.vignette import with_narrative
 
 
 def article_case_id(source: str, article: str, patient: int | str) -> str:
@@ -48,7 +49,10 @@ def cases_of(document: Document, source: str, file_stem: str, place: str) -> Ite
         ),
     )
     narrative = _prose(parts.narrative)
-    if not document.paragraphs:
+    if document.is_scanned:
+        cause = "the article's body is scanned pages, whose text has no paragraphs and may be misread"
+        yield case.rejected("read", "scanned_text", f"{cause}. Correct the text, and give it as a .txt file.")
+    elif not document.paragraphs:
         yield case.rejected("read", "no_full_text", "the article has no body. Get its full text, if it is open access.")
     elif _is_veterinary(document, narrative or _prose(document.paragraphs)):
         yield case.rejected("read", "animal", "the report is about an animal.")
@@ -62,7 +66,7 @@ def cases_of(document: Document, source: str, file_stem: str, place: str) -> Ite
         # A series' tables compare its patients.
         tables = document.tables if len(series) == 1 else ()
         for number, paragraphs in enumerate(series, 1):
-            yield replace(case, id=article_case_id(source, name, number), vignette=vignette_of(paragraphs, tables))
+            yield with_narrative(replace(case, id=article_case_id(source, name, number)), paragraphs, tables)
 
 
 def _is_veterinary(document: Document, text: str) -> bool:
@@ -71,4 +75,5 @@ def _is_veterinary(document: Document, text: str) -> bool:
 
 
 def _prose(paragraphs: Sequence[Paragraph]) -> str:
-    return clean_text(without_citations(TABLE_MARK.sub("", "\n".join(paragraph.text for paragraph in paragraphs))))
+    text = TABLE_MARK.sub("", "\n".join(paragraph.text for paragraph in paragraphs))
+    return clean_text(without_citations(text.replace(GAP, "").replace(LOSS, "")))

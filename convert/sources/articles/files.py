@@ -4,7 +4,8 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from functools import cache
 from gzip import BadGzipFile
 from pathlib import Path, PurePosixPath
 from shutil import copyfileobj
@@ -16,6 +17,7 @@ from lxml import etree
 from convert.case import Case, Rejected
 from convert.errors import ConvertError
 from convert.settings import SourceSettings
+from convert.sources.articles.bulk_text import read_bulk_text
 from convert.sources.articles.cases import cases_of
 from convert.sources.articles.jats import article_elements, read_article
 from convert.sources.articles.plain_text import read_plain_text
@@ -32,7 +34,9 @@ _PACKING_FAULTS = (tarfile.TarError, zipfile.BadZipFile, BadGzipFile, EOFError, 
 
 def read_articles(path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
     found = False
-    for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+    files = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+    copies = _text_copies(file.as_posix() for file in files)
+    for file in (file for file in files if file.as_posix() not in copies):
         is_hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
         for item in () if is_hidden else _read_file(file, settings):
             found = True
@@ -41,6 +45,21 @@ def read_articles(path: Path, settings: SourceSettings) -> Iterator[Case | Rejec
         raise ConvertError(
             f"{path} holds no articles. Give JATS (.xml, .nxml) or text (.txt), or a folder or .tar.gz of them."
         )
+
+
+def _text_copies(names: Iterable[str]) -> set[str]:
+    """The .txt files that have an XML file of the same name beside them, as in PubMed Central's bulk download."""
+    articles = {
+        name: (PurePosixPath(name).parent, one)
+        for name in names
+        if (one := _ARTICLE.fullmatch(PurePosixPath(name).name))
+    }
+    as_xml = {(folder, one["stem"]) for folder, one in articles.values() if one["format"].lower() != "txt"}
+    return {
+        name
+        for name, (folder, one) in articles.items()
+        if one["format"].lower() == "txt" and (folder, one["stem"]) in as_xml
+    }
 
 
 def _read_file(path: Path, settings: SourceSettings) -> Iterator[Case | Rejected]:
@@ -69,10 +88,16 @@ def _read_archive(path: Path, settings: SourceSettings) -> Iterator[Case | Rejec
 def _members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
     if path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as folder:
-            yield from ((name, folder.open(name)) for name in sorted(folder.namelist()))
+            names = set(folder.namelist()) - _text_copies(folder.namelist())
+            yield from ((name, folder.open(name)) for name in sorted(names))
     else:
         with tarfile.open(path) as archive:
-            yield from ((one.name, stream) for one in archive if one.isfile() and (stream := archive.extractfile(one)))
+            # Listing the names unpacks the whole archive once more, so it waits until a text file turns up.
+            copies = cache(lambda: _text_copies(archive.getnames()))
+            for one in archive:
+                is_copy = ".txt" in one.name.lower() and one.name in copies()
+                if one.isfile() and not is_copy and (stream := archive.extractfile(one)):
+                    yield one.name, stream
 
 
 def _read_article_file(path: Path, place: str, settings: SourceSettings) -> Iterator[Case | Rejected]:
@@ -85,7 +110,8 @@ def _read_article_file(path: Path, place: str, settings: SourceSettings) -> Iter
 
     try:
         if name["format"].lower() == "txt":
-            yield from cases_of(read_plain_text(_text(path, settings)), SOURCE_NAME, stem, place)
+            text = _text(path, settings)
+            yield from cases_of(read_bulk_text(text) or read_plain_text(text), SOURCE_NAME, stem, place)
         elif not (yield from _read_xml(path, stem, place)):
             yield unreadable("not_jats", "there is no <article> element. Give the article as JATS XML.")
     except etree.XMLSyntaxError as error:

@@ -1,26 +1,20 @@
-"""Reads JATS XML, the format of PubMed Central. Entities are never resolved and no DTD is fetched."""
+"""Reads JATS XML, the format of PubMed Central. No DTD is fetched, nor any other file that an article names."""
 
 import re
 from collections.abc import Iterator
-from html.entities import html5
 from typing import IO
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from convert.case import Article
-from convert.sources.articles.document import CITATION, TABLE_END, TABLE_START, Document, Paragraph, bare_heading
+from convert.sources.articles.document import CITATION, GAP, TABLE_END, TABLE_START, Document, earliest_date, iso_date
+from convert.sources.articles.inline import text_of
+from convert.sources.articles.jats_body import lift_blocks, paragraphs_of, place_boxes
+from convert.sources.articles.jats_tables import table_lines
 from convert.sources.articles.permissions import stated_license
-from convert.sources.articles.result_tables import result_lines
 
-_NOT_PROSE = frozenset(
-    {"fig", "fig-group", "table-wrap", "table-wrap-group", "supplementary-material", "media", "graphic", "fn"}
-    | {"disp-formula", "tex-math", "ref-list", "label", "object-id", "boxed-text", "ack", "fn-group", "glossary"}
-)
-_BLOCKS = frozenset({"p", "title", "list-item", "break", "license-p", "def", "term"})
-_BARE_CITATION = re.compile(r"[\d,\s–-]+")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MAX_CELL_SPAN = 50
+_SCANS = "body//*[contains(@preformat-type, 'ocr') or @content-type='scanned-pages']"
 
 
 def article_elements(stream: IO[bytes]) -> Iterator[Element]:
@@ -39,7 +33,10 @@ def read_article(root: Element) -> Document:
     # Europe PMC wraps sections and sentences in its own elements.
     etree.strip_tags(root, "SecTag", "SENT", "plain", "text")
     etree.strip_elements(root, "sub-article", "response")
-    tables = list(root.iter("table-wrap"))
+    is_scanned = bool(root.xpath(_SCANS)) and root.find("body/sec/p") is None
+    place_boxes(root)
+    lift_blocks(root)
+    tables = list(root.iter("table-wrap", "array"))
     _mark_tables(root, tables)
     abstracts = root.iterfind("front/article-meta/abstract")
     return Document(
@@ -49,13 +46,14 @@ def read_article(root: Element) -> Document:
             title=_title(root),
             published=_published(root),
         ),
-        paragraphs=tuple(paragraph for body in root.iterfind("body") for paragraph in _paragraphs(body, ())),
-        abstract="\n".join(paragraph.text for abstract in abstracts for paragraph in _paragraphs(abstract, ())),
+        paragraphs=tuple(paragraph for body in root.iterfind("body") for paragraph in paragraphs_of(body)),
+        abstract="\n".join(paragraph.text for abstract in abstracts for paragraph in paragraphs_of(abstract)),
         keywords=tuple(filter(None, map(_text, root.iterfind("front//kwd")))),
         license=_license(root),
         journal=_text(root.find("front//journal-title")),
         authors=tuple(filter(None, map(_author, root.iterfind("front/article-meta/contrib-group/contrib")))),
-        tables=tuple(_table_lines(table) for table in tables),
+        tables=tuple(map(table_lines, tables)),
+        is_scanned=is_scanned,
     )
 
 
@@ -69,7 +67,7 @@ def pmcid_of(root: Element) -> str | None:
 
 def _title(root: Element) -> str | None:
     parts = (_text(root.find(f"front/article-meta/title-group/{name}")) for name in ("article-title", "subtitle"))
-    return ": ".join(filter(None, parts)).replace(CITATION, "") or None
+    return ": ".join(filter(None, parts)) or None
 
 
 def _author(contributor: Element) -> str:
@@ -80,17 +78,8 @@ def _author(contributor: Element) -> str:
 
 
 def _published(root: Element) -> str | None:
-    """The earliest date of publication, as exactly as it is given: 2016, 2016-01 or 2016-01-03."""
-    dates = []
-    for element in root.iterfind("front/article-meta/pub-date"):
-        year, month, day = (_text(element.find(name)).lower() for name in ("year", "month", "day"))
-        if month[:3] in _MONTHS:
-            month = str(_MONTHS.index(month[:3]) + 1)
-        if re.fullmatch(r"\d{4}", year):
-            parts = [month, day] if month.isdecimal() else []
-            dates.append("-".join([year, *(part.zfill(2) for part in parts if part.isdecimal() and int(part))]))
-    # The suffix sorts "2016" after "2016-01-03", which says the same more exactly.
-    return min(dates, key=lambda date: f"{date}~", default=None)
+    dates = root.iterfind("front/article-meta/pub-date")
+    return earliest_date(iso_date(*(_text(date.find(name)) for name in ("year", "month", "day"))) for date in dates)
 
 
 def _license(root: Element) -> str | None:
@@ -102,17 +91,8 @@ def _license(root: Element) -> str | None:
     return None
 
 
-def _paragraphs(parent: Element, headings: tuple[str, ...]) -> Iterator[Paragraph]:
-    for child in parent.iterchildren(etree.Element):
-        if child.tag == "sec":
-            heading = bare_heading(_text(child.find("title")).replace(CITATION, ""))
-            yield from _paragraphs(child, (*headings, heading) if heading else headings)
-        elif child.tag in ("list", "list-item", "disp-quote"):
-            yield from _paragraphs(child, headings)
-        elif child.tag in ("p", "def-list") and (text := _text(child)):
-            yield Paragraph(headings, text)
-        elif child.tag == "table-wrap" and child.get("mark"):
-            yield Paragraph(headings, child.get("mark", ""))
+def _text(element: Element | None) -> str:
+    return text_of(element).replace(GAP, "").replace(CITATION, "")
 
 
 def _mark_tables(root: Element, tables: list[Element]) -> None:
@@ -122,66 +102,3 @@ def _mark_tables(root: Element, tables: list[Element]) -> None:
         citing = [reference for reference in references if table.get("id") in reference.get("rid", "").split()]
         for element in citing or [table]:
             element.set("mark", f"{element.get('mark', '')}{TABLE_START}{position}{TABLE_END}")
-
-
-def _text(element: Element | None) -> str:
-    return "" if element is None else " ".join(_inline(element).split())
-
-
-def _inline(element: Element) -> str:
-    text = element.text or ""
-    for child in element:
-        text += _rendered(child, text[-3:]) + (child.tail or "")
-    return text
-
-
-def _rendered(element: Element, before: str) -> str:
-    if isinstance(element, etree._Entity):
-        # The DTD would define the standard names, such as &ndash;. An entity of the file's own is left out.
-        return html5.get(f"{element.name};", "")
-    if not isinstance(element.tag, str) or element.tag in _NOT_PROSE:
-        return element.get("mark") or ""
-    if element.tag == "xref" and element.get("ref-type") in ("bibr", "ref"):
-        return CITATION
-    if element.tag == "xref" and element.get("ref-type") in ("fn", "table-fn", "aff"):
-        return ""
-    text = _inline(element)
-    if element.tag == "sup":
-        return _superscript(text, before)
-    return f" {text} " if element.tag in _BLOCKS else text + element.get("mark", "")
-
-
-def _superscript(text: str, before: str) -> str:
-    if CITATION in text:
-        return CITATION
-    if re.fullmatch(r"[-−]?\d+", text) and before[-1:].isdigit():
-        return f"^{text}"
-    # After punctuation or a word, as against a unit (mm3) or a space (an isotope), a raised number is a citation.
-    follows_prose = before.endswith((".", ",")) or (len(before) == 3 and before.isalpha() and before.islower())
-    return CITATION if follows_prose and _BARE_CITATION.fullmatch(text) else text
-
-
-def _table_lines(table: Element) -> tuple[str, ...]:
-    rows = list(table.iter("tr"))
-    head = sum(row.getparent().tag == "thead" or row.find("td") is None for row in rows)  # type: ignore[union-attr]
-    return result_lines(_text(table.find("caption")), _grid(rows), head)
-
-
-def _grid(rows: list[Element]) -> list[list[str]]:
-    """The cells by row and column, a merged cell repeated in each place that it covers."""
-    cells: dict[tuple[int, int], str] = {}
-    for top, row in enumerate(rows):
-        left = 0
-        for cell in row.iterchildren("td", "th"):
-            while (top, left) in cells:
-                left += 1
-            height, width = (_span(cell, name) for name in ("rowspan", "colspan"))
-            text = _text(cell)
-            cells.update({(top + down, left + across): text for down in range(height) for across in range(width)})
-    columns = max((column + 1 for _, column in cells), default=0)
-    return [[cells.get((row, column), "") for column in range(columns)] for row in range(len(rows))]
-
-
-def _span(cell: Element, name: str) -> int:
-    value = cell.get(name, "")
-    return min(max(int(value), 1), _MAX_CELL_SPAN) if value.isdecimal() else 1

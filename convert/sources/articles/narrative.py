@@ -1,21 +1,22 @@
-"""Finds the paragraphs that tell the case, and joins them into a vignette."""
+"""Finds the paragraphs that tell the case."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from convert.case import Span
-from convert.layout.cleaning import clean_text
-from convert.reports.role_cues import cues_in
-from convert.sources.articles.document import CITATION, TABLE_MARK, Paragraph, heading_role, heading_roles
-from convert.sources.articles.patients import introduces_patient, is_patient_label, refers_to_patient
-from convert.sources.articles.pointers import without_bracketed_pointers, without_citations, without_pointers
-from convert.text.lexicon import cue_pattern
+from convert.sources.articles.document import CITATION, Paragraph, heading_role, heading_roles
+from convert.sources.articles.patients import introduces_patient, refers_to_patient
+from convert.text.lexicon import any_of, cue_pattern, cues
 
 _COMMENTARY = ("discussion", "conclusion")
-_PAST = re.compile(r"\b(?:was|were|had|showed|revealed|underwent|presented|demonstrated|confirmed)\b")
+PAST = re.compile(r"\b(?:was|were|had|showed|revealed|underwent|presented|demonstrated|confirmed)\b")
 _PRESENT = re.compile(r"\b(?:is|are|has been|have been|can|may|should|usually|often|typically)\b")
-_FRAGMENT_WORDS = 5
+_METHOD = any_of(cues("sources/articles/subjects", "method"))
+_AUTHORS = rf"(?:[\w'’-]+ ){{1,3}}et al\b\.?,?(?: ?[\[(]?[{CITATION}\d][{CITATION}\d,–-]*[\])]?)?"
+_CREDIT = re.compile(
+    rf"\b{_METHOD},? (?:\w+ ){{0,3}}(?:of|by|from) {_AUTHORS}|(?<=[\w,] )(?:according to|as described by) {_AUTHORS}"
+    rf"|\bthe {_AUTHORS}(?:['’]s)? (?:\w+ )?{_METHOD}\b|(?<=\(){_AUTHORS}"
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class ArticleParts:
 
 
 def divide(paragraphs: Sequence[Paragraph]) -> ArticleParts:
+    paragraphs = [paragraph for paragraph in paragraphs if not (paragraph.in_box and _is_lesson(paragraph))]
     roles = [_role(paragraph) for paragraph in paragraphs]
     told = list(_under_case_headings(paragraphs, roles))
     opening = " ".join(paragraphs[index].text for index in told[:3])
@@ -81,7 +83,7 @@ def _after_introduction(paragraphs: Sequence[Paragraph], roles: list[str | None]
         index
         for index, (paragraph, role) in enumerate(zip(paragraphs, roles, strict=True))
         if role in (None, "course", "case", "introduction", "methods")
-        and any(introduces_patient(line) and not _is_about_others(line) for line in paragraph.text.split(". "))
+        and any(introduces_patient(line) and not is_about_others(line) for line in paragraph.text.split(". "))
     ]
     if not starts:
         return
@@ -108,75 +110,42 @@ def _carries_on(paragraph: Paragraph, role: str | None) -> bool:
 
 def _is_general(text: str) -> bool:
     """Whether a paragraph is about the disease, as against this patient."""
+    text = _uncredited(text).partition("\n")[0]
     cites = text.count(CITATION) + len(re.findall(r"\[\d|et al", text))
-    own = len(_PAST.findall(text))
+    own = len(PAST.findall(text))
     return cites + len(_PRESENT.findall(text)) > own + 2 * refers_to_patient(text) or (cites > 1 and cites * 2 > own)
 
 
 def _is_review(paragraph: Paragraph) -> bool:
-    text = paragraph.text
-    cites = text.count(CITATION) + len(re.findall(r"\[\d", text)) + 2 * _is_about_others(text)
+    text = _uncredited(paragraph.text)
+    cites = text.count(CITATION) + len(re.findall(r"\[\d", text)) + 2 * is_about_others(text)
     return (
-        cites > len(_PAST.findall(text))
+        cites > len(PAST.findall(text))
         and _is_general(text)
         and not refers_to_patient(text)
         and not introduces_patient(text)
+        and not _is_finding(re.split(r"(?<=\.) (?=[A-Z])", text, maxsplit=1)[0])
     )
 
 
-def _is_about_others(sentence: str) -> bool:
-    return bool(cue_pattern("sources/articles/subjects", "literature").search(sentence.lower()))
+def _is_finding(sentence: str) -> bool:
+    """Whether it tells what was found, and cites nobody for it."""
+    is_cited = re.search(rf"{CITATION}|\[\d|\b(?:patients|cases|stud(?:y|ies)|first)\b", sentence)
+    return bool(PAST.search(sentence)) and not is_cited and not is_about_others(sentence)
 
 
-def vignette_of(paragraphs: Sequence[Paragraph], tables: Sequence[Sequence[str]] = ()) -> str:
-    """The narrative's own sentences, a paragraph a line, each table of results after the sentence that cites it."""
-    lines: list[str] = []
-    unplaced = dict(enumerate(tables))
-    for paragraph in paragraphs:
-        sentences: list[str] = []
-        for sentence, cited in _sentences(paragraph):
-            sentences.append(sentence)
-            if rows := [row for position in cited for row in unplaced.pop(position, ())]:
-                lines += [" ".join(filter(None, sentences)), *rows]
-                sentences = []
-        lines.append(" ".join(filter(None, sentences)))
-    # A blank line would end a table, so only empty paragraphs go.
-    return "\n".join(filter(None, lines))
+def is_about_others(sentence: str) -> bool:
+    return bool(cue_pattern("sources/articles/subjects", "literature").search(_uncredited(sentence).lower()))
 
 
-def _sentences(paragraph: Paragraph) -> Iterator[tuple[str, list[int]]]:
-    """Each sentence as it is kept, which may be empty, and the tables that it cites."""
-    # It loads spaCy, which listing the sources should not wait for.
-    from convert.layout.prose import prose_sentences
-
-    # The marks have to outlast the brackets around their pointers.
-    text = re.sub(rf"((?:{TABLE_MARK.pattern})+)([^()\[\]]{{0,40}}[)\]])", r"\3\1", _with_heading(paragraph))
-    text = without_bracketed_pointers(clean_text(without_citations(text)))
-    for span in prose_sentences(text, Span(0, len(text))):
-        marked = span.of(text)
-        sentence = TABLE_MARK.sub("", marked).strip()
-        kept = "" if _is_aside(sentence) else without_pointers(sentence)
-        yield kept if re.search(r"\w", kept) else "", [int(position) for position in TABLE_MARK.findall(marked)]
+def _uncredited(text: str) -> str:
+    """Without the authors who are named only for their method: "stage 2 by the scale of Roe et al. [4]"."""
+    return _CREDIT.sub("", text) if "et al" in text else text
 
 
-def _is_aside(sentence: str) -> bool:
-    """Whether a sentence is about the literature, the publication or a laboratory's method, and not the patient."""
-    if not cue_pattern("sources/articles/subjects", "literature", "publishing", "protocol").search(sentence.lower()):
-        return False
-    if _is_about_others(sentence):
-        return not refers_to_patient(sentence) and not introduces_patient(sentence)
-    return cues_in(sentence).isdisjoint({"result", "operation", "treatment", "complaint"})
-
-
-def _with_heading(paragraph: Paragraph) -> str:
-    """Headings are left out, unless the text needs its heading: "Family history: None."."""
-    heading = paragraph.headings[-1] if paragraph.headings else ""
-    is_fragment = (
-        len(paragraph.text.split()) <= _FRAGMENT_WORDS
-        and paragraph.text[:1].isalpha()
-        and not _PAST.search(paragraph.text)
-    )
-    is_needed = (is_fragment and heading_role(heading) == "course") or heading.lower() == "final diagnosis"
-    return (
-        f"{heading.capitalize()}: {paragraph.text}" if is_needed and not is_patient_label(heading) else paragraph.text
-    )
+def _is_lesson(paragraph: Paragraph) -> bool:
+    """Whether a box sums the article up or teaches, as against telling a part of the case."""
+    title = paragraph.headings[-1] if paragraph.headings else ""
+    is_titled = cue_pattern("sources/articles/subjects", "lessons").search(title.lower())
+    is_general = _is_general(paragraph.text) and heading_role(title) != "course"
+    return bool(is_titled) or is_general or heading_role(title) not in (None, "case", "course")

@@ -26,7 +26,9 @@ _BRACKETS = re.compile(r" ?(?:\((?:[^()]|\([^()]{0,80}\)){0,800}\)|\[[^\[\]]{0,3
 _ASIDE = re.compile(
     rf"(?:,? (?:as |which (?:is|are) )(?:can be |is |are )?{_SHOWN}(?: below)? (?:in|on|by) {_POINTER})"
 )
-_LEADING_ASIDE = re.compile(rf"^(?:As {_SHOWN} in|In|According to) {_POINTER},? (\w)")
+_LEADING_ASIDE = re.compile(
+    rf"^(?:As (?:it )?(?:is |was |has been |can be )?{_SHOWN} in|In|According to) {_POINTER},? (\w)"
+)
 _ONLY_POINTS = re.compile(
     rf"^{_POINTER}|\b(?:is|are|was|were|be|been) (?:\w+ly |also )?{_SHOWN}(?: \w+){{0,2}} in {_POINTER}"
 )
@@ -57,6 +59,11 @@ def without_citations(text: str) -> str:
             lambda found: found[0] if re.search(r"^[\d.]+$|[/%]|X[XY]$", found[1]) else found[1], text
         )
     return _EMPTY_BRACKETS.sub("", text)
+
+
+def own_words(text: str) -> str:
+    """Without the pointers and citations themselves. Unlike the functions below, it takes nothing with them."""
+    return re.sub(rf"{_POINTER}|\([^()]{{0,60}}et al[^()]{{0,30}}\)", " ", without_citations(text))
 
 
 def without_bracketed_pointers(text: str) -> str:

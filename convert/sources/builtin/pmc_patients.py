@@ -10,8 +10,8 @@ from convert.layout.cleaning import clean_text
 from convert.settings import SourceSettings
 from convert.sources.articles.cases import article_case_id
 from convert.sources.articles.document import Paragraph
-from convert.sources.articles.narrative import vignette_of
 from convert.sources.articles.patients import is_about_animal
+from convert.sources.articles.vignette import with_narrative
 from convert.sources.fields.table_reader import row_cases
 from convert.sources.files.rows import InputRow
 from convert.sources.files.tables import read_table
@@ -42,13 +42,14 @@ def _case(row: InputRow, path: Path) -> Case | Rejected:
         source=_NAME,
         source_id=pmcid or str(row.number),
         place=row.place,
-        vignette=vignette_of([Paragraph((), line) for line in text.splitlines()]),
+        vignette="",
         question=OPEN_DIAGNOSIS_QUESTION,
         question_type="diagnosis",
         article=Article(pmcid, None, clean_text(row.text("title")) or None, row.text("pub_date")[:10] or None),
         metadata=tuple(MetadataItem(key.lower(), row.text(key)) for key in ("patient_uid", "PMID") if row.text(key)),
         report=ReportContext(),
     )
+    case = with_narrative(case, [Paragraph((), line) for line in text.splitlines()])
     return case.rejected("read", "animal", "the report is about an animal.") if is_about_animal(text) else case
 
 

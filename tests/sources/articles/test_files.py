@@ -51,3 +51,64 @@ def test_a_bad_file_is_rejected_by_name(tmp_path, name, content, reason):
 def test_input_without_articles_is_an_error(tmp_path, name, message):
     with pytest.raises(ConvertError, match=message):
         read_as(tmp_path, b"%PDF", name)
+
+
+RULE = "=" * 30
+BULK_TEXT = f"""
+JOURNAL INFORMATION
+{RULE}
+NLM Title Abbreviation: J Invent Cases
+
+Journal of Invented Cases
+
+ISSN: 0000-0000
+
+ARTICLE INFORMATION
+{RULE}
+PMCID: PMC101
+DOI: 10.5555/101
+Subjects: Case Report
+
+Pulmonary sarcoidosis: a case report
+
+First Ann MD, PhD Department of Medicine, A University
+
+https://orcid.org/0000 van Second Bo 2 A Hospital
+
+Corresponding author: Ann First
+Publication date: 2025 Jun
+Electronic publication date: 2025 Mar 7
+License: Free to reuse.
+License URL: https://creativecommons.org/licenses/by/4.0/
+
+Keywords: sarcoidosis, cough
+
+{RULE}
+Case presentation
+
+{NARRATIVE}
+
+Figure 1. The nodes of sarcoidosis. They were 3 cm wide.
+"""
+
+
+@pytest.mark.parametrize("packing", [None, "gztar", "zip"])
+def test_the_bulk_download_gives_each_article_once_from_its_xml(tmp_path, packing):
+    for number, suffixes in ((101, ("txt", "xml", "json")), (102, ("txt",))):
+        folder = tmp_path / "bulk" / f"PMC{number}.1"
+        folder.mkdir(parents=True)
+        for suffix in suffixes:
+            content = jats(title="From XML") if suffix == "xml" else BULK_TEXT.replace("101", str(number))
+            (folder / f"{folder.name}.{suffix}").write_text(content)
+    path = tmp_path / (shutil.make_archive(str(tmp_path / "packed"), packing, folder.parent) if packing else "bulk")
+    assert [(case.id, case.title[:8]) for case in read(path)] == [
+        ("pmc-PMC101-p1", "From XML"),
+        ("pmc-PMC102-p1", "Pulmonar"),
+    ]
+
+
+def test_a_bulk_text_file_says_what_its_xml_does(tmp_path):
+    (text,), (xml,) = read_as(tmp_path, BULK_TEXT, "PMC101.1.txt"), read_as(tmp_path, jats())
+    assert (text.id, text.article, text.license, text.vignette) == (xml.id, xml.article, xml.license, xml.vignette)
+    assert [item.value for item in text.metadata] == ["First Ann, van Second Bo", "Journal of Invented Cases"]
+    assert text.report.keywords == ("sarcoidosis", "cough")

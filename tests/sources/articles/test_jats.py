@@ -168,9 +168,9 @@ def test_rejects_with_a_reason(tmp_path, parts, reason):
     assert (rejected.reason, rejected.broken) == (reason, False)
 
 
-def test_entities_are_never_resolved(tmp_path):
+def test_an_entity_never_opens_another_file(tmp_path):
     secret = tmp_path / "private.dat"
     secret.write_text("private words")
     doctype = f'<!DOCTYPE article SYSTEM "absent.dtd" [<!ENTITY own SYSTEM "{secret.as_uri()}">]>'
     (case,) = read_as(tmp_path, doctype + jats(section("Case", "A 30-year-old man had 2&ndash;3 fits&own;.")))
-    assert case.vignette == "A 30-year-old man had 2–3 fits."
+    assert (case.vignette, case.flags) == ("A 30-year-old man had 2–3 fits[…].", ("incomplete_text",))

@@ -1,7 +1,12 @@
 import pytest
 
+from convert.case import Case
 from convert.sources.articles.document import Paragraph
-from convert.sources.articles.narrative import vignette_of
+from convert.sources.articles.vignette import with_narrative
+
+
+def vignette_of(paragraphs):
+    return with_narrative(Case(id="a", source="a", source_id="a", vignette=""), paragraphs).vignette
 
 
 @pytest.mark.parametrize(
@@ -17,6 +22,7 @@ from convert.sources.articles.narrative import vignette_of
         ("He limped. The pedigree is shown in Figure 1E. Table 2 lists the drugs.", "He limped."),
         ("The scan was clear () and so was the film (Fig. ).", "The scan was clear and so was the film."),
         ("He met the criteria [4, 7-9].", "He met the criteria."),
+        ("As can be seen in Fig. 2 a 4 cm cyst was found.", "A 4 cm cyst was found."),
         ("He limped. Lee et al. saw this twice.", "He limped."),
     ],
 )
