@@ -90,7 +90,7 @@ def build_dataset(
         source=opened.info,
         command=rebuild_command(name, paths, targets, settings, case_settings),
         settings=settings,
-        spec=named_hash(Path(name)) if Path(name).suffix.lower() in (".yaml", ".yml") else None,
+        spec=named_hash(Path(name).expanduser()) if Path(name).suffix.lower() in (".yaml", ".yml") else None,
         inputs=tuple(InputFile(split=file.split, **dict(one.hash)) for file, one in zip(files, watched, strict=True)),
     )
     folder = Path(out).expanduser() if out is not None else Path("out", "sample" if sample else opened.info.name)

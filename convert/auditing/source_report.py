@@ -78,7 +78,8 @@ def describe_reading(file: SourceFile, cases: Iterator[Case | Rejected], setting
     if not isinstance(cases, TableCases):
         return FileReading(path=file.path, split=file.split)
     kind = file_format(file.path, settings) if cases.is_plain_table else None
-    encoding = (settings.encoding or detect_encoding(file.path)).replace("_", "-") if kind in ("CSV", "JSON") else None
+    is_text = kind in ("CSV", "JSON", "text", "HTML")
+    encoding = (settings.encoding or detect_encoding(file.path)).replace("_", "-") if is_text else None
     return FileReading(
         path=file.path,
         split=file.split,

@@ -13,6 +13,7 @@ from convert.errors import ConvertError
 from convert.licenses import normalise_license
 from convert.settings import SourceSettings
 from convert.sources.fields.table_reader import TableReader, Unkeyed
+from convert.sources.files.documents import documents_in
 from convert.sources.files.tables import is_data_file
 from convert.sources.ids import content_hash
 from convert.sources.registry import find_source
@@ -144,6 +145,19 @@ def _data_files(source: Source, path: Path) -> list[Path]:
         raise ConvertError(f"{path} is a converted data set, not a source. To check it, run `convert audit`.")
     companions = {Path(name).name for name in source.hub.companions} if source.hub else set()
     files = [file for file in sorted(path.iterdir()) if file.is_file() and is_data_file(file.name)]
-    if found := [file for file in files if file.name not in companions]:
-        return found
-    raise ConvertError(f"{path} holds no CSV, TSV, JSON, Parquet or xlsx file. Name a file, or the folder that has it.")
+    tables = [file for file in files if file.name not in companions]
+    documents = documents_in(path) if isinstance(source.read, TableReader) and source.read.own_data else []
+    if tables:
+        if documents:
+            _log.warning(
+                "%s has tables, so its %d documents are not read. To read them, move the tables out.",
+                path,
+                len(documents),
+            )
+        return tables
+    if not documents:
+        kinds = "CSV, TSV, JSON, Parquet or xlsx file, and no .txt, .md, .html or .docx"
+        raise ConvertError(f"{path} holds no {kinds}. Name a file, or the folder that has it.")
+    # Folders named train and test, say, are splits.
+    inside = sorted({path / document.relative_to(path).parts[0] for document in documents})
+    return inside if all(one.is_dir() and split_in(one.name) for one in inside) else [path]

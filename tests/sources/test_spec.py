@@ -1,10 +1,11 @@
 import pytest
 
+from convert import build_dataset
 from convert.errors import ConvertError
 from convert.settings import SourceSettings
 from convert.sources.registry import known_sources
 from convert.sources.stream import open_source
-from tests.source_files import EXPECTED, GRID, as_csv, essentials, read, save
+from tests.source_files import EXPECTED, GRID, RECORDS, as_csv, as_lines, essentials, read, save
 
 TABLE = as_csv([["Fall", "Eins, erste", "Zwei", "Drei", "Vier", "Lösung"], *GRID])
 SPEC = """\
@@ -109,3 +110,12 @@ def test_a_failing_plugin_is_named_and_hides_no_other_source(plugins, tmp_path, 
     known = {info.name: info for info in known_sources()}
     assert {"ward", "clinic"} <= known.keys() and known["medqa"].hub_id
     assert "The source lost" in caplog.text
+
+
+def test_a_spec_and_its_files_may_be_named_from_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    save(tmp_path / "data" / "a.jsonl", as_lines(RECORDS))
+    save(tmp_path / "specs" / "ward.yaml", "name: ward\nfiles: ~/data/*.jsonl")
+    summary = build_dataset("~/specs/ward.yaml", to="interactive", out=tmp_path / "out")
+    assert summary.manifest.counts.read == len(RECORDS)

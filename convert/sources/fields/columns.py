@@ -59,6 +59,11 @@ def names_part(column: str) -> bool:
     return has_word(column, "part", "doubtful part") and name_words(column).issubset(known)
 
 
+def names_case(column: str) -> bool:
+    """Whether a column of this name may hold a case, or a part of one."""
+    return is_usual_name(column, "vignette", "vignette or report", "question") or names_part(column)
+
+
 def split_columns(names: str) -> list[str]:
     """Several columns are written as a line of CSV, so that a name may hold a comma."""
     return next(csv.reader([" ".join(names.splitlines())], skipinitialspace=True), [])

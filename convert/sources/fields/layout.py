@@ -77,6 +77,8 @@ def _named(field: str, wanted: str, columns: list[str], file: str) -> tuple[str,
     found: list[str] = []
     for name in filter(None, map(str.strip, [wanted] if is_one else split_columns(wanted))):
         matches = [name] if name in columns else _alike(name, columns)[:1]
+        if not matches and name.lstrip("#").isdecimal():
+            matches = columns[int(name.lstrip("#")) - 1 :][: int(name.lstrip("#")) > 0]
         if not matches and field == "vignette":
             matches = _inside(name, columns)
         if not matches:

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from convert.errors import ConvertError
 from convert.sources.fields.chats import chat_turns
-from convert.sources.fields.columns import is_usual_name, names_part
+from convert.sources.fields.columns import names_case
 
 # Where the row is ("line 4"), and its values or what is wrong with it.
 PlacedValues = tuple[str, dict[str, object] | str]
@@ -173,8 +173,7 @@ def _rows_within(document: dict[str, Any], name: str) -> list[Any] | None:
 
 
 def _holds_case(key: str, part: object) -> bool:
-    is_named = is_usual_name(key, "vignette", "question") or names_part(key)
-    return is_named if isinstance(part, str) else bool(chat_turns(part))
+    return names_case(key) if isinstance(part, str) else bool(chat_turns(part))
 
 
 def _rows_of_columns(columns: dict[str, list[Any]], name: str) -> list[Any]:

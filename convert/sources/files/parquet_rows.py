@@ -9,11 +9,15 @@ import pyarrow.parquet
 
 from convert.errors import ConvertError
 from convert.sources.files.json_rows import PlacedValues
+from convert.sources.files.text_files import open_archive
 
 
 def parquet_records(path: Path) -> Iterator[PlacedValues]:
     try:
-        with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+        with (
+            open_archive(path) as data,
+            pyarrow.parquet.ParquetFile(data, buffer_size=1 << 20, pre_buffer=False) as file,
+        ):
             labels = _class_labels(file.schema_arrow.metadata or {})
             batches = file.iter_batches(batch_size=256, use_threads=False)
             rows = (row for batch in batches for row in batch.to_pylist(maps_as_pydicts="lossy"))

@@ -4,7 +4,10 @@ import gzip
 import io
 import re
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import IO, TextIO, TypeVar, cast
 from zipfile import ZipFile
 
@@ -31,6 +34,18 @@ def open_bytes(path: Path) -> IO[bytes]:
         if len(members) != 1:
             raise ConvertError(f"{path.name} holds {len(members)} files. Unpack it, and name the files to read.")
         return archive.open(members[0])
+
+
+def open_archive(path: Path) -> IO[bytes]:
+    """For a format that is read back and forth, which is slow in a packed file."""
+    if path.suffix.lower() not in (".gz", ".zip"):
+        return path.open("rb")
+    with open_bytes(path) as packed, ExitStack() as cleanup:
+        unpacked = cleanup.enter_context(TemporaryFile())
+        copyfileobj(packed, unpacked)
+        unpacked.seek(0)
+        cleanup.pop_all()
+        return unpacked
 
 
 def detect_encoding(path: Path) -> str:

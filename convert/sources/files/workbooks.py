@@ -1,10 +1,8 @@
 """Lines of an Excel workbook."""
 
-import re
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import closing
-from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,24 +10,23 @@ from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
 from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
 
 from convert.errors import ConvertError
-from convert.sources.fields.columns import is_usual_name
+from convert.sources.fields.columns import names_case
 from convert.sources.files.grids import HEAD_LINES, GridLine
-from convert.sources.files.rows import cell_text, plain_name
-
-_PER_CENT = re.compile(r"0(?:\.(0+))?\s?%")
+from convert.sources.files.rows import plain_name
+from convert.sources.files.text_files import open_archive
+from convert.sources.files.worksheet_cells import shown_rows
 
 
 def workbook_lines(path: Path, mapped: Collection[str]) -> Iterator[GridLine]:
     """The lines of the one sheet that holds cases."""
-    with path.open("rb") as file:
+    with open_archive(path) as file:
         try:
             with warnings.catch_warnings():
                 # openpyxl warns of styles and extensions that it would lose on saving.
                 warnings.simplefilter("ignore")
-                workbook = load_workbook(file, read_only=True, data_only=True)
+                workbook = load_workbook(file, read_only=True, data_only=True, rich_text=True)
             with closing(workbook):
                 sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
                 yield from _lines(_sheet_of_cases(sheets, path.name, mapped))
@@ -54,23 +51,8 @@ def _sheet_of_cases(sheets: list[Any], name: str, mapped: Collection[str]) -> An
 
 
 def _names_vignette(cells: list[str], mapped: Collection[str]) -> bool:
-    return any(plain_name(cell) in mapped or is_usual_name(cell, "vignette", "question") for cell in cells if cell)
+    return any(plain_name(cell) in mapped or names_case(cell) for cell in cells if cell)
 
 
 def _lines(sheet: Any) -> Iterator[tuple[str, list[str]]]:
-    # Some programs record the wrong size for a sheet, which would cut it short.
-    sheet.reset_dimensions()
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        yield f"row {number}", [_shown(cell) for cell in cells]
-
-
-def _shown(cell: Any) -> str:
-    """The cell as its author sees it: an option typed as 25% is stored as 0.25."""
-    value = cell.value
-    if isinstance(value, str):
-        return unescape(value).replace("\r\n", "\n").strip()
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, int | float) and (style := _PER_CENT.search(cell.number_format or "")):
-        return f"{value * 100:.{len(style[1] or '')}f}%"
-    return cell_text(value)
+    return ((f"row {number}", cells) for number, cells in shown_rows(sheet))

@@ -3,11 +3,14 @@ import gzip
 import io
 import json
 import zipfile
+from datetime import datetime, time, timedelta
 
 import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from convert.case import Case
 from convert.errors import ConvertError
@@ -91,6 +94,10 @@ SAME_CASES = {
     "table.parquet": as_parquet(RECORDS),
     "table.bin": as_parquet(RECORDS),
     "book.xlsx": workbook(Cases=TABLE),
+    "book.xlsx.gz": gzip.compress(workbook(Cases=TABLE), mtime=0),
+    "book.zip": zipped(**{"cases.xlsx": workbook(Cases=TABLE)}),
+    "table.parquet.gz": gzip.compress(as_parquet(RECORDS), mtime=0),
+    "no-header.txt": as_csv(GRID),
     "offset.xlsx": workbook(Cases=[["Spring exam"], [], *([None, *row] for row in TABLE)]),
     "second-sheet.xlsx": workbook(About=[["question", "the text"], ["answer", "a letter"]], Cases=TABLE, Empty=[]),
 }
@@ -182,6 +189,8 @@ def test_a_broken_csv_row_takes_no_other_row_with_it(tmp_path, line, cause):
         ("a.xlsx", workbook(Spring=TABLE, Autumn=TABLE), r"\(Spring, Autumn\)"),
         ("a.parquet", as_parquet(RECORDS)[:-20], "not a readable Parquet"),
         ("a.csv.gz", gzip.compress(CSV.encode())[:-30], "cannot be unpacked"),
+        ("a.ods", zipped(**{"content.xml": ""}), "OpenDocument"),
+        ("a.pptx", zipped(**{"ppt/presentation.xml": ""}), "PowerPoint"),
         ("a.zip", zipped(a=CSV, b=CSV), "holds 2 files"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
@@ -203,6 +212,42 @@ def test_a_worksheet_cell_reads_as_it_is_shown(tmp_path):
     book.active["B2"].number_format, book.active["C2"].number_format = "0%", "0.0%"
     book.save(tmp_path / "a.xlsx")
     assert essentials(read(tmp_path / "a.xlsx")) == [("What is the risk?\nChoose one.", ["25%", "50.0%", "2"], "B")]
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "shown"),
+    [
+        (2 / 3, "# ?/?", "2/3"),
+        (2.5, "# ?/?", "2 1/2"),
+        (0.25, '0.00 "mL"', "0.25 mL"),
+        (12000, "#,##0", "12,000"),
+        (7.3349, "0.00", "7.33"),
+        (7.3, "0.00", "7.3"),
+        (0.1 + 0.2, "General", "0.3"),
+        (datetime(2025, 1, 4), "m/d", "1/4"),
+        (datetime(2025, 1, 4), "mm-dd-yy", "2025-01-04"),
+        (time(1, 40), "h:mm", "1:40"),
+        (timedelta(minutes=1 * 60 + 160), "[h]:mm", "3:40"),
+        ("#N/A", "General", ""),
+        (CellRichText("4 × 10", TextBlock(InlineFont(vertAlign="superscript"), "9"), "/L"), "General", "4 × 10^9/L"),
+        (CellRichText("the 2", TextBlock(InlineFont(vertAlign="superscript"), "nd")), "General", "the 2nd"),
+    ],
+)
+def test_a_number_reads_as_its_format_shows_it(tmp_path, value, style, shown):
+    book = openpyxl.Workbook()
+    book.active.append(["question", "answer"])
+    book.active.append(["How much?", value])
+    book.active["B2"].number_format = style
+    book.save(tmp_path / "a.xlsx")
+    assert [row.text("answer") for row in read_table(tmp_path / "a.xlsx", SourceSettings())] == [shown]
+
+
+def test_a_stray_quote_on_every_line_is_not_read_again_for_each(tmp_path, monkeypatch):
+    lines_read, reader = [], csv.reader
+    monkeypatch.setattr(csv, "reader", lambda lines, **form: reader((lines_read.append(1) or x for x in lines), **form))
+    rows = list(read_table(save(tmp_path / "a.csv", "vignette,answer\n" + 'x","y\n' * 2000), SourceSettings()))
+    assert len(rows) == 2000 and all("quote" in row.message for row in rows)
+    assert len(lines_read) < 5 * len(rows)
 
 
 def test_a_short_first_row_of_a_file_without_header_is_kept(tmp_path):
