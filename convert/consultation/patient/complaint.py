@@ -26,7 +26,7 @@ def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], 
     if subject and not about:
         return []
     is_of_illness = not subject or any(entry.is_of_illness and entry.fact.assertion != "absent" for entry in about)
-    if not is_of_illness:
+    if not is_of_illness or (subject and subject == of_kinds(subject, "history") and not aspects & _CHOICES):
         # "How long have you smoked?" has one fact or two to choose from.
         return [entry for entry in about if aspects & entry.implied] or (about if aspects & _OF_ANYTHING else [])
     illness = [entry for entry in history if entry.is_of_illness and not _is_arrival(entry)]
@@ -98,7 +98,8 @@ def _complaints(entry: Entry) -> frozenset[str]:
 
 def _locates(entry: Entry) -> bool:
     own = vocabulary().concepts_in(entry.fact.text)
-    is_placed = bool(vocabulary().with_parts(own) & vocabulary().sites or "location" in vocabulary().with_broader(own))
+    sites = vocabulary().of_kind("sites", vocabulary().with_parts(own))
+    is_placed = bool(sites) or "location" in vocabulary().with_broader(own)
     return is_placed and entry.fact.assertion != "absent"
 
 

@@ -23,7 +23,7 @@ from typing import Literal, get_args
 import snowballstemmer
 
 from convert.text.lexicon import cue_groups, cues
-from convert.text.phrases import Phrasebook
+from convert.text.phrases import Phrase, Phrasebook
 from convert.text.spelling import american
 from convert.text.words import written_words
 
@@ -42,6 +42,11 @@ _REWRITTEN = [
         (r"(?<![\d/] )(?<![\d/])\bMg\b(?!/)", "magnesium"),
         (r"\bCa\b(?![- ]?(?:125|19|15))", "calcium"),
         (r"(?<=\d) ?[A-Za-zμ]{1,4}/(?:[a-zμ]?[lL]|hr?)\b", ""),
+        (r"(?i)\bo ?& ?p\b", "ova and parasites"),
+        # These verbs alone mean tobacco and alcohol.
+        (r"(?i)\bsmok\w+ (?=(?:\w+ )?(?:marijuana|cannabis|weed|pot|crack|cocaine|meth))", "uses "),
+        (r"(?i)\b(?:drink|drank)\w* (?=(?:(?!or |and )\w+ ){0,4}(?:milk|coffee|tea|soda|juice)\b)", "takes "),
+        (r"(?i)\b(?:drink|drank)\w* (?:(?!or |and )\w+ ){0,4}(?:water|fluids)\b", "fluids, water"),
         ("’", "'"),
     )
 ]
@@ -119,6 +124,14 @@ class Concepts:
             and concept not in measured
             and not self.next_broader([concept]) & {"vital signs"}
         )
+        self._small = frozenset(map(stem, cues("consultation/patient/turns", "small")))
+        fixed = frozenset(map(stem, cues("consultation/patient/turns", "fixed")))
+        # A phrase of two words means the same in either order: "loose stools", "the stool is loose".
+        self._pairs: dict[frozenset[str], set[str]] = defaultdict(set)
+        for stems, concepts in self._phrases.items():
+            pair = frozenset(stems) - self._small
+            if len(pair) == 2 and pair.isdisjoint(fixed) and not self.of_kind("aspects", concepts):
+                self._pairs[pair] |= concepts
         self._phrasebook = Phrasebook((words, one) for words, concepts in self._phrases.items() for one in concepts)
 
     def _add(self, concept: str, entry: str) -> None:
@@ -140,17 +153,33 @@ class Concepts:
     def of_kind(self, kind: Kind, concepts: Iterable[str]) -> frozenset[str]:
         return frozenset(concept for concept in concepts if self._kinds.get(concept) == kind)
 
-    def mentions(self, text: str) -> Iterator[Mention]:
+    def mentions(self, text: str, *, in_any_order: bool = True) -> Iterator[Mention]:
         """What a text names, longest phrase first and without filler words."""
         words = words_of(text)
         stems = tuple(map(stem, words))
         filler = cues("consultation/patient/turns", "filler")
-        for start, end, concepts in self._phrasebook.segments(stems):
-            if end - start > 1 or not (words[start] in filler or words[start].isdigit()):
+        segments = self._phrasebook.segments(stems)
+        for start, end, concepts in self._paired(segments, stems) if in_any_order else segments:
+            is_filler = words[start] in filler or (not concepts and words[start].removesuffix("s") in filler)
+            if end - start > 1 or not (is_filler or words[start].isdigit()):
                 yield Mention(frozenset(concepts), stems[start:end], words[start - 1] if start else "")
 
+    def _paired(self, segments: list[Phrase[str]], stems: tuple[str, ...]) -> list[Phrase[str]]:
+        paired: list[Phrase[str]] = []
+        for segment in segments:
+            if segment.end - segment.start == 1 and stems[segment.start] in self._small:
+                continue
+            last = paired[-1] if paired else segment
+            is_near = last.end - last.start == 1 == segment.end - segment.start and 0 < segment.start - last.start <= 4
+            if is_near and (concepts := self._pairs.get(frozenset({stems[last.start], stems[segment.start]}))):
+                paired[-1] = Phrase(last.start, segment.end, tuple(concepts))
+            else:
+                paired.append(segment)
+        return paired
+
     def concepts_in(self, text: str) -> frozenset[str]:
-        named = {concept for mention in self.mentions(text) for concept in mention.concepts}
+        mentions = (*self.mentions(text), *self.mentions(text, in_any_order=False))
+        named = {concept for mention in mentions for concept in mention.concepts}
         for word in map(american, words_of(text)):
             singular = word.removesuffix("s")
             for size in range(3, min(len(word), _LONGEST_WORD) + 1):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from convert.case import TEST_SECTIONS, Fact
 from convert.consultation.patient.concepts import Kind, is_same_word, readable, stem, vocabulary, words_of
@@ -47,6 +48,10 @@ _NORMAL = re.compile(
     r"\b(?:normal|unremarkable|benign|insignificant|non-?contributory|none|non-?focal|reference range)\b"
     r"|\bno (?:\w+ ){0,2}(?:abnormalit|findings)"
 )
+_OTHERS = re.compile(
+    r"\b(?:members of|family members?|classmates?|co-?workers?|no one|nobody|others|other \w+ (?:at|in))\b"
+)
+_ILL = re.compile(r"\b(?:ill|sick|unwell|symptoms|illness|cold)\b")
 _REFERS_BACK = re.compile(r"(?:the|this|these|it|they|its|his|her)\b")
 
 
@@ -94,12 +99,20 @@ class Entry:
     @property
     def is_history(self) -> bool:
         """What a patient knows without being examined or tested."""
-        return self.fact.section not in {*TEST_SECTIONS, *BEDSIDE_SECTIONS}
+        if self.fact.section in TEST_SECTIONS:
+            # A case report tells of treatment between its tests.
+            return "medication" in self.implied and not self.procedure and not self.names("tests")
+        return self.fact.section not in BEDSIDE_SECTIONS
+
+
+@cache
+def weak_words() -> frozenset[str]:
+    return frozenset(map(stem, cues("consultation/patient/turns", "weak")))
 
 
 def best_worded(entries: Sequence[Entry], words: frozenset[str]) -> list[Entry]:
     """Those that have the most of the words, and at least half. Sharing "acid" or "cell" alone is not enough."""
-    weak = frozenset(map(stem, cues("consultation/patient/turns", "weak")))
+    weak = weak_words()
     said = [entry.says(words) for entry in entries]
     counts = [len(each) if each - weak or each == words else 0 for each in said]
     most = max(counts, default=0)
@@ -134,12 +147,22 @@ def _stated(fact: Fact, text: str) -> frozenset[str]:
     named = vocabulary().with_parts(vocabulary().concepts_in(text))
     if fact.section in ILLNESS_SECTIONS:
         named |= {aspect for aspect, pattern in _ASPECTS.items() if pattern.search(text)}
+    if "redness" in named and not vocabulary().with_broader(named) & {
+        "eye",
+        "ear",
+        "nose",
+        "mouth",
+        "throat",
+        "pelvis",
+    }:
+        named |= {"red skin"}
     if _WEIGHT_CHANGE.search(text):
         named |= {"weight change"}
-    if fact.subject == "other" and fact.section != "family_history":
-        is_ill = "similar episodes" in named or vocabulary().of_kind("symptoms", named)
+    if (fact.subject == "other" or _OTHERS.search(text)) and fact.section != "family_history":
+        is_ill = vocabulary().of_kind("symptoms", named) or _ILL.search(text)
         named |= {"sick contacts"} if is_ill else set()
-    if fact.subject == "other" and vocabulary().with_broader(named) & {"similar episodes", "infection"}:
+    is_shared = vocabulary().with_broader(named) & {"similar episodes", "infection"}
+    if is_shared and (fact.subject == "other" or _OTHERS.search(text)):
         named |= {"sick contacts"}
     return named
 
@@ -160,6 +183,8 @@ def _procedure(fact: Fact, lead: str, named: frozenset[str], previous: Entry | N
         is_same = earlier and (earlier.methods, earlier.sites, earlier.time) == (methods, sites, time)
         return earlier if is_same else Procedure(fact.id, methods, sites, time)
     if not previous or not earlier or words.of_kind("tests", named) - {"test"} or fact.test:
+        return None
+    if "medication" in words.with_broader(named):
         return None
     if fact.section == "laboratory":
         return earlier if previous.implied & {"microbiology", "biopsy", "blood smear", "genetic test"} else None

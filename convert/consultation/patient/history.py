@@ -1,16 +1,24 @@
 """Finds what the patient knows of a symptom, a habit, an illness or their family."""
 
+import re
 from collections.abc import Sequence, Set
 
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded
-from convert.consultation.patient.topics import Term, Topic, cue, of_kinds
+from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded, weak_words
+from convert.consultation.patient.topics import Term, Topic, cue
 
 # A patient can see their skin, but knows nothing of what a stethoscope would find.
 _UNSEEN = frozenset({"heart", "lung", "chest", "abdomen", "liver", "kidney", "nerves", "circulation", "thyroid"})
 # Beside a name that the vocabulary lacks, these are not what is asked for.
 _CLASSES = frozenset({"family", "medical history"})
-_LIKE_THE_PATIENT = frozenset({"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test"})
+_LIKE_THE_PATIENT = frozenset(
+    {"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test", "death"}
+)
+_TOO_BROAD = frozenset(
+    {"pain", "swelling", "bleeding", "redness", "color", "lump", "discharge", "infection", "dryness", "stiffness"}
+    | {"medication", "treatment", "age", "gender", "medical history", "cancer", "surgery", "injury"}
+)
+_EARLIER = frozenset({"past", "prior", "previous", "previously", "similar", "ago", "earlier", "recurrent"})
 _NO_ILLNESS = frozenset({"age", "gender", "home life", "occupation", "school"})
 
 
@@ -34,9 +42,12 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     """What a patient would offer where nothing answers outright, such as metformin when asked about diabetes."""
     words = vocabulary()
     terms = topic.terms - topic.terms_of("aspects")
-    if not terms or topic.names_test or topic.of_family or topic.given:
+    if topic.names_test or topic.of_family:
         return []
     known = [entry for entry in entries if _may_know(entry, topic)]
+    if not terms or topic.given or (topic.refers_back and (topic.setting or topic.terms_of("aspects", "findings"))):
+        symptoms = topic.terms_of("symptoms")
+        return _in_part(known, topic if symptoms else Topic(frozenset(), topic.words))[:2]
     sites = topic.terms_of("sites")
     related = sites | frozenset(map(words.with_related, terms - sites))
     found = [entry for entry in known if related != terms and entry.has(related)]
@@ -48,12 +59,29 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         # Pain in the leg may be in the calf.
         wider = words.next_broader(frozenset().union(*sites)) - {"joint", "nerves", "musculoskeletal", "trunk"}
         found = found or [entry for entry in anywhere if entry.named & wider and entry.names("sites") <= wider]
-    if not found and len(terms) > 1 and of_kinds([topic.lead], "history", "symptoms") and not sites:
-        # "Any travel to places with malaria?" is answered by whatever travel there was.
-        found = [entry for entry in known if topic.lead & entry.implied and not topic.lead & {"similar episodes"}]
-    if not found and len(topic.words) > 1:
-        found = [entry for entry in known if entry.says(topic.words) == topic.words]
-    return found[:2]
+    return (found or _in_part(known, topic))[:2]
+
+
+def _in_part(known: list[Entry], topic: Topic) -> list[Entry]:
+    """The facts with most of what a long question names. "Any travel to places with malaria?" gets any travel."""
+    words = vocabulary()
+    sites = frozenset(term for term in topic.terms if term & words.sites)
+    terms = topic.terms - topic.terms_of("aspects") - sites
+    # If a symptom is named, nothing that lacks it will do. "Pain" alone says too little.
+    needed = topic.terms_of("symptoms") or frozenset(term for term in terms if not term & _TOO_BROAD)
+    known = [entry for entry in known if entry.fact.visibility != "opening" and entry.has(topic.terms_of("findings"))]
+    scores = []
+    for entry in known:
+        has = sum(entry.has([words.with_related(term)]) for term in terms | sites)
+        says = len(entry.says(topic.words) - weak_words())
+        is_on_topic = any(entry.has([words.with_related(term)]) for term in needed) or (
+            says > 1 or (says and not needed)
+        )
+        is_elsewhere = sites and entry.names("sites") and not entry.has(map(words.with_related, sites))
+        is_enough = 2 * (has + says) >= len(terms | sites) + len(topic.words - weak_words()) / 2
+        scores.append(has + says if is_on_topic and is_enough and not is_elsewhere else 0)
+    most = max(scores, default=0)
+    return [entry for entry, score in zip(known, scores, strict=True) if most and score == most]
 
 
 def of_relatives(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
@@ -72,7 +100,7 @@ def of_relatives(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     # "Family history is unremarkable" answers for every illness, and "no family history of gout" for one.
     is_clear = [entry for entry in family if entry.is_normal or entry.fact.assertion == "absent"]
     broader = words.with_broader(topic.concepts)
-    return found or [entry for entry in is_clear if _tells_of(entry) <= broader]
+    return found or [entry for entry in is_clear if not _tells_of(entry) or _tells_of(entry) & broader]
 
 
 def _is_of_relative(entry: Entry) -> bool:
@@ -93,17 +121,18 @@ def _may_know(entry: Entry, topic: Topic) -> bool:
     section = entry.fact.section
     if section == "family_history":
         of_others = vocabulary().with_broader(topic.concepts) & {"sick contacts", "consanguinity", "pregnancy", "birth"}
-        return "personal" in entry.fact.text or bool(of_others) or not topic.terms
+        # "She denied fever, weight loss or a family history of cancer" is her own history too.
+        is_own = "personal" in entry.words or bool(
+            re.match(r"(?:S?[Hh]e|The patient) [^.]*,[^.]* family", entry.fact.text)
+        )
+        return is_own or bool(of_others) or not topic.terms
     if section in BEDSIDE_SECTIONS:
         is_unseen = topic.is_only("sites") and bool(topic.concepts & _UNSEEN) and cue("trouble").search(topic.text)
         return not (topic.of_past or is_unseen or topic.concepts & {"infection", "recent illness"})
-    if entry.is_of_illness and (topic.of_past or "other" in topic.text.split()):
-        # What the patient came with is no answer to "Have you ever had ...?" or "any other".
-        is_present = entry.fact.visibility == "opening" or (
-            topic.of_past and topic.is_only("sites") and not entry.names("history")
-        )
-        is_present = is_present and not {"past", "prior", "previous"}.intersection(entry.words)
-        return not is_present or bool(entry.named & {"similar episodes"}) or entry.fact.assertion == "absent"
+    if entry.is_of_illness and entry.fact.assertion != "absent" and not _EARLIER.intersection(entry.words):
+        # Today's cough is no history of lung trouble, and what the patient came with is not "any other".
+        is_past_of_region = topic.of_past and topic.is_only("sites") and not entry.names("history")
+        return not is_past_of_region and not ("any other" in topic.text and entry.fact.visibility == "opening")
     return entry.is_history
 
 

@@ -42,7 +42,7 @@ def intent_of(turn: str) -> Intent:
         return Intent("demand")
     if cue("small talk").search(text) and not any(map(_is_clinical, _topics(sentences))):
         return Intent("other_topic")
-    if not tests and (invitation := _invitation(text, asked)):
+    if not tests and (invitation := _invitation(sentences, questions, asked)):
         return invitation
     if asked:
         return Intent("inquiry", (*_without_mentions(asked), *tests), True)
@@ -57,7 +57,8 @@ def asks_for_everything(turn: str) -> bool:
     return bool(cue("everything").search(turn.lower())) and not intent_of(turn).is_specific
 
 
-def _invitation(text: str, asked: list[Topic]) -> Intent | None:
+def _invitation(sentences: list[str], questions: list[str], asked: list[Topic]) -> Intent | None:
+    text = " ".join(sentence for sentence in sentences if sentence in questions or len(sentence.split()) <= 6)
     if cue("everything").search(text) or cue("closing").search(text):
         return None
     named = [topic for topic in asked if not topic.is_mention]
@@ -169,6 +170,6 @@ def _is_order(sentence: str) -> bool:
 
 def _is_demand(sentence: str) -> bool:
     demand = cue("demand").search(sentence)
-    if re.search(r"[,:;—-] ?(?:is|are|do|does|any)\b", sentence):
+    if re.search(r"[,:;—-] ?(?:is|are|do|does|any)\b|\b(?:so|while) (?:that )?i\b", sentence):
         return False
     return demand is not None and not cue("polite").sub("", sentence[: demand.start()]).strip(" ,")

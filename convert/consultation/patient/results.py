@@ -74,7 +74,13 @@ def _holds(entry: Entry, methods: frozenset[Term]) -> bool:
         return True
     if "blood work" in broader:
         is_routine = bool(broader & _ROUTINE) and named <= ANY_TEST and not entry.named & SPECIMENS
-        return entry.is_normal and bool(named & broader - ANY_TEST or (is_routine and named - {"test", "examination"}))
+        # "Tumor markers (AFP, CEA)" says which they were.
+        is_listed = any(words.next_broader([test]) & named & broader - ANY_TEST for test in named)
+        return (
+            entry.is_normal
+            and not is_listed
+            and bool(named & broader - ANY_TEST or (is_routine and named - {"test", "examination"}))
+        )
     kinds = named - ANY_TEST
     return bool(kinds) and kinds <= broader and not kinds & {"microbiology", *_ASSAYS}
 

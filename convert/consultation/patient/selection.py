@@ -1,6 +1,7 @@
 """Finds the facts that answer a topic, in the part of the record that the topic is asked of."""
 
 from collections.abc import Iterable, Set
+from dataclasses import replace
 
 from convert.case import Fact
 from convert.consultation.patient import complaint, history
@@ -45,7 +46,9 @@ class Chart:
         if topic.of_family:
             return history.of_relatives(entries, topic)
         if topic.of_examination:
-            return examined(entries, topic)
+            # "Let me look at it."
+            is_of_subject = topic.refers_back and not topic.terms and not topic.words
+            return examined(entries, replace(topic, terms=subject) if is_of_subject else topic)
         if topic.terms_of("tests"):
             # "A hearing test" and "the Romberg test" are done at the bedside.
             is_open = not topic.methods and bool(topic.words or topic.concepts - {"test", "laboratory", "blood work"})

@@ -41,6 +41,7 @@ _ASKS_WHEN = re.compile(r"(?:since when|when(?: exactly)? (?:did|do|does|was|wer
 _REWORDED = [
     (re.compile(asked), meant)
     for asked, meant in (
+        (r"^.*\b(?:so (?:that )?i can|while i) ", ""),
         (r"\b(?:what|how) (?:does|did|do) (.{1,60}?) (?:feel|look) like\b", r"describe \1"),
         (r"\bhow (?:does|did) (it|the .{1,40}?) feel\b", r"describe \1"),
         (r"\bwhat(?: is|'s| are| was) (it|the .{1,40}?) like\b", r"describe \1"),
@@ -267,6 +268,8 @@ def _share_sites(topics: list[Topic]) -> list[Topic]:
             continue
         place = _PLACE.search(topic.text)
         sites = _topic_of(topic.text[place.end() :]).terms_of("sites") if place else frozenset()
+        if topic.setting in topic.terms and topic.terms_of("findings"):
+            sites = frozenset({topic.setting})
         shared.append(topic)
     shared.reverse()
     for before, after in pairwise(range(len(shared))):
