@@ -34,10 +34,12 @@ if TYPE_CHECKING:
     from convert.consultation.doctor.visit import Visit as Visit
     from convert.consultation.patient.by_rule import Patient as Patient
     from convert.consultation.patient.replies import PatientReply as PatientReply
+    from convert.consultation.scoring.answers import grade_answer as grade_answer
     from convert.consultation.scoring.estimates import Estimate as Estimate
     from convert.consultation.scoring.scores import Scores as Scores
     from convert.consultation.settings import DoctorSettings as DoctorSettings
     from convert.consultation.settings import PatientSettings as PatientSettings
+    from convert.consultation.stepping import Consultation as Consultation
     from convert.consultation.transcript import Transcript as Transcript
     from convert.consultation.transcript import Turn as Turn
     from convert.dataset.manifest import Counts as Counts
@@ -67,9 +69,11 @@ _NAMES = {
     "consultation.doctor.visit": "Answer Visit",
     "consultation.patient.by_rule": "Patient",
     "consultation.patient.replies": "PatientReply",
+    "consultation.scoring.answers": "grade_answer",
     "consultation.scoring.estimates": "Estimate",
     "consultation.scoring.scores": "Scores",
     "consultation.settings": "DoctorSettings PatientSettings",
+    "consultation.stepping": "Consultation",
     "consultation.transcript": "Transcript Turn",
     "dataset.manifest": "Counts Manifest",
     "diffing.changes": "Change",

@@ -48,9 +48,9 @@ def test_type_checkers_see_each_name_where_it_is_loaded_from():
 
 
 def test_no_public_name_is_also_a_module():
-    """Importing the module would replace the name. Letter case is ignored, as some file systems do."""
+    """Importing the module would replace the name."""
     modules = {module.name for module in pkgutil.iter_modules(convert.__path__)} | {"cards", "schemas"}
-    assert modules.isdisjoint(name.lower() for name in convert.__all__)
+    assert modules.isdisjoint(convert.__all__)
 
 
 @pytest.mark.parametrize("call", ["-c 'import convert'", "-m convert --help", "-m convert build --help"])

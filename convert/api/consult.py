@@ -2,10 +2,12 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from os import PathLike
 from pathlib import Path
 from typing import get_args
 
@@ -15,6 +17,7 @@ from pydantic import TypeAdapter
 from convert.consultation.casebook import Casebook
 from convert.consultation.doctor.visit import Doctor
 from convert.consultation.examiner import Examiner
+from convert.consultation.scoring.caveats import warnings_about
 from convert.consultation.scoring.scores import Scores, score
 from convert.consultation.scoring.screening import write_corrections
 from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName
@@ -27,6 +30,8 @@ from convert.llm.client import ChatClient, Usage
 from convert.llm.endpoint import resolve_endpoint
 from convert.publishing.references import local_folder
 from convert.settings import EndpointSettings
+
+_BASELINES: tuple[SettingName, ...] = ("initial", "full")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +50,8 @@ class ConsultationSummary:
     corrections: Path | None
     """A file for --corrections that drops the cases of those two lists."""
     usage: Usage | None
+    warnings: tuple[str, ...] = ()
+    """What a reader of the scores should know first."""
 
 
 @explains_flags
@@ -65,17 +72,21 @@ def run_consultations(
     doctor_name: str | None = None,
     overwrite: bool = False,
     on_transcript: Callable[[Transcript], None] | None = None,
+    top_k: int | None = None,
 ) -> ConsultationSummary:
     """Examine `doctor`, a model's name or a callable that takes a `Visit`, in one or several settings.
 
     The transcripts and scores are saved in `out`, and a second call resumes from them. A callable's are resumed only
     under a `doctor_name`, since nothing else tells whether it is still the same doctor.
     """
+    if not isinstance(folder, str | PathLike):
+        raise ConvertError(
+            f"The folder is a {type(folder).__name__}. Give the path of a converted folder, or play the rows that you "
+            "have loaded with convert.Consultation(row)."
+        )
     local = local_folder(folder)
     book = Casebook(local, choose_split(local, split), [case_ids] if isinstance(case_ids, str) else case_ids, limit)
     settings = _settings(book, [setting] if isinstance(setting, str) else setting)
-    if max_turns is not None and max_turns < 0:
-        raise ConvertError(f"--max-turns is {max_turns}. Give 0 or more.")
     if expert not in (None, DoctorSettings()) and not isinstance(doctor, str):
         raise ConvertError("Strategy, rationale and self-consistency are for a model. Name one as the doctor.")
     endpoint = endpoint or EndpointSettings()
@@ -91,7 +102,10 @@ def run_consultations(
             judge=judge,
             endpoint=endpoint,
             client=client,
+            top_k=top_k,
         )
+        # Checks the options before a folder is made.
+        examiner.conditions(settings[0])
         place = Path(out).expanduser() if out else _default_out(book, examiner)
         stack.enter_context(_holding(place))
         files = {name: TranscriptFile(place, name) for name in settings}
@@ -100,16 +114,19 @@ def run_consultations(
                 file.path.unlink(missing_ok=True)
             # Fail now, not after hours spent on the settings before this one.
             file.read_for(examiner.conditions(name))
-        scores, resumed = {}, 0
+        scores, resumed, warnings = {}, 0, []
         for name, file in files.items():
             transcripts, reused = examiner.examine(name, book.scenes(name), file, on_transcript or (lambda _: None))
             scores[name] = score(examiner.conditions(name), transcripts)
             resumed += reused
-        too_easy = _saved_cases(book, examiner, place, "initial", "correct")
-        too_hard = _saved_cases(book, examiner, place, "full", "wrong")
-        corrections = None if too_easy is None and too_hard is None else place / "suggested-corrections.yaml"
+            warnings += [f"{name}: {warning}" for warning in warnings_about(transcripts)]
+        opening, full = (_saved_outcomes(book, examiner, place, baseline) for baseline in _BASELINES)
+        too_easy, too_hard = _cases_with(opening, "correct"), _cases_with(full, "wrong")
+        corrections = place / "suggested-corrections.yaml" if opening or full else None
         if corrections:
-            write_corrections(corrections, examiner.doctor_name, too_easy or (), too_hard or ())
+            played = len(opening | full)
+            warning = write_corrections(corrections, examiner.doctor_name, too_easy or (), too_hard or (), played)
+            warnings += [warning] if warning else []
         summary = ConsultationSummary(
             source=book.manifest.source.name,
             split=book.split,
@@ -121,9 +138,24 @@ def run_consultations(
             unsolved_in_full=too_hard,
             corrections=corrections,
             usage=client.usage if isinstance(doctor, str) or patient.llm or judge else None,
+            warnings=tuple(warnings),
         )
         (place / "scores.json").write_bytes(TypeAdapter(ConsultationSummary).dump_json(summary, indent=2) + b"\n")
         return summary
+
+
+def folders_for(doctors: Sequence[str], out: Path | None) -> dict[str, Path | None]:
+    """Where each doctor's transcripts go: several doctors get a folder each inside `out`."""
+    if out is None or len(set(doctors)) == 1:
+        return dict.fromkeys(doctors, out)
+    names = {doctor: re.sub(r"[^\w.]+", "-", doctor).strip(".-")[:100] or "doctor" for doctor in doctors}
+    # "org/model" and "org-model" would share one.
+    taken = Counter(name.lower() for name in names.values())
+    return {
+        doctor: out
+        / (name if taken[name.lower()] == 1 else f"{name}-{hashlib.sha256(doctor.encode()).hexdigest()[:6]}")
+        for doctor, name in names.items()
+    }
 
 
 def _settings(book: Casebook, names: Sequence[SettingName]) -> list[SettingName]:
@@ -164,15 +196,16 @@ def _holding(out: Path) -> Iterator[None]:
         yield
 
 
-def _saved_cases(
-    book: Casebook, examiner: Examiner, out: Path, baseline: SettingName, outcome: Outcome
-) -> tuple[str, ...] | None:
-    """The cases with that outcome, whether this run played the baseline or an earlier one with the same doctor."""
+def _saved_outcomes(book: Casebook, examiner: Examiner, out: Path, baseline: SettingName) -> dict[str, Outcome]:
+    """By case, whether this run played the baseline or an earlier one with the same doctor."""
     conditions = examiner.conditions(baseline)
     saved = TranscriptFile(out, baseline).read()
-    current = [
-        examiner.grade(saved[scene.id])
+    return {
+        scene.id: examiner.grade(scene.described(saved[scene.id])).outcome
         for scene in (book.scenes(baseline) if saved else ())
         if scene.id in saved and saved[scene.id].is_of(scene.blank_transcript(conditions))
-    ]
-    return tuple(transcript.case_id for transcript in current if transcript.outcome == outcome) if current else None
+    }
+
+
+def _cases_with(outcomes: dict[str, Outcome], outcome: Outcome) -> tuple[str, ...] | None:
+    return tuple(case_id for case_id in outcomes if outcomes[case_id] == outcome) if outcomes else None

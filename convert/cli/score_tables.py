@@ -8,6 +8,7 @@ from convert.api.consult import ConsultationSummary
 from convert.cli.output import plain_console
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.scores import Scores
+from convert.consultation.scoring.wording import interval_text, value_text
 from convert.llm.exchange import describe_usage
 
 _IDS_SHOWN = 5
@@ -16,21 +17,10 @@ _IDS_SHOWN = 5
 def show_scores(summary: ConsultationSummary) -> None:
     console = plain_console()
     for setting, scores in summary.scores.items():
-        console.print(f"\n{summary.source}, {summary.split}, {setting}: {scores.consultations:,} played")
-        conditions = asdict(scores.conditions) | {"judge": summary.judge, "setting": None, "prompts_version": None}
-        console.print(
-            ", ".join(
-                f"{name}={value}" for name, value in conditions.items() if value is not None and value is not False
-            )
-        )
-        counts = ", ".join(f"{count:,} {outcome}" for outcome, count in scores.outcomes.items())
-        console.print(f"Answers: {counts}. Unparsable replies of any kind: {scores.unparsable_replies:,}.")
-        if scores.conditions.patient_llm:
-            console.print(f"Replies of the patient's model that failed their checks: {scores.patient_fallbacks:,}.")
-        for table in (_metrics_table(scores), _levels_table(scores)):
-            if table.rows:
-                console.print(table)
+        _show_setting(summary, setting, scores)
     console.print()
+    for warning in summary.warnings:
+        console.print(f"Warning: {warning}")
     lists = {"Solved from the opening alone": summary.solved_from_opening, "Unsolved in full": summary.unsolved_in_full}
     for title, ids in lists.items():
         if ids is not None:
@@ -42,6 +32,25 @@ def show_scores(summary: ConsultationSummary) -> None:
         console.print(line)
     resumed = f" ({summary.resumed:,} saved earlier)" if summary.resumed else ""
     console.print(f"Transcripts and scores: {summary.out}{resumed}")
+
+
+def _show_setting(summary: ConsultationSummary, setting: str, scores: Scores) -> None:
+    console = plain_console()
+    console.print(f"\n{summary.source}, {summary.split}, {setting}: {scores.consultations:,} played")
+    conditions = asdict(scores.conditions) | {"judge": summary.judge, "setting": None, "prompts_version": None}
+    console.print(
+        ", ".join(f"{name}={value}" for name, value in conditions.items() if value is not None and value is not False)
+    )
+    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in scores.outcomes.items())
+    console.print(f"Answers: {counts}. Unparsable replies of any kind: {scores.unparsable_replies:,}.")
+    endings = [f"{count:,} {ending.replace('_', ' ')}" for ending, count in scores.endings.items() if count]
+    if endings and scores.conditions.max_turns:
+        console.print(f"How the asking ended: {', '.join(endings)}.")
+    if scores.conditions.patient_llm:
+        console.print(f"Replies of the patient's model that failed their checks: {scores.patient_fallbacks:,}.")
+    for table in (_metrics_table(scores), _levels_table(scores)):
+        if table.rows:
+            console.print(table)
 
 
 def _metrics_table(scores: Scores) -> Table:
@@ -67,10 +76,4 @@ def _table(first: str, *figures: str) -> Table:
 
 
 def _cells(estimate: Estimate | None) -> tuple[str, str]:
-    if estimate is None:
-        return "-", "-"
-    form = ".1%" if estimate.is_share else ".2f"
-    return (
-        f"{estimate.value:{form}}",
-        "-" if estimate.low is None else f"{estimate.low:{form}} to {estimate.high:{form}}",
-    )
+    return value_text(estimate), interval_text(estimate)

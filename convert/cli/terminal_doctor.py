@@ -9,6 +9,8 @@ from convert.consultation.doctor.visit import DoctorLeftError, Visit
 from convert.consultation.settings import TEST_SETTINGS
 from convert.consultation.transcript import Transcript
 
+_VERDICTS = {"correct": "Right.", "wrong": "Wrong."}
+
 
 class TerminalDoctor:
     def __init__(self, screen: TextIO) -> None:
@@ -27,6 +29,9 @@ class TerminalDoctor:
         self._replies_shown = len(visit.turns)
         while True:
             line = self._read("Your answer: " if visit.must_answer else f"You ({visit.turns_left} left): ")
+            if line.lower().strip(" /.!") in ("help", "?"):
+                self._explain(visit)
+                continue
             if not (visit.must_answer or is_answer(line, visit.options)) or read_answer(line, visit.options):
                 return line
             self._say(f"Choose one of {', '.join(visit.options)}." if visit.options else "Name one answer.")
@@ -38,17 +43,23 @@ class TerminalDoctor:
         if transcript.expected is None:
             self._say("This case has no recorded answer.")
             return
-        key = f"{transcript.expected}. {transcript.options.get(transcript.expected, '')}".strip()
-        self._say(f"{'Right. ' if transcript.outcome == 'correct' else ''}The answer is {key}")
+        option = transcript.options.get(transcript.expected)
+        verdict = _VERDICTS.get(transcript.outcome, "The rules can't tell whether you are right.")
+        self._say(f"{verdict} The answer is {transcript.expected}{f'. {option}' if option else ''}")
 
     def _introduce(self, visit: Visit) -> None:
         self._is_playing, self._replies_shown = True, 0
         options = [f"  {key}. {text}" for key, text in visit.options.items()]
         self._say("\n".join(["", f"Case {visit.case_id}", visit.context, "", visit.question, *options, ""]))
+        self._explain(visit)
+
+    def _explain(self, visit: Visit) -> None:
         example = f"answer: {next(iter(visit.options), 'NAME')}"
         moves = "List tests, split by semicolons," if visit.setting in TEST_SETTINGS else "Ask, order a test,"
         how = "Type your answer." if visit.must_answer else f'{moves} or type "{example}".'
         self._say(f'{how} Add ", confidence 0.8" to an answer if you like. "quit" ends the session.')
+        if visit.top_k > 1:
+            self._say(f'Up to {visit.top_k - 1} more answers count: add ". Differential: NAME; NAME".')
 
     def _read(self, prompt: str) -> str:
         while True:

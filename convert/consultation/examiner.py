@@ -1,26 +1,25 @@
 """Plays the cases of a setting with one doctor, saving each consultation and resuming from the saved ones."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
+from convert.consultation.conditions import conditions_of
 from convert.consultation.doctor.expert import Expert
 from convert.consultation.doctor.prompts import PROMPTS_VERSION
 from convert.consultation.doctor.visit import Doctor, DoctorLeftError, RequestFailedError
-from convert.consultation.loop import play
 from convert.consultation.patient.by_model import ModelPatient
 from convert.consultation.patient.by_rule import Patient
 from convert.consultation.scenes import Scene
 from convert.consultation.scoring.grading import Judge, grade
-from convert.consultation.settings import TEST_SETTINGS, DoctorSettings, PatientSettings, SettingName, threshold_of
+from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName, threshold_of
+from convert.consultation.stepping import Consultation, rule_patient
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import Conditions, Transcript
 from convert.llm.client import ChatClient
 from convert.settings import EndpointSettings
 from convert.threads import bounded_map
-
-# AIE's and MedR-Bench's limits.
-_DEFAULT_TURNS: dict[SettingName, int] = {"interactive": 10, "free-turn": 5}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,17 +32,10 @@ class Examiner:
     judge: str | None
     endpoint: EndpointSettings
     client: ChatClient
+    top_k: int | None = None
 
     def conditions(self, setting: SettingName) -> Conditions:
-        turns = 1 if setting == "one-turn" else 0
-        if setting in _DEFAULT_TURNS:
-            turns = _DEFAULT_TURNS[setting] if self.max_turns is None else self.max_turns
-        conditions = Conditions(setting=setting, doctor=self.doctor_name, max_turns=turns)
-        if setting == "interactive" or setting in TEST_SETTINGS:
-            unrecorded, llm, first_person = self.patient.unrecorded, self.patient.llm, self.patient.first_person
-            conditions = replace(conditions, unrecorded=unrecorded, patient_llm=llm, first_person=first_person)
-            if self.patient.max_questions != PatientSettings().max_questions:
-                conditions = replace(conditions, max_questions=self.patient.max_questions)
+        conditions = conditions_of(setting, self.doctor_name, self.max_turns, self.patient, self.top_k)
         if isinstance(self.doctor, str):
             expert = self.expert
             conditions = replace(conditions, rationale=expert.rationale, self_consistency=expert.self_consistency)
@@ -71,7 +63,7 @@ class Examiner:
             earlier = saved.get(scene.id)
             if earlier and earlier.is_of(blank):
                 resumed.add(scene.id)
-                return self.grade(earlier)
+                return self.grade(scene.described(earlier))
             return self.grade(self._play(scene, blank))
 
         def listed() -> Iterator[Scene]:
@@ -95,25 +87,28 @@ class Examiner:
         return transcripts, len(resumed)
 
     def grade(self, transcript: Transcript) -> Transcript:
-        if self.judge and transcript.judge == self.judge and transcript.outcome != "ungraded":
-            return transcript
         return grade(transcript, Judge(self.client, self.judge) if self.judge else None)
 
     def _play(self, scene: Scene, blank: Transcript) -> Transcript:
         doctor = Expert(self.client, self.doctor, self.expert) if isinstance(self.doctor, str) else self.doctor
-        patient = self._patient(scene, blank.conditions.max_turns > 0)
+        patient = self._patient(scene.patient_row(blank.conditions))
+        consultation = Consultation._of_scene(scene, blank.conditions, patient)
         try:
-            transcript = play(blank, doctor, patient)
+            while not consultation.done:
+                consultation.step(doctor(consultation.visit))
         except RequestFailedError as error:
             return replace(blank, failure=str(error))
+        transcript = consultation.transcript
         if isinstance(doctor, Expert):
-            transcript = replace(transcript, doctor_replies=tuple(doctor.replies), unparsable_replies=doctor.unparsable)
+            transcript = replace(
+                transcript,
+                doctor_replies=tuple(doctor.replies),
+                unparsable_replies=doctor.unparsable,
+                ending="unreadable_reply" if doctor.was_cut_short else transcript.ending,
+            )
         return replace(transcript, patient_fallbacks=patient.fallbacks if isinstance(patient, ModelPatient) else 0)
 
-    def _patient(self, scene: Scene, has_turns: bool) -> Patient:
-        # What a setting has shown already is kept from the patient, who then doesn't call such a test normal either.
-        others = [fact for fact in scene.case.facts if fact not in scene.known] if has_turns else []
-        row = {"facts": scene.known, "withheld_facts": others}
+    def _patient(self, row: Mapping[str, Any]) -> Patient:
         if self.patient.llm:
             return ModelPatient(row, self.client, self.patient.llm, self.patient)
-        return Patient(row, unrecorded=self.patient.unrecorded, max_questions=self.patient.max_questions)
+        return rule_patient(row, self.patient)

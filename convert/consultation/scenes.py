@@ -2,13 +2,18 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from pydantic import ValidationError
+
 from convert.case import TEST_SECTIONS, Case, Fact
+from convert.consultation.columns import columns_of
 from convert.consultation.settings import TEST_SETTINGS, SettingName
 from convert.consultation.transcript import Conditions, Transcript
 from convert.dataset.rows import case_of
+from convert.errors import ConvertError
+from convert.settings import Target
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,7 @@ class Scene:
 
     id: str
     case: Case
+    setting: SettingName
     context: str
     # What the patient can answer from.
     known: tuple[Fact, ...] = ()
@@ -28,7 +34,7 @@ class Scene:
         facts = [(fact.id, fact.text, fact.section, fact.assertion, fact.visibility) for fact in case.facts]
         options = {option.key: option.text for option in case.options}
         content = ascii((self.context, case.question, options, expected, facts))
-        return Transcript(
+        blank = Transcript(
             id=self.id,
             case_id=case.id,
             level=self.level,
@@ -41,20 +47,56 @@ class Scene:
             hidden_fact_ids=tuple(fact.id for fact in self.known if fact.visibility == "on_request"),
             record=" ".join(fact.text for fact in case.known_facts),
         )
+        return self.described(blank)
+
+    def described(self, transcript: Transcript) -> Transcript:
+        """With what grading and comparing need of the case as it is now."""
+        texts = {fact.id: fact.text for fact in self.case.facts}
+        # A judge's verdict holds only for the answers that were accepted when it was given.
+        judge = transcript.judge if transcript.accepted_answers == self.case.accepted_answers else None
+        return replace(
+            transcript,
+            judge=judge,
+            accepted_answers=self.case.accepted_answers,
+            hidden_facts=tuple(texts[fact_id] for fact_id in transcript.hidden_fact_ids),
+            columns=columns_of(self.case),
+        )
+
+    def patient_row(self, conditions: Conditions) -> dict[str, Any]:
+        # What a setting has shown already is kept from the patient, who then doesn't call such a test normal either.
+        others = [fact for fact in self.case.facts if fact not in self.known] if conditions.max_turns else []
+        return {"facts": self.known, "withheld_facts": others}
 
 
 def scene_of(case: Case, setting: SettingName) -> Scene:
     facts = case.known_facts
     if setting == "interactive":
-        return Scene(case.id, case, case.initial_presentation, facts)
+        return Scene(case.id, case, setting, case.initial_presentation, facts)
     if setting in ("initial", "none"):
-        return Scene(case.id, case, case.initial_presentation if setting == "initial" else "")
+        return Scene(case.id, case, setting, case.initial_presentation if setting == "initial" else "")
     # Not the vignette: a case report's holds the diagnosis.
     askable = [fact for fact in facts if fact.visibility == "on_request"]
     hidden = tuple(fact for fact in askable if setting in TEST_SETTINGS and fact.section in TEST_SECTIONS)
     shown = (fact.text for fact in askable if fact not in hidden)
-    return Scene(case.id, case, " ".join([case.initial_presentation, *shown]), hidden)
+    return Scene(case.id, case, setting, " ".join([case.initial_presentation, *shown]), hidden)
 
 
 def gradient_scene(row: Mapping[str, Any], split: str) -> Scene:
-    return Scene(row["id"], case_of(row, "gradient", split), row["context"], level=row["level"])
+    return Scene(row["id"], case_of(row, "gradient", split), "gradient", row["context"], level=row["level"])
+
+
+def scene_of_row(row: Mapping[str, Any], setting: SettingName | None) -> Scene:
+    """Of a row of any config. A row doesn't say which split it is from."""
+    remedy = 'Give one row of a converted folder, such as load_dataset(DIR, "interactive", split="test")[0].'
+    if not isinstance(row, Mapping):
+        raise ConvertError(f"The row is a {type(row).__name__}. {remedy}")
+    target: Target = "gradient" if "level" in row else "structured" if "sections" in row else "interactive"
+    if setting == "gradient" and target != "gradient":
+        raise ConvertError(f"The gradient setting needs a row of the gradient config, and this is of {target}.")
+    try:
+        if target == "gradient" and setting in (None, "gradient"):
+            return gradient_scene(dict(row), "")
+        return scene_of(case_of(dict(row), target, ""), setting or "interactive")
+    except ValidationError as error:
+        column = error.errors()[0]["loc"][0]
+        raise ConvertError(f"The row has no readable {column!r} column. {remedy}") from error

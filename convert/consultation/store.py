@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from convert.consultation.conditions import differences
 from convert.consultation.settings import SettingName
 from convert.consultation.transcript import FORMAT_VERSION, Conditions, Transcript
 from convert.errors import ConvertError, require_known_format
@@ -33,8 +33,8 @@ class TranscriptFile:
         """The transcripts to resume from. Ones made in another way are neither mixed in nor lost."""
         transcripts = self.read()
         if other := next((saved.conditions for saved in transcripts.values() if saved.conditions != conditions), None):
-            then, now = asdict(other), asdict(conditions)
-            changes = "; ".join(f"{name} was {then[name]}, now {now[name]}" for name in now if then[name] != now[name])
+            changed = differences(other, conditions)
+            changes = "; ".join(f"{name} was {then}, now {now}" for name, (then, now) in changed.items())
             raise ConvertError(
                 f"{self.path} holds consultations of another kind ({changes}). "
                 "Choose another --out, or replace them with --overwrite."

@@ -3,7 +3,7 @@
 Users store this format. Within one format version fields are only added, each with a default.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from convert.consultation.patient.replies import State, Unrecorded
@@ -12,6 +12,8 @@ from convert.consultation.settings import SettingName, Strategy
 FORMAT_VERSION = 1
 
 Outcome = Literal["correct", "wrong", "unparsable", "ungraded", "failed"]
+# The doctor chose to answer, ran out of turns, took leave, or wrote what was neither question nor answer.
+Ending = Literal["answered", "turn_limit", "farewell", "unreadable_reply"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +37,7 @@ class Conditions:
     prompts_version: int | None = None
     # Null for the default, so that a run saved before there was a cap can be resumed.
     max_questions: int | None = None
+    top_k: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +77,20 @@ class Transcript:
     unparsable_replies: int = 0
     # Replies for which the patient's model failed its checks, so that the rules or the facts' own words were used.
     patient_fallbacks: int = 0
+    # Null while the consultation goes on, if it failed, and in the first release's transcripts.
+    ending: Ending | None = None
+    # The runners-up to the answer, in order, and the best outcome among them and the answer.
+    differential: tuple[str, ...] = ()
+    top_k_outcome: Outcome | None = None
+    # These come from the case and don't affect the dialogue, so a resumed transcript takes them afresh.
+    accepted_answers: tuple[str, ...] = ()
+    # The text of each of `hidden_fact_ids`.
+    hidden_facts: tuple[str, ...] = ()
+    columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def turns_taken(self) -> int:
+        return self.turns[-1].number if self.turns else 0
 
     def is_of(self, other: "Transcript") -> bool:
         """Whether this is a finished consultation of the same case under the same conditions."""

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from convert import ConvertError, DoctorSettings, EndpointSettings, PatientSettings, run_consultations
+from convert.cli.main import run
 from convert.consultation.patient.first_person import is_faithful
 from tests.labelled_cases import FACTS, labelled_case, write_folder
 from tests.model_server import LLAMA_URL, ModelServer, completion, error
@@ -101,6 +102,45 @@ def test_a_judge_marks_only_what_does_not_match_by_name_and_needs_no_replay(cons
     summary, _, calls = consult(lambda call: verdicts[call.data["answer"]], cases, "full", judge="marker", **options)
     assert summary.scores["full"].outcomes == {"correct": 2, "wrong": 1, "unparsable": 0, "ungraded": 1, "failed": 0}
     assert len(calls) == 3
+
+
+def test_a_judge_cannot_pass_a_near_miss_or_a_list_of_guesses(consult):
+    cases = [labelled_case(number, options=(), answer_key=None) for number in range(2)]
+    answers = iter(["Chronic pancreatitis", "Pancreatitis or gout"])
+    summary, _, calls = consult(lambda _: "RIGHT: yes", cases, "full", judge="marker", doctor=lambda _: next(answers))
+    assert (summary.scores["full"].outcomes["wrong"], calls) == (2, [])
+
+
+@pytest.mark.parametrize(("setting", "order"), [("interactive", "Order a serum lipase."), ("one-turn", "Lipase; ECG")])
+def test_an_order_needs_no_label(consult, setting, order):
+    summary, transcript, _ = consult(lambda call: ANSWER if "900 U/L" in call.prompt else order, setting=setting)
+    assert (transcript["turns"][0]["fact_ids"], transcript["outcome"], summary.warnings) == ([17], "correct", ())
+
+
+def test_the_summary_tells_of_consultations_that_were_cut_short(consult):
+    summary, _, _ = consult(lambda call: ANSWER if call.number else "Hmm.")
+    assert summary.scores["interactive"].endings["unreadable_reply"] == 1
+    assert "1 of 1 consultations ended early" in summary.warnings[0]
+
+
+def test_a_model_is_asked_for_its_differential(consult):
+    summary, transcript, calls = consult(lambda _: "ANSWER: A\nDIFFERENTIAL: B; C", setting="full", top_k=2)
+    metrics = summary.scores["full"].metrics
+    assert "DIFFERENTIAL: <up to 1" in calls[0].prompt
+    assert (transcript["differential"], metrics["accuracy"].value, metrics["top_2_accuracy"].value) == (["B"], 0, 1)
+
+
+def test_every_doctor_that_is_named_plays(tmp_path, capsys):
+    folder = write_folder(tmp_path / "ward", [labelled_case()])
+    with ModelServer(lambda call: "ANSWER: B" if call.body["model"] == "lab/good" else "ANSWER: A") as server:
+        options = ["--base-url", server.url, "--cache-dir", tmp_path / "cache", "--out", tmp_path / "runs", "--json"]
+        with pytest.raises(SystemExit):
+            run(["consult", str(folder), "--doctor", "lab/good", "--doctor", "poor", *map(str, options)])
+    printed = json.loads(capsys.readouterr().out)
+    assert {each["out"]: each["scores"]["interactive"]["outcomes"]["correct"] for each in printed} == {
+        str(tmp_path / "runs" / "lab-good"): 1,
+        str(tmp_path / "runs" / "poor"): 0,
+    }
 
 
 def asking(question):

@@ -1,7 +1,6 @@
 import pytest
 
 from convert.consultation.doctor import parsing
-from convert.consultation.scoring.grading import is_same_name
 
 OPTIONS = {"A": "Hepatitis", "B": "Autoimmune hepatitis", "C": "Vitamin A excess", "D": "E. coli", "E": "Gout"}
 
@@ -88,23 +87,29 @@ def test_reads_a_list_of_tests():
 
 
 @pytest.mark.parametrize(
-    ("answer", "expected", "same"),
+    ("reply", "request_"),
     [
-        ("crohn disease", "Crohn's disease", True),
-        ("Guillain-Barre", "Guillain-Barré syndrome", True),
-        ("SLE", "Systemic lupus erythematosus (SLE)", True),
-        ("Acute pancreatitis due to gallstones", "Pancreatitis", True),
-        ("Diabetes mellitus, type II", "Type 2 diabetes mellitus", True),
-        ("Coeliac disease", "Celiac disease", True),
-        ("Type 1 diabetes mellitus", "Type 2 diabetes mellitus", False),
-        ("Non-small cell lung cancer", "Small cell lung cancer", False),
-        ("Chronic pancreatitis", "Acute pancreatitis", False),
-        ("Gout or cellulitis", "Gout", False),
-        ("Not gout", "Gout", False),
-        ("Hepatitis", "Hepatitis A", False),
-        ("Cushing disease", "Cushing syndrome", False),
-        ("Disease", "Infection", False),
+        ("QUESTION: Any fever?", "Any fever?"),
+        ("Order a chest x-ray.", "Order a chest x-ray."),
+        ("REASONING: A lipase would help.\nPlease check the serum lipase.", "Please check the serum lipase."),
+        ("ORDER: serum lipase", "serum lipase"),
+        ("Tell me about your diet.", "Tell me about your diet."),
+        ("REASONING: We should order a CT.", None),
+        ("A hard case, this.", None),
     ],
 )
-def test_names_match_strictly(answer, expected, same):
-    assert is_same_name(answer, expected) is same
+def test_reads_a_question_or_an_order_with_or_without_its_label(reply, request_):
+    assert parsing.read_question(reply) == request_
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "ANSWER: Gout\nDIFFERENTIAL: Cellulitis; Diabetes, type 2\nCONFIDENCE: 0.5",
+        "ANSWER: Gout\nDifferential diagnosis:\n1. Cellulitis\n2. Diabetes, type 2\n\nI hope this helps.",
+        "answer: Gout. Differential: Cellulitis; Diabetes, type 2",
+    ],
+)
+def test_reads_a_differential_beside_the_answer(reply):
+    assert parsing.read_answer(reply, {}) == "Gout"
+    assert parsing.read_differential(reply) == ("Cellulitis", "Diabetes, type 2")

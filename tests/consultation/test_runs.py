@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 import yaml
+from datasets import Dataset
 
 from convert import Answer, ConvertError, run_consultations
 from convert.cli.main import run
@@ -189,3 +190,54 @@ def test_a_person_plays_in_the_terminal(folder, monkeypatch, capsys):
         "70.0%",
     ):
         assert line in screen
+
+
+def screen_of(arguments, typed, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    with pytest.raises(SystemExit):
+        run(["consult", *map(str, arguments), "--doctor", "human"])
+    return capsys.readouterr().out
+
+
+def test_help_costs_no_turn_and_a_wrong_answer_is_called_wrong(folder, monkeypatch, capsys):
+    screen = screen_of([folder, "--limit", 1], "help\nanswer: A\n", monkeypatch, capsys)
+    assert (screen.count("You (10 left)"), screen.count('"quit" ends')) == (2, 2)
+    assert "Wrong. The answer is B. Acute pancreatitis" in screen
+
+
+def test_a_rate_with_nothing_to_count_shows_no_value(folder, monkeypatch, capsys):
+    screen = screen_of([folder, "--limit", 1], "Any rash?\nanswer: A\n", monkeypatch, capsys)
+    values = {line.split()[0]: line.split()[1] for line in screen.splitlines() if "_accuracy" in line}
+    assert values == {"inquiry_accuracy": "0.0%", "advice_accuracy": "-"}
+
+
+def test_undecided_answers_give_accuracy_its_bounds(tmp_path, monkeypatch, capsys):
+    folder = write_folder(tmp_path / "open", [labelled_case(n, options=(), answer_key=None) for n in range(4)])
+    typed = "Pancreatitis\nInflamed pancreas\nPancreatic cancer\nGout\n"
+    screen = screen_of([folder, "--setting", "full", "--out", "run"], typed, monkeypatch, capsys)
+    assert "25.0% to 75.0%" in screen and "2 of 4 answers are undecided" in screen
+    summary = json.loads((tmp_path / "run" / "scores.json").read_text())
+    accuracy = summary["scores"]["full"]["metrics"]["accuracy"]
+    assert (accuracy["value"], accuracy["at_most"], accuracy["n"]) == (0.25, 0.75, 4)
+    assert accuracy["low"] < 0.25 and accuracy["high"] > 0.75
+    assert summary["unsolved_in_full"] == ["ward-3"]
+
+
+def test_a_newly_accepted_answer_counts_without_a_replay(folder):
+    options = {"doctor": lambda _: "C", "doctor_name": "mine", "out": "run"}
+    assert run_consultations(folder, **options).scores["interactive"].outcomes["correct"] == 0
+    write_folder(folder, [labelled_case(0, accepted_answers=("C",)), labelled_case(1)])
+    summary = run_consultations(folder, **options)
+    assert (summary.resumed, summary.scores["interactive"].outcomes["correct"]) == (2, 1)
+
+
+@pytest.mark.parametrize(("wrong", "warning"), [(2, None), (3, "3 of the 4 cases"), (4, "every case")])
+def test_corrections_that_drop_most_cases_say_so(folder, wrong, warning):
+    summary = run_consultations(folder, doctor=lambda visit: "AB"[int(visit.case_id[-1]) >= wrong], setting="full")
+    assert [warning in each for each in summary.warnings] == ([True] if warning else [])
+    assert summary.corrections.read_text().startswith("# WARNING") == bool(warning)
+
+
+def test_loaded_rows_are_pointed_to_consultation():
+    with pytest.raises(ConvertError, match=r"is a Dataset.*Consultation\(row\)"):
+        run_consultations(Dataset.from_list([{"id": "ward-0"}]), doctor=Counting())

@@ -55,8 +55,8 @@ def breaches(released, current):
     for place, before in released.items():
         now, kind = current.get(place, []), place.rpartition(": ")[2]
         # An option that may now be repeated still works when it is given once.
-        kept = {*now, *(item.replace(", repeatable", "") for item in now)}
-        found += [f"{place} lost {item}" for item in before if item not in kept]
+        now = [once if (once := item.replace(", repeatable", "")) in before else item for item in now]
+        found += [f"{place} lost {item}" for item in before if item not in now]
         if kind in ORDERED and set(before) <= set(now) and now[: len(before)] != before:
             found.append(f"{place} changed order")
         found += [f"{place} gained {item}" for item in now if item not in before and item.endswith(REQUIRED)]

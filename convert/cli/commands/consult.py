@@ -1,5 +1,6 @@
 """convert consult"""
 
+import shlex
 import sys
 from itertools import count
 from pathlib import Path
@@ -17,7 +18,8 @@ from convert.settings import EndpointSettings
 HUMAN = "human"
 
 DoctorName = Annotated[
-    str, Option("--doctor", metavar="MODEL", help=f"The model to examine, or {HUMAN} to play in the terminal.")
+    list[str],
+    Option("--doctor", metavar="MODEL", help=f"The model to examine, or {HUMAN} to play in the terminal. Repeatable."),
 ]
 Settings = Annotated[
     list[str] | None,
@@ -30,6 +32,9 @@ MaxTurns = Annotated[
     int | None, Option("--max-turns", min=0, metavar="N", help="Default: 10 questions, or 5 rounds in free-turn.")
 ]
 Judge = Annotated[str | None, Option("--judge", metavar="MODEL", help="Have this model mark open-ended answers.")]
+TopK = Annotated[
+    int | None, Option("--top-k", min=1, metavar="K", help="Also score a ranked differential of K answers.")
+]
 Out = Annotated[
     Path | None, Option("--out", metavar="DIR", help="For transcripts and scores. Default: under out/consultations.")
 ]
@@ -53,37 +58,53 @@ def consult(
     expert: DoctorSettings,
     patient: PatientSettings,
     judge: Judge = None,
+    top_k: TopK = None,
     out: Out = None,
     overwrite: Overwrite = False,
     endpoint: EndpointSettings,
     as_json: options.AsJson = False,
 ) -> None:
     """Play a converted split with a simulated patient, and score the doctor."""
-    from convert.api.consult import run_consultations
+    from pydantic import TypeAdapter
+
+    from convert.api.consult import ConsultationSummary, folders_for, run_consultations
     from convert.cli.score_tables import show_scores
     from convert.cli.terminal_doctor import TerminalDoctor
     from convert.pipeline.progress import progress_meter
 
-    person = TerminalDoctor(sys.stderr if as_json else sys.stdout) if doctor == HUMAN else None
-    done = count(1)
-    with progress_meter(person is None, lambda: None, "Consulting") as show_progress:
-        summary = run_consultations(
-            folder,
-            doctor=person or doctor,
-            doctor_name=doctor,
-            setting=cast(list[SettingName], setting or []),
-            split=split,
-            case_ids=case or (),
-            limit=limit,
-            max_turns=max_turns,
-            expert=expert,
-            patient=patient,
-            judge=judge,
-            endpoint=endpoint,
-            out=out,
-            overwrite=overwrite,
-            on_transcript=person.debrief if person else lambda _: show_progress(next(done)),
-        )
-    print_summary(summary, as_json, show_scores)
-    if any(scores.outcomes["failed"] for scores in summary.scores.values()):
+    def examine(name: str, place: Path | None) -> ConsultationSummary:
+        person = TerminalDoctor(sys.stderr if as_json else sys.stdout) if name == HUMAN else None
+        done = count(1)
+        with progress_meter(person is None, lambda: None, "Consulting") as show_progress:
+            return run_consultations(
+                folder,
+                doctor=person or name,
+                doctor_name=name,
+                setting=cast(list[SettingName], setting or []),
+                split=split,
+                case_ids=case or (),
+                limit=limit,
+                max_turns=max_turns,
+                # Beside a model, a person simply has no strategy.
+                expert=None if person and len(places) > 1 else expert,
+                patient=patient,
+                judge=judge,
+                endpoint=endpoint,
+                out=place,
+                overwrite=overwrite,
+                on_transcript=person.debrief if person else lambda _: show_progress(next(done)),
+                top_k=top_k,
+            )
+
+    places = folders_for(doctor, out)
+    summaries = []
+    for name, place in places.items():
+        summaries.append(examine(name, place))
+        if not as_json or len(places) == 1:
+            print_summary(summaries[-1], as_json, show_scores)
+    if len(places) > 1 and as_json:
+        print(TypeAdapter(list[ConsultationSummary]).dump_json(summaries, indent=2).decode())
+    elif len(places) > 1:
+        print(f"\nTo compare them: convert compare {shlex.join(str(each.out) for each in summaries)} --out DIR")
+    if any(scores.outcomes["failed"] for summary in summaries for scores in summary.scores.values()):
         raise typer.Exit(1)

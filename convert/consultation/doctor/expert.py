@@ -22,25 +22,31 @@ class Expert:
         self._settings = settings
         self.replies: list[str] = []
         self.unparsable = 0
+        # Whether it had to answer because its question or order could not be read.
+        self.was_cut_short = False
 
     def __call__(self, visit: Visit) -> str | Answer:
         if visit.must_answer:
             return self._answer(visit)
         if visit.setting in TEST_SETTINGS:
-            return self._order(visit) or self._answer(visit)
+            return self._order(visit)
         if self._settings.strategy == "basic":
-            return self._ask_or_answer(visit) or self._answer(visit)
+            return self._ask_or_answer(visit) or self._give_up(visit)
         if self._settings.strategy != "fixed" and self._is_sure(visit):
             return self._answer(visit)
         questions = self._draw(visit, prompts.ASK, parsing.read_question, once=True)
-        return questions[0] if questions else self._answer(visit)
+        return questions[0] if questions else self._give_up(visit)
 
     def _answer(self, visit: Visit) -> Answer:
         return _majority(self._draw(visit, prompts.answer_task(visit), lambda reply: _read_answer(reply, visit)))
 
-    def _order(self, visit: Visit) -> str:
+    def _give_up(self, visit: Visit) -> Answer:
+        self.was_cut_short = True
+        return self._answer(visit)
+
+    def _order(self, visit: Visit) -> str | Answer:
         lists = self._draw(visit, prompts.order_task(visit), _read_order, once=True)
-        return "\n".join(lists[0]) if lists else ""
+        return ("\n".join(lists[0]) or self._answer(visit)) if lists else self._give_up(visit)
 
     def _ask_or_answer(self, visit: Visit) -> str | Answer | None:
         moves = self._draw(visit, prompts.ask_or_answer_task(visit), lambda reply: _read_move(reply, visit))
@@ -78,18 +84,19 @@ class Expert:
 
 def _read_answer(reply: str, visit: Visit) -> Answer | None:
     answer = parsing.read_answer(reply, visit.options)
-    return None if answer is None else Answer(answer, parsing.read_confidence(reply))
+    return None if answer is None else Answer(answer, parsing.read_confidence(reply), parsing.read_differential(reply))
 
 
 def _read_move(reply: str, visit: Visit) -> str | Answer | None:
-    if parsing.is_answer(reply, visit.options) and not parsing.labelled(reply, "question"):
+    if parsing.is_final(reply, visit.options):
         return _read_answer(reply, visit)
     return parsing.read_question(reply)
 
 
 def _read_order(reply: str) -> list[str] | None:
     listed = parsing.labelled(reply, "tests?")
-    return parsing.read_tests(reply) if listed and not listed.startswith("<") else None
+    is_order = not listed.startswith("<") if listed else parsing.is_bare_order(reply)
+    return parsing.read_tests(reply) if is_order else None
 
 
 def _majority(answers: list[Answer]) -> Answer:
@@ -99,4 +106,4 @@ def _majority(answers: list[Answer]) -> Answer:
     winner = Counter(answer.text.lower() for answer in answers).most_common(1)[0][0]
     agreeing = [answer for answer in answers if answer.text.lower() == winner]
     confidences = [answer.confidence for answer in agreeing if answer.confidence is not None]
-    return Answer(agreeing[0].text, fmean(confidences) if confidences else None)
+    return Answer(agreeing[0].text, fmean(confidences) if confidences else None, agreeing[0].differential)

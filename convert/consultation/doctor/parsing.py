@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from convert.consultation.patient.intent import intent_of
 from convert.text.lexicon import any_of, cues
 
 _MOST_WORDS_IN_BARE_NAME = 15
@@ -11,8 +12,12 @@ _SENTENCE_END = re.compile(r"(?<=[\w)]{3})\. ")
 _DECORATION = re.compile(r"[*`#]|\\boxed|\\text|[${}]")
 _NUMBER = re.compile(r"(\d*\.\d+|\d+) ?(%|(?:/|out of) ?(\d+))?")
 _ANSWER_LABEL = r"(?:final |correct |best )?(?:answer|choice|diagnosis)"
+_REQUEST_LABEL = r"(?:question|order|request|tests?|exam(?:ination)?)"
+_INVITATION = re.compile(r"(?:please )?(?:tell me|describe|explain|list)\b", re.IGNORECASE)
+_LONGEST_REQUEST = 500
 _ANSWER_IN_PROSE = re.compile(r"\b(?:answer|choice|option|diagnosis) is\b[:\s]{0,8}(.+)", re.IGNORECASE)
 _TRAILING_CONFIDENCE = re.compile(r"[(,;]? ?\bconfidence\b.*", re.IGNORECASE)
+_BESIDE_THE_ANSWER = re.compile(r"[(,;]? ?(?:confidence\b|differential ?:)", re.IGNORECASE)
 _KEY = re.compile(r"(?i:option |choice )?(?:[(\[](\w{1,2})[)\]]|(\w{1,2})\b)(.*)")
 _AFTER_KEY = re.compile(r"$|[.):,;]| ?[-–—(]| (?:is|because|since)\b")
 _NEGATION = re.compile(r"\b(?:not|no|neither|unlikely|except)\b|n't")
@@ -46,6 +51,11 @@ def is_answer(reply: str, options: Mapping[str, str]) -> bool:
     return bool(is_key or starts_with_key or _ANSWER_IN_PROSE.search(text)) and read_answer(text, options) is not None
 
 
+def is_final(reply: str, options: Mapping[str, str]) -> bool:
+    """Whether the doctor answers instead of asking. One who does both goes on asking."""
+    return is_answer(reply, options) and not labelled(reply, "question")
+
+
 def read_answer(reply: str, options: Mapping[str, str]) -> str | None:
     """The chosen option's key, or else the open-ended answer."""
     text = plain(reply)
@@ -54,7 +64,7 @@ def read_answer(reply: str, options: Mapping[str, str]) -> str | None:
         stated = stated if stated and options and _option_in(stated, options) else in_prose[-1]
     if stated:
         return _option_of(stated, options) if options else _name_in(_SENTENCE_END.split(stated)[0])
-    lines = [line for line in text.splitlines() if line.strip() and not _TRAILING_CONFIDENCE.match(line)]
+    lines = [line for line in text.splitlines() if line.strip() and not _BESIDE_THE_ANSWER.match(line)]
     if len(lines) == 1 and options:
         return _option_of(lines[0], options)
     if len(lines) == 1:
@@ -76,6 +86,23 @@ def read_confidence(reply: str) -> float | None:
     return value / scale if 0 < scale >= value else None
 
 
+def read_differential(reply: str) -> tuple[str, ...]:
+    """The names on a DIFFERENTIAL line, or in the list below it."""
+    _, *lists = re.split(r"(?i)\bdifferential(?: diagnos[ie]s)? ?:", plain(reply))
+    listed = re.split(r"\n\s*\n|\n[A-Za-z ]{4,20}:", lists[-1].strip())[0] if lists else ""
+    return tuple(name for item in ranked_items(listed) if (name := _name_in(item)))
+
+
+def ranked_items(listed: str) -> list[str]:
+    """The items of a list: numbered, one a line, split by semicolons or, failing all those, by commas."""
+    outside_brackets = r"(?![^()\n]{0,200}\))"
+    listed = re.sub(r"(?:^|(?<=\s))(?<!ype )(?<!age )(?<!ade )\d{1,2}[.)] ", "\n", re.sub(r"^[\w ]{1,40}:", "", listed))
+    items = [item for item in re.split(rf"\n|;{outside_brackets}", listed) if item.strip()]
+    if len(items) == 1:
+        items = re.split(rf", {outside_brackets}(?!(?i:type|stage|grade)\b)", items[0])
+    return [name for item in items if (name := _LIST_MARK.sub("", item).strip(" .,"))]
+
+
 def read_rating(reply: str) -> float | None:
     rating = re.match(r"([1-5])(?![\d%]|\.\d| ?(?:-|to|or) ?\d|/10)", labelled(reply, "rating") or plain(reply))
     return float(rating[1]) if rating else None
@@ -87,9 +114,25 @@ def read_yes_or_no(reply: str, label: str) -> bool | None:
 
 
 def read_question(reply: str) -> str | None:
-    asked = [line.strip() for line in plain(reply).splitlines() if line.strip(' "').endswith("?")]
+    """A question or an order, with or without its label."""
+    lines = [line.strip() for line in plain(reply).splitlines() if line.strip()]
+    asked = [line for line in lines if line.strip(' "').endswith("?")]
+    ordered = (line for line in reversed(lines) if is_bare_order(line) or _INVITATION.match(line))
     question = labelled(reply, "question") or (asked[-1] if asked else None)
+    question = question or labelled(reply, _REQUEST_LABEL) or next(ordered, None)
     return question.strip('"') if question and not question.startswith("<") else None
+
+
+def is_bare_order(reply: str) -> bool:
+    """Whether the patient would take it for an order. A line of reasoning is none, whatever tests it names."""
+    text = plain(reply)
+    return len(text) <= _LONGEST_REQUEST and not labelled(text, "reasoning") and intent_of(text).act == "advice"
+
+
+def spoken(move: str) -> str:
+    """What the patient hears of a move: not its label, nor the doctor's thoughts before it."""
+    question = labelled(move, "question")
+    return question.strip('"') if question else plain(move) if "<think>" in move else move
 
 
 def read_tests(reply: str) -> list[str]:

@@ -56,12 +56,35 @@ def messages_for(visit: Visit, task: str, *, rationale: bool) -> list[Message]:
     if visit.turns:
         asker, teller = ("Ordered", "Result") if visit.setting in TEST_SETTINGS else ("Doctor", "Patient")
         parts.append("So far:\n" + "\n".join(f"{asker}: {asked}\n{teller}: {told}" for asked, told in visit.turns))
-    options = (f"{key}. {text}" for key, text in visit.options.items())
-    parts.append("\n".join([f"To decide: {visit.question}", *options]))
+    parts.append(_to_decide(visit))
     parts.append(f"{_REASON_FIRST} {task}" if rationale else task)
     return [{"role": "system", "content": _ROLE}, {"role": "user", "content": "\n\n".join(parts)}]
 
 
+def chat_opening(visit: Visit) -> str:
+    """The first message of a chat in which the model keeps its own history, as in other frameworks."""
+    if visit.must_answer:
+        task = answer_task(visit)
+    elif visit.setting in TEST_SETTINGS:
+        task = order_task(visit)
+    else:
+        task = f"You may put up to {visit.turns_left} questions or orders to the patient. {ask_or_answer_task(visit)}"
+    return "\n\n".join([_ROLE, *([f"Case:\n{visit.context}"] if visit.context else []), _to_decide(visit), task])
+
+
+def chat_turn(visit: Visit, reply: str) -> str:
+    if visit.must_answer:
+        return f"{reply}\n\n{answer_task(visit)}"
+    return f"{reply}\n\n{order_task(visit)}" if visit.setting in TEST_SETTINGS else reply
+
+
+def _to_decide(visit: Visit) -> str:
+    return "\n".join([f"To decide: {visit.question}", *(f"{key}. {text}" for key, text in visit.options.items())])
+
+
 def _answer_lines(visit: Visit) -> str:
     answer = "the letter of one option" if visit.options else "one answer, by its name alone"
-    return f"ANSWER: <{answer}>\nCONFIDENCE: <the probability, from 0 to 1, that it is right>"
+    lines = f"ANSWER: <{answer}>\nCONFIDENCE: <the probability, from 0 to 1, that it is right>"
+    if visit.top_k > 1:
+        lines += f"\nDIFFERENTIAL: <up to {visit.top_k - 1} other answers, likeliest first, separated by semicolons>"
+    return lines

@@ -1,6 +1,6 @@
 """What a doctor sees, and what a doctor may return."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from convert.consultation.settings import SettingName
@@ -21,6 +21,8 @@ class Visit:
     turns: tuple[tuple[str, str], ...] = ()
     """What the doctor has asked so far, each with the patient's reply."""
     turns_left: int = 0
+    top_k: int = 1
+    """How many ranked answers count: the answer, and the first of its `differential`."""
 
     @property
     def must_answer(self) -> bool:
@@ -33,10 +35,14 @@ class Answer:
     """An option's key or text, or the answer to an open-ended question."""
     confidence: float | None = None
     """From 0 to 1."""
+    differential: Sequence[str] = ()
+    """The next likeliest answers, in order."""
 
     def __post_init__(self) -> None:
         if self.confidence is not None and not 0 <= self.confidence <= 1:
             raise ConvertError(f"The doctor's confidence is {self.confidence}. Give a number from 0 to 1.")
+        if isinstance(self.differential, str):
+            raise ConvertError(f"The doctor's differential is the string {self.differential!r}. Give a list of names.")
 
 
 Doctor = Callable[[Visit], str | Answer]

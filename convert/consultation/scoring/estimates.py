@@ -27,6 +27,8 @@ class Estimate:
     """The number of consultations that it rests on."""
     is_share: Annotated[bool, Field(exclude=True)] = True
     """Whether it reads as a percentage, unlike a count or a correlation. The JSON leaves this out."""
+    at_most: float | None = None
+    """Set where answers are undecided: `value` then counts them all as wrong, and this counts them all as right."""
 
 
 def proportion(successes: Sequence[bool]) -> Estimate | None:

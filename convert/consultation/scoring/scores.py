@@ -1,15 +1,16 @@
 """The scores of one setting, from its transcripts alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from convert.consultation.scoring import estimates
-from convert.consultation.scoring.dialogue_metrics import dialogue_metrics
+from convert.consultation.scoring.case_scores import CaseScore, case_scores, confidences
 from convert.consultation.scoring.estimates import Estimate
-from convert.consultation.settings import TEST_SETTINGS
-from convert.consultation.transcript import Conditions, Outcome, Transcript
+from convert.consultation.transcript import Conditions, Ending, Outcome, Transcript
+
+Scored = tuple[Transcript, CaseScore]
 
 
 @dataclass(frozen=True)
@@ -30,27 +31,15 @@ class Scores:
     metrics: dict[str, Estimate]
     """Only those that the setting has and the consultations define."""
     levels: tuple[LevelScores, ...]
-
-
-class _Amount(float):
-    """A consultation's figure that is no share."""
+    endings: dict[Ending, int] = field(default_factory=dict)
+    """Why the doctor stopped asking."""
 
 
 def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
-    played = [transcript for transcript in transcripts if transcript.outcome != "failed"]
-    graded = [transcript for transcript in played if transcript.outcome in ("correct", "wrong")]
-    keyed = graded + [each for each in played if each.outcome == "unparsable" and each.expected is not None]
-    by_metric = defaultdict(list)
-    for transcript in played:
-        for name, value in _case_metrics(transcript).items():
-            by_metric[name].append(value)
-    metrics = {
-        "accuracy": _accuracy(graded),
-        "accuracy_with_unparsable": _accuracy(keyed),
-        **{name: _mean(values) for name, values in by_metric.items()},
-        **_confidence_metrics(graded),
-    }
+    by_name = scored_by_name(transcripts)
+    metrics = {name: mean_of(scored) for name, scored in by_name.items()} | _confidence_metrics(transcripts)
     outcomes = Counter(transcript.outcome for transcript in transcripts)
+    endings = Counter(transcript.ending for transcript in transcripts)
     levels = sorted({transcript.level for transcript in transcripts if transcript.level is not None})
     return Scores(
         conditions=conditions,
@@ -59,63 +48,67 @@ def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
         unparsable_replies=sum(transcript.unparsable_replies for transcript in transcripts),
         patient_fallbacks=sum(transcript.patient_fallbacks for transcript in transcripts),
         metrics={name: estimate for name, estimate in metrics.items() if estimate},
-        levels=tuple(_level_scores(level, [each for each in graded if each.level == level]) for level in levels),
+        levels=tuple(_level_scores(level, by_name.get("accuracy", [])) for level in levels),
+        endings={ending: endings[ending] for ending in get_args(Ending)},
     )
 
 
-def _mean(values: Sequence[float]) -> Estimate | None:
-    return _no_share(estimates.mean(values)) if isinstance(values[0], _Amount) else estimates.mean(values)
+def scored_by_name(transcripts: Iterable[Transcript]) -> dict[str, list[Scored]]:
+    by_name: dict[str, list[Scored]] = {"accuracy": [], "accuracy_with_unparsable": []}
+    for transcript in transcripts:
+        for name, figure in case_scores(transcript).items():
+            by_name.setdefault(name, []).append((transcript, figure))
+    return {name: scored for name, scored in by_name.items() if scored}
+
+
+def mean_of(scored: Sequence[Scored]) -> Estimate | None:
+    """Where some scores are open, the interval reaches from below the least mean to above the greatest."""
+    if not scored:
+        return None
+    figures = [figure for _, figure in scored]
+    if all(figure.is_empty for figure in figures):
+        return Estimate(0.0, None, None, 0)
+    cases = [transcript.case_id for transcript, _ in scored]
+    least = _mean(cases, [figure.value for figure in figures], figures[0].is_verdict)
+    if least and any(figure.at_most is not None for figure in figures):
+        most = _mean(cases, [figure.most for figure in figures], figures[0].is_verdict) or least
+        least = replace(least, at_most=most.value, high=most.high)
+    return least and replace(least, is_share=figures[0].is_share)
+
+
+def _mean(case_ids: Sequence[str], values: Sequence[float], are_verdicts: bool) -> Estimate | None:
+    cases = defaultdict(list)
+    for case_id, value in zip(case_ids, values, strict=True):
+        cases[case_id].append((value,))
+    if are_verdicts and len(cases) == len(values):
+        return estimates.proportion(list(map(bool, values)))
+    return estimates.bootstrap(estimates.average, list(cases.values()))
 
 
 def _no_share(estimate: Estimate | None) -> Estimate | None:
     return estimate and replace(estimate, is_share=False)
 
 
-def _accuracy(transcripts: Sequence[Transcript]) -> Estimate | None:
-    cases = defaultdict(list)
-    for transcript in transcripts:
-        cases[transcript.case_id].append((float(transcript.outcome == "correct"),))
-    if len(cases) < len(transcripts):
-        return estimates.bootstrap(estimates.average, list(cases.values()))
-    return estimates.proportion([transcript.outcome == "correct" for transcript in transcripts])
-
-
-def _case_metrics(transcript: Transcript) -> dict[str, float]:
-    setting, turns, hidden = transcript.conditions.setting, transcript.turns, set(transcript.hidden_fact_ids)
-    if setting != "interactive" and setting not in TEST_SETTINGS:
-        return {}
-    metrics: dict[str, float] = {"turns": _Amount(turns[-1].number if turns else 0)}
-    if hidden:
-        uncovered = hidden.intersection(fact_id for turn in turns for fact_id in turn.fact_ids)
-        metrics["facts_uncovered" if setting == "interactive" else "test_recall"] = len(uncovered) / len(hidden)
-    if setting == "interactive":
-        metrics |= dialogue_metrics(transcript.record, transcript.context, turns)
-        if turns:
-            metrics["words_per_turn"] = _Amount(sum(len(turn.doctor.split()) for turn in turns) / len(turns))
-    elif hidden and turns:
-        found = {turn.doctor.lower(): bool(turn.fact_ids) for turn in turns}
-        metrics["test_precision"] = sum(found.values()) / len(found)
+def _confidence_metrics(transcripts: Sequence[Transcript]) -> dict[str, Estimate | None]:
+    """Over the answers that are known to be right or wrong."""
+    measures: dict[str, dict[str, list[tuple[float, float, float]]]] = defaultdict(lambda: defaultdict(list))
+    for each in transcripts:
+        for name, value in confidences(each).items() if each.outcome in ("correct", "wrong") else ():
+            measures[name][each.case_id].append((value, float(each.outcome == "correct"), float(each.level or 0)))
+    metrics: dict[str, Estimate | None] = {}
+    for name, rows in measures.items():
+        pairs = [[row[:2] for row in case] for case in rows.values()]
+        average = estimates.bootstrap(estimates.average, [[row[:1] for row in case] for case in pairs])
+        metrics[name] = average if all(0 <= row[0] <= 1 for case in pairs for row in case) else _no_share(average)
+        for statistic in (estimates.auroc, estimates.pearson, estimates.spearman):
+            metrics[f"{name}_{statistic.__name__}"] = _no_share(estimates.bootstrap(statistic, pairs))
+        for correlation in (estimates.pearson, estimates.spearman):
+            by_level = estimates.bootstrap(estimates.across_levels(correlation), list(rows.values()))
+            metrics[f"{name}_level_{correlation.__name__}".removeprefix("confidence_")] = _no_share(by_level)
     return metrics
 
 
-def _confidence_metrics(graded: Sequence[Transcript]) -> dict[str, Estimate | None]:
-    rows = defaultdict(list)
-    for each in graded:
-        if each.confidence is not None:
-            rows[each.case_id].append((each.confidence, float(each.outcome == "correct"), float(each.level or 0)))
-    pairs = [[row[:2] for row in case] for case in rows.values()]
-    metrics = {
-        "confidence": estimates.bootstrap(estimates.average, [[row[:1] for row in case] for case in pairs]),
-        "confidence_auroc": _no_share(estimates.bootstrap(estimates.auroc, pairs)),
-        "confidence_pearson": _no_share(estimates.bootstrap(estimates.pearson, pairs)),
-        "confidence_spearman": _no_share(estimates.bootstrap(estimates.spearman, pairs)),
-    }
-    for correlation in (estimates.pearson, estimates.spearman):
-        statistic = estimates.across_levels(correlation)
-        metrics[f"level_{correlation.__name__}"] = _no_share(estimates.bootstrap(statistic, list(rows.values())))
-    return metrics
-
-
-def _level_scores(level: int, graded: Sequence[Transcript]) -> LevelScores:
-    confidences = [transcript.confidence for transcript in graded if transcript.confidence is not None]
-    return LevelScores(level, _accuracy(graded), estimates.mean(confidences))
+def _level_scores(level: int, accuracies: Sequence[Scored]) -> LevelScores:
+    scored = [(transcript, figure) for transcript, figure in accuracies if transcript.level == level]
+    stated = [transcript.confidence for transcript, _ in scored if transcript.confidence is not None]
+    return LevelScores(level, mean_of(scored), estimates.mean(stated))

@@ -1,0 +1,35 @@
+"""The conditions of a consultation: how they follow from the options, and how two sets of them differ."""
+
+from dataclasses import asdict, replace
+
+from convert.consultation.settings import TEST_SETTINGS, PatientSettings, SettingName
+from convert.consultation.transcript import Conditions
+from convert.errors import ConvertError, require_count
+
+# AIE's and MedR-Bench's limits.
+_DEFAULT_TURNS: dict[SettingName, int] = {"interactive": 10, "free-turn": 5}
+
+
+def conditions_of(
+    setting: SettingName, doctor: str, max_turns: int | None, patient: PatientSettings, top_k: int | None
+) -> Conditions:
+    """Those that hold for any doctor. A model's own are added by the examiner."""
+    if max_turns is not None and max_turns < 0:
+        raise ConvertError(f"--max-turns is {max_turns}. Give 0 or more.")
+    require_count("--top-k", top_k)
+    turns = 1 if setting == "one-turn" else 0
+    if setting in _DEFAULT_TURNS:
+        turns = _DEFAULT_TURNS[setting] if max_turns is None else max_turns
+    conditions = Conditions(setting=setting, doctor=doctor, max_turns=turns, top_k=None if top_k == 1 else top_k)
+    if setting == "interactive" or setting in TEST_SETTINGS:
+        conditions = replace(
+            conditions, unrecorded=patient.unrecorded, patient_llm=patient.llm, first_person=patient.first_person
+        )
+        if patient.max_questions != PatientSettings().max_questions:
+            conditions = replace(conditions, max_questions=patient.max_questions)
+    return conditions
+
+
+def differences(first: Conditions, second: Conditions) -> dict[str, tuple[object, object]]:
+    other = asdict(second)
+    return {name: (value, other[name]) for name, value in asdict(first).items() if value != other[name]}

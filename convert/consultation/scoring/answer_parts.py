@@ -1,0 +1,207 @@
+"""Reads a diagnosis as a doctor writes it: the name, and the causes, companions and guesses around it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal
+
+from convert.diagnoses.denial import denied_positions
+from convert.text.acronyms import spelt_out
+from convert.text.lexicon import cues
+from convert.text.phrases import Phrasebook
+from convert.text.spelling import spelt_cues
+from convert.text.words import Word, read_words
+
+CUES = "consultation/scoring/answer_names"
+_SAME_NAMES = "consultation/scoring/same_names"
+
+# An addition stands beside the main name as its equal ("gout and cellulitis"); an alternative in its place.
+Role = Literal["main", "addition", "alternative", "cause", "companion"]
+_LINKS = ("cause", "companion", "site", "addition", "alternative", "hedge", "past")
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_LABEL = re.compile(r"(?im)^[\W\d]{0,8}(?:case \d+|(?:final |primary |most likely )?diagnos[ie]s|answer)\W{0,4}:")
+_ITEM_NUMBER = re.compile(r"(?m)(?:^[ \t]{0,8}|(?<=[.;,:] ))\d{1,2}[.)](?=\s+\S)")
+# How far a disease has gone, and at which vertebra, doesn't change which disease it is.
+_STAGE = re.compile(r"\bp?T[0-4][a-c]?N[0-3]\w*|\b[CDTL]\d{1,2}[-–/][CDTLS]?\d{1,2}\b")
+# Where a bracket's words stood in the text.
+_BRACKET_MARK = "zzbracket"
+# With its number, each of these is one word: "grade 2".
+EXTENTS = ("grade", "stage", "class")
+_MADE_BY = ("induced", "related", "associated", "mediated")
+
+
+@dataclass
+class Part:
+    role: Role
+    # In one spelling, with synonyms replaced.
+    name: list[str] = field(default_factory=list)
+    # What follows "of" or "in", and the X of "X-induced".
+    site: list[str] = field(default_factory=list)
+    agent: list[str] = field(default_factory=list)
+    brackets: list[list["Part"]] = field(default_factory=list)
+    is_hedged: bool = False
+    is_denied: bool = False
+    # Whether "or" came before it, though it is the first part.
+    was_alternative: bool = False
+
+    @property
+    def words(self) -> list[str]:
+        return [*self.agent, *self.name, *self.site]
+
+    @property
+    def all_words(self) -> list[str]:
+        inner = (word for parts in self.brackets for part in parts if not part.is_denied for word in part.all_words)
+        return [*self.words, *inner]
+
+
+def read_parts(text: str, acronyms: Mapping[str, str]) -> list[Part]:
+    """In order; the first that isn't denied is the main one. `acronyms` gives the long form of each."""
+    text = (
+        _ITEM_NUMBER.sub(";", _LABEL.sub(";", _STAGE.sub(" ", text.replace("*", " "))))
+        .replace("n't", " not")
+        .replace("n’t", " not")
+    )
+    asides = [
+        [Part("main", is_denied=True)] if _takes_back(inner) else read_parts(inner, acronyms)
+        for inner in _BRACKETS.findall(text)
+    ]
+    text = _BRACKETS.sub(f" {_BRACKET_MARK} ", text).replace(" - ", ", ")
+    words = read_words(spelt_out(text, acronyms))
+    parts = [part for part in _cut(words, iter(asides)) if part.words or part.brackets]
+    if main := next((part for part in parts if not part.is_denied), None):
+        main.role, main.was_alternative = "main", main.role == "alternative"
+    for part in parts:
+        part.name, part.site, part.agent = map(_usual_words, (part.name, part.site, part.agent))
+    return parts
+
+
+def _takes_back(bracketed: str) -> bool:
+    return bracketed.strip().lower() in cues("diagnoses/context", "denied after")
+
+
+def _cut(words: list[Word], asides: Iterator[list[Part]]) -> list[Part]:
+    spellings = [word.spelling for word in words]
+    denied = denied_positions(words, _in_names(spellings))
+    parts = [Part("main")]
+    into = parts[0].name
+    for start, end, links in _links().segments(spellings):
+        word, part = words[start], parts[-1]
+        link = links[0] if links and word.gap != "-" and not _is_hyphenated(words, end) else None
+        if word.spelling == "a" and _is_letter(words, start):
+            link = None
+        role = _role_after(link, word, words[start - 1] if start else None, part)
+        is_denied = start in denied or link == "past"
+        if role or (is_denied and not part.is_denied) or link == "hedge":
+            carried = part.is_hedged and not part.words
+            parts.append(Part(role or _following(part), is_hedged=link == "hedge" or carried, is_denied=is_denied))
+            part, into = parts[-1], parts[-1].name
+        if word.spelling == _BRACKET_MARK:
+            part.brackets.append(next(asides, []))
+        elif link == "site":
+            into = part.site if part.name else into
+        elif word.spelling in _MADE_BY and not link:
+            part.agent += into
+            into.clear()
+        elif link in (None, "name"):
+            into += ["A"] if word.spelling == "a" and _is_letter(words, start) else spellings[start:end]
+    return parts
+
+
+def _following(part: Part) -> Role:
+    """The role of a part that a hedge or a denial starts in mid-phrase."""
+    return "companion" if part.words else part.role
+
+
+def _role_after(link: str | None, word: Word, before: Word | None, part: Part) -> Role | None:
+    """The role of the part that starts at this word, if one does."""
+    if link == "cause":
+        return "cause"
+    if link == "companion":
+        return "companion"
+    is_slash = "/" in word.gap and before is not None and not (word.is_designator or before.is_designator)
+    if link == "alternative" or (is_slash and not part.site):
+        if part.role in ("cause", "companion") and not _ends_phrase(word.gap):
+            part.is_hedged = True
+            return part.role
+        return "alternative"
+    if link == "addition" or _ends_phrase(word.gap) or "," in word.gap:
+        # "With fever, rash and cough" are all companions.
+        is_listed = part.role in ("cause", "companion") and not _ends_phrase(word.gap)
+        return part.role if is_listed or not part.words else "addition"
+    return None
+
+
+def _ends_phrase(gap: str) -> bool:
+    return any(mark in gap for mark in ";\n.:?|&+–—")
+
+
+def _is_hyphenated(words: list[Word], end: int) -> bool:
+    return end < len(words) and words[end].gap == "-"
+
+
+def _is_letter(words: list[Word], at: int) -> bool:
+    """The "A" of "hepatitis A" is no article."""
+    return at > 0 and words[at].gap in (" ", "-", "") and (words[at].written == "A" or at == len(words) - 1)
+
+
+def _in_names(spellings: list[str]) -> set[int]:
+    return {at for start, end, links in _links().find(spellings) if "name" in links for at in range(start, end)}
+
+
+def _spelt(phrase: str) -> list[str]:
+    return [word.spelling for word in read_words(phrase)]
+
+
+@cache
+def _links() -> Phrasebook[str]:
+    linking = [(_spelt(cue), group) for group in _LINKS for cue in cues(CUES, group)]
+    # A listed name stays whole, though it holds a linking word.
+    whole = (name for name, _ in _same_names() if not {"with", "versus", "vs", "and"}.isdisjoint(name))
+    return Phrasebook([*linking, *((name, "name") for name in whole)])
+
+
+@cache
+def _same_names() -> list[tuple[list[str], list[str]]]:
+    lines = [list(map(_spelt, line.split(" = "))) for line in sorted(cues(_SAME_NAMES, "diseases", "words"))]
+    return [(name, line[0]) for line in lines for name in line]
+
+
+@cache
+def _synonyms() -> tuple[Phrasebook[Sequence[str]], ...]:
+    """To be applied in turn: single words, then names as those words leave them, then compounds."""
+    words = Phrasebook[Sequence[str]]((name, usual) for name, usual in _same_names() if len(name) == len(usual) == 1)
+    names = Phrasebook[Sequence[str]](
+        (_replaced(name, words), _replaced(usual, words)) for name, usual in _same_names()
+    )
+    compounds = (_replaced(_spelt(name), words) for name in sorted(cues(_SAME_NAMES, "compounds")))
+    return words, names, Phrasebook((name, [" ".join(name)]) for name in compounds)
+
+
+def _replaced(words: Sequence[str], book: Phrasebook[Sequence[str]]) -> list[str]:
+    return [word for start, end, usual in book.segments(words) for word in (usual[0] if usual else words[start:end])]
+
+
+def _usual_words(words: list[str]) -> list[str]:
+    for book in _synonyms():
+        words = _replaced(words, book)
+    usual: list[str] = []
+    for word in words:
+        if usual and usual[-1].partition(" ")[0] in EXTENTS and (word[0].isdigit() or len(word) == 1):
+            usual[-1] += f" {word}"
+        elif word not in spelt_cues(CUES, "ignored"):
+            usual.append(word)
+    return usual
+
+
+def listed_words(group: str) -> list[list[str]]:
+    """Each cue of a group, as a part's words would have it."""
+    return [_usual_words(_spelt(cue)) for cue in sorted(cues(CUES, group))]
+
+
+@cache
+def listed_diseases() -> frozenset[str]:
+    """The words that by themselves are a listed disease."""
+    names = (line.partition(" = ")[0] for line in cues(_SAME_NAMES, "diseases", "compounds"))
+    spelt = [*(_usual_words(_spelt(name)) for name in names), *listed_words("diseases")]
+    return frozenset(words[0] for words in spelt if len(words) == 1)

@@ -1,0 +1,107 @@
+"""What each word of a diagnosis counts for when two diagnoses are compared."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise, permutations
+
+from rapidfuzz.distance import Prefix
+
+from convert.consultation.scoring.answer_parts import CUES, EXTENTS, listed_diseases, listed_words
+from convert.diagnoses.disease_names import is_kind, is_specific
+from convert.text.lexicon import cues
+from convert.text.spelling import spelt_cues
+
+_ADJECTIVE_ENDING = re.compile(r"(?:atic|ical|ial|eal|ous|al|ic|ia|ar|as|us|um|a|y|e)$")
+_PLACED = re.compile(r"(?:intra|extra|inter|retro|sub|peri|supra|infra)\w{3,}(?:al|ar|ic|ary|eous|ine)")
+# Two words that start with this many of the same letters may be of one root: "ameboma", "amebiasis".
+_SHARED_ROOT = 4
+
+
+@lru_cache(maxsize=50_000)
+def root(word: str) -> str:
+    """What a word shares with its adjective. A disease keeps its ending: a lipoma is no lipomatosis."""
+    return word if is_disease(word) or len(word) <= 4 or " " in word else _ADJECTIVE_ENDING.sub("", word)
+
+
+def roots(words: Iterable[str]) -> set[str]:
+    return set(map(root, words))
+
+
+def is_disease(word: str) -> bool:
+    return is_specific(word) or is_kind(word) or word in listed_diseases()
+
+
+def is_distinct_disease(word: str) -> bool:
+    """Whether the word is a diagnosis with no site or cause added, as "schwannoma" is and "carcinoma" is not."""
+    return is_disease(word) and not is_kind(word) and word not in _listed("families")
+
+
+def is_generic(word: str) -> bool:
+    return word in _listed("kinds")
+
+
+def is_qualifier(word: str) -> bool:
+    is_listed = word in spelt_cues("diagnoses/disease_words", "qualifiers") or word in _listed("qualifiers")
+    return is_listed or _is_extent(word)
+
+
+def is_designator(word: str) -> bool:
+    return len(word) == 1 or word[0].isdigit()
+
+
+def is_site(word: str) -> bool:
+    return root(word) in _site_roots() or bool(_PLACED.fullmatch(word))
+
+
+def telling(words: Sequence[str]) -> list[str]:
+    """Without the words that an answer may leave out."""
+    kept = {word for pair in pairwise(words) if pair in _essential_pairs() for word in pair}
+    return [word for word in words if word in kept or not (is_qualifier(word) or is_generic(word))]
+
+
+def are_opposed(key: Sequence[str], answer: Sequence[str]) -> bool:
+    """Whether one has a word that excludes a word of the other, and that the other doesn't have too."""
+    only_key, only_answer = roots(key) - roots(answer), roots(answer) - roots(key)
+    if any((first, second) in _contrasts() for first in only_key for second in only_answer):
+        return True
+    if any(any(map(counts, only_key)) and any(map(counts, only_answer)) for counts in (is_designator, _is_extent)):
+        return True
+    return not {_unprefixed(word) for word in set(key) - set(answer)}.isdisjoint(
+        map(_unprefixed, set(answer) - set(key))
+    )
+
+
+def may_be_related(first: str, second: str) -> bool:
+    is_inside = min(len(first), len(second)) > _SHARED_ROOT and (root(first) in second or root(second) in first)
+    start = Prefix.similarity(_unprefixed(first), _unprefixed(second))
+    return root(first) == root(second) or is_inside or start >= _SHARED_ROOT
+
+
+def _is_extent(word: str) -> bool:
+    return " " in word and word.partition(" ")[0] in EXTENTS
+
+
+def _unprefixed(word: str) -> str:
+    prefix = next((prefix for prefix in cues(CUES, "prefixes") if word.startswith(prefix)), "")
+    return word.removeprefix(prefix)
+
+
+@cache
+def _listed(group: str) -> frozenset[str]:
+    return frozenset(word for words in listed_words(group) for word in words)
+
+
+@cache
+def _essential_pairs() -> frozenset[tuple[str, ...]]:
+    return frozenset(pair for words in listed_words("essential") for pair in pairwise(words))
+
+
+@cache
+def _contrasts() -> frozenset[tuple[str, ...]]:
+    return frozenset(pair for words in listed_words("contrasts") for pair in permutations(roots(words), 2))
+
+
+@cache
+def _site_roots() -> frozenset[str]:
+    return frozenset(roots(spelt_cues("text/body", "sites", "positions")))
