@@ -118,7 +118,9 @@ def _lines(columns: list[str], rows: list[list[str]], specimen: str) -> list[str
 def _label(*names: str) -> str:
     """From the outermost to the test's own name, without one that the next repeats."""
     kept = [name.rstrip(":") for name in names if name]
-    return ", ".join(name for at, name in enumerate(kept) if name.lower() not in map(str.lower, kept[at + 1 :]))
+    *groups, test = [name for at, name in enumerate(kept) if name.lower() not in map(str.lower, kept[at + 1 :])] or [""]
+    is_specimen = groups and (_SPECIMEN.fullmatch(groups[-1]) or groups[-1].lower() in ("blood", "serum", "plasma"))
+    return ", ".join([*groups[:-1], f"{groups[-1]} {test}"] if is_specimen else [*groups, test])
 
 
 def _row_lines(test: str, columns: list[str], row: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ _STATED_ANSWER = re.compile(
     r"(?:^|(?<=\. ))[ *#]*(?:(?:so|therefore|thus),? )?(?:the )?(?:final |correct )?answer\b[ *]*(?:is\b:?|:)(.+)$",
     re.IGNORECASE | re.MULTILINE,
 )
+_CHOSEN_OPTION = re.compile(r"\(?[A-Z](?:[.):] [^\n]*|[.)]?)(?=\n\n)")
 
 
 def chat_turns(value: object) -> list[tuple[str, str]]:
@@ -45,7 +46,8 @@ def chat_case(column: str, turns: list[tuple[str, str]]) -> str:
 
 
 def chat_answer(value: object) -> str:
-    """The assistant's reply without its thinking or, where it states an answer after its reasons, that answer."""
+    """The assistant's reply without its thinking or, where it sets an answer apart from its reasons, that answer."""
     reply = "\n".join(text for role, text in chat_turns(value) if role == "assistant").rpartition("</think>")[2]
     stated = _STATED_ANSWER.findall(reply)
-    return (stated[-1].strip(" *.") if stated else "") or reply.strip()
+    chosen = _CHOSEN_OPTION.match(reply.strip())
+    return (stated[-1].strip(" *.") if stated else chosen and chosen[0]) or reply.strip()

@@ -45,7 +45,9 @@ def spelt_out(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def name_words(column: str) -> frozenset[str]:
-    return frozenset(re.findall("[a-z]+", spelt_out(column.rpartition(".")[2]).lower().replace("x-ray", "xray")))
+    # A single letter belongs to what follows it: "x-ray", "O/E".
+    name = re.sub(r"\b([a-z])[-/]", r"\1", spelt_out(column.rpartition(".")[2]).lower())
+    return frozenset(re.findall("[a-z]+", name))
 
 
 def has_word(column: str, *groups: str) -> bool:

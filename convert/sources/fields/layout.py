@@ -17,6 +17,7 @@ Fields = dict[str, tuple[str, ...]]
 _LISTS = ("vignette", "options", "metadata")
 # Longer columns are not carried as metadata: a whole article, say, may be under another licence.
 _LONGEST_METADATA = 300
+_LONGEST_REPLY = 100
 _ROW_INDEX = re.compile(r"#\d+|Unnamed: \d+|__index_level_\d+__")
 
 
@@ -117,9 +118,26 @@ def _recognise(columns: list[Column]) -> Fields:
             fields.setdefault(field, (by_name[names[0]],))
     if "options" not in fields and (options := option_columns(by_name)):
         fields["options"] = options
-    if replies := [one.name for one in columns if one.mostly(is_chat_reply)]:
-        fields.setdefault("answer", (replies[0],))
-    return fields
+    return _implied({name: one for one in columns if by_name.get(name := leaf(one.name)) == one.name}, fields) | fields
+
+
+def _implied(columns: Mapping[str, Column], fields: Fields) -> Fields:
+    """Fields that a column holds only because of what it is beside, or of its form."""
+    replies = [one for one in columns.values() if one.mostly(is_chat_reply)]
+    for asked, reply in (("instruction", "output"), ("prompt", "completion")):
+        # An output that is an essay is no answer to score by.
+        if asked in columns and reply in columns and columns[reply].length <= _LONGEST_REPLY:
+            replies.append(columns[reply])
+    implied: Fields = {"answer": (replies[0].name,)} if replies else {}
+    listed = columns.get("answers")
+    # Beside the right one, these are the answers to choose from.
+    if (
+        listed
+        and fields["answer"] != (listed.name,)
+        and listed.mostly(lambda cell: isinstance(cell, list) and cell[1:])
+    ):
+        implied["options"] = (listed.name,)
+    return implied
 
 
 def _vignette(contents: Contents, fields: Fields, own_data: bool) -> Fields:
@@ -133,7 +151,7 @@ def _vignette(contents: Contents, fields: Fields, own_data: bool) -> Fields:
 
 
 def _no_vignette(contents: Contents) -> str:
-    texts = [one for one in contents.values() if one.words]
+    texts = [one for one in contents.values() if one.words > 2]
     best = max(texts, key=lambda one: (one.opens_cases > 0.5, one.length), default=None)
     columns = f"The columns are {_listed(list(contents))}."
     if best is None:

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from string import ascii_uppercase
+from typing import TypeGuard
 
 from convert.case import Option
 from convert.sources.files.rows import RowError, cell_text, plain_name
@@ -29,6 +30,8 @@ def read_options(cells: Sequence[object]) -> tuple[Option, ...]:
     value = cells[0] if len(cells) == 1 else cells
     if isinstance(value, str):
         value = _parse_cell(value.strip())
+    if _is_marks(value):
+        return _lettered(list(value))
     if isinstance(value, Mapping):
         return _from_mapping(value)
     if isinstance(value, list | tuple):
@@ -40,7 +43,7 @@ def read_options(cells: Sequence[object]) -> tuple[Option, ...]:
 
 def marks_its_answer(value: object) -> bool:
     """Whether these are options that say which is right: [{"text": "Asthma", "is_correct": true}, ...]."""
-    return any(
+    return not isinstance(value, Mapping) and any(
         _pick(item, _MARK_NAMES) is not None and _pick(item, _TEXT_NAMES) is not None for item in _records(value)
     )
 
@@ -53,7 +56,15 @@ def marked_correct(value: object) -> str:
 def _records(value: object) -> list[Mapping[object, object]]:
     if isinstance(value, str) and value.lstrip("[ \n").startswith("{"):
         value = _parse_literal(value.strip())
+    if _is_marks(value):
+        return [{"text": text, "correct": mark} for text, mark in value.items()]
     return [item for item in value if isinstance(item, Mapping)] if isinstance(value, list) else []
+
+
+def _is_marks(value: object) -> TypeGuard[Mapping[object, bool]]:
+    """{"Asthma": true, "Croup": false}, and not {"A": true, "B": false}, whose options are true and false."""
+    is_marked = isinstance(value, Mapping) and all(isinstance(mark, bool) for mark in value.values())
+    return is_marked and isinstance(value, Mapping) and any(len(str(text)) > 1 for text in value)
 
 
 def with_letters(options: tuple[Option, ...]) -> tuple[Option, ...]:

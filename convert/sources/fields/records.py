@@ -4,16 +4,29 @@ import re
 from collections.abc import Iterator, Mapping
 
 from convert.sources.fields.chats import chat_case, chat_turns
-from convert.sources.fields.columns import leaf, names_part, spelt_out, usual_names
+from convert.sources.fields.columns import has_word, leaf, names_part, spelt_out, usual_names
 from convert.sources.files.rows import RowError, cell_text, plain_name
+from convert.text.demographics import article_for, describe_person, find_demographics
 
 _DEEPEST = 12
+_PERSON = re.compile(
+    r"(?P<age>\d{1,3})(?:[ -](?P<unit>year|month|week|day)s?(?:[ -]old)?)?,?"
+    r"(?: (?P<sex>m|f|(?:fe)?male|(?:wo)?man|boy|girl))?",
+    re.IGNORECASE,
+)
+_SEXES = {"m": "male", "f": "female"}
+# What a form has in a field that was not filled in. "None" and "unknown" are findings.
+_NOT_FILLED_IN = re.compile(
+    r"(?:n/a|(?:information )?not (?:provided|specified|mentioned|applicable))\.?", re.IGNORECASE
+)
 
 
 def case_text(columns: Mapping[str, object]) -> str:
     """One column of text is returned as it is."""
     if len(columns) != 1:
-        return "\n\n".join(block for column, value in columns.items() for block in _section(_title(column), value, 1))
+        person, parts = _person(columns)
+        sections = (block for column, value in parts.items() for block in _section(_title(column), value, 1))
+        return "\n\n".join([*person, *sections])
     ((column, value),) = columns.items()
     if turns := chat_turns(value):
         return chat_case(column, turns)
@@ -23,7 +36,20 @@ def case_text(columns: Mapping[str, object]) -> str:
         return "\n\n".join(_section("", value, 1))
     if isinstance(value, str) or not cell_text(value):
         return cell_text(value)
-    raise RowError("not_text", f"{column!r} is {str(value)[:60]}, not text. Correct the row.")
+    remedy = "Correct the row or, if the column is the wrong one, name the right one with --map."
+    raise RowError("not_text", f"{column!r} is {str(value)[:60]}, not text. {remedy}")
+
+
+def _person(record: Mapping[str, object]) -> tuple[list[str], dict[str, object]]:
+    """The sentence that fields such as age and sex make, if they can be read whole, and the other fields."""
+    own = {key: _scalar(one) for key, one in record.items() if leaf(str(key)) in usual_names("person")}
+    words = " ".join(own.values())
+    found = _PERSON.fullmatch(words.strip()) or _PERSON.fullmatch(" ".join(reversed(own.values())).strip())
+    if not found:
+        return [], dict(record)
+    age, sex = f"{found['age']}-{(found['unit'] or 'year').lower()}-old", found["sex"] or "patient"
+    who = describe_person(find_demographics(f"A {age} {_SEXES.get(sex.lower(), sex.lower())}"))
+    return [f"The patient is {article_for(who)} {who}."], {key: one for key, one in record.items() if key not in own}
 
 
 def _title(column: str) -> str:
@@ -38,12 +64,17 @@ def _label(name: object, *, is_outermost: bool = False) -> str:
     words = spelt_out(str(name)).rstrip(":")
     if plain_name(words) in usual_names("no heading") and not (is_outermost and words.lower().endswith("s")):
         return ""
+    if re.fullmatch("[b-df-hj-np-tv-xz]{2,4}", words):
+        return words.upper()
     return words.capitalize() if words.islower() else words
 
 
 def _section(name: object, value: object, level: int) -> list[str]:
     """The blocks of one part: a heading, then its text, its items, or the parts inside it."""
     title = _label(name, is_outermost=level == 1)
+    person: list[str] = []
+    if isinstance(value, dict) and level == 1 and (not title or has_word(title, "person")):
+        person, value = _person(value)
     if (
         isinstance(value, dict)
         and level < 3
@@ -56,12 +87,12 @@ def _section(name: object, value: object, level: int) -> list[str]:
         blocks += [block for key, one in value.items() if key not in plain for block in _section(key, one, inner)]
     elif isinstance(value, dict | list):
         blocks = ["\n".join(_items(value, 0))]
-    elif title and plain_name(title) in ("age", "sex", "gender"):
+    elif plain_name(title) in ("age", "sex", "gender"):
         return [f"{title}: {_scalar(value)}"] if _scalar(value) else []
     else:
         blocks = [_scalar(value)]
     blocks = list(filter(None, blocks))
-    return [f"{'#' * level} {title}", *blocks] if title and blocks else blocks
+    return [*person, *([f"{'#' * level} {title}"] if title and blocks else []), *blocks]
 
 
 def _items(value: object, depth: int) -> Iterator[str]:
@@ -108,4 +139,4 @@ def _one_thing(record: Mapping[object, object]) -> str:
 def _scalar(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "" if isinstance(value, bytes) else cell_text(value)
+    return "" if isinstance(value, bytes) or _NOT_FILLED_IN.fullmatch(cell_text(value)) else cell_text(value)

@@ -10,6 +10,7 @@ from convert.sources.fields.contents import Column
 # Fewer words than this may be a tag, such as a topic or the name of an exam.
 _PROSE_WORDS = 5
 _SHORTEST_VIGNETTE = 20
+_MOST_NAMED = 8
 
 
 def unnamed_vignette(free: Sequence[Column], question: Column | None) -> Column | None:
@@ -18,6 +19,9 @@ def unnamed_vignette(free: Sequence[Column], question: Column | None) -> Column 
     others = sorted((one for one in free if leaf(one.name) in order), key=lambda one: order.index(leaf(one.name)))
     shortest = max(_SHORTEST_VIGNETTE, question.length if question else 0)
     chosen = max((one for one in others if one.length > shortest), key=lambda one: one.length, default=None)
+    is_remark = chosen and leaf(chosen.name) in ("note", "description") and chosen.mentions_patients < 0.25
+    if is_remark and question and question.opens_cases > 0.5:
+        chosen = None
     rival = chosen or question
     reports = [one for one in free if leaf(one.name) in usual_names("vignette or report")]
     chats = [one for one in free if one.mostly(chat_turns) and not has_word(one.name, "commentary")]
@@ -33,6 +37,8 @@ def unnamed_vignette(free: Sequence[Column], question: Column | None) -> Column 
 def with_parts(main: Column | None, free: Sequence[Column]) -> list[Column]:
     """The vignette's column together with those that hold other parts of the case, such as the examination."""
     parts = [one for one in free if one is not main and names_part(one.name)]
+    # A word or two under "Pathology" is the diagnosis.
+    parts = [one for one in parts if leaf(one.name) != "pathology" or one.words >= _PROSE_WORDS]
     if main is None or names_part(main.name):
         if not any("subjective" in name_words(one.name) for one in parts):
             parts = [one for one in parts if "objective" not in name_words(one.name)]
@@ -60,7 +66,7 @@ def passed_over(vignette: Sequence[Column], rest: Sequence[Column]) -> str:
             )
     is_in_parts = len(vignette) > 1 or names_part(names[0])
     parts = [one for one in prose if is_in_parts or (names_part(one.name) and "objective" not in name_words(one.name))]
-    if more := [one.name for one in parts if all(map(one.adds_to, vignette))]:
+    if more := [one.name for one in parts if all(map(one.adds_to, vignette))][:_MOST_NAMED]:
         listed = ", ".join(map(repr, more))
         return f"The text of {listed} is not read. If it is part of the case, pass {map_hint([*names, *more])}. {keep}"
     return ""

@@ -145,7 +145,7 @@ def table(*rows, caption="Test results", foot=""):
     )
 
 
-SPECIMENS = ["Serum, Sodium: 128", "Serum, Urea: 9", "Urine, Sodium: 64"]
+SPECIMENS = ["Serum Sodium: 128", "Serum Urea: 9", "Urine Sodium: 64"]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ SPECIMENS = ["Serum, Sodium: 128", "Serum, Urea: 9", "Urine, Sodium: 64"]
             ["Day 1, CRP: 88", "Day 9, CRP: 6"],
         ),
         (table("Day|CRP|Urea", "1|88|9"), ["CRP (Day 1): 88", "Urea (Day 1): 9"]),
-        (table("Test|Value", "Glucose|2.1", caption="Synovial fluid analysis"), ["Synovial fluid, Glucose: 2.1"]),
+        (table("Test|Value", "Glucose|2.1", caption="Synovial fluid analysis"), ["Synovial fluid Glucose: 2.1"]),
         (table("Test|Value", "ANA|+", "RF|−"), ["ANA: +", "RF: negative"]),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",

@@ -79,10 +79,54 @@ def test_a_nested_record_keeps_every_value_under_its_names(file_of):
         case = read(path, columns=columns)[0]
         assert case.answer == "Gout"
         assert case.vignette.split("\n\n") == [
-            *("# Demographics", "44-year-old woman", "# Symptoms", "- Main: Knee pain\n- More:\n  - Chills"),
+            *("The patient is a 44-year-old woman.", "# Symptoms", "- Main: Knee pain\n- More:\n  - Chills"),
             *("# Test Results", "## Blood", "- Urate: 9.1 mg/dL\n- Culture Positive: no"),
             *("## Imaging", "- Knee X-ray: No fracture"),
         ]
+
+
+@pytest.mark.parametrize(
+    ("person", "sentence"),
+    [
+        ({"Age": 81, "Sex": "F"}, "The patient is an 81-year-old woman."),
+        ({"gender": "Male", "age": "7 months"}, "The patient is a 7-month-old boy."),
+        ({"demographics": {"age": 30, "sex": "m"}}, "The patient is a 30-year-old man."),
+        ({"Age": "50s", "Sex": "F"}, "Age: 50s\n\nSex: F"),
+    ],
+)
+def test_age_and_sex_open_the_case_and_a_field_that_is_not_filled_in_is_no_finding(file_of, person, sentence):
+    (case,) = read(file_of({**person, "O/E": EXAMINATION, "Imaging": "N/A", "Allergies": "None"}))
+    assert case.vignette == f"{sentence}\n\n# O/E\n\n{EXAMINATION}\n\n# Allergies\n\nNone"
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"question": HISTORY, "options": {"Lupus": False, "Gout": True}},
+        {"question": HISTORY, "answers": ["Lupus", "Gout"], "correct": "B"},
+        {"instruction": "Choose one.", "input": f"{HISTORY} Why?\nA. Lupus\nB. Gout", "output": "B"},
+        {
+            "messages": [
+                {"role": "user", "content": f"{HISTORY} Why?\nA. Lupus\nB. Gout"},
+                {"role": "assistant", "content": "B. Gout\n\nOne hot joint points to it."},
+            ]
+        },
+    ],
+)
+def test_further_ways_to_give_options_and_their_key(file_of, record):
+    (case,) = read(file_of(record))
+    assert ([option.text for option in case.options], case.answer_key) == (["Lupus", "Gout"], "B")
+
+
+def test_a_label_named_pathology_is_no_part_of_the_case(file_of):
+    (case,) = read(file_of({**PARTS, "Pathology": "Acute gout"}))
+    assert case.vignette == JOINED
+
+
+def test_a_stem_is_not_passed_over_for_longer_text_without_its_patient(file_of):
+    stem = f"{HISTORY} What is the diagnosis?"
+    (case,) = read(file_of({"question": stem, "note": "Gout is the commonest crystal arthritis. " * 4}))
+    assert case.vignette == stem
 
 
 def test_findings_beside_a_vignette_join_it(file_of):
