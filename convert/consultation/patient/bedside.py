@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from convert.case import TEST_SECTIONS
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded
 from convert.consultation.patient.topics import Topic
+
+_BEDSIDE_TESTS = frozenset({"hearing", "vision", "reflex", "balance", "memory", "pupil", "knee", "shoulder", "wrist"})
 
 
 def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
@@ -26,11 +29,14 @@ def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         if topic.is_order and sites and not found:
             found = [entry for entry in seen if entry.has(regions)]
     found = found or (best_worded(seen, topic.words) if not sites else [])
-    return found or _normal(seen, topic)
+    nearby = words.with_related(topic.concepts) - topic.concepts if not sites else frozenset()
+    return found or [entry for entry in seen if nearby & entry.implied] or _normal(seen, topic)
 
 
 def _is_examination(entry: Entry) -> bool:
     """Such a fact can be filed with the history or the tests: "Examination at the time showed a rash"."""
+    if entry.fact.section in TEST_SECTIONS and not entry.procedure and entry.names("tests") <= {"test"}:
+        return bool(entry.implied & _BEDSIDE_TESTS)
     return (
         "examination" in entry.named
         and entry.fact.section != "chief_complaint"

@@ -46,12 +46,14 @@ _RESULT_VERB = re.compile(
 )
 _NORMAL = re.compile(
     r"\b(?:normal|unremarkable|benign|insignificant|non-?contributory|none|non-?focal|reference range)\b"
-    r"|\bno (?:\w+ ){0,2}(?:abnormalit|findings)"
+    r"|\bno (?:\w+ ){0,2}(?:abnormalit|findings)|\b(?:are|were) clear\b"
 )
 _OTHERS = re.compile(
     r"\b(?:members of|family members?|classmates?|co-?workers?|no one|nobody|others|other \w+ (?:at|in))\b"
 )
 _ILL = re.compile(r"\b(?:ill|sick|unwell|symptoms|illness|cold)\b")
+_DOSE = re.compile(r"\d ?(?:mg|mcg)\b(?!/d?l)|\b(?:started on|began taking|is taking|topical)\b")
+_OF_ILLNESS = re.compile(r"\b(?:[Hh]is|[Hh]er|[Tt]he|[Tt]hese) (?:symptoms|pain|rash|episodes)\b|\bto presentation\b")
 _REFERS_BACK = re.compile(r"(?:the|this|these|it|they|its|his|her)\b")
 
 
@@ -94,7 +96,7 @@ class Entry:
 
     @property
     def is_of_illness(self) -> bool:
-        return self.fact.section in ILLNESS_SECTIONS
+        return _is_of_illness(self.fact)
 
     @property
     def is_history(self) -> bool:
@@ -143,9 +145,17 @@ def entries_of(facts: Iterable[Fact]) -> list[Entry]:
     return entries
 
 
+def _is_of_illness(fact: Fact) -> bool:
+    """Its section can mislead: "Her symptoms began a month prior to presentation" reads like past history."""
+    is_elsewhere = fact.section in {*TEST_SECTIONS, *BEDSIDE_SECTIONS, "family_history"}
+    return fact.section in ILLNESS_SECTIONS or (not is_elsewhere and bool(_OF_ILLNESS.search(fact.text)))
+
+
 def _stated(fact: Fact, text: str) -> frozenset[str]:
     named = vocabulary().with_parts(vocabulary().concepts_in(text))
-    if fact.section in ILLNESS_SECTIONS:
+    if _DOSE.search(text) and fact.section not in TEST_SECTIONS:
+        named |= {"medication"}
+    if _is_of_illness(fact):
         named |= {aspect for aspect, pattern in _ASPECTS.items() if pattern.search(text)}
     if "redness" in named and not vocabulary().with_broader(named) & {
         "eye",

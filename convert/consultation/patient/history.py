@@ -53,9 +53,11 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     found = [entry for entry in known if related != terms and entry.has(related)]
     if not found and sites and terms - sites:
         # "There was no trauma" holds for every site, but "her pain is severe" is of the pain that she has named.
-        anywhere = [entry for entry in known if entry.has(terms - sites)]
-        found = [entry for entry in anywhere if not entry.named & words.sites]
+        anywhere = [entry for entry in known if entry.has(map(words.with_related, terms - sites))]
+        found = [entry for entry in anywhere if not entry.names("sites")]
         found = found if found == anywhere else [entry for entry in found if entry.fact.assertion == "absent"]
+        # A fall or a blow is told of once, wherever it hurt.
+        found = found or (anywhere if "injury" in words.with_broader(topic.concepts) else [])
         # Pain in the leg may be in the calf.
         wider = words.next_broader(frozenset().union(*sites)) - {"joint", "nerves", "musculoskeletal", "trunk"}
         found = found or [entry for entry in anywhere if entry.named & wider and entry.names("sites") <= wider]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from convert.consultation.patient.concepts import readable, vocabulary
+from convert.consultation.patient.entries import SPECIMENS
 from convert.consultation.patient.topics import WHOLE_SECTIONS, Topic, cue, refers_back, topics_of
 
 Act = Literal["inquiry", "advice", "demand", "other_topic", "conclusion"]
@@ -104,7 +105,8 @@ def _advice(orders: list[str], ordered: list[Topic], tests: list[Topic]) -> Inte
     if tests:
         return Intent("advice", tuple(tests), True)
     # "Let's talk about your sleep" is worded as an order, but asks.
-    if any(cue("inviting").search(sentence) for sentence in orders):
+    is_question = any(sentence.endswith("?") for sentence in orders) and not any(map(_is_care, ordered))
+    if (is_question and ordered) or any(cue("inviting").search(sentence) for sentence in orders):
         return Intent("inquiry", tuple(ordered), bool(ordered))
     return Intent("advice", (), any(map(_is_care, ordered)) or any(map(cue("care").search, orders)))
 
@@ -112,10 +114,14 @@ def _advice(orders: list[str], ordered: list[Topic], tests: list[Topic]) -> Inte
 def _bare_words(sentences: list[str]) -> Intent:
     """Neither question nor order, as typed in haste: "family history", "CBC"."""
     topics = _topics(sentences)
-    if any(map(_is_test, topics)) and not any(topic.is_only("history") and not _is_test(topic) for topic in topics):
+    is_history = any(topic.is_only("history") and not _is_test(topic) for topic in topics)
+    if any(map(_is_test, topics)) and not is_history:
         return Intent("advice", tuple(replace(topic, is_order=True) for topic in topics), True)
     is_terse = sum(len(sentence.split()) for sentence in sentences) <= 5
     topics = [topic for topic in topics if topic.terms or topic.given or topic.of_result or is_terse]
+    # "Fecal calprotectin" is a test that the vocabulary lacks, and no question about the bowels.
+    if is_terse and any(topic.words and topic.terms and topic.concepts & SPECIMENS for topic in topics):
+        return Intent("advice", tuple(replace(topic, is_order=True) for topic in topics), True)
     return Intent("inquiry", tuple(topics), bool(topics))
 
 

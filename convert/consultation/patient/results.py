@@ -28,7 +28,11 @@ def _is_result(entry: Entry) -> bool:
     if entry.fact.section in TEST_SECTIONS:
         return True
     # "He has a sugar craving" and "she takes iron" name a test only by chance.
-    is_measured = entry.is_normal or bool(entry.stems & {"level", "test", "result", "show", "reveal", "posit", "negat"})
+    is_measured = (
+        entry.is_normal
+        or entry.fact.section == "physical_exam"
+        or bool(entry.stems & {"level", "test", "result", "show", "reveal", "posit", "negat"})
+    )
     is_measured = is_measured or (entry.fact.section != "medications" and any(map(str.isdigit, entry.words)))
     names_test = bool(entry.names("tests") - {"examination", "test"}) or "test" in entry.words
     return entry.fact.section not in ("family_history", "chief_complaint") and (

@@ -9,7 +9,7 @@ from convert.consultation.patient.bedside import examined
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import Entry, entries_of
 from convert.consultation.patient.results import results
-from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic
+from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
 
 # A broad question, such as "Any pain?", gets this many facts, unless it asks for a test or a whole section.
 _MOST_FACTS = 4
@@ -50,31 +50,40 @@ class Chart:
             is_of_subject = topic.refers_back and not topic.terms and not topic.words
             return examined(entries, replace(topic, terms=subject) if is_of_subject else topic)
         if topic.terms_of("tests"):
-            # "A hearing test" and "the Romberg test" are done at the bedside.
-            is_open = not topic.methods and bool(topic.words or topic.concepts - {"test", "laboratory", "blood work"})
-            is_bedside = is_open and not topic.concepts & {"laboratory", "blood work"}
-            found = results(entries, topic)
-            # So is a slit-lamp examination, which a record may report only by what it showed.
-            seen = vocabulary().with_related(topic.concepts) & vocabulary().sites if topic.methods else frozenset()
-            if seen - topic.concepts:
-                return [
-                    *found,
-                    *examined(entries, Topic(frozenset({vocabulary().with_related(topic.concepts) - {"examination"}}))),
-                ]
-            return found or (examined(entries, topic) if is_bedside else [])
-        if topic.is_order or (topic.names_test and not topic.terms_of("aspects") and not topic.of_past):
-            found = examined(entries, topic) or ([] if topic.names_test else results(entries, topic))
-            if found or topic.is_order:
-                return found
+            return self._tested(topic)
+        if topic.is_order:
+            return examined(entries, topic) or ([] if topic.names_test else results(entries, topic))
+        is_vital_sign = topic.names_test and not topic.terms_of("aspects") and not topic.of_past
+        if is_vital_sign and (found := examined(entries, topic)):
+            return found
+        if topic.of_result and (found := results(entries, topic)):
+            return found
         about = topic.given or (subject if topic.refers_back else frozenset())
         found = self._told_by_patient(topic, about, told)
         if not found and about != topic.given and topic.is_only("aspects"):
             # "It" may be the illness itself, whatever was talked of last.
             found = self._told_by_patient(topic, frozenset(), told)
-        may_name_test = topic.of_result or not (topic.terms or topic.given or topic.is_personal)
-        if may_name_test and (topic.of_result or not found):
-            found = results(entries, topic) or found
-        return found
+        if found or topic.is_personal or topic.of_past or topic.terms_of("aspects", "history"):
+            return found
+        # Asked of the record: "Is the abdomen soft?", "Murphy's sign?", "Ceruloplasmin?".
+        is_sign = bool(topic.terms) and topic.is_only("sites", "findings") and bool(topic.terms_of("sites"))
+        if is_sign and not cue("trouble").search(topic.text):
+            return examined(entries, topic)
+        return [] if topic.terms or topic.given else results(entries, topic)
+
+    def _tested(self, topic: Topic) -> list[Entry]:
+        words = vocabulary()
+        found = results(self._entries, topic)
+        if not topic.methods:
+            # "The Romberg test" and "test the reflexes" are done at the bedside.
+            is_bedside = (
+                topic.concepts.isdisjoint({"laboratory", "blood work"}) and len(topic.terms) + len(topic.words) > 1
+            )
+            return found or (examined(self._entries, topic) if is_bedside else [])
+        # So is a slit-lamp examination, which a record may report only by what it showed.
+        related = words.with_related(words.of_kind("tests", topic.concepts))
+        seen = words.of_kind("sites", related) | words.of_kind("symptoms", related)
+        return [*found, *(examined(self._entries, Topic(frozenset({seen}))) if seen else ())]
 
     def _told_by_patient(self, topic: Topic, about: frozenset[Term], told: Set[int]) -> list[Entry]:
         entries = self._entries

@@ -51,6 +51,11 @@ _REWORDED = [
             r"\b(?:has|have|did|does) (?:your|his|her) \w+ (?:ever )?(?:notic|mention|told|sa[yi])\w*",
             "",
         ),
+        (
+            r"\b(?:this|that|it)(?: ever)? (?:happen|occur)\w* (?:to \w+ )?(?:before|previously|in the past)\b",
+            "similar episodes",
+        ),
+        (r"\b(?:your|his|her) (?:wife|husband|partner|mother|father|family) (?:say|said|notic|mention)\w*", ""),
         (r"\b(?:friends? (?:and|or) family|family (?:and|or) friends?)\b", "friends"),
         (r"\bpersonal (?:or|and) family history of ([^,;?]{1,80})", r"history of \1; family history of \1"),
         (r"\b(?:with (?:and|or) without|with|without) (?:\w+ )?(?:contrast|gadolinium)\b", ""),
