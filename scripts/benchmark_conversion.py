@@ -124,9 +124,23 @@ def _commands(original: Path, rows: int, work: Path) -> dict[str, Cost]:
         "`diff`": convert("diff", other, out),
         "`export --format mediq`": convert("export", out, "--format", "mediq", "--out", f"{out}-mediq.jsonl"),
     }
+    costs |= _curating(out, work / f"{rows}-curated")
     if (out / "manifest.json").read_bytes() != (other / "manifest.json").read_bytes():
         sys.exit(f"One worker and two gave different rows for {source.name}.")
     return costs
+
+
+def _curating(converted: Path, work: Path) -> dict[str, Cost]:
+    """Parts the cases in two and merges them again; then draws half of those that are not in the first part."""
+    women, rest = work / "women", work / "rest"
+    convert("select", converted, "--where", "patient.sex=female", "--out", women)
+    convert("select", converted, "--where", "patient.sex!=female", "--out", rest)
+    count = json.loads((rest / "manifest.json").read_bytes())["counts"]["kept"] // 2
+    options = ("--against", women, "--drop", "near_duplicate", "--count", count, "--stratify", "question_type")
+    return {
+        "`merge`": convert("merge", women, rest, "--out", work / "merged"),
+        "`select --against --count`": convert("select", work / "merged", *options, "--out", work / "selected"),
+    }
 
 
 def estimates(samples: list[str], work: Path, repeats: int) -> Iterator[str]:

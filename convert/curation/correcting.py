@@ -55,9 +55,8 @@ class Corrector:
         if has_new_answer:
             case = self._tagged_again(case, stored)
         if case.facts_digest != stored.facts_digest:
-            case = measure_quality(
-                case if case.review and case.review.departures else case.unflagged("unverified_fact")
-            )
+            departs = case.review and case.review.departures
+            case = measure_quality(case if departs else case.unflagged("unverified_fact"))
         if has_new_answer or (case.facts, case.initial_presentation) != (stored.facts, stored.initial_presentation):
             flagged = flag_case(case.unflagged("answer_in_facts", "ambiguous_values", "question_needs_context"))
             return require_askable_facts(flagged)

@@ -38,7 +38,9 @@ def require_publishable_licenses(folder: Path, manifest: Manifest) -> None:
     remedies = []
     if allowed:
         flags = " ".join(f"--allow-license {name}" for name in allowed)
-        remedies.append(f"To publish the other cases, convert again with {flags}")
+        conditions = " ".join(f"--where 'license!={name}'" for name in blocked)
+        selecting = f"To publish the other cases, run `convert select {folder} {conditions} --out DIR`"
+        remedies.append(selecting if manifest.parents else f"{selecting}, or convert again with {flags}")
     if not all(terms.known for terms in blocked.values()):
         remedies.append(
             "If you know the licence of cases that state none, or the cases are yours, convert again with "

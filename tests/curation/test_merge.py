@@ -16,6 +16,7 @@ from convert import (
     diff_datasets,
     export_dataset,
     merge_datasets,
+    publish_dataset,
     run_consultations,
     select_cases,
 )
@@ -71,6 +72,20 @@ def test_other_commands_take_the_folder(parents, merged, tmp_path):
     assert len(load_dataset(str(merged), "structured", split="test", cache_dir=tmp_path / "cache")) == 4
     played = run_consultations(merged, doctor=lambda visit: Answer("Gout"), out=tmp_path / "played")
     assert {scores.consultations for scores in played.scores.values()} == {4}
+
+
+def test_it_is_published_and_a_release_is_merged_in_turn(merged, hub, load_from_hub, tmp_path):
+    publish_dataset(merged, "lab/cases", version="1.0.0")
+    loaded = load_from_hub("lab/cases", "interactive", split="test", revision="v1.0.0")
+    assert list(loaded) == list(read_rows(merged, "interactive", "test"))
+
+    ward = folder(tmp_path / "ward", [case(0)], to=BOTH, license=None)
+    more = merge_datasets(["lab/cases@v1.0.0", ward], out=tmp_path / "more")
+    assert rebuilding_commands(more.manifest)[-1] == "convert merge lab/cases@v1.0.0 out/ward --out out/benchmark"
+    with pytest.raises(CheckFailedError, match=r"convert select .* --where 'license!=unknown'"):
+        publish_dataset(more.out, "lab/cases", version="1.1.0")
+    licensed = select_cases(more.out, where="license!=unknown", out=tmp_path / "licensed")
+    assert publish_dataset(licensed.out, "lab/cases", version="1.0.0").status == "unchanged"
 
 
 def test_the_recorded_commands_rebuild_the_rows(tmp_path, monkeypatch):
