@@ -10,6 +10,8 @@ from convert.text.lexicon import any_of, cues
 _RELATIVES = ("female relatives", "male relatives", "kin")
 _FAMILY = re.compile(r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family|family members?\b")
 _MOTHERS_OWN = re.compile(r"her pregnancy|prenatal|\bherself\b")
+# In a child's case, "their son" is the patient, and "their other son" is not.
+_OWN_CHILD = re.compile(r"\b(?:their|her|his) (?:son|daughter)\b")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -52,6 +54,7 @@ def is_about_relative(statement: str) -> bool:
     return _others(statement)[0]
 
 
-def subject_of(statement: str) -> Subject:
+def subject_of(statement: str, *, is_child: bool = False) -> Subject:
     """A statement such as "no personal or family history" is about the patient too."""
-    return "other" if any(_others(statement)) and "personal" not in statement else "patient"
+    text = _OWN_CHILD.sub("the patient", statement.lower()) if is_child else statement
+    return "other" if any(_others(text)) and "personal" not in statement else "patient"

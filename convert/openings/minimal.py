@@ -1,46 +1,191 @@
-"""Writes the minimal opening: the patient's age and sex, and the complaint or the reason for the visit."""
+"""Writes the minimal opening: the patient's age and sex, and the complaint or the reason for the visit.
+
+Where the complaint can't safely follow "presents with", the opening quotes the source's own sentences.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cached_property
 
-from convert.case import Demographics, Fact, Section, Sentence
+from convert.case import Case, Demographics
+from convert.grammar.clauses import parse_clause, without_adverbs
+from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.rendering import render, with_article
-from convert.grammar.tokens import Tokens
-from convert.openings.complaints import from_introduction, from_later_sentence, from_note, plain_words
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.openings.complaints import (
+    LONGEST,
+    THE_PATIENT,
+    from_note,
+    from_reason,
+    from_statement,
+    gives_age,
+    in_one_tense,
+    is_routine,
+    is_symptom,
+    is_vague,
+    plain_words,
+    presents_with,
+    visits_in,
+)
+from convert.openings.lines import HISTORY, Line, first_lines
+from convert.openings.pronouns import names_everyone, naming_escort
+from convert.openings.trimming import first_thought
+from convert.openings.trouble import tells_trouble
 from convert.splitting.introduction import find_introduction
-from convert.splitting.record import stated_tokens
-from convert.text.demographics import describe_person, is_child
+from convert.splitting.visits import Arrival
+from convert.text.demographics import describe_person, find_demographics, is_child
 
-_SENTENCES_SEARCHED = 12
+# What is told further from a visit than this answers the doctor's questions, and is not why the patient came.
+_NEXT_SENTENCES = 2
+_BIRTH = ("born", "delivered", "delivers", "birth")
 
 
-def openings(text: str, sentences: Sequence[Sentence], facts: Sequence[Fact], patient: Demographics) -> Iterator[str]:
+def openings(case: Case) -> Iterator[str]:
     """Every opening that states a complaint, the best first. The caller takes the first that leaks nothing."""
-    person = _plain_person(patient)
-    reports: list[Tokens] = []
-    last_resorts: list[Tokens] = []
-    for sentence in islice(sentences, _SENTENCES_SEARCHED):
-        tokens = stated_tokens(text, sentence)
-        if introduction := find_introduction(tokens, patient):
-            person = introduction.age_and_sex or person
-            predicates, others = from_introduction(introduction)
-            last_resorts = last_resorts or others
+    lines = first_lines(case)
+    for sentences in _Story(lines, case.patient).wordings() if lines else ():
+        if names_everyone([token for sentence in sentences for token in sentence], case.patient):
+            yield " ".join(_worded(sentence, case.patient) for sentence in sentences)
+
+
+class _Story:
+    """The first sentences of a record, and the ways in which an opening can tell them."""
+
+    def __init__(self, lines: Sequence[Line], patient: Demographics) -> None:
+        self.patient = patient
+        self.lines = lines
+        # Other sentences may set the scene before the one that gives the age.
+        self.start = next((at for at, line in enumerate(lines[:3]) if self._introduces(line.tokens)), 0)
+        self.first = lines[self.start].tokens
+        self.introduction = find_introduction(self.first, patient)
+        named = self.introduction.age_and_sex if self.introduction else []
+        self.person = named if named and not any("(" in token.text for token in named) else _plain_person(patient)
+        self.visit = self.introduction.visit if self.introduction else next(visits_in(self.first), None)
+        self.who = plain_words(bare_opening(patient).removesuffix("."))
+
+    def _introduces(self, tokens: Tokens) -> bool:
+        return gives_age(tokens) and find_demographics(render(tokens)).age == self.patient.age
+
+    def wordings(self) -> Iterator[list[Tokens]]:
+        """Each is one sentence or two."""
+        for line in self.lines:
+            yield from self._presenting(from_note(line.note))
+        yield from self._from_first()
+        for at in range(self.start + 1, len(self.lines)):
+            yield from self._from_later(at)
+        yield from self._presenting(self._symptoms)
+        later = self.lines[self.start + 1 :]
+        if self.visit:
+            # Whatever is told next is why the patient came, though it names no symptom.
+            yield from self._quoting([line for line in later[:_NEXT_SENTENCES] if line.tells_news])
+        if self._tells_event:
+            yield [self._own_first]
+        yield from self._quoting([line for line in later if line.tells_sign])
+        if says(self._own_first, *_BIRTH):
+            yield from self._quoting([line for line in later if line.tells_finding])
+
+    @cached_property
+    def _symptoms(self) -> list[Tokens]:
+        """Of "A man with a cough comes in"."""
+        background = self.introduction.background if self.introduction else []
+        if not self.introduction and not has(self.first, "finite"):
+            background = self.first[index_of(self.first, "preposition") :]
+        return presents_with(background[1:]) if says(background[:1], "with") and is_symptom(background[1:]) else []
+
+    @cached_property
+    def _own_first(self) -> Tokens:
+        """The sentence that introduces the patient, without the background. Nothing if it is only history."""
+        clause = self.introduction.clause if self.introduction else parse_clause(self.first)
+        if not self.lines[self.start].facts:
+            return []
+        if clause is None:
+            # The tagger may have missed the verb.
+            is_told = says(self.first[:1], "a", "an") and self._introduces(self.first) and not self._symptoms
+            is_told &= tells_trouble(self.first) or cued(self.first, "arriving")
+            return self.first if is_told and len(self.first) <= LONGEST else []
+        # The adverb of "who can't walk independently visits" is not the visit's.
+        verb = without_adverbs(clause.verb) if has(clause.subject, "finite") else clause.verb
+        predicate = first_thought(verb + clause.rest, len(verb))
+        is_history = says(predicate[:5], "history", "healthy", "well", "diagnosed") and not says(predicate, "recurrent")
+        is_history |= clause.is_copular and says(clause.rest[:1], "a", "an", "the", "that") and not self.introduction
+        if self.introduction:
+            sentence = clause.lead + self.person + (self.introduction.background if self._symptoms else []) + predicate
         else:
-            section = _section(sentence, facts)
-            read = from_note if section == "chief_complaint" else from_later_sentence
-            predicates = read(tokens) if tokens and section in ("chief_complaint", "present_illness") else []
-            reports += [tokens] if section == "present_illness" else []
-        yield from (_worded(person, predicate, patient) for predicate in predicates)
-    for tokens in reports:
-        yield from (_worded(person, predicate, patient) for predicate in from_later_sentence(tokens, any_report=True))
-    yield from (_worded(person, predicate, patient) for predicate in last_resorts)
+            is_framed = says(self.first[:2], "we", "this", "case", "herein", "here", "patient")
+            sentence = [] if is_framed or (self.patient.age and not self._introduces(self.first)) else self.first
+        return sentence if len(sentence) <= LONGEST and not is_history else []
+
+    @property
+    def _tells_event(self) -> bool:
+        """Whether the first sentence tells why the patient is at hand, as an accident or an operation does."""
+        if self.visit:
+            return (
+                bool(self._own_first)
+                and has(self.visit.arrival[3:], "finite", "participle")
+                and says(self._own_first, "and")
+            )
+        return bool(self._own_first) and not says(self._own_first, *_BIRTH)
+
+    def _from_first(self) -> Iterator[list[Tokens]]:
+        clause = self.introduction.clause if self.introduction else parse_clause(self.first)
+        own = [[self._own_first]] if self._own_first else []
+        is_couple = not self.introduction and says(self.first[:7], "and") and cued(self.first[:9], *OTHER_PEOPLE)
+        if is_couple or (clause is None and not self.visit):
+            yield from own
+        if self.introduction and self.visit:
+            yield from self._from_visit(self.visit, self.start)
+        for visit in visits_in(self.first):
+            if not self.introduction or not clause or visit.arrival[0] not in clause.subject:
+                yield from self._from_visit(visit, self.start)
+        if self.visit and self.visit.reason and not is_vague(self.visit.reason[1:]):
+            yield from own
+        if clause is None:
+            return
+        # "... comes to the clinic and reports a cough."
+        predicate = (
+            clause.rest[index_of(clause.rest, "finite", "relative") :] if self.visit else clause.verb + clause.rest
+        )
+        if self.introduction and has(predicate[:1], "finite", "adverb") and not clause.lead:
+            yield from self._presenting(from_statement(THE_PATIENT + predicate))
+        # What is done to a patient only leads up to the complaint, whatever illness it is done for.
+        is_lead_up = clause.main_verb.cued("care", "providing") or says(clause.rest[:4], "recovering", "inpatient")
+        if (self.visit or not is_lead_up or says(clause.verb, "found")) and tells_trouble(clause.verb + clause.rest):
+            yield from own
+        if self.visit:
+            yield from self._presenting(self._symptoms)
+
+    def _from_visit(self, visit: Arrival, at: int) -> Iterator[list[Tokens]]:
+        lead = self.introduction.clause.lead if self.introduction and at == self.start else []
+        for predicate in from_reason(naming_escort(visit.reason, visit.arrival, self.patient)) if visit.reason else ():
+            # "Two days after a hip replacement, ..." is part of the complaint.
+            opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
+            for line in self.lines[at + 1 : at + 1 + _NEXT_SENTENCES] if is_routine(predicate) else ():
+                if line.tells_symptom and line.quoted:
+                    yield [opening, line.quoted]
+            yield [opening]
+
+    def _from_later(self, at: int) -> Iterator[list[Tokens]]:
+        line = self.lines[at]
+        for visit in visits_in(line.tokens) if line.is_in(*HISTORY) else ():
+            yield from self._from_visit(visit, at)
+        if line.is_in(*HISTORY) and not self._tells_event:
+            yield from self._presenting(from_statement(line.tokens))
+        if line.tells_complaint:
+            yield from self._quoting([line])
+
+    def _presenting(self, predicates: Sequence[Tokens]) -> Iterator[list[Tokens]]:
+        return ([self.person + predicate] for predicate in predicates)
+
+    def _quoting(self, lines: Sequence[Line]) -> Iterator[list[Tokens]]:
+        return (
+            [first, line.quoted] for line in lines for first in (self._own_first, self.who) if first and line.quoted
+        )
 
 
-def _worded(person: Tokens, predicate: Tokens, patient: Demographics) -> str:
+def _worded(tokens: Tokens, patient: Demographics) -> str:
     """A second mention of the patient becomes a pronoun, as in "because her son coughs"."""
-    sentence = render(person + predicate)
-    if patient.sex is None:
+    sentence = render(tokens)
+    if patient.sex is None or " presents " not in sentence:
         return sentence
     subject, owner = ("she", "her") if patient.sex == "female" else ("he", "his")
     names = "the (?:patient|child|infant|baby|boy|girl)" + (
@@ -54,11 +199,6 @@ def bare_opening(patient: Demographics) -> str:
     if patient.age is None:
         return f"The patient is {patient.sex}." if patient.sex else "A patient is to be seen."
     return render(plain_words("The patient is") + _plain_person(patient)).replace("-old patient", "-old")
-
-
-def _section(sentence: Sentence, facts: Sequence[Fact]) -> Section | None:
-    first = next((fact for fact in facts if fact.spans and fact.spans[-1].overlaps(sentence.span)), None)
-    return first.section if first and first.visibility != "withheld" else None
 
 
 def _plain_person(patient: Demographics) -> Tokens:

@@ -3,8 +3,13 @@
 from collections.abc import Set
 from functools import cache
 
+from convert.grammar.word_classes import verb_forms
+from convert.openings.trouble import CUES
+from convert.text.lexicon import cues
 from convert.text.spelling import spelt_cues
 from convert.text.words import plain_words
+
+_SPECIALISTS = ("ologist", "ician", "iatrist", "ology")
 
 
 @cache
@@ -26,5 +31,19 @@ def says_no_more(statement: str, stated: Set[str]) -> bool:
 
 
 def is_only_arrival(statement: str) -> bool:
-    """Whether a statement says no more than "He is brought to the clinic"."""
-    return says_no_more(statement, spelt_cues("text/visits", "arrival"))
+    """Whether a statement says no more than "He is brought to the clinic by his wife"."""
+    others = content_words(statement) - _arrival_words()
+    is_visit = not _arrival_verbs().isdisjoint(plain_words(statement))
+    return is_visit and all(word.endswith(_SPECIALISTS) for word in others)
+
+
+@cache
+def _arrival_verbs() -> frozenset[str]:
+    return frozenset(plain_words(" ".join(verb_forms("arriving"))))
+
+
+@cache
+def _arrival_words() -> frozenset[str]:
+    people = cues("text/people", "clinicians", "female relatives", "male relatives", "kin", "companions")
+    places = cues(CUES, "places", "arriving")
+    return _arrival_verbs() | frozenset(plain_words(" ".join((people - cues(CUES, "telling escorts")) | places)))

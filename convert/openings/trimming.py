@@ -1,13 +1,18 @@
-"""Trims a complaint to what an opening may say: no padding before it, and no history or findings after it."""
+"""Trims a complaint to what an opening may say: no padding before it, and no history or findings after it.
+
+A cut is made only where what is left is whole. Where that is in doubt, the words stay as the source has them.
+"""
 
 from functools import cache
 
-from convert.grammar.clauses import parse_clause, without_adverbs
+from convert.grammar.clauses import is_negated, parse_clause, without_adverbs
 from convert.grammar.noun_phrases import core, head, is_person, kind_of, shared_tail
-from convert.grammar.tokens import Token, Tokens, has, last_index_of, says
+from convert.grammar.tokens import Token, Tokens, cued, has, last_index_of, says
+from convert.openings.trouble import is_trouble
 from convert.text.lexicon import cue_pattern, cues
 
 _LONGEST_PADDING = 5
+_SENTENCE_PARTS = ("finite", "gerund", "participle")
 
 
 def without_padding(phrase: Tokens) -> Tokens:
@@ -18,17 +23,30 @@ def without_padding(phrase: Tokens) -> Tokens:
 
 
 def first_thought(tokens: Tokens, start: int) -> Tokens:
-    """The words up to a further verb, an aside or the patient's background, looking from `start` on."""
-    ends = (index for index in range(start, len(tokens)) if _opens_aside(tokens[:index], tokens[index:]))
-    end = next(ends, None)
-    if end is None:
-        return tokens
-    while end > 1 and tokens[end - 1].tag in (",", "conjunction", "preposition"):
-        end -= 1
-    # A series that has lost its last item would end in a comma and a word.
-    comma = last_index_of(tokens[:end], ",")
-    is_series = comma > start and tokens[comma - 1].tag == "noun" and not has(tokens[comma:end], "conjunction")
-    return tokens[: comma if is_series and has(tokens[end : end + 2], "conjunction") else end]
+    """The words up to an aside, a finding or the patient's background, looking from `start` on."""
+    for index in range(max(start, 1), len(tokens)):
+        if _opens_aside(tokens[:index], tokens[index:]):
+            kept = tokens[:index]
+            while kept[1:] and kept[-1].tag in (",", "conjunction"):
+                kept = kept[:-1]
+            if _is_whole(kept, tokens[index:], start):
+                return kept
+    return tokens
+
+
+def _is_whole(kept: Tokens, dropped: Tokens, start: int) -> bool:
+    """Whether the words can end a sentence: no word waits for its noun, no clause for its verb, no list for its end."""
+    if kept[-1].tag in ("preposition", "determiner", "to", "subordinator", "relative", "pronoun", "finite"):
+        return False
+    opener = last_index_of(kept, "subordinator", "relative")
+    if opener >= 0 and not has(kept[opener:], *_SENTENCE_PARTS):
+        return False
+    as_clause = says(kept, "as", "because", "that") and not has(kept, "finite") and has(dropped, "finite")
+    if as_clause and has(dropped[:1], ",", "conjunction") and not says(kept, "such", "well", "described"):
+        return False
+    comma = last_index_of(kept, ",")
+    is_open_list = comma >= start and not has(kept[comma:], "conjunction", "preposition", "finite")
+    return not (is_open_list and has(dropped[:2], "conjunction"))
 
 
 @cache
@@ -38,19 +56,45 @@ def _background_openers() -> tuple[str, ...]:
 
 def _opens_aside(before: Tokens, rest: Tokens) -> bool:
     token, following = rest[0], rest[1:]
-    if token.tag in ("noun", "adjective", "number", "determiner") or not before:
+    if token.tag in ("noun", "adjective", "number", "determiner"):
         return False
-    if token.tag in (";", ":") or " ".join(later.word for later in rest[:6]).startswith(_background_openers()):
-        return True
+    if token.word == "who":
+        # In "contact with a roommate who has tuberculosis", the clause is the point.
+        return not is_person(before[-1:]) and before[-1].tag == "," and not is_person(before[-2:-1] or before)
+    if token.tag == ";":
+        return _names_trouble(before) or not _names_trouble(following)
+    if " ".join(later.word for later in rest[:6]).startswith(_background_openers()):
+        return _names_trouble(before) and not is_negated(before)
     if token.word == "by" and says(following[:1], "his", "her") and not has(before, "participle"):
         return is_person(following)
+    if token.word == "to" and not has(before, *_SENTENCE_PARTS):
+        return _is_place(following) and _names_trouble(before)
     if token.tag in ("conjunction", ",") or token.word == "with":
-        return _starts_vital_sign(following) or (token.word != "with" and _starts_statement(token, following))
-    # A relative clause goes on to the course of a complaint that has been named already.
-    if token.tag != "relative" or before[-1].tag not in ("noun", "preposition") or has(before, "finite"):
+        if _starts_vital_sign(following):
+            return _names_trouble(before)
+        return token.word != "with" and _starts_statement(before, token, following)
+    return token.tag == "relative" and _only_describes(before, rest)
+
+
+def _names_trouble(tokens: Tokens) -> bool:
+    return any(map(is_trouble, tokens))
+
+
+def _is_place(tokens: Tokens) -> bool:
+    name = core(tokens)
+    return has(name[:1], "determiner") and says(name, "hospital", "clinic", "department", "ed", "office", "unit")
+
+
+def _only_describes(before: Tokens, relative: Tokens) -> bool:
+    """Whether a relative clause only describes a complaint that has been named: no other trouble, time or trigger."""
+    named = before[:-1] if before[-1].tag == "," else before
+    if len(named) < 2 or named[-1].tag != "noun" or named[-1].cued("vague") or has(before, "finite"):
         return False
-    is_named = kind_of(before) in ("whole", "local") and not head(before).cued("vague") and len(before) > 1
-    return is_named and not shared_tail([before[-1], *rest])
+    is_named = kind_of(named) in ("whole", "local") and not head(named).cued("vague")
+    words = {token.word for token in before}
+    adds_trouble = any(token.tag == "noun" and is_trouble(token) and token.word not in words for token in relative)
+    is_dated = shared_tail([named[-1], *relative]) or says(relative, "after", "following", "occurs", "occur")
+    return is_named and not adds_trouble and not is_dated
 
 
 def _starts_vital_sign(tokens: Tokens) -> bool:
@@ -59,10 +103,20 @@ def _starts_vital_sign(tokens: Tokens) -> bool:
     return bool(is_vital) and has(tokens[:5], "number")
 
 
-def _starts_statement(joint: Token, following: Tokens) -> bool:
-    opening = without_adverbs(following)[:1]
-    if has(opening, "finite", "relative") or says(opening, "no"):
-        return True
-    second = parse_clause(following[:8])
-    starts_clause = second is not None and not has(second.subject, "relative", ",", "conjunction")
-    return joint.tag == "conjunction" and (starts_clause or has(opening, "participle"))
+def _starts_statement(before: Tokens, joint: Token, following: Tokens) -> bool:
+    """Whether the story moves on here. A further verb of the complaint, as in "cries and won't eat", is kept."""
+    words = without_adverbs(following)
+    if says(words[:1], "no"):
+        return _names_trouble(before)
+    second = parse_clause(following[:10])
+    is_clause = (
+        second is not None and joint.tag == "conjunction" and not has(second.subject, "relative", ",", "conjunction")
+    )
+    is_verb = has(words[:1], "finite") or (has(words[:1], "participle") and words[0].cued("care", "finding"))
+    if not (is_verb or is_clause):
+        return False
+    verbs = second.verb if second and is_clause else words[:3]
+    is_work_up = cued(verbs, "care", "testing", "finding") and not has(verbs[:1], "noun")
+    if is_work_up or says(verbs, "denies", "denied"):
+        return _names_trouble(before) or not _names_trouble(following)
+    return not has(before, "finite") and _names_trouble(before) and not _names_trouble(following)

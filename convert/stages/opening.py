@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from convert.case import Case, Fact, Visibility
 from convert.diagnoses.naming import names_diagnosis
 from convert.openings.minimal import bare_opening, openings
-from convert.openings.stated import content_words, says_no_more
+from convert.openings.stated import content_words, is_only_arrival, says_no_more
 from convert.settings import OpeningStyle
 from convert.text.demographics import is_about_patient
 
@@ -37,7 +37,7 @@ class ChooseOpening:
         if self.style == "first-sentence" or not is_about_patient(case):
             yield " ".join(case.sentences[0].span.of(case.vignette).split())
         if is_about_patient(case):
-            yield from openings(case.vignette, case.sentences, case.facts, case.patient)
+            yield from openings(case)
 
 
 def _leaks(opening: str, case: Case) -> bool:
@@ -50,5 +50,7 @@ def _leaks(opening: str, case: Case) -> bool:
 def _marked(fact: Fact, stated: set[str]) -> Fact:
     if fact.visibility == "withheld":
         return fact
-    visibility: Visibility = "opening" if says_no_more(fact.text, stated) else "on_request"
+    # Any opening tells that the patient has come, so where to and with whom is not worth a question.
+    is_told = says_no_more(fact.text, stated) or (fact.section == "chief_complaint" and is_only_arrival(fact.text))
+    visibility: Visibility = "opening" if is_told else "on_request"
     return fact if fact.visibility == visibility else replace(fact, visibility=visibility)

@@ -11,6 +11,9 @@ ASSERTIONS = {
         "She is Rh-negative.",
         "Vital signs are normal.",
         "It began in May.",
+        "She has absence seizures.",
+        "He is told to return if the rash does not fade.",
+        "He has a pain, which he thinks may be wind.",
     ],
     "absent": [
         "He has no rash, cough or fever.",
@@ -23,9 +26,29 @@ ASSERTIONS = {
         "Urine ketones: negative",
         "Ankle jerks are absent.",
         "Family history: None.",
+        "Urine studies, Dipstick: Nitrites: Negative.",
+        "The wound is without discharge.",
+        "Two days later, despite fluids and rest, he shows no improvement.",
+        "She says that she is currently taking no medications.",
+        "A scan rules out a fracture.",
+        "He has neither rash nor, he says, itching.",
     ],
-    "possible": ["The scan is suggestive of an abscess.", "She may have swallowed a coin."],
-    "mixed": ["He has a cough without sputum.", "He has hiccups but no pain.", "The chest is clear with no rales."],
+    "possible": [
+        "The scan is suggestive of an abscess.",
+        "She may have swallowed a coin.",
+        "A fracture cannot be ruled out.",
+        "The smear does not let us exclude malaria.",
+        "The doctor suspects gout.",
+    ],
+    "mixed": [
+        "He has a cough without sputum.",
+        "He has hiccups but no pain.",
+        "The chest is clear with no rales.",
+        "He has eczema, for which he uses no cream.",
+        "Examination shows a pale man in no distress.",
+        "The belly is nondistended, with tenderness on the left.",
+        "She takes no drugs except iron.",
+    ],
 }
 
 

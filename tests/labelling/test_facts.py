@@ -24,6 +24,32 @@ OPENING = "A 50-year-old man comes to the clinic because of a cough. "
         ("A CT scan shows a mass. The mass is cystic.", "imaging"),
         ("Spirometry shows obstruction.", "other_tests"),
         ("Examination shows wheezing. He is started on prednisone.", "treatment"),
+        ("He is a baker who is currently on the town council. He lives alone.", "social_history"),
+        ("Two hours prior to arrival, he developed a fever.", "present_illness"),
+        ("The cough is worse when he takes deep breaths.", "present_illness"),
+        ("He has a 2-year history of wheezing.", "present_illness"),
+        ("He has a 2-year history of asthma.", "past_history"),
+        ("He has generalized anxiety disorder.", "past_history"),
+        ("He has high cholesterol.", "past_history"),
+        ("His last colonoscopy was 4 years ago.", "past_history"),
+        ("He owns two pigeons.", "social_history"),
+        ("He injects IV drugs.", "social_history"),
+        ("He used to work in a mine.", "social_history"),
+        ("For the past week, he has not gone to work.", "present_illness"),
+        ("His roommate has a similar cough.", "social_history"),
+        ("His father has hemophilia.", "family_history"),
+        ("He is on bisoprolol.", "medications"),
+        ("He is started on levofloxacin.", "treatment"),
+        ("He has a rash.", "present_illness"),
+        ("His pulse is 88/min. He has a rash.", "physical_exam"),
+        ("A scan last week was normal. He has a rash.", "present_illness"),
+        ("His pulse is 88/min. On further questioning, he reports a rash.", "present_illness"),
+        ("His pulse is 88/min. He smokes cigars.", "social_history"),
+        ("He looks ill. His CD4 count is 150 cells/μL.", "laboratory"),
+        ("Examination shows a deaf ear. The Rinne test is positive.", "physical_exam"),
+        ("He is given fluids. Five minutes later, his pulse is 120/min.", "vital_signs"),
+        ("\nFamily History:\nGout.", "family_history"),
+        ("\nMedications:\nNone since his stroke.", "medications"),
     ],
 )
 def test_the_section_of_the_last_fact(text, section):
@@ -43,3 +69,8 @@ def test_the_section_of_the_last_fact(text, section):
 def test_whom_a_fact_is_about(text, subject, assertion):
     fact = split_facts(OPENING + text)[-1]
     assert (fact.subject, fact.assertion) == (subject, assertion)
+
+
+def test_a_parent_who_reports_a_childs_symptom_gives_no_family_history():
+    facts = split_facts("A 4-year-old boy is brought in by his parents. They say that their son has had a limp.")
+    assert (facts[-1].section, facts[-1].subject) == ("present_illness", "patient")

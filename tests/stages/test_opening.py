@@ -34,7 +34,7 @@ def convert(vignette, answer="Gout", style="minimal"):
         ("A 9-year-old girl is brought in for a check-up by her aunt.", "A 9-year-old girl presents for a check-up."),
         (
             "One hour after delivery of a healthy newborn, a 31-year-old woman has a seizure.",
-            "A 31-year-old woman presents with a seizure.",
+            "One hour after delivery of a healthy newborn, a 31-year-old woman has a seizure.",
         ),
         ("An 8-year-old boy is brought to the clinic after a fall.", "An 8-year-old boy presents after a fall."),
         (

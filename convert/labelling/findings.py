@@ -1,0 +1,49 @@
+"""Tells vital signs, results of tests and the care given by a statement's own words."""
+
+import re
+
+from convert.case import ENDING_SECTIONS, TEST_SECTIONS, Section
+from convert.labelling.statements import Statement
+
+_DONE_NOW = re.compile(r"\b(?:is|are) (?:\w+ly |then )?(?:\w+ed|begun|given|made|taken|told|put)\b|\bundergoes\b")
+_STANDING = re.compile(r"\b(?:currently|being|well|poorly)\b|\b(?:controlled|managed) (?:with|by|on)\b")
+# In "Examination of the urine shows casts", the examination is the laboratory's.
+_NAME_LENGTH = 3
+
+
+def is_vital_sign(statement: Statement) -> bool:
+    if not statement.has("vital_signs") or statement.has("not vital"):
+        return False
+    at = statement.at("vital_signs")
+    is_matter = at <= statement.at("symptom") or statement.is_about("vital_signs")
+    is_first_named = at < statement.at(*TEST_SECTIONS, "medications", "visit", "treatment")
+    return statement.has("number", "vital states") and is_first_named and is_matter
+
+
+def first_test(statement: Statement) -> Section | None:
+    first = min(TEST_SECTIONS, key=statement.at)
+    return first if statement.has(first) else None
+
+
+def reporting_test(statement: Statement, test: str | None) -> Section | None:
+    """The test that the statement is a result of: its subject, or else the `test` that its context gives."""
+    at = statement.at(*TEST_SECTIONS)
+    is_named = statement.is_about(*TEST_SECTIONS) and at <= statement.at("treatment", "drugs", "speech", "visit")
+    if is_named and at <= statement.at("physical_exam") + _NAME_LENGTH:
+        return first_test(statement)
+    return first_test(Statement.read(test)) if test else None
+
+
+def care_in(statement: Statement) -> Section | None:
+    """What is decided or done for the patient, or how it ends."""
+    first = min(ENDING_SECTIONS, key=statement.at)
+    is_matter = statement.at(first) < statement.at("physical_exam", "looks", "speech", *TEST_SECTIONS)
+    is_matter &= first != "treatment" or statement.at(first) < statement.at("symptom") or is_done_now(statement)
+    return first if is_matter and not statement.has("long ago", "until now") else None
+
+
+def is_done_now(statement: Statement) -> bool:
+    """As "is given oxygen" and "the doctor prescribes" are, and "her asthma is treated with" is not."""
+    is_standing = statement.at("conditions") < statement.at("treatment", "diagnosis") and statement.is_of_patient
+    is_act = bool(_DONE_NOW.search(statement.text)) or statement.is_of_clinician
+    return is_act and not is_standing and not (_STANDING.search(statement.text) and "is managed" not in statement.text)

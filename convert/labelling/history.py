@@ -1,0 +1,76 @@
+"""Says which part of the history a statement belongs to."""
+
+import re
+
+from convert.case import Section
+from convert.labelling.statements import Statement
+
+BACKGROUND: tuple[Section, ...] = ("past_history", "medications", "allergies", "social_history", "family_history")
+# "He has asthma", "Her diabetes is well controlled": how far in a statement may name what it is about.
+_NEAR_START = 9
+_ON_DRUG = re.compile(r"\b(?:is|was|been|currently|not|maintained|started|continued) on\b|\b(?:uses|using|receives)\b")
+_ALLERGIC_ILLNESS = re.compile("seasonal|environmental|allergic rhinitis")
+_YEARS_OF = re.compile(r"year[ -]history")
+_EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
+
+
+def stated_history(statement: Statement) -> Section | None:
+    """The part of the background that the statement names outright, wherever in the record it stands."""
+    if statement.has("allergies") and not _ALLERGIC_ILLNESS.search(statement.text):
+        return "allergies"
+    if statement.at("own history") < statement.at("social_history", "medications", "symptom"):
+        return "past_history"
+    if _tells_drugs(statement):
+        return "medications"
+    if statement.at("social_history") < statement.at("symptom", "conditions", "onset"):
+        return "social_history"
+    if "history of" not in statement.text or statement.is_acute:
+        return None
+    is_long_complaint = statement.at("symptom") < statement.at("conditions") and _YEARS_OF.search(statement.text)
+    return None if is_long_complaint else "past_history"
+
+
+def history_section(statement: Statement, previous: Section | None, *, goes_on: bool) -> Section:
+    """`goes_on` says that the statement is cut from the same sentence as the one before it."""
+    if section := stated_history(statement):
+        return section
+    if tells_past(statement):
+        return "past_history"
+    if statement.at("symptom", "conditions", "onset") < statement.at("drugs"):
+        return "present_illness"
+    if statement.has("drugs", "medications") and not statement.has("remedies tried", "not taken"):
+        return "medications"
+    is_of_illness = statement.is_acute or statement.is_ongoing or statement.has("change")
+    if statement.has("everyday life") and (previous == "social_history" or not is_of_illness):
+        return "social_history"
+    # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
+    is_sequel = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
+    is_sequel |= previous in ("social_history", "past_history") and statement.has("long ago")
+    return (
+        previous if previous in BACKGROUND and (goes_on or is_sequel) and not statement.is_acute else "present_illness"
+    )
+
+
+def _tells_drugs(statement: Statement) -> bool:
+    if statement.has("not taken") and not statement.has("drugs") and "medication" not in statement.text:
+        return False
+    drug = statement.at("medications", "drugs") if _ON_DRUG.search(statement.text) else statement.at("medications")
+    is_remedy = statement.at("remedies tried") < drug or (statement.has("remedies tried") and statement.is_acute)
+    is_habit = statement.at("social_history") <= drug + 5
+    return drug < statement.at("symptom", "conditions", "onset") and not (is_remedy or is_habit)
+
+
+def tells_past(statement: Statement) -> bool:
+    """Whether it tells of a lasting condition or of an event that is over."""
+    complaint = statement.at("symptom", "onset")
+    if statement.has("periods"):
+        return not (statement.has("symptom", "onset") or statement.is_ongoing)
+    if statement.at("conditions") < min(complaint, _NEAR_START):
+        return not statement.is_acute or "diagnosed" in statement.text
+    if statement.is_acute or statement.is_ongoing or statement.has("new event"):
+        return False
+    if statement.at("past_history", "operation") < complaint:
+        return True
+    is_old = statement.has("long ago") and "month" not in statement.text and statement.has("past tense")
+    is_old &= statement.has("symptom", "treatment", "conditions")
+    return not statement.has("onset") and (is_old or bool(_EARLIER.search(statement.text)))

@@ -1,0 +1,123 @@
+"""Reads the cues in a fact's words, once for all the rules that label it."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from convert.labelling.trouble import names_disease, names_operation, names_trouble
+from convert.text.lexicon import cue_groups, cues
+
+NOWHERE = 10_000
+CUES = "labelling/sections"
+
+_WORD = re.compile(r"[^\s,;:()\"“”]+")
+_LENGTH_OF_ILLNESS = re.compile(r"(?:hour|day|week|month)s?(?:-long|['’])?[ -]history of")
+_LATELY = re.compile(r"(?:in|during|over|for) the (?:past|last|previous) (?:\S+ ){0,3}(?:hour|day|week|month|year)")
+_LEAD = re.compile(
+    r"(?:(?P<source>(?:on|upon|at|during|in|per|according to)\b)"
+    r"|(?:after|following|despite|before|prior to|since|over|for|within|while|when|as|although|given|because)\b"
+    r"|(?:\S+ ){0,4}(?:minute|hour|day|week|month|year)s? (?:later|after|ago|earlier|prior|before|following)\b"
+    r"|(?:\w+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) )[^,:]{0,120}, (?=\S+ )"
+)
+_OF_LEADS = ("recent", "long ago", "new event", "until now")
+_SOURCES = ("physical_exam", "looks", "imaging", "laboratory", "other_tests", "speech")
+_IN_LEAD = -1
+_PARITY = re.compile(r"g\d+p\d")
+
+
+@cache
+def _cue_index() -> dict[str, list[tuple[list[str], str]]]:
+    """Each cue under its first word."""
+    groups = dict(cue_groups(CUES))
+    groups["vital_signs"] = cue_groups("text/measurements")["vital signs"]
+    groups["clinician"] = (*cue_groups("text/people")["clinicians"], "you")
+    index: dict[str, list[tuple[list[str], str]]] = {}
+    for name, phrases in groups.items():
+        for phrase in phrases:
+            index.setdefault(phrase.split()[0], []).append((phrase.split(), name))
+    return index
+
+
+@lru_cache(maxsize=50_000)
+def _groups_by_form(word: str) -> tuple[str, ...]:
+    """The groups that a word belongs to without being listed."""
+    holds = {
+        "drugs": len(word) > 6 and word.endswith(tuple(cues(CUES, "drug endings"))),
+        "operation": names_operation(word),
+        "conditions": names_disease(word),
+        "symptom": names_trouble(word) and not names_disease(word) and word not in cues(CUES, "conditions"),
+        "number": word[:1].isdigit(),
+        "past_history": bool(_PARITY.match(word)),
+        # A unit glued to its number: "4,500/mm3".
+        "laboratory": "/" in word and word.rpartition("/")[2] in ("mm3", "μl", "µl", "hpf", "dl"),
+        "social_history": word.endswith(("pack-year", "pack-years")),
+    }
+    return tuple(group for group, is_so in holds.items() if is_so)
+
+
+def _cues_in(text: str) -> dict[str, int]:
+    words = [word.rstrip(".") for word in _WORD.findall(text)]
+    cued: dict[str, int] = {}
+    index = _cue_index()
+    for position, word in enumerate(words):
+        for phrase, name in index.get(word, ()):
+            if name not in cued and (len(phrase) == 1 or words[position : position + len(phrase)] == phrase):
+                cued[name] = position
+        for name in _groups_by_form(word):
+            cued.setdefault(name, position)
+    # The "anxiety" of "anxiety disorder" and the "abuse" of "drug abuse" are no symptoms.
+    symptom = cued.get("symptom", NOWHERE)
+    is_in_name = cued.get("conditions") in (symptom, symptom + 1) or cued.get("social_history") in (
+        symptom - 1,
+        symptom,
+    )
+    return {group: position for group, position in cued.items() if not (is_in_name and group == "symptom")}
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    # In lower case.
+    text: str
+    # For each group that it has a cue of, how many words stand before the first.
+    cued: dict[str, int]
+
+    @classmethod
+    def read(cls, text: str) -> "Statement":
+        """A lead-in gives its time and its source, but not its matter: "After surgery, he coughs" is no treatment."""
+        text = rest = text.lower()
+        cued: dict[str, int] = {}
+        while lead := _LEAD.match(rest):
+            counted = _OF_LEADS + (_SOURCES if lead["source"] else ())
+            cued |= {group: _IN_LEAD for group in _cues_in(lead[0]) if group in counted}
+            rest = rest[lead.end() :]
+        for group, position in _cues_in(rest).items():
+            cued.setdefault(group, position)
+        return cls(text, cued)
+
+    def has(self, *groups: str) -> bool:
+        return not self.cued.keys().isdisjoint(groups)
+
+    def at(self, *groups: str) -> int:
+        # The cues are in the order of the text.
+        return next((position for group, position in self.cued.items() if group in groups), NOWHERE)
+
+    def is_about(self, *groups: str) -> bool:
+        """Whether such a cue stands before the verb, in the subject or a lead-in."""
+        return self.at(*groups) < self.at("verb")
+
+    @property
+    def is_of_patient(self) -> bool:
+        """Whether the patient, or something of the patient's, is the subject."""
+        return self.at("patient") <= 1
+
+    @property
+    def is_of_clinician(self) -> bool:
+        return self.at("clinician") <= min(2, self.at("verb"))
+
+    @property
+    def is_acute(self) -> bool:
+        return self.has("recent") or bool(_LENGTH_OF_ILLNESS.search(self.text))
+
+    @property
+    def is_ongoing(self) -> bool:
+        return bool(_LATELY.search(self.text))

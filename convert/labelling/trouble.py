@@ -1,0 +1,31 @@
+"""Tells the words that name something wrong with a patient."""
+
+from functools import lru_cache
+
+from convert.grammar.word_classes import word_classes
+from convert.text.lexicon import cues
+
+_OPERATIONS = ("ectomy", "otomy", "ostomy", "plasty")
+_DISEASES = ("itis", "osis", "iasis", "oma", "pathy", "ism", "philia")
+
+
+def names_operation(word: str) -> bool:
+    return word.endswith(_OPERATIONS)
+
+
+@lru_cache(maxsize=50_000)
+def names_trouble(word: str) -> bool:
+    """True of a symptom, a sign, a disease or an injury: "cough", "dizzy", "gout", "stabbed"."""
+    classes = word_classes(word)
+    if word in cues("labelling/trouble", "no trouble") or names_operation(word):
+        return False
+    if not classes.groups.isdisjoint(("vague", "occasions")):
+        return False
+    is_listed = not classes.groups.isdisjoint(("whole", "local", "troubles", "diseases"))
+    has_ending = len(word) > 6 and classes.singular.endswith((*cues("text/findings", "endings"), *_DISEASES))
+    return is_listed or has_ending or word in cues("labelling/trouble", "trouble")
+
+
+@lru_cache(maxsize=50_000)
+def names_disease(word: str) -> bool:
+    return names_trouble(word) and ("diseases" in word_classes(word).groups or word.endswith(_DISEASES))

@@ -1,0 +1,115 @@
+"""The first sentences of a record, and what each could give an opening."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from convert.case import Case, Fact, Section, Sentence, Span
+from convert.grammar.clauses import is_past, parse_clause, trimmed
+from convert.grammar.noun_phrases import head
+from convert.grammar.tokens import Tokens, cued, has, says
+from convert.labelling.trouble import names_disease
+from convert.openings.complaints import LONGEST
+from convert.openings.trimming import first_thought
+from convert.openings.trouble import CUES, tells_trouble
+from convert.splitting.record import sentence_tokens, stated_tokens
+from convert.splitting.speech import what_is_said
+from convert.text.lexicon import cues
+
+HISTORY: tuple[Section, ...] = ("chief_complaint", "present_illness")
+_SENTENCES_SEARCHED = 12
+_AFTER_NONE = re.compile(r"(?:[^:]{0,40}:\s*)?None\b[^(;,]*[(;,] ?(?P<aside>[^()]+)")
+
+
+@dataclass(frozen=True)
+class Line:
+    vignette: str
+    sentence: Sentence
+    # Those of its facts that aren't withheld.
+    facts: Sequence[Fact]
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return stated_tokens(self.vignette, self.sentence)
+
+    def is_in(self, *sections: Section) -> bool:
+        return any(fact.section in sections and fact.subject == "patient" for fact in self.facts)
+
+    @property
+    def note(self) -> Tokens:
+        """What a heading or a label gives as the complaint. Of "None (a mass found on a scan)", it is the mass."""
+        if not self.is_in("chief_complaint") or not (self.sentence.headings or has(self.tokens[:6], ":")):
+            return []
+        span = self.sentence.span
+        aside = _AFTER_NONE.match(self.vignette, span.start, span.end)
+        if aside is None:
+            return self.tokens
+        tokens = sentence_tokens(self.vignette, Span(*aside.span("aside")))
+        return [] if says(tokens[:2], "patient", "primary", "incidentally", "later") else tokens
+
+    @property
+    def tells_complaint(self) -> bool:
+        clause = parse_clause(what_is_said(self.tokens))
+        is_care = clause is not None and clause.main_verb.cued("care", "testing", "providing", "finding")
+        is_care = is_care and not says(self.tokens, "found", "trouble", "difficulty", "evaluated", "seeing", "showing")
+        return (
+            self.is_in(*HISTORY) and not (is_care or cued(self.tokens[:2], "clinicians")) and tells_trouble(self.tokens)
+        )
+
+    @property
+    def tells_symptom(self) -> bool:
+        """As against an illness, a wish or something that is over."""
+        clause = parse_clause(what_is_said(self.tokens))
+        is_over = clause is None or (
+            is_past(clause.finite_verb) and not says(self.tokens, "noticed", "began", "started")
+        )
+        words = [
+            token
+            for token in self.tokens
+            if token.word not in cues(CUES, "no symptom") and not names_disease(token.word)
+        ]
+        return self.tells_complaint and not is_over and tells_trouble(words)
+
+    @property
+    def tells_news(self) -> bool:
+        is_affirmed = any(fact.assertion != "absent" for fact in self.facts)
+        return self.is_in(*HISTORY) and is_affirmed and not cued(self.tokens, "wellness")
+
+    @property
+    def tells_sign(self) -> bool:
+        """Whether something wrong shows at the bedside, as a newborn's complaint often does."""
+        return self.is_in("physical_exam") and tells_trouble(self.tokens)
+
+    @property
+    def tells_finding(self) -> bool:
+        is_found = any(fact.section == "physical_exam" and fact.assertion != "absent" for fact in self.facts)
+        return is_found and not cued(self.tokens, "wellness", "body size") and not says(self.tokens, "apgar")
+
+    @cached_property
+    def quoted(self) -> Tokens:
+        """The sentence as an opening can quote it; nothing if it needs one that the opening leaves out."""
+        tokens = _untied(self.tokens)
+        clause = parse_clause(what_is_said(tokens))
+        if clause is None or says(clause.subject[:1], "it", "this", "these", "that", "those", "none"):
+            return []
+        if head(clause.subject).cued("vague") or says(clause.lead, "this", "these", "that"):
+            return []
+        quoted = first_thought(tokens, len(tokens) - len(clause.rest))
+        return quoted if len(quoted) <= LONGEST else []
+
+
+def first_lines(case: Case) -> list[Line]:
+    groups = zip(case.sentences[:_SENTENCES_SEARCHED], case.facts_by_sentence(), strict=False)
+    return [
+        Line(case.vignette, sentence, [fact for fact in facts if fact.visibility != "withheld"])
+        for sentence, facts in groups
+    ]
+
+
+def _untied(tokens: Tokens) -> Tokens:
+    """Without an "also" or a "for example" before the verb."""
+    ties = cues(CUES, "ties")
+    if " ".join(token.word for token in tokens[:2]) in ties:
+        tokens = tokens[2:]
+    return trimmed([token for at, token in enumerate(tokens) if at > 3 or token.word not in ties])

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+
+from convert.case import Case
+from convert.pipeline.plan import fact_stages
+from convert.settings import CaseSettings
+
+LINES = (Path(__file__).parent / "examples.txt").read_text(encoding="utf-8").splitlines()
+EXAMPLES = [line.strip() for line in LINES if line and not line.startswith("#")]
+
+
+def opened(vignette):
+    case = Case(id="1", source="s", source_id="0", vignette=vignette, question="What is the next step?")
+    for stage in fact_stages(CaseSettings()):
+        case = stage(case)
+    return case
+
+
+@pytest.mark.parametrize(("vignette", "opening"), list(zip(EXAMPLES[::2], EXAMPLES[1::2], strict=True)))
+def test_the_opening(vignette, opening):
+    case = opened(vignette)
+    assert case.initial_presentation == (vignette if opening == "=" else opening)
+    assert ("no_complaint" in case.flags) == opening.startswith("The patient is")
+
+
+def test_a_note_without_a_complaint_opens_with_what_was_found():
+    case = opened("Age: 50 years\nSex: M\nChief Complaint:\nNone (a kidney mass found on a scan).")
+    assert case.initial_presentation == "A 50-year-old man presents with a kidney mass found on a scan."
+
+
+@pytest.mark.parametrize(
+    ("arrival", "visibility"),
+    [
+        ("comes to the clinic", "opening"),
+        ("is brought to the emergency department by his wife", "opening"),
+        ("is referred to a dermatologist", "opening"),
+        ("is brought to the emergency department by the police", "on_request"),
+        ("is brought to the hospital by helicopter", "on_request"),
+    ],
+)
+def test_a_bare_visit_is_kept_but_not_asked_for(arrival, visibility):
+    facts = opened(f"A 60-year-old man {arrival} because of a rash. He has a fever.").facts
+    assert [fact.visibility for fact in facts if fact.text == f"He {arrival}."] == [visibility]
