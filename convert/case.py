@@ -1,5 +1,6 @@
 """The records that every source becomes and every target is a view of."""
 
+import re
 import zlib
 from bisect import bisect_left
 from collections.abc import Callable
@@ -58,6 +59,8 @@ ENDING_SECTIONS: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
 BACKGROUND_SECTIONS: tuple[Section, ...] = ("past_history", "family_history", "medications", "allergies")
 
 MAX_VIGNETTE_CHARACTERS = 100_000
+_EXCERPT_CHARACTERS = 2_000
+_FREE_LICENSE = re.compile(r"CC0|(?:LicenseRef-)?CC-BY(?:-\d|$)")
 OPEN_DIAGNOSIS_QUESTION = "What is the most likely diagnosis?"
 
 
@@ -275,7 +278,16 @@ class Case:
 
     def rejected(self, stage: str, reason: str, message: str, *, broken: bool = False) -> "Rejected":
         located = f"{self.place}: {message}" if self.place else message
-        return Rejected(self.id, self.split, stage, reason, located, broken)
+        return Rejected(self.id, self.split, stage, reason, located, broken, self._excerpt(stage))
+
+    def _excerpt(self, stage: str) -> str:
+        """Rejected rows are published too, so none quotes text that was left out by choice or isn't free to share."""
+        if stage in ("filter", "corrections", "select"):
+            return ""
+        if self.article and not _FREE_LICENSE.match(self.license or ""):
+            return self.title
+        text = self.vignette or self.title
+        return text if len(text) <= _EXCERPT_CHARACTERS else f"{text[:_EXCERPT_CHARACTERS]}…"
 
 
 @dataclass(frozen=True, slots=True)
@@ -289,6 +301,8 @@ class Rejected:
     message: str
     # A fault in the input, as against a sound row that was filtered out. Too many of these fail the run.
     broken: bool = False
+    # The start of the row's text, where it could be read.
+    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)

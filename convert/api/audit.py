@@ -99,9 +99,15 @@ def audit_dataset(
                 write(finding)
             if report_path and outcome.case:
                 page.add(outcome.case, outcome.findings)
+            elif report_path:
+                page.add_file_findings(outcome.findings)
     if report_path:
         report_path.parent.mkdir(parents=True, exist_ok=True)
-        page.write(report_path, f"Audit of {Path(name).name or place.resolve().name}")
+        folder = place if place.is_dir() else place.parent
+        source = read_manifest(folder).source.name if kind == "medconvert" else None
+        page.write(
+            report_path, f"Audit of {Path(name).name or place.resolve().name}", source_name=source, is_audit=True
+        )
     return AuditSummary(
         path=name,
         format=kind,

@@ -107,7 +107,7 @@ class ApplyReview:
             note="\n".join(dict.fromkeys(filter(None, (earlier.note, correction.reason)))) or None,
             outdated=not is_known if correction.reviewed else earlier.outdated,
             unapplied=(*edited.unapplied, *_still_told(case, changed)),
-            departures=departures,
+            departures=tuple(dict.fromkeys((*_standing(earlier.departures, changed, correction), *departures))),
         )
         return replace(changed, review=review)
 
@@ -139,6 +139,13 @@ def _departures(before: Case, after: Case, correction: Correction, record: Recor
     is_new = correction.opening or correction.answer or correction.answer_key
     if is_new and names_diagnosis(after.initial_presentation, after.answer):
         yield Departure("answer_leak", f'the opening names the answer, "{after.answer}"')
+
+
+def _standing(earlier: Sequence[Departure], case: Case, correction: Correction) -> list[Departure]:
+    """Those of an earlier review that this one has not mended."""
+    faults = set(_fact_faults(case)) if earlier else set()
+    of_opening = () if correction.opening else ("opening_unsupported", "answer_leak")
+    return [one for one in earlier if one in faults or one.check in of_opening]
 
 
 def _fact_faults(case: Case) -> Iterator[Departure]:

@@ -52,7 +52,7 @@ class Edit(_Model):
     @property
     def key(self) -> tuple[str, int]:
         """The same for any two edits of one fact."""
-        return " ".join((self.fact or self.add or "").split()), self.occurrence or 1
+        return " ".join((self.fact or self.add or "").split()), 0 if self.add else self.occurrence or 1
 
 
 class Correction(_Model):
@@ -176,9 +176,9 @@ def _idle_part(correction: Correction) -> str | None:
             return f"`{check}` is not a check that can be waived. Use {' or '.join(choices)}."
     if correction.answer and correction.answer_key:
         return "it has both `answer_key` and `answer`. Keep the key if the case has options, else the answer."
-    # `drop: false` is how a suggested drop is declined.
-    is_empty = not any(map(correction.changes, (*CHANGES, "waive", "reviewed")))
-    if is_empty and "drop" not in correction.model_fields_set:
+    # `drop: false` declines a suggested drop, and `reviewed: false` goes with a note on a case that is still open.
+    is_empty = not any(map(correction.changes, (*CHANGES, "waive")))
+    if is_empty and correction.model_fields_set.isdisjoint({"drop", "reviewed"}):
         return f"it changes nothing. Add one of {', '.join(CHANGES)}, waive or `reviewed: true`."
     return _faulty_edit(correction.edits)
 

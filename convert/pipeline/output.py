@@ -106,6 +106,7 @@ class Output:
                 self._report.add(case)
             else:
                 self.tally.add_rejected(outcome)
+                self._report.add_rejected(outcome)
             show(self.tally.read)
             yield outcome
 
@@ -113,7 +114,7 @@ class Output:
         manifest = self._manifest(parts.assemble(folder), folder)
         (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=2).encode() + b"\n")
         (folder / CARD).write_bytes(render_card(manifest, folder, template=self._run.card_template).encode())
-        self._report.write(folder / REPORT, manifest.source.title, rejected=manifest.rejections)
+        self._report.write(folder / REPORT, manifest.source.title, source_name=manifest.source.name)
         return manifest
 
     def _manifest(self, shards: Shards, folder: Path) -> Manifest:

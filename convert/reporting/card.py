@@ -18,6 +18,7 @@ from convert.licenses import terms_of
 from convert.reporting import markdown
 from convert.reporting.card_metadata import default_target, title_of, with_metadata
 from convert.reporting.card_samples import credited_articles, example_case
+from convert.reporting.meanings import FLAGS
 
 # The part of a card that publishing rewrites. The rest may have been edited by hand, and is left as it is.
 _LOADING = re.compile(r"^<!-- medconvert:load -->$.*?^<!-- /medconvert:load -->$", re.DOTALL | re.MULTILINE)
@@ -108,6 +109,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.globals["meanings"] = FLAGS
     environment.filters.update(
         code=markdown.code,
         code_list=markdown.code_list,

@@ -2,15 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, get_args
 
 from convert.case import Section
 from convert.reporting.counts import MILLION, CaseCounts, ranked
 from convert.reporting.report_cases import ReportedCase
 
-HISTOGRAM_COLUMNS = 16
+if TYPE_CHECKING:
+    from convert.auditing.findings import Finding
+
+HISTOGRAM_BARS = 8
 COVERAGE_BANDS = ((1.0, "100%"), (0.99, "99–100%"), (0.95, "95–99%"), (0.9, "90–95%"), (0.0, "under 90%"))
 
 
@@ -19,35 +21,51 @@ class Tile:
     value: str
     name: str
     note: str = ""
+    is_alarming: bool = False
 
 
 @dataclass(frozen=True)
 class BarChart:
     title: str
     bars: list[tuple[str, int]]
-    kind: Literal["columns", "rows", "filters"] = "rows"
 
 
 class Figures(CaseCounts):
     def __init__(self) -> None:
         super().__init__()
+        self.rejections: Counter[str] = Counter()
+        self.file_findings = 0
         self._facts_per_case: Counter[int] = Counter()
         self._labels: Counter[str] = Counter()
         self._bands: Counter[str] = Counter()
 
     def add(self, entry: ReportedCase) -> None:
-        case, quality, sums = entry.case, entry.case.quality, self.sums
+        case = entry.case
         self.count(case)
         self._facts_per_case[len(case.facts)] += 1
         self._labels.update(entry.labels)
-        self._bands[next(name for least, name in COVERAGE_BANDS if quality.coverage >= least)] += 1
-        sums["labelled"] += bool(case.flags or entry.findings)
-        sums["findings"] += len(entry.findings)
-        sums["errors"] += entry.errors
+        self._bands[next(name for least, name in COVERAGE_BANDS if case.quality.coverage >= least)] += 1
+        self.sums["labelled"] += bool(case.flags or entry.standing)
+        for finding in entry.findings:
+            self.add_finding(finding)
 
-    def tiles(self, rejected: Mapping[str, int]) -> list[Tile]:
-        sums, cases, facts = self.sums, self.cases, self.sections.total()
-        tiles = [Tile(f"{cases:,}", "Cases", f"{sum(rejected.values()):,} more rejected" if rejected else "")]
+    def add_finding(self, finding: "Finding") -> None:
+        self.sums.update(["findings", finding.severity if finding.waived is None else "waived"])
+
+    def labels(self) -> dict[str, int]:
+        return ranked(self._labels)
+
+    def reasons(self) -> dict[str, int]:
+        return ranked(self.rejections)
+
+    def tiles(self, *, is_audit: bool) -> list[Tile]:
+        sums, cases, facts, rejected = self.sums, self.cases, self.sections.total(), self.rejections.total()
+        if is_audit:
+            note = f"warnings: {sums['warning']:,}" + (f", waived: {sums['waived']:,}" if sums["waived"] else "")
+            tiles = [Tile(f"{sums['error']:,}", "Errors", note, sums["error"] > 0), Tile(f"{cases:,}", "Cases")]
+        else:
+            read = Tile(f"{cases + rejected:,}", "Rows read", f"{rejected:,} rejected", not cases)
+            tiles = [read, Tile(f"{cases:,}", "Cases", "kept")]
         if not cases:
             return tiles
         tiles += [
@@ -56,31 +74,28 @@ class Figures(CaseCounts):
             Tile(_percent(sums["grounding"], cases * MILLION), "Grounding", "of fact words sourced"),
             Tile(f"{sums['labelled']:,}", "Flagged", f"{_percent(sums['labelled'], cases)} of cases"),
         ]
-        if sums["findings"]:
-            tiles.append(Tile(f"{sums['errors']:,}", "Errors", f"warnings: {sums['findings'] - sums['errors']:,}"))
         if sentences := sums["llm_sentences"]:
             share = _percent(sentences - sums["llm_fallbacks"], sentences)
             tiles.append(Tile(share, "Split by the model", f"sentences that fell back: {sums['llm_fallbacks']:,}"))
         if self.verdicts.keys() - {None}:
             note = f"{self.verdicts['failed']:,} failed, {self.verdicts['unchecked']:,} unchecked"
             tiles.append(Tile(f"{self.verdicts['passed']:,}", "Passed the judge", note))
+        if review := self.review():
+            tiles.append(Tile(f"{review.accepted + review.corrected:,}", "Reviewed", f"{review.corrected:,} corrected"))
         return tiles
 
-    def charts(self, rejected: Mapping[str, int]) -> list[BarChart]:
-        sections = [(name, self.sections[name]) for name in get_args(Section) if self.sections[name]]
-        labels = "Cases by flag or finding" if self.sums["findings"] else "Cases by flag"
+    def charts(self) -> list[BarChart]:
+        sections = [(name.replace("_", " "), self.sections[name]) for name in get_args(Section) if self.sections[name]]
         charts = [
-            BarChart("Facts per case", self._histogram(), "columns"),
+            BarChart("Cases by number of facts", self._histogram()),
             # Other benchmarks' facts have no sections.
             *([BarChart("Facts by section", sections)] if self.sections.keys() - {"other"} else ()),
-            BarChart(labels, list(ranked(self._labels).items()), "filters"),
             BarChart("Cases by coverage", [(name, self._bands[name]) for _, name in COVERAGE_BANDS]),
         ]
-        left_out = [BarChart("Rejected", list(ranked(rejected).items()))] if rejected else []
-        return (charts if self.cases else []) + left_out
+        return charts if self.cases else []
 
     def _histogram(self) -> list[tuple[str, int]]:
-        """The last column takes the longest hundredth, so that one huge case doesn't flatten the rest."""
+        """The last bar takes the longest hundredth, so that one huge case doesn't flatten the rest."""
         counts = self._facts_per_case
         if not counts:
             return []
@@ -90,7 +105,7 @@ class Figures(CaseCounts):
             beyond -= counts[usual]
             if beyond <= self.cases / 100:
                 break
-        width = math.ceil((usual - low + 1) / HISTOGRAM_COLUMNS)
+        width = math.ceil((usual - low + 1) / HISTOGRAM_BARS)
         starts = range(low, usual + 1, width)
         columns: Counter[int] = Counter()
         for facts, cases in counts.items():

@@ -56,7 +56,7 @@ class OpenedSource:
                 unique = item.id if repeats[item.id] == 1 else f"{item.id}-{repeats[item.id]}"
                 row = item.case if isinstance(item, Unkeyed) and unique in corrected else item
                 if isinstance(row, Rejected):
-                    yield Rejected(unique, split, row.stage, row.reason, row.message, row.broken)
+                    yield Rejected(unique, split, row.stage, row.reason, row.message, row.broken, row.text)
                     continue
                 content = content_hash(row)
                 case = replace(row, id=unique, split=split, license=row.license or self.info.license)

@@ -46,8 +46,7 @@ def shares(record: str, facts: Sequence[str], *, in_context: bool = False) -> tu
     """
     source = SourceText(record)
     statement = Statement("\n".join(facts), source, exact=True)
-    needed = {key for key, places in source.places.items() if source.words[places[0]].role != "label"}
-    needed -= keys("verification/words", "sections")
+    needed = _needed(source)
     needed -= keys("verification/words", "pointing") - statement.places.keys() if in_context else set()
     glue = keys("verification/words", "glue") if in_context else frozenset()
     new = sum(statement.words[at].key not in glue for at in added_words(statement)) + len(
@@ -55,3 +54,30 @@ def shares(record: str, facts: Sequence[str], *, in_context: bool = False) -> tu
     )
     coverage = len(needed & statement.places.keys()) / len(needed) if needed else 1.0
     return round(coverage, 4), round(1 - new / max(1, len(statement.places)), 4)
+
+
+def missing_words(case: Case) -> list[Span]:
+    """Where the vignette has the words that keep the case's coverage below 1."""
+    said = "\n".join(fact.text for fact in case.facts)
+    source, stated = SourceText(record_text(case.vignette, case.question_spans)), SourceText(stated_record(case))
+    missing, counted = (_needed(one) - Statement(said, one, exact=True).places.keys() for one in (source, stated))
+    missing = missing & counted or missing
+    # Facts may have put a name in the place of a word that points.
+    missing = missing - keys("verification/words", "pointing") or missing
+    return sorted(Span(*source.offsets[place]) for key in missing for place in source.places[key])
+
+
+def unsourced_words(case: Case) -> list[list[str]]:
+    """For each fact, its words and numbers that keep the case's grounding below 1."""
+    source, glue = SourceText(stated_record(case)), keys("verification/words", "glue")
+    found = []
+    for statement in (Statement(fact.text, source, exact=True) for fact in case.facts):
+        numbers = (at for at in statement.units if statement.words[at].key not in source.places)
+        words = (statement.words[at] for at in sorted({*added_words(statement), *numbers}))
+        found.append([word.text for word in words if word.key not in glue])
+    return found
+
+
+def _needed(source: SourceText) -> set[str]:
+    terms = {key for key, places in source.places.items() if source.words[places[0]].role != "label"}
+    return terms - keys("verification/words", "sections")

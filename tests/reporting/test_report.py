@@ -1,176 +1,110 @@
-import html
 import json
-import os
 import re
-import shutil
-import subprocess
-import threading
 from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from typing import get_args
 
-import pytest
-
+from convert import CaseSettings, audit_dataset
+from convert.auditing import checks
 from convert.auditing.findings import Finding
-from convert.case import Case, Fact, Option, Quality, Span
-from convert.reporting import report_cases
-from convert.reporting.report import Report
-
-MARKUP = "</script><script>document.title='run'</script><img src=x><!-- {{ 7*7 }}"
-# The two letters outside the Basic Multilingual Plane would shift offsets that count UTF-16 units.
-VIGNETTE = f"𝒜𝒷 writes {MARKUP}. He has a cough and a rash. He keeps pigeons. What is it?"
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-
-
-def span(text):
-    return Span(VIGNETTE.index(text), VIGNETTE.index(text) + len(text))
-
-
-CASE = Case(
-    id="toy-0",
-    source="toy",
-    source_id="0",
-    vignette=VIGNETTE,
-    question="What is it?",
-    question_spans=(span("What is it?"),),
-    options=(Option("A", MARKUP),),
-    initial_presentation=MARKUP,
-    facts=(
-        Fact(0, f"𝒜𝒷 writes {MARKUP}.", (span(f"𝒜𝒷 writes {MARKUP}."),)),
-        Fact(1, "He has a cough.", (span("He has a cough"),), "present_illness"),
-        Fact(2, "He has a rash.", (span("He has"), span("a rash.")), "present_illness"),
-    ),
-    quality=Quality(coverage=1.0, grounding=1.0),
-)
-
-
-def numbered(count):
-    return [replace(CASE, id=f"toy-{number}") for number in range(count)]
-
-
-def written(tmp_path, cases, findings=(), title="Toy"):
-    report = Report()
-    for case in cases:
-        report.add(case, [finding for finding in findings if finding.case_id == case.id])
-    report.write(tmp_path / "report.html", title, rejected={"no_patient": 2})
-    return (tmp_path / "report.html").read_text(encoding="utf-8")
-
-
-def held(page):
-    return json.loads(re.search(r'<script type="application/json" id="cases">(.*?)</script>', page)[1])
+from convert.case import Article, Fact, Flag, Quality
+from convert.reporting import meanings, report
+from tests.reporting.toy_report import CASE, VIGNETTE, held, numbered, span, written
+from tests.small_conversions import convert, convert_articles, question, questions
 
 
 def test_the_worst_cases_come_first(tmp_path):
     sound, figure, lossy, leaky, wrong = numbered(5)
-    cases = [
-        sound,
-        figure.flagged("missing_figure"),
-        replace(lossy, quality=Quality(coverage=0.9, grounding=1.0)),
-        leaky.flagged("answer_in_facts"),
-        wrong,
-    ]
+    lossy = replace(lossy, quality=Quality(coverage=0.9, grounding=1.0))
+    cases = [sound, figure.flagged("missing_figure"), lossy, leaky.flagged("answer_in_facts"), wrong]
     page = written(tmp_path, cases, [Finding(wrong.id, "changed_side", "error", "Left became right.")])
     assert [case["id"] for case in held(page)] == ["toy-4", "toy-3", "toy-2", "toy-1", "toy-0"]
-    assert "holds every case" in page
 
 
-def test_a_large_set_is_counted_in_full_and_shown_in_part(tmp_path):
-    cases = [case.flagged("answer_in_facts") for case in numbered(1500)[:1000]] + numbered(1500)[1000:]
-    cases[-1] = cases[-1].flagged("missing_figure")
-    page = written(tmp_path, cases)
-    assert len(held(page)) == report_cases.MOST_CASES
-    assert {tuple(case["labels"]) for case in held(page)} == {("answer_in_facts",), ("missing_figure",), ()}
-    assert "count all 1,500 cases" in page
-    assert "<strong>4,500</strong>" in page
-    assert written(tmp_path, reversed(cases)) == page
+def test_a_set_as_large_as_medqas_train_split_is_held_whole(tmp_path):
+    page = written(tmp_path, numbered(10_178))
+    assert len({case["id"] for case in held(page)}) == 10_178
+    assert "holds every case" in page.read_text()
 
 
-def test_long_cases_are_bounded_by_their_size(tmp_path):
-    page = written(tmp_path, [replace(case, vignette=VIGNETTE + " x" * 49_000) for case in numbered(60)])
-    assert len(page) < 2 * report_cases.MOST_CHARACTERS
-    assert "count all 60 cases" in page
+def test_past_the_limit_all_are_counted_and_the_page_says_how_to_see_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "MOST_CASES", 40)
+    *cases, last = numbered(150)
+    cases.append(last.flagged("missing_figure"))
+    page = written(tmp_path, cases).read_text()
+    assert [case["labels"] for case in held(tmp_path / "report.html")] == [["missing_figure"], *[[]] * 39]
+    assert "count all 150 cases" in page and "convert select" in page and "<strong>450</strong>" in page
+    assert written(tmp_path, reversed(cases)).read_text() == page
+
+
+def test_long_cases_are_bounded_by_their_size_in_any_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "MOST_BYTES", 100_000)
+    cases = [replace(case, vignette=VIGNETTE + " x" * (at % 7 * 2_000)) for at, case in enumerate(numbered(60))]
+    shown = held(written(tmp_path, cases))
+    assert 50_000 < sum(len(case["vignette"]) for case in shown) < 100_000
+    assert held(written(tmp_path, reversed(cases))) == shown
 
 
 def test_a_share_is_never_rounded_up_to_all(tmp_path):
     page = written(tmp_path, [replace(CASE, quality=Quality(coverage=0.9999, grounding=1.0))])
-    assert "Coverage</h2><strong>99.9%" in page
+    assert "Coverage</h2><strong>99.9%" in page.read_text()
 
 
-def test_one_huge_case_gets_the_last_column(tmp_path):
-    page = written(
-        tmp_path, [*numbered(200), replace(CASE, id="small", facts=()), replace(CASE, facts=CASE.facts * 90)]
-    )
-    assert re.findall(r'title="(\S+) facts: (\d+) cases"', page) == [("0", "1"), ("1", "0"), ("2", "0"), ("3+", "201")]
+def test_one_huge_case_gets_the_last_bar(tmp_path):
+    cases = [*numbered(200), replace(CASE, id="small", facts=()), replace(CASE, id="huge", facts=CASE.facts * 90)]
+    bars = re.findall(r"<span>([\d+]+)</span><i.*?<b>(\d+)</b>", written(tmp_path, cases).read_text())
+    assert bars == [("0", "1"), ("1", "0"), ("2", "0"), ("3+", "201")]
 
 
-def test_text_that_the_judge_missed_in_the_facts_stands_out(tmp_path):
-    case = replace(
-        CASE, quality=Quality(judge="failed", judge_uncovered=(span("a rash."),), judge_unsupported_facts=(1,))
-    )
-    (shown,) = held(written(tmp_path, [case]))
-    assert ["a rash.", "uncovered", [2]] in shown["pieces"]
-    assert [fact["marks"] for fact in shown["facts"]] == [[], ["unsupported"], []]
+def test_red_text_is_what_lowers_the_coverage(tmp_path):
+    lossy = replace(CASE, quality=Quality(coverage=0.8, grounding=1.0))
+    assert [VIGNETTE[start:end] for start, end in held(written(tmp_path, [lossy]))[0]["missing"]][-1] == "pigeons"
+    # Its span is elsewhere, as happens when a fact is located in a text that says a thing twice.
+    misplaced = Fact(3, "He keeps pigeons.", (span("He has"),))
+    assert held(written(tmp_path, [replace(lossy, facts=(*CASE.facts, misplaced))]))[0]["missing"] == []
 
 
-def test_an_empty_set_still_gets_a_page(tmp_path):
-    page = written(tmp_path, [])
-    assert "no_patient" in page
-    assert "<script" not in page
-
-
-DRIVER = """<iframe src="report.html" width="1300" height="900"></iframe><pre></pre><script>
-onload = () => {
-  const page = frames[0].document;
-  const texts = (selector) => [...page.querySelectorAll(selector)].map((node) => node.textContent);
-  const listed = () => texts("#list li:not([hidden]) .id");
-  const fire = (node, type) => node.dispatchEvent(new Event(type));
-  const seen = { title: page.title, source: texts(".source"), images: page.images.length, listed: listed() };
-  seen.chips = texts(".facts li:nth-child(3) .chip");
-  seen.uncovered = texts(".source .uncovered");
-  fire(page.querySelectorAll(".facts li")[2], "mouseenter");
-  seen.litSource = texts(".source .lit");
-  fire([...page.querySelectorAll(".source span")].find((node) => node.textContent === " a cough"), "mouseenter");
-  seen.litFacts = texts(".facts .lit p");
-  page.querySelector("[data-label=missing_figure]").click();
-  seen.filtered = [listed(), texts("h2.id")];
-  page.querySelector("#label").value = "";
-  page.querySelector("#search").value = "PIGEONS toy-2";
-  fire(page.querySelector("#search"), "input");
-  seen.searched = listed();
-  seen.fetched = frames[0].performance.getEntriesByType("resource").length;
-  document.querySelector("pre").textContent = JSON.stringify(seen);
-};
-</script>"""
-OFFLINE = "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
-
-
-@pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
-def test_the_page_in_a_browser(tmp_path):
-    worst, flagged, sound = numbered(3)
-    findings = [
-        Finding(worst.id, "lost_finding", "error", MARKUP),
-        Finding(worst.id, "compound_fact", "warning", "Two.", fact="He has a rash."),
+def test_a_fact_shows_the_words_that_the_source_lacks(tmp_path):
+    case = replace(CASE, facts=(*CASE.facts, Fact(3, "He keeps 12 parrots.", ())), quality=Quality(1.0, 0.9))
+    assert [fact.get("unsourced") for fact in held(written(tmp_path, [case]))[0]["facts"][1:]] == [
+        None,
+        None,
+        ["12", "parrots"],
     ]
-    written(tmp_path, [sound, flagged.flagged("missing_figure"), worst], findings, title=MARKUP)
-    (tmp_path / "driver.html").write_text(DRIVER)
-    # Chromium refuses to run as root inside its sandbox.
-    sandbox = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    options = ["--headless", "--disable-gpu", *OFFLINE.split(), *sandbox, f"--user-data-dir={tmp_path / 'profile'}"]
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/driver.html"
-        dom = subprocess.run([CHROMIUM, *options, "--dump-dom", url], capture_output=True, timeout=120).stdout.decode()
-        server.shutdown()
-    assert json.loads(html.unescape(re.search("<pre>(.*?)</pre>", dom)[1])) == {
-        "title": MARKUP,
-        "source": [VIGNETTE],
-        "images": 0,
-        "listed": ["toy-0", "toy-1", "toy-2"],
-        "chips": ["compound_fact"],
-        "uncovered": [" He keeps pigeons. "],
-        "litSource": ["He has", "a rash."],
-        "litFacts": ["He has a cough."],
-        "filtered": [["toy-1"], ["toy-1"]],
-        "searched": ["toy-2"],
-        "fetched": 0,
-    }
+
+
+def test_every_flag_and_check_is_explained():
+    assert {*get_args(Flag), *checks.CHECKS} <= (meanings.FLAGS | meanings.CHECKS).keys()
+
+
+def test_an_audits_errors_outside_any_case_are_counted_and_shown(tmp_path):
+    row = {"id": 1, "context": ["A man has a cough."], "facts": ["1. A man has a cough."], "question": "Why?"}
+    (tmp_path / "cases.jsonl").write_text(f"{json.dumps(row)}\n{{broken\n[1,\n")
+    summary = audit_dataset(tmp_path / "cases.jsonl", report=tmp_path / "audit.html")
+    page = summary.report.read_text()
+    assert summary.errors == 2 and "Errors</h2><strong>2<" in page and "line 3" in page
+    assert "every case that could be read" in page and 'id="review"' not in page
+
+
+def test_a_changed_file_is_shown(tmp_path):
+    folder = convert(tmp_path / "out", questions(1))
+    (folder / "rejected.jsonl").write_text("\n")
+    page = audit_dataset(folder, report=tmp_path / "audit.html").report.read_text()
+    assert "Errors</h2><strong>1<" in page and "rejected.jsonl has changed" in page
+
+
+def test_rejected_rows_are_held_with_their_text_even_if_none_was_kept(tmp_path):
+    page = convert(tmp_path / "out", [question(0, answer_idx="E", answer="Pseudogout")]) / "report.html"
+    (row,) = held(page)
+    assert row["text"] == question(0)["question"] and "line 1" in row["message"]
+    assert "Rows read</h2><strong>1<" in page.read_text() and "name exactly one option" in page.read_text()
+
+
+def test_text_that_may_not_be_shared_is_not_quoted(tmp_path):
+    folder = convert_articles(
+        tmp_path / "out", ["by/4.0", "by-nd/4.0"], case_settings=CaseSettings(allow_licenses=["CC-BY-4.0"])
+    )
+    assert [row["text"] for row in held(folder / "report.html") if "rejected" in row] == [""]
+    article = replace(CASE, article=Article(title="A cough"), license="CC-BY-NC-ND-4.0")
+    assert article.rejected("read", "animal", "").text == "A cough"
+    assert replace(article, license="CC-BY-4.0").rejected("read", "animal", "").text == VIGNETTE
+    assert CASE.rejected("corrections", "dropped", "").text == ""

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -156,7 +156,8 @@ class TableCases(Iterator[Case | Rejected]):
                 case = replace(case, answer_key=key, answer=option.text, answer_origin="source")
         except RowError as error:
             unkeyed = self._reader.finish(case, row) if self._reader.finish else case
-            return Unkeyed(case.id, case.split, "read", error.reason, f"{row.place}: {error}", True, case=unkeyed)
+            rejected = replace(unkeyed, place=row.place).rejected("read", error.reason, str(error), broken=True)
+            return Unkeyed(**asdict(rejected) | {"id": case.id}, case=unkeyed)
         return self._reader.finish(case, row) if self._reader.finish else case
 
 
