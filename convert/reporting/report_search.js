@@ -1,6 +1,6 @@
 // Finding cases by what people type: without accents, case or typographic signs.
 
-const PLAIN = { "μ": "u", "ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "‐": "-", "−": "-" };
+const PLAIN = { "ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "‐": "-", "−": "-" };
 const plainSigns = (signs) =>
   signs.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[^\0-\x7f]/g, (sign) => PLAIN[sign] ?? sign);
 const fold = (text) => text.replace(/[^\0-\x7f]+/g, plainSigns).toLowerCase();

@@ -294,7 +294,7 @@ def test_a_models_work_is_shown_and_reviewed_without_the_model(visit, tmp_path):
     page = visit(folder / "report.html")
     assert "Split by the model" in page.text_content(".tiles") and "1 failed" in page.text_content(".tiles")
     assert "judge: unsupported" in texts(page, ".facts li:last-child .chip")
-    assert "".join(texts(page, ".doubted")) == "He tolerates milk, while he avoids cheese."
+    assert "".join(texts(page, ".source .doubted")) == "He tolerates milk, while he avoids cheese."
     page.locator(".facts li").last.click()
     page.keyboard.press("e")
     write(page, "He is avoiding cheese.")
