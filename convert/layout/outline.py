@@ -90,10 +90,11 @@ class Outline:
         if line.level or own.level:
             return bool(line.level) and (not own.level or line.level <= own.level)
         if own.depth:
-            # Some people put a list's lead-in and its items at the same depth.
-            is_flat = scope.role == "lead_in" and (first is None or first.depth == own.depth)
+            # Some people put a list's heading and its items at the same depth.
+            is_flat = scope.role != "section" and (first is None or first.depth == own.depth)
             if is_flat and line.depth == own.depth:
-                return first is not None and self._ends_list(line)
+                is_next_label = line.content.endswith(":") or (scope.role == "lead_in" and self._ends_list(line))
+                return first is not None and (is_next_label or (":" in line.content and ":" not in first.content))
             return line.depth <= own.depth and not (first is None and not line.depth and not scope.is_inline)
         if scope.role == "section" or (scope.role != "lead_in" and own.content.isupper()):
             return self._ends_section(scope, line)

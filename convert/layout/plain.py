@@ -9,7 +9,8 @@ import re
 from convert.layout.capitals import in_sentence_case
 from convert.layout.cleaning import clean_text
 from convert.layout.headings import part_named
-from convert.layout.markup import without_markup
+from convert.layout.html import without_html
+from convert.layout.markdown import without_inline_marks
 from convert.layout.typed_lists import with_plain_bullets, with_plain_tables
 from convert.layout.wrapping import unwrapped
 
@@ -21,7 +22,7 @@ _COMMA_FOR_BREAK = re.compile(
 
 
 def plain_form(text: str) -> str:
-    text = without_markup(text)
+    text = without_inline_marks(without_html(text))
     if "\n" in text or "\r" in text:
         text = with_plain_bullets(with_plain_tables("\n".join(text.splitlines())))
     text = clean_text(text)

@@ -5,11 +5,12 @@ from functools import lru_cache
 
 from convert.case import Sentence, Span
 from convert.grammar.word_classes import word_classes
+from convert.layout.headings import part_named
 from convert.layout.lines import Line, is_clause, sure_verbs, words_in
 from convert.layout.tables import SENTENCE_END, cells, is_row, is_stray_row, label_and_value
 from convert.text.lexicon import cues
 
-_POINTER = re.compile(r"\b(?:below|follows|following|shown|listed)\b|:$")
+_POINTER = re.compile(r"\b(?:below|follows|the following|shown|listed)\b|:$")
 _LAST_CLAUSE = re.compile(r"(?:[,;] and|,? and|[,;]) (?=\S)")
 _WORD = re.compile(r"\([^()]*\)|[^\s()]+")
 _CELL_VALUE = re.compile(r"[<>]? ?[\d.,]+(?![\d.,]| ?(?:h|hours?|days?|weeks?|months?|years?)\b|st|nd|rd|th)")
@@ -60,7 +61,7 @@ def title_in(text: str, sentence: Span, following: str) -> tuple[Span | None, Sp
     """If a sentence introduces the table below it: what else it says, which may be nothing, and the table's title."""
     words = sentence.of(text)
     starts_table = is_row(following) or (0 < len(following.split()) <= 8 and following[-1] not in ".?")
-    if not starts_table or len(words) > 400 or "?" in words or not _POINTER.search(words):
+    if not starts_table or part_named(following) or len(words) > 400 or "?" in words or not _POINTER.search(words):
         return None
     if _only_introduces(words):
         return None, sentence

@@ -6,6 +6,7 @@ from functools import cache
 from convert.case import Span
 from convert.grammar.word_classes import is_known_word
 from convert.layout.headings import inline_headings, part_named
+from convert.layout.html import PICTURE
 from convert.layout.lead_ins import is_lead_in
 from convert.layout.lines import BULLET, HEADING_MARK, NUMBER, has_subject, is_clause, is_rule, words_in
 from convert.layout.tables import is_row, is_value, label_and_value
@@ -53,7 +54,8 @@ class _Page:
             return False
         if self._starts_block(number) or (is_alone and part_named(before)):
             return False
-        if line == "(image)" or (is_alone and _is_label_and_value(before, line)):
+        is_exception = line.upper().rstrip(":.?") == "EXCEPT"
+        if line == PICTURE or is_exception or (is_alone and _is_label_and_value(before, line)):
             return True
         is_full = self._is_full(number - 1)
         if _ENDS_IN_STOP.search(before):
@@ -68,7 +70,7 @@ class _Page:
         is_abbreviated = before[:-1].rpartition(" ")[2].lower().strip("(") in cues("layout/sentences", "abbreviations")
         if is_abbreviated or (re.search(r"\b[A-Z]\.$", before) and line[0].islower()):
             return True
-        if BULLET.match(self._lines[start]) or NUMBER.match(self._lines[start]) or _LABEL.match(line):
+        if BULLET.match(self._lines[start]) or NUMBER.match(self._lines[start]) or _is_labelled(line):
             return False
         if start < number - 1:
             return self._is_full(number) or bool(_STOP.search(line))
@@ -132,7 +134,12 @@ class _Page:
             return True
         if not _ends_open(before):
             return False
-        is_list = is_alone and is_row(line) and (is_row(before.rstrip(",")) or (is_lead_in(before) and ": " in line))
+        is_list = (
+            is_alone
+            and is_row(line)
+            and not _STOP.search(line)
+            and (is_row(before.rstrip(",")) or (is_lead_in(before) and ": " in line))
+        )
         # "The drugs that he is on" and "Pain when lying in" are whole, if a new sentence follows.
         return not is_list and not (self._opens_sentence(line) and not self._reaches_stop(0))
 
@@ -147,16 +154,12 @@ class _Page:
         is_alone = start == number - 1
         is_lower = bool(_LOWER_CASE.match(line))
         has_stops = any(_STOP.search(one) for one in self._lines[max(start, number - 8) : number])
-        if (
-            is_alone
-            and is_row(before)
-            and not has_stops
-            and (is_row(line) or not (is_full and self._reaches_stop(number)))
-        ):
+        is_wrapped = is_full and self._reaches_stop(number)
+        if is_alone and is_row(before) and not has_stops and not (is_wrapped and (is_lower or not is_row(line))):
             return False
         if self._opens_sentence(line) and not (is_full and (has_stops or not is_alone)):
             return False
-        if _LABEL.match(line) and not (is_full and has_stops and self._reaches_stop(number)):
+        if _is_labelled(line) and not (is_full and has_stops and self._reaches_stop(number)):
             return False
         is_told = not is_alone or has_stops or is_clause(before) or before.lstrip("- ")[:1].isupper()
         if not self._reaches_stop(number):
@@ -174,6 +177,12 @@ class _Page:
             )
         is_whole_line = has_subject(_STOP.split(line)[0]) and not is_lower
         return is_told and not is_whole_line and (has_stops or (is_lower and not _is_fragment(line)))
+
+
+def _is_labelled(line: str) -> bool:
+    """As "Skin: dry" is, and "Her vital signs are: ..." is not."""
+    label = _LABEL.match(line)
+    return label is not None and words_in(label[0])[-1] not in _open_ends() | {"show", "reveal"}
 
 
 def _is_fragment(line: str) -> bool:
@@ -234,7 +243,7 @@ def _ready_for(before: str, line: str, text: str) -> str:
     following = re.match(r"[\w-]*", line)
     rest = following[0] if following else ""
     if broken is None:
-        is_range = before[-1] in "/–—" and before[-2:-1] not in ("", " ")
+        is_range = before[-1] in "/–—" and before[-2:-1] not in ("", " ") and not before.endswith(("Cl–", "O3–"))
         return before if is_range or before.endswith("(") else f"{before} "
     start = broken[1]
     # "Pre- and postoperative", "Cl- 101".
@@ -246,21 +255,26 @@ def _ready_for(before: str, line: str, text: str) -> str:
 
 def _is_one_word(start: str, rest: str, text: str) -> bool:
     """Whether a hyphen was only put in to break a word, as in "hyper-tension" and unlike in "non-tender"."""
-    first, last = start.rpartition("-")[2].lower(), rest.partition("-")[0].lower()
-    is_same_case = rest[:1].islower() != start.isupper()
-    if not (first.isalpha() and last.isalpha() and is_same_case) or min(len(first), len(last)) < 2:
+    first, last = start.rpartition("-")[2], rest.partition("-")[0]
+    is_plain = (first[1:].islower() and last.islower()) or text[:200].isupper()
+    first, last = first.lower(), last.lower()
+    if not (is_plain and first.isalpha() and last.isalpha()) or min(len(first), len(last)) < 2:
         return False
     sample = text[:10_000].lower()
     if f"{first}-{last}" in sample or first in cues("layout/sentences", "hyphenated"):
         return False
-    if first + last in sample or first in cues("layout/sentences", "closed prefixes"):
+    if (
+        first + last in sample
+        or first + last in cues("text/words")
+        or first in cues("layout/sentences", "closed prefixes")
+    ):
         return True
-    are_words = is_known_word(first) and is_known_word(last)
+    is_first_word, is_last_word = is_known_word(first), is_known_word(last)
     if is_known_word(first + last):
-        return not (are_words and last in cues("text/words"))
-    # "Ground-glass" and "iron-deficiency" end in a word, and "afeb-rile" doesn't.
-    return not (
-        are_words
-        or (is_known_word(last) and len(last) > 3)
-        or (start != start.lower().capitalize() and start != start.lower() and not start.isupper())
-    )
+        return not (is_first_word and is_last_word) or (
+            len(first) < 4 and last not in ("in", "ins", "up", "off", "out")
+        )
+    # The lexicon lacks many medical words, so the halves decide: "tonic-clonic" has a word, and "afeb-rile" none.
+    if is_first_word:
+        return not is_last_word and len(last) < 5 + 5 * (len(first) < 4)
+    return not (is_last_word and len(last) > 3 and (first[-1] not in "eio" or first.endswith(("ase", "ine"))))

@@ -22,7 +22,7 @@ from convert.stages.llm_split import SplitWithModel
 from convert.stages.llm_structure import StructureWithModel
 from convert.stages.open_ended import make_open_ended
 from convert.stages.opening import ChooseOpening
-from convert.stages.question import separate_question
+from convert.stages.question import separate_question, take_typed_answer
 from convert.stages.rare import TagRareDiseases
 from convert.stages.split import split_record
 from convert.stages.structure import fill_structure
@@ -69,6 +69,7 @@ def fact_stages(
     stages: list[Stage | None] = [
         clean_case,
         FilterArticles(settings.allow_licenses, settings.published_after) if filters else None,
+        take_typed_answer,
         separate_question,
         CorrectCase(corrections, settings.open_ended) if corrections else None,
         split_record,

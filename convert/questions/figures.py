@@ -6,22 +6,38 @@ _PICTURE = (
     r"(?:figures?|fig\.?|images?|pictures?|photo(?:graph)?s?|photomicrographs?|micrographs?|exhibits?|illustrations?"
     r"|diagrams?|graphs?|pedigrees?|videos?|tracings?|slides?|curves?|plots?)"
 )
+# "The curve shows" need not mean one on the page, so these are fewer.
+_SEEN = r"(?:figures?|images?|pictures?|photo(?:graph)?s?|photomicrographs?|micrographs?|illustrations?|diagrams?)"
+_STUDY = (
+    r"(?:ecg|ekg|electrocardiogram|x-ray|radiograph|scan|mri|ct|smear|biopsy|(?:rhythm )?strip|ultrasound|specimen)"
+)
 _POINTER = re.compile(
     rf"\b{_PICTURE} (?:[a-f]|\d{{1,2}}[a-f]?)\b(?! [a-z]+ (?:of|is)\b)"
     rf"|\b(?:see|refer to|in|on) (?:the )?(?:accompanying |attached |following |given |provided |above )?"
     rf"(?:figures?|images?|pictures?|photo(?:graph)?s?|exhibits?|illustrations?|diagrams?|graphs?)\b(?! of)"
     rf"|\b{_PICTURE} (?:below|above|shown|provided|attached)\b|\({_PICTURE}\)"
     rf"|\b(?:following|accompanying|attached|given) {_PICTURE}\b|\b(?:pictured|depicted)\b"
-    r"|\bfollowing (?:lesions?|features?|appearance)\. |\b(?:white|black|red) arrows?\b"
+    r"|\bfollowing (?:lesions?|features?|appearance)\. |\b(?:white|black|red|yellow|blue) arrow(?:head)?s?\b"
+    rf"|\b(?:the|this|these) {_SEEN} "
+    r"(?:shows?|demonstrates?|depicts?|illustrates?|(?:is|was|were|are) (?:from|taken))\b"
+    rf"|\b(?:the|this|his|her|an?) (?:[\w-]+ ){{0,2}}?{_STUDY} (?:below|above|here)\b(?! the| his| her| an? |\s?\d)"
+    rf"|\b(?:following|accompanying|attached) (?:chest |abdominal |12-lead )?{_STUDY}\b"
+    r"(?! (?:finding|result|report|of the))"
+    rf"|\b(?:in|on) this {_SEEN}|[\[<]{_PICTURE}(?: ?\w{{1,2}})?[\]>]|\.(?:png|jpe?g|gif)\b|\bfig(?:ure|\.)\d"
+    r"|\((?:arrows?|arrowheads?|asterisks?|inset|shown|panels? [a-f]|see (?:above|below|attached|arrow))\)"
+    r"|\b(?:indicated|marked|shown|pointed to) (?:by|with) (?:the|an?) (?:\w+ )?(?:arrow|asterisk)"
+    rf"|\b{_STUDY}\b[^.\n]{{0,100}}\((?:top |bottom |upper |lower )?(?:left|right|top|bottom|above|below)"
+    r"(?:\)(?=\.|$)|[,;] [^()]{0,30}(?:stain|magnif|h&e|\d ?[x×]|[x×] ?\d)| panel| image)"
 )
 # Every pointer has one of these, and they are far quicker to look for.
 _POINTER_SIGNS = (
     *("fig", "image", "picture", "photo", "graph", "exhibit", "illustration", "diagram", "pedigree", "video"),
-    *("tracing", "slide", "curve", "plot", "depicted", " arrow"),
-    *("following lesion", "following feature", "following appearance"),
+    *("tracing", "slide", "curve", "plot", "depicted", "arrow", "asterisk", "(inset", "panel ", ".png", ".jp", ".gif"),
+    *("following ", "accompanying", "attached", "below", "above", " here", "shown", "(left", "(right"),
+    *("(top", "(bottom", "(upper", "(lower"),
 )
 _SHOWN = re.compile(
-    r"\b(?:is|are|as|was|were|findings?|pattern|lesions?|rash|results?) (?:also )?"
+    r"\b(?:(?:is|are|as|was|were|findings?|pattern|lesions?|rash|results?) (?:also )?|(?=shown (?:below|here)))"
     r"(?:shown|displayed|illustrated|(?:seen|given|provided|presented) (?:below|here|above))\b(?! to\b| by\b| that\b)"
     r"[^.\n?]{0,80}[.:?]?(\n*)"
 )

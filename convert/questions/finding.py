@@ -2,21 +2,30 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, QuestionType, Sentence, Span
+from convert.layout.headings import is_kind, part_named, part_of
 from convert.layout.sentences import find_sentences
 from convert.layout.tables import cells
+from convert.questions.asks import (
+    QUESTION_LABEL,
+    QUOTED,
+    first_word,
+    is_doubt,
+    is_left_open,
+    is_marked_ask,
+    is_plain_ask,
+    opens_as_ask,
+)
 from convert.questions.open_ended import open_question
 from convert.text.lexicon import any_of, cue_pattern, cues
 
-_QUOTED = re.compile(r"""“[^“”]{0,600}”|(?<![\w.,?])"[^"]{0,600}"|(?<!\w)‘[^‘’]{0,300}’""")
 _GLUED_ASK = re.compile(r"(?<=[\w%)+.]) ?(?=(?:Which|What|How|Where|Why)\b)")
 _SPLICED_ASK = re.compile(
     r"[,;] (?:and |so |then )?(?=which (?:one )?of the|what\b|(?:the )?(?:most likely|best|next)\b|diagnosis is)"
 )
-_FIRST_WORD = re.compile(r"\W{0,3}([A-Za-z]+)")
 _LETTERED = re.compile(r"\(?(?:[A-J]|[IVX]{1,4})[.):] ")
 _LIKELY_DIAGNOSIS = re.compile(
     r"(?:likely|probable|correct|best|underlying) diagnosis(?: in| for| of|\W*$| is| at| based)"
@@ -42,72 +51,76 @@ def find_question(text: str, *, has_options: bool = True) -> Question:
     sentences = find_sentences(text)
     last = _last_ask(text, sentences, has_options)
     if last is None:
-        return Question(OPEN_DIAGNOSIS_QUESTION, (), tuple(sentences))
+        # A last heading with nothing under it is no finding.
+        is_heading = bool(sentences) and (words := sentences[-1].span.of(text)).endswith(":") and part_named(words)
+        return Question(OPEN_DIAGNOSIS_QUESTION, (), tuple(sentences[:-1] if is_heading else sentences))
     first = last
-    while first > 0 and (_is_marked_ask(before := sentences[first - 1].span.of(text)) or before.startswith("Please ")):
+    while first > 0 and (_is_part_of_ask(sentences[first - 1].span.of(text))):
         first -= 1
     data, ask = _cut_case_data(text, sentences[first])
     spans = [ask, *(sentence.span for sentence in sentences[first + 1 : last + 1])]
     record = [*sentences[:first], *data]
     for sentence in sentences[last + 1 :]:
-        if _belongs_to_ask(sentence.span.of(text), is_only_line=len(sentences) == last + 2):
+        is_only_line = len(sentences) == last + 2 and sentence.section_heading in (
+            None,
+            sentences[last].section_heading,
+        )
+        if _belongs_to_ask(sentence.span.of(text), is_only_line=is_only_line):
             spans.append(sentence.span)
         else:
             record.append(sentence)
     governing = {heading for sentence in record for heading in sentence.headings}
     own_headings = {heading for sentence in sentences[first:] for heading in sentence.headings} - governing
-    wording = " ".join(_as_asked(span.of(text)) for span in spans)
+    wording = QUESTION_LABEL.sub("", " ".join(_as_asked(span.of(text)) for span in spans), count=1)
     return Question(wording[0].upper() + wording[1:], tuple(sorted({*spans, *own_headings})), tuple(record))
+
+
+def _is_part_of_ask(sentence: str) -> bool:
+    return (is_marked_ask(sentence) and not is_doubt(sentence)) or sentence.startswith("Please ")
 
 
 def _last_ask(text: str, sentences: Sequence[Sentence], has_options: bool) -> int | None:
     wordings = [sentence.span.of(text) for sentence in sentences]
-    for is_ask in (_is_marked_ask, _opens_as_ask):
-        if (found := next((i for i in reversed(range(len(wordings))) if is_ask(wordings[i])), None)) is not None:
-            # A question in mid-record is somebody's words, if a real ask comes after it.
-            if found < len(wordings) - 1 and has_options and _is_unmarked_ask(sentences[-1], wordings[-1]):
-                return found if _opens_as_ask(wordings[found]) else len(wordings) - 1
-            return found
-    return len(wordings) - 1 if wordings and has_options and _is_unmarked_ask(sentences[-1], wordings[-1]) else None
-
-
-def _is_marked_ask(sentence: str) -> bool:
-    return "?" in sentence and "?" in _QUOTED.sub("", sentence).replace("(?)", "")
-
-
-def _opens_as_ask(sentence: str) -> bool:
-    return sentence.startswith(("Which ", "What ")) or "which of the following" in _QUOTED.sub("", sentence)
-
-
-def _is_unmarked_ask(sentence: Sentence, wording: str) -> bool:
-    last_word = wording.rstrip(":-–_.… ").rpartition(" ")[2].lower()
-    is_open = last_word in cues("text/words", "be", "have", "prepositions", "determiners") | cues(
-        "questions/asks", "open ends"
+    last = len(wordings) - 1
+    # A closing "Diagnosis: croup" is the answer, and asks nothing.
+    ends_in_ask = (
+        last >= 0
+        and not is_kind(part_of(text, sentences[last]), "verdict")
+        and _is_unmarked_ask(sentences[last], wordings[last], has_options)
     )
-    is_completion = not sentence.is_row and (wording[-1] in ":-–_…" or (is_open and not wording.endswith("A.")))
-    has_cue = cue_pattern("questions/asks", "asks").search(_QUOTED.sub("", wording).lower())
-    return is_completion or bool(has_cue) or _first_word(wording) in cues("questions/asks", "instructions")
+    for asks in (is_marked_ask, opens_as_ask):
+        places = (at for at in range(last, -1, -1) if asks(wordings[at]))
+        found = next((at for at in places if (has_options and at == last) or not is_doubt(wordings[at])), None)
+        if found is not None:
+            # A question in mid-record is somebody's words, if a real ask comes after it.
+            return last if ends_in_ask and not opens_as_ask(wordings[found]) else found
+    return last if ends_in_ask else None
 
 
-def _first_word(sentence: str) -> str:
-    word = _FIRST_WORD.match(sentence)
-    return word[1].lower() if word else ""
+def _is_unmarked_ask(sentence: Sentence, wording: str, has_options: bool) -> bool:
+    if is_plain_ask(wording) or wording.lower().rstrip(":") in ("diagnosis", "dx"):
+        return True
+    has_cue = cue_pattern("questions/asks", "asks").search(QUOTED.sub("", wording).lower())
+    is_instruction = first_word(wording) in cues("questions/asks", "instructions")
+    return has_options and ((not sentence.is_row and is_left_open(wording)) or bool(has_cue) or is_instruction)
 
 
 def _cut_case_data(text: str, sentence: Sentence) -> tuple[list[Sentence], Span]:
     """Cut off a statement or table row that runs into the ask with no full stop."""
     span = sentence.span
-    wording = _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), span.of(text))
+    if QUESTION_LABEL.match(span.of(text)):
+        return [], span
+    wording = QUOTED.sub(lambda quoted: "x" * len(quoted[0]), span.of(text))
     cut = _GLUED_ASK.search(wording)
     if not cut and (cut := _SPLICED_ASK.search(wording)):
         openers = cues("text/words", "prepositions", "subordinators", "interrogatives") | cues(
             "questions/asks", "preambles"
         )
-        if _first_word(wording) in openers or not _FINITE.search(wording[: cut.start()]):
+        if first_word(wording) in openers or not _FINITE.search(wording[: cut.start()]):
             cut = None
-    if not cut:
+    if not cut or not cut.start():
         return [], span
-    data = Sentence(Span(span.start, span.start + cut.start()), sentence.headings)
+    data = replace(sentence, span=Span(span.start, span.start + cut.start()), is_row=False)
     return [data], Span(span.start + cut.end(), span.end)
 
 
@@ -115,7 +128,7 @@ def _belongs_to_ask(sentence: str, *, is_only_line: bool) -> bool:
     """Instructions, lettered items and the options' column headings follow an ask; anything else is case data."""
     is_aside = sentence[0] in "([" and sentence.rstrip(".")[-1:] in ")]"
     is_column_headings = is_only_line and not sentence.endswith(".") and not re.search(r" [<>]?\d", sentence)
-    is_instruction = _first_word(sentence) in cues("questions/asks", "instructions")
+    is_instruction = first_word(sentence) in cues("questions/asks", "instructions")
     return is_aside or is_column_headings or is_instruction or bool(_LETTERED.match(sentence))
 
 
@@ -126,7 +139,7 @@ def _as_asked(wording: str) -> str:
 def question_type(question: str, option_texts: Sequence[str] = ()) -> QuestionType:
     wording = question.lower().replace("enzyme-linked", "")
     # "In addition to treatment with fluids, which ..." asks nothing about that treatment.
-    if (ask := re.search(r", (?=which|what)", wording)) and _first_word(wording) not in ("which", "what"):
+    if (ask := re.search(r", (?=which|what)", wording)) and first_word(wording) not in ("which", "what"):
         wording = wording[ask.end() :]
 
     def mentions(group: str) -> bool:
@@ -151,7 +164,7 @@ def question_type(question: str, option_texts: Sequence[str] = ()) -> QuestionTy
 
 def _names_process(option: str) -> bool:
     """As "Decreased insulin secretion" and "Inhibition of protein synthesis" do."""
-    return _first_word(option) in cues("questions/asks", "processes") or bool(_PROCESS.search(option.lower()))
+    return first_word(option) in cues("questions/asks", "processes") or bool(_PROCESS.search(option.lower()))
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from convert.case import MAX_VIGNETTE_CHARACTERS, Case, Option, Rejected
 from convert.layout.cleaning import clean_text
+from convert.layout.html import without_html
 from convert.layout.plain import plain_form
 from convert.text.lexicon import cues
 
@@ -25,10 +26,14 @@ def clean_case(case: Case) -> Case | Rejected:
     return replace(
         case,
         vignette=vignette,
-        question=clean_text(case.question),
-        options=tuple(Option(option.key, clean_text(option.text)) for option in case.options),
-        answer=case.answer and clean_text(case.answer),
+        question=_plain_line(case.question),
+        options=tuple(Option(option.key, _plain_line(option.text)) for option in case.options),
+        answer=case.answer and _plain_line(case.answer),
     )
+
+
+def _plain_line(text: str) -> str:
+    return clean_text(without_html(text))
 
 
 def _is_english(text: str) -> bool:

@@ -48,3 +48,31 @@ def test_a_question_leans_on_what_the_opening_does_not_introduce():
     assert leans_on("How does this drug act?", "A man presents with a cough.")
     assert not leans_on("What caused this lesion?", "A man presents with a lesion.")
     assert not leans_on("What ails this patient?", "A man presents with a cough.")
+
+
+@pytest.mark.parametrize("has_options", [True, False])
+@pytest.mark.parametrize(
+    "ask",
+    [
+        "This rash is typical of which infection",
+        "All of these may cause it EXCEPT:",
+        "How should she be treated",
+        "Name the organism.",
+        "The most likely cause is",
+        "Dx?",
+    ],
+)
+def test_a_question_needs_no_mark(ask, has_options):
+    assert find_question(f"She has a rash. {ask}", has_options=has_options).text == ask
+
+
+@pytest.mark.parametrize(
+    "end",
+    ["X-ray with ? fracture.", "?fracture", "Old infarct? Pulse is 80.", "She takes two drugs, one of which is new."],
+)
+def test_a_doubt_is_no_question(end):
+    assert find_question(f"She fell. {end}", has_options=False).spans == ()
+
+
+def test_a_questions_label_is_not_part_of_it():
+    assert find_question("She fell.\nQuestion: Rank the injuries.", has_options=False).text == "Rank the injuries."

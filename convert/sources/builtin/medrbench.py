@@ -84,7 +84,8 @@ def _vignette(summary: str) -> str:
             sections.append([f"{field[1]}:"])
         text = (field[2] if field else line).strip()
         if text and not text.startswith("Please provide") and not _SILENCE.fullmatch(text):
-            sections[-1].append(text)
+            # An item's indentation says what list it is in.
+            sections[-1].append(line.rstrip() if text.startswith("- ") and not field else text)
     preamble, *fields = sections
     return "\n".join([*preamble, *(line for lines in fields if len(lines) > 1 for line in lines)])
 

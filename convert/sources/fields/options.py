@@ -22,6 +22,7 @@ _INLINE_LABEL = re.compile(rf"(?<![^\s;,|]){_LABEL}")
 _OPTIONS_HEADING = re.compile(r"(?:^|(?<=[\n.?:]))\s*(?:answer )?(?:choices|options)\s*:?\Z", re.IGNORECASE)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _NUMPY_LIST = re.compile(rf"\[(?:\s*+(?:{_QUOTED.pattern}))*+\s*\]")
+_ANSWER_OR_EXPLANATION = re.compile(r"(?i)\W*(?:the )?(?:correct|right|ans|key|explanation|rationale)")
 _KEY_ENDING = re.compile(r"(?:\d{1,2}|[A-Z])$")
 
 
@@ -196,6 +197,9 @@ def cut_options(stem: str) -> tuple[str, tuple[Option, ...]]:
         goes_on = "\n" in last and "\n" not in others
         if asked and goes_on:
             text = last.partition("\n")[2].strip()[:40]
+            # The question stage reads these, once wrapped lines have been joined.
+            if text[:1].islower() or _ANSWER_OR_EXPLANATION.match(text):
+                return stem, ()
             raise RowError("bad_options", f"{text!r} follows the last option. Move it above the options, or remove it.")
         if asked or (pattern is _LINE_LABEL and options[0].key == "A" and not goes_on):
             return before, options

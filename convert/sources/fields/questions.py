@@ -65,3 +65,11 @@ def question_apart(stem: str, question: str, has_options: bool) -> tuple[str, st
         if end <= len(record) or letters_and_digits(stem[end:]):
             return record, question
     return stem, ""
+
+
+def has_typed_options(stem: str) -> bool:
+    """Whether the question stage will find options in it, which it can do once the stem's layout has been read."""
+    from convert.layout.plain import plain_form
+    from convert.questions.typed import cut_answer, cut_explanation, cut_options
+
+    return bool(cut_options(cut_explanation(cut_answer(plain_form(stem)).before).before)[1])

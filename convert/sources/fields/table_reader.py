@@ -15,7 +15,7 @@ from convert.sources.fields.columns import leaf, names_part, split_columns, usua
 from convert.sources.fields.contents import Contents
 from convert.sources.fields.layout import ColumnLayout, find_layout
 from convert.sources.fields.options import with_letters
-from convert.sources.fields.questions import question_apart, read_question
+from convert.sources.fields.questions import has_typed_options, question_apart, read_question
 from convert.sources.files.rows import BrokenRow, InputRow, RowError, cell_text, plain_name
 from convert.sources.files.tables import read_table
 from convert.sources.ids import case_id
@@ -144,6 +144,8 @@ class TableCases(Iterator[Case | Rejected]):
         needs_options = self._reader.multiple_choice or given.key or is_letter(given.answer)
         if self.layout.columns("options") and not is_open_answer(given.answer):
             needs_options = True
+        if needs_options and not given.options and has_typed_options(case.vignette):
+            return replace(case, answer=given.key or given.answer or None)
         if len(given.options) == 1 or (needs_options and not given.options):
             remedy = "Correct the row." if self.layout.columns("options") else "Name them with --map options=COLUMNS."
             count = "only one option" if given.options else "no options"

@@ -1,14 +1,14 @@
-"""Turns HTML into Markdown's headings, lists and tables, and takes Markdown's marks out of running text."""
+"""Turns HTML into text with Markdown's headings, lists and tables."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from convert.layout.lines import is_clause
-
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
+# It stands where a picture did, so that the case is flagged for lacking it.
+PICTURE = "(image)"
 # "<" is common in values ("<5 mm", "<LLN"), so it takes a tag that HTML has.
 _HTML = re.compile(
     r"</(?:p|div|span|b|i|u|em|strong|su[bp]|li|[ou]l|t[dhr]|table|h[1-6]|font|a|body|html|dl)>"
@@ -18,42 +18,13 @@ _HTML = re.compile(
 _NO_TAG = re.compile(r"<(?!/?[A-Za-z][\w:-]{0,20}(?:\s+[\w:-]+\s*=[^<>]*|\s+(?:nowrap|noshade))?\s*/?>|[!?])")
 _BLOCKS = frozenset({"p", "div", "section", "article", "blockquote", "pre", "figure", "figcaption", "dl", "hr", "body"})
 _UNSEEN = frozenset({"script", "style", "head", "template", "del", "s", "strike"})
-_PICTURE = "(image)"
-_IMAGE = re.compile(r"!\[[^\[\]\n]{0,300}\]\([^()\s]+(?: \"[^\"\n]{0,200}\")?\)")
-_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\((?:https?://|[#./])[^()\s]*\)")
-_BOLD_LINE = re.compile(r"^(\*\*|__)([^*_\n]{1,60}?)\1[ \t]*\r?$", re.MULTILINE)
-# A mark inside a word is no emphasis: "HLA-B*57", "5*3".
-_EMPHASIS = re.compile(
-    r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_])((?:(?!\n\n)[^*_`]){0,600}?[^\s*_`\\])\1(?![^\W_]|\*)"
-)
-_BOLD = re.compile(r"\*\*(?=\S)([^\n]{1,600}?)\*\*")
-_ESCAPED = re.compile(r"\\([-*_#+.<>()\[\]~])")
-_QUOTED_LINE = re.compile(r"^> (?=[A-Za-z*#-])|^>$|^```\w*$", re.MULTILINE)
-_UNDERLINED = re.compile(r"^([^\n|]{1,80})\r?\n(={3,}|-{3,})[ \t]*\r?$", re.MULTILINE)
-_CLOSED_HEADING = re.compile(r"^(#{1,6} [^\n#]+) #+[ \t]*$", re.MULTILINE)
-_ANY_MARK = re.compile(r"[*_`\\#]|\]\(|^>|===|---", re.MULTILINE)
+# Stands for a list item's indentation until the spaces around the lines have been removed.
+_INDENT = "\ue000"
 
 
-def without_markup(text: str) -> str:
-    if "<" in text and _HTML.search(text):
-        text = _from_html(text)
-    if not _ANY_MARK.search(text):
+def without_html(text: str) -> str:
+    if "<" not in text or not _HTML.search(text):
         return text
-    text = _LINK.sub(r"\1", _IMAGE.sub(_PICTURE, _QUOTED_LINE.sub("", text)))
-    text = _UNDERLINED.sub(lambda found: _heading(found[1], 1 if "=" in found[2] else 2), text)
-    if "\n" in text:
-        text = _BOLD_LINE.sub(lambda found: found[2] if found[2].endswith(":") else _heading(found[2], 6), text)
-    text = _EMPHASIS.sub(r"\2", _BOLD.sub(r"\1", text))
-    return _ESCAPED.sub(r"\1", _CLOSED_HEADING.sub(r"\1", text))
-
-
-def _heading(words: str, level: int) -> str:
-    """A sentence, a value or an option may be set in bold too."""
-    is_statement = words.rstrip()[-1:] in ".?" or is_clause(words) or re.search(r": |^\W*\w[.)] |\d[^\s]* \S", words)
-    return words if is_statement else f"{'#' * level} {words}"
-
-
-def _from_html(text: str) -> str:
     from lxml import etree
 
     # A line break in HTML is a space, unless the text is plain but for a few tags such as <sup>.
@@ -68,7 +39,7 @@ def _from_html(text: str) -> str:
         deep.text, deep[:] = " ".join(deep.itertext()), []
     lines = _content(root, 0).split("\n")
     return "\n".join(line.strip().replace("\t", "  ") if line.strip(" \t-") else "" for line in lines).replace(
-        "\ue000", "  "
+        _INDENT, "  "
     )
 
 
@@ -92,13 +63,13 @@ def _rendered(element: "Element", depth: int) -> str:
     if tag in _UNSEEN:
         return ""
     if tag in ("br", "img"):
-        return "\n" if tag == "br" else f" {_PICTURE}"
+        return "\n" if tag == "br" else f" {PICTURE}"
     if tag == "table":
         return "\n" + "\n".join(_rows(element)) + "\n\n"
     inner = _content(element, depth + (tag in ("ul", "ol")))
     if tag == "li":
         parent = element.getparent()
-        return f"\n{chr(0xE000) * max(0, depth - 1)}{_item_mark(element, parent)} {inner.strip()}\n"
+        return f"\n{_INDENT * max(0, depth - 1)}{_item_mark(element, parent)} {inner.strip()}\n"
     return _marked(tag, inner)
 
 
@@ -134,7 +105,7 @@ def _rows(table: "Element") -> Iterator[str]:
         for cell in own:
             while above.get(len(cells), ("", 0))[1] > number:
                 cells.append(above[len(cells)][0])
-            words = " ".join(_content(cell, 0).replace("|", "/").replace("\ue000", " ").split())
+            words = " ".join(_content(cell, 0).replace("|", "/").replace(_INDENT, " ").split())
             for _ in range(_extent(cell, "colspan") if len(own) > 1 else 1):
                 above[len(cells)] = words, number + _extent(cell, "rowspan")
                 cells.append(words)

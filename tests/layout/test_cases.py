@@ -1,0 +1,177 @@
+"""Whole texts, as people type and save them, and the facts that they must give."""
+
+import textwrap
+
+import pytest
+
+from convert import split_facts
+
+INTRODUCTION = "A 47-year-old woman presents with a rash for 5 days."
+PROSE = (
+    f"{INTRODUCTION} She has no history of Graves disease. She denies itching, joint pain or mouth ulcers. She takes"
+    " NSAIDs for back pain. Her temperature is 37.9 C (100.2 F) and her pulse is 96/min. The calves are non-tender."
+    " There is no ST depression on ECG. Her serum potassium is 3.1 mEq/L. What is the most likely diagnosis?"
+)
+
+
+def labelled(text):
+    return [(fact.text, fact.section, fact.assertion, fact.subject) for fact in split_facts(text)]
+
+
+def asked(text):
+    """The facts after the introduction's."""
+    return split_facts(f"{INTRODUCTION}\n{text}")[len(split_facts(INTRODUCTION)) :]
+
+
+def texts(text):
+    return [fact.text for fact in asked(text)]
+
+
+@pytest.mark.parametrize("width", range(30, 121, 3))
+def test_a_wrapped_text_gives_the_facts_of_one_line(width):
+    assert labelled(textwrap.fill(PROSE, width)) == labelled(PROSE)
+
+
+@pytest.mark.parametrize(
+    "retyped",
+    [
+        PROSE.upper(),
+        PROSE.lower(),
+        PROSE.replace(". ", ".\n"),
+        PROSE.replace(". ", "\n"),
+        PROSE.replace(". ", ".\r\n\r\n"),
+        "- " + PROSE.replace(". ", "\n- "),
+        "<p>" + PROSE.replace(". ", ".</p>\n<p>").replace("NSAIDs", "<b>NSAIDs</b>") + "</p>",
+        PROSE.replace(". ", ".<br>"),
+        "# Case 4\n\n" + PROSE.replace("no history", "**no** history").replace("itching", "_itching_"),
+        PROSE.replace("history of ", "history of\n").replace("is no ", "is no\n").replace("takes ", "takes\n"),
+        PROSE.replace("-old", "-\nold").replace("non-", "non-\n").replace("temperature", "tempera-\nture"),
+    ],
+)
+def test_however_a_text_is_typed_it_gives_the_same_facts(retyped):
+    assert labelled(retyped) == labelled(PROSE)
+
+
+@pytest.mark.parametrize(
+    "bullet", ["- ", "-", "* ", "•\t", "•", "\uf0b7\t", "o\t", "o ", "– ", "  + ", "1. ", "\t", ""]
+)
+def test_each_item_under_a_denial_is_denied(bullet):
+    found = asked(f"She denies:\n{bullet}Itching\n{bullet}Joint pain\nHer pulse is 96/min.")
+    assert [(fact.text, fact.assertion) for fact in found] == [
+        ("She denies itching.", "absent"),
+        ("She denies joint pain.", "absent"),
+        ("Her pulse is 96/min.", "present"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "fact"),
+    [
+        ("Pertinent negatives:", "No wheeze."),
+        ("Negative for", "Negative for wheeze."),
+        ("She has none of the following:", "She has no wheeze."),
+        ("She denies the following symptoms:", "She denies wheeze."),
+        ("The following are absent:", "No wheeze."),
+        ("She feels tired. There is no sign of:", "There is no sign of wheeze."),
+        ("# Pertinent negatives\n", "No wheeze."),
+        ("**Denies**", "Denies wheeze."),
+    ],
+)
+def test_a_denial_reaches_the_last_item(lead_in, fact):
+    last = asked(f"{lead_in}\n- stridor\n- wheeze")[-1]
+    assert (last.text, last.assertion) == (fact, "absent")
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("She takes:\n- Warfarin 5 mg\n- Digoxin", ["She takes warfarin 5 mg.", "She takes digoxin."]),
+        ("Pertinent negatives:\n- no wheeze", ["No wheeze."]),
+        ("- Denies:\n  - wheeze\n- Sore throat", ["Denies wheeze.", "Sore throat."]),
+        ("Denies:\n- wheeze\nReports:\n- sore throat", ["Denies wheeze.", "Reports sore throat."]),
+        ("+ sore throat\n- wheeze", ["Sore throat.", "No wheeze."]),
+        ("HPI:\n-itchy at night\n-3 episodes of syncope", ["Itchy at night.", "3 episodes of syncope."]),
+        ("Chest CT:\n- Small effusion\n- No mass", ["Chest CT: Small effusion.", "Chest CT: No mass."]),
+        ("<p>She denies:</p><ul><li>wheeze</li><li>stridor</li></ul>", ["She denies wheeze.", "She denies stridor."]),
+        ("Her WBC is 14 x 10<sup>9</sup>/L and CRP is <5.", ["Her WBC is 14 x 10^9/L.", "CRP is <5."]),
+    ],
+)
+def test_a_list_item_takes_what_governs_it(text, facts):
+    assert texts(text) == facts
+
+
+@pytest.mark.parametrize(
+    ("table", "facts"),
+    [
+        ("Laboratory studies show the following:\nSerum\nUrea 61 mg/dL", ["Serum urea is 61 mg/dL."]),
+        ("Serum studies show:\nUrea 61 mg/dL\nUrine\nKetones 2+", ["Serum urea is 61 mg/dL.", "Urine ketones are 2+."]),
+        ("Tests obtained on admission are as follows:\nUrea 61 mg/dL", ["On admission: Urea is 61 mg/dL."]),
+        (
+            "The results of a urinalysis are shown below:\npH 6.1\nColor deep red\nNitrites negative",
+            ["Urinalysis: pH is 6.1.", "Urinalysis: Color deep red.", "Urinalysis: Nitrites are negative."],
+        ),
+        ("Tests show:\nFerritin\nLow\nUrea\n61 mg/dL", ["Ferritin: Low.", "Urea is 61 mg/dL."]),
+        ("Base excess -6\nLactate 4 mmol/L", ["Base excess is -6.", "Lactate is 4 mmol/L."]),
+        (
+            "| Test | Result | Unit | Reference range |\n|---|---|---|---|\n| Urea | 61 | mg/dL | 7-20 |",
+            ["Urea is 61 mg/dL (reference range 7-20)."],
+        ),
+        ("| Pulse | BP |\n|---|---|\n| 96/min | 110/70 |", ["Pulse is 96/min.", "BP is 110/70."]),
+        ("\tMonday\tFriday\nUrea\t61\t40", ["Urea is 61 (Monday), 40 (Friday)."]),
+        (
+            "<table><tr><th></th><th>Left</th><th>Right</th></tr><tr><td>Grip</td><td>5/5</td><td>2/5</td></tr></table>",
+            ["Grip is 5/5 (Left), 2/5 (Right)."],
+        ),
+    ],
+)
+def test_a_row_keeps_its_specimen_test_time_and_column_and_no_more(table, facts):
+    assert texts(table) == facts
+
+
+def test_a_heading_needs_no_colon_and_is_no_fact():
+    found = asked("\nPAST MEDICAL HISTORY:\n\nMigraine.\n\nEXAM\n\nPlaques on both elbows.\n\nLABS\n\nALLERGIES\nLatex")
+    assert [(fact.text, fact.section) for fact in found] == [
+        ("Past medical history: Migraine.", "past_history"),
+        ("Plaques on both elbows.", "physical_exam"),
+        ("Allergies: Latex.", "allergies"),
+    ]
+
+
+def test_a_heading_ends_with_its_list():
+    found = asked("Family history:\n- Psoriasis\nShe has a cough.")
+    assert [(fact.section == "family_history", fact.subject) for fact in found] == [(True, "other"), (False, "patient")]
+
+
+def test_a_comma_may_stand_for_a_notes_line_break():
+    text = f"HISTORY: , {INTRODUCTION} She has a cough.,FAMILY HISTORY: , Psoriasis.,EXAM: , Pulse is 96."
+    assert [fact.text for fact in split_facts(text)][-3:] == [
+        "She has a cough.",
+        "Family history: Psoriasis.",
+        "Pulse is 96.",
+    ]
+
+
+def test_a_note_in_shorthand():
+    note = "72F c/o dizziness x3d, denies LOC, PMH: AF. No rash, +nausea, -headache. FHx: stroke in sister. BP 100/60."
+    found = {fact.text: (fact.assertion, fact.subject) for fact in split_facts(note)}
+    assert found["The patient is a 72-year-old woman."] == ("present", "patient")
+    assert any("dizziness for 3 days" in text for text in found)
+    assert found["Denies LOC."] == found["No headache."] == ("absent", "patient")
+    assert found["Nausea."] == found["Past medical history: AF."] == found["BP 100/60."] == ("present", "patient")
+    assert found["Family history: stroke in sister."] == ("present", "other")
+
+
+def test_a_notes_short_headings_give_the_sections():
+    found = asked("FH: Father has asthma.\nSH: drinks wine\nAll: none\nMeds: aspirin 81 mg")
+    assert [(fact.text, fact.section, fact.subject) for fact in found] == [
+        ("Father has asthma.", "family_history", "other"),
+        ("Drinks wine.", "social_history", "patient"),
+        ("Allergies: none.", "allergies", "patient"),
+        ("Medications: aspirin 81 mg.", "medications", "patient"),
+    ]
+
+
+def test_a_question_mark_before_a_finding_doubts_it():
+    first, second = asked("Ultrasound with ? abscess. Her pulse is 96/min.")
+    assert (first.text, first.assertion) == ("Ultrasound with possible abscess.", "possible")
+    assert second.text == "Her pulse is 96/min."
