@@ -3,7 +3,6 @@
 import re
 from functools import cache
 
-from convert.case import Sentence
 from convert.grammar.word_classes import verb_forms, word_classes
 from convert.layout.lines import is_clause, words_in
 from convert.text.lexicon import any_of, cues
@@ -65,12 +64,7 @@ def _leading_verbs() -> frozenset[str]:
     return (verb_forms("finding", "speech") | others | states) - {"shown", "found", "documented", "displayed"}
 
 
-def as_stated(text: str, sentence: Sentence) -> Rewritten:
-    """What a sentence says: with its lead-in, and with its shorthand spelled out."""
-    item = in_full(Rewritten.quoting(text, sentence.span))
-    if sentence.lead_in is None or not item.text:
-        return item
-    lead_in = Rewritten.quoting(text, sentence.lead_in)
+def led_in(lead_in: Rewritten, item: Rewritten) -> Rewritten:
     joining = _joining(lead_in.text)
     # "No fever" under "Pertinent negatives:" is denied once.
     if joining is None or (denies(lead_in.text) and _DENIED_ITEM.match(item.text)):

@@ -53,6 +53,8 @@ class _Reader:
         part = part_named(content.rstrip(":") + ":" if line.level else content)
         if part and (len(content) > 2 or line.level) and not self._table.has_title:
             self._outline.open(line, line.span, "section", part)
+        elif denies(content) and is_lead_in(content) and (line.level or content.isupper()):
+            self._outline.open(line, line.span, "lead_in")
         elif line.level or self._is_set_in_capitals(line, following):
             # The title of a document may give the diagnosis away, and says nothing of any one finding.
             is_title = is_first and not is_row(following.content) and not following.depth

@@ -10,8 +10,8 @@ from convert.grammar.tagging import tag
 from convert.grammar.tokens import Tokens, has, supplied, tokenise
 from convert.labelling.persons import is_about_relative
 from convert.layout.headings import is_bare, is_kind, part_of, part_title
-from convert.layout.lead_ins import as_stated
 from convert.layout.lines import has_subject, is_clause
+from convert.layout.statements import as_stated, columns_of, labels_of
 from convert.splitting.context import without_filler
 from convert.splitting.introduction import find_introduction, split_introduction
 from convert.splitting.referents import Referents
@@ -54,18 +54,18 @@ def stated_tokens(text: str, sentence: Sentence) -> Tokens:
 def _statements(
     text: str, sentence: Sentence, referents: Referents, patient: Demographics | None
 ) -> Iterator[tuple[str, tuple[Span, ...]]]:
-    headings = [span.of(text) for span in sentence.headings if span not in (sentence.section_heading, sentence.lead_in)]
-    wording = as_stated(text, sentence).text
-    part = part_of(text, sentence)
-    if sentence.is_row and (";" not in wording or "|" in wording):
-        yield from ((as_sentence(statement), (sentence.span,)) for statement in row_statements(wording, headings))
+    labels, wording, part = labels_of(text, sentence), as_stated(text, sentence).text, part_of(text, sentence)
+    written = sentence.span.of(text)
+    if sentence.is_row and (";" not in written or "|" in written):
+        rows = row_statements(written if "|" in written else wording, labels, columns_of(text, sentence))
+        yield from ((as_sentence(row), (sentence.span,)) for row in rows)
         return
     tokens = stated_tokens(text, sentence)
     for piece in _pieces(tokens, referents, patient) if tokens else [tokens]:
         statement = wording if piece is tokens else render(piece)
         own = [token for token in piece if token.start >= sentence.span.start]
         spans = (sentence.span,) if piece is tokens or not own else spans_of(own)
-        titles = titles_of(headings)
+        titles = titles_of(labels)
         if part and not titles and _needs_heading(piece, statement, part):
             titles = [part_title(text, sentence)]
         yield as_sentence(titled(statement, titles)), spans

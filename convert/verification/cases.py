@@ -6,11 +6,12 @@ from itertools import chain
 
 from convert.case import Case, Fact, Sentence
 from convert.layout.headings import is_bare, is_kind, part_of, part_title
-from convert.layout.lead_ins import as_stated
 from convert.layout.lines import has_subject
 from convert.layout.sentences import find_sentences
+from convert.layout.statements import as_stated, labels_of
 from convert.layout.table_headings import table_title
 from convert.questions.finding import find_question
+from convert.text.lexicon import cues
 from convert.verification.carried import carried_spans, own_words, reach_faults
 from convert.verification.faults import Fault, find_faults
 from convert.verification.pairing import SourceText, Statement
@@ -31,17 +32,19 @@ def sentence_faults(
     start = sentence.span.start
     context = case.vignette[max(0, start - _CONTEXT_CHARACTERS) : start]
     source = as_stated(case.vignette, sentence).text
-    names = _heading_names(case, sentence)
+    names = labels_of(case.vignette, sentence)
+    specimen = table_title(names[-1]) if names and sentence.is_row else ""
+    # "Ketones negative" under "Urine" denies urine ketones.
+    if (
+        specimen.lower() in cues("text/tables", "specimens")
+        and f"{specimen} {source[:2]}".lower() in " ".join(texts).lower()
+    ):
+        names, source = names[:-1], f"{specimen} {source}"
     part = part_of(case.vignette, sentence)
     # A statement such as "None" needs the name of its part of the record, and any other may have it.
     if part and ((is_bare(source) and not names) or any(part in text.lower() for text in texts)):
         names.insert(0, f"{part_title(case.vignette, sentence)}:")
     return find_faults(source, texts, context=context, headings="\n".join(names), excused=excused)
-
-
-def _heading_names(case: Case, sentence: Sentence) -> list[str]:
-    apart = (sentence.section_heading, sentence.lead_in)
-    return [heading.of(case.vignette) for heading in sentence.headings if heading not in apart]
 
 
 def fact_faults(case: Case, sentence: Sentence, facts: Sequence[Fact], later: Sequence[Fact]) -> list[Fault]:
@@ -68,7 +71,7 @@ def fact_faults(case: Case, sentence: Sentence, facts: Sequence[Fact], later: Se
 
 def whole_text(case: Case, sentence: Sentence) -> str:
     stated, part = as_stated(case.vignette, sentence).text, part_of(case.vignette, sentence)
-    titles = [title for name in _heading_names(case, sentence) if (title := table_title(name))]
+    titles = [title for name in labels_of(case.vignette, sentence) if (title := table_title(name))]
     if part and not has_subject(stated) and (is_bare(stated) or not is_kind(part, "unspoken")):
         titles.insert(0, part_title(case.vignette, sentence))
     return ": ".join([*titles, stated]).replace("\n", " ")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from convert.case import Case, Span
 from convert.layout.headings import part_title
-from convert.layout.lead_ins import as_stated
+from convert.layout.statements import as_stated, labels_of
 from convert.layout.table_headings import table_title
 from convert.verification.pairing import SourceText, Statement
 from convert.verification.wording import added_words
@@ -30,11 +30,8 @@ def stated_record(case: Case) -> str:
     lines: list[str] = []
     for sentence in case.sentences:
         part = part_title(text, sentence).lower()
-        titles = [
-            span.of(text) for span in sentence.headings if span not in (sentence.section_heading, sentence.lead_in)
-        ]
         lines += [part] if part and part in said else []
-        lines += [title if "|" in title else table_title(title) for title in titles]
+        lines += map(table_title, labels_of(text, sentence))
         lines.append(as_stated(text, sentence).text)
     return "\n".join(lines)
 

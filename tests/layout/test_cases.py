@@ -114,7 +114,7 @@ def test_a_list_item_takes_what_governs_it(text, facts):
         ("Base excess -6\nLactate 4 mmol/L", ["Base excess is -6.", "Lactate is 4 mmol/L."]),
         (
             "| Test | Result | Unit | Reference range |\n|---|---|---|---|\n| Urea | 61 | mg/dL | 7-20 |",
-            ["Urea is 61 mg/dL (reference range 7-20)."],
+            ["Urea is 61 mg/dL (reference range 7-20 mg/dL)."],
         ),
         ("| Pulse | BP |\n|---|---|\n| 96/min | 110/70 |", ["Pulse is 96/min.", "BP is 110/70."]),
         ("\tMonday\tFriday\nUrea\t61\t40", ["Urea is 61 (Monday), 40 (Friday)."]),
@@ -165,7 +165,7 @@ def test_a_notes_short_headings_give_the_sections():
     found = asked("FH: Father has asthma.\nSH: drinks wine\nAll: none\nMeds: aspirin 81 mg")
     assert [(fact.text, fact.section, fact.subject) for fact in found] == [
         ("Father has asthma.", "family_history", "other"),
-        ("Drinks wine.", "social_history", "patient"),
+        ("Social history: drinks wine.", "social_history", "patient"),
         ("Allergies: none.", "allergies", "patient"),
         ("Medications: aspirin 81 mg.", "medications", "patient"),
     ]

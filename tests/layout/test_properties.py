@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from convert import ConvertError, split_facts
-from convert.layout.lead_ins import as_stated
 from convert.layout.plain import plain_form
 from convert.layout.sentences import find_sentences
+from convert.layout.statements import as_stated
 
 PIECES = (
     *(
