@@ -25,11 +25,10 @@ def part_named(heading: str) -> str | None:
     name = _names().get(written)
     if heading.endswith(":"):
         return name or _SOAP.get(written)
-    return None if written in cues("layout/parts", "need colon") and not _is_set_off(heading) else name
-
-
-def _is_set_off(heading: str) -> bool:
-    return heading[-1] in "-–—" or (heading.isupper() and len(heading) > 3)
+    # Without a colon or a dash, "PE" and "FH" may be findings.
+    return (
+        None if len(written) <= 3 and written in cues("layout/parts", "ambiguous") and heading[-1].isalpha() else name
+    )
 
 
 def part_of(text: str, sentence: Sentence) -> str | None:
@@ -87,7 +86,7 @@ def _starts_afresh(line: str, heading: re.Match[str]) -> bool:
     if before.endswith((".", "?", "!")):
         return True
     word = heading[0].rstrip(" :")
-    is_ambiguous = word.lower() in cues("layout/parts", "need colon")
+    is_ambiguous = word.lower() in cues("layout/parts", "ambiguous")
     if before.endswith((",", ";")):
         return word[0].isupper() and (not is_ambiguous or len(word) == 2)
     last = before.rpartition(" ")[2]

@@ -108,7 +108,12 @@ class Outline:
     def _ends_list(self, line: Line) -> bool:
         """Whether a line is no further item of a list that has no bullets of its own."""
         content = line.content
-        is_other = ":" in content or "?" in content or "|" in content or part_named(content) is not None
+        is_other = (
+            ":" in content
+            or "?" in content
+            or "|" in content
+            or (content[0].isupper() and not line.depth and bool(part_named(content)))
+        )
         return is_other or (line.follows_blank and not line.depth) or has_subject(content)
 
     def _ends_section(self, scope: _Scope, line: Line) -> bool:

@@ -7,7 +7,11 @@ from convert.case import Span
 from convert.text.lexicon import cues
 from convert.text.shorthand import is_query_mark
 
-_BOUNDARY = re.compile(r"""([.?!]["”’')\]]{0,3})( ?)(?=["“‘'(]?[A-Z0-9α-ω]|p[HOC]|[a-z][A-Z]{2})""")
+_BOUNDARY = re.compile(
+    r"""([.?!]["”’')\]]{0,3})( ?)(?=["“‘'(]?[A-Z0-9α-ω]|p[HOC]|[a-z][A-Z]{2}"""
+    # A note's sentence may start with a sign or in lower case.
+    r"""|(?<= )(?:[-+?][A-Za-z]{2}|\([-+]\)|(?:no|denies|pt) ))"""
+)
 _WORD = re.compile(r"""["“‘'(]?([A-Za-z]{1,20})""")
 _LAST_WORD = re.compile(r"[\w.]{1,12}$")
 _ENCLOSED = re.compile(r'\([^()]{0,300}\)|“[^“”]{0,600}”|"(?<![\w.,]")(?=\S)[^"]{0,600}"')

@@ -1,23 +1,22 @@
 """Cuts a text into sentences, list items and table rows, each with the headings that govern it."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from convert.case import Sentence, Span
 from convert.layout.headings import inline_headings, is_kind, part_named
+from convert.layout.html import PICTURE
 from convert.layout.lead_ins import denies, is_about_person, is_lead_in
 from convert.layout.lines import Line, has_subject, is_clause, read_lines, words_in
+from convert.layout.notes import findings_in
 from convert.layout.outline import Outline
 from convert.layout.prose import prose_sentences
 from convert.layout.table_headings import TableHeadings, is_column_headings, is_table_heading, names_columns, title_in
 from convert.layout.tables import SENTENCE_END, is_row, is_stray_row
-from convert.text.shorthand import has_shorthand
+from convert.text.lexicon import cues
 
-_SIGNED = r"\([-+−–]\) ?[A-Za-z]|[-+−–](?!ve\b)[A-Za-z]{2}"
-_BEFORE_SIGN = re.compile(rf"[,;] (?={_SIGNED})")
-_BEFORE_DENIAL = re.compile(rf"[,;] (?={_SIGNED}|denies |no |w/o )")
 _INLINE_LEAD_IN = re.compile(r"[^:]{2,80}:(?= \S)")
+_LABEL = re.compile(r"[A-Z][\w/&-]*(?: [\w/&()-]+){0,3}:(?= \S)")
 _EDGES = " ,;"
 
 
@@ -37,6 +36,8 @@ class _Reader:
     def read(self) -> list[Sentence]:
         for number, line in enumerate(self._lines):
             following = self._lines[number + 1] if number + 1 < len(self._lines) else None
+            if line.content == PICTURE:
+                continue
             self._outline.reach(line)
             if line.follows_blank:
                 self._table.end_block()
@@ -50,8 +51,7 @@ class _Reader:
         content = line.content
         if len(content) > 200 or "?" in content or (line.level and has_subject(content) and content.endswith(".")):
             return False
-        part = part_named(content.rstrip(":") + ":" if line.level else content)
-        if part and (len(content) > 2 or line.level) and not self._table.has_title:
+        if part := self._part_headed(line, following):
             self._outline.open(line, line.span, "section", part)
         elif denies(content) and is_lead_in(content) and (line.level or content.isupper()):
             self._outline.open(line, line.span, "lead_in")
@@ -72,6 +72,18 @@ class _Reader:
             return False
         self._table.end_table()
         return True
+
+    def _part_headed(self, line: Line, following: Line) -> str | None:
+        """ "Allergies" may be an item of a list, and "PE" an embolism."""
+        content = line.content
+        is_set_off = line.level or (line.follows_blank and not line.depth and not self._outline.awaits_content)
+        if content.endswith(":") or (is_set_off and len(content) > 1):
+            part = part_named(content.rstrip(":") + ":")
+        else:
+            is_item = (line.depth and following.depth <= line.depth) or (self._outline.lead_in and content.islower())
+            part = None if is_item else part_named(content)
+        # "Laboratory test" under "Studies show:" heads a column.
+        return None if self._table.has_title and is_kind(part, "measured") else part
 
     def _heads_rows(self, line: str, following: str) -> bool:
         return is_table_heading(line, following) or (not self._table.has_rows and names_columns(line, following))
@@ -127,7 +139,7 @@ class _Reader:
         if headings and headings[0].start == line.span.start and self._is_rows_label(line):
             headings = []
         starts = [heading.start for heading in headings] + [line.span.end]
-        if not headings and len(self._lines) > 1 and self._is_row(line):
+        if not headings and len(self._lines) > 1 and self._is_row(line, following):
             self._add(line.span, self._table.above_row(line.span), is_row=True)
             return
         self._read_prose(Span(line.span.start, starts[0]), line, None if headings else following)
@@ -146,20 +158,22 @@ class _Reader:
         """In a table, "Results: 40 mg/dL" is a row."""
         return self._table.has_rows and is_row(line.content) and line.content.partition(": ")[2][:1].isdigit()
 
-    def _is_row(self, line: Line) -> bool:
+    def _is_row(self, line: Line, following: Line | None) -> bool:
         if "|" in line.content:
             return is_row(line.content)
-        if self._outline.lead_in or not self._takes_rows:
+        is_personal = line.content.partition(":")[0].lower() in cues("layout/parts", "personal details")
+        if self._outline.lead_in or not self._takes_rows or is_personal:
             return False
         in_table = self._table.is_open
         if is_row(line.content):
             # "Chest CT: a mass, with no effusion" is a note, which is split as prose is.
             return (in_table and self._outline.part != "physical examination") or is_row(line.content, needs_value=True)
-        return in_table and not line.depth and is_stray_row(line.content)
+        is_between = self._table.has_headings or (in_table and following is not None and is_row(following.content))
+        return is_between and not line.depth and is_stray_row(line.content)
 
     def _read_prose(self, span: Span, line: Line, following: Line | None, *, is_one_off: bool = False) -> None:
         """A heading in mid-line `is_one_off`: the next sentence is as likely to be about something else."""
-        spans = [part for whole in prose_sentences(self._text, self._trimmed(span)) for part in self._notes(whole)]
+        spans = list(prose_sentences(self._text, self._trimmed(span)))
         if not spans:
             return
         last = spans[-1].of(self._text)
@@ -169,40 +183,39 @@ class _Reader:
             rest, title = found
             spans[-1:] = [rest] if rest else []
         own = self._table.above_prose()
+        label: tuple[Span, ...] = ()
         for number, one in enumerate(spans):
-            self._add_prose(one, own, is_item=number == 0)
-            if is_one_off:
+            # In "Abdomen: Soft. No masses.", the label goes on to the next label or whole sentence.
+            if label and (has_subject(content := one.of(self._text)) or ":" in content or is_row(content.rstrip("."))):
+                label = ()
+            self._add_prose(one, (*own, *label), is_item=number == 0)
+            label = label or self._label_of(one)
+            if is_one_off and number == 0:
                 self._outline.close_inline()
-                is_one_off = False
         if lead_in:
             self._outline.open(line, lead_in, "lead_in")
         if title:
             self._table.open_title(title, is_quoted=bool(spans) and spans[-1].overlaps(title))
 
-    def _notes(self, sentence: Span) -> Iterator[Span]:
-        """Cuts "no cough, +fever, -chills", in which no sign reaches past its own finding."""
-        content, start = sentence.of(self._text), sentence.start
-        if "," in content or ";" in content:
-            pattern = (
-                _BEFORE_DENIAL if has_shorthand(content) and not is_clause(content.partition(",")[0]) else _BEFORE_SIGN
-            )
-            for cut in pattern.finditer(content):
-                before = content[: cut.start()]
-                if before.count("(") == before.count(")") and ":" not in before:
-                    yield Span(start, sentence.start + cut.start())
-                    start = sentence.start + cut.end()
-        if start < sentence.end:
-            yield Span(start, sentence.end)
+    def _label_of(self, sentence: Span) -> tuple[Span, ...]:
+        """The label that starts a line of a note."""
+        starts_line = self._text[max(0, sentence.start - 2) : sentence.start].endswith(("\n", "- "))
+        label = _LABEL.match(self._text, sentence.start, sentence.end) if starts_line else None
+        if label is None or is_clause(label[0]) or is_lead_in(label[0]) or self._text[label.end() + 1].isdigit():
+            return ()
+        return (Span(*label.span()),)
 
     def _add_prose(self, span: Span, own: tuple[Span, ...], *, is_item: bool) -> None:
         content = span.of(self._text)
         lead = _INLINE_LEAD_IN.match(content) if ":" in content else None
         if lead and denies(lead[0]) and is_lead_in(lead[0]) and not has_subject(content[lead.end() :]):
-            lead_in = Span(span.start, span.start + lead.end())
-            self._add(Span(lead_in.end + 1, span.end), (*own, lead_in), lead_in=lead_in)
+            lead_in: Span | None = Span(span.start, span.start + lead.end())
+            span, is_denied = Span(span.start + lead.end() + 1, span.end), True
         else:
-            is_item = not has_subject(content) and (is_item or denies(self._lead_in_words))
-            self._add(span, own, lead_in=self._outline.lead_in if is_item else None)
+            is_denied = denies(self._lead_in_words)
+            lead_in = self._outline.lead_in if (is_item or is_denied) and not has_subject(content) else None
+        for finding in findings_in(self._text, span, self._outline.part, is_denied=is_denied and lead_in is not None):
+            self._add(finding, (*own, lead_in) if lead_in else own, lead_in=lead_in)
 
     @property
     def _lead_in_words(self) -> str:

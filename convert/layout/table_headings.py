@@ -145,6 +145,10 @@ class TableHeadings:
         return self._open.get("title") in self._unused
 
     @property
+    def has_headings(self) -> bool:
+        return bool(self._open)
+
+    @property
     def is_open(self) -> bool:
         return self.has_rows or bool(self._open)
 

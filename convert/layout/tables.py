@@ -27,7 +27,11 @@ def label_and_value(row: str) -> tuple[str, str] | None:
     if colon > 0:
         return row[:colon].strip(), row[colon:].lstrip(": ")
     value = _value_pattern().search(masked)
-    return (row[: value.start()].rstrip(" =,"), row[value.start() :].lstrip(" =")) if value else None
+    return (
+        (row[: value.start()].rstrip(" =,").removesuffix(" -").removesuffix(" –"), row[value.start() :].lstrip(" ="))
+        if value
+        else None
+    )
 
 
 def cells(row: str) -> list[str]:

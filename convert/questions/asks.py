@@ -72,7 +72,8 @@ def is_plain_ask(sentence: str) -> bool:
         and words[0] in cues("questions/asks", "orders")
         and not cues("text/words", "determiners").isdisjoint(words[1:3])
     )
-    has_cue = cue_pattern("questions/asks", "asks").search(unquoted.lower())
+    # "She has none of the following:" leads in to findings.
+    has_cue = cue_pattern("questions/asks", "asks").search(unquoted.lower().replace("of the following", ""))
     return bool(is_order) or (bool(has_cue) and is_left_open(sentence))
 
 

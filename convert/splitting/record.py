@@ -10,6 +10,7 @@ from convert.grammar.tagging import tag
 from convert.grammar.tokens import Tokens, has, supplied, tokenise
 from convert.labelling.persons import is_about_relative
 from convert.layout.headings import is_bare, is_kind, part_of, part_title
+from convert.layout.lead_ins import denies
 from convert.layout.lines import has_subject, is_clause
 from convert.layout.statements import as_stated, columns_of, labels_of
 from convert.splitting.context import without_filler
@@ -61,7 +62,9 @@ def _statements(
         yield from ((as_sentence(row), (sentence.span,)) for row in rows)
         return
     tokens = stated_tokens(text, sentence)
-    for piece in _pieces(tokens, referents, patient) if tokens else [tokens]:
+    # "Aspirin 81 mg, twice daily" is no list of measurements.
+    is_dosing = part == "medications" and not is_clause(wording) and not denies(wording)
+    for piece in _pieces(tokens, referents, patient) if tokens and not is_dosing else [tokens]:
         statement = wording if piece is tokens else render(piece)
         own = [token for token in piece if token.start >= sentence.span.start]
         spans = (sentence.span,) if piece is tokens or not own else spans_of(own)
@@ -76,7 +79,7 @@ def _needs_heading(piece: Tokens, statement: str, part: str) -> bool:
     is_fragment = not has(piece, "finite") and not is_clause(statement) and "-old " not in statement
     if part == "family history" and not is_about_relative(statement):
         return not has_subject(statement)
-    return is_fragment and (is_bare(statement) or not is_kind(part, "unspoken"))
+    return is_fragment and part not in statement.lower() and (is_bare(statement) or not is_kind(part, "unspoken"))
 
 
 def _pieces(tokens: Tokens, referents: Referents, patient: Demographics | None) -> list[Tokens]:

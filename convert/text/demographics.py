@@ -35,7 +35,7 @@ def _number_words() -> dict[str, int]:
 
 @cache
 def _age_pattern() -> re.Pattern[str]:
-    number = rf"(?:\d{{1,3}}(?:\.\d{{1,2}})?|{any_of(_number_words())})"
+    number = rf"(?:\d{{1,3}}(?:\.\d{{1,2}}|,\d)?|{any_of(_number_words())})"
     person = any_of(cues("text/people", "female", "male", "neutral"))
     gap = r"[-– ]{0,3}"
     return re.compile(
@@ -85,7 +85,7 @@ def _is_past_age(opening: str, age: re.Match[str]) -> bool:
 
 
 def _amount(number: str) -> float:
-    return float(number) if number[0].isdigit() else _number_words()[number]
+    return float(number.replace(",", ".")) if number[0].isdigit() else _number_words()[number]
 
 
 def _unit(age: re.Match[str]) -> str:

@@ -23,6 +23,7 @@ _AFTER_PERSON = re.compile(
 )
 _WITH = re.compile(r",? (?:w/(?!o) ?|with )(?P<past>(?:an? |no )?(?:h/o|hx|pmh|known|(?:\w+ ){0,2}history))?", re.I)
 _VISIT = re.compile(r"\b(?:p/w|present\w*|c[ao]mes?|brought|here|seen|admitted|arriv\w+|referred|is|was|biba)\b", re.I)
+_HOW_LONG = re.compile(r"\b[x×] ?\d+ ?[dwhym]|\d+[- ](?:hour|day|week|month)s?(?: history| hx)? of\b")
 _COMPLAINS = re.compile(r"(?<![\w/])c/o(?![\w/])", re.IGNORECASE)
 _SIGN = re.compile(r"(?:^|(?<=: ))(?:\((?P<bracketed>[-+−–])\) ?|(?P<bare>[-+−–])(?!ve\b)|\+ )(?=[A-Za-z]{2})")
 _PATIENT = re.compile(r"^[Pp]t\.?(?= [a-z])")
@@ -65,26 +66,50 @@ def _edits(text: str) -> tuple[Edit, ...]:
 def _people(text: str) -> Iterator[Edit]:
     for found in _PERSON.finditer(text):
         before, age = text[max(0, found.start() - 20) : found.start()], int(found["age"])
+        rest = re.split(r"\. |\n", text[found.end() : found.end() + 300])[0]
+        is_spelled_out = found["years"] and "old" in found["years"].lower() and len(found["sex"]) > 1
+        if is_spelled_out or not (found["years"] or _is_age_and_sex(age, before, rest)):
+            continue
         opens = not before or before.endswith((": ", "\n"))
-        if found["years"] and "old" in found["years"].lower() and len(found["sex"]) > 1:
-            continue
-        # "101 F" is a temperature and "a 16F catheter" a size.
-        is_placed = (opens or before.lower().endswith("is a ") or before == "A ") and _AFTER_PERSON.match(
-            text, found.end()
-        )
-        is_temperature = (
-            found["sex"] == "F" and age > 94 and not text[found.end() : found.end() + 2].strip(" ,.(").isalpha()
-        )
-        if not found["years"] and (not is_placed or is_temperature or age > 110 or (before and age > 94)):
-            continue
         is_female = found["sex"].lower() in ("f", "female", "woman", "girl", "lady")
         noun = (("man", "woman"), ("boy", "girl"))[age < 18][is_female]
         article = ("An " if found["age"][0] == "8" or age in (11, 18) else "A ") if opens else ""
         yield found.start(), found.end(), f"{article}{age}-year-old {noun}"
-        rest = text[found.end() : found.end() + 300].partition(". ")[0]
-        if opens and (link := _WITH.match(rest)) and not _VISIT.search(rest) and not _COMPLAINS.search(rest):
-            end = link.start("past") if link["past"] else link.end()
-            yield found.end(), found.end() + end, " has " if link["past"] else " presents with "
+        if opens and (verb := _missing_verb(rest)):
+            yield found.end(), found.end() + verb[0], verb[1]
+
+
+def _is_age_and_sex(age: int, before: str, rest: str) -> bool:
+    """Whether "65M" is a person. "101 F" is a temperature, "a 16F catheter" a size and "3 M saline" a strength."""
+    is_followed = _AFTER_PERSON.match(rest) is not None
+    if before:
+        is_heading = re.search(
+            r"(?i)(?:^|\s)(?:cc|hpi|id|s|pt|patient|history|illness|complaint|information): $", before
+        )
+        return (
+            is_followed and age <= 94 and bool(is_heading or before.lower().endswith(("is a ", "\n")) or before == "A ")
+        )
+    if age > 94:
+        return is_followed and age <= 110 and rest[1:2].isalpha()
+    return is_followed or _HOW_LONG.search(rest) is not None
+
+
+def _missing_verb(rest: str) -> tuple[int, str] | None:
+    """For what follows the person: how many of its characters to replace, and by what verb."""
+    if _VISIT.search(rest) or _COMPLAINS.search(rest):
+        return None
+    if link := _WITH.match(rest):
+        return (link.start("past"), " has ") if link["past"] else (link.end(), " presents with ")
+    link = re.match(r"[,:]? (?=\w)", rest)
+    is_told = re.match(r"(?i)\W*(?:has|had|who|h/o|hx|pmh|s/p|on|g\d|\w+(?:s|ed|ing) (?:an?|to|of|for|with)\b)", rest)
+    is_length_first = re.match(r"\W*\d", rest)
+    if (
+        link
+        and _HOW_LONG.search(rest.partition(", ")[0] or rest[2:].partition(", ")[0])
+        and (is_length_first or not is_told)
+    ):
+        return link.end(), " presents with "
+    return None
 
 
 def _lengths(text: str) -> Iterator[Edit]:
@@ -127,6 +152,17 @@ def _listed_pattern() -> re.Pattern[str]:
 def _listed(text: str) -> Iterator[Edit]:
     for found in _listed_pattern().finditer(text):
         # In capitals, "D/T" and "POS" may be anything.
-        if not found[0].isupper() or found[0] in ("H/O", "W/O", "S/P", "R/O", "K/C/O", "P/W", "NKDA", "BIBA", "NEG"):
+        if not found[0].isupper() or found[0] in (
+            "H/O",
+            "W/O",
+            "S/P",
+            "R/O",
+            "K/C/O",
+            "P/W",
+            "NKDA",
+            "BIBA",
+            "NEG",
+            "O/E",
+        ):
             glued = text[found.end() : found.end() + 1].isalpha()
             yield found.start(), found.end(), _meanings()[found[0].lower()] + " " * glued

@@ -171,6 +171,23 @@ def test_a_notes_short_headings_give_the_sections():
     ]
 
 
+@pytest.mark.parametrize(
+    ("note", "facts"),
+    [
+        ("PMH: CKD, gout", ["Past medical history: CKD.", "Past medical history: gout."]),
+        ("PMH: breast cancer, stage II", ["Past medical history: breast cancer, stage II."]),
+        ("Meds: ramipril 5 mg, digoxin 125 mcg", ["Medications: ramipril 5 mg.", "Medications: digoxin 125 mcg."]),
+        ("Meds: ramipril 5 mg, twice daily", ["Medications: ramipril 5 mg, twice daily."]),
+        ("PMH:\n- Allergies\n- PE", ["Past medical history: Allergies.", "Past medical history: PE."]),
+        ("Pertinent negatives: wheeze, sore throat", ["No wheeze.", "No sore throat."]),
+        ("Exam:\nAbdomen: Soft. No masses.", ["Abdomen: Soft.", "Abdomen: No masses."]),
+        ("Pt denies pain. +wheeze", ["The patient denies pain.", "Wheeze."]),
+    ],
+)
+def test_a_notes_findings_are_parted_where_each_stands_alone(note, facts):
+    assert texts(note) == facts
+
+
 def test_a_question_mark_before_a_finding_doubts_it():
     first, second = asked("Ultrasound with ? abscess. Her pulse is 96/min.")
     assert (first.text, first.assertion) == ("Ultrasound with possible abscess.", "possible")

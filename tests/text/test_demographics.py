@@ -35,3 +35,22 @@ def test_age_and_sex_are_the_patients(text, age, years, sex):
 )
 def test_studies_and_textbook_questions_have_no_patient(text, expected):
     assert has_patient(text) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "years", "sex"),
+    [
+        ("72F c/o dizziness", 72, "female"),
+        ("58M\nCC: cough", 58, "male"),
+        ("HPI: 9 y/o M w/ limp", 9, "male"),
+        ("Pt is a 40yoF here for a rash.", 40, "female"),
+        ("33M headache x2d", 33, "male"),
+        ("A 2,5-year-old girl limps.", 2.5, "female"),
+        ("101 F, with chills", None, None),
+        ("A 16F catheter drains blood.", None, None),
+        ("3 M saline is made up.", None, None),
+    ],
+)
+def test_a_notes_age_and_sex(text, years, sex):
+    found = find_demographics(text)
+    assert (found.age_years, found.sex) == (years, sex)

@@ -62,8 +62,8 @@ def test_an_answer_below_the_options_leaves_the_stem(read_records):
 
 
 def test_text_below_the_options_joins_neither_them_nor_the_stem(read_records):
-    (row,) = read_records({"question": f"{STEM}\nA. Asthma\nB. Croup\nExplanation: it is asthma.", "answer": "A"})
-    assert row.reason == "bad_options" and "Explanation" in row.message
+    (row,) = read_records({"question": f"{STEM}\nA. Asthma\nB. Croup\nSource: a ward round.", "answer": "A"})
+    assert row.reason == "bad_options" and "Source" in row.message
 
 
 def test_a_copy_of_the_options_leaves_the_stem_even_if_they_hold_letters(read_records):
