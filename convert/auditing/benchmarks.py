@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -166,6 +166,17 @@ def _leaves(name: str, value: object) -> Iterator[str]:
 def with_spans(case: Case) -> Case:
     """Add what our own cases have, and the report and the judge need: each fact's spans, and the shares."""
     record = RecordCheck(case.vignette)
-    facts = tuple(fact if fact.spans else replace(fact, spans=record.locate(fact.text)) for fact in case.facts)
+    facts: list[Fact] = []
+    for fact in case.facts:
+        facts.append(replace(fact, spans=fact.spans or _unclaimed(record.locate(fact.text), facts, case.vignette)))
     coverage, grounding = shares(record_text(case.vignette, case.question_spans), [fact.text for fact in facts])
-    return replace(case, facts=facts, quality=Quality(coverage=coverage, grounding=grounding))
+    return replace(case, facts=tuple(facts), quality=Quality(coverage=coverage, grounding=grounding))
+
+
+def _unclaimed(spans: tuple[Span, ...], earlier: Sequence[Fact], vignette: str) -> tuple[Span, ...]:
+    """Words that an earlier fact came from, and that the source says again, belong to the repeat: a second visit."""
+    claimed = {fact.spans[-1] for fact in earlier if fact.spans}
+    while spans and spans[-1] in claimed and (start := vignette.find(spans[-1].of(vignette), spans[-1].end)) >= 0:
+        starts = [*(vignette.rfind(span.of(vignette), 0, start) for span in spans[:-1]), start]
+        spans = tuple(Span(at, at + span.end - span.start) for at, span in zip(starts, spans, strict=True))
+    return spans

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from convert import ConvertError, EndpointSettings, audit_dataset, build_dataset
 from convert.cli.main import make_app
 from tests.model_server import serving
+from tests.reporting.toy_report import held
 from tests.small_conversions import convert, questions, write_lines
 
 CONTEXT = ["A 40-year-old man has a swollen left toe.", "He denies fever.", "Tests show: | Urate 9.1 mg/dL"]
@@ -126,8 +127,16 @@ def test_the_judge_adds_findings_and_a_failed_request_is_no_pass(tmp_path):
 def test_the_report_holds_the_finding(tmp_path):
     path = write_lines(tmp_path / "cases.jsonl", [mediq(facts=[*FACTS, "He takes digoxin."])])
     audit_dataset(path, report=tmp_path / "pages" / "audit.html")
-    page = (tmp_path / "pages" / "audit.html").read_text(encoding="utf-8")
-    assert "invented_fact" in page and "digoxin" in page
+    (case,) = held(tmp_path / "pages" / "audit.html")
+    assert ("invented_fact", len(FACTS)) in [(one["check"], one["position"]) for one in case["findings"]]
+
+
+def test_a_finding_that_is_told_twice_lights_each_place_once(tmp_path):
+    context = ["A man has a cough.", "His pulse is 80/min.", "He returns a week later.", "His pulse is 80/min."]
+    row = {"id": 1, "context": context, "facts": context, "question": "Why?"}
+    audit_dataset(write_lines(tmp_path / "cases.jsonl", [row]), report=tmp_path / "audit.html")
+    starts = [fact["spans"][0][0] for fact in held(tmp_path / "audit.html")[0]["facts"]]
+    assert starts == sorted(set(starts))
 
 
 def test_what_cannot_be_audited_is_refused_with_the_remedy(tmp_path):
