@@ -3,7 +3,7 @@
 import re
 
 from convert.case import ENDING_SECTIONS, TEST_SECTIONS, Section
-from convert.labelling.statements import Statement
+from convert.labelling.statements import CuedText
 
 _DONE_NOW = re.compile(r"\b(?:is|are) (?:\w+ly |then )?(?:\w+ed|begun|given|made|taken|told|put)\b|\bundergoes\b")
 _STANDING = re.compile(r"\b(?:currently|being|well|poorly)\b|\b(?:controlled|managed) (?:with|by|on)\b")
@@ -11,7 +11,7 @@ _STANDING = re.compile(r"\b(?:currently|being|well|poorly)\b|\b(?:controlled|man
 _NAME_LENGTH = 3
 
 
-def is_vital_sign(statement: Statement) -> bool:
+def is_vital_sign(statement: CuedText) -> bool:
     if not statement.has("vital_signs") or statement.has("not vital"):
         return False
     at = statement.at("vital_signs")
@@ -20,21 +20,21 @@ def is_vital_sign(statement: Statement) -> bool:
     return statement.has("number", "vital states") and is_first_named and is_matter
 
 
-def first_test(statement: Statement) -> Section | None:
+def first_test(statement: CuedText) -> Section | None:
     first = min(TEST_SECTIONS, key=statement.at)
     return first if statement.has(first) else None
 
 
-def reporting_test(statement: Statement, test: str | None) -> Section | None:
+def reporting_test(statement: CuedText, test: str | None) -> Section | None:
     """The test that the statement is a result of: its subject, or else the `test` that its context gives."""
     at = statement.at(*TEST_SECTIONS)
     is_named = statement.is_about(*TEST_SECTIONS) and at <= statement.at("treatment", "drugs", "speech", "visit")
     if is_named and at <= statement.at("physical_exam") + _NAME_LENGTH:
         return first_test(statement)
-    return first_test(Statement.read(test)) if test else None
+    return first_test(CuedText.read(test)) if test else None
 
 
-def care_in(statement: Statement) -> Section | None:
+def care_in(statement: CuedText) -> Section | None:
     """What is decided or done for the patient, or how it ends."""
     first = min(ENDING_SECTIONS, key=statement.at)
     is_matter = statement.at(first) < statement.at("physical_exam", "looks", "speech", *TEST_SECTIONS)
@@ -42,7 +42,7 @@ def care_in(statement: Statement) -> Section | None:
     return first if is_matter and not statement.has("long ago", "until now") else None
 
 
-def is_done_now(statement: Statement) -> bool:
+def is_done_now(statement: CuedText) -> bool:
     """As "is given oxygen" and "the doctor prescribes" are, and "her asthma is treated with" is not."""
     is_standing = statement.at("conditions") < statement.at("treatment", "diagnosis") and statement.is_of_patient
     is_act = bool(_DONE_NOW.search(statement.text)) or statement.is_of_clinician

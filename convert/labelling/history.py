@@ -3,7 +3,7 @@
 import re
 
 from convert.case import Section
-from convert.labelling.statements import Statement
+from convert.labelling.statements import CuedText
 
 BACKGROUND: tuple[Section, ...] = ("past_history", "medications", "allergies", "social_history", "family_history")
 # "He has asthma", "Her diabetes is well controlled": how far in a statement may name what it is about.
@@ -14,7 +14,7 @@ _YEARS_OF = re.compile(r"year[ -]history")
 _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
 
 
-def stated_history(statement: Statement) -> Section | None:
+def stated_history(statement: CuedText) -> Section | None:
     """The part of the background that the statement names outright, wherever in the record it stands."""
     if statement.has("allergies") and not _ALLERGIC_ILLNESS.search(statement.text):
         return "allergies"
@@ -30,7 +30,7 @@ def stated_history(statement: Statement) -> Section | None:
     return None if is_long_complaint else "past_history"
 
 
-def history_section(statement: Statement, previous: Section | None, *, goes_on: bool) -> Section:
+def history_section(statement: CuedText, previous: Section | None, *, goes_on: bool) -> Section:
     """`goes_on` says that the statement is cut from the same sentence as the one before it."""
     if section := stated_history(statement):
         return section
@@ -51,7 +51,7 @@ def history_section(statement: Statement, previous: Section | None, *, goes_on: 
     )
 
 
-def _tells_drugs(statement: Statement) -> bool:
+def _tells_drugs(statement: CuedText) -> bool:
     if statement.has("not taken") and not statement.has("drugs") and "medication" not in statement.text:
         return False
     drug = statement.at("medications", "drugs") if _ON_DRUG.search(statement.text) else statement.at("medications")
@@ -60,7 +60,7 @@ def _tells_drugs(statement: Statement) -> bool:
     return drug < statement.at("symptom", "conditions", "onset") and not (is_remedy or is_habit)
 
 
-def tells_past(statement: Statement) -> bool:
+def tells_past(statement: CuedText) -> bool:
     """Whether it tells of a lasting condition or of an event that is over."""
     complaint = statement.at("symptom", "onset")
     if statement.has("periods"):

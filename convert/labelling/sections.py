@@ -14,7 +14,7 @@ from convert.case import ENDING_SECTIONS, TEST_SECTIONS, Section, Subject
 from convert.labelling.findings import care_in, first_test, is_done_now, is_vital_sign, reporting_test
 from convert.labelling.history import BACKGROUND, history_section, stated_history, tells_past
 from convert.labelling.persons import is_about_relative
-from convert.labelling.statements import Statement
+from convert.labelling.statements import CuedText
 from convert.text.lexicon import cue_groups
 
 Stage = Literal["history", "examination", "tests", "care"]
@@ -67,7 +67,7 @@ class Course:
         self._is_told_in_past = False
 
     def section(self, text: str, place: Place) -> Section:
-        statement = Statement.read(text)
+        statement = CuedText.read(text)
         if place.is_first and place.is_last:
             self._is_told_in_past = not _PRESENT_TENSE.search(statement.text)
         section = self._headed(statement, place) or self._unheaded(statement, place)
@@ -84,17 +84,17 @@ class Course:
         elif section in BACKGROUND and self._stage == "care":
             self._stage = "history"
 
-    def _ends_history(self, statement: Statement, section: Section, place: Place) -> bool:
+    def _ends_history(self, statement: CuedText, section: Section, place: Place) -> bool:
         """A passing mention, or a result from before the visit, doesn't."""
         is_named = section in ("vital_signs", *ENDING_SECTIONS) or statement.is_about(section) or place.is_row
         is_examined = section == "physical_exam" and statement.is_about(section) and not statement.has("long ago")
         return bool(place.headings) or is_examined or (is_named and not self._is_earlier(statement))
 
-    def _is_earlier(self, statement: Statement) -> bool:
+    def _is_earlier(self, statement: CuedText) -> bool:
         is_past = statement.at("past tense") <= statement.at("verb") and statement.has("past tense")
         return (is_past and not self._is_told_in_past) or statement.has("long ago") or " ago" in statement.text
 
-    def _headed(self, statement: Statement, place: Place) -> Section | None:
+    def _headed(self, statement: CuedText, place: Place) -> Section | None:
         """A heading decides. Under a broad one, such as "Examination", a statement may name a narrower part."""
         labels = [heading.lower().strip("#*: ") for heading in reversed(place.headings)]
         own = [place.label.lower(), statement.text.partition(":")[0]]
@@ -115,7 +115,7 @@ class Course:
             return test or headed
         return headed
 
-    def _unheaded(self, statement: Statement, place: Place) -> Section:
+    def _unheaded(self, statement: CuedText, place: Place) -> Section:
         if section := self._who(statement, place) or _of_others(statement, place):
             return section
         if place.is_row:
@@ -130,13 +130,13 @@ class Course:
             return self._in_history(statement, place)
         return self._back_in_history(statement, place) or self._after_history(statement, place)
 
-    def _who(self, statement: Statement, place: Place) -> Section | None:
+    def _who(self, statement: CuedText, place: Place) -> Section | None:
         is_age = place.is_first and self._previous is None and bool(_AGE_FACT.search(statement.text))
         is_more = statement.has("past_history", "conditions", "social_history", "everyday life")
         is_who = is_age or _ORIGIN.search(statement.text) or (_WHO.match(statement.text) and not is_more)
         return "demographics" if is_who else None
 
-    def _in_introduction(self, statement: Statement, place: Place) -> Section:
+    def _in_introduction(self, statement: CuedText, place: Place) -> Section:
         """The first sentence gives the patient's background, and then why the patient is seen."""
         test = reporting_test(statement, None) if statement.has("showing") else None
         if statement.at("visit") < statement.at("long ago", "own history") and not test:
@@ -151,14 +151,14 @@ class Course:
         is_complaint = statement.has("symptom") or not statement.has("treatment", "past tense")
         return section if section != "present_illness" else "chief_complaint" if is_complaint else "past_history"
 
-    def _is_arrival(self, statement: Statement) -> bool:
+    def _is_arrival(self, statement: CuedText) -> bool:
         is_early = self._previous in (None, "demographics", "chief_complaint") or not self._has_arrived
         is_earlier = statement.has("long ago") or " ago" in statement.text
         return is_early and self._stage == "history" and statement.at("visit") <= 3 and not is_earlier
 
-    def _of_row(self, statement: Statement, place: Place) -> Section:
+    def _of_row(self, statement: CuedText, place: Place) -> Section:
         # The row's own words come before those of the table's title.
-        own = Statement.read(statement.text.rpartition(": ")[2])
+        own = CuedText.read(statement.text.rpartition(": ")[2])
         if is_vital_sign(own) or (is_vital_sign(statement) and not own.has(*TEST_SECTIONS)):
             return "vital_signs"
         titled = reporting_test(statement, place.test) or first_test(statement)
@@ -168,7 +168,7 @@ class Course:
             return "physical_exam"
         return self._previous if self._previous in TEST_SECTIONS else stated_history(statement) or "laboratory"
 
-    def _named_finding(self, statement: Statement, place: Place) -> Section | None:
+    def _named_finding(self, statement: CuedText, place: Place) -> Section | None:
         """The source of a finding is named first: in "A CT scan shows tender nodes", the scan decides."""
         is_history = self._stage == "history"
         is_reported = (
@@ -184,7 +184,7 @@ class Course:
         is_old = is_history and statement.has("long ago") and statement.has("past tense") and not self._is_told_in_past
         return "past_history" if section and is_old and not statement.has("showing") else section
 
-    def _in_history(self, statement: Statement, place: Place) -> Section:
+    def _in_history(self, statement: CuedText, place: Place) -> Section:
         is_told = statement.has("until now") or (statement.has("speech") and not statement.is_of_clinician)
         is_now = not self._is_earlier(statement) and not is_told
         care = care_in(statement)
@@ -204,7 +204,7 @@ class Course:
             return "other"
         return history_section(statement, self._previous, goes_on=place.goes_on)
 
-    def _back_in_history(self, statement: Statement, place: Place) -> Section | None:
+    def _back_in_history(self, statement: CuedText, place: Place) -> Section | None:
         """History that is told late: "On further questioning, she reports a cough"."""
         if statement.is_of_clinician or (care_in(statement) and is_done_now(statement)):
             return None
@@ -228,7 +228,7 @@ class Course:
             return history_section(statement, self._previous, goes_on=place.goes_on)
         return None
 
-    def _after_history(self, statement: Statement, place: Place) -> Section:
+    def _after_history(self, statement: CuedText, place: Place) -> Section:
         previous = self._previous
         care = care_in(statement)
         # "The stridor resolves with rest" is still the examination.
@@ -249,7 +249,7 @@ class Course:
             return previous
         return "present_illness" if statement.has("symptom", "patient") else previous or "other"
 
-    def _unnamed_finding(self, statement: Statement, place: Place) -> Section | None:
+    def _unnamed_finding(self, statement: CuedText, place: Place) -> Section | None:
         """A finding whose source is named after the verb, or not at all."""
         previous = self._previous
         if statement.at(*TEST_SECTIONS) < statement.at("physical_exam"):
@@ -265,7 +265,7 @@ class Course:
         return None
 
 
-def _of_others(statement: Statement, place: Place) -> Section | None:
+def _of_others(statement: CuedText, place: Place) -> Section | None:
     """A relative's health is family history, a mother's pregnancy the child's own, and how others live is social."""
     if "family history" in statement.text and is_about_relative(statement.text):
         return "family_history"
@@ -294,7 +294,7 @@ def _heading_sections() -> dict[str, Section]:
 def cued_sections(text: str) -> set[Section]:
     """Every section that the statement's own words point to. Without any, its label is a guess from position."""
     aliases = {"conditions": "past_history", "everyday life": "social_history", "drugs": "medications"}
-    groups = {aliases.get(name, name) for name in Statement.read(text).cued}
+    groups = {aliases.get(name, name) for name in CuedText.read(text).cued}
     return {section for section in get_args(Section) if section in groups}
 
 

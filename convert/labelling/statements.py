@@ -75,14 +75,14 @@ def _cues_in(text: str) -> dict[str, int]:
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class CuedText:
     # In lower case.
     text: str
     # For each group that it has a cue of, how many words stand before the first.
     cued: dict[str, int]
 
     @classmethod
-    def read(cls, text: str) -> "Statement":
+    def read(cls, text: str) -> "CuedText":
         """A lead-in gives its time and its source, but not its matter: "After surgery, he coughs" is no treatment."""
         text = rest = text.lower()
         cued: dict[str, int] = {}

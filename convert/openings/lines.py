@@ -23,7 +23,7 @@ _AFTER_NONE = re.compile(r"(?:[^:]{0,40}:\s*)?None\b[^(;,]*[(;,] ?(?P<aside>[^()
 
 
 @dataclass(frozen=True)
-class Line:
+class EarlySentence:
     vignette: str
     sentence: Sentence
     # Those of its facts that aren't withheld.
@@ -99,10 +99,10 @@ class Line:
         return quoted if len(quoted) <= LONGEST else []
 
 
-def first_lines(case: Case) -> list[Line]:
+def first_lines(case: Case) -> list[EarlySentence]:
     groups = zip(case.sentences[:_SENTENCES_SEARCHED], case.facts_by_sentence(), strict=False)
     return [
-        Line(case.vignette, sentence, [fact for fact in facts if fact.visibility != "withheld"])
+        EarlySentence(case.vignette, sentence, [fact for fact in facts if fact.visibility != "withheld"])
         for sentence, facts in groups
     ]
 

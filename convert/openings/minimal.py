@@ -27,7 +27,7 @@ from convert.openings.complaints import (
     presents_with,
     visits_in,
 )
-from convert.openings.lines import HISTORY, Line, first_lines
+from convert.openings.lines import HISTORY, EarlySentence, first_lines
 from convert.openings.pronouns import names_everyone, naming_escort
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import tells_trouble
@@ -51,7 +51,7 @@ def openings(case: Case) -> Iterator[str]:
 class _Story:
     """The first sentences of a record, and the ways in which an opening can tell them."""
 
-    def __init__(self, lines: Sequence[Line], patient: Demographics) -> None:
+    def __init__(self, lines: Sequence[EarlySentence], patient: Demographics) -> None:
         self.patient = patient
         self.lines = lines
         # Other sentences may set the scene before the one that gives the age.
@@ -176,7 +176,7 @@ class _Story:
     def _presenting(self, predicates: Sequence[Tokens]) -> Iterator[list[Tokens]]:
         return ([self.person + predicate] for predicate in predicates)
 
-    def _quoting(self, lines: Sequence[Line]) -> Iterator[list[Tokens]]:
+    def _quoting(self, lines: Sequence[EarlySentence]) -> Iterator[list[Tokens]]:
         return (
             [first, line.quoted] for line in lines for first in (self._own_first, self.who) if first and line.quoted
         )
