@@ -3,6 +3,7 @@
 import html
 import re
 from html.entities import html5
+from typing import Any
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -99,7 +100,7 @@ def _spell_out(entity: Element) -> None:
 def _entity(reference: Element) -> str:
     """The file's own text for it, or the standard one, as for &ndash;. Other files are never opened."""
     name = str(reference.text)[1:-1]
-    declarations = reference.getroottree().docinfo.internalDTD
+    declarations: Any = reference.getroottree().docinfo.internalDTD
     own = next((one for one in declarations.iterentities() if one.name == name), None) if declarations else None
     if own is None:
         return html5.get(f"{name};", GAP)

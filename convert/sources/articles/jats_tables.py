@@ -43,7 +43,7 @@ def _remove_footnote_marks(table: Element) -> None:
         if is_degree:
             raised.text = "°"
         elif (_FOOTNOTE_MARK.fullmatch(mark) or is_number) and not after[:1].isalnum():
-            raised.clear(keep_tail=True)
+            raised.text, raised[:] = "", []
 
 
 def _grid(rows: list[Element]) -> list[_Row]:

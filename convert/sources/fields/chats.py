@@ -3,7 +3,7 @@
 import json
 import re
 
-from convert.sources.files.rows import RowError, cell_text
+from convert.sources.files.rows import RowError, cell_text, plain_name
 
 _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "gpt": "assistant", "model": "assistant"}
 _STATED_ANSWER = re.compile(
@@ -22,7 +22,7 @@ def chat_turns(value: object) -> list[tuple[str, str]]:
             return []
     if not isinstance(value, list) or not all(isinstance(turn, dict) for turn in value):
         return []
-    turns = [(_ROLES.get(str(turn.get("role", turn.get("from"))).lower()), turn) for turn in value]
+    turns = [(_ROLES.get(plain_name(str(turn.get("role", turn.get("from"))))), turn) for turn in value]
     return [(role, _text(turn.get("content", turn.get("value", turn.get("parts"))))) for role, turn in turns if role]
 
 
@@ -42,6 +42,8 @@ def chat_case(column: str, turns: list[tuple[str, str]]) -> str:
             "several_turns",
             f"{column!r} is a dialogue with {roles.count('user')} turns of the user. Put the whole case in one turn.",
         )
+    if "user" not in roles:
+        raise RowError("no_vignette", f'{column!r} has no turn whose role is "user". Give the case in one.')
     return "\n\n".join(text for role, text in turns if role == "user")
 
 

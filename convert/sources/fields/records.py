@@ -10,7 +10,7 @@ from convert.text.demographics import article_for, describe_person, find_demogra
 
 _DEEPEST = 12
 _PERSON = re.compile(
-    r"(?P<age>\d{1,3})(?:[ -](?P<unit>year|month|week|day)s?(?:[ -]old)?)?,?"
+    r"(?P<age>\d{1,3})(?:\.0+)?(?:[ -](?P<unit>year|month|week|day)s?(?:[ -]old)?)?,?"
     r"(?: (?P<sex>m|f|(?:fe)?male|(?:wo)?man|boy|girl))?",
     re.IGNORECASE,
 )
@@ -88,9 +88,9 @@ def _section(name: object, value: object, level: int) -> list[str]:
     elif isinstance(value, dict | list):
         blocks = ["\n".join(_items(value, 0))]
     elif plain_name(title) in ("age", "sex", "gender"):
-        return [f"{title}: {_scalar(value)}"] if _scalar(value) else []
+        return [f"{title}: {_scalar(value)}"] if plain_name(_scalar(value)) else []
     else:
-        blocks = [_scalar(value)]
+        blocks = [_scalar(value)] if _scalar(value).strip("-–—") else []
     blocks = list(filter(None, blocks))
     return [*person, *([f"{'#' * level} {title}"] if title and blocks else []), *blocks]
 

@@ -159,7 +159,7 @@ class TableCases(Iterator[Case | Rejected]):
         except RowError as error:
             unkeyed = self._reader.finish(case, row) if self._reader.finish else case
             rejected = replace(unkeyed, place=row.place).rejected("read", error.reason, str(error), broken=True)
-            return Unkeyed(**asdict(rejected) | {"id": case.id}, case=unkeyed)
+            return Unkeyed(**asdict(replace(rejected, id=case.id)), case=unkeyed)
         return self._reader.finish(case, row) if self._reader.finish else case
 
 

@@ -44,10 +44,16 @@ def with_parts(main: Column | None, free: Sequence[Column]) -> list[Column]:
             parts = [one for one in parts if "objective" not in name_words(one.name)]
         clinical = [one for one in parts if not has_word(one.name, "person") and one.words]
         if any(one.adds_to(main) if main else one.words >= 2 for one in clinical):
-            return [one for one in free if one is main or one in parts]
+            return sorted([*parts, *([main] if main else [])], key=_place)
         return [main] if main else []
     added = [one for one in parts if has_word(one.name, "part") and one.words >= 3 and one.adds_to(main)]
-    return [main, *added]
+    return [main, *sorted(added, key=_place)]
+
+
+def _place(part: Column) -> tuple[int, int, str]:
+    """So that a case and its id don't depend on the order of the columns. "History" comes before "Past history"."""
+    order, words = usual_names("part order"), name_words(part.name)
+    return min((order.index(word) for word in words if word in order), default=len(order)), len(words), leaf(part.name)
 
 
 def passed_over(vignette: Sequence[Column], rest: Sequence[Column]) -> str:

@@ -55,7 +55,9 @@ def folder_records(folder: Path, encoding: str | None) -> Iterator[PlacedValues]
 
 def document_records(path: Path, encoding: str | None, name: Path) -> Iterator[PlacedValues]:
     """`name`, without its suffix, becomes the source's id for the case."""
-    text = _text(path, encoding)
+    text = _text(path, encoding).replace("\u00a0", " ")
+    if not text.strip():
+        raise ConvertError(f"{path.name} is empty, or has only pictures. Type the case in, or remove the file.")
     fields, text = _front_matter(text, path.name)
     cases = _cases(text)
     stem = name.with_suffix("").as_posix()

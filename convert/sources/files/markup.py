@@ -37,7 +37,7 @@ def word_text(path: Path) -> str:
 
 def html_text(page: str) -> str:
     # It loads spaCy, which listing the sources should not wait for.
-    from convert.layout.markup import without_markup
+    from convert.layout.html import without_html
 
     parser = etree.HTMLParser(encoding="utf-8", no_network=True)
     root = etree.fromstring(re.sub(r"<(?![A-Za-z/!?])", "&lt;", page).encode(), parser)
@@ -47,7 +47,7 @@ def html_text(page: str) -> str:
     _inline_footnotes(root)
     for listing in list(root.iter("ol")):
         _mark_questions(listing)
-    return without_markup(etree.tostring(root, encoding="unicode", method="html")).strip()
+    return without_html(etree.tostring(root, encoding="unicode", method="html")).strip()
 
 
 def _words(element: Element) -> str:

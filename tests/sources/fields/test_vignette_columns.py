@@ -39,6 +39,10 @@ def test_the_parts_of_a_case_are_joined_under_their_names(file_of, tmp_path):
         assert validate_source(path).verdict == "ready"
 
 
+def test_the_order_of_the_columns_changes_nothing(file_of):
+    assert read(file_of(dict(reversed(PARTS.items())))) == read(file_of(PARTS))
+
+
 def test_an_empty_part_leaves_no_heading(file_of):
     cases = read(file_of(PARTS, {**PARTS, "Physical Examination": None}))
     assert "Examination" not in cases[1].vignette and TESTS in cases[1].vignette
@@ -88,7 +92,7 @@ def test_a_nested_record_keeps_every_value_under_its_names(file_of):
 @pytest.mark.parametrize(
     ("person", "sentence"),
     [
-        ({"Age": 81, "Sex": "F"}, "The patient is an 81-year-old woman."),
+        ({"Age": "81.0", "Sex": "F"}, "The patient is an 81-year-old woman."),
         ({"gender": "Male", "age": "7 months"}, "The patient is a 7-month-old boy."),
         ({"demographics": {"age": 30, "sex": "m"}}, "The patient is a 30-year-old man."),
         ({"Age": "50s", "Sex": "F"}, "Age: 50s\n\nSex: F"),
@@ -96,7 +100,7 @@ def test_a_nested_record_keeps_every_value_under_its_names(file_of):
 )
 def test_age_and_sex_open_the_case_and_a_field_that_is_not_filled_in_is_no_finding(file_of, person, sentence):
     (case,) = read(file_of({**person, "O/E": EXAMINATION, "Imaging": "N/A", "Allergies": "None"}))
-    assert case.vignette == f"{sentence}\n\n# O/E\n\n{EXAMINATION}\n\n# Allergies\n\nNone"
+    assert case.vignette == f"{sentence}\n\n# Allergies\n\nNone\n\n# O/E\n\n{EXAMINATION}"
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,8 @@ def test_front_matter_holds_the_other_fields(tmp_path):
     ],
 )
 def test_one_file_may_hold_several_cases_and_their_commas_are_no_columns(tmp_path, form):
-    assert [case.vignette for case in read(save(tmp_path / "a.txt", form.format(KNEE, EAR)))] == [KNEE, EAR]
+    for text in (form.format(KNEE, EAR), form.format(KNEE, EAR).replace(" ", "\u00a0")):
+        assert [case.vignette for case in read(save(tmp_path / "a.txt", text))] == [KNEE, EAR]
 
 
 def test_questions_typed_with_their_options_and_answers(tmp_path):
