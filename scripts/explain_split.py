@@ -44,7 +44,8 @@ def traced(text: str) -> tuple[list[str], Call]:
     def trace(frame: FrameType, event: str, value: object) -> Callable[..., Any] | None:
         code = frame.f_code
         if event == "call":
-            if not code.co_filename.startswith(_SPLITTER) or code.co_name.startswith("<"):
+            is_followed = code.co_filename.startswith(_SPLITTER) or code.co_name == "sentence_faults"
+            if not is_followed or code.co_name.startswith("<"):
                 return None
             stack[-1].calls.append(Call(code.co_name, code.co_filename, frame.f_locals.get("tokens", [])))
             stack.append(stack[-1].calls[-1])
@@ -66,6 +67,8 @@ def explain(call: Call) -> Iterator[str]:
     """A paragraph for the sentence, and one for each piece, since pieces are cut again."""
     if call.name == "split_introduction":
         yield f"split_introduction cuts: {' | '.join(map(render, call.result))}\n"
+    if call.name == "sentence_faults":
+        yield from (f"The verifier refuses the pieces: {fault.message}\n" for fault in call.result)
     if call.name == "split_tokens":
         yield " ".join(f"{token.text}/{token.tag}" for token in call.tokens)
         for attempt in (attempt for cut in call.calls if cut.name == "_cut" for attempt in cut.calls):

@@ -169,6 +169,7 @@ def _is_duration(tail: Tokens) -> bool:
 def _is_onset(tail: Tokens) -> bool:
     is_relative = tail[0].word in ("that", "which") and says(tail[1:3], "began", "started", "developed", "occurred")
     is_timed = cued(tail, "time units") or says(tail, "yesterday", "today")
+    is_timed |= says(tail[2:4], "after", "while", "when")
     return (is_relative or tail[0].word in ("starting", "beginning")) and is_timed
 
 

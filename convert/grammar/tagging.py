@@ -117,7 +117,9 @@ class _Tagger:
         if token.can_be("participle"):
             describes = token.cued("describing", "positions") and _is_nominal(self.following)
             return None if describes else "participle"
-        return "gerund" if token.can_be("ing") and kind == "be" else None
+        # "There is thickening of the wall", but "she is complaining of pain".
+        is_noun = self.following.word == "of" and token.cued("local")
+        return "gerund" if token.can_be("ing") and kind == "be" and not is_noun else None
 
     def _is_gerund(self, token: Token) -> bool:
         previous, following = self.previous, self.following
@@ -207,6 +209,8 @@ class _Tagger:
         if not self._follows_subject(token) and self.previous.tag != "participle":
             return None
         is_plural = self.previous.classes.singular != self.previous.word or self.previous.cued("panels")
+        # Two nouns are a plural subject: "the eyes and mouth appear dry".
+        is_plural |= not can_be_nominal and not self.last_finite and has(self.tokens[: self.index], "conjunction")
         if not token.can_be("s") and not is_plural and self.previous.word not in ("data", "menses", "these"):
             return "finite" if token.cued("finding") and not self.last_finite and not self._verb_follows() else None
         return self._present_after_noun(token)

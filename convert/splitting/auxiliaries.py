@@ -29,7 +29,7 @@ def _form(first: Clause, verb: Token, after: Tokens) -> Tag | None:
         return "base" if _is_base_verb(first, verb, after) else None
     if main.tag == "gerund" and verb.can_be("ing"):
         # After "is considering stopping work and", another "-ing" word may go on from "stopping".
-        has_rival = any(token.word.endswith("ing") for token in first.rest) or main.cued("suffering")
+        has_rival = any(token.word.endswith("ing") for token in first.rest) or main.cued("suffering", "weighing")
         return None if has_rival or (verb.tag != "gerund" and first.rest) else "gerund"
     if verb.tag != "participle":
         return None

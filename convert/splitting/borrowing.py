@@ -83,7 +83,7 @@ def _borrowed_subject(first: Clause, second: Clause) -> Tokens | None:
     if word != "the" and cue_pattern("text/measurements", *_MEASURES).search(" ".join(token.word for token in subject)):
         return owner + subject
     is_someone_elses = owner[-1].word.removesuffix("'s") in cues("text/people", *RELATIVES)
-    return None if is_someone_elses else subject
+    return None if is_someone_elses and not is_person(subject) else subject
 
 
 def _shares_specimen(first: Clause, second: Clause) -> bool:

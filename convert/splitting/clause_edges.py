@@ -32,6 +32,9 @@ def opens_clause(first: Clause, joint: Joint, second: Clause) -> bool:
     if _may_lack_verb(first, joint, second) or _has_stray_start(second.subject) or _may_be_lead(first, joint):
         return False
     if second.lead:
+        # In "felt ill but thought she was tired", "thought" is the first subject's verb.
+        if second.lead[-1].cued("opinion", "speech") and second.lead[-1].can_be("past"):
+            return False
         # In "pain in the knee and in the hip, he limps", the first phrase is no lead-in.
         is_parallel = says(first.rest, second.lead[0].word) and not joint.has_comma and not has_time(second.lead)
         return not is_parallel and not has(second.lead, "conjunction")
@@ -145,9 +148,12 @@ def stands_beside(first: Clause, joint: Joint, second: Clause) -> bool:
 def is_unfinished(rest: Tokens) -> bool:
     """Whether a first clause would stop short, as "... and the inflamed" and "... binds to both alpha" do."""
     end = rest[last_index_of(rest, "conjunction") + 1 :]
-    awaits_noun = has(end[-1:], "adjective", "participle") and says(end[-2:-1], "the", "a", "an")
+    awaits_noun = (
+        has(end[-1:], "adjective", "participle") and says(end[-2:-1], "the", "a", "an") and end[-2].tag != "noun"
+    )
     awaits_noun &= not (says(end[-1:], "left", "right") and says(end[-3:-2], "to", "on"))
-    awaits_second = says(end, "both") and not is_plural(end[-1]) and end[-1].tag != "adverb"
+    after_both = next((end[at:] for at, token in enumerate(end) if token.word == "both"), [])
+    awaits_second = bool(after_both) and not any(map(is_plural, after_both)) and end[-1].tag != "adverb"
     is_open = has(rest[:1], ",") and has(rest[1:], "adjective") and len(rest) == 2
     is_open |= _ends_in_series(end) or has_open_series(rest) or _has_open_lead(rest)
     return awaits_noun or awaits_second or is_open or says(end, "between", "either")

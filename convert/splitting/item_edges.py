@@ -11,6 +11,7 @@ from convert.splitting.tails import may_share_tail
 
 _ITEM_STARTS: tuple[Tag, ...] = ("determiner", "noun", "adjective", "number")
 _INNER_OPENERS: tuple[Tag, ...] = ("preposition", "gerund", "to", "subordinator", "relative")
+_PROCESS_ENDINGS = ("tion", "sion", "ment", "ance", "ence", "ening")
 _BACK_REFERENCES = ("it", "them", "its", "their", "another", "others", "ones")
 
 
@@ -61,16 +62,20 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         return not is_inner and not is_sited and not cued(core(part), "leaning")
     is_joint = any(token.cued("joint") and token.word not in ("both", "total", "each") for token in so_far)
     is_contrast = is_finding(so_far) and is_finding(phrase) and not trailing(so_far) and has(phrase, "noun")
-    if is_joint or (joint.conjunction == "but" and not is_contrast):
+    are_measures = is_measure(so_far) and is_measure(phrase)
+    if (
+        _repeats_value(so_far, phrase)
+        or (is_joint and not are_measures)
+        or (joint.conjunction == "but" and not is_contrast)
+    ):
         return False
-    is_next_finding = joint.has_comma and is_finding(phrase)
-    if is_measure(so_far) and (is_measure(phrase) or is_next_finding):
+    if are_measures or _mirrors(so_far, phrase) or (is_measure(so_far) and joint.has_comma and is_finding(phrase)):
         return True
     if len(part) == 1 and part[0].word.endswith("ing") and not is_finding(part) and before[-1].word.endswith("ing"):
         return False
-    if awaits_head(before[last_index_of(before, "preposition") + 1 :] or before, phrase, joint):
-        return False
-    if _repeats_value(so_far, phrase):
+    if not has(before, "finite") and awaits_head(
+        before[last_index_of(before, "preposition") + 1 :] or before, phrase, joint
+    ):
         return False
     item = _without_adjective_joints(so_far)
     opener = last_index_of(item, *_INNER_OPENERS)
@@ -84,7 +89,7 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
     can_reach_back = not any(map(trailing, later[:closing]))
     if can_reach_back and (may_share_tail(item, phrase) or shares_site(item, later)):
         return False
-    return not shares_modifier(item, phrase, is_pair=not joint.has_comma)
+    return not shares_modifier(item, phrase, is_pair=not joint.has_comma and not joint.is_alternative)
 
 
 def _needs_outer_list(item: Tokens, joints: list[Joint], phrase: Tokens) -> bool:
@@ -92,6 +97,26 @@ def _needs_outer_list(item: Tokens, joints: list[Joint], phrase: Tokens) -> bool
     is_last_series = not joints[0].conjunction and sum(bool(joint.conjunction) for joint in joints) == 1
     is_plain = not has(item, ",") and not is_negated(item) and not any(starmap(takes_list, pairwise(item)))
     return is_last_series and is_plain and (kind_of(phrase) != "site" or is_finding(phrase))
+
+
+def _mirrors(item: Tokens, phrase: Tokens) -> bool:
+    """Whether each is a noun with words of its own after it, so that the second can't be part of the first.
+
+    "Low levels of A and high levels of B", "gout treated with A and asthma treated with B", "dilatation of the atrium
+    and expansion of the ventricle".
+    """
+    first, second = trailing(item), trailing(phrase)
+    if not first or not second or has(first, ",", "conjunction", "finite") or is_negated(item):
+        return False
+    if head(item).word == head(phrase).word:
+        return bool(modifiers(item)) and bool(modifiers(phrase))
+    if head(phrase).cued("diseases") and second[0].cued("care") and second[0].tag == "participle":
+        return any(word.tag == "participle" and word.cued("care") for word in first)
+    is_process = (
+        head(phrase).word.endswith(_PROCESS_ENDINGS) and kind_of(phrase) == "other" and phrase[0].tag != "determiner"
+    )
+    is_placed = all(word.cued("places") for word in first if word.tag == "preposition") and first[-1].cued("sites")
+    return is_process and is_placed and first[0].tag == second[0].tag == "preposition" and cued(second, "sites")
 
 
 def _lists_features(item: Tokens) -> bool:
@@ -102,7 +127,7 @@ def _lists_features(item: Tokens) -> bool:
 def _repeats_value(item: Tokens, phrase: Tokens) -> bool:
     """In "titers of 1:80 for IgG and 1:20 for IgM", the second value has its name from the first."""
     number = index_of(item, "number")
-    has_name = 1 < number < len(item) and item[number - 1].word in ("of", ":") and phrase[0].tag == "number"
+    has_name = 1 < number < len(item) and is_measure(item) and phrase[0].tag == "number"
     return has_name and [token.word for token in item[number + 1 :][:1]] == [token.word for token in phrase[1:2]]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from convert.grammar.clauses import Joint, cut_at, is_plural, is_plural_verb, joints, without_adverbs
+from convert.grammar.clauses import Joint, cut_at, is_negated, is_plural, is_plural_verb, joints, without_adverbs
 from convert.grammar.noun_phrases import head, is_finding, is_measure, kind_of, trailing
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says
 from convert.splitting.item_edges import can_start_item, is_boundary
@@ -44,7 +44,11 @@ def find_items(tokens: Tokens) -> Items | None:
 
 def _resumes_list(so_far: Tokens, joint: Joint, part: Tokens) -> bool:
     """Whether the list goes on after an item's own clause. Not in "a cold that led to wheezing, cough, and fever"."""
-    if not joint.has_comma or has(so_far, ",") or not is_finding(part):
+    # The comma before "which" is closed by this one.
+    own = (
+        so_far[index_of(so_far, "relative") :] if index_of(so_far, ",") + 1 == index_of(so_far, "relative") else so_far
+    )
+    if not joint.has_comma or has(own, ",") or not is_finding(part):
         return False
     said = so_far[last_index_of(so_far, "finite") + 1 :]
     last = said[last_index_of(said, "preposition", "to", "participle", "gerund") + 1 :]
@@ -70,10 +74,11 @@ def _closing(cuts: list[Joint], found: list[Joint]) -> Joint | None:
 
 
 def _outer_items(tokens: Tokens, cuts: list[Joint]) -> Items | None:
-    """Of "a rash and no fever or cough", the two outer items."""
+    """Of "a rash and no fever or cough", the outer items."""
     cut = next(cut for cut in reversed(cuts) if cut.conjunction and not cut.is_alternative)
-    is_outer = tokens[cut.end].word == "no"
-    return Items(cut_at(tokens, [cut]), is_alternative=False) if is_outer else None
+    outer = cuts[: cuts.index(cut) + 1]
+    outer = [cut] if any(one.is_alternative for one in outer) or is_negated(tokens[: cut.start]) else outer
+    return Items(cut_at(tokens, outer), is_alternative=False) if tokens[cut.end].word == "no" else None
 
 
 def _is_clause(part: Tokens) -> bool:
@@ -107,6 +112,9 @@ def _is_closed(item: Tokens) -> bool:
 
 def _is_summed_up(last: Tokens) -> bool:
     """Whether the end speaks of the whole list: "..., all of which began today", "..., consistent with sepsis"."""
+    # "The A, B, and C regimen" is one thing.
+    if last[-1].cued("made of") and has(last[-2:-1], "noun") and not has(last[:1], "determiner"):
+        return True
     after = trailing(last)
     is_outcome = says(after, "with", "without") and cued(after[-1:], "leaning")
     is_all = says(after[:-1], "all") and not cued(after, "places")

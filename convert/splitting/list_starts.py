@@ -1,6 +1,6 @@
 """Where a list starts: after the verb, or after words such as "history of"."""
 
-from convert.grammar.clauses import Clause, has_time, is_negated, joints
+from convert.grammar.clauses import Clause, has_time, is_negated, is_plural, joints
 from convert.grammar.closed_classes import auxiliary_kind
 from convert.grammar.noun_phrases import core, ends_in_time_unit, head, is_finding, is_person, takes_list
 from convert.grammar.tokens import Tag, Token, Tokens, has, index_of, says
@@ -82,7 +82,9 @@ def _describes_only(clause: Clause, index: int) -> bool:
         return False
     is_linking = clause.is_copular or clause.main_verb.cued("linking")
     is_predicate = is_linking and not has(before, "noun")
-    return is_predicate or (before[-1].tag == "noun" and is_person(before[-1:]) and not says(before, "in"))
+    return is_predicate or (
+        before[-1].tag == "noun" and is_person(before[-1:]) and not is_plural(before[-1]) and not says(before, "in")
+    )
 
 
 def _returns_to_verb(cue: Tokens, listed: Tokens) -> bool:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from convert.grammar.clauses import Clause, agreeing, cut_at, has_time, is_negated, is_plural, joints
 from convert.grammar.closed_classes import auxiliary_kind
 from convert.grammar.noun_phrases import (
+    RELATIVES,
     core,
     ends_in_time_unit,
     head,
@@ -65,6 +66,9 @@ def _pairs_up(rest: Tokens) -> bool:
 def _starts_too_late(frame: Tokens, items: list[Tokens]) -> bool:
     """Whether the later items go on from some earlier word than the frame's last."""
     last, later = frame[-1], items[1:]
+    if cued(frame[-2:-1], *RELATIVES) and any(head(item).cued(*RELATIVES) for item in later):
+        # "A brother with asthma and an uncle with gout."
+        return True
     if last.word in ("with", "by", "on") and cued(frame, "whole", "diseases", "local") and not is_finding(items[0]):
         # "Asthma treated with albuterol and diabetes."
         return any(is_finding(item) or cued(item, "whole", "diseases") or has_time(item) for item in later)

@@ -2,7 +2,7 @@
 
 from convert.grammar.clauses import Clause, is_past, is_plural
 from convert.grammar.noun_phrases import head
-from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, says, supplied
+from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.text.lexicon import cue_pattern, cues
 
 _SEPARATORS: tuple[Tag, ...] = (",", ";", "conjunction")
@@ -121,12 +121,10 @@ def _title(introduction: Tokens) -> Tokens:
     verb = index_of(words, "finite")
     is_bare = all(token.word in cues("text/tables", "introducing") or token.tag == "," for token in words[verb:])
     title = words[:verb] if is_bare else words
+    lead = title[: last_index_of(title, ",") + 1]
+    is_plain = all(token.word in ("the", "his", "her", "patient's") for token in title[len(lead) : -1])
     # Each reading says for itself that it is a vital sign.
-    if (
-        is_bare
-        and says(title[-1:], "vital signs", "vitals")
-        and not has(title[:-1], "noun", "adjective", "preposition")
-    ):
-        return []
+    if is_bare and is_plain and says(title[-1:], "vital signs", "vitals"):
+        return lead
     title = title[1:] if says(title[:1], "the") and len(title) <= 3 else title
     return [*title, supplied(":", ":")] if title else []

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from convert.grammar.clauses import is_negated
-from convert.grammar.noun_phrases import head, kind_of, modifiers, trailing
+from convert.grammar.noun_phrases import head, is_finding, kind_of, modifiers, trailing
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.items import Items
 
@@ -69,7 +69,13 @@ def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
     if len(items) == 2 and is_vague and has(modifiers(items[0]), "adjective"):
         return False
     after = trailing(last)
-    if not after or (after[0].word in ("of", "to") and kind_of(last) != "local") or cued(after[1:], "examining"):
+    is_pair = has(after[:1], "conjunction") and all(map(is_finding, items[:-1]))
+    if (
+        not after
+        or is_pair
+        or (after[0].word in ("of", "to") and kind_of(last) != "local")
+        or cued(after[1:], "examining")
+    ):
         return True
     # The same goes for the last item's trailing words, unless they are plainly its own.
     is_site = after[0].cued("places") and bool(after[1:]) and kind_of(after[1:]) in ("site", "quality")

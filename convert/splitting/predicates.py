@@ -56,7 +56,7 @@ def _depend_on_each_other(items: list[Tokens]) -> bool:
 def _predicate_start(clause: Clause) -> int | None:
     verb, start = clause.main_verb, len(clause.head)
     words = [token.word for token in clause.rest[:5]]
-    if not words:
+    if not words or says(clause.subject, "there"):
         return None
     if words[:2] == ["to", "be"]:
         return start + 2 if verb.cued("linking") or verb.word in ("found", "noted") else None
@@ -98,7 +98,8 @@ def _cuts(rest: Tokens) -> list[Joint]:
 
 def _has_noun_after_comma(item: Tokens) -> bool:
     phrase = item[: index_of(item, "preposition", "subordinator", "relative", "conjunction", "to")]
-    return has(phrase, ",") and has(phrase, "noun")
+    is_pair = [token.tag for token in item[:4]] == ["adjective", "conjunction", "adjective", "noun"]
+    return is_pair or (has(phrase, ",") and has(phrase, "noun"))
 
 
 def _bare(item: Tokens) -> Tokens:
@@ -122,7 +123,13 @@ def _is_predicate(item: Tokens, previous: Tokens) -> bool:
         # "5/5 in the arms and 3/5 in the legs", but not "between 2 and 3".
         is_placed = all(has(phrase, "preposition", "subordinator") for phrase in (item, previous))
         is_second = is_placed and previous[0].tag == "number" and previous[-1].tag != "number"
+        # "120/80 mm Hg supine and 90/60 mm Hg standing".
+        is_second |= (
+            len(item) == len(previous) == 3 and previous[0].tag == "number" and item[1].word == previous[1].word
+        )
         return is_second or bare[0].word.endswith("/10") or says(item[1:2], "out of")
+    if says(item[:1], "left", "right") and says(previous[-1:], "left", "right"):
+        return False
     if bare[0].tag == "preposition":
         is_where = bare[0].cued("places") and len(previous) == 1 and previous[0].tag == "adjective"
         return bare[0].word == "without" or cued(item, "states") or is_where

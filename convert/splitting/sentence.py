@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from convert.grammar.clauses import Clause, parse_clause
-from convert.grammar.tokens import Tokens, has, says
+from convert.grammar.tokens import Tokens, has, index_of, says
 from convert.splitting.actions import split_actions
 from convert.splitting.clauses import (
     has_semicolon,
@@ -92,7 +92,19 @@ def _is_tangled(tokens: Tokens) -> bool:
 
 def _is_finished(piece: Tokens) -> bool:
     is_doubled = any(a.word == b.word and b.word.isalpha() and a.end != b.start - 1 for a, b in pairwise(piece))
-    return bool(piece) and not is_doubled and piece[-1].tag not in ("conjunction", ",", "subordinator", "relative", ":")
+    return (
+        bool(piece)
+        and not is_doubled
+        and not _lacks_the_others(piece)
+        and piece[-1].tag not in ("conjunction", ",", "subordinator", "relative", ":")
+    )
+
+
+def _lacks_the_others(piece: Tokens) -> bool:
+    """In "takes aspirin and uses ice, both of which help", the last words need both things."""
+    which = index_of(piece, "relative")
+    total = piece[which - 2 : which - 1] if 3 < which < len(piece) and piece[which - 1].tag == "preposition" else []
+    return says(total, "both", "all") and not has(piece[:which], "conjunction")
 
 
 def _own_words(piece: Tokens) -> int:

@@ -3,6 +3,8 @@
 `sharing.py` keeps such items together. Once the rest of their list has been cut off, they are spelled out here.
 """
 
+from itertools import takewhile
+
 from convert.grammar.clauses import cut_at, is_negated, is_plural, joints
 from convert.grammar.noun_phrases import (
     core,
@@ -14,10 +16,11 @@ from convert.grammar.noun_phrases import (
     shared_tail,
     trailing,
 )
-from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.splitting.items import Items
+from convert.text.lexicon import cues
 
-_FAMILIES = ("of inflammation", "of nerves", "of irritation")
+_FAMILIES = ("of inflammation", "of nerves", "of the skin", "of irritation")
 
 
 def spelled_out(tokens: Tokens, *, shares_head: bool) -> Items | None:
@@ -33,8 +36,28 @@ def spelled_out(tokens: Tokens, *, shares_head: bool) -> Items | None:
         return None
     if found[-1].conjunction == "but" or any(map(trailing, parts[:-1])) or has(tokens, "doubtful"):
         return None
-    items = (shares_head and _with_head(parts)) or _with_site_and_modifiers(parts)
+    items = _with_amount(parts) or (shares_head and _with_head(parts)) or _with_site_and_modifiers(parts)
     return Items(items, found[-1].is_alternative) if items else None
+
+
+def _with_amount(parts: list[Tokens]) -> list[Tokens]:
+    """Substances before "levels", which also share the first one's "normal" or "serum"."""
+    specimens = cues("text/tables", "specimens")
+    opening = list(
+        takewhile(lambda word: word.tag == "determiner" or word.cued("essential") or word.word in specimens, parts[0])
+    )
+    amount = parts[-1][-1]
+    names = [parts[0][len(opening) :], *parts[1:-1], parts[-1][:-1]]
+    if not amount.cued("amounts") or not all(names) or any(map(trailing, names)):
+        return []
+    has_own = any(
+        word.tag == "determiner" or word.cued("essential") or word.word in specimens for name in names for word in name
+    )
+    is_other = any(
+        kind_of(name) != "other" or head(name).cued("shared heads", "tests", "examining") or is_plural(head(name))
+        for name in names
+    )
+    return [] if has_own or is_other else [[*opening, *name, amount] for name in names]
 
 
 def _with_head(parts: list[Tokens]) -> list[Tokens]:
@@ -70,8 +93,8 @@ def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     if tail and shared_tail(parts[-1]) != tail:
         is_placed = any(may_name_place(word) for phrase in phrases[1:] for word in modifiers(phrase))
         is_placed |= any(may_name_place(word) and not word.cued("relative places") for word in modifiers(phrases[0]))
-        are_lesions = all(kind_of(one) == "local" and is_plural(head(one)) and not modifiers(one) for one in phrases)
-        if is_placed or not _is_site(tail) or not (are_of_one_site or are_lesions):
+        are_of_one_site |= all(head(phrase).cued("of the chest") for phrase in phrases)
+        if is_placed or not _is_site(tail) or not are_of_one_site or _may_be_general(phrases):
             return []
     elif not modifiers(phrases[0]) or any(map(modifiers, phrases[1:])):
         return []
@@ -79,6 +102,15 @@ def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     if shared is None:
         return []
     return [phrases[0] + tail, *((phrase if modifiers(phrase) else shared + phrase) + tail for phrase in phrases[1:])]
+
+
+def _may_be_general(phrases: list[Tokens]) -> bool:
+    """In "weakness and swelling of the legs", the whole patient may be weak."""
+    is_alone = not all(head(phrase).cued("of nerves", "of one site") for phrase in phrases)
+    return any(
+        (head(one).cued("general findings") and head(one).cued("of nerves") and is_alone) or cued(one, "everywhere")
+        for one in phrases[:-1]
+    )
 
 
 def _is_site(tail: Tokens) -> bool:
@@ -89,7 +121,20 @@ def _is_site(tail: Tokens) -> bool:
     )
     later = [tail[joint.end :] for joint in joints(tail)]
     are_sites = all(kind_of(one) in ("site", "modifier") and not is_finding(one) for one in later)
-    return tail[0].cued("places") and cued(tail, "sites") and are_sites and not has_finding and not has_clause
+    return (
+        tail[0].cued("places")
+        and tail[0].word != "to"
+        and cued(tail, "sites")
+        and are_sites
+        and not has_finding
+        and not has_clause
+    )
+
+
+def _stays_with_first(word: Token, later: list[Tokens]) -> bool:
+    """In "left ear pain and fever", the fever has no side."""
+    need_no_site = all(kind_of(phrase) == "whole" and not head(phrase).cued("sided") for phrase in later)
+    return word.cued("severities") or (need_no_site and (word.cued("positions") or not word.cued("spreading")))
 
 
 def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Tokens | None:
@@ -105,6 +150,8 @@ def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Toke
             kind_of(one) == "quality" or (head(one).text.isupper() and not is_finding(one)) for one in later
         )
         return own if len(own) == 1 and are_rated and not has(phrases[0], "determiner") else None
+    if says(own, "muscle") and len(own) == 1 and all(kind_of(phrase) == "quality" for phrase in phrases):
+        return []
     if not all(map(is_finding, phrases)):
         return None
     if has(phrases[0][:1], "determiner") and not are_of_one_site:
@@ -115,6 +162,6 @@ def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Toke
     for word in own:
         if word.cued("courses") or (may_name_place(word) and are_alike):
             shared.append(word)
-        elif not word.cued("severities") and (word.cued("spreading") or any(kind_of(one) != "whole" for one in later)):
+        elif not _stays_with_first(word, later):
             return None
     return shared if len(phrases) == 2 or are_of_one_site else None

@@ -37,7 +37,7 @@ def awaits_head(before: Tokens, phrase: Tokens, joint: Joint) -> bool:
     if before[0].word in ("a", "an") and kind_of(before) == "other" and modifiers(before):
         # One article for both: "a mixed radiopaque and radiolucent lesion", "a slow spike and wave pattern".
         noun = head(phrase)
-        return (noun.cued("local") or (noun.cued("forms") and not joint.has_comma)) and not is_plural(noun)
+        return noun.cued("local", "forms") and not is_plural(noun) and not joint.has_comma
     if not joint.conjunction:
         # Nouns that share a head stand before it in one series, so "A, B head, and C" has none.
         return False
@@ -55,7 +55,11 @@ def _is_first_site(before: Tokens, next_modifiers: Tokens) -> bool:
         return False
     first = next_modifiers[0]
     is_next_site = first.cued("sites") and first.tag == "noun"
-    return is_next_site or (not is_finding(before) and any(map(may_name_place, next_modifiers)))
+    return is_next_site or (
+        not is_finding(before)
+        and (first.cued("positions") or not first.cued("essential"))
+        and any(map(may_name_place, next_modifiers))
+    )
 
 
 def _is_modifier(word: Token, phrase: Tokens) -> bool:
@@ -67,12 +71,17 @@ def _is_modifier(word: Token, phrase: Tokens) -> bool:
         return phrase[0].tag != "determiner"
     if word.cued("predicative"):
         return False
-    return word.tag in ("adjective", "determiner", "preposition", "participle") or word.word.endswith("-")
+    # "New onset and worsening dyspnea".
+    return (
+        word.word == "onset"
+        or word.tag in ("adjective", "determiner", "preposition", "participle")
+        or word.word.endswith("-")
+    )
 
 
 def _shares_last_word(before: Tokens, phrase: Tokens) -> bool:
     noun = head(phrase)
-    if kind_of(before) in ("whole", "local"):
+    if kind_of(before) in ("whole", "local") or (kind_of(before) == "quality" and cued(modifiers(phrase), "sites")):
         return False
     if noun.cued("general heads"):
         return not (head(before).cued("substances") and noun.cued("substances"))
@@ -125,7 +134,7 @@ def shares_site(item: Tokens, later: list[Tokens]) -> bool:
         is_apart |= _is_placed(part) and not (head(item).cued("sited") and part is later[0])
         if part_kind == "whole" or is_apart or is_measure(part) or head(part).word == head(item).word:
             return False
-        if says(after[:1], "to") and cued(after, "examining"):
+        if says(after[:1], "to") and cued(after, "examining") and not cued(after, "sites"):
             return False
         if after:
             is_alike = kind == part_kind or "quality" in (kind, part_kind)

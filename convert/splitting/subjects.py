@@ -27,7 +27,10 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     is_plain = not has(subject, "pronoun", "preposition", ":") and not has(clause.rest, "finite", ",")
     if not is_plain or not has(subject, "conjunction"):
         return []
-    predicate = [token for token in clause.verb + clause.rest if token.word not in ("all", "both")]
+    # "Are all normal" loses its "all"; "are normal in all limbs" doesn't.
+    words = clause.verb + clause.rest
+    end = index_of(words, "preposition")
+    predicate = [token for token in words[:end] if token.word not in ("all", "both")] + words[end:]
     found = find_items(subject)
     is_spelled = found is None or _shares_words(found.items)
     found = spelled_out(subject, shares_head=True) if is_spelled else found
@@ -49,10 +52,13 @@ def split_subjects(clause: Clause) -> list[Tokens]:
 
 
 def split_subject_scope(clause: Clause) -> list[Tokens]:
-    """What was found normal, after the subject's noun: "Examination of the heart and lungs shows no abnormalities"."""
+    """What was examined, after the subject's noun: "Examination of the heart and lungs shows no abnormalities"."""
     subject = clause.subject
     start = index_of(subject, "preposition") + 1
-    if not has(subject[start:], "conjunction") or not _is_all_clear(clause) or has(subject[:start], "conjunction"):
+    if not has(subject[start:], "conjunction") or has(subject[:start], "conjunction"):
+        return []
+    is_rated = head(subject).word == "sensation" and cued(clause.verb + clause.rest[:2], "essential")
+    if not _is_all_clear(clause) and not (is_rated and not has(clause.rest, "finite", ",")):
         return []
     noun, closing = head(subject), subject[-1:] if subject[-1].tag == "," else []
     listed = subject[start : len(subject) - len(closing)]
@@ -89,7 +95,8 @@ def _holds_for_each(clause: Clause, items: list[Tokens], predicate: Tokens) -> b
     verb = clause.finite_verb
     if verb.word == "was" or not (is_plural_verb(verb) or is_past(verb)):
         # A singular verb makes one thing of its subject: "His tetanus and diphtheria booster was given".
-        return items[0][0].word == "no" and cued(predicate[:4], "each")
+        are_examinations = all(head(item).cued("examining") for item in items) and _is_all_clear(clause)
+        return are_examinations or (items[0][0].word == "no" and cued(predicate[:4], "each"))
     if verb.cued("finding"):
         return says(clause.rest[:1], "no")
     is_illness = is_person(items[0]) and clause.main_verb.word in ("have", "had") and not has(clause.rest[:1], "number")

@@ -1,6 +1,7 @@
 """The words after a list's last item: its own, every item's, or either, in which case nothing is cut from them."""
 
 from convert.grammar.clauses import has_time, is_past, is_plural
+from convert.grammar.closed_classes import auxiliary_kind
 from convert.grammar.noun_phrases import head, is_finding, is_measure, kind_of, modifiers, shared_tail, trailing
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says
 
@@ -17,7 +18,8 @@ def occasion(frame: Tokens, items: list[Tokens]) -> Tokens:
     are_findings = all(map(is_finding, items))
     if _is_moment(tail):
         return tail if is_event or are_findings else []
-    are_symptoms = are_findings and not any(head(item).cued("diseases") for item in items)
+    is_onset = cued(frame, "suffering") and is_event and not auxiliary_kind(frame[-1])
+    are_symptoms = are_findings and (is_onset or not any(head(item).cued("diseases") for item in items))
     return tail if are_symptoms and _is_trigger(tail) else []
 
 
@@ -63,6 +65,7 @@ def _is_circumstance(after: Tokens) -> bool:
 def _may_place(item: Tokens, last: Tokens, after: Tokens) -> bool:
     if not after[0].cued("places") or not (cued(after, "sites") or says(after, "bilaterally", "level")):
         return False
+    after = after[: index_of(after, "relative")]
     own = [token for token in modifiers(item) if not token.cued("relative places")]
     if cued(own, "sites"):
         return False
@@ -78,12 +81,13 @@ def loses_time(items: list[Tokens], tail: Tokens) -> bool:
     # The last item may be a pair that its closing words have kept together.
     pair = last[: index_of(last, "preposition", "subordinator")]
     after = trailing(last[last_index_of(pair, "conjunction") + 1 :] or last)
+    is_moment = any(_is_moment(words[: index_of(words, ",", "conjunction")]) for words in (after, trailing(last)))
     is_onset = says(after[:1], "that", "which") and says(after[1:2], "began", "started", "resolved")
     starts = [index for index, token in enumerate(after) if token.word in ("for", "over", "during", "since")]
     is_stretch = any(has_time(after[start : start + 7]) for start in starts)
     is_when = cued(after[:1], "circumstances") and not cued(after[:3], "routines") and not trailing(before)
     is_when |= says(after[:1], "with", "around") and cued(after[:4], "cycles") and not trailing(before)
-    return is_onset or is_stretch or is_when or _is_trigger(after) or _is_moment(after[: index_of(after, ",")])
+    return is_onset or is_stretch or is_when or _is_trigger(after) or is_moment
 
 
 def manner(actions: Tokens) -> Tokens:

@@ -35,15 +35,32 @@ def split_verbs(clause: Clause) -> list[Tokens]:
     for number, joint in enumerate(found):
         # A bare comma joins verbs only in a series that a conjunction closes.
         closing = next((later for later in found[number:] if later.conjunction), None)
+        closing = closing or _closing_of_others(clause.rest[joint.end :])
         first = closed(clause.up_to(joint.start), joint)
         right = _with_habit(first, clause.rest[joint.end :])
         if closing is None or closing.conjunction in ("as well as", "and/or") or leans_back(right):
             continue
-        pieces = _after_inner_clause(first, right, joint) if has(first.rest, "finite") else _cut(first, right, closing)
+        pieces = (
+            _after_inner_clause(first, right, joint) if _has_inner_clause(first, right) else _cut(first, right, closing)
+        )
         has_loose_denial = any(before.tag == "," and token.word == "no" for before, token in pairwise(first.rest))
         if pieces and not (joint.has_comma and (has_open_series(first.rest) or has_loose_denial)):
             return pieces
     return []
+
+
+def _closing_of_others(right: Tokens) -> Joint | None:
+    """A series of verbs may end in something else: "is well, has no pain, and his wound is clean"."""
+    closings = [joint for joint in joints(right) if joint.has_comma and joint.conjunction == "and"]
+    return closings[0] if closings and right[0].tag == "finite" and auxiliary_kind(right[0]) else None
+
+
+def _has_inner_clause(first: Clause, right: Tokens) -> bool:
+    """Verbs that could not be parted from the first, as in "opens and closes the door", open no clause."""
+    if not has(first.rest, "finite"):
+        return False
+    are_joined = all(before.tag == "conjunction" for before, token in pairwise(first.rest) if token.tag == "finite")
+    return not are_joined or has(first.rest[:1], "finite") or not has(without_adverbs(right)[:1], "finite")
 
 
 def closed(first: Clause, joint: Joint) -> Clause:
@@ -87,6 +104,8 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     completed = with_auxiliaries(first, right, closing)
     if completed is None or has(first.rest, "relative", "doubtful") or not _is_complete(first, right):
         return []
+    if _hides_clause(first.rest):
+        return []
     # Without "is repeated", what the test shows would pass for its first result.
     if first.main_verb.word == "repeated":
         return []
@@ -105,6 +124,15 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     tail = shared_tail(right) if are_ongoing and not has_time(first.rest) else []
     tail = manner(right) if are_ongoing and not first.rest and not tail else tail
     return [first.tokens + tail, lead + first.subject + completed]
+
+
+def _hides_clause(rest: Tokens) -> bool:
+    """After ", and the output decreased", the next verb is the output's, though "decreased" looks like a participle."""
+    starts = [joint.end for joint in joints(rest) if joint.has_comma and joint.conjunction]
+    last = rest[starts[-1] :] if starts else []
+    return has(last[:1], "noun", "adjective", "determiner") and any(
+        word.tag == "participle" and word.cued("changing") for word in last
+    )
 
 
 def _agrees(first: Clause, second: Tokens) -> bool:
@@ -131,7 +159,11 @@ def _is_complete(first: Clause, right: Tokens) -> bool:
     if without_adverbs(first.rest):
         # An infinitive shares no object with a finite verb: "wakes to urinate and feels tired".
         is_infinitive = first.rest[-1].tag == "base" and has(without_adverbs(right)[:1], "finite")
-        return is_infinitive or first.rest[-1].tag not in ("preposition", "to", "base") or first.rest[-1].word == "off"
+        return (
+            is_infinitive
+            or first.rest[-1].tag not in ("preposition", "to", "base")
+            or first.rest[-1].word in ("off", "throughout")
+        )
     if first.is_copular and says(first.rest[-1:], "well"):
         return True
     if first.is_passive:
