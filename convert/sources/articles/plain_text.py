@@ -54,6 +54,11 @@ def read_plain_text(text: str) -> Document:
     )
 
 
+def with_powers(text: str) -> str:
+    """Plain text has lost its superscripts: "×109/L" was "×10^9/L"."""
+    return _FLATTENED_POWER.sub(r"\1^\2", text)
+
+
 def _take_title(blocks: list[list[str]]) -> str | None:
     if not blocks:
         return None
@@ -114,7 +119,7 @@ def _unglued(headings: tuple[str, ...], texts: list[str]) -> list[Paragraph]:
     paragraphs = []
     subheading: tuple[str, ...] = ()
     for text in texts:
-        text = _RAISED_CITATION.sub(f"{CITATION} ", _FLATTENED_POWER.sub(r"\1^\2", text))
+        text = _RAISED_CITATION.sub(f"{CITATION} ", with_powers(text))
         for part in _GLUED_PARAGRAPH.split(text):
             if (glued := _GLUED_HEADING.match(part)) and (heading_role(glued[1]) or glued[1][-1].isdigit()):
                 subheading, part = (glued[1],), part[glued.end() :]

@@ -112,3 +112,12 @@ def test_a_bulk_text_file_says_what_its_xml_does(tmp_path):
     assert (text.id, text.article, text.license, text.vignette) == (xml.id, xml.article, xml.license, xml.vignette)
     assert [item.value for item in text.metadata] == ["First Ann, van Second Bo", "Journal of Invented Cases"]
     assert text.report.keywords == ("sarcoidosis", "cough")
+
+
+def test_a_table_of_a_bulk_text_file_gives_a_line_for_each_value_or_a_flag(tmp_path):
+    table = "\nTable 1. Blood tests.\n\nTest\tDay 1\tDay 5\t\n Platelets (×109/L)\t88\t140\t\nBoth were repeated.\n"
+    (case,) = read_as(tmp_path, BULK_TEXT + table, "a.txt")
+    lines = [NARRATIVE, "Platelets (×10^9/L) (Day 1): 88", "Platelets (×10^9/L) (Day 5): 140"]
+    assert (case.vignette.splitlines(), case.flags) == (lines, ())
+    (merged,) = read_as(tmp_path, BULK_TEXT + table.replace("88\t", ""), "a.txt")
+    assert (merged.vignette, merged.flags) == (NARRATIVE, ("incomplete_text",))
