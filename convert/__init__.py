@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from convert.api.export import export_dataset as export_dataset
     from convert.api.publish import PublishSummary as PublishSummary
     from convert.api.publish import publish_dataset as publish_dataset
+    from convert.api.score_patient import PatientSummary as PatientSummary
+    from convert.api.score_patient import score_patient as score_patient
     from convert.api.split import split_facts as split_facts
     from convert.api.validate import ValidationSummary as ValidationSummary
     from convert.api.validate import validate_source as validate_source
@@ -62,6 +64,7 @@ _NAMES = {
     "api.diff": "DiffSummary diff_datasets",
     "api.export": "ExportSummary export_dataset",
     "api.publish": "PublishSummary publish_dataset",
+    "api.score_patient": "PatientSummary score_patient",
     "api.split": "split_facts",
     "api.validate": "ValidationSummary validate_source",
     "auditing.findings": "Finding",

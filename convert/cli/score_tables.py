@@ -54,10 +54,14 @@ def _show_setting(summary: ConsultationSummary, setting: str, scores: Scores) ->
 
 
 def _metrics_table(scores: Scores) -> Table:
+    same = () if scores.outcomes["unparsable"] else ("accuracy_with_unparsable",)
+    return estimates_table({name: estimate for name, estimate in scores.metrics.items() if name not in same})
+
+
+def estimates_table(metrics: dict[str, Estimate]) -> Table:
     table = _table("Metric", "Value", "95% interval", "n")
-    for name, estimate in scores.metrics.items():
-        if name != "accuracy_with_unparsable" or scores.outcomes["unparsable"]:
-            table.add_row(name, *_cells(estimate), f"{estimate.n:,}")
+    for name, estimate in metrics.items():
+        table.add_row(name, *_cells(estimate), f"{estimate.n:,}")
     return table
 
 

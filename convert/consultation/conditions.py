@@ -27,6 +27,8 @@ def conditions_of(
         )
         if patient.max_questions != PatientSettings().max_questions:
             conditions = replace(conditions, max_questions=patient.max_questions)
+        if patient.style != "select":
+            conditions = replace(conditions, patient_style=patient.style)
     return conditions
 
 

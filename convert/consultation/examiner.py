@@ -1,20 +1,18 @@
 """Plays the cases of a setting with one doctor, saving each consultation and resuming from the saved ones."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 from convert.consultation.conditions import conditions_of
 from convert.consultation.doctor.expert import Expert
 from convert.consultation.doctor.prompts import PROMPTS_VERSION
 from convert.consultation.doctor.visit import Doctor, DoctorLeftError, RequestFailedError
-from convert.consultation.patient.by_model import ModelPatient
-from convert.consultation.patient.by_rule import Patient
+from convert.consultation.patient.choosing import patient_for
 from convert.consultation.scenes import Scene
 from convert.consultation.scoring.grading import Judge, grade
 from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName, threshold_of
-from convert.consultation.stepping import Consultation, rule_patient
+from convert.consultation.stepping import Consultation
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import Conditions, Transcript
 from convert.llm.client import ChatClient
@@ -91,7 +89,7 @@ class Examiner:
 
     def _play(self, scene: Scene, blank: Transcript) -> Transcript:
         doctor = Expert(self.client, self.doctor, self.expert) if isinstance(self.doctor, str) else self.doctor
-        patient = self._patient(scene.patient_row(blank.conditions))
+        patient = patient_for(scene.patient_row(blank.conditions), self.patient, self.client)
         consultation = Consultation._of_scene(scene, blank.conditions, patient)
         try:
             while not consultation.done:
@@ -106,9 +104,4 @@ class Examiner:
                 unparsable_replies=doctor.unparsable,
                 ending="unreadable_reply" if doctor.was_cut_short else transcript.ending,
             )
-        return replace(transcript, patient_fallbacks=patient.fallbacks if isinstance(patient, ModelPatient) else 0)
-
-    def _patient(self, row: Mapping[str, Any]) -> Patient:
-        if self.patient.llm:
-            return ModelPatient(row, self.client, self.patient.llm, self.patient)
-        return rule_patient(row, self.patient)
+        return replace(transcript, patient_fallbacks=patient.fallbacks)

@@ -8,6 +8,7 @@ from convert.errors import ConvertError, require_choice
 from convert.flags import CliOption, explains_flags
 
 SettingName = Literal["interactive", "full", "initial", "none", "one-turn", "free-turn", "gradient"]
+PatientStyle = Literal["select", "direct", "instruct"]
 Strategy = Literal["basic", "fixed", "binary", "numerical", "scale"]
 
 TEST_SETTINGS: frozenset[SettingName] = frozenset({"one-turn", "free-turn"})
@@ -56,12 +57,24 @@ class PatientSettings:
     ] = None
     first_person: Annotated[bool, CliOption("Have that model word the facts as a patient would.")] = False
     max_questions: Annotated[int, CliOption("Answer at most N of the things asked in one turn.", "N")] = MAX_QUESTIONS
+    style: Annotated[
+        PatientStyle,
+        CliOption("How that model plays: select facts, or free text, direct or instruct.", "NAME", "--patient-style"),
+    ] = "select"
 
     @explains_flags
     def __post_init__(self) -> None:
         require_choice("--unrecorded", self.unrecorded, get_args(Unrecorded))
         if self.max_questions < 1:
             raise ConvertError(f"--max-questions is {self.max_questions}. Give 1 or more.")
+        require_choice("--patient-style", self.style, get_args(PatientStyle))
+        if self.style != "select" and not self.llm:
+            raise ConvertError(f"--patient-style {self.style} needs a model to answer. Add --patient-llm MODEL.")
+        if self.style != "select" and (self.first_person or self.max_questions != MAX_QUESTIONS):
+            raise ConvertError(
+                f"The {self.style} patient answers every question in its own words. "
+                "Leave out --first-person and --max-questions, or use --patient-style select."
+            )
         if self.first_person and not self.llm:
             raise ConvertError("--first-person needs a model to do the wording. Add --patient-llm MODEL.")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from convert.consultation.patient.replies import State, Unrecorded
-from convert.consultation.settings import SettingName, Strategy
+from convert.consultation.settings import PatientStyle, SettingName, Strategy
 
 FORMAT_VERSION = 1
 
@@ -38,6 +38,8 @@ class Conditions:
     # Null for the default, so that a run saved before there was a cap can be resumed.
     max_questions: int | None = None
     top_k: int | None = None
+    # Null for "select".
+    patient_style: PatientStyle | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

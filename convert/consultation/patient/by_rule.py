@@ -56,6 +56,8 @@ class Patient:
         self._max_questions = max_questions
         self._subject: frozenset[Term] = frozenset()
         self._told = {fact.id for fact in facts if fact.visibility == "opening"}
+        # How often a model's reply could not be used. The rules use none.
+        self.fallbacks = 0
 
     def ask(self, question: str) -> PatientReply:
         """Reply to a question or a test order. "It" refers to the last complaint that the patient was asked about."""
@@ -75,7 +77,7 @@ class Patient:
             answered += not ids.issuperset(fact.id for fact in facts)
             if answered <= self._max_questions:
                 ids.update(fact.id for fact in facts)
-        reply = self._reply(question, _state_of(intent, bool(ids)), ids)
+        reply = self._reply(question, state_of(intent, bool(ids)), ids)
         return replace(reply, text=f"{reply.text} {TOO_MANY_QUESTIONS}") if answered > self._max_questions else reply
 
     def _answers(self, intent: Intent) -> list[list[Fact]]:
@@ -128,7 +130,7 @@ def _facts_of(row: Mapping[str, Any], column: str) -> tuple[Fact, ...]:
         ) from error
 
 
-def _state_of(intent: Intent, is_answered: bool) -> State:
+def state_of(intent: Intent, is_answered: bool) -> State:
     if intent.act == "inquiry":
         specific: State = "effective_inquiry" if is_answered else "ineffective_inquiry"
         return specific if intent.is_specific else "ambiguous_inquiry"

@@ -16,11 +16,11 @@ _THIRD_PERSON = {
 
 def is_faithful(reply: str, facts: Sequence[str]) -> bool:
     """Whether the reply says all that the facts do and no more, by the checks that the facts themselves passed."""
-    sentences = re.split(r"(?<=[.!?])\s+", _about_the_patient(reply.strip()))
-    return bool(reply.strip()) and not find_faults(_about_the_patient(" ".join(facts)), sentences)
+    sentences = re.split(r"(?<=[.!?])\s+", about_the_patient(reply.strip()))
+    return bool(reply.strip()) and not find_faults(about_the_patient(" ".join(facts)), sentences)
 
 
-def _about_the_patient(text: str) -> str:
+def about_the_patient(text: str) -> str:
     for pattern, replacement in _THIRD_PERSON.items():
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return text

@@ -196,7 +196,7 @@ def _piece_topics(piece: str) -> Iterator[Topic]:
     start = next((found for found in starts if not _ASKS_WHEN.match(piece, found.start())), None)
     head, tail = (piece[: start.start()], piece[start.end() :]) if start else (piece, "")
     setting = _topic_of(tail)
-    topics = [_topic_of(text) for item in _ITEM.split(head) for text in _tests_apart(item)]
+    topics = [topic for item in _ITEM.split(head) for topic in _tests_apart(item)]
     is_empty = not any(topic.terms or topic.words or topic.given for topic in topics)
     is_beside = bool(start and cue("beside").fullmatch(start[0]))
     if is_empty:
@@ -212,11 +212,14 @@ def _piece_topics(piece: str) -> Iterator[Topic]:
             )
 
 
-def _tests_apart(item: str) -> list[str]:
-    """ "Mammography with ultrasound" is two tests, and "a biopsy under CT guidance" is one."""
+def _tests_apart(item: str) -> list[Topic]:
+    """A breast MRI "with ultrasound" is two tests of one site, and "a CT-guided biopsy" is one test."""
     item = re.sub(r"\b(?:ct|ultrasound|us|image|mri)[- ]guid\w+", "", item)
-    parts = item.split(" with ")
-    return parts if len(parts) > 1 and all(_topic_of(part).methods for part in parts) else [item]
+    first, *others = map(_topic_of, item.split(" with "))
+    if not others or not all(topic.methods - {frozenset({"imaging"})} for topic in (first, *others)):
+        return [_topic_of(item)]
+    sites = vocabulary().with_parts(first.concepts) & vocabulary().sites
+    return [first, *(replace(t, terms=t.terms | {sites}) if sites and not t.terms_of("sites") else t for t in others)]
 
 
 def _with_setting(topic: Topic, setting: Topic) -> Topic:

@@ -6,6 +6,7 @@ To add a score, write a function from a transcript to its named figures, and lis
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from convert.consultation.patient_scoring.interview import transcript_factuality
 from convert.consultation.scoring.dialogue_metrics import dialogue_metrics
 from convert.consultation.settings import TEST_SETTINGS
 from convert.consultation.transcript import Outcome, Transcript
@@ -84,4 +85,10 @@ def _dialogue(transcript: Transcript) -> dict[str, CaseScore]:
     return scores
 
 
-SCORERS: tuple[Callable[[Transcript], dict[str, CaseScore]], ...] = (_accuracy, _information, _dialogue)
+def _patient(transcript: Transcript) -> dict[str, CaseScore]:
+    """Only a patient who answers in free text can say what the record doesn't."""
+    share = transcript_factuality(transcript) if transcript.conditions.patient_style else None
+    return {} if share is None else {"patient_factuality_by_words": CaseScore(share)}
+
+
+SCORERS: tuple[Callable[[Transcript], dict[str, CaseScore]], ...] = (_accuracy, _information, _dialogue, _patient)

@@ -1,0 +1,1 @@
+"""Scores a simulated patient, as MediQ and AIE do."""
