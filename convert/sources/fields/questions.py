@@ -38,7 +38,9 @@ def read_question(row: InputRow, layout: ColumnLayout) -> tuple[str, GivenAnswer
         size = f"{len(stem) + len(question):,} characters; the limit is {MAX_VIGNETTE_CHARACTERS:,}"
         raise RowError("too_long", f"the vignette has {size}. Put one case in each row.")
     if not stem:
-        raise RowError("no_vignette", f"{layout.columns('vignette')[0]!r} is empty or missing. Fill it in.")
+        first, *others = layout.columns("vignette")
+        also = f", and so {'is' if len(others) == 1 else 'are'} {', '.join(map(repr, others))}" if others else ""
+        raise RowError("no_vignette", f"{first!r} is empty or missing{also}. Fill it in.")
     if question and letters_and_digits(question) not in letters_and_digits(stem):
         stem = f"{stem}\n{question}"
     answer = _one_answer("answer", row, layout) or marked_correct(layout.value("options", row.values))

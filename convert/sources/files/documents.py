@@ -24,7 +24,7 @@ _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.{1,20000}?)\n(?:---|\.\.\.)[ \t]*\n"
 _CASE_LABEL = re.compile(r"[#* ]*(?:(?:case|question|vignette|q) ?#?\d{1,4}\b[.:)* ]*|\d{1,4}[.)] +)", re.IGNORECASE)
 _NEW_PATIENT = re.compile(r"[#* ]*(?:An? (?:[\w-]+,? ){0,3}?)?\d{1,3}[ -]?(?:(?:year|month|week|day)s?[ -]old|y/?o)\b")
 _ARRIVES = re.compile(r"\b(?:present(?:s|ed)|c[ao]mes?|brought|admitted|referred|attend(?:s|ed)|seen)\b")
-_CASE_END = re.compile(r"\?[*\s]*$|^[*\s]*(?:correct )?(?:answer|diagnosis)\b[* ]*:", re.IGNORECASE | re.MULTILINE)
+_CASE_END = re.compile(r"\?[* \t]*$|^[* \t]*(?:correct )?(?:answer|diagnosis)\b[* ]*:", re.IGNORECASE | re.MULTILINE)
 _RULE = re.compile(r"[-=*_ ]{3,}")
 
 

@@ -43,6 +43,11 @@ def test_the_order_of_the_columns_changes_nothing(file_of):
     assert read(file_of(dict(reversed(PARTS.items())))) == read(file_of(PARTS))
 
 
+def test_a_row_without_any_part_names_them_all(file_of):
+    row = read(file_of(PARTS, dict.fromkeys(PARTS, "-")))[1]
+    assert "'History' is empty or missing, and so are 'Physical Examination', 'lab_results'" in row.message
+
+
 def test_an_empty_part_leaves_no_heading(file_of):
     cases = read(file_of(PARTS, {**PARTS, "Physical Examination": None}))
     assert "Examination" not in cases[1].vignette and TESTS in cases[1].vignette
