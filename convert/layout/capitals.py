@@ -44,7 +44,7 @@ def _recased(text: str) -> str:
 
 def _as_written(found: re.Match[str]) -> str:
     word, text = found[0], found.string
-    if not (word.isupper() or word.islower()):
+    if not (word.isupper() or word.islower()) or not word[0].isascii():
         return word
     base, mark, ending = re.split(r"(['’]|$)", word.lower(), maxsplit=1)
     before, after = text[max(0, found.start() - 12) : found.start()], text[found.end() : found.end() + 2]

@@ -9,6 +9,10 @@ _SIGN = re.compile(rf"^([ \t\xa0]*)(?:[{BULLET_SIGNS}]|[o§Øü](?=\t)|-?->|=>|�
 _LETTER_O = re.compile(r"^([ \t\xa0]*)o +(?=[^\W\d])")
 _TIGHT = re.compile(r"^([ \t\xa0]*)[-–—*](?!ve\b)(?=[^\W_])")
 _PLUS_OR_MINUS = re.compile(r"^[ \t]*([-+−–])(?!ve\b)[ \t]?(?=[^\W\d]{2})")
+_VITAL_SIGNS = re.compile(
+    r"^(?P<names>Temp Pulse Resp[\w ]{0,40})\n(?P<values>(?:(?:[\d(–-]|on )[^\n:]{0,80}\n){1,14})", re.M
+)
+_VITAL_VALUE = re.compile(r"[–-]|\d\S*(?: (?:mm Hg|cm|kg/m2|kg|g)\b)?(?: \([^()]*\))?(?: on room air)?")
 _COLUMN_GAP = re.compile(r"[ ]*\t[ \t]*| {3,}")
 
 
@@ -48,6 +52,20 @@ def _with_signs(typed: list[str], lines: list[str]) -> list[str]:
                 lines[number] = f"- ({'+' if sign[1] == '+' else '-'}) {sign.string[sign.end() :]}"
         done += len(signs)
     return lines
+
+
+def with_vital_signs_table(text: str) -> str:
+    """Some exam charts have a line of names such as "Temp Pulse Resp BP", and the values on the lines below it."""
+    return _VITAL_SIGNS.sub(_vital_signs_table, text) if "Pulse Resp" in text else text
+
+
+def _vital_signs_table(found: re.Match[str]) -> str:
+    names = re.findall(r"O2 Sat|Head [Cc]irc\w*|\S+", found["names"])
+    written = " ".join(found["values"].split())
+    values = _VITAL_VALUE.findall(written)
+    if len(values) != len(names) or " ".join(values) != written:
+        return found[0]
+    return "".join(f"{name}: {value}\n" for name, value in zip(names, values, strict=True) if value[0].isdigit())
 
 
 def with_plain_tables(text: str) -> str:

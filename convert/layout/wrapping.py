@@ -14,7 +14,8 @@ from convert.text.lexicon import cues
 
 # Nobody wraps prose at a margin outside these.
 _NARROWEST, _WIDEST = 24, 200
-_STOP = re.compile(r"""[.?!]["”’')\]]*(?: |$)""")
+# The full stop of "E. coli" ends nothing.
+_STOP = re.compile(r"""(?!(?<=\b[A-Z])\. [a-z]|(?<=spp)\.)[.?!]["”’')\]]*(?: |$)""")
 _ENDS_IN_STOP = re.compile(r"""[.?!]["”’')\]]*$""")
 _OPTION = re.compile(r"\(?[A-Ja-j][.):] \S|\(?[IVX]{1,4}[.)] [A-Z]|\*\(?[A-J][.)]")
 _LABEL = re.compile(r"[A-Z][\w/&+()-]*(?: [\w/&+()-]+){0,3}:(?: |$)")
@@ -137,6 +138,7 @@ class _Page:
         is_list = (
             is_alone
             and is_row(line)
+            and not line[0].islower()
             and not _STOP.search(line)
             and (is_row(before.rstrip(",")) or (is_lead_in(before) and ": " in line))
         )
@@ -151,32 +153,36 @@ class _Page:
     def _goes_on(self, start: int, number: int, is_full: bool) -> bool:
         """Where the last word says nothing either way, the shape of the lines around it decides."""
         before, line = self._lines[number - 1], self._lines[number].strip()
-        is_alone = start == number - 1
-        is_lower = bool(_LOWER_CASE.match(line))
+        is_alone, is_lower = start == number - 1, bool(_LOWER_CASE.match(line))
         has_stops = any(_STOP.search(one) for one in self._lines[max(start, number - 8) : number])
-        is_wrapped = is_full and self._reaches_stop(number)
-        if is_alone and is_row(before) and not has_stops and not (is_wrapped and (is_lower or not is_row(line))):
-            return False
-        if self._opens_sentence(line) and not (is_full and (has_stops or not is_alone)):
-            return False
-        if _is_labelled(line) and not (is_full and has_stops and self._reaches_stop(number)):
-            return False
-        is_told = not is_alone or has_stops or is_clause(before) or before.lstrip("- ")[:1].isupper()
+        if is_alone and not has_stops and is_row(before):
+            return is_full and self._follows_row(number)
+        is_mid_paragraph = is_full and (has_stops or not is_alone)
         if not self._reaches_stop(number):
             # The last sentence may lack its full stop, and so may a list item.
-            is_item = BULLET.match(self._lines[start]) or NUMBER.match(self._lines[start])
-            is_wrapped = is_full and (has_stops or (is_lower and (not is_alone or bool(is_item))))
-            return is_wrapped and not _starts_with_row(line, False)
+            is_item = bool(BULLET.match(self._lines[start]) or NUMBER.match(self._lines[start]))
+            is_long = (
+                not is_alone or is_item or (is_clause(before) and self._is_full(number) and not _is_fragment(line))
+            )
+            is_new = self._opens_sentence(line) or _is_labelled(line) or _starts_with_row(line, False)
+            return is_full and (has_stops or (is_lower and is_long)) and not is_new
+        if self._opens_sentence(line) or _is_labelled(line):
+            return is_mid_paragraph and (has_stops or not _is_labelled(line))
         if is_full:
             return (
-                is_lower
-                or has_stops
-                or not is_alone
-                or not (has_subject(line) or _is_fragment(line))
-                or self._is_full(number)
+                is_mid_paragraph or is_lower or self._is_full(number) or not (has_subject(line) or _is_fragment(line))
             )
+        is_told = not is_alone or has_stops or is_clause(before) or before.lstrip("- ")[:1].isupper()
         is_whole_line = has_subject(_STOP.split(line)[0]) and not is_lower
         return is_told and not is_whole_line and (has_stops or (is_lower and not _is_fragment(line)))
+
+    def _follows_row(self, number: int) -> bool:
+        """Whether a line is the rest of a full one that reads as a row, which may be a row or the start of prose."""
+        line = self._lines[number].strip()
+        is_in_table = number > 1 and (is_row(self._lines[number - 2]) or self._lines[number - 2].endswith(":"))
+        if _LOWER_CASE.match(line) or line[0] == "[":
+            return self._reaches_stop(number) or (not is_row(line) and self._margin >= 45 and not _is_fragment(line))
+        return self._reaches_stop(number) and not is_row(line) and not is_in_table
 
 
 def _is_labelled(line: str) -> bool:
@@ -269,12 +275,17 @@ def _is_one_word(start: str, rest: str, text: str) -> bool:
         or first in cues("layout/sentences", "closed prefixes")
     ):
         return True
+    # "Day-to-day", "salpingo-oophorectomy".
+    if ("-" in start and first in cues("text/words")) or first[-1] == last[0] == "o":
+        return False
     is_first_word, is_last_word = is_known_word(first), is_known_word(last)
     if is_known_word(first + last):
         return not (is_first_word and is_last_word) or (
             len(first) < 4 and last not in ("in", "ins", "up", "off", "out")
         )
     # The lexicon lacks many medical words, so the halves decide: "tonic-clonic" has a word, and "afeb-rile" none.
+    if min(len(first), len(last)) > 7 and first[-1] != "o":
+        return False
     if is_first_word:
         return not is_last_word and len(last) < 5 + 5 * (len(first) < 4)
     return not (is_last_word and len(last) > 3 and (first[-1] not in "eio" or first.endswith(("ase", "ine"))))

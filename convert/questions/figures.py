@@ -18,14 +18,14 @@ _POINTER = re.compile(
     rf"|\b{_PICTURE} (?:below|above|shown|provided|attached)\b|\({_PICTURE}\)"
     rf"|\b(?:following|accompanying|attached|given) {_PICTURE}\b|\b(?:pictured|depicted)\b"
     r"|\bfollowing (?:lesions?|features?|appearance)\. |\b(?:white|black|red|yellow|blue) arrow(?:head)?s?\b"
-    rf"|\b(?:the|this|these) {_SEEN} "
+    rf"|\b(?:the|this|these) (?:microscopic |histologic |gross )?{_SEEN} "
     r"(?:shows?|demonstrates?|depicts?|illustrates?|(?:is|was|were|are) (?:from|taken))\b"
     rf"|\b(?:the|this|his|her|an?) (?:[\w-]+ ){{0,2}}?{_STUDY} (?:below|above|here)\b(?! the| his| her| an? |\s?\d)"
     rf"|\b(?:following|accompanying|attached) (?:chest |abdominal |12-lead )?{_STUDY}\b"
     r"(?! (?:finding|result|report|of the))"
     rf"|\b(?:in|on) this {_SEEN}|[\[<]{_PICTURE}(?: ?\w{{1,2}})?[\]>]|\.(?:png|jpe?g|gif)\b|\bfig(?:ure|\.)\d"
     r"|\((?:arrows?|arrowheads?|asterisks?|inset|shown|panels? [a-f]|see (?:above|below|attached|arrow))\)"
-    r"|\b(?:indicated|marked|shown|pointed to) (?:by|with) (?:the|an?) (?:\w+ )?(?:arrow|asterisk)"
+    r"|\b(?:indicated|marked|shown|pointed to) \(?(?:by|with) (?:the |an? )?(?:\w+ )?(?:arrow|asterisk)"
     rf"|\b{_STUDY}\b[^.\n]{{0,100}}\((?:top |bottom |upper |lower )?(?:left|right|top|bottom|above|below)"
     r"(?:\)(?=\.|$)|[,;] [^()]{0,30}(?:stain|magnif|h&e|\d ?[x×]|[x×] ?\d)| panel| image)"
 )
@@ -37,7 +37,8 @@ _POINTER_SIGNS = (
     *("(top", "(bottom", "(upper", "(lower"),
 )
 _SHOWN = re.compile(
-    r"\b(?:(?:is|are|as|was|were|findings?|pattern|lesions?|rash|results?) (?:also )?|(?=shown (?:below|here)))"
+    r"\b(?:(?:is|are|as|was|were|findings?|pattern|lesions?|rash|results?|the case) (?:also )?"
+    r"|(?=shown (?:below|here)))"
     r"(?:shown|displayed|illustrated|(?:seen|given|provided|presented) (?:below|here|above))\b(?! to\b| by\b| that\b)"
     r"[^.\n?]{0,80}[.:?]?(\n*)"
 )

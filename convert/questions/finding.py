@@ -61,11 +61,8 @@ def find_question(text: str, *, has_options: bool = True) -> Question:
     spans = [ask, *(sentence.span for sentence in sentences[first + 1 : last + 1])]
     record = [*sentences[:first], *data]
     for sentence in sentences[last + 1 :]:
-        is_only_line = len(sentences) == last + 2 and sentence.section_heading in (
-            None,
-            sentences[last].section_heading,
-        )
-        if _belongs_to_ask(sentence.span.of(text), is_only_line=is_only_line):
+        is_headed = sentence.section_heading not in (None, sentences[last].section_heading)
+        if not is_headed and _belongs_to_ask(sentence.span.of(text), is_only_line=len(sentences) == last + 2):
             spans.append(sentence.span)
         else:
             record.append(sentence)

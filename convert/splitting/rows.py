@@ -1,5 +1,6 @@
 """Table rows: one statement for each analyte, with its unit and the headings above it."""
 
+import re
 from collections.abc import Sequence
 
 from convert.grammar.word_classes import word_classes
@@ -25,10 +26,22 @@ def _statement(label: str, value: str, titles: Sequence[str]) -> str:
 
 def titles_of(headings: Sequence[str]) -> list[str]:
     """What the headings say that is worth repeating."""
-    titles = list({title.lower(): title for title in map(table_title, headings) if title}.values())
+    titles = list({title.lower(): title for heading in headings for title in _named_in(heading) if title}.values())
     return [
         one for one in titles if not any(f" {one.lower()} " in f" {other.lower()} " for other in titles if other != one)
     ]
+
+
+def _named_in(heading: str) -> list[str]:
+    """A time and a specimen are two titles: "Next day, urine tests" and "Urine tests done next day" give both."""
+    title = table_title(heading)
+    before, comma, after = title.rpartition(", ")
+    if comma and "(" not in before and table_title(after).lower() in cues("text/tables", "specimens") | {""}:
+        return [before, table_title(after).capitalize()]
+    specimen, _, rest = title.partition(" ")
+    time = table_title(rest) if specimen.lower() in cues("text/tables", "specimens") else ""
+    is_time = re.match(r"(?:\d|(?:On|At|After|Before|One|Two|Three) )", time) and time.lower() != rest.lower()
+    return [time, specimen] if is_time else [title]
 
 
 def titled(statement: str, titles: Sequence[str]) -> str:

@@ -89,6 +89,7 @@ def test_a_denial_reaches_the_last_item(lead_in, fact):
         ("Pertinent negatives:\n- no wheeze", ["No wheeze."]),
         ("- Denies:\n  - wheeze\n- Sore throat", ["Denies wheeze.", "Sore throat."]),
         ("Denies:\n- wheeze\nReports:\n- sore throat", ["Denies wheeze.", "Reports sore throat."]),
+        ("She denies: • wheeze • stridor. She smokes.", ["She denies wheeze.", "She denies stridor.", "She smokes."]),
         ("+ sore throat\n- wheeze", ["Sore throat.", "No wheeze."]),
         ("HPI:\n-itchy at night\n-3 episodes of syncope", ["Itchy at night.", "3 episodes of syncope."]),
         ("Chest CT:\n- Small effusion\n- No mass", ["Chest CT: Small effusion.", "Chest CT: No mass."]),
@@ -111,6 +112,19 @@ def test_a_list_item_takes_what_governs_it(text, facts):
             ["Urinalysis: pH is 6.1.", "Urinalysis: Color deep red.", "Urinalysis: Nitrites are negative."],
         ),
         ("Tests show:\nFerritin\nLow\nUrea\n61 mg/dL", ["Ferritin: Low.", "Urea is 61 mg/dL."]),
+        ("A day later, serum studies show:\nUrea 61 mg/dL", ["A day later: Serum urea is 61 mg/dL."]),
+        (
+            "Temp Pulse Resp BP\n38°C\n(100.4°F)\n96/min – 110/70 mm Hg\nSkin: dry",
+            ["Temp is 38°C (100.4°F).", "Pulse is 96/min.", "BP is 110/70 mm Hg.", "Skin: dry."],
+        ),
+        (
+            "Tests show: Serum: Na+: 131 mEq/L K+: 5.1 mEq/L Urea: 61 mg/dL She is admitted.",
+            ["Serum Na+ is 131 mEq/L.", "Serum K+ is 5.1 mEq/L.", "Serum urea is 61 mg/dL.", "She is admitted."],
+        ),
+        (
+            "Tests show: Urea 61 mg/dL pH 7.31 Lactate 4 mmol/L",
+            ["Urea is 61 mg/dL.", "pH is 7.31.", "Lactate is 4 mmol/L."],
+        ),
         ("Base excess -6\nLactate 4 mmol/L", ["Base excess is -6.", "Lactate is 4 mmol/L."]),
         (
             "| Test | Result | Unit | Reference range |\n|---|---|---|---|\n| Urea | 61 | mg/dL | 7-20 |",
