@@ -48,7 +48,7 @@ def test_medrbench_keeps_the_summary_and_its_labels(tmp_path):
             "Past Medical History:",
             "None.",
         ),
-        *("Ancillary Tests:", "- Aspirate: needle-shaped crystals, 3*4 per field."),
+        *("Ancillary Tests:", "  - Aspirate: needle-shaped crystals, 3*4 per field."),
     ]
     assert (case.id, case.answer, case.answer_origin) == ("medrbench-PMC5-diagnosis", "Gout", "source")
     assert (case.differential, case.disorder_types) == (("Septic arthritis",), ("Metabolic Problems",))
