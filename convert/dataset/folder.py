@@ -24,6 +24,7 @@ REJECTED = "rejected.jsonl"
 REPORT = "report.html"
 
 _ROWS_IN_MEMORY = 128
+_DAMAGE = (OSError, pa.ArrowException, UnicodeDecodeError)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -79,10 +80,10 @@ def damaged_row(folder: Path, row_id: str, error: ValidationError) -> ConvertErr
 def read_shards(paths: Iterable[Path], columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
     for path in paths:
         try:
-            with pq.ParquetFile(path, pre_buffer=False) as shard:
+            with pq.ParquetFile(path, pre_buffer=False, page_checksum_verification=True) as shard:
                 for batch in shard.iter_batches(_ROWS_IN_MEMORY, columns=columns, use_threads=False):
                     yield from batch.to_pylist()
-        except (OSError, pa.ArrowInvalid) as error:
+        except _DAMAGE as error:
             raise ConvertError(f"{path} can't be read ({error}). Convert or download the folder again.") from error
 
 
@@ -137,5 +138,5 @@ def choose_split(folder: Path, split: str | None) -> str:
 def read_schema(shard: Path) -> pa.Schema:
     try:
         return pq.read_schema(shard)
-    except (OSError, pa.ArrowInvalid) as error:
+    except _DAMAGE as error:
         raise ConvertError(f"{shard} can't be read ({error}). Convert or download the folder again.") from error

@@ -154,7 +154,7 @@ class _Shard:
             return
         if self._writer is None:
             self._path.parent.mkdir()
-            self._writer = pq.ParquetWriter(self._path, self._schema, compression="zstd")
+            self._writer = pq.ParquetWriter(self._path, self._schema, compression="zstd", write_page_checksum=True)
         self._writer.write_table(self._table())
         self._pending, self._has_long_row = bytearray(), False
 

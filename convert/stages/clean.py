@@ -14,9 +14,11 @@ _SAMPLE_CHARACTERS = 2000
 
 
 def clean_case(case: Case) -> Case | Rejected:
-    if len(case.vignette) > MAX_VIGNETTE_CHARACTERS:
-        problem = f"the vignette has {len(case.vignette):,} characters, over the limit of {MAX_VIGNETTE_CHARACTERS:,}."
-        return case.rejected("clean", "too_long", f"{problem} Shorten it, or give each case a row.", broken=True)
+    sizes = {"vignette": len(case.vignette), "question": len(case.question), "answer": len(case.answer or "")}
+    for name, size in (*sizes.items(), *((f"option {option.key}", len(option.text)) for option in case.options)):
+        if size > MAX_VIGNETTE_CHARACTERS:
+            problem = f"the {name} has {size:,} characters, over the limit of {MAX_VIGNETTE_CHARACTERS:,}."
+            return case.rejected("clean", "too_long", f"{problem} Shorten it, or give each case a row.", broken=True)
     # Where the source gave facts, their spans index the vignette as it is, so it is not cleaned.
     vignette = case.vignette if case.facts else plain_form(case.vignette)
     if not _WORD.search(vignette):
