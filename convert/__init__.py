@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from convert.api.audit import audit_dataset as audit_dataset
     from convert.api.build import BuildSummary as BuildSummary
     from convert.api.build import build_dataset as build_dataset
+    from convert.api.compare import ComparisonSummary as ComparisonSummary
+    from convert.api.compare import compare_runs as compare_runs
     from convert.api.consult import ConsultationSummary as ConsultationSummary
     from convert.api.consult import run_consultations as run_consultations
     from convert.api.curate import CurationSummary as CurationSummary
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from convert.auditing.findings import Finding as Finding
     from convert.case import Fact as Fact
     from convert.case import Span as Span
+    from convert.comparison.results import RunDifference as RunDifference
+    from convert.comparison.results import RunScore as RunScore
     from convert.consultation.doctor.visit import Answer as Answer
     from convert.consultation.doctor.visit import Visit as Visit
     from convert.consultation.patient.by_rule import Patient as Patient
@@ -59,6 +63,7 @@ __version__ = VERSION
 _NAMES = {
     "api.audit": "AuditSummary audit_dataset",
     "api.build": "BuildSummary build_dataset",
+    "api.compare": "ComparisonSummary compare_runs",
     "api.consult": "ConsultationSummary run_consultations",
     "api.curate": "CurationSummary merge_datasets select_cases",
     "api.diff": "DiffSummary diff_datasets",
@@ -69,6 +74,7 @@ _NAMES = {
     "api.validate": "ValidationSummary validate_source",
     "auditing.findings": "Finding",
     "case": "Fact Span",
+    "comparison.results": "RunDifference RunScore",
     "consultation.doctor.visit": "Answer Visit",
     "consultation.patient.by_rule": "Patient",
     "consultation.patient.replies": "PatientReply",

@@ -10,7 +10,7 @@ from convert.errors import ConvertError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-_ARGUMENT_FLAGS = {"inputs": "--input", "case_ids": "--case"}
+_ARGUMENT_FLAGS = {"inputs": "--input", "case_ids": "--case", "names": "--name"}
 
 
 @dataclass(frozen=True)

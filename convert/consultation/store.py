@@ -20,14 +20,7 @@ class TranscriptFile:
         self.path = folder / f"{setting}.jsonl"
 
     def read(self) -> dict[str, Transcript]:
-        """By id; of two for one id, the later."""
-        if not self.path.exists():
-            return {}
-        *lines, last = self.path.read_bytes().split(b"\n")
-        # A run that was killed may have left half a line.
-        lines += [last] if _json_in(last) or not last.startswith(b'{"format_version"'[: len(last)]) else []
-        transcripts = (self._parse(line, number) for number, line in enumerate(lines, 1) if line.strip())
-        return {transcript.id: transcript for transcript in transcripts}
+        return read_transcripts(self.path) if self.path.exists() else {}
 
     def read_for(self, conditions: Conditions) -> dict[str, Transcript]:
         """The transcripts to resume from. Ones made in another way are neither mixed in nor lost."""
@@ -49,17 +42,27 @@ class TranscriptFile:
         with replacing(self.path) as draft, draft.open("wb") as file:
             file.writelines(_TRANSCRIPT.dump_json(transcript) + b"\n" for transcript in transcripts)
 
-    def _parse(self, line: bytes, number: int) -> Transcript:
-        values = _json_in(line)
-        if isinstance(values, dict):
-            require_known_format(self.path, values.get("format_version"), FORMAT_VERSION)
-        try:
-            return _TRANSCRIPT.validate_python(values)
-        except ValidationError as error:
-            raise ConvertError(
-                f"{self.path}, line {number}: this is not a transcript. Delete the line to play its case again, "
-                "or choose another --out."
-            ) from error
+
+def read_transcripts(path: Path) -> dict[str, Transcript]:
+    """By id; of two for one id, the later."""
+    *lines, last = path.read_bytes().split(b"\n")
+    # A run that was killed may have left half a line.
+    lines += [last] if _json_in(last) or not last.startswith(b'{"format_version"'[: len(last)]) else []
+    transcripts = (_parse(path, line, number) for number, line in enumerate(lines, 1) if line.strip())
+    return {transcript.id: transcript for transcript in transcripts}
+
+
+def _parse(path: Path, line: bytes, number: int) -> Transcript:
+    values = _json_in(line)
+    if isinstance(values, dict):
+        require_known_format(path, values.get("format_version"), FORMAT_VERSION)
+    try:
+        return _TRANSCRIPT.validate_python(values)
+    except ValidationError as error:
+        raise ConvertError(
+            f"{path}, line {number}: this is not a transcript. Delete the line, and `convert consult` will play its "
+            "case again; or name another folder."
+        ) from error
 
 
 def _json_in(line: bytes) -> object:

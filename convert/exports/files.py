@@ -33,7 +33,7 @@ def write_csv(records: Iterable[Record], file: TextIO) -> None:
     for index, record in enumerate(records):
         if index == 0:
             writer.writerow(["", *record])
-        writer.writerow([index, *map(_as_text, record.values())])
+        writer.writerow([index, *map(as_text, record.values())])
 
 
 def _write_items(opener: str, items: Iterable[str], closer: str, file: TextIO) -> None:
@@ -43,6 +43,6 @@ def _write_items(opener: str, items: Iterable[str], closer: str, file: TextIO) -
     file.write(f"\n{closer}\n")
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell

@@ -41,6 +41,14 @@ def confidences(transcript: Transcript) -> dict[str, float]:
     return {} if transcript.confidence is None else {"confidence": transcript.confidence}
 
 
+def accuracy_by_turn(transcript: Transcript) -> list[CaseScore]:
+    """From turn 0 to the limit, whether the doctor had given the right answer by then."""
+    if transcript.expected is None or transcript.answer is None:
+        return []
+    turns = range(transcript.conditions.max_turns + 1)
+    return [_verdict(transcript.outcome if turn >= transcript.turns_taken else "wrong") for turn in turns]
+
+
 def _verdict(outcome: Outcome) -> CaseScore:
     return CaseScore(float(outcome == "correct"), 1.0 if outcome == "ungraded" else None, is_verdict=True)
 

@@ -8,7 +8,11 @@ from convert.consultation.transcript import Transcript
 def warnings_about(transcripts: Sequence[Transcript]) -> Iterator[str]:
     total = len(transcripts)
     if undecided := [each for each in transcripts if each.outcome == "ungraded" and each.expected is not None]:
-        remedy = "The judge gave no verdict." if undecided[0].judge else "Add --judge MODEL to decide them."
+        remedy = (
+            "The judge gave no verdict."
+            if undecided[0].judge
+            else "To decide them, run consult again with --judge MODEL."
+        )
         yield (
             f"{len(undecided):,} of {total:,} answers are undecided, so accuracy is known only between bounds, and "
             f"confidence is scored on the other answers. {remedy}"

@@ -15,6 +15,7 @@ Statistic = Callable[..., float | None]
 
 _Z = NormalDist().inv_cdf(0.975)
 _RESAMPLES = 1000
+_BATCH = 100
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,33 @@ def proportion(successes: Sequence[bool]) -> Estimate | None:
     n = len(successes)
     if not n:
         return None
-    share = sum(successes) / n
+    return Estimate(sum(successes) / n, *wilson(sum(successes), n), n)
+
+
+def wilson(successes: int, n: int) -> tuple[float, float]:
+    share = successes / n
     centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
     margin = _Z * math.sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2)) / (1 + _Z**2 / n)
-    return Estimate(share, max(0.0, min(share, centre - margin)), min(1.0, max(share, centre + margin)), n)
+    return max(0.0, min(share, centre - margin)), min(1.0, max(share, centre + margin))
 
 
 def mean(values: Sequence[float]) -> Estimate | None:
-    return bootstrap(average, [[(value,)] for value in values])
+    return mean_over_cases([[value] for value in values])
+
+
+def mean_over_cases(cases: Sequence[Sequence[float]]) -> Estimate | None:
+    """As `bootstrap` gives it for `average`, but many draws at a time."""
+    if not cases:
+        return None
+    sums, sizes = np.array(list(map(math.fsum, cases))), np.array(list(map(len, cases)))
+    value, n = math.fsum(sums) / int(sizes.sum()), int(sizes.sum())
+    if len(cases) == 1:
+        return Estimate(value, None, None, n)
+    random = np.random.default_rng(0)
+    batches = (random.integers(len(cases), size=(_BATCH, len(cases))) for _ in range(_RESAMPLES // _BATCH))
+    means = np.concatenate([sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1) for drawn in batches])
+    low, high = np.percentile(means, [2.5, 97.5])
+    return Estimate(value, float(low), float(high), n)
 
 
 def bootstrap(statistic: Statistic, cases: Sequence[Sequence[tuple[float, ...]]]) -> Estimate | None:

@@ -37,7 +37,7 @@ class Scores:
 
 def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
     by_name = scored_by_name(transcripts)
-    metrics = {name: mean_of(scored) for name, scored in by_name.items()} | _confidence_metrics(transcripts)
+    metrics = {name: mean_of(scored) for name, scored in by_name.items()} | confidence_metrics(transcripts)
     outcomes = Counter(transcript.outcome for transcript in transcripts)
     endings = Counter(transcript.ending for transcript in transcripts)
     levels = sorted({transcript.level for transcript in transcripts if transcript.level is not None})
@@ -79,17 +79,17 @@ def mean_of(scored: Sequence[Scored]) -> Estimate | None:
 def _mean(case_ids: Sequence[str], values: Sequence[float], are_verdicts: bool) -> Estimate | None:
     cases = defaultdict(list)
     for case_id, value in zip(case_ids, values, strict=True):
-        cases[case_id].append((value,))
+        cases[case_id].append(value)
     if are_verdicts and len(cases) == len(values):
         return estimates.proportion(list(map(bool, values)))
-    return estimates.bootstrap(estimates.average, list(cases.values()))
+    return estimates.mean_over_cases(list(cases.values()))
 
 
 def _no_share(estimate: Estimate | None) -> Estimate | None:
     return estimate and replace(estimate, is_share=False)
 
 
-def _confidence_metrics(transcripts: Sequence[Transcript]) -> dict[str, Estimate | None]:
+def confidence_metrics(transcripts: Sequence[Transcript]) -> dict[str, Estimate | None]:
     """Over the answers that are known to be right or wrong."""
     measures: dict[str, dict[str, list[tuple[float, float, float]]]] = defaultdict(lambda: defaultdict(list))
     for each in transcripts:

@@ -1,0 +1,99 @@
+"""Compare saved consultations over the cases that they share."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from convert.comparison.cautions import cautions_about
+from convert.comparison.groups import column_named, with_cases
+from convert.comparison.results import RunDifference, RunScore, results_of
+from convert.comparison.runs import read_arms, trials_of
+from convert.comparison.tables import difference_tables, score_tables, write_tables
+from convert.dataset.folder import read_cases
+from convert.errors import ConvertError
+from convert.files import local_paths
+from convert.flags import explains_flags
+from convert.publishing.references import local_folder
+
+_SUMMARY = "comparison.json"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparisonSummary:
+    out: Path
+    runs: tuple[str, ...]
+    shared: dict[str, int]
+    """By setting, the consultations that every run finished."""
+    scores: tuple[RunScore, ...]
+    differences: tuple[RunDifference, ...]
+    warnings: tuple[str, ...]
+    files: tuple[str, ...]
+    """The names of those written in `out`."""
+
+
+@explains_flags
+def compare_runs(
+    runs: str | Path | Sequence[str | Path],
+    *,
+    out: str | Path,
+    by: str | Sequence[str] = (),
+    names: Sequence[str] = (),
+    cases: str | Path | None = None,
+) -> ComparisonSummary:
+    """Write tables, figures and a page of dialogues for `runs`: folders of `run_consultations`, or transcript files.
+
+    `by` names columns to break the scores down by. `cases`, the converted folder that was played, supplies them where
+    the transcripts don't.
+    """
+    from convert.comparison.page import write_page
+    from convert.comparison.plots import write_plots
+
+    arms = read_arms(local_paths(runs), [names] if isinstance(names, str) else names)
+    if cases is not None:
+        arms = with_cases(arms, read_cases(local_folder(cases)))
+    trials = trials_of(arms)
+    columns = list(dict.fromkeys(column_named(typed, trials) for typed in ([by] if isinstance(by, str) else by)))
+    scores, differences = results_of(trials, columns)
+    warnings = [caution for trial in trials for caution in cautions_about(trial)]
+    if not differences:
+        warnings.append("No two runs have a score in common, so there are no differences.")
+
+    place = _cleared(Path(out).expanduser())
+    of_scores, of_differences = score_tables(scores), difference_tables(differences)
+    plots = write_plots(place, trials, scores, columns)
+    write_page(page := place / "comparison.html", trials, warnings, [*of_differences, *of_scores], plots)
+    files = [
+        page,
+        *write_tables(place / "scores", RunScore, scores, of_scores),
+        *write_tables(place / "differences", RunDifference, differences, of_differences),
+        *(path for plot in plots for path in (plot.pdf, plot.png)),
+    ]
+    summary = ComparisonSummary(
+        out=place,
+        runs=tuple(dict.fromkeys(arm.run for arm in arms)),
+        shared={trial.title: len(trial.ids) for trial in trials},
+        scores=tuple(scores),
+        differences=tuple(differences),
+        warnings=tuple(warnings),
+        files=(*(path.name for path in files), _SUMMARY),
+    )
+    (place / _SUMMARY).write_bytes(TypeAdapter(ComparisonSummary).dump_json(summary, indent=2) + b"\n")
+    return summary
+
+
+def _cleared(out: Path) -> Path:
+    """Without an earlier comparison's files, so that no stale figure is taken for this one's. Other files stay."""
+    if out.is_file():
+        raise ConvertError(f"--out {out} is a file. The comparison needs a folder: name a new one.")
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        earlier = set(json.loads((out / _SUMMARY).read_bytes())["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        earlier = set()
+    for path in out.iterdir():
+        if path.name in earlier:
+            path.unlink()
+    return out

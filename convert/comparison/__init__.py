@@ -1,0 +1,1 @@
+"""Compares saved consultations: paired differences, tables, figures and a page of dialogues."""

@@ -1,0 +1,66 @@
+"""Whatever but the doctors could explain a difference between runs."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from convert.comparison.runs import Arm, Trial
+from convert.consultation.scoring.caveats import warnings_about
+
+
+def cautions_about(trial: Trial) -> Iterator[str]:
+    for caution in (*_unlike_conditions(trial), *_unlike_cases(trial), *_unlike_judges(trial)):
+        yield f"{trial.title}: {caution}"
+    for arm in trial.arms:
+        for caution in (*_about_outcomes(arm), *warnings_about(list(arm.transcripts.values()))):
+            yield f"{trial.title}, {arm.name}: {caution}"
+
+
+def _unlike_conditions(trial: Trial) -> Iterator[str]:
+    conditions = {arm.name: asdict(arm.conditions) for arm in trial.arms}
+    unlike = [
+        f"{name} ({', '.join(f'{arm}: {_shown(values[name])}' for arm, values in conditions.items())})"
+        for name in asdict(trial.arms[0].conditions)
+        if name != "doctor" and len({values[name] for values in conditions.values()}) > 1
+    ]
+    # The other conditions follow from the setting, and one run's settings are meant to differ.
+    if unlike and len({arm.run for arm in trial.arms}) > 1:
+        yield f"the conditions differ in {'; '.join(unlike)}."
+    # Only the first release left a finished consultation without an ending.
+    older = {arm.name: sum(each.ending is None for each in arm.transcripts.values()) for arm in trial.arms}
+    if len(set(older.values())) > 1 and any(arm.conditions.max_turns for arm in trial.arms):
+        listed = ", ".join(f"{count:,} of {name}" for name, count in older.items() if count)
+        yield f"some consultations ({listed}) were played by the first release, whose patient answered differently."
+
+
+def _shown(value: object) -> str:
+    return "not set" if value is None else str(value)
+
+
+def _unlike_cases(trial: Trial) -> Iterator[str]:
+    if left_out := ", ".join(f"{count:,} of {name}" for name, count in trial.left_out.items() if count):
+        yield f"{len(trial.ids):,} consultations are shared. Left out, as failed or not in every run: {left_out}."
+    # The hash covers what a setting shows, and so differs between settings.
+    is_one_setting = len({arm.conditions.setting for arm in trial.arms}) == 1
+    versions = (
+        {each.case_hash if is_one_setting else (each.record, each.expected) for each in transcripts}
+        for transcripts in zip(*(arm.transcripts.values() for arm in trial.arms), strict=True)
+    )
+    if changed := sum(len(found) > 1 for found in versions):
+        yield f"{changed:,} of the shared cases have other facts, wording or keys in one run than in another."
+    accepted = ({arm.transcripts[key].accepted_answers for arm in trial.arms} for key in trial.ids)
+    if changed := sum(len(found) > 1 for found in accepted):
+        yield f"{changed:,} of the shared cases accept other answers in one run. Resume the older run to grade it anew."
+
+
+def _unlike_judges(trial: Trial) -> Iterator[str]:
+    judges = {arm.name: sorted({each.judge for each in arm.transcripts.values() if each.judge}) for arm in trial.arms}
+    if len(set(map(tuple, judges.values()))) > 1:
+        listed = ", ".join(f"{name}: {' and '.join(found) or 'none'}" for name, found in judges.items())
+        yield f"the judges differ ({listed})."
+
+
+def _about_outcomes(arm: Arm) -> Iterator[str]:
+    if arm.regraded:
+        yield f"{arm.regraded:,} saved outcomes were graded anew by this release's rules. The files are unchanged."
+    if unparsable := sum(each.outcome == "unparsable" for each in arm.transcripts.values()):
+        yield f"{unparsable:,} answers are unparsable, and `accuracy` leaves them out. See `accuracy_with_unparsable`."
