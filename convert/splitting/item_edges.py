@@ -162,6 +162,13 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
     # One more object of the same preposition: "of the liver and spleen", "of flexion and elevation".
     is_motion = item[opener].word == "of" and kind_of(inner) == "other" and len(core(phrase)) == 1
     is_place = kind_of(phrase) == "site" and not is_finding(phrase)
+    # "Necrosis of the tubules and thick limb of the loop".
+    is_place |= (
+        kind_of(phrase) == "site"
+        and item[opener].word == "of"
+        and says(trailing(phrase)[:1], "of")
+        and not joint.has_comma
+    )
     if is_place or head(phrase).word == head(inner).word or (is_motion and kind_of(phrase) == "local"):
         return False
     # A serial comma after an item that holds none shows that the outer list goes on.

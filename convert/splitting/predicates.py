@@ -50,7 +50,9 @@ def _depend_on_each_other(items: list[Tokens]) -> bool:
     if any(item[-1].word.endswith("-") for item in items) or cued(items[0], "joint"):
         return True
     is_occasional = says(items[0][:1], "sometimes", "occasionally", "often", "usually", "intermittently")
-    return is_occasional or any(says(item[:1], "then", "last") or leans_back(item) for item in items[1:])
+    # A grade such as "3/5 with flexion" counts nothing that went before.
+    later = [item[1:] if "/" in item[0].word and item[1:] else item for item in items[1:]]
+    return is_occasional or any(says(item[:1], "then", "last") or leans_back(item) for item in later)
 
 
 def _predicate_start(clause: Clause) -> int | None:

@@ -114,7 +114,10 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     is_placed = kind == "local" or (head(item).cued("diseases") and cued(own, "sites"))
     if next_kind == "local" and is_placed and not has_own_place:
         return not head(phrase).cued("general findings")
-    return is_pair and cued(own, "spreading") and not head(item).cued("diseases")
+    # The word in "increased frequency" only says how the frequency is.
+    is_rating = kind == "quality" and all(word.cued("essential") for word in own if word.cued("spreading"))
+    is_rating &= not cued(trailing(phrase), "sites")
+    return is_pair and cued(own, "spreading") and not head(item).cued("diseases") and not is_rating
 
 
 def shares_site(item: Tokens, later: list[Tokens]) -> bool:

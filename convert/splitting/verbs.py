@@ -8,6 +8,7 @@ from convert.grammar.clauses import (
     has_open_series,
     has_time,
     is_negated,
+    is_past,
     is_plural_verb,
     joints,
     verb_group,
@@ -123,7 +124,14 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     are_ongoing = len(completed) > len(right) and first.main_verb.tag == "gerund"
     tail = shared_tail(right) if are_ongoing and not has_time(first.rest) else []
     tail = manner(right) if are_ongoing and not first.rest and not tail else tail
-    return [first.tokens + tail, lead + first.subject + completed]
+    return [first.tokens + tail, lead + first.subject + _former(first, completed, closing) + completed]
+
+
+def _former(first: Clause, second: Tokens, closing: Joint) -> Tokens:
+    """In "Menses previously came monthly and lasted 5 days", both are of the past."""
+    verb = second[index_of(second, "finite")]
+    goes_on = closing.conjunction == "and" and is_past(verb) and not cued(second, "times") and verb not in first.verb
+    return first.verb[:1] if goes_on and says(first.verb[:1], "previously", "formerly") else []
 
 
 def _hides_clause(rest: Tokens) -> bool:
