@@ -97,19 +97,28 @@ class ApplyReview:
             self._require_waived(case, correction, departures)
         if any(one.check not in ("lost_finding", "answer_leak") for one in departures):
             changed = changed.flagged("unverified_fact")
-        is_known = self.corrections.seen[case.id] <= {case.facts_digest, changed.facts_digest}
+        unapplied = (*edited.unapplied, *_still_told(case, changed))
+        review = replace(self._review(case, changed, correction), unapplied=unapplied)
+        standing = _standing(case.review.departures if case.review else (), changed, correction)
+        return replace(changed, review=replace(review, departures=tuple(dict.fromkeys((*standing, *departures)))))
+
+    def _review(self, case: Case, changed: Case, correction: Correction) -> Review:
+        """Adds to the review that a stored case may have."""
         earlier = case.review or Review()
+        is_vouched_for = earlier.verdict is not None and not earlier.outdated
+        was_read = self.corrections.seen[case.id] <= {case.facts_digest, changed.facts_digest}
         is_changed = any(map(correction.changes, CHANGES)) or earlier.verdict == "corrected"
         verdict: Verdict = "corrected" if is_changed else "accepted"
-        review = Review(
+        if correction.reviewed:
+            outdated = not (was_read or is_vouched_for)
+        else:
+            outdated = earlier.outdated or (is_vouched_for and changed.facts_digest != case.facts_digest)
+        return Review(
             verdict=verdict if correction.reviewed or earlier.verdict else None,
             reviewers=tuple(sorted({*earlier.reviewers, *self.corrections.reviewers.get(case.id, ())})),
             note="\n".join(dict.fromkeys(filter(None, (earlier.note, correction.reason)))) or None,
-            outdated=not is_known if correction.reviewed else earlier.outdated,
-            unapplied=(*edited.unapplied, *_still_told(case, changed)),
-            departures=tuple(dict.fromkeys((*_standing(earlier.departures, changed, correction), *departures))),
+            outdated=outdated,
         )
-        return replace(changed, review=review)
 
     def _require_waived(self, case: Case, correction: Correction, departures: Sequence[Departure]) -> None:
         meant = {*correction.waive, *(["lost_finding"] if any(edit.remove for edit in correction.edits) else ())}

@@ -46,7 +46,8 @@ def _placed(edits: Sequence[Edit], facts: Sequence[Fact], case: Case, find: Find
     found: dict[int, Edit] = {}
     for edit in edits:
         places = find(edit, facts, case) if edit.fact else []
-        if len(places) >= edit.occurrence if edit.occurrence else len(places) == 1:
+        # With only one of several like facts left, there is no telling which it is.
+        if len(places) >= max(edit.occurrence, 2) if edit.occurrence else len(places) == 1:
             found.setdefault(places[(edit.occurrence or 1) - 1], edit)
     return [*((edit, place) for place, edit in found.items()), *((edit, NEW) for edit in edits if edit.add)]
 
@@ -57,8 +58,6 @@ def _by_text(edit: Edit, facts: Sequence[Fact], case: Case) -> list[int]:
 
 def _by_source(edit: Edit, facts: Sequence[Fact], case: Case) -> list[int]:
     """A rebuild may have reworded the fact. It is still the same one if it was cut from the very same words."""
-    if _by_text(edit, facts, case):
-        return []
     return [
         place
         for place, fact in enumerate(facts)
@@ -72,7 +71,7 @@ def _same(text: str, other: str | None) -> bool:
 
 def _changed(fact: Fact, edit: Edit, case: Case, record: RecordCheck) -> Fact:
     if edit.to and edit.to != fact.text:
-        new = written_fact(edit.to, case, record)
+        new = _written_fact(edit.to, case, record)
         # Words that the source has twice may be found at the other place.
         is_near = not fact.spans or any(span.overlaps(own) for span in new.spans for own in fact.spans)
         time, test = (said if said and said.lower() in edit.to.lower() else None for said in (fact.time, fact.test))
@@ -84,7 +83,7 @@ def _changed(fact: Fact, edit: Edit, case: Case, record: RecordCheck) -> Fact:
     return replace(fact, visibility="withheld" if edit.withhold else "on_request")
 
 
-def written_fact(text: str, case: Case, record: RecordCheck) -> Fact:
+def _written_fact(text: str, case: Case, record: RecordCheck) -> Fact:
     """A reviewer's sentence, with its place in the source and its labels."""
     fact = Fact(NEW, text, record.locate(text), method="correction")
     return label_facts(replace(case, facts=(fact,))).facts[0]
@@ -94,7 +93,7 @@ def _with_added(facts: list[Fact], edit: Edit, case: Case, record: RecordCheck) 
     """The new fact follows the last one that the source tells before it. A fact that is there already stays single."""
     if any(_same(fact.text, edit.add) for fact in facts):
         return [_changed(fact, edit, case, record) if _same(fact.text, edit.add) else fact for fact in facts]
-    new = _changed(written_fact(edit.add or "", case, record), edit, case, record)
+    new = _changed(_written_fact(edit.add or "", case, record), edit, case, record)
     earlier = [at for at, fact in enumerate(facts, 1) if not new.spans or (fact.spans and _end(fact) <= _end(new))]
     place = max(earlier, default=0)
     return [*facts[:place], new, *facts[place:]]
@@ -116,4 +115,5 @@ def _why_not(edit: Edit, facts: Sequence[Fact]) -> str:
     count = sum(_same(fact.text, edit.fact) for fact in facts)
     if count > 1 and not edit.occurrence:
         return f'could not {action} "{edit.fact}": {count} facts say so. Add `occurrence: 1` for the first.'
-    return f'could not {action} "{edit.fact}": the case has no such fact.'
+    cause = "it occurs less often than `occurrence` implies" if count else "the case has no such fact"
+    return f'could not {action} "{edit.fact}": {cause}.'

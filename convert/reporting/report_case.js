@@ -6,7 +6,7 @@ const KEYS_HELP = "Keys: A accepts, D drops, J and K go to the next and the prev
 const labelChip = (one, label) => chip(label, one.serious.includes(label) ? "error" : "warning", about.meanings[label]);
 const stateChip = (one) => canReview && stateOf(one) !== "open" && chip(stateOf(one), stateOf(one));
 const warning = (text) => element("span", "caution", text);
-const wasBefore = (text) => element("del", "quiet", text);
+const wasBefore = (text) => text && element("del", "quiet", text);
 
 // Puts a text box in place of `node`'s content. Every keystroke is saved, so no way of leaving it loses anything.
 function openEditor(node, { label, text, save, name, lines = false }) {
@@ -54,7 +54,8 @@ function answerRow(one) {
   const origin = one.answer_origin && quiet(` (${one.answer_origin})`);
   if (!one.options.length) {
     const text = one.work.answer ?? one.answer ?? "";
-    const shown = one.work.answer ? [element("ins", "", text), wasBefore(one.answer)] : [text ? element("b", "right", text) : quiet("Not known"), origin];
+    const effect = quiet(" In a case report, facts that give it away will be withheld too.");
+    const shown = one.work.answer ? [element("ins", "", text), effect, wasBefore(one.answer)] : [text ? element("b", "right", text) : quiet("Not known"), origin];
     return editable(one, "answer", { label: "The right answer", shown, text, read: ifChanged(one.answer) });
   }
   const chosen = one.work.answer_key ?? one.answer_key;
@@ -95,7 +96,7 @@ function findingRow(one, finding) {
   const { severity, check, message, source, waived, position } = finding;
   const parts = [
     chip(check, waived ? "" : severity),
-    position !== null && `Fact ${position + 1}: `,
+    position !== null && `Fact ${position}: `,
     message,
     source && quiet(` Source: “${source}”`),
     waived && element("b", "", ` Waived: ${waived}`),
@@ -187,17 +188,16 @@ function storedFactRow(one, fact, position, edit = {}) {
     button(edit.remove ? "Restore" : "Remove", "r", act({ remove: edit.remove ? undefined : true }), "small"),
     edit.to && !edit.remove && button("Undo", "u", act({ to: undefined }), "small"),
   ];
-  return factRow(String(position + 1), body, fact.section.replaceAll("_", " "), actions, name);
+  return factRow(String(position), body, fact.section !== "other" && fact.section.replaceAll("_", " "), actions, name);
 }
 
 // Gives a function that replaces one of the case's edits, or adds one, as often as it is called.
 function editSetter(one, edit) {
-  let at = edit ? one.work.edits.indexOf(edit) : -1;
+  let last = edit;
   return (changes) => {
     const edits = [...(one.work.edits ?? [])];
-    if (at < 0) at = edits.length;
-    edits[at] = changes ? { ...edit, ...changes } : {};
-    if (!edits[at].add) at = -1;
+    const at = edits.findIndex((other) => JSON.stringify(other) === JSON.stringify(last));
+    last = edits[at < 0 ? edits.length : at] = changes ? { ...edit, ...changes } : {};
     setEdits(one, edits);
   };
 }

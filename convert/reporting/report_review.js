@@ -5,7 +5,8 @@ const CHANGES = ["answer_key", "answer", "opening", "accepted_answers", "edits"]
 let hasUnstoredWork = false;
 
 // Pages that hold the same case share its work. Once a review has been applied, the case starts afresh.
-const storageKey = (one) => `medconvert ${one.id}${one.review ? ` ${one.seen} ${JSON.stringify(one.review)}` : ""}`;
+const storageKey = (one) =>
+  ["medconvert", one.id, one.options.length ? "with options" : "open", one.review && one.seen, one.review && JSON.stringify(one.review)].join(" ");
 
 function stored(key) {
   try {
@@ -67,7 +68,7 @@ function editsByFact(one) {
   for (const [name, textOf] of [["fact", (fact) => fact.text], ["source", (fact) => quote(one, fact)]]) {
     for (const edit of edits.filter((edit) => edit[name] && ![...found.values()].includes(edit))) {
       const facts = one.facts.filter((fact) => oneLine(textOf(fact)) === oneLine(edit[name]));
-      const fact = edit.occurrence || facts.length === 1 ? facts[(edit.occurrence ?? 1) - 1] : null;
+      const fact = (edit.occurrence ? facts.length > 1 : facts.length === 1) ? facts[(edit.occurrence ?? 1) - 1] : null;
       if (fact && !found.has(fact)) found.set(fact, edit);
     }
   }

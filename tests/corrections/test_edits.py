@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from convert import CaseSettings, ConvertError, audit_dataset
+from convert import CaseSettings, ConvertError, audit_dataset, select_cases
 from convert.corrections.combining import load_corrections
 from convert.dataset.folder import read_cases, read_manifest
 from convert.errors import CheckFailedError
@@ -173,3 +173,20 @@ def test_a_sound_case_may_be_dropped_for_another_cause(tmp_path):
 def test_a_faulty_edit_is_refused_with_the_cause(tmp_path, edits, message):
     with pytest.raises(ConvertError, match=message):
         load_corrections(saved(tmp_path / "a.json", {"edits": edits}))
+
+
+def test_a_file_that_is_applied_again_changes_nothing_more(tmp_path):
+    row = question(0)
+    row["question"] = row["question"].replace(PULSE, f"{PULSE} {FEVER}")
+    before = rebuilt(tmp_path, row=row)
+    edits = [{"fact": FEVER, "occurrence": 1, "remove": True}, {"fact": DRUG, "to": "He is on hydrochlorothiazide."}]
+    once = rebuilt(tmp_path, {"edits": edits, "reviewed": True, "seen": before.facts_digest}, row=row)
+    (twice,) = read_cases(select_cases(tmp_path / "out", out=tmp_path / "twice", corrections=tmp_path / "0.json").out)
+    assert (twice.facts, twice.review.outdated, texts(twice).count(FEVER)) == (once.facts, False, 1)
+    assert "`0.json` concern 1 of the cases" in (tmp_path / "twice" / "README.md").read_text()
+
+
+def test_an_unreviewed_change_outdates_a_review(tmp_path):
+    rebuilt(tmp_path, {"reviewed": True})
+    file = saved(tmp_path / "later.json", {"edits": [{"fact": DRUG, "remove": True}]})
+    assert select_cases(tmp_path / "out", out=tmp_path / "later", corrections=file).manifest.review.outdated == 1

@@ -292,7 +292,7 @@ def test_a_models_work_is_shown_and_reviewed_without_the_model(visit, tmp_path):
         settings, endpoint = CaseSettings(llm="splitter", judge="judge"), server.endpoint(tmp_path / "cache")
         build_dataset(source, to="interactive", out=folder, case_settings=settings, endpoint=endpoint)
     page = visit(folder / "report.html")
-    assert "Split by the model" in page.text_content(".tiles") and "1 failed" in page.text_content(".tiles")
+    assert "Split by model" in page.text_content(".tiles") and "1 failed" in page.text_content(".tiles")
     assert "judge: unsupported" in texts(page, ".facts li:last-child .chip")
     assert "".join(texts(page, ".source .doubted")) == "He tolerates milk, while he avoids cheese."
     page.locator(".facts li").last.click()
