@@ -7,6 +7,7 @@ from convert.labelling.statements import CuedText
 
 _DONE_NOW = re.compile(r"\b(?:is|are) (?:\w+ly |then )?(?:\w+ed|begun|given|made|taken|told|put)\b|\bundergoes\b")
 _STANDING = re.compile(r"\b(?:currently|being|well|poorly)\b|\b(?:controlled|managed) (?:with|by|on)\b")
+_SHOWN = re.compile(r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))")
 # In "Examination of the urine shows casts", the examination is the laboratory's.
 _NAME_LENGTH = 3
 
@@ -17,7 +18,8 @@ def is_vital_sign(statement: CuedText) -> bool:
     at = statement.at("vital_signs")
     is_matter = at <= statement.at("symptom") or statement.is_about("vital_signs")
     is_first_named = at < statement.at(*TEST_SECTIONS, "medications", "visit", "treatment")
-    return statement.has("number", "vital states") and is_first_named and is_matter
+    is_measured = statement.has("number", "vital states") or (at <= 1 and statement.at("verb") <= 3)
+    return is_measured and is_first_named and is_matter
 
 
 def first_test(statement: CuedText) -> Section | None:
@@ -36,6 +38,11 @@ def reporting_test(statement: CuedText, test: str | None) -> Section | None:
 
 def care_in(statement: CuedText) -> Section | None:
     """What is decided or done for the patient, or how it ends."""
+    if _SHOWN.search(statement.text):
+        return None
+    if statement.is_of_clinician and not statement.has(*ENDING_SECTIONS, *TEST_SECTIONS):
+        is_diagnosis = statement.has("clinician's diagnosis") and statement.has("conditions")
+        return "treatment" if statement.has("clinician's treatment") else "diagnosis" if is_diagnosis else None
     first = min(ENDING_SECTIONS, key=statement.at)
     is_matter = statement.at(first) < statement.at("physical_exam", "looks", "speech", *TEST_SECTIONS)
     is_matter &= first != "treatment" or statement.at(first) < statement.at("symptom") or is_done_now(statement)

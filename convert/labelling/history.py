@@ -9,6 +9,8 @@ BACKGROUND: tuple[Section, ...] = ("past_history", "medications", "allergies", "
 # "He has asthma", "Her diabetes is well controlled": how far in a statement may name what it is about.
 _NEAR_START = 9
 _ON_DRUG = re.compile(r"\b(?:is|was|been|currently|not|maintained|started|continued) on\b|\b(?:uses|using|receives)\b")
+_STARTED_ON = re.compile(r"\b(?:was|been) (?:\w+ly )?(?:started on|prescribed|switched to)\b")
+_IS_SOMEBODY = re.compile(r"(?:s?he|the patient) is an? (?!bit|little|candidate)")
 _ALLERGIC_ILLNESS = re.compile("seasonal|environmental|allergic rhinitis")
 _YEARS_OF = re.compile(r"year[ -]history")
 _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
@@ -16,7 +18,7 @@ _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|y
 
 def stated_history(statement: CuedText) -> Section | None:
     """The part of the background that the statement names outright, wherever in the record it stands."""
-    if statement.has("allergies") and not _ALLERGIC_ILLNESS.search(statement.text):
+    if statement.at("allergies") < statement.at("own history") and not _ALLERGIC_ILLNESS.search(statement.text):
         return "allergies"
     if statement.at("own history") < statement.at("social_history", "medications", "symptom"):
         return "past_history"
@@ -34,6 +36,8 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
     """`goes_on` says that the statement is cut from the same sentence as the one before it."""
     if section := stated_history(statement):
         return section
+    if _STARTED_ON.search(statement.text) and not statement.has("symptom"):
+        return "medications"
     if tells_past(statement):
         return "past_history"
     if statement.at("symptom", "conditions", "onset") < statement.at("drugs"):
@@ -41,7 +45,7 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
     if statement.has("drugs", "medications") and not statement.has("remedies tried", "not taken"):
         return "medications"
     is_of_illness = statement.is_acute or statement.is_ongoing or statement.has("change")
-    if statement.has("everyday life") and (previous == "social_history" or not is_of_illness):
+    if _IS_SOMEBODY.match(statement.text) or (statement.has("everyday life") and (previous == "social_history" or not is_of_illness)):
         return "social_history"
     # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
     is_sequel = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
@@ -64,7 +68,7 @@ def tells_past(statement: CuedText) -> bool:
     """Whether it tells of a lasting condition or of an event that is over."""
     complaint = statement.at("symptom", "onset")
     if statement.has("periods"):
-        return not (statement.has("symptom", "onset") or statement.is_ongoing)
+        return not (statement.has("symptom") or statement.is_ongoing)
     if statement.at("conditions") < min(complaint, _NEAR_START):
         return not statement.is_acute or "diagnosed" in statement.text
     if statement.is_acute or statement.is_ongoing or statement.has("new event"):

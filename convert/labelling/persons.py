@@ -5,8 +5,9 @@ from functools import cache, lru_cache
 
 from convert.case import Subject
 from convert.grammar.word_classes import verb_forms
-from convert.text.lexicon import any_of, cues
+from convert.text.lexicon import any_of, cue_groups, cues
 
+_CUES = "labelling/persons"
 _RELATIVES = ("female relatives", "male relatives", "kin")
 _FAMILY = re.compile(r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family|family members?\b")
 _MOTHERS_OWN = re.compile(r"her pregnancy|prenatal|\bherself\b")
@@ -21,12 +22,12 @@ def _subject_pattern(groups: tuple[str, ...]) -> re.Pattern[str]:
     owner = any_of(cues("text/words", "determiners", "numbers") - {"either"} | {"none", "of", "other"})
     person = any_of(cues("text/people", *groups))
     start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
-    return re.compile(rf"{start}(?:[\w-]+ )?(?:and \w+ )?{person}(?:['’]s?)? (?P<rest>.*)", re.DOTALL)
+    return re.compile(rf"{start}(?:[mp]aternal |older |younger )?(?:[\w-]+ )?(?:and \w+ )?(?P<person>{person})(?:['’]s?)? (?P<rest>.*)", re.DOTALL)
 
 
 @cache
 def _speech_pattern() -> re.Pattern[str]:
-    verbs = verb_forms("speech") | cues("text/people", "attending to")
+    verbs = verb_forms("speech") | cues("text/people", "attending to") | cues(_CUES, "attending to")
     return re.compile(rf"(?:\S+ ){{0,3}}?{any_of(verbs)}\b(?: that\b,?)? ?(?P<said>.*)", re.DOTALL)
 
 
@@ -36,7 +37,14 @@ def _is_about(text: str, groups: tuple[str, ...], *, depth: int = 2) -> bool:
     speech = _speech_pattern().match(named["rest"] if named else text)
     if speech is None or depth == 0:
         return named is not None
+    if named and _calls_patient(named["person"], speech["said"]):
+        return False
     return _is_about(speech["said"], groups, depth=depth - 1) or bool(named and _MOTHERS_OWN.search(speech["said"]))
+
+
+def _calls_patient(speaker: str, said: str) -> bool:
+    names = cue_groups(_CUES).get(f"said by:{speaker}")
+    return bool(names and re.match(rf"(?:his|her|their) {any_of(names)}\b", said))
 
 
 @lru_cache(maxsize=8)

@@ -237,9 +237,9 @@ class Course:
             return section
         if statement.is_of_clinician:
             return "other"
-        if statement.has("new event") or (statement.has("visit") and statement.is_of_patient):
-            is_measured = previous in _STAGES and previous not in ENDING_SECTIONS and place.goes_on
-            return previous if previous and is_measured else "present_illness"
+        is_event = statement.has("new event", "visit") and (statement.is_of_patient or statement.has("symptom"))
+        if is_event and not (place.goes_on and previous in ("physical_exam", *TEST_SECTIONS)):
+            return "present_illness"
         if self._stage == "examination":
             return "physical_exam"
         is_bedside = statement.is_of_patient and not place.goes_on and not statement.has("number")
@@ -261,7 +261,8 @@ class Course:
         if statement.is_about("unnamed test") and (statement.has("showing") or self._stage != "examination"):
             is_bedside = self._stage == "examination" and statement.at("unnamed test") > 0
             is_bedside &= bool(re.search(r"\btest(?:ing)?\b", statement.text))
-            return "physical_exam" if is_bedside else previous if previous in TEST_SECTIONS else "laboratory"
+            is_same = previous in TEST_SECTIONS and (place.goes_on or re.match(r"(?:the )?(?:results?|study)\b", statement.text))
+            return "physical_exam" if is_bedside else previous if is_same else "laboratory"
         return None
 
 
@@ -276,7 +277,7 @@ def _of_others(statement: CuedText, place: Place) -> Section | None:
         return "social_history" if is_health or statement.has("social_history", "everyday life") else None
     if statement.has("birth"):
         return "past_history"
-    if statement.at("social_history", "everyday life") < statement.at("conditions", "symptom", "alive"):
+    if statement.at("social_history", "everyday life") < statement.at("conditions", "symptom", "alive", "sick"):
         return "social_history"
     is_own = statement.at("of illness") <= statement.at("verb") and not re.search(
         r"\b(?:him|her|patient|child)\b(?<!^her)", statement.text

@@ -30,7 +30,8 @@ def _cue_index() -> dict[str, list[tuple[list[str], str]]]:
     """Each cue under its first word."""
     groups = dict(cue_groups(CUES))
     groups["vital_signs"] = cue_groups("text/measurements")["vital signs"]
-    groups["clinician"] = (*cue_groups("text/people")["clinicians"], "you")
+    groups["clinician"] = cue_groups("text/people")["clinicians"]
+    groups["you"] = ("you",)
     index: dict[str, list[tuple[list[str], str]]] = {}
     for name, phrases in groups.items():
         for phrase in phrases:
@@ -44,6 +45,8 @@ def _groups_by_form(word: str) -> tuple[str, ...]:
     holds = {
         "drugs": len(word) > 6 and word.endswith(tuple(cues(CUES, "drug endings"))),
         "operation": names_operation(word),
+        "treatment": names_operation(word),
+        "imaging": word.endswith(("ography", "ogram")) and not word.startswith(tuple(cues(CUES, "no images"))),
         "conditions": names_disease(word),
         "symptom": names_trouble(word) and not names_disease(word) and word not in cues(CUES, "conditions"),
         "number": word[:1].isdigit(),
@@ -112,7 +115,7 @@ class CuedText:
 
     @property
     def is_of_clinician(self) -> bool:
-        return self.at("clinician") <= min(2, self.at("verb"))
+        return self.at("you") == 0 or self.at("clinician") <= min(2, self.at("verb", "speech"))
 
     @property
     def is_acute(self) -> bool:

@@ -19,7 +19,7 @@ def names_trouble(word: str) -> bool:
     classes = word_classes(word)
     if word in cues("labelling/trouble", "no trouble") or names_operation(word):
         return False
-    if not classes.groups.isdisjoint(("vague", "occasions")):
+    if not word_classes(classes.singular).groups.isdisjoint(("vague", "occasions")):
         return False
     is_listed = not classes.groups.isdisjoint(("whole", "local", "troubles", "diseases"))
     has_ending = len(word) > 6 and classes.singular.endswith((*cues("text/findings", "endings"), *_DISEASES))
