@@ -44,8 +44,12 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
         return "present_illness"
     if statement.has("drugs", "medications") and not statement.has("remedies tried", "not taken"):
         return "medications"
+    if statement.has("of the illness"):
+        return "present_illness"
     is_of_illness = statement.is_acute or statement.is_ongoing or statement.has("change")
-    if _IS_SOMEBODY.match(statement.text) or (statement.has("everyday life") and (previous == "social_history" or not is_of_illness)):
+    if _IS_SOMEBODY.match(statement.text) or (
+        statement.has("everyday life") and (previous == "social_history" or not is_of_illness)
+    ):
         return "social_history"
     # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
     is_sequel = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
@@ -70,8 +74,10 @@ def tells_past(statement: CuedText) -> bool:
     if statement.has("periods"):
         return not (statement.has("symptom") or statement.is_ongoing)
     if statement.at("conditions") < min(complaint, _NEAR_START):
-        return not statement.is_acute or "diagnosed" in statement.text
-    if statement.is_acute or statement.is_ongoing or statement.has("new event"):
+        is_new = statement.is_acute or (statement.is_ongoing and "year" not in statement.text)
+        return not is_new or "diagnosed" in statement.text
+    is_new = statement.has("new event") and not statement.has("long ago")
+    if statement.is_acute or statement.is_ongoing or is_new:
         return False
     if statement.at("past_history", "operation") < complaint:
         return True

@@ -26,7 +26,7 @@ _STAGES: dict[Section, Stage] = {
     **dict.fromkeys(ENDING_SECTIONS, "care"),
 }
 _WHO = re.compile(
-    r"(?:the patient|s?he) (?:is|was) an? (?:[\w./-]+,? ){0,5}"
+    r"(?:the patient|s?he) (?:is|was) an? (?:[\w./()-]+,? ){0,7}"
     r"(?:[\w-]*old|man|woman|boy|girl|male|female|infant|newborn|child|gentleman|lady)\b(?: \w+)?\.$"
 )
 _AGE_FACT = re.compile(r"\b(?:is|was|of|report|present|describe) an? [\w. -]{1,25}old(?: [\w-]+){0,4}\.$")
@@ -87,6 +87,7 @@ class Course:
     def _ends_history(self, statement: CuedText, section: Section, place: Place) -> bool:
         """A passing mention, or a result from before the visit, doesn't."""
         is_named = section in ("vital_signs", *ENDING_SECTIONS) or statement.is_about(section) or place.is_row
+        is_named |= self._is_told_in_past and section in TEST_SECTIONS
         is_examined = section == "physical_exam" and statement.is_about(section) and not statement.has("long ago")
         return bool(place.headings) or is_examined or (is_named and not self._is_earlier(statement))
 
@@ -200,6 +201,11 @@ class Course:
         )
         if is_now and is_seen and not statement.has("onset", "recent"):
             return "physical_exam"
+        is_same_report = self._previous in TEST_SECTIONS and not (
+            is_told or statement.is_of_patient or statement.has("patient")
+        )
+        if self._previous and is_same_report and not tells_past(statement) and not statement.has("onset"):
+            return self._previous
         if is_now and statement.is_of_clinician and not statement.has("symptom", "past tense"):
             return "other"
         return history_section(statement, self._previous, goes_on=place.goes_on)
@@ -238,13 +244,21 @@ class Course:
         if statement.is_of_clinician:
             return "other"
         is_event = statement.has("new event", "visit") and (statement.is_of_patient or statement.has("symptom"))
+        is_event &= not (
+            self._previous == "physical_exam"
+            and statement.at("symptom") < statement.at("new event")
+            and not self._is_told_in_past
+        )
         if is_event and not (place.goes_on and previous in ("physical_exam", *TEST_SECTIONS)):
             return "present_illness"
         if self._stage == "examination":
             return "physical_exam"
         is_bedside = statement.is_of_patient and not place.goes_on and not statement.has("number")
+        if self._stage == "tests" and previous in TEST_SECTIONS and not is_bedside:
+            return previous
         if self._stage == "tests":
-            return previous if previous in TEST_SECTIONS and not is_bedside else "physical_exam"
+            is_sign = not self._is_told_in_past or (statement.has("symptom") and previous != "present_illness")
+            return "physical_exam" if is_sign else "present_illness"
         if previous in ENDING_SECTIONS and (place.goes_on or self._is_told_in_past):
             return previous
         return "present_illness" if statement.has("symptom", "patient") else previous or "other"
@@ -258,10 +272,16 @@ class Course:
             # "The mass is not tender" is an examination, but "The mass appears cystic" goes on describing a scan.
             describes = not statement.is_of_patient and (place.goes_on or not statement.has("physical_exam"))
             return previous if describes and previous in TEST_SECTIONS else "physical_exam"
+        if self._stage != "examination" and re.search(
+            r"\b(?:is|are|was|were) (?:\w+ )?(?:negative|positive)\b", statement.text
+        ):
+            return previous if previous in ("laboratory", "other_tests") else "laboratory"
         if statement.is_about("unnamed test") and (statement.has("showing") or self._stage != "examination"):
             is_bedside = self._stage == "examination" and statement.at("unnamed test") > 0
             is_bedside &= bool(re.search(r"\btest(?:ing)?\b", statement.text))
-            is_same = previous in TEST_SECTIONS and (place.goes_on or re.match(r"(?:the )?(?:results?|study)\b", statement.text))
+            is_same = previous in TEST_SECTIONS and (
+                place.goes_on or re.match(r"(?:the )?(?:results?|study)\b", statement.text)
+            )
             return "physical_exam" if is_bedside else previous if is_same else "laboratory"
         return None
 

@@ -149,6 +149,7 @@ class _Story:
             yield from self._presenting(from_statement(THE_PATIENT + predicate))
         # What is done to a patient only leads up to the complaint, whatever illness it is done for.
         is_lead_up = clause.main_verb.cued("care", "providing") or says(clause.rest[:4], "recovering", "inpatient")
+        is_lead_up |= clause.main_verb.classes.verb in ("begin", "start") and not has(clause.rest[:1], "to", "gerund")
         if (self.visit or not is_lead_up or says(clause.verb, "found")) and tells_trouble(clause.verb + clause.rest):
             yield from own
         if self.visit:

@@ -30,9 +30,9 @@ def says_no_more(statement: str, stated: Set[str]) -> bool:
     return bool(words) and words <= stated
 
 
-def is_only_arrival(statement: str) -> bool:
-    """Whether a statement says no more than "He is brought to the clinic by his wife"."""
-    others = content_words(statement) - _arrival_words()
+def is_only_arrival(statement: str, stated: Set[str] = frozenset()) -> bool:
+    """Whether a statement adds no more to what has been stated than "He is brought to the clinic by his wife"."""
+    others = content_words(statement) - _arrival_words() - stated
     is_visit = not _arrival_verbs().isdisjoint(plain_words(statement))
     return is_visit and all(word.endswith(_SPECIALISTS) for word in others)
 

@@ -51,6 +51,8 @@ def _marked(fact: Fact, stated: set[str]) -> Fact:
     if fact.visibility == "withheld":
         return fact
     # Any opening tells that the patient has come, so where to and with whom is not worth a question.
-    is_told = says_no_more(fact.text, stated) or (fact.section == "chief_complaint" and is_only_arrival(fact.text))
+    is_told = says_no_more(fact.text, stated) or (
+        fact.section == "chief_complaint" and is_only_arrival(fact.text, stated)
+    )
     visibility: Visibility = "opening" if is_told else "on_request"
     return fact if fact.visibility == visibility else replace(fact, visibility=visibility)
