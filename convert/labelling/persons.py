@@ -22,10 +22,8 @@ def _subject_pattern(groups: tuple[str, ...]) -> re.Pattern[str]:
     owner = any_of(cues("text/words", "determiners", "numbers") - {"either"} | {"none", "of", "other"})
     person = any_of(cues("text/people", *groups))
     start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
-    return re.compile(
-        rf"{start}(?:[mp]aternal |older |younger )?(?:[\w-]+ )?(?:and \w+ )?(?P<person>{person})(?:['’]s?)? (?P<rest>.*)",
-        re.DOTALL,
-    )
+    modifiers = r"(?:[mp]aternal |older |younger )?(?:[\w-]+ )?(?:and \w+ )?"
+    return re.compile(rf"{start}{modifiers}(?P<person>{person})(?:['’]s?)? (?P<rest>.*)", re.DOTALL)
 
 
 @cache

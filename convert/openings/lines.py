@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from convert.case import Case, Fact, Section, Sentence, Span
-from convert.grammar.clauses import is_past, parse_clause, trimmed
-from convert.grammar.noun_phrases import head
+from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
+from convert.grammar.noun_phrases import head, is_person
 from convert.grammar.tokens import Tokens, cued, has, says
 from convert.labelling.trouble import names_disease
 from convert.openings.complaints import LONGEST
 from convert.openings.trimming import first_thought
-from convert.openings.trouble import CUES, tells_trouble
+from convert.openings.trouble import CUES, is_trouble, tells_trouble
 from convert.splitting.record import sentence_tokens, stated_tokens
 from convert.splitting.speech import what_is_said
 from convert.text.lexicon import cues
@@ -51,11 +51,12 @@ class EarlySentence:
     @property
     def tells_complaint(self) -> bool:
         clause = parse_clause(what_is_said(self.tokens))
-        is_care = clause is not None and clause.main_verb.cued("care", "testing", "providing", "finding")
-        is_care = is_care and not says(self.tokens, "found", "trouble", "difficulty", "evaluated", "seeing", "showing")
-        return (
-            self.is_in(*HISTORY) and not (is_care or cued(self.tokens[:2], "clinicians")) and tells_trouble(self.tokens)
-        )
+        is_care = clause is not None and _tells_care(clause)
+        return self._is_patients_story and not is_care and tells_trouble(self.tokens)
+
+    @property
+    def _is_patients_story(self) -> bool:
+        return self.is_in(*HISTORY) and not cued(self.tokens[:2], "clinicians") and not says(self.tokens[:1], "you")
 
     @property
     def tells_symptom(self) -> bool:
@@ -74,7 +75,7 @@ class EarlySentence:
     @property
     def tells_news(self) -> bool:
         is_affirmed = any(fact.assertion != "absent" for fact in self.facts)
-        return self.is_in(*HISTORY) and is_affirmed and not cued(self.tokens, "wellness")
+        return self._is_patients_story and is_affirmed and not cued(self.tokens, "wellness")
 
     @property
     def tells_sign(self) -> bool:
@@ -98,6 +99,14 @@ class EarlySentence:
         quoted = first_thought(tokens, len(tokens) - len(clause.rest))
         return quoted if len(quoted) <= LONGEST else []
 
+    def can_follow(self, first: Tokens) -> bool:
+        """False of "The pain is worse at night" after a sentence that names no pain."""
+        clause = parse_clause(what_is_said(self.quoted)) if self.quoted else None
+        if clause is None:
+            return False
+        noun = head(clause.subject)
+        return not (says(clause.subject[:1], "the") and is_trouble(noun)) or says(first, noun.word)
+
 
 def first_lines(case: Case) -> list[EarlySentence]:
     groups = zip(case.sentences[:_SENTENCES_SEARCHED], case.facts_by_sentence(), strict=False)
@@ -105,6 +114,15 @@ def first_lines(case: Case) -> list[EarlySentence]:
         EarlySentence(case.vignette, sentence, [fact for fact in facts if fact.visibility != "withheld"])
         for sentence, facts in groups
     ]
+
+
+def _tells_care(clause: Clause) -> bool:
+    """Whether it tells of a test or a treatment, and names a trouble only as the reason for it."""
+    verb = clause.main_verb
+    if verb.classes.verb in ("find", "evaluate", "see") or has(clause.rest[:1], "gerund", "to"):
+        return False
+    is_result = verb.cued("finding") and not is_person(clause.subject)
+    return is_result or verb.cued("providing") or (clause.is_passive and verb.cued("care", "testing"))
 
 
 def _untied(tokens: Tokens) -> Tokens:

@@ -73,13 +73,13 @@ class _Story:
         yield from self._from_first()
         for at in range(self.start + 1, len(self.lines)):
             yield from self._from_later(at)
-        yield from self._presenting(self._symptoms)
         later = self.lines[self.start + 1 :]
         if self.visit:
             # Whatever is told next is why the patient came, though it names no symptom.
             yield from self._quoting([line for line in later[:_NEXT_SENTENCES] if line.tells_news])
         if self._tells_event:
             yield [self._own_first]
+        yield from self._presenting(self._symptoms)
         yield from self._quoting([line for line in later if line.tells_sign])
         if says(self._own_first, *_BIRTH):
             yield from self._quoting([line for line in later if line.tells_finding])
@@ -106,7 +106,8 @@ class _Story:
         # The adverb of "who can't walk independently visits" is not the visit's.
         verb = without_adverbs(clause.verb) if has(clause.subject, "finite") else clause.verb
         predicate = first_thought(verb + clause.rest, len(verb))
-        is_history = says(predicate[:5], "history", "healthy", "well", "diagnosed") and not says(predicate, "recurrent")
+        is_history = says(predicate[:5], "history", "healthy", "well") and not says(predicate, "recurrent")
+        is_history |= says(clause.verb, "diagnosed") and not says(clause.verb, "is")
         is_history |= clause.is_copular and says(clause.rest[:1], "a", "an", "the", "that") and not self.introduction
         if self.introduction:
             sentence = clause.lead + self.person + (self.introduction.background if self._symptoms else []) + predicate
@@ -150,7 +151,8 @@ class _Story:
         # What is done to a patient only leads up to the complaint, whatever illness it is done for.
         is_lead_up = clause.main_verb.cued("care", "providing") or says(clause.rest[:4], "recovering", "inpatient")
         is_lead_up |= clause.main_verb.classes.verb in ("begin", "start") and not has(clause.rest[:1], "to", "gerund")
-        if (self.visit or not is_lead_up or says(clause.verb, "found")) and tells_trouble(clause.verb + clause.rest):
+        is_lead_up = says(clause.rest[:3], "treated", "started") or (is_lead_up and not self.visit)
+        if (not is_lead_up or says(clause.verb, "found")) and tells_trouble(clause.verb + clause.rest):
             yield from own
         if self.visit:
             yield from self._presenting(self._symptoms)
@@ -160,9 +162,16 @@ class _Story:
         for predicate in from_reason(naming_escort(visit.reason, visit.arrival, self.patient)) if visit.reason else ():
             # "Two days after a hip replacement, ..." is part of the complaint.
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
-            for line in self.lines[at + 1 : at + 1 + _NEXT_SENTENCES] if is_routine(predicate) else ():
-                if line.tells_symptom and line.quoted:
-                    yield [opening, line.quoted]
+            # A check-up or a journey is no complaint, and the next sentences may tell one.
+            is_occasion = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
+            following = self.lines[at + 1 : at + 1 + _NEXT_SENTENCES] if is_occasion else []
+            told = [line for line in following if line.tells_symptom]
+            told += (
+                []
+                if is_routine(predicate) or says(predicate[1:2], "for", "to")
+                else [line for line in following if line.tells_sign]
+            )
+            yield from ([opening, line.quoted] for line in told if line.quoted)
             yield [opening]
 
     def _from_later(self, at: int) -> Iterator[list[Tokens]]:
@@ -178,9 +187,9 @@ class _Story:
         return ([self.person + predicate] for predicate in predicates)
 
     def _quoting(self, lines: Sequence[EarlySentence]) -> Iterator[list[Tokens]]:
-        return (
-            [first, line.quoted] for line in lines for first in (self._own_first, self.who) if first and line.quoted
-        )
+        for line in lines:
+            firsts = [first for first in (self._own_first, self.who) if first and line.can_follow(first)]
+            yield from ([first, line.quoted] for first in firsts)
 
 
 def _worded(tokens: Tokens, patient: Demographics) -> str:

@@ -5,6 +5,7 @@ from convert.grammar.clauses import is_plural
 from convert.grammar.noun_phrases import OTHER_PEOPLE, core, is_person
 from convert.grammar.tokens import Token, Tokens, cued, says
 
+_PATIENT_NAMES = ("patient", "child", "son", "daughter", "boy", "girl", "baby", "infant")
 _PRONOUNS = {"female": ("she", "her"), "male": ("he", "his", "him")}
 
 
@@ -35,5 +36,8 @@ def naming_escort(reason: Tokens, arrival: Tokens, patient: Demographics) -> Tok
     escort = escort if says(escort, "and") else core(escort)
     if len(reason) < 2 or not escort or not is_person(escort):
         return reason
-    is_escort = reason[1].word == "they" or (reason[1].tag == "pronoun" and _is_other_sex(reason[1], patient))
+    # In "by her mother because she is worried that the girl limps", the sex doesn't tell the two apart.
+    is_onlooker = cued(reason[2:5], "attending to", "speech") and says(reason[3:], *_PATIENT_NAMES)
+    is_escort = reason[1].word == "they" or _is_other_sex(reason[1], patient)
+    is_escort = reason[1].tag == "pronoun" and (is_escort or is_onlooker)
     return [reason[0], *escort, *reason[2:]] if is_escort else reason
