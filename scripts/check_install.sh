@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the committed project as a wheel and from git+file, and converts the sample with each, from another folder.
+# Then installs the `inspect` extra beside the wheel, and tests the Inspect task.
 #
 #     scripts/check_install.sh [PYTHON]
 #
@@ -35,3 +36,9 @@ git clone --quiet "$repository" source
 check wheel dist/*.whl
 check git "git+file://$repository"
 cmp out/wheel/manifest.json out/git/manifest.json
+
+# Inspect finds the task through the wheel's entry point.
+"$python" -m pip --python wheel/bin/python install --quiet "$(echo dist/*.whl)[inspect]"
+wheel/bin/python -c 'import inspect_ai'
+cp source/tests/frameworks/test_inspect.py .
+wheel/bin/python -m pytest --quiet test_inspect.py
