@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from convert.layout.headings import part_named
+from convert.layout.html import PICTURE
 from convert.layout.lines import is_clause
 from convert.layout.tables import is_value
 from convert.text.lexicon import cues
@@ -25,6 +26,8 @@ _FEWEST_ROWS = 3
 def with_line_breaks(text: str) -> str:
     if "," in text and any(part_named(heading) for heading in _COMMA_BEFORE_HEADING.findall(text)):
         text = _COMMA_FOR_BREAK.sub("\n", text)
+    if PICTURE in text:
+        text = re.sub(rf"(?<=[.?!:]) {re.escape(PICTURE)}(?: (?=[A-Z])|$|\n)", f"\n{PICTURE}\n", text).rstrip()
     if not _TABLE_START.search(text):
         return text
     return "\n".join(_with_rows(_with_items(line)) for line in text.split("\n"))

@@ -9,6 +9,11 @@ from convert.text.lexicon import any_of, cue_groups, cues
 
 # One letter is a heading only in a note that has the others: elsewhere "P:" is the pulse.
 _SOAP = {"s": "history", "o": "physical examination", "a": "assessment", "p": "plan"}
+_EXAMINED = re.compile(
+    r"(?:On (?:physical )?exam|O/E|Physical exam|Examination |(?:His |Her )?[Vv]ital(?:s| signs) "
+    r"|(?:His |Her )?(?i:bp|hr|pulse|temp|temperature|blood pressure)(?: is| was|:)? \d"
+    r"|(?:An? |The )?(?:\S+ ){1,3}(?:shows|reveals) )"
+)
 _SOAP_NOTE = re.compile(r"^S ?:.*^O ?:", re.MULTILINE | re.DOTALL)
 _SOAP_LETTER = re.compile(r"(?:[SO] ?:|[AP] ?:(?! ?\d+(?:[ ,/]|$)))")
 
@@ -52,6 +57,12 @@ def is_kind(part: str | None, kind: str) -> bool:
     return part in cues("layout/parts", kind)
 
 
+def leaves_part(part: str, sentence: str) -> bool:
+    """Whether a sentence under a heading such as "Medications" has gone on to the examination or the tests."""
+    is_background = not any(is_kind(part, kind) for kind in ("long", "measured", "verdict"))
+    return is_background and _EXAMINED.match(sentence) is not None
+
+
 def is_bare(statement: str) -> bool:
     """Whether it means nothing without its heading, as "None" and "Within normal limits" don't."""
     words = re.findall(r"[a-z/-]+", statement.lower())
@@ -67,12 +78,12 @@ def _inline_pattern() -> re.Pattern[str]:
 def inline_headings(text: str, line: Span) -> Iterator[Span]:
     """The headings that stand in a line with their text, as in "PMH: gout. FH: none"."""
     content = line.of(text)
-    if ":" not in content and not re.search(" [-–—] ", content[:45]):
+    if ":" not in content and not re.search(" [-–—] ", content):
         return
     if (letter := _SOAP_LETTER.match(content)) and _is_soap_note(text):
         yield Span(line.start, line.start + letter.end())
     for found in _inline_pattern().finditer(content):
-        if found.start() == 0 or (found[0].endswith(":") and _starts_afresh(content, found)):
+        if found.start() == 0 or _starts_afresh(content, found):
             yield Span(line.start + found.start(), line.start + found.end())
 
 
@@ -85,6 +96,8 @@ def _starts_afresh(line: str, heading: re.Match[str]) -> bool:
     before = line[max(0, heading.start() - 30) : heading.start()].rstrip()
     if before.endswith((".", "?", "!")):
         return True
+    if not heading[0].endswith(":"):
+        return False
     word = heading[0].rstrip(" :")
     is_ambiguous = word.lower() in cues("layout/parts", "ambiguous")
     if before.endswith((",", ";")):

@@ -10,6 +10,7 @@ from convert.text.rewriting import Edit, Rewritten
 from convert.text.shorthand import in_full
 
 _EPONYM = re.compile(r"\w+(?:['’]s\b| (?:sign|disease|syndrome|lymphoma|palsy|test|stain|bodies|cells)\b)")
+_ITEM_LETTER = re.compile(r"(?:\(?(?:[A-Za-z]|[ivx]{2,4})\)|(?:[a-z]|[ivx]{2,4}|[A-D])\.) (?=\S)")
 _DENIED_ITEM = re.compile(r"(?:no|not|denies|denied|never|without|negative for)\b", re.IGNORECASE)
 
 
@@ -23,7 +24,7 @@ def _pointer() -> re.Pattern[str]:
 
 
 def denies(lead_in: str) -> bool:
-    negations = cues("text/negation", "lists", "nouns", "verbs") | {"negatives"}
+    negations = cues("text/negation", "lists", "nouns", "verbs") | {"negatives", "excluded", "ruled"}
     return any(word in negations or word.endswith(("n't", "n’t")) for word in words_in(lead_in))
 
 
@@ -67,8 +68,12 @@ def _leading_verbs() -> frozenset[str]:
 def led_in(lead_in: Rewritten, item: Rewritten) -> Rewritten:
     joining = _joining(lead_in.text)
     # "No fever" under "Pertinent negatives:" is denied once.
-    if joining is None or (denies(lead_in.text) and _DENIED_ITEM.match(item.text)):
+    if denies(lead_in.text) and _DENIED_ITEM.match(item.text):
         return item
+    if mark := _ITEM_LETTER.match(item.text):
+        item = item.edited([(0, mark.end(), "")])
+    if joining is None:
+        return lead_in.followed_by(item)
     if _is_common_word(item.text):
         item = item.edited([(0, 1, item.text[0].lower())])
     return in_full(lead_in.edited([joining] if joining[0] < joining[1] else [])).followed_by(item)

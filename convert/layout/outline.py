@@ -5,7 +5,8 @@ from typing import Literal
 
 from convert.case import Sentence, Span
 from convert.layout.headings import inline_headings, is_kind, part_named
-from convert.layout.lines import Line, has_subject
+from convert.layout.lead_ins import is_lead_in
+from convert.layout.lines import Line, has_subject, is_clause
 from convert.layout.tables import is_row
 
 # A title heads the whole text, a section is a part of the record, a label says what a list is of ("Chest CT:"),
@@ -63,8 +64,11 @@ class Outline:
         self._open.append(scope)
         self._all.append(scope)
 
-    def close_inline(self) -> None:
-        self._open = [scope for scope in self._open if not scope.is_inline]
+    def close_section(self) -> None:
+        """A marked heading stays, since its writer said how far it reaches."""
+        section = self._innermost("section")
+        if section and not section.line.level:
+            del self._open[self._open.index(section) :]
 
     def place(self, span: Span, lead_in: Span | None) -> Sentence:
         """The sentence with the headings that are in force."""
@@ -103,6 +107,12 @@ class Outline:
         if first.depth:
             return line.depth < first.depth
         is_prose = has_subject(first.content) or first.content.endswith(".")
+        # Under "He denies:", each organ system may have a label and a list of its own.
+        is_grouped = scope.role == "lead_in" and ":" in first.content and ":" in line.content
+        if is_grouped and not (
+            part_named(label := line.content.partition(":")[0] + ":") or is_lead_in(label) or is_clause(label)
+        ):
+            return is_row(line.content, needs_value=True)
         return not line.depth and (self._ends_list(line) or (is_prose and scope.role == "label"))
 
     def _ends_list(self, line: Line) -> bool:

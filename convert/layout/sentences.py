@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from convert.case import Sentence, Span
-from convert.layout.headings import inline_headings, is_kind, part_named
+from convert.grammar.word_classes import word_classes
+from convert.layout.headings import inline_headings, is_kind, leaves_part, part_named
 from convert.layout.html import PICTURE
 from convert.layout.lead_ins import denies, is_about_person, is_lead_in
 from convert.layout.lines import Line, has_subject, is_clause, read_lines, words_in
@@ -12,11 +13,12 @@ from convert.layout.notes import findings_in
 from convert.layout.outline import Outline
 from convert.layout.prose import prose_sentences
 from convert.layout.table_headings import TableHeadings, is_column_headings, is_table_heading, names_columns, title_in
-from convert.layout.tables import SENTENCE_END, is_row, is_stray_row
+from convert.layout.tables import SENTENCE_END, cells, is_measurement, is_row, is_stray_row
 from convert.text.lexicon import cues
 
 _INLINE_LEAD_IN = re.compile(r"[^:]{2,80}:(?= \S)")
 _LABEL = re.compile(r"[A-Z][\w/&-]*(?: [\w/&()-]+){0,3}:(?= \S)")
+_NUMBERING = re.compile(r"(?:Q|Question|Case|Vignette) ?#?\d{1,4}(?:[.:)] |[.:)]?$)", re.IGNORECASE)
 _EDGES = " ,;"
 
 
@@ -28,7 +30,7 @@ def find_sentences(text: str) -> list[Sentence]:
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._lines = read_lines(text)
+        self._lines = [line for line in read_lines(text) if line.content != PICTURE]
         self._outline = Outline(text)
         self._table = TableHeadings(text)
         self._sentences: list[Sentence] = []
@@ -36,19 +38,19 @@ class _Reader:
     def read(self) -> list[Sentence]:
         for number, line in enumerate(self._lines):
             following = self._lines[number + 1] if number + 1 < len(self._lines) else None
-            if line.content == PICTURE:
-                continue
             self._outline.reach(line)
             if line.follows_blank:
                 self._table.end_block()
-            if not (following and self._opens_heading(line, following, is_first=number == 0)):
+            if not (following and self._opens_heading(line, following, number)):
                 self._read_content(line, following)
         # A heading that governs nothing may be a finding.
         unused = [*self._outline.unused(), *self._table.unused()]
         return sorted([*self._sentences, *unused], key=lambda sentence: sentence.span)
 
-    def _opens_heading(self, line: Line, following: Line, *, is_first: bool) -> bool:
+    def _opens_heading(self, line: Line, following: Line, number: int) -> bool:
         content = line.content
+        if number == 0 and _NUMBERING.fullmatch(content):
+            return True
         if len(content) > 200 or "?" in content or (line.level and has_subject(content) and content.endswith(".")):
             return False
         if part := self._part_headed(line, following):
@@ -57,10 +59,10 @@ class _Reader:
             self._outline.open(line, line.span, "lead_in")
         elif line.level or self._is_set_in_capitals(line, following):
             # The title of a document may give the diagnosis away, and says nothing of any one finding.
-            is_title = is_first and not is_row(following.content) and not following.depth
+            is_title = number == 0 and not is_row(following.content) and not following.depth
             self._outline.open(line, line.span, "title" if is_title else "label")
         elif "|" in content:
-            return self._opens_columns(line, following)
+            return self._opens_columns(line, following, number)
         elif not SENTENCE_END.search(content) and self._leads_list(content, line, following):
             self._outline.open(line, line.span, "lead_in")
         elif self._labels_list(line, following):
@@ -88,11 +90,16 @@ class _Reader:
     def _heads_rows(self, line: str, following: str) -> bool:
         return is_table_heading(line, following) or (not self._table.has_rows and names_columns(line, following))
 
-    def _opens_columns(self, line: Line, following: Line) -> bool:
-        is_open = self._table.has_columns and not line.is_ruled
-        if is_open or not is_column_headings(line, following):
+    def _opens_columns(self, line: Line, following: Line, number: int) -> bool:
+        is_first = number == 0 or line.follows_blank or "|" not in self._lines[number - 1].content
+        name, *others = cells(line.content)
+        if (is_first or line.is_ruled) and is_column_headings(line, following):
+            self._table.open(line.span)
+        elif name and others and not any(others) and "|" in following.content and is_table_heading(name):
+            start = line.span.start + line.content.index(name)
+            self._table.open_band(Span(start, start + len(name)))
+        else:
             return False
-        self._table.open(line.span)
         return True
 
     def _is_set_in_capitals(self, line: Line, following: Line) -> bool:
@@ -105,12 +112,17 @@ class _Reader:
     def _leads_list(self, words: str, line: Line, following: Line) -> bool:
         """Whether the words, which end the line, are finished by each of the lines below."""
         is_marked = words.endswith(":") or following.depth > line.depth
-        if not is_marked or following.level or "|" in following.content or has_subject(following.content):
+        if not is_marked or following.level or "|" in following.content or words.endswith("."):
             return False
-        if words.endswith(".") or part_named(following.content) or not is_lead_in(words):
+        if not following.depth and (part_named(following.content) or has_subject(following.content)):
             return False
         if denies(words):
-            return True
+            # "Tests without contrast show:" has rows under it.
+            is_table = is_row(following.content) or is_table_heading(following.content)
+            is_plain = is_lead_in(words) and (is_about_person(words) or not is_clause(words) or not is_table)
+            return is_plain or (words.endswith(":") and "?" not in words and not is_table)
+        if not is_lead_in(words) or has_subject(following.content):
+            return False
         if is_about_person(words):
             return ": " not in following.content or following.depth > 0
         is_table = is_row(following.content) or is_table_heading(following.content)
@@ -126,7 +138,10 @@ class _Reader:
         if content.endswith(".") or len(words_in(content)) > 8 or is_clause(content) or ": " in content:
             return False
         if following.depth > line.depth:
-            return content.endswith(":") or not (is_row(content) or denies(content) or self._outline.lead_in)
+            # "No rash" governs "on the arms", and "Cardiac" under "He denies:" is nothing to deny.
+            is_continued = following.content.partition(" ")[0] in cues("text/words", "prepositions")
+            is_finding = denies(content) or (self._outline.lead_in and not word_classes(content.lower()).adjective)
+            return content.endswith(":") or is_continued or not (is_row(content) or is_finding)
         is_table = is_row(following.content) or is_table_heading(following.content)
         return content.endswith(":") and not (is_table and self._takes_rows) and not self._table.has_rows
 
@@ -167,7 +182,8 @@ class _Reader:
         in_table = self._table.is_open
         if is_row(line.content):
             # "Chest CT: a mass, with no effusion" is a note, which is split as prose is.
-            return (in_table and self._outline.part != "physical examination") or is_row(line.content, needs_value=True)
+            is_expected = self._table.has_headings or (in_table and ": " in line.content)
+            return (is_expected and self._outline.part != "physical examination") or is_measurement(line.content)
         is_between = self._table.has_headings or (in_table and following is not None and is_row(following.content))
         return is_between and not line.depth and is_stray_row(line.content)
 
@@ -188,10 +204,12 @@ class _Reader:
             # In "Abdomen: Soft. No masses.", the label goes on to the next label or whole sentence.
             if label and (has_subject(content := one.of(self._text)) or ":" in content or is_row(content.rstrip("."))):
                 label = ()
-            self._add_prose(one, (*own, *label), is_item=number == 0)
+            if self._outline.part and leaves_part(self._outline.part, one.of(self._text)):
+                self._outline.close_section()
+            self._add_prose(one, (*own, *label), line, is_item=number == 0)
             label = label or self._label_of(one)
             if is_one_off and number == 0:
-                self._outline.close_inline()
+                self._outline.close_section()
         if lead_in:
             self._outline.open(line, lead_in, "lead_in")
         if title:
@@ -205,7 +223,7 @@ class _Reader:
             return ()
         return (Span(*label.span()),)
 
-    def _add_prose(self, span: Span, own: tuple[Span, ...], *, is_item: bool) -> None:
+    def _add_prose(self, span: Span, own: tuple[Span, ...], line: Line, *, is_item: bool) -> None:
         content = span.of(self._text)
         lead = _INLINE_LEAD_IN.match(content) if ":" in content else None
         if lead and denies(lead[0]) and is_lead_in(lead[0]) and not has_subject(content[lead.end() :]):
@@ -213,7 +231,16 @@ class _Reader:
             span, is_denied = Span(span.start + lead.end() + 1, span.end), True
         else:
             is_denied = denies(self._lead_in_words)
-            lead_in = self._outline.lead_in if (is_item or is_denied) and not has_subject(content) else None
+            # In a list of denials, a word that may be a verb is a noun: "Nose bleeds".
+            is_sure = is_denied and line.depth and content.lower().partition(" ")[0] not in ("he", "she", "the")
+            lead_in = (
+                self._outline.lead_in if is_sure or ((is_item or is_denied) and not has_subject(content)) else None
+            )
+            if lead_in and is_denied and (label := _LABEL.match(content)) and not is_row(content, needs_value=True):
+                own, span = (
+                    (*own, Span(span.start, span.start + label.end())),
+                    Span(span.start + label.end() + 1, span.end),
+                )
         for finding in findings_in(self._text, span, self._outline.part, is_denied=is_denied and lead_in is not None):
             self._add(finding, (*own, lead_in) if lead_in else own, lead_in=lead_in)
 
@@ -229,5 +256,6 @@ class _Reader:
 
     def _trimmed(self, span: Span) -> Span:
         content = span.of(self._text)
-        start = span.end - len(content.lstrip(_EDGES))
+        numbering = _NUMBERING.match(content) if span.start == 0 else None
+        start = span.end - len(content[numbering.end() if numbering else 0 :].lstrip(_EDGES))
         return Span(start, max(start, span.start + len(content.rstrip(_EDGES))))

@@ -24,14 +24,17 @@ _TIME = re.compile(
 
 
 def is_column_headings(line: Line, following: Line) -> bool:
+    """Whether a table's first line names its columns. Markdown rules it off even where it doesn't."""
     if "|" not in following.content:
         return False
-    names = cells(line.content)
-    has_values = any(_CELL_VALUE.match(name) for name in names[1:])
-    # Markdown makes the first row the headings, also where the table has none.
-    if len(names) == 2 and names[0] and names[1].lower() in cues("text/tables", "results"):
-        return False
-    return not has_values or (line.is_ruled and (len(names) > 2 or not names[0]))
+    first, *others = cells(line.content)
+    if not table_title(first) or first.lower() in cues("text/tables", "row names", "row kinds"):
+        return True
+    results = cues("text/tables", "results") | {"yes", "no"}
+    has_values = any(_CELL_VALUE.match(name) or name.lower() in results for name in others)
+    if line.is_ruled:
+        return not has_values or len(others) > 1
+    return not has_values and (len(others) > 1 or not table_title("".join(others)))
 
 
 def is_table_heading(line: str, following: str | None = None) -> bool:
@@ -136,10 +139,6 @@ class TableHeadings:
         self.has_rows = False
 
     @property
-    def has_columns(self) -> bool:
-        return "columns" in self._open
-
-    @property
     def has_title(self) -> bool:
         """Whether a title is still waiting for its table."""
         return self._open.get("title") in self._unused
@@ -161,6 +160,7 @@ class TableHeadings:
     def open(self, heading: Span) -> None:
         name = heading.of(self._text).lower().rstrip(":")
         if "|" in name:
+            self._open.pop("band", None)
             self._add("columns", heading)
         elif name in cues("text/tables", "families"):
             self._add("family", heading)
@@ -171,6 +171,10 @@ class TableHeadings:
             if _names_specimen(name):
                 self._narrow_title()
             self._add("group", heading)
+
+    def open_band(self, name: Span) -> None:
+        """A row that has nothing but a name, such as "Urine", heads the rows below it."""
+        self._add("band", name)
 
     def _narrow_title(self) -> None:
         """Under "Serum studies on admission show:", a heading "Urine" ends the specimen's reach but not the time's."""

@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 
+from convert.grammar.word_classes import word_classes
 from convert.layout.lines import is_clause, words_in
 from convert.text.lexicon import any_of, cues
 from convert.text.shorthand import has_shorthand, spelled_out
@@ -63,6 +64,17 @@ def is_row(line: str, *, needs_value: bool = False) -> bool:
     is_open = label.rpartition(" ")[2].lower() in cues("text/words", "prepositions", "coordinators")
     is_note = label.lower() in ("a", "an", "the") or _AGE.search(line) or (has_shorthand(line) and _is_history(line))
     return not (is_open or is_note or is_clause(line) or line.endswith("."))
+
+
+def is_measurement(line: str) -> bool:
+    """Whether it is a row even outside a table, unlike "Type 2 diabetes" and "Lost 5 kg"."""
+    parts = label_and_value(line) if is_row(line, needs_value=True) else None
+    words = words_in(parts[0]) if parts else []
+    if ": " in line or not words:
+        return bool(words)
+    last = word_classes(words[-1])
+    is_told = not last.forms.isdisjoint({"past", "participle"}) and not last.noun
+    return not (is_told or "numbered" in last.groups or re.match(r"\d+(?:\.\d+)? ", line))
 
 
 def _is_history(line: str) -> bool:

@@ -17,7 +17,7 @@ _NARROWEST, _WIDEST = 24, 200
 # The full stop of "E. coli" ends nothing.
 _STOP = re.compile(r"""(?!(?<=\b[A-Z])\. [a-z]|(?<=spp)\.)[.?!]["”’')\]]*(?: |$)""")
 _ENDS_IN_STOP = re.compile(r"""[.?!]["”’')\]]*$""")
-_OPTION = re.compile(r"\(?[A-Ja-j][.):] \S|\(?[IVX]{1,4}[.)] [A-Z]|\*\(?[A-J][.)]")
+_OPTION = re.compile(r"\(?[A-Ja-j][.):] \S|\(?[IVX]{1,4}[.)] [A-Z]|\(?[ivx]{2,4}[.)] \S|\*\(?[A-J][.)]")
 _LABEL = re.compile(r"[A-Z][\w/&+()-]*(?: [\w/&+()-]+){0,3}:(?: |$)")
 _LOWER_CASE = re.compile(r"\(?[a-z](?![A-Z])")
 _BROKEN_WORD = re.compile(r"(?:^|(?<=\s))(\S*[^\s-])-$")
@@ -53,10 +53,10 @@ class _Page:
         is_alone = start == number - 1
         if not before or not line or HEADING_MARK.match(first) or "|" in first or is_rule(before) or is_rule(line):
             return False
-        if self._starts_block(number) or (is_alone and part_named(before)):
+        if self._starts_block(number) or PICTURE in (before, line) or (is_alone and part_named(before)):
             return False
         is_exception = line.upper().rstrip(":.?") == "EXCEPT"
-        if line == PICTURE or is_exception or (is_alone and _is_label_and_value(before, line)):
+        if is_exception or (is_alone and _is_label_and_value(before, line)):
             return True
         is_full = self._is_full(number - 1)
         if _ENDS_IN_STOP.search(before):

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from convert.case import Option, Span
-from convert.layout.lines import BULLET, NUMBER, has_subject
+from convert.layout.lead_ins import denies
+from convert.layout.lines import BULLET, NUMBER, has_subject, is_clause
 from convert.layout.prose import prose_sentences
 from convert.layout.tables import is_row
-from convert.questions.asks import is_ask
+from convert.questions.asks import first_word, is_ask
+from convert.text.lexicon import cues
 
 _ANSWER = re.compile(
     r"(?:^|(?<=\n)|(?<=[\w.?:)*] )(?=[(\[]?[A-Z]))[#\- ]*[(\[]?"
-    r"(?i:(?:the )?(?:correct |right |best |final )?(?:answer|ans)\b\.?(?: key)?(?: ?[:=]| ?[-–—] |\n|(?P<told> is):? )"
+    r"(?i:(?:the )?(?:correct |right |best |final )?(?:answer|ans\.?)(?: key)?"
+    r"(?: ?[:=]| ?[-–—] |\n|(?P<told> is):? | (?=\(?[A-J]\)?\.?(?:\n|$))|(?<=\.) )"
     r"|correct (?:option|choice) ?(?::|is )|(?:key|correct): ?(?=\(?[A-J]\b)) *"
 )
 _EXPLANATION = re.compile(r"(?:^|(?<=\s))[#\- ]*(?:Explanation|EXPLANATION|Rationale|RATIONALE|Reasoning)(?: ?:|\n)\s*")
@@ -46,16 +49,50 @@ def cut_answer(text: str) -> TypedAnswer:
     mark = marks[0]
     rest = text[mark.end() :]
     first_line, _, more = rest.strip().partition("\n")
-    is_asked_later = rest.rstrip().endswith("?") and not _EXPLANATION.search(rest)
-    if is_asked_later or (
-        mark["told"] and not ((first_line and "?" in text[: mark.start()]) or _LETTER.match(first_line))
-    ):
+    if not _is_answer_mark(mark, first_line, more):
         return TypedAnswer(text)
     answer, *explained = _EXPLANATION.split(first_line, maxsplit=1)
     explanation = "\n".join(filter(None, [*explained, _EXPLANATION.sub("", more, count=1).strip()]))
     answer = answer.strip().rstrip(".")
     is_bracketed = mark[0].lstrip("#- ")[:1] in "(["
     return TypedAnswer(text[: mark.start()].rstrip(), answer.rstrip(")]") if is_bracketed else answer, explanation)
+
+
+def _is_answer_mark(mark: re.Match[str], answer: str, more: str) -> bool:
+    """As against a patient's reply, "the answer is not known", and a note's "ANS:" for the autonomic system."""
+    is_explained = _EXPLANATION.search(f"{answer}\n{more}") is not None
+    if (more or answer).endswith("?") and not is_explained:
+        return False
+    if _LETTER.match(answer) or is_explained:
+        return True
+    asked = re.search(r"[^.\n]*\?", mark.string[max(0, mark.start() - 1000) : mark.start()])
+    if mark["told"] or more or "ANS" in mark[0].replace("ANSWER", ""):
+        return bool(answer and asked) and not (asked and re.search(r"(?i)\b(?:do|did|are|have) you\b", asked[0]))
+    return True
+
+
+def cut_reply(stem: str) -> TypedAnswer:
+    """A flash card has its answer straight after the question: "What is the diagnosis? Gout"."""
+    before, mark, reply = stem[-300:].rpartition("?")
+    reply = reply.strip()
+    is_name = (
+        re.fullmatch(r"[^\W\d][^\n:|()\[\]=.,]{1,80}\.?", reply)
+        and len(reply.split()) <= 6
+        and not re.search(r" \d", reply)
+    )
+    if (
+        not mark
+        or not is_name
+        or is_clause(reply)
+        or denies(reply)
+        or first_word(reply) in cues("questions/asks", "instructions", "orders")
+    ):
+        return TypedAnswer(stem)
+    asked = stem[: stem.rfind("?") + 1]
+    is_asked = (
+        re.search(r"(?i)\b(?:what|which|diagnosis|dx)\b[^.?]*$", before) and _ends_in_ask(asked) and not is_row(reply)
+    )
+    return TypedAnswer(asked, reply.rstrip(".")) if is_asked else TypedAnswer(stem)
 
 
 def cut_explanation(stem: str) -> TypedAnswer:

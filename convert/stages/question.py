@@ -5,7 +5,15 @@ from dataclasses import replace
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Case, Option, Rejected
 from convert.layout.sentences import find_sentences
 from convert.questions.finding import find_question, question_type
-from convert.questions.typed import TypedAnswer, cut_answer, cut_explanation, cut_options, option_named, unmarked
+from convert.questions.typed import (
+    TypedAnswer,
+    cut_answer,
+    cut_explanation,
+    cut_options,
+    cut_reply,
+    option_named,
+    unmarked,
+)
 from convert.questions.verdict import stated_diagnosis
 
 
@@ -16,6 +24,9 @@ def take_typed_answer(case: Case) -> Case | Rejected:
     typed = cut_answer(case.vignette)
     typed = cut_explanation(case.vignette) if typed.before == case.vignette else typed
     vignette, options = (typed.before, case.options) if case.options else cut_options(typed.before)
+    if not options and vignette == case.vignette and (card := cut_reply(vignette)).answer:
+        is_same = not case.answer or card.answer.lower() == case.answer.lower().rstrip(".")
+        typed, vignette = (card, card.before) if is_same else (typed, vignette)
     if options and (last := cut_answer(options[-1].text)).before != options[-1].text:
         typed, options = last, (*options[:-1], Option(options[-1].key, last.before))
     options, marked = unmarked(options)

@@ -90,6 +90,13 @@ def test_a_denial_reaches_the_last_item(lead_in, fact):
         ("- Denies:\n  - wheeze\n- Sore throat", ["Denies wheeze.", "Sore throat."]),
         ("Denies:\n- wheeze\nReports:\n- sore throat", ["Denies wheeze.", "Reports sore throat."]),
         ("She denies: • wheeze • stridor. She smokes.", ["She denies wheeze.", "She denies stridor.", "She smokes."]),
+        ("She denies:\nSkin:\n- itch\nChest:\n- wheeze", ["Skin: She denies itch.", "Chest: She denies wheeze."]),
+        ("She denies:\n- Chest: wheeze, stridor", ["Chest: She denies wheeze.", "Chest: She denies stridor."]),
+        ("She denies:\n- Allergies\n- Nose bleeds", ["She denies allergies.", "She denies nose bleeds."]),
+        ("She denies:\ni. wheeze\nii. stridor", ["She denies wheeze.", "She denies stridor."]),
+        ("Tests that were negative:\n- ANA", ["Tests that were negative: ANA."]),
+        ("- Type 1 diabetes\n- Lost 3 kg", ["Type 1 diabetes.", "Lost 3 kg."]),
+        ("Exam:\nANS: intact\nSkin: dry", ["ANS: intact.", "Skin: dry."]),
         ("+ sore throat\n- wheeze", ["Sore throat.", "No wheeze."]),
         ("HPI:\n-itchy at night\n-3 episodes of syncope", ["Itchy at night.", "3 episodes of syncope."]),
         ("Chest CT:\n- Small effusion\n- No mass", ["Chest CT: Small effusion.", "Chest CT: No mass."]),
@@ -125,6 +132,9 @@ def test_a_list_item_takes_what_governs_it(text, facts):
             "Tests show: Urea 61 mg/dL pH 7.31 Lactate 4 mmol/L",
             ["Urea is 61 mg/dL.", "pH is 7.31.", "Lactate is 4 mmol/L."],
         ),
+        ("| Symptom | Present |\n|---|---|\n| Itch | No |\n| Pain | Yes |", ["Itch: No.", "Pain: Yes."]),
+        ("Skin | dry\nChest | clear", ["Skin: dry.", "Chest: clear."]),
+        ("| Test | Result |\n|---|---|\n| Urine | |\n| Protein | 2+ |", ["Urine protein is 2+."]),
         ("Base excess -6\nLactate 4 mmol/L", ["Base excess is -6.", "Lactate is 4 mmol/L."]),
         (
             "| Test | Result | Unit | Reference range |\n|---|---|---|---|\n| Urea | 61 | mg/dL | 7-20 |",
@@ -154,6 +164,15 @@ def test_a_heading_needs_no_colon_and_is_no_fact():
 def test_a_heading_ends_with_its_list():
     found = asked("Family history:\n- Psoriasis\nShe has a cough.")
     assert [(fact.section == "family_history", fact.subject) for fact in found] == [(True, "other"), (False, "patient")]
+
+
+def test_a_heading_of_the_history_ends_where_the_examination_starts():
+    found = asked("Social history: She smokes. Her pulse is 96/min.")
+    assert [fact.section for fact in found] == ["social_history", "vital_signs"]
+
+
+def test_a_cases_number_is_no_fact():
+    assert labelled(f"Case 12: {PROSE}") == labelled(f"Q3. {PROSE}") == labelled(f"Case 3\n{PROSE}") == labelled(PROSE)
 
 
 def test_a_comma_may_stand_for_a_notes_line_break():

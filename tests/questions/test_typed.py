@@ -22,10 +22,13 @@ TYPED = {
     "bare letters": f"{ASK}\nA Eczema\nB Scabies\nC Lichen planus\nAnswer: B",
     "told": f"{ASK}\nA. Eczema\nB. Scabies\nC. Lichen planus\nThe correct answer is B. Scabies",
     "explained": f"{ASK}\nA. Eczema\nB. Scabies\nC. Lichen planus\n\n**Answer:** B\n\nExplanation: Scabies itches.",
+    "short": f"{ASK}\n(a) Eczema\n(b) Scabies\n(c) Lichen planus\nAns. (b)",
     "html": f"<p>{ASK}</p><ol type='A'><li>Eczema</li><li>Scabies</li><li>Lichen planus</li></ol><p>Ans: B</p>",
 }
 OPEN = {
     "open line": f"{ASK} Answer: Scabies",
+    "flash card": f"{ASK}\nScabies",
+    "dash": "She itches. Final diagnosis - Scabies",
     "diagnosis": "Diagnosis: Scabies",
     "assessment": "IMPRESSION\nScabies.\nPLAN\nPermethrin cream.",
 }
