@@ -15,7 +15,7 @@ from convert.text.lexicon import any_of, cues
 
 _TIES = re.compile(
     rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!to\b)"
-    r"|, however,|(?<!but) (?:also|additionally)\b(?! known| called)",
+    r"|, however,|(?<!but) (?:also|additionally)\b(?! known| called)|,? as well(?=\.$)",
     re.IGNORECASE,
 )
 _LONGEST_JOINED = 300
@@ -55,7 +55,9 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
 def _untied(reading: Reading) -> Reading:
     """Without "also" and "however"."""
     text = reading.fact.text
-    untied = text if '"' in text or "“" in text else _TIES.sub("", text)
+    # What somebody is quoted as saying stays as it was said.
+    told, *quoted = re.split('(?=["“])', text, maxsplit=1)
+    untied = "".join([_TIES.sub("", told), *quoted])
     return reading if untied == text or not untied.strip(". ") else reading.reworded(0, len(text), untied)
 
 

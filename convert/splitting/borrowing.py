@@ -3,7 +3,7 @@
 from convert.grammar.clauses import Clause, is_plural, trimmed
 from convert.grammar.noun_phrases import RELATIVES, core, head, is_known_finding, is_person, may_name_place
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
-from convert.splitting.context import lead_for, leans_back, needs_earlier_object
+from convert.splitting.context import is_empty_object, lead_for, leans_back, needs_earlier_object
 from convert.text.lexicon import cue_pattern, cues
 
 _OWNERS = {"he": "his", "she": "her"}
@@ -19,7 +19,9 @@ def standing_alone(first: Clause, second: Clause) -> Tokens | None:
         return None
     if needs_earlier_object(second.subject, second.verb + second.rest):
         return None
-    names_object = second.main_verb.cued("speech") and says(second.rest[:1], "it", "them")
+    names_object = (
+        second.main_verb.cued("speech") and says(second.rest[:1], "it", "them") and not is_empty_object(second.rest)
+    )
     rest = first.subject + second.rest[1:] if names_object and is_known_finding(first.subject) else second.rest
     own = second.lead + subject + second.verb + rest
     if leans_back(own[: index_of(own, ";")]):

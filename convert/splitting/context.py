@@ -30,6 +30,8 @@ def _stands_alone(piece: Tokens, index: int) -> bool:
         case "one" | "both" | "each" | "either":
             has_noun = has(following, "noun", "adjective", "number", "determiner", "conjunction")
             return has_noun or says(following, "of", "to")
+        case "it":
+            return is_empty_object(piece[index:])
         case "that" | "which":
             return index > 0 and bool(following) and not has(following, ",")
         case "this" | "these":
@@ -41,6 +43,12 @@ def _stands_alone(piece: Tokens, index: int) -> bool:
         case "result" | "results" if has(piece[index - 1 : index], "noun"):
             return True
     return token.tag in ("noun", "base") and says(following, "of", "in", "with", "to")
+
+
+def is_empty_object(words: Tokens) -> bool:
+    """Whether the first word stands for nothing, as in "it hard to walk" after "finds"."""
+    judged = without_adverbs(words[1:])
+    return has(judged[:1], "adjective") and has(judged[1:2], "to")
 
 
 def without_filler(tokens: Tokens) -> Tokens:

@@ -68,6 +68,8 @@ class Referents:
         is_owner = pronoun.tag == "determiner"
         if name is None or says(piece, name, f"{name}'s") or (is_owner and not has(after[:1], "noun", "adjective")):
             return piece
+        if is_owner and self._age < _ADULT_AGE and says(after[:1], "son", "daughter"):
+            return piece
         named = pronoun.reworded(f"{name}'s", "determiner") if is_owner else pronoun.reworded(name, "noun")
         return [*piece[:index], supplied("the", "determiner"), named, *after]
 

@@ -108,6 +108,11 @@ def test_a_word_that_points_back_is_replaced_by_what_it_means(story, text):
     assert last(story).text == text
 
 
+def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
+    facts = told('She has a fever as well. She also says "I am also dizzy".')
+    assert facts[-2:] == ["She has a fever.", 'She says "I am also dizzy".']
+
+
 def test_sentences_stay_together_where_the_referent_is_unsure():
     assert told("She has a rash and a cough. It is getting worse.")[-1] == (
         "She has a rash and a cough. It is getting worse."
