@@ -50,9 +50,13 @@ def time_page(path: Path) -> None:
         for _ in range(ROUNDS):
             page = browser.new_page()
             page.add_init_script(WATCH)
+            meter = page.context.new_cdp_session(page)
+            meter.send("Performance.enable", {"timeDomain": "threadTicks"})
             page.goto(path.as_uri())
             page.wait_for_selector("body.loaded", timeout=120_000)
             times = {"first case shown": page.evaluate("first"), "all cases loaded": page.evaluate("all")}
+            metrics = {one["name"]: one["value"] for one in meter.send("Performance.getMetrics")["metrics"]}
+            times["CPU of the page's thread until then"] = metrics["TaskDuration"] * 1000
             rounds.append(times | {action: page.evaluate(TIMED, action) for action in ("accept", "chest pain")})
             page.close()
     for name in rounds[0]:

@@ -132,12 +132,14 @@ function verdictButtons(one) {
     const holdsTyping = isCorrected(one.work) || one.work.reason;
     if (!holdsTyping || confirm("Take back all your changes to this case?")) (setWork(one, {}), redraw("accept"));
   };
+  // The second click of a double click would land on the next case.
+  const once = (action) => (event) => event.detail < 2 && action();
   return element(
     "div",
     "verdict",
     Object.keys(one.work).length > 0 && button("Reset", "reset", undo),
-    button(drop ? "Keep" : "Drop", "drop", dropIt, "danger"),
-    button(reviewed && !drop ? "Next" : "Accept", "accept", accept, "primary"),
+    button(drop ? "Keep" : "Drop", "drop", once(dropIt), "danger"),
+    button(reviewed && !drop ? "Next" : "Accept", "accept", once(accept), "primary"),
   );
 }
 

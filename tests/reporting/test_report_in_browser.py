@@ -300,3 +300,9 @@ def test_a_models_work_is_shown_and_reviewed_without_the_model(visit, tmp_path):
     write(page, "He is avoiding cheese.")
     (case,) = read_cases(applied(page, folder))
     assert (case.facts[-1].text, case.flags, case.quality.judge) == ("He is avoiding cheese.", (), "unchecked")
+
+
+def test_a_double_click_passes_one_verdict(visit, tmp_path):
+    page = visit(written(tmp_path, numbered(3)))
+    page.dblclick("[data-name=accept]")
+    assert page.text_content("#progress").startswith("1 of 3")
