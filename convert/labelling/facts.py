@@ -5,15 +5,15 @@ from dataclasses import replace
 from convert.case import TEST_SECTIONS, Case, Fact
 from convert.labelling.assertions import assertion_of
 from convert.labelling.persons import subject_of
-from convert.labelling.sections import Course, Place
-from convert.layout.headings import part_of
+from convert.labelling.places import Place, places_of
+from convert.labelling.sections import Course
 from convert.text.demographics import is_about_patient, is_child
 
 
 def label_facts(case: Case) -> Case:
     """A fact that already has a section, from its reader or a model, keeps its labels."""
     has_patient = is_about_patient(case)
-    places = _places(case)
+    places = places_of(case)
     course = Course()
     facts: list[Fact] = []
     for fact in case.facts:
@@ -28,17 +28,3 @@ def label_facts(case: Case) -> Case:
             course.note(fact.section)
         facts.append(fact)
     return replace(case, facts=tuple(facts))
-
-
-def _places(case: Case) -> dict[int, Place]:
-    """By the fact's id."""
-    places = {}
-    for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
-        part = part_of(case.vignette, sentence) or ""
-        headings = [part if span == sentence.section_heading else span.of(case.vignette) for span in sentence.headings]
-        label, colon, _ = sentence.span.of(case.vignette).partition(":")
-        for at, fact in enumerate(facts):
-            if fact.spans:
-                is_last = at == len(facts) - 1
-                places[fact.id] = Place(headings, label if colon else "", sentence.is_row, number == 0, is_last, at > 0)
-    return places

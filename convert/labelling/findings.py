@@ -3,11 +3,15 @@
 import re
 
 from convert.case import ENDING_SECTIONS, TEST_SECTIONS, Section
+from convert.labelling.places import Place
 from convert.labelling.statements import CuedText
 
 _DONE_NOW = re.compile(r"\b(?:is|are) (?:\w+ly |then )?(?:\w+ed|begun|given|made|taken|told|put)\b|\bundergoes\b")
 _STANDING = re.compile(r"\b(?:currently|being|well|poorly)\b|\b(?:controlled|managed) (?:with|by|on)\b")
 _SHOWN = re.compile(r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))")
+_POSITIVE_OR_NEGATIVE = re.compile(r"\b(?:is|are|was|were) (?:\w+ )?(?:negative|positive)\b")
+_MANEUVER = re.compile(r"\btest(?:ing)?\b")
+_SAME_TEST = re.compile(r"(?:the )?(?:results?|study)\b")
 # In "Examination of the urine shows casts", the examination is the laboratory's.
 _NAME_LENGTH = 3
 
@@ -54,3 +58,21 @@ def is_done_now(statement: CuedText) -> bool:
     is_standing = statement.at("conditions") < statement.at("treatment", "diagnosis") and statement.is_of_patient
     is_act = bool(_DONE_NOW.search(statement.text)) or statement.is_of_clinician
     return is_act and not is_standing and not (_STANDING.search(statement.text) and "is managed" not in statement.text)
+
+
+def unnamed_finding(statement: CuedText, place: Place, previous: Section | None, *, at_bedside: bool) -> Section | None:
+    """A finding whose source is named after the verb, or not at all. `at_bedside` says that no test has come yet."""
+    report = previous if previous in TEST_SECTIONS else None
+    if statement.at(*TEST_SECTIONS) < statement.at("physical_exam"):
+        return first_test(statement)
+    if statement.has("physical_exam", "looks"):
+        # "The mass is not tender" is an examination, but "The mass appears cystic" goes on describing a scan.
+        describes = not statement.is_of_patient and (place.goes_on or not statement.has("physical_exam"))
+        return report if report and describes else "physical_exam"
+    if not at_bedside and _POSITIVE_OR_NEGATIVE.search(statement.text):
+        return "other_tests" if report == "other_tests" else "laboratory"
+    if not statement.is_about("unnamed test") or (at_bedside and not statement.has("showing")):
+        return None
+    if at_bedside and statement.at("unnamed test") > 0 and _MANEUVER.search(statement.text):
+        return "physical_exam"
+    return report if report and (place.goes_on or _SAME_TEST.match(statement.text)) else "laboratory"

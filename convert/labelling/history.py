@@ -3,6 +3,8 @@
 import re
 
 from convert.case import Section
+from convert.labelling.persons import is_about_relative
+from convert.labelling.places import Place
 from convert.labelling.statements import CuedText
 
 BACKGROUND: tuple[Section, ...] = ("past_history", "medications", "allergies", "social_history", "family_history")
@@ -11,6 +13,8 @@ _NEAR_START = 9
 _ON_DRUG = re.compile(r"\b(?:is|was|been|currently|not|maintained|started|continued) on\b|\b(?:uses|using|receives)\b")
 _STARTED_ON = re.compile(r"\b(?:was|been) (?:\w+ly )?(?:started on|prescribed|switched to)\b")
 _IS_SOMEBODY = re.compile(r"(?:s?he|the patient) is an? (?!bit|little|candidate)")
+_SPOUSE = re.compile(r"(?:his|her) (?:wife|husband|girlfriend|boyfriend|spouse)")
+_OF_PATIENT = re.compile(r" (?:him|her|patient|child)\b")
 _ALLERGIC_ILLNESS = re.compile("seasonal|environmental|allergic rhinitis")
 _YEARS_OF = re.compile(r"year[ -]history")
 _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
@@ -57,6 +61,24 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
     return (
         previous if previous in BACKGROUND and (goes_on or is_sequel) and not statement.is_acute else "present_illness"
     )
+
+
+def others_section(statement: CuedText, place: Place) -> Section | None:
+    """A relative's health is family history, a mother's pregnancy the child's own, and how others live is social."""
+    if "family history" in statement.text and is_about_relative(statement.text):
+        return "family_history"
+    if place.subject == "patient":
+        return None
+    is_health = statement.has("of illness") and statement.has("conditions", "symptom", "operation", "sick", "alive")
+    if not is_about_relative(statement.text) or _SPOUSE.match(statement.text):
+        return "social_history" if is_health or statement.has("social_history", "everyday life") else None
+    if statement.has("birth"):
+        return "past_history"
+    if statement.at("social_history", "everyday life") < statement.at("conditions", "symptom", "alive", "sick"):
+        return "social_history"
+    is_own = statement.has("of illness") and statement.at("of illness") <= statement.at("verb")
+    is_own &= not _OF_PATIENT.search(statement.text)
+    return "family_history" if is_health or is_own or statement.has("history", "drugs", "medications") else None
 
 
 def _tells_drugs(statement: CuedText) -> bool:

@@ -56,7 +56,9 @@ class EarlySentence:
 
     @property
     def _is_patients_story(self) -> bool:
-        return self.is_in(*HISTORY) and not cued(self.tokens[:2], "clinicians") and not says(self.tokens[:1], "you")
+        is_denial = says(self.tokens[:4], "denies", "denied") and not says(self.tokens, "but", "except")
+        is_clinicians = cued(self.tokens[:3], "clinicians") or says(self.tokens[:1], "you")
+        return self.is_in(*HISTORY) and not (is_denial or is_clinicians)
 
     @property
     def tells_symptom(self) -> bool:

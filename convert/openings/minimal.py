@@ -20,7 +20,6 @@ from convert.openings.complaints import (
     from_statement,
     gives_age,
     in_one_tense,
-    is_routine,
     is_symptom,
     is_vague,
     plain_words,
@@ -166,11 +165,7 @@ class _Story:
             is_occasion = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
             following = self.lines[at + 1 : at + 1 + _NEXT_SENTENCES] if is_occasion else []
             told = [line for line in following if line.tells_symptom]
-            told += (
-                []
-                if is_routine(predicate) or says(predicate[1:2], "for", "to")
-                else [line for line in following if line.tells_sign]
-            )
+            told += [line for line in following if line.tells_sign and says(predicate, *_BIRTH)]
             yield from ([opening, line.quoted] for line in told if line.quoted)
             yield [opening]
 

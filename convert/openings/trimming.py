@@ -7,12 +7,12 @@ from functools import cache
 
 from convert.grammar.clauses import is_negated, parse_clause, without_adverbs
 from convert.grammar.noun_phrases import core, head, is_person, kind_of, shared_tail
-from convert.grammar.tokens import Token, Tokens, cued, has, last_index_of, says
+from convert.grammar.tokens import Tag, Token, Tokens, cued, has, last_index_of, says
 from convert.openings.trouble import is_trouble
 from convert.text.lexicon import cue_pattern, cues
 
 _LONGEST_PADDING = 5
-_SENTENCE_PARTS = ("finite", "gerund", "participle")
+_SENTENCE_PARTS: tuple[Tag, ...] = ("finite", "gerund", "participle")
 
 
 def without_padding(phrase: Tokens) -> Tokens:

@@ -8,7 +8,8 @@ CUES = "openings/openings"
 
 
 def is_trouble(token: Token) -> bool:
-    return names_trouble(token.word)
+    # A quotation has no word of its own, and gives a complaint as the patient puts it.
+    return not token.word or names_trouble(token.word)
 
 
 def tells_trouble(tokens: Tokens) -> bool:
@@ -22,5 +23,5 @@ def tells_trouble(tokens: Tokens) -> bool:
     if says(rest, "but", "except", "until"):
         turn = next(at for at, token in enumerate(rest) if token.word in ("but", "except", "until"))
         return tells_trouble(rest[turn + 1 :])
-    is_failing = says(rest[:1], "not") and says(tokens[denial - 1 : denial], "has", "will", "can", "is")
+    is_failing = says(rest[:1], "not") and says(tokens[denial - 1 : denial], "has", "will", "can")
     return is_failing and not any(map(is_trouble, rest)) and not says(rest, "any", "had", "taking", "sexually")

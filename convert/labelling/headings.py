@@ -1,0 +1,52 @@
+"""The section of a statement under a heading or in a table."""
+
+from functools import cache
+from typing import cast
+
+from convert.case import TEST_SECTIONS, Section
+from convert.labelling.findings import first_test, is_vital_sign, reporting_test
+from convert.labelling.history import others_section, stated_history
+from convert.labelling.places import Place
+from convert.labelling.statements import CuedText
+from convert.text.lexicon import cue_groups
+
+
+def headed_section(statement: CuedText, place: Place, previous: Section | None) -> Section | None:
+    """A heading decides. Under a broad one, such as "Examination", a statement may name a narrower part."""
+    labels = [heading.lower().strip("#*: ") for heading in reversed(place.headings)]
+    own = [place.label.lower(), statement.text.partition(":")[0]]
+    headed = next(filter(None, map(_heading_sections().get, own + labels)), None)
+    test = reporting_test(statement, place.test)
+    if headed == "physical_exam":
+        return "vital_signs" if is_vital_sign(statement) else test or headed
+    if headed == "past_history":
+        return others_section(statement, place) or stated_history(statement) or headed
+    if headed == "present_illness":
+        return test or headed
+    if headed == "vital_signs":
+        return "physical_exam" if statement.has("physical_exam") and not statement.has("vital_signs") else headed
+    if headed == "other_tests":
+        before = previous if previous in TEST_SECTIONS else None
+        return test or first_test(statement) or before or headed
+    if headed in TEST_SECTIONS:
+        return test or headed
+    return headed
+
+
+def row_section(statement: CuedText, place: Place, previous: Section | None) -> Section:
+    # The row's own words come before those of the table's title.
+    own = CuedText.read(statement.text.rpartition(": ")[2])
+    if is_vital_sign(own) or (is_vital_sign(statement) and not own.has(*TEST_SECTIONS)):
+        return "vital_signs"
+    titled = reporting_test(statement, place.test) or first_test(statement)
+    if section := (titled if titled == "other_tests" and place.test else first_test(own)) or titled:
+        return section
+    if statement.has("physical_exam"):
+        return "physical_exam"
+    return previous if previous in TEST_SECTIONS else stated_history(statement) or "laboratory"
+
+
+@cache
+def _heading_sections() -> dict[str, Section]:
+    groups = cue_groups("labelling/headings").items()
+    return {heading: cast(Section, section) for section, headings in groups for heading in headings}

@@ -1,0 +1,40 @@
+"""The sections of the statements that introduce the patient."""
+
+import re
+
+from convert.case import Section
+from convert.labelling.findings import care_in, is_done_now, is_vital_sign, reporting_test
+from convert.labelling.history import history_section, stated_history
+from convert.labelling.places import Place
+from convert.labelling.statements import CuedText
+
+_WHO = re.compile(
+    r"(?:the patient|s?he) (?:is|was) an? (?:[\w./()-]+,? ){0,7}"
+    r"(?:[\w-]*old|man|woman|boy|girl|male|female|infant|newborn|child|gentleman|lady)\b(?: \w+)?\.$"
+)
+_AGE_FACT = re.compile(r"\b(?:is|was|of|report|present|describe) an? [\w. -]{1,25}old(?: [\w-]+){0,4}\.$")
+_BORN = re.compile(r"\b(?:is|was) (?:born|delivered)\b")
+_ORIGIN = re.compile(r"\b(?:is|was) (?:of|from) .*\b(?:descent|origin|ancestry|ethnicity|heritage)\b")
+
+
+def tells_who(statement: CuedText, *, is_first_fact: bool) -> bool:
+    is_age = is_first_fact and bool(_AGE_FACT.search(statement.text))
+    is_more = statement.has("past_history", "conditions", "social_history", "everyday life")
+    is_who = is_age or _ORIGIN.search(statement.text) or (_WHO.match(statement.text) and not is_more)
+    return bool(is_who)
+
+
+def introduction_section(statement: CuedText, place: Place, *, has_arrived: bool) -> Section:
+    """The first sentence gives the patient's background, and then why the patient is seen."""
+    test = reporting_test(statement, None) if statement.has("showing") else None
+    if statement.at("visit") < statement.at("long ago", "own history") and not test:
+        return "chief_complaint"
+    if section := test or stated_history(statement):
+        return section
+    if is_vital_sign(statement):
+        return "vital_signs"
+    if has_arrived or (place.is_last and not _BORN.search(statement.text[:30])):
+        return (care_in(statement) if is_done_now(statement) and has_arrived else None) or "chief_complaint"
+    section = history_section(statement, None, goes_on=False)
+    is_complaint = statement.has("symptom") or not statement.has("treatment", "past tense")
+    return section if section != "present_illness" else "chief_complaint" if is_complaint else "past_history"
