@@ -14,7 +14,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +22,10 @@ from aie_transcripts import read_dialogues
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from convert import ConvertError, Fact, Patient, PatientReply, split_facts
-from convert.case import TEST_SECTIONS, Section
+from convert.case import TEST_SECTIONS, Case
 from convert.consultation.scoring.estimates import proportion
 from convert.dataset.folder import read_cases
-from convert.labelling.assertions import assertion_of
-from convert.labelling.persons import subject_of
-from convert.labelling.sections import section_of
+from convert.labelling.facts import label_facts
 
 
 @dataclass(frozen=True)
@@ -77,13 +75,12 @@ def own_questions(path: Path, folders: Sequence[Path]) -> Iterator[Interview]:
 
 
 def labelled(texts: Sequence[str], *, are_tests: bool = False) -> list[Fact]:
-    facts: list[Fact] = []
-    for text in texts:
-        section: Section = section_of(text, facts[-1].section if facts else None)
-        if are_tests and section not in TEST_SECTIONS:
-            section = "other_tests"
-        facts.append(Fact(len(facts), text, (), section, assertion_of(text), subject_of(text)))
-    return facts
+    given = tuple(Fact(number, text, ()) for number, text in enumerate(texts))
+    case = Case(id="", source="", source_id="", vignette=" ".join(texts), facts=given, facts_given=True)
+    return [
+        replace(fact, section="other_tests") if are_tests and fact.section not in TEST_SECTIONS else fact
+        for fact in label_facts(case).facts
+    ]
 
 
 def orders(path: Path) -> Iterator[Interview]:

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from convert.case import Fact
+from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.intent import Intent, intent_of
 from convert.consultation.patient.replies import (
     ACCEPTED_ADVICE,
@@ -22,7 +23,7 @@ from convert.consultation.patient.replies import (
     Unrecorded,
 )
 from convert.consultation.patient.selection import Chart
-from convert.consultation.patient.topics import Term
+from convert.consultation.patient.topics import Term, Topic
 from convert.errors import ConvertError, require_choice
 
 MAX_TURN_CHARACTERS = 10_000
@@ -91,14 +92,7 @@ class Patient:
         if intent.act == "inquiry" and not any(answers):
             answers = [record.nearest(topic) for topic in intent.topics]
         for topic, facts in zip(intent.topics, answers, strict=True):
-            subject = topic.given or topic.terms - topic.terms_of("aspects")
-            is_had = any(fact.assertion != "absent" for fact in facts)
-            if (
-                subject
-                and is_had
-                and not (topic.names_test or topic.of_family or (topic.refers_back and not topic.given))
-            ):
-                self._subject = subject
+            self._subject = _subject_after(topic, facts, self._subject)
         return answers
 
     def _reply(self, question: str, state: State, fact_ids: Iterable[int] = ()) -> PatientReply:
@@ -118,6 +112,17 @@ class Patient:
         if state == "ineffective_advice":
             return ACCEPTED_ADVICE
         return UNRECORDED_SYMPTOM["unknown" if _OPEN_QUESTION.search(question) else self._unrecorded]
+
+
+def _subject_after(topic: Topic, answer: list[Fact], earlier: frozenset[Term]) -> frozenset[Term]:
+    """A complaint stays the subject until another comes up. A habit or a medicine does for one question more."""
+    named = topic.given or topic.terms - topic.terms_of("aspects")
+    if not named or (topic.refers_back and not topic.given):
+        return earlier
+    is_had = any(fact.assertion != "absent" for fact in answer)
+    if is_had and not (topic.names_test or topic.of_family):
+        return frozenset() if "complaint" in topic.concepts else named
+    return earlier if any(term & vocabulary().complaints for term in earlier) else frozenset()
 
 
 def _facts_of(row: Mapping[str, Any], column: str) -> tuple[Fact, ...]:

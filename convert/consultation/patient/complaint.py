@@ -12,44 +12,54 @@ _AT_A_TIME = 3
 _CHOICES = frozenset({"character", "severity", "speed of onset"})
 # These can be asked of a habit or a medicine too.
 _OF_ANYTHING = frozenset({"onset", "pattern", "description", "severity", "course", "circumstance", "episode length"})
+# With these, anything else that is named is what is asked: "Is it worse after meals?".
+OF_CAUSE = frozenset({"trigger", "relief"})
 
 
 def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
     """`subject` is what the aspect is of. Without one, it is the present illness."""
     words = vocabulary()
     history = [entry for entry in entries if entry.is_history and entry.fact.section != "family_history"]
+    illness = [entry for entry in history if entry.is_of_illness and not _is_arrival(entry)]
     aspects = words.of_kind("aspects", topic.concepts)
     aspects |= words.next_broader(aspects) & _CHOICES
-    about = [entry for entry in history if subject and entry.has(subject)]
-    if subject and not about:
-        about = _without_site(history, subject)
-    if subject and not about:
-        return []
-    is_of_illness = not subject or any(entry.is_of_illness and entry.fact.assertion != "absent" for entry in about)
-    if not is_of_illness or (subject and subject == of_kinds(subject, "history") and not aspects & _CHOICES):
+    if not subject:
+        came_with = frozenset().union(*(_complaints(entry) for entry in illness if entry.fact.visibility == "opening"))
+        about = [entry for entry in illness if not came_with or came_with & entry.implied]
+        # Whatever eased an earlier illness is no answer, but a duration is hardly ever of anything else.
+        found = _of_complaint(illness, about, topic, aspects, told)
+        return found or ([] if aspects & OF_CAUSE else _of_complaint(illness, illness, topic, aspects, told))
+    about = [entry for entry in history if entry.has(subject)] or _without_site(history, subject)
+    is_had = any(entry.is_of_illness and entry.fact.assertion != "absent" for entry in about)
+    if not is_had or (subject == of_kinds(subject, "history") and not aspects & _CHOICES):
         # "How long have you smoked?" has one fact or two to choose from.
         return [entry for entry in about if aspects & entry.implied] or (about if aspects & _OF_ANYTHING else [])
-    illness = [entry for entry in history if entry.is_of_illness and not _is_arrival(entry)]
-    # "It began on Monday" is of whatever the patient came with.
-    unnamed = [
-        entry
-        for entry in illness
-        if not _complaints(entry) and not entry.implied & {"medication"} and entry not in about
-    ]
-    if "location" in aspects:
-        return [entry for entry in about or illness if _locates(entry)][:_AT_A_TIME]
-    groups = (about, unnamed) if subject else (illness,)
-    found = [entry for group in groups for entry in group if aspects & entry.implied]
-    found = best_worded(found, topic.words) or found
-    if "description" in aspects:
-        details = [entry for entry in (*about, *unnamed) if entry.names("aspects")] if subject else illness
-        return _untold([entry for entry in history if entry in about or entry in details], told)[:_AT_A_TIME] or found
-    for nearest in words.with_related(aspects) - aspects if not found else ():
-        found += [entry for group in groups for entry in group if nearest in entry.implied]
-    if not found and subject and "onset" in aspects and any(entry.fact.visibility == "opening" for entry in about):
-        found = [entry for entry in illness if "onset" in entry.implied][:1]
+    if found := _of_complaint(illness, about, topic, aspects, told):
+        return found
+    if "onset" in aspects and any(entry.fact.visibility == "opening" for entry in about):
+        return [entry for entry in illness if "onset" in entry.implied][:1]
     # The quality of a pain may be put in words that no list has.
-    return found or (_untold(about, told) if aspects & {"character", "pattern"} or not told & _ids(about) else [])
+    return _untold(about, told) if aspects & {"character", "pattern"} or not told & _ids(about) else []
+
+
+def _of_complaint(
+    illness: list[Entry], about: list[Entry], topic: Topic, aspects: frozenset[str], told: Set[int]
+) -> list[Entry]:
+    if "location" in aspects:
+        return [entry for entry in about if _locates(entry)][:_AT_A_TIME]
+    # "It began on Monday" is of whatever the patient came with.
+    unnamed = [entry for entry in illness if not _complaints(entry) and entry not in about]
+    unnamed = [entry for entry in unnamed if "medication" not in entry.implied or "symptoms" in entry.words]
+    if "description" in aspects:
+        details = [*about, *(entry for entry in unnamed if entry.names("aspects"))]
+        if untold := _untold(details, told):
+            return sorted(untold, key=lambda entry: "character" not in entry.implied)[:_AT_A_TIME]
+    for wanted in (aspects, vocabulary().with_related(aspects)):
+        if found := [entry for entry in (*about, *unnamed) if wanted & entry.implied]:
+            return best_worded(found, topic.words) or found
+    if "circumstance" in aspects:
+        return [entry for entry in illness if entry.implied & {"circumstance", "injury"}]
+    return []
 
 
 def further(entries: Sequence[Entry], subject: frozenset[Term], told: Set[int]) -> list[Entry]:
@@ -63,27 +73,34 @@ def further(entries: Sequence[Entry], subject: frozenset[Term], told: Set[int]) 
 
 
 def other_symptoms(entries: Sequence[Entry], told: Set[int]) -> list[Entry]:
-    """Complaints that haven't come up yet. Those that the patient denies come once there are no others."""
-    known = frozenset().union(*(_complaints(entry) for entry in entries if entry.fact.id in told))
+    """One fact for each complaint that hasn't come up. Those that the patient denies come once there are no others."""
     left = [entry for entry in _untold(entries, told) if entry.is_of_illness and entry.fact.subject == "patient"]
-    left = [entry for entry in left if not _is_arrival(entry)]
-    new = [entry for entry in left if _complaints(entry) - known or _is_new_site(entry, entries, told)]
-    # A complaint that the vocabulary lacks.
-    unknown = [entry for entry in left if not _complaints(entry) and cue("complaining").search(entry.fact.text.lower())]
-    present = [entry for entry in left if entry in (*new, *unknown) and entry.fact.assertion != "absent"]
-    return (present or [entry for entry in left if entry.fact.assertion == "absent"])[:_AT_A_TIME]
+    known = [entry for entry in entries if entry.fact.id in told]
+    new: list[Entry] = []
+    for entry in left:
+        if entry.fact.assertion != "absent" and not _is_arrival(entry) and _is_news(entry, [*known, *new]):
+            new.append(entry)
+    denied = [entry for entry in left if entry.fact.assertion == "absent"]
+    return (new or [entry for entry in denied if _complaints(entry) or "other" in entry.words])[:_AT_A_TIME]
 
 
 def presenting(entries: Sequence[Entry]) -> list[Entry]:
     """Why the patient came, which "He comes to the clinic" doesn't say."""
     illness = [entry for entry in entries if entry.is_of_illness and not _is_arrival(entry)]
-    return [entry for entry in illness if entry.fact.section == "chief_complaint"] or illness[:2]
+    chief = [entry for entry in illness if entry.fact.section == "chief_complaint"]
+    return [entry for entry in chief if entry.fact.assertion != "absent"] or chief or illness[:2]
 
 
-def _is_new_site(entry: Entry, entries: Sequence[Entry], told: Set[int]) -> bool:
-    """Pain in the knee is news after pain in the chest, and pain that spreads to the arm is not."""
-    known = frozenset().union(*(other.names("sites") for other in entries if other.fact.id in told))
-    return bool(_complaints(entry) and entry.names("sites") and not entry.names("sites") & known)
+def _is_news(entry: Entry, known: Sequence[Entry]) -> bool:
+    """Pain in the knee is news after pain in the chest, and "the pain spreads to the arm" is not."""
+    complaints = _complaints(entry)
+    if not complaints:
+        # It may be one that the vocabulary lacks.
+        return not entry.names("aspects", "history") and bool(cue("complaining").search(" ".join(entry.words)))
+    if complaints - frozenset().union(*map(_complaints, known)):
+        return True
+    sites = frozenset().union(*(other.names("sites") for other in known if _complaints(other) & complaints))
+    return entry.words[0] not in ("the", "it") and bool(entry.names("sites")) and not entry.names("sites") & sites
 
 
 def _without_site(history: list[Entry], subject: frozenset[Term]) -> list[Entry]:

@@ -31,9 +31,10 @@ _ASPECTS = {
         "severity": r"\b(?:10|\d) ?(?:/|out of|on a|of) ?10\b|\b(?:high|low)[- ]grade|\bup to \d",
         "pattern": rf"\b(?:times|once|twice|every|each)\b.{{0,12}}\b(?:{_UNITS}|daily|weekly|morning|evening)"
         rf"|\b(?:episodes|bouts|attacks|daily|nightly|occasional\w*|frequent\w*|recurr\w+|persist\w+)\b|\bper {_UNITS}",
-        "trigger": r"\b(?:when(?:ever)?|while|(?<!presents )(?<!presented )after|during|upon|on exertion)\b"
+        "trigger": r"\b(?:when(?:ever)?(?! asked)|while|(?<!presents )(?<!presented )after|upon|on exertion)\b"
+        r"|\bduring (?!(?:the )?(?:past|last|prev)|this)"
         r"|\bwith (?:exert|activ|mov|exerc)|(?<!presents )(?<!presented )\bwith \w+ing\b",
-        "circumstance": r"\b(?:when|while|after|during|following|prior to|before)\b|\bwas \w+ing\b",
+        "circumstance": r"\b(?:when(?! asked)|while|after|during(?! the (?:past|last))|following)\b|\bwas \w+ing\b",
         "course": r"\b(?:worsen|increasing|gradual|persist|gr[eo]w|enlarg|spread|improv|resolv|fluctuat)",
     }.items()
 }
@@ -52,7 +53,9 @@ _OTHERS = re.compile(
     r"\b(?:members of|family members?|classmates?|co-?workers?|no one|nobody|others|other \w+ (?:at|in))\b"
 )
 _ILL = re.compile(r"\b(?:ill|sick|unwell|symptoms|illness|cold)\b")
-_DOSE = re.compile(r"\d ?(?:mg|mcg)\b(?!/d?l)|\b(?:started on|began taking|is taking|topical)\b")
+_DOSE = re.compile(
+    r"\d ?(?:mg|mcg)\b(?!/d?l)|\b(?:started on|began taking|is taking|topical)\b|\btakes? .{0,30}vitamin"
+)
 _OF_ILLNESS = re.compile(r"\b(?:[Hh]is|[Hh]er|[Tt]he|[Tt]hese) (?:symptoms|pain|rash|episodes)\b|\bto presentation\b")
 _REFERS_BACK = re.compile(r"(?:the|this|these|it|they|its|his|her)\b")
 

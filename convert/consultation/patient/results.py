@@ -74,7 +74,7 @@ def _holds(entry: Entry, methods: frozenset[Term]) -> bool:
     asked = frozenset().union(*methods)
     broader = words.with_broader(asked)
     named = entry.names("tests")
-    if named & words.with_related(asked):
+    if entry.fact.section == "laboratory" and entry.named & words.with_related(asked):
         return True
     if "blood work" in broader:
         is_routine = bool(broader & _ROUTINE) and named <= ANY_TEST and not entry.named & SPECIMENS
@@ -86,6 +86,8 @@ def _holds(entry: Entry, methods: frozenset[Term]) -> bool:
             and bool(named & broader - ANY_TEST or (is_routine and named - {"test", "examination"}))
         )
     kinds = named - ANY_TEST
+    if kinds == {"imaging"}:
+        return "imaging" in broader and entry.words[0] == "imaging" and ":" not in entry.fact.text
     return bool(kinds) and kinds <= broader and not kinds & {"microbiology", *_ASSAYS}
 
 

@@ -15,8 +15,6 @@ from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
 _MOST_FACTS = 4
 # With these, a site is part of the answer: "Does it spread to your arm?" is answered by "It spreads to the jaw".
 _OF_PLACE = frozenset({"spread", "location"})
-# With these, anything else that is named is what is asked: "Is it worse after meals?".
-_OF_CAUSE = frozenset({"trigger", "relief", "circumstance"})
 
 
 class Chart:
@@ -99,7 +97,7 @@ class Chart:
             return found
         if aspects & _OF_PLACE and (about or not named - topic.terms_of("sites")):
             named -= topic.terms_of("sites")
-        if aspects and not (named and (about or aspects & _OF_CAUSE)):
+        if aspects and not (named and (about or aspects & {*complaint.OF_CAUSE, "circumstance"})):
             found = complaint.described(entries, topic, named or about, told)
         else:
             about = about or (frozenset({frozenset({"@present_illness"})}) if aspects else about)
