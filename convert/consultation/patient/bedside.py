@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from convert.case import TEST_SECTIONS
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded
-from convert.consultation.patient.topics import Topic
+from convert.consultation.patient.topics import Term, Topic
 
+_SMALL_REGIONS = frozenset({"thyroid", "retina", "pupil", "eyelid", "tongue", "gums", "liver", "spleen", "breast"})
 _BEDSIDE_TESTS = frozenset({"hearing", "vision", "reflex", "balance", "memory", "pupil", "knee", "shoulder", "wrist"})
 
 
@@ -25,12 +26,22 @@ def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         # Whoever examines a region sees all that is there, but "Is the liver edge palpable?" asks one thing.
         found = found if topic.is_order else best_worded(found, topic.words) or found
     else:
-        found = best_worded(found, topic.words) or found or _anywhere(seen, terms - sites)
+        found = best_worded(found, topic.words) or found or _anywhere(seen, terms - sites, sites)
         if topic.is_order and sites and not found:
             found = [entry for entry in seen if entry.has(regions)]
     found = found or (best_worded(seen, topic.words) if not sites else [])
-    nearby = words.with_related(topic.concepts) - topic.concepts if not sites else frozenset()
-    return found or [entry for entry in seen if nearby & entry.implied] or _normal(seen, topic)
+    return found or _nearby(seen, topic, sites) or _normal(seen, topic)
+
+
+def _nearby(seen: list[Entry], topic: Topic, sites: frozenset[Term]) -> list[Entry]:
+    """Whoever looks for a goiter sees the thyroid, and whoever examines the hip sees how the leg lies."""
+    words = vocabulary()
+    wider = words.next_broader(topic.concepts)
+    if sites:
+        limbs = wider & {"leg", "arm", "hand", "foot"} if topic.terms == sites else frozenset()
+        return [entry for entry in seen if entry.named & limbs and entry.named & words.sites <= limbs]
+    nearby = words.with_related(topic.concepts) - topic.concepts | wider & _SMALL_REGIONS
+    return [entry for entry in seen if nearby & entry.implied]
 
 
 def _is_examination(entry: Entry) -> bool:
@@ -44,9 +55,10 @@ def _is_examination(entry: Entry) -> bool:
     )
 
 
-def _anywhere(seen: list[Entry], signs: frozenset[frozenset[str]]) -> list[Entry]:
-    """ "There is no edema" holds for the legs too."""
-    return [entry for entry in seen if entry.has(signs) and not entry.names("sites")]
+def _anywhere(seen: list[Entry], signs: frozenset[Term], sites: frozenset[Term]) -> list[Entry]:
+    """A fact without a site holds for any, and one about the legs for the feet."""
+    wider = vocabulary().with_broader(frozenset().union(*sites))
+    return [entry for entry in seen if entry.has(signs) and entry.names("sites") <= wider]
 
 
 def _normal(seen: list[Entry], topic: Topic) -> list[Entry]:

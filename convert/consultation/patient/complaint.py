@@ -36,10 +36,12 @@ def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], 
         return [entry for entry in about if aspects & entry.implied] or (about if aspects & _OF_ANYTHING else [])
     if found := _of_complaint(illness, about, topic, aspects, told):
         return found
-    if "onset" in aspects and any(entry.fact.visibility == "opening" for entry in about):
+    if "onset" in aspects and any(entry.fact.section == "chief_complaint" for entry in about):
         return [entry for entry in illness if "onset" in entry.implied][:1]
     # The quality of a pain may be put in words that no list has.
-    return _untold(about, told) if aspects & {"character", "pattern"} or not told & _ids(about) else []
+    is_known = any(entry.fact.id in told or entry.fact.section == "chief_complaint" for entry in about)
+    details = [entry for entry in _untold(about, told) if entry.fact.section != "chief_complaint"]
+    return details if "character" in aspects or not is_known else []
 
 
 def _of_complaint(
@@ -49,7 +51,8 @@ def _of_complaint(
         return [entry for entry in about if _locates(entry)][:_AT_A_TIME]
     # "It began on Monday" is of whatever the patient came with.
     unnamed = [entry for entry in illness if not _complaints(entry) and entry not in about]
-    unnamed = [entry for entry in unnamed if "medication" not in entry.implied or "symptoms" in entry.words]
+    if "relief" not in aspects:
+        unnamed = [entry for entry in unnamed if "medication" not in entry.implied or "symptoms" in entry.words]
     if "description" in aspects:
         details = [*about, *(entry for entry in unnamed if entry.names("aspects"))]
         if untold := _untold(details, told):
@@ -58,7 +61,7 @@ def _of_complaint(
         if found := [entry for entry in (*about, *unnamed) if wanted & entry.implied]:
             return best_worded(found, topic.words) or found
     if "circumstance" in aspects:
-        return [entry for entry in illness if entry.implied & {"circumstance", "injury"}]
+        return [entry for entry in illness if entry.implied & {"circumstance", "injury", "bite"}]
     return []
 
 
@@ -123,10 +126,6 @@ def _locates(entry: Entry) -> bool:
 def _is_arrival(entry: Entry) -> bool:
     is_bare = not entry.names("sites", "findings", "symptoms", "aspects") and len(entry.words) <= 14
     return is_bare and bool(cue("place of care").search(" ".join(entry.words))) and "for" not in entry.words
-
-
-def _ids(entries: Sequence[Entry]) -> set[int]:
-    return {entry.fact.id for entry in entries}
 
 
 def _untold(entries: Sequence[Entry], told: Set[int]) -> list[Entry]:

@@ -38,6 +38,9 @@ _REWRITTEN = [
     for written, meant in (
         (r"(?<!the )\b(?:US|U/S)\b(?! [A-Z]{2})", "ultrasound"),
         (r"(?i)\bcxr\b", "chest x-ray"),
+        (r"\bTOE\b(?! [A-Z]{2})", "echocardiogram"),
+        (r"(?i)\bu ?& ?e'?s?\b", "urea and electrolytes"),
+        (r"(?i)\bh ?& ?h\b", "hemoglobin and hematocrit"),
         (r"(?i)\baxr\b", "abdominal x-ray"),
         (r"(?<![\d/] )(?<![\d/])\bMg\b(?!/)", "magnesium"),
         (r"\bCa\b(?![- ]?(?:125|19|15))", "calcium"),

@@ -57,6 +57,9 @@ _DOSE = re.compile(
     r"\d ?(?:mg|mcg)\b(?!/d?l)|\b(?:started on|began taking|is taking|topical)\b|\btakes? .{0,30}vitamin"
 )
 _OF_ILLNESS = re.compile(r"\b(?:[Hh]is|[Hh]er|[Tt]he|[Tt]hese) (?:symptoms|pain|rash|episodes)\b|\bto presentation\b")
+_ABOUT_PATIENT = re.compile(
+    r"\b(?:[Ss]he|[Hh]e|[Tt]he patient) (?:\w+ly |also |then )?(?:develop|report|complain|not|experienc|deni|present)"
+)
 _REFERS_BACK = re.compile(r"(?:the|this|these|it|they|its|his|her)\b")
 
 
@@ -105,8 +108,9 @@ class Entry:
     def is_history(self) -> bool:
         """What a patient knows without being examined or tested."""
         if self.fact.section in TEST_SECTIONS:
-            # A case report tells of treatment between its tests.
-            return "medication" in self.implied and not self.procedure and not self.names("tests")
+            # A case report tells of treatment and new symptoms between its tests.
+            is_story = "medication" in self.implied or bool(_ABOUT_PATIENT.search(self.fact.text))
+            return is_story and not self.procedure and not self.names("tests")
         return self.fact.section not in BEDSIDE_SECTIONS
 
 
@@ -169,6 +173,12 @@ def _stated(fact: Fact, text: str) -> frozenset[str]:
         "pelvis",
     }:
         named |= {"red skin"}
+    if (
+        fact.section == "physical_exam"
+        and "pain" in named
+        and {"palpation", "touch", "pressure"}.intersection(words_of(text))
+    ):
+        named |= {"tenderness"}
     if _WEIGHT_CHANGE.search(text):
         named |= {"weight change"}
     if (fact.subject == "other" or _OTHERS.search(text)) and fact.section != "family_history":
@@ -197,7 +207,7 @@ def _procedure(fact: Fact, lead: str, named: frozenset[str], previous: Entry | N
         return earlier if is_same else Procedure(fact.id, methods, sites, time)
     if not previous or not earlier or words.of_kind("tests", named) - {"test"} or fact.test:
         return None
-    if "medication" in words.with_broader(named):
+    if "medication" in words.with_broader(named) or _ABOUT_PATIENT.search(fact.text):
         return None
     if fact.section == "laboratory":
         return earlier if previous.implied & {"microbiology", "biopsy", "blood smear", "genetic test"} else None

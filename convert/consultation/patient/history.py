@@ -19,6 +19,29 @@ _TOO_BROAD = frozenset(
     | {"medication", "treatment", "age", "gender", "medical history", "cancer", "surgery", "injury"}
 )
 _EARLIER = frozenset({"past", "prior", "previous", "previously", "similar", "ago", "earlier", "recurrent"})
+# Kinds whose members exclude each other, and kinds that a record often names in place of a member.
+_ALTERNATIVES = frozenset({"color", "contraception", "occupation", "foreign place"})
+_CLOSE_KINDS = (
+    _ALTERNATIVES
+    | {"pain", "rash", "lump", "numbness", "vision", "balance", "mood", "recreational drugs"}
+    | {
+        "antibiotic",
+        "painkiller",
+        "nsaid",
+        "steroid",
+        "anticoagulant",
+        "antidepressant",
+        "antihypertensive",
+        "animals",
+        "sexually transmitted infection",
+        "periods",
+        "travel",
+        "toxic exposure",
+        "chemotherapy",
+        "supplement",
+        "hepatitis",
+    }
+)
 _NO_ILLNESS = frozenset({"age", "gender", "home life", "occupation", "school"})
 
 
@@ -61,7 +84,23 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         # Pain in the leg may be in the calf.
         wider = words.next_broader(frozenset().union(*sites)) - {"joint", "nerves", "musculoskeletal", "trunk"}
         found = found or [entry for entry in anywhere if entry.named & wider and entry.names("sites") <= wider]
-    return (found or _in_part(known, topic))[:2]
+    return (found or _in_general(known, terms) or _in_part(known, topic))[:2]
+
+
+def _in_general(known: list[Entry], terms: frozenset[Term]) -> list[Entry]:
+    """The record may say "barrier protection" for condoms, and one color answers a question about another."""
+    words = vocabulary()
+    wider = {term: words.next_broader(term - {"bleeding", "redness"}) & _CLOSE_KINDS for term in terms}
+    if not any(wider.values()):
+        return []
+    return [
+        entry
+        for entry in known
+        if all(
+            term & entry.implied or kinds & (entry.implied if kinds <= _ALTERNATIVES else entry.named)
+            for term, kinds in wider.items()
+        )
+    ]
 
 
 def _in_part(known: list[Entry], topic: Topic) -> list[Entry]:
@@ -71,7 +110,13 @@ def _in_part(known: list[Entry], topic: Topic) -> list[Entry]:
     terms = topic.terms - topic.terms_of("aspects") - sites
     # If a symptom is named, nothing that lacks it will do. "Pain" alone says too little.
     needed = topic.terms_of("symptoms") or frozenset(term for term in terms if not term & _TOO_BROAD)
-    known = [entry for entry in known if entry.fact.visibility != "opening" and entry.has(topic.terms_of("findings"))]
+    known = [entry for entry in known if entry.has(topic.terms_of("findings"))]
+    # What the patient came with answers only a question that begins with it.
+    known = [
+        entry
+        for entry in known
+        if entry.fact.section != "chief_complaint" or (topic.lead in needed and entry.has([topic.lead]))
+    ]
     scores = []
     for entry in known:
         has = sum(entry.has([words.with_related(term)]) for term in terms | sites)

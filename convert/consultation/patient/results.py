@@ -9,6 +9,10 @@ from convert.consultation.patient.topics import Term, Topic
 
 # These name no test until they are told what to look for: "HIV antibodies".
 _ASSAYS = frozenset({"antibodies", "antigen", "pcr", "igg", "igm", "iga", "ige"})
+# "Raised inflammatory markers" is all that such a record can say of the ESR.
+_MOVE_TOGETHER = frozenset(
+    {"inflammatory markers", "cardiac enzymes", "liver function", "kidney function", "coagulation"}
+)
 _ROUTINE = frozenset({"blood count", "metabolic panel", "liver function"})
 # Beside the name of a test, "blood" is the specimen.
 _BLOOD = frozenset({"bleeding"})
@@ -57,12 +61,18 @@ def _by_method(tested: list[Entry], topic: Topic) -> list[Entry]:
         # "HIV testing is negative" answers an order for antibodies, and an antibody titer none for a PCR.
         for_target = _by_target(tested, topic)
         same = [entry for entry in for_target if entry.has(methods)]
-        return same or [entry for entry in for_target if not entry.named & _ASSAYS]
+        others = _ASSAYS - vocabulary().with_broader(frozenset().union(*methods))
+        others -= {"antigen"} if topic.concepts & _ASSAYS == {"antibodies"} else set()
+        return same or [entry for entry in for_target if not entry.named & others]
     methods = frozenset(method for method in methods if not method <= _ASSAYS) or methods
     found = _at_site([entry for entry in tested if entry.has(methods)], topic, tested)
     if not found and len(methods) > 1:
         found = _at_site([entry for entry in tested if any(entry.has([one]) for one in methods)], topic, tested)
     found = found or _at_site([entry for entry in tested if _holds(entry, methods)], topic, tested)
+    germs = frozenset(term for term in _targets(topic) if not term & vocabulary().sites)
+    if not found and germs and any("microbiology" in vocabulary().with_broader(method) for method in methods):
+        # "A swab for strep" is answered by whatever test for it was done at the bedside.
+        found = [entry for entry in tested if entry.has(germs) and not entry.implied & {"antibodies", "microbiology"}]
     if all(entry.fact.section == "laboratory" for entry in found) and not topic.concepts & _ROUTINE:
         return best_worded(found, topic.words) or found
     return found
@@ -81,7 +91,7 @@ def _holds(entry: Entry, methods: frozenset[Term]) -> bool:
         # "Tumor markers (AFP, CEA)" says which they were.
         is_listed = any(words.next_broader([test]) & named & broader - ANY_TEST for test in named)
         return (
-            entry.is_normal
+            (entry.is_normal or bool(named & words.next_broader(asked) & _MOVE_TOGETHER))
             and not is_listed
             and bool(named & broader - ANY_TEST or (is_routine and named - {"test", "examination"}))
         )

@@ -13,6 +13,8 @@ from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
 
 # A broad question, such as "Any pain?", gets this many facts, unless it asks for a test or a whole section.
 _MOST_FACTS = 4
+# What only the examination may have recorded of a rash or a lump.
+_SEEN = frozenset({"description", "character", "location"})
 # With these, a site is part of the answer: "Does it spread to your arm?" is answered by "It spreads to the jaw".
 _OF_PLACE = frozenset({"spread", "location"})
 
@@ -52,7 +54,7 @@ class Chart:
         if topic.is_order:
             return examined(entries, topic) or ([] if topic.names_test else results(entries, topic))
         is_vital_sign = topic.names_test and not topic.terms_of("aspects") and not topic.of_past
-        if is_vital_sign and (found := examined(entries, topic)):
+        if is_vital_sign and (found := examined(entries, topic) or results(entries, topic)):
             return found
         if topic.of_result and (found := results(entries, topic)):
             return found
@@ -99,6 +101,8 @@ class Chart:
             named -= topic.terms_of("sites")
         if aspects and not (named and (about or aspects & {*complaint.OF_CAUSE, "circumstance"})):
             found = complaint.described(entries, topic, named or about, told)
+            if not found and (named or about) and aspects & _SEEN:
+                found = examined(entries, replace(topic, terms=named or about))
         else:
             about = about or (frozenset({frozenset({"@present_illness"})}) if aspects else about)
             found = history.recalled(entries, topic, about, told)

@@ -56,6 +56,11 @@ _REWORDED = [
             "similar episodes",
         ),
         (r"\b(?:your|his|her) (?:wife|husband|partner|mother|father|family) (?:say|said|notic|mention)\w*", ""),
+        (r"\bwhat (?:\w+ ){1,3}(?:been )?(?:takes?|taking|prescribed)\b(?! place)", "medications"),
+        (r"^what do you do\W*$", "occupation"),
+        (r"\b(?:set|sets|brought|bring|brings) (?:this|that|these|the \w+) (?:off|on)\b", "trigger it"),
+        (r"\bhow many (?:\w+ ){1,5}(?:a|per|each) (?:day|night|week|month|year)\b", r"\g<0> how often"),
+        (r"\bwork (?:you|him|her|this) up\b", "workup"),
         (r"\b(?:friends? (?:and|or) family|family (?:and|or) friends?)\b", "friends"),
         (r"\bpersonal (?:or|and) family history of ([^,;?]{1,80})", r"history of \1; family history of \1"),
         (r"\b(?:with (?:and|or) without|with|without) (?:\w+ )?(?:contrast|gadolinium)\b", ""),
@@ -306,6 +311,11 @@ def _share_findings(topics: list[Topic]) -> list[Topic]:
         is_before_head = topics[after].terms_of("sites") or topics[after].methods
         if is_bare[before] and is_before_head and not _PLACE.search(topics[after].text):
             topics[before] = _asking_as(topics[before], topics[after])
+    # In "any pain, above all in the hands or feet?", the sites are no questions of their own.
+    is_example = False
+    for at, topic in enumerate(topics):
+        is_example = at > 0 and is_bare[at] and topic.is_only("sites") and (is_example or topic.text.split()[0] == "in")
+        topics[at] = replace(topic, is_mention=True) if is_example else topic
     return topics
 
 
