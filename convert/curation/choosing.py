@@ -38,7 +38,7 @@ class Selector:
         self._folder, self._selection, self._corrector = folder, selection, corrector
         self._conditions = [parse_condition(typed) for typed in selection.where]
         self._stratify = field_named(selection.stratify, "--stratify") if selection.stratify else None
-        self._fields = {condition.field for condition in self._conditions} | ({self._stratify} - {None})
+        self._fields = set(filter(None, [self._stratify, *(condition.field for condition in self._conditions)]))
         # Most verdicts are one of a few, so each case has only the number of its own. 0 keeps it.
         self._numbers: dict[Verdict | None, int] = {None: 0}
         self._verdicts = array("i")
@@ -124,6 +124,7 @@ class Selector:
                 columns = [
                     leaf for target in self._folder.manifest.targets for leaf in leaf_names(arrow_schema(target))
                 ]
+                columns = [leaf for leaf in columns if not leaf.startswith("metadata.")]
                 close = [leaf for leaf in columns if leaf.endswith(f".{field.name}")]
                 close += get_close_matches(field.name, [*keys, *columns, "split", "flag", "rare"], n=1)
                 raise ConvertError(
@@ -162,7 +163,7 @@ class Selector:
             )
         if count:
             number = self._number(("not_sampled", f"the sample of {count:,} from {left:,} cases did not draw it."))
-            for position in np.flatnonzero(eligible & ~sampler.draw(count, eligible)):
+            for position in np.flatnonzero(eligible & ~sampler.draw(count, eligible)).tolist():
                 self._verdicts[passed[position]] = number
 
     def _number(self, verdict: Verdict | None) -> int:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from convert.auditing.overlap import CaseIndex
 from convert.curation.parents import ParentFolder
@@ -36,14 +37,16 @@ def merged_targets(folders: Sequence[ParentFolder], chosen: tuple[Target, ...]) 
 def require_one_license_a_source(folders: Sequence[ParentFolder]) -> None:
     """Cases keep their own licences, which may differ. But one source can't be credited on two sets of terms."""
     for name in dict.fromkeys(one.source.name for folder in folders for one in conversions_of(folder.manifest)):
-        licenses = _by_value(
-            folders, lambda one, name=name: (one.source.license or "none") if one.source.name == name else None
-        )
+        licenses = _by_value(folders, partial(_license_of, name))
         if len(licenses) > 1:
             raise ConvertError(
                 f"The source {name!r} has different licences: {_listed(licenses)}. Convert it again with one "
                 "--license, or if these are different sources, give their files or specs different names."
             )
+
+
+def _license_of(source: str, conversion: Made) -> str | None:
+    return (conversion.source.license or "none") if conversion.source.name == source else None
 
 
 def require_distinct_ids(index: CaseIndex) -> None:
@@ -68,7 +71,7 @@ def merge_notes(folders: Sequence[ParentFolder], targets: Sequence[Target], inde
     settings: dict[str, Callable[[Made], str | None]] = {
         "openings": lambda one: one.settings.opening,
         "orders of the gradient": lambda one: one.settings.order if "gradient" in targets else None,
-        "rare-disease vocabularies": lambda one: one.orphanet and f"{one.orphanet.name} ({one.orphanet.release})",
+        "rare-disease vocabularies": lambda one: f"{used.name} ({used.release})" if (used := one.orphanet) else None,
     }
     for what, value_of in settings.items():
         if len(values := _by_value(folders, value_of)) > 1:

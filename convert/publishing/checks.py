@@ -87,7 +87,7 @@ def require_clean_audit(copy: Path, folder: Path) -> Counter[str]:
             f"The audit of {folder} found errors:{_bullets(errors, counts['error'])}\n"
             f"List them with: convert audit {folder} --findings findings.jsonl\n"
             "Then correct or drop each case, or waive the finding with a reason, in a --corrections file, "
-            "and convert again."
+            "and convert again or apply it with `convert select`."
         )
     return counts
 

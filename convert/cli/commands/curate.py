@@ -12,7 +12,7 @@ from convert.cli.output import print_summary, printable
 if TYPE_CHECKING:
     from convert.api.curate import CurationSummary
 
-Folders = Annotated[list[str], Argument(metavar="DIR...", help="Converted folders, or releases: OWNER/NAME@v1.0.0.")]
+Folders = Annotated[list[str], Argument(metavar="DIR", help="Converted folders, or releases: OWNER/NAME@v1.0.0.")]
 Out = Annotated[Path, Option("--out", metavar="DIR", help="The folder to write.")]
 Targets = Annotated[
     list[str] | None, Option("--to", metavar="TARGET", help="Keep only this target; repeatable. Default: all.")
