@@ -59,8 +59,8 @@ def _as_written(found: re.Match[str]) -> str:
         )
     if base in _written():
         return _written()[base] + mark + ending
-    is_unit = base in cues("text/units") or base in _unit_names() or base in ("st", "nd", "rd", "th")
-    if is_unit or re.fullmatch(r"x\d+[a-z]*", base) or (base.endswith("n") and ending == "t"):
+    is_short_word = base in cues("text/units") or base in _unit_names() or base in ("st", "nd", "rd", "th")
+    if is_short_word or re.fullmatch(r"x\d+[a-z]*", base) or (base.endswith("n") and ending == "t"):
         return word.lower()
     is_acronym = not base.isalpha() or (not is_known_word(base) and (len(base) < 4 or not re.search("[aeiouy]", base)))
     if is_acronym and (word.isupper() or not base.isalpha()):

@@ -18,6 +18,7 @@ _HTML = re.compile(
 _NO_TAG = re.compile(r"<(?!/?[A-Za-z][\w:-]{0,20}(?:\s+[\w:-]+\s*=[^<>]*|\s+(?:nowrap|noshade))?\s*/?>|[!?])")
 _BLOCKS = frozenset({"p", "div", "section", "article", "blockquote", "pre", "figure", "figcaption", "dl", "hr", "body"})
 _UNSEEN = frozenset({"script", "style", "head", "template", "del", "s", "strike"})
+_DEEPEST = 60
 # Stands for a list item's indentation until the spaces around the lines have been removed.
 _INDENT = "\ue000"
 
@@ -34,13 +35,21 @@ def without_html(text: str) -> str:
     root = etree.fromstring(_NO_TAG.sub("&lt;", text).encode(errors="replace"), parser)
     if root is None:
         return ""
-    # The renderer calls itself, so what is nested deeper than any real page is flattened first.
-    for deep in root.xpath("/*" * 60):
-        deep.text, deep[:] = " ".join(deep.itertext()), []
+    _flatten_deep_parts(root)
     lines = _content(root, 0).split("\n")
     return "\n".join(line.strip().replace("\t", "  ") if line.strip(" \t-") else "" for line in lines).replace(
         _INDENT, "  "
     )
+
+
+def _flatten_deep_parts(root: "Element") -> None:
+    """Rendering calls itself for each level, so what is nested deeper than any real page is kept as bare text."""
+    level = [root]
+    for _ in range(_DEEPEST):
+        level = [child for element in level for child in element]
+    for element in level:
+        element.text = " ".join(map(str, element.itertext()))
+        del element[:]
 
 
 def _content(element: "Element", depth: int) -> str:

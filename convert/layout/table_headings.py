@@ -116,7 +116,7 @@ def table_title(heading: str) -> str:
 
 def _title_start(words: list[str], telling: int) -> int:
     """ "Tests done on admission" is "On admission", and "The results of a basic panel" is "Basic panel"."""
-    if words[telling] in cues("text/words", "prepositions", "numbers", "adverbs") or words[telling][0].isdigit():
+    if words[telling] in cues("text/words", "prepositions", "numbers", "adverbs") or words[telling][:1].isdigit():
         return telling - (telling > 0 and words[telling - 1] in ("in", "for", "with", "a", "an", "the"))
     owners = cues("text/words", "determiners") | {"of", "following", "patient's", "patient’s"}
     start = max((at + 1 for at in range(telling) if words[at] in owners), default=0)
