@@ -1,5 +1,6 @@
 """A text in other words, which still knows where each of its parts stands in the source."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -35,6 +36,13 @@ class Rewritten:
         if not done:
             return self
         return Rewritten(text + self.text[done:], [*starts, *self.starts[done:]], [*ends, *self.ends[done:]])
+
+    def in_source(self, span: Span) -> Span:
+        return Span(self.starts[span.start], self.ends[span.end - 1])
+
+    def in_text(self, span: Span) -> Span:
+        """Where a range of the source now stands. The parts have to be in the source's order."""
+        return Span(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
 
     def followed_by(self, other: "Rewritten") -> "Rewritten":
         starts = [*self.starts, other.starts[0], *other.starts]

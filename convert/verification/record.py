@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from convert.case import Fact, Span
+from convert.layout.statements import all_as_stated
+from convert.text.shorthand import spelled_out
 from convert.verification.attribution import person_faults
 from convert.verification.inventions import paraphrase_invention
 from convert.verification.locate import spans_of
@@ -20,23 +22,28 @@ class RecordCheck:
 
     def __init__(self, vignette: str, excused: Sequence[Span] = ()) -> None:
         """`excused` holds the parts that need no fact, such as the question."""
-        self._source = SourceText(vignette)
-        self._excused = excused
+        self._stated = all_as_stated(vignette)
+        self._source = SourceText(self._stated.text)
+        self._excused = list(map(self._stated.in_text, excused))
 
     def locate(self, text: str) -> tuple[Span, ...]:
-        return tuple(spans_of(Statement(text, self._source, exact=False)))
+        return tuple(dict.fromkeys(map(self._stated.in_source, spans_of(self._statement(text)))))
 
     def faults(self, facts: Sequence[Fact]) -> list[Fault]:
         """What the facts get wrong, then what they leave out. A fact's spans say where to look first."""
         source = self._source
-        statements = [Statement(fact.text, source, exact=False, hint=source.sentences_in(fact.spans)) for fact in facts]
+        statements = [self._statement(fact.text, fact.spans) for fact in facts]
         wrong = self._misstatements(statements)
         changed = {place for fault in wrong for place in fault.places}
         return [*wrong, *omissions(source, statements, self._excused, changed)]
 
     def summary_faults(self, text: str) -> list[Fault]:
         """What a text gets wrong that needn't say everything, such as the opening."""
-        return self._misstatements([Statement(text, self._source, exact=False)])
+        return self._misstatements([self._statement(text)])
+
+    def _statement(self, text: str, spans: Sequence[Span] = ()) -> Statement:
+        hint = self._source.sentences_in([self._stated.in_text(span) for span in spans])
+        return Statement(spelled_out(text), self._source, exact=False, hint=hint)
 
     @cached_property
     def _people(self) -> People | None:

@@ -82,6 +82,14 @@ def test_the_id_is_made_from_the_text_as_typed(converted):
     assert converted[0]["line"]["id"] == case_id("cases", stem, ["Eczema", "Scabies", "Lichen planus Answer: B"])
 
 
+def test_a_list_of_sentences_needs_no_full_stops(tmp_path):
+    row = {"context": RECORD.rstrip(".").split(". "), "question": ASK}
+    (tmp_path / "cases.jsonl").write_text(json.dumps(row))
+    build_dataset(tmp_path / "cases.jsonl", to="interactive", out=tmp_path / "out")
+    (case,) = pq.read_table(tmp_path / "out" / "interactive").to_pylist()
+    assert [fact["text"] for fact in case["facts"]][-2:] == ["Her pulse is 96/min.", "She has no joint pain."]
+
+
 @pytest.mark.parametrize(
     ("text", "cites"),
     [

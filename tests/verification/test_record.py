@@ -96,3 +96,16 @@ def test_spans_stay_within_the_given_parts():
     text = "Serum\nGlucose 90 mg/dL\nUrine\nGlucose 2+"
     (spans,) = locate_facts(text, ["Urine glucose is 2+."], within=[Span(23, 28), Span(29, 39)])
     assert spans == (Span(23, 28), Span(29, 39))
+
+
+@pytest.mark.parametrize(("second", "kinds"), [("She has no stridor.", []), ("She has stridor.", ["changed_negation"])])
+def test_a_lead_in_denies_each_item_of_its_list(second, kinds):
+    facts = [Fact(0, "She has no wheeze.", ()), Fact(1, second, ())]
+    assert [fault.kind for fault in RecordCheck("She denies:\n- wheeze\n- stridor").faults(facts)] == kinds
+
+
+def test_shorthand_supports_the_words_that_it_stands_for():
+    note = "72F c/o dizziness x3d. No rash."
+    record = RecordCheck(note)
+    assert record.summary_faults("A 72-year-old woman presents with dizziness for 3 days.") == []
+    assert [span.of(note) for span in record.locate("No rash.")] == ["No rash"]

@@ -31,7 +31,9 @@ def case_text(columns: Mapping[str, object]) -> str:
     if turns := chat_turns(value):
         return chat_case(column, turns)
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        return " ".join(value).strip()
+        # Without full stops, only a line break keeps the sentences apart.
+        are_closed = all(part.rstrip(' "”)').endswith((".", "?", "!")) for part in value)
+        return (" " if are_closed else "\n").join(value).strip()
     if isinstance(value, dict):
         return "\n\n".join(_section("", value, 1))
     if isinstance(value, str) or not cell_text(value):
