@@ -63,7 +63,8 @@ def _claim(tokens: Tokens) -> Tokens:
 
 def _is_clause(outer: Clause, said: Tokens) -> bool:
     inner = parse_clause(said)
-    return inner is not None and (len(said) < len(outer.rest) or has(said[:1], "pronoun"))
+    is_spoken = has(said[:1], "pronoun") or outer.main_verb.classes.verb in ("say", "state")
+    return inner is not None and (len(said) < len(outer.rest) or is_spoken)
 
 
 def _denies(tokens: Tokens) -> bool:

@@ -67,7 +67,7 @@ def unnamed_finding(statement: CuedText, place: Place, previous: Section | None,
         return first_test(statement)
     if statement.has("physical_exam", "looks"):
         # "The mass is not tender" is an examination, but "The mass appears cystic" goes on describing a scan.
-        describes = not statement.is_of_patient and (place.goes_on or not statement.has("physical_exam"))
+        describes = not statement.is_of_patient and not statement.has("hands on")
         return report if report and describes else "physical_exam"
     if not at_bedside and _POSITIVE_OR_NEGATIVE.search(statement.text):
         return "other_tests" if report == "other_tests" else "laboratory"

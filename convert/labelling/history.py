@@ -14,7 +14,7 @@ _ON_DRUG = re.compile(r"\b(?:is|was|been|currently|not|maintained|started|contin
 _STARTED_ON = re.compile(r"\b(?:was|been) (?:\w+ly )?(?:started on|prescribed|switched to)\b")
 _IS_SOMEBODY = re.compile(r"(?:s?he|the patient) is an? (?!bit|little|candidate)")
 _SPOUSE = re.compile(r"(?:his|her) (?:wife|husband|girlfriend|boyfriend|spouse)")
-_OF_PATIENT = re.compile(r" (?:him|her|patient|child)\b")
+_OF_PATIENT = re.compile(r" (?:him|patient|child)\b| her(?:\.| (?:to|in|at|for|on|with)\b)")
 _ALLERGIC_ILLNESS = re.compile("seasonal|environmental|allergic rhinitis")
 _YEARS_OF = re.compile(r"year[ -]history")
 _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
@@ -22,13 +22,18 @@ _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|y
 
 def stated_history(statement: CuedText) -> Section | None:
     """The part of the background that the statement names outright, wherever in the record it stands."""
-    if statement.at("allergies") < statement.at("own history") and not _ALLERGIC_ILLNESS.search(statement.text):
+    # "No medication allergies" is about allergies, and "takes a drug for her allergies" is not.
+    if statement.at("allergies") < min(
+        statement.at("own history"), statement.at("medications") + 3
+    ) and not _ALLERGIC_ILLNESS.search(statement.text):
         return "allergies"
     if statement.at("own history") < statement.at("social_history", "medications", "symptom"):
         return "past_history"
     if _tells_drugs(statement):
         return "medications"
-    if statement.at("social_history") < statement.at("symptom", "conditions", "onset"):
+    # The "alcoholic" of "alcoholic cirrhosis" is part of a name.
+    habit = statement.at("social_history")
+    if habit < statement.at("symptom", "onset") and habit + 1 < statement.at("conditions"):
         return "social_history"
     if "history of" not in statement.text or statement.is_acute:
         return None

@@ -102,7 +102,10 @@ class CuedText:
 
     def at(self, *groups: str) -> int:
         # The cues are in the order of the text.
-        return next((position for group, position in self.cued.items() if group in groups), NOWHERE)
+        for group, position in self.cued.items():
+            if group in groups:
+                return position
+        return NOWHERE
 
     def is_about(self, *groups: str) -> bool:
         """Whether such a cue stands before the verb, in the subject or a lead-in."""

@@ -24,12 +24,21 @@ class ChooseOpening:
         # A reader that writes the opening has marked its facts too.
         if opening and self.style == "minimal" and not _leaks(opening, case):
             return case
-        opening = next((text for text in self._candidates(case) if not _leaks(text, case)), "")
+        usable = (text for text in self._candidates(case) if not _leaks(text, case) and not self._says_all(text, case))
+        opening = next(usable, "")
         if not opening:
             opening = bare_opening(case.patient) if is_about_patient(case) else NO_PATIENT_OPENING
             case = case if self.style == "demographics" else case.flagged("no_complaint")
         stated = content_words(opening)
         return replace(case, initial_presentation=opening, facts=tuple(_marked(fact, stated) for fact in case.facts))
+
+    def _says_all(self, opening: str, case: Case) -> bool:
+        """Whether a shorter opening would leave something to ask. A lone "presents with a limp" is no case at all."""
+        is_only_visit = len(case.sentences) == 1 and " presents " in opening
+        if self.style != "minimal" or is_only_visit or not is_about_patient(case):
+            return False
+        stated = content_words(opening)
+        return not any(_marked(fact, stated).visibility == "on_request" for fact in reversed(case.facts))
 
     def _candidates(self, case: Case) -> Iterator[str]:
         if self.style == "demographics" or not case.sentences:

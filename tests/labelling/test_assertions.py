@@ -30,6 +30,7 @@ ASSERTIONS = {
         "The wound is without discharge.",
         "Two days later, despite fluids and rest, he shows no improvement.",
         "She says that she is currently taking no medications.",
+        "He says the rash has not faded.",
         "A scan rules out a fracture.",
         "He has neither rash nor, he says, itching.",
     ],

@@ -42,3 +42,8 @@ def test_a_note_without_a_complaint_opens_with_what_was_found():
 def test_a_bare_visit_is_kept_but_not_asked_for(arrival, visibility):
     facts = opened(f"A 60-year-old man {arrival} because of a rash. He has a fever.").facts
     assert [fact.visibility for fact in facts if fact.text == f"He {arrival}."] == [visibility]
+
+
+def test_an_opening_leaves_something_to_ask():
+    case = opened("A 48-year-old man undergoes chemotherapy. He develops hematuria.")
+    assert "on_request" in {fact.visibility for fact in case.facts}
