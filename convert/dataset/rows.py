@@ -24,6 +24,7 @@ from convert.case import (
 )
 from convert.dataset.gradient import levels_of
 from convert.dataset.manifest import Stored
+from convert.reports.findings import FindingGroup, finding_groups
 from convert.settings import CaseSettings, Target
 
 Opening = Annotated[str, Field(description="What the doctor is told at the start.")]
@@ -111,12 +112,15 @@ class StructuredRow(Row):
     outcome: str | None = Field(description="How the case ended.")
     body_systems: tuple[str, ...] = Field(description="MedR-Bench's body-system categories.")
     disorder_types: tuple[str, ...] = Field(description="MedR-Bench's disorder categories.")
+    findings: tuple[FindingGroup, ...] = Field(
+        default=(), description="What may be known before the diagnosis, grouped by section, test and time."
+    )
 
     @classmethod
     def rows_of(cls, case: Case, settings: CaseSettings) -> Iterator[Self]:
         texts = {name: [fact.text for fact in case.facts if fact.section == name] for name in get_args(Section)}
         sections = [SectionText(name=name, text=" ".join(facts)) for name, facts in texts.items() if facts]
-        yield cls._row(case, sections=sections)
+        yield cls._row(case, sections=sections, findings=finding_groups(case))
 
 
 class GradientRow(Row):

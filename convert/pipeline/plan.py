@@ -25,7 +25,7 @@ from convert.stages.opening import ChooseOpening
 from convert.stages.question import separate_question, take_typed_answer
 from convert.stages.rare import TagRareDiseases
 from convert.stages.split import split_record
-from convert.stages.structure import fill_structure
+from convert.stages.structure import fill_structure, find_reasoning
 from convert.stages.verify import keep_failed_sentences_whole, measure_quality
 from convert.stages.withhold import withhold_facts
 
@@ -97,6 +97,7 @@ def plan_stages(
     judge, structured = settings.judge, "structured" in targets
     stages: list[Stage | None] = [
         *fact_stages(settings, client, references.corrections),
+        find_reasoning,
         fill_structure if structured else None,
         measure_quality,
         flag_case,

@@ -1,10 +1,16 @@
-"""Fills the structured target's differential, treatment and outcome, where a reader or a model has not."""
+"""Fills the reasoning, differential, treatment and outcome, where a reader or a model has not."""
 
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section
 from convert.reports.differential import differential_of
+from convert.reports.reasoning import reasoning_of
 from convert.reports.role_cues import INTERVENTIONS, cues_in
+
+
+def find_reasoning(case: Case) -> Case:
+    """Every target has `reasoning`, since consultations are scored against it."""
+    return case if case.reasoning else replace(case, reasoning=reasoning_of(case))
 
 
 def fill_structure(case: Case) -> Case:
