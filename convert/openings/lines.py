@@ -72,6 +72,7 @@ class EarlySentence:
             for token in self.tokens
             if token.word not in cues(CUES, "no symptom") and not names_disease(token.word)
         ]
+        is_over |= says(self.tokens, "usually", "regular")
         return self.tells_complaint and not is_over and tells_trouble(words)
 
     @property

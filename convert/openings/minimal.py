@@ -106,6 +106,7 @@ class _Story:
         verb = without_adverbs(clause.verb) if has(clause.subject, "finite") else clause.verb
         predicate = first_thought(verb + clause.rest, len(verb))
         is_history = says(predicate[:5], "history", "healthy", "well") and not says(predicate, "recurrent")
+        is_history &= not is_symptom(clause.rest)
         is_history |= says(clause.verb, "diagnosed") and not says(clause.verb, "is")
         is_history |= clause.is_copular and says(clause.rest[:1], "a", "an", "the", "that") and not self.introduction
         if self.introduction:

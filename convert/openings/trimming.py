@@ -119,4 +119,5 @@ def _starts_statement(before: Tokens, joint: Token, following: Tokens) -> bool:
     is_work_up = cued(verbs, "care", "testing", "finding") and not has(verbs[:1], "noun")
     if is_work_up or says(verbs, "denies", "denied"):
         return _names_trouble(before) or not _names_trouble(following)
-    return not has(before, "finite") and _names_trouble(before) and not _names_trouble(following)
+    adds_trouble = _names_trouble(following) or says(following, "temperature")
+    return not has(before, "finite") and _names_trouble(before) and not adds_trouble

@@ -24,21 +24,17 @@ class ChooseOpening:
         # A reader that writes the opening has marked its facts too.
         if opening and self.style == "minimal" and not _leaks(opening, case):
             return case
-        usable = (text for text in self._candidates(case) if not _leaks(text, case) and not self._says_all(text, case))
-        opening = next(usable, "")
+        opening = next((text for text in self._candidates(case) if not _leaks(text, case)), "")
         if not opening:
             opening = bare_opening(case.patient) if is_about_patient(case) else NO_PATIENT_OPENING
             case = case if self.style == "demographics" else case.flagged("no_complaint")
         stated = content_words(opening)
-        return replace(case, initial_presentation=opening, facts=tuple(_marked(fact, stated) for fact in case.facts))
-
-    def _says_all(self, opening: str, case: Case) -> bool:
-        """Whether a shorter opening would leave something to ask. A lone "presents with a limp" is no case at all."""
+        facts = [_marked(fact, stated) for fact in case.facts]
+        # A lone "presents with a limp" is no case, but a story mustn't be lost because the opening quotes all of it.
         is_only_visit = len(case.sentences) == 1 and " presents " in opening
-        if self.style != "minimal" or is_only_visit or not is_about_patient(case):
-            return False
-        stated = content_words(opening)
-        return not any(_marked(fact, stated).visibility == "on_request" for fact in reversed(case.facts))
+        if self.style == "minimal" and is_about_patient(case) and not is_only_visit:
+            facts = _with_one_to_ask(facts)
+        return replace(case, initial_presentation=opening, facts=tuple(facts))
 
     def _candidates(self, case: Case) -> Iterator[str]:
         if self.style == "demographics" or not case.sentences:
@@ -65,3 +61,11 @@ def _marked(fact: Fact, stated: set[str]) -> Fact:
     )
     visibility: Visibility = "opening" if is_told else "on_request"
     return fact if fact.visibility == visibility else replace(fact, visibility=visibility)
+
+
+def _with_one_to_ask(facts: list[Fact]) -> list[Fact]:
+    if any(fact.visibility == "on_request" for fact in facts):
+        return facts
+    told = [fact for fact in facts if fact.visibility == "opening" and fact.section != "demographics"]
+    last = next((fact for fact in reversed(told) if not is_only_arrival(fact.text)), None)
+    return [replace(fact, visibility="on_request") if fact is last else fact for fact in facts]
