@@ -136,6 +136,12 @@ def test_stacked_questions_get_only_the_first_answers(turn):
     assert TOO_MANY_QUESTIONS not in Patient(ROW, max_questions=5).ask(turn).text
 
 
+def test_whole_parts_of_the_record_count_two_and_a_long_list_is_not_read_to_its_end():
+    assert told("What does the examination show? What do the labs show?") == ["nails, rings, rebound, rest"]
+    assert told("Examine her.", max_questions=1) == ["nails, rings, rebound, rest"]
+    assert told(f"Any {'rash, ' * 39}diarrhea?", f"Any {'rash, ' * 40}diarrhea?") == ["stool", ""]
+
+
 def test_the_cap_is_a_condition_of_the_consultation():
     consultation = Consultation(stored_rows(labelled_case())[0], patient=PatientSettings(max_questions=1))
     assert (

@@ -8,6 +8,7 @@ from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_w
 from convert.consultation.patient.topics import Term, Topic
 
 _SMALL_REGIONS = frozenset({"thyroid", "retina", "pupil", "eyelid", "tongue", "gums", "liver", "spleen", "breast"})
+_LARGE_REGIONS = frozenset({"skin", "abdomen", "nerves", "head", "chest", "limb", "leg", "arm", "heart", "lung", "eye"})
 _BEDSIDE_TESTS = frozenset({"hearing", "vision", "reflex", "balance", "memory", "pupil", "knee", "shoulder", "wrist"})
 
 
@@ -27,8 +28,11 @@ def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         found = found if topic.is_order else best_worded(found, topic.words) or found
     else:
         found = best_worded(found, topic.words) or found or _anywhere(seen, terms - sites, sites)
-        if topic.is_order and sites and not found:
-            found = [entry for entry in seen if entry.has(regions)]
+        if sites and not found:
+            # "The ovaries cannot be felt" answers a question about a mass in them.
+            there = [entry for entry in seen if entry.has(regions)]
+            is_organ = not frozenset().union(*sites) & _LARGE_REGIONS
+            found = there if topic.is_order else [e for e in there if is_organ and e.fact.assertion == "absent"]
     found = found or (best_worded(seen, topic.words) if not sites else [])
     return found or _nearby(seen, topic, sites) or _normal(seen, topic)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
@@ -28,6 +29,8 @@ from convert.errors import ConvertError, require_choice
 
 MAX_TURN_CHARACTERS = 10_000
 
+# Of a longer list the rest is not read, or naming every symptom there is would find all that the patient has.
+_MOST_ITEMS = 40
 _FACTS = TypeAdapter(tuple[Fact, ...])
 _OPEN_QUESTION = re.compile(r"(?:^|[.?!,] )(?:how|what|when|where|which|who|why)\b", re.IGNORECASE)
 
@@ -70,16 +73,17 @@ class Patient:
         if len(question) > MAX_TURN_CHARACTERS:
             return self._reply(question, "ambiguous_inquiry")
         intent = intent_of(question)
-        answers = self._answers(intent)
+        intent = replace(intent, topics=intent.topics[:_MOST_ITEMS])
         ids: set[int] = set()
-        answered = 0
-        for facts in answers:
+        left, is_cut = self._max_questions, False
+        for facts, topic in zip_longest(self._answers(intent), intent.topics):
             # An item that adds nothing, as "a fever" does after "a temperature", is not another question.
-            answered += not ids.issuperset(fact.id for fact in facts)
-            if answered <= self._max_questions:
-                ids.update(fact.id for fact in facts)
+            if new := {fact.id for fact in facts or ()} - ids:
+                left -= 2 if topic and topic.is_wholesale else 1
+                is_cut = is_cut or (left < 0 and bool(ids))
+                ids |= set() if is_cut else new
         reply = self._reply(question, state_of(intent, bool(ids)), ids)
-        return replace(reply, text=f"{reply.text} {TOO_MANY_QUESTIONS}") if answered > self._max_questions else reply
+        return replace(reply, text=f"{reply.text} {TOO_MANY_QUESTIONS}") if is_cut else reply
 
     def _answers(self, intent: Intent) -> list[list[Fact]]:
         """The facts for each thing that is asked."""

@@ -28,7 +28,7 @@ _ASPECTS = {
         rf"|\b(?:for|about|over|within|than) an? {_UNITS}|\b(?:today|at (?:the )?age|lifelong|long-?standing)\b",
         "episode length": rf"\blast(?:s|ed|ing)\b|\blast (?:for|about|up to|only|\w+ (?:to \w+ )?{_UNITS})"
         rf"|\b(?:resolv|subsid)\w+ .{{0,20}}\b{_UNITS}",
-        "severity": r"\b(?:10|\d) ?(?:/|out of|on a|of) ?10\b|\b(?:high|low)[- ]grade|\bup to \d",
+        "severity": r"\b(?:10|\d) ?(?:/|out of|on a|of) ?10\b|\brates\b|\bscale\b|\b(?:high|low)[- ]grade|\bup to \d",
         "pattern": rf"\b(?:times|once|twice|every|each)\b.{{0,12}}\b(?:{_UNITS}|daily|weekly|morning|evening)"
         rf"|\b(?:episodes|bouts|attacks|daily|nightly|occasional\w*|frequent\w*|recurr\w+|persist\w+)\b|\bper {_UNITS}",
         "trigger": r"\b(?:when(?:ever)?(?! asked)|while|(?<!presents )(?<!presented )after|upon|on exertion)\b"

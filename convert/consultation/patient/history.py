@@ -40,6 +40,8 @@ _CLOSE_KINDS = (
         "chemotherapy",
         "supplement",
         "hepatitis",
+        "diet",
+        "exercise",
     }
 )
 _NO_ILLNESS = frozenset({"age", "gender", "home life", "occupation", "school"})
@@ -57,8 +59,11 @@ def recalled(entries: Sequence[Entry], topic: Topic, about: frozenset[Term], tol
     found = _matches(known, terms, topic.words)
     for preferred in (about, [topic.setting] if topic.setting else (), topic.terms_of("aspects")):
         found = [entry for entry in found if entry.has(preferred)] or found
-    # A patient tells what they know; the examination adds to that only when it is asked for.
-    return [entry for entry in found if entry.is_history] or found or _blanket_denials(known, topic)
+    # A patient tells what they know; the examination adds to that only when it is asked of the record.
+    is_of_record = not topic.is_personal and topic.text.lstrip().startswith(
+        ("what is", "what are", "is there", "are there")
+    )
+    return [entry for entry in found if entry.is_history or is_of_record] or found or _blanket_denials(known, topic)
 
 
 def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
@@ -230,4 +235,4 @@ def _blanket_denials(known: list[Entry], topic: Topic) -> list[Entry]:
 
 
 def _is_of_region(entry: Entry) -> bool:
-    return not entry.names("findings", "symptoms") and bool(cue("trouble").search(" ".join(entry.words)))
+    return not entry.names("findings", "symptoms") and bool(cue("trouble").search(" ".join(entry.words[2:])))

@@ -12,7 +12,7 @@ Act = Literal["inquiry", "advice", "demand", "other_topic", "conclusion"]
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[a-z]\.)(?<!\bvs\.)(?<!\bdr\.)\s+|\n")
 _LEAD_IN = re.compile(r"[\W\d]*(?:(?:ok|okay|so|and|also|now|next|first|then|well|alright|please)\b\W*){0,3}")
-_CARE = frozenset({"medication", "surgery", "diet", "exercise"})
+_CARE = frozenset({"medication", "treatment", "surgery", "diet", "exercise"})
 # A turn that asks for this many whole parts of the record is asking for everything.
 _TOO_MANY_SECTIONS = 6
 # In a sentence of more words, those that the vocabulary lacks are explanation rather than names of tests.
@@ -89,7 +89,9 @@ def _ordered(sentence: str) -> list[Topic]:
     """Beside a test, or after "check", a word that the vocabulary lacks is a test too: "CBC and haptoglobin"."""
     topics = _specific_topics(sentence)
     is_testing = any(topic.names_test for topic in topics) or bool(cue("testing").search(sentence))
-    is_care = bool(cue("care").search(sentence)) or bool(cue("inviting").search(sentence))
+    is_testing = is_testing or (sentence.startswith("let") and any(topic.terms_of("sites") for topic in topics))
+    is_treating = any(map(_is_care, topics)) and not any(topic.names_test for topic in topics)
+    is_care = is_treating or bool(cue("care").search(sentence)) or bool(cue("inviting").search(sentence))
     is_testing = is_testing and not is_care and len(sentence.split()) <= _LONGEST_ORDER
     return [
         replace(topic, is_order=topic.names_test or (is_testing and not _is_care(topic) and not topic.is_mention))

@@ -110,6 +110,12 @@ class Topic:
         return frozenset(term for term in self.terms_of("tests") if not term <= ANY_TEST)
 
     @property
+    def is_wholesale(self) -> bool:
+        """It asks for the whole examination, or for all results of a kind."""
+        is_whole = self.concepts <= ANY_TEST | {"imaging"} and not self.words and not self.given
+        return is_whole and (self.of_examination or bool(self.terms))
+
+    @property
     def names_test(self) -> bool:
         is_vital = "vital signs" in vocabulary().with_broader(self.concepts)
         return bool(self.terms_of("tests")) or is_vital or self.of_examination
