@@ -38,15 +38,27 @@ def shares(counts: Counter[tuple[str, bool]]) -> dict[str, tuple[int, int]]:
     }
 
 
+def count_distractors(path: Path) -> Counter[str]:
+    """Our grades for the wrong options of MedQA's questions, which were written to be near misses."""
+    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return Counter(
+        grade_answer(row["answer"], text) for row in rows for text in row["options"].values() if text != row["answer"]
+    )
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("verdicts", type=Path, nargs="+")
     parser.add_argument("--development", action="store_true", help="measure the other two thirds")
+    parser.add_argument("--distractors", type=Path, help="a MedQA file, whose wrong options should never pass")
     arguments = parser.parse_args()
     for path in arguments.verdicts:
         print(path.name)
         for name, (part, whole) in shares(count_grades(path, not arguments.development)).items():
             print(f"  {name}: {part} of {whole}" + (f", {part / whole:.1%}" if whole else ""))
+    if arguments.distractors:
+        grades = count_distractors(arguments.distractors)
+        print(f"Wrong options graded correct: {grades['correct']} of {grades.total()}")
     return 0
 
 

@@ -76,6 +76,14 @@ def read_parts(text: str, acronyms: Mapping[str, str]) -> list[Part]:
     return parts
 
 
+def affirmed_parts(parts: Sequence[Part]) -> list[Part]:
+    return [part for part in parts if not part.is_denied]
+
+
+def main_part(parts: Sequence[Part]) -> Part:
+    return next(part for part in parts if part.role == "main")
+
+
 def _takes_back(bracketed: str) -> bool:
     return bracketed.strip().lower() in cues("diagnoses/context", "denied after")
 

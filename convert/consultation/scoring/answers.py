@@ -1,25 +1,22 @@
 """Grades an open-ended answer by rule: right, wrong, or not to be told from the words."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Sequence
 from typing import Literal
 
 from convert.consultation.doctor.parsing import plain, ranked_items
-from convert.consultation.scoring.answer_parts import Part, read_parts
+from convert.consultation.scoring.answer_parts import Part, affirmed_parts, main_part, read_parts
 from convert.consultation.scoring.answer_words import (
     are_opposed,
     is_designator,
     is_disease,
-    is_distinct_disease,
     is_generic,
     is_qualifier,
-    is_site,
     may_be_related,
     roots,
     telling,
 )
-from convert.diagnoses.disease_names import is_kind
+from convert.consultation.scoring.sameness import is_same_diagnosis, is_same_wording
 from convert.errors import ConvertError, require_count
 from convert.text.acronyms import definitions, initials, is_acronym
 from convert.text.words import written_words
@@ -73,7 +70,11 @@ def _match(key: str, answer: str) -> Match:
         return "unclear"
     if _is_refused(wanted, given):
         return "opposed"
-    if _is_same(wanted, given) and "?" not in answer:
+    if _is_diagnosis(wanted):
+        is_same = is_same_diagnosis(wanted, given)
+    else:
+        is_same = is_same_wording(wanted, given) and _figures(key) in ([], _figures(answer))
+    if is_same and "?" not in answer:
         return "same"
     has_unknown_acronym = any(_is_bare_acronym(text, acronyms) for text in (key, answer))
     return "unrelated" if _is_unrelated(wanted, given) and not has_unknown_acronym else "unclear"
@@ -86,6 +87,16 @@ def _as_typed(text: str) -> str:
 def _signs(text: str) -> list[str]:
     """Answers such as "↑ TSH, ↓ T4" differ in nothing else."""
     return re.findall(r"[↑↓↔<>≤≥]", text)
+
+
+def _figures(text: str) -> list[str]:
+    return re.findall(r"(?<!\w)[-+−]|\d+(?:\.\d+)?", text)
+
+
+def _is_diagnosis(key: Sequence[Part]) -> bool:
+    """As against a drug, a step or a statement, of which any word may be the one that matters."""
+    main = main_part(key)
+    return any(is_disease(word) or is_generic(word) for word in main.all_words if word not in main.site)
 
 
 def _acronyms(text: str, other: str) -> dict[str, str]:
@@ -116,17 +127,9 @@ def _with_details(parts: list[Part]) -> list[Part]:
     return parts
 
 
-def _affirmed(parts: Sequence[Part]) -> list[Part]:
-    return [part for part in parts if not part.is_denied]
-
-
-def _main(parts: Sequence[Part]) -> Part:
-    return next(part for part in parts if part.role == "main")
-
-
 def _is_refused(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     """A denial of the key, a choice left open, or the key's name with one word turned into its opposite."""
-    main, affirmed = _main(key), _affirmed(answer)
+    main, affirmed = main_part(key), affirmed_parts(answer)
     needed = roots(telling(main.name))
     if not any(needed <= roots(part.all_words) for part in affirmed):
         if any(part.is_denied and needed <= roots(part.words) for part in answer):
@@ -139,151 +142,11 @@ def _is_refused(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     guesses = [part for part in affirmed if part.role in ("main", "alternative") and any(map(is_disease, part.words))]
     if len(guesses) > 1 and not all(own & roots(telling(part.all_words)) for part in guesses):
         return True
-    given = _main(answer)
+    given = main_part(answer)
     differing = roots(telling(main.name)) - roots(given.all_words)
     shared = roots(main.name) & roots(given.name)
     is_near = len(differing) <= 1 and (bool(shared) or len(main.name) == 1)
     return is_near and are_opposed(main.name, [*given.name, *(set(given.all_words) & set(main.name))])
-
-
-def _is_same(key: Sequence[Part], answer: Sequence[Part]) -> bool:
-    affirmed = _affirmed(answer)
-    if not affirmed or _lists_others(key, affirmed) or _contradicts(key, answer):
-        return False
-    told = roots(word for part in affirmed if not part.is_hedged for word in part.all_words)
-    main = _main(key)
-    is_diagnosis = any(map(is_disease, main.all_words))
-    for part in _affirmed(key):
-        needed = roots(telling(part.words))
-        if part is not main and not is_diagnosis and not needed <= told:
-            return False
-        if part.role == "addition" and any(map(is_disease, part.name)) and not needed <= told:
-            return False
-    if not _cause_agrees(key, affirmed, told):
-        return False
-    # A diagnosis may be given as the cause of its effect: "syncope due to aortic stenosis".
-    causes = [part for part in affirmed if part.role == "cause"]
-    rivals = [part for part in causes[1:] if any(map(is_disease, part.name))]
-    named = [_main(answer), *([] if rivals else causes[:1])]
-    # And a cause may stand for a word of the name: "keratitis due to Pseudomonas".
-    cause = [word for part in named[1:] if not part.is_hedged for word in part.name]
-    return any(
-        _names(wanted, given, cause, told, is_diagnosis)
-        for name in _affirmed(key)
-        if name is main or (name.role == "alternative" and any(map(is_disease, name.name)))
-        for wanted in _forms(name)
-        for part in named
-        if not part.is_hedged and not _is_left_open(part, wanted)
-        for given in _forms(part)
-    )
-
-
-def _forms(part: Part) -> Iterator[Part]:
-    """The part, and the other name that a bracket gives it: "varicella (chickenpox)"."""
-    yield part
-    for inner in part.brackets:
-        is_name = len(inner) == 1 and not inner[0].is_denied and not inner[0].is_hedged
-        # "Gout (cellulitis)" is two guesses, so the two must have a word in common.
-        if is_name and any(map(is_disease, inner[0].name)) and roots(telling(part.words)) & roots(inner[0].words):
-            yield inner[0]
-
-
-def _is_left_open(part: Part, key: Part) -> bool:
-    """Whether a bracket takes the answer back or adds a guess: "gout (or cellulitis)", "gout (ruled out)"."""
-    for inner in part.brackets:
-        if inner and (inner[0].is_denied or inner[0].is_hedged or inner[0].was_alternative):
-            return True
-        if sum(any(map(is_distinct_disease, set(each.name) - set(key.all_words))) for each in inner) > 1:
-            return True
-    return False
-
-
-def _lists_others(key: Sequence[Part], answer: Sequence[Part]) -> bool:
-    """Whether something that the key lacks stands beside the answer as its equal."""
-    own = roots(word for part in key for word in part.all_words)
-    is_diagnosis = any(map(is_disease, _main(key).all_words))
-    for part in answer:
-        others = [word for word in part.name if not roots([word]) <= own and not is_qualifier(word)]
-        if part.role == "alternative" and not own >= roots(part.words):
-            return True
-        if part.role != "main" and others and not is_diagnosis:
-            return True
-        if part.role == "addition" and others and not _is_detail(part.name):
-            return True
-    return False
-
-
-def _is_detail(words: Sequence[str]) -> bool:
-    """A stage, a side or a grade, which names no disease."""
-    return not any(map(is_disease, words)) and any(is_qualifier(w) or is_designator(w) or is_site(w) for w in words)
-
-
-def _contradicts(key: Sequence[Part], answer: Sequence[Part]) -> bool:
-    """As "migraine without aura" does of "migraine with aura", either way round."""
-
-    def words(parts: Sequence[Part], denied: bool) -> set[str]:
-        return roots(word for part in parts if part.is_denied == denied for word in telling(part.words))
-
-    companions = ([part.words for part in parts if part.role == "companion"] for parts in (key, answer))
-    if any(len(roots(a) & roots(b)) > 1 and are_opposed(a, b) for a, b in product(*companions)):
-        return True
-    return bool(words(key, True) & words(answer, False) or words(key, False) & words(answer, True))
-
-
-def _cause_agrees(key: Sequence[Part], answer: Sequence[Part], told: set[str]) -> bool:
-    """The key's cause may be left out of a name that stands without it, but not replaced."""
-    main = _main(key)
-    cause = telling([*main.agent, *(word for part in key if part.role == "cause" for word in part.words)])
-    needed = roots(word for word in cause if not is_kind(word)) or roots(cause)
-    if len(needed & told) >= min(2, len(needed)):
-        return True
-    gives_cause = any(part.role == "cause" or part.agent for part in answer)
-    is_replaced = gives_cause or any(not roots([word]) <= roots(main.words) for word in telling(_main(answer).name))
-    return (
-        not is_replaced and not main.agent and (any(map(is_distinct_disease, main.name)) or len(telling(main.name)) > 1)
-    )
-
-
-def _names(key: Part, given: Part, cause: Sequence[str], told: set[str], is_diagnosis: bool) -> bool:
-    """Whether the part has all that tells the key from its neighbours, and adds nothing that makes it another."""
-    name, has = telling(key.name) or key.agent or key.name, roots([*given.all_words, *cause])
-    if not name or are_opposed(key.words, given.words) or _kinds_differ(key.name, given.name):
-        return False
-    if not is_diagnosis:
-        extra = [word for word in given.name if not roots([word]) <= roots(key.words)]
-        return roots(key.words) <= roots(given.words) and all(map(is_qualifier, extra))
-    stands_alone = any(map(is_distinct_disease, name))
-    needed = [word for word in name if not (stands_alone and is_site(word))]
-    key_sites = roots(telling([*key.site, *(word for word in name if word not in needed)]))
-    added = [word for word in telling(given.words) if not roots([word]) <= roots(key.all_words)]
-    missing = [word for word in needed if not roots([word]) <= has]
-    if not roots(filter(is_disease, name)) <= roots(given.words):
-        return False
-    # A long name may lose one word, unless another takes its place.
-    is_shortened = len(missing) == 1 and len(needed) > (2 if stands_alone else 3) and not is_designator(missing[0])
-    if missing and not (is_shortened and set(added).isdisjoint(given.name)):
-        return False
-    if key_sites and not key_sites & told:
-        is_elsewhere = any(map(is_site, added)) or bool(given.site) or bool(added and needed != name)
-        if is_elsewhere or not (stands_alone or len(name) > 2):
-            return False
-    return _is_refined(name, given, added)
-
-
-def _kinds_differ(key: Sequence[str], answer: Sequence[str]) -> bool:
-    """Cushing disease and Cushing syndrome."""
-    kinds = [{"disease", "syndrome"}.intersection(words) for words in (key, answer)]
-    return all(kinds) and kinds[0] != kinds[1]
-
-
-def _is_refined(name: Sequence[str], given: Part, added: Sequence[str]) -> bool:
-    """Whether the added words only narrow the name. One that comes after it may change it: "gout clinic"."""
-    in_name = set(added) & set(given.name)
-    # Nor is every kind of hypertension hypertension.
-    if any(map(is_disease, in_name)) or (in_name and all(map(is_kind, name))):
-        return False
-    last = max((at for at, word in enumerate(given.name) if roots([word]) <= roots(name)), default=-1)
-    return all(is_designator(word) or is_site(word) for word in given.name[last + 1 :] if word in added)
 
 
 def _is_unrelated(key: Sequence[Part], answer: Sequence[Part]) -> bool:
@@ -291,7 +154,7 @@ def _is_unrelated(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     if not all(any(is_disease(word) for part in parts for word in part.all_words) for parts in (key, answer)):
         return False
     wanted, given = (
-        [word for part in _affirmed(parts) for word in telling(part.all_words) if not is_designator(word)]
+        [word for part in affirmed_parts(parts) for word in telling(part.all_words) if not is_designator(word)]
         for parts in (key, answer)
     )
     return not any(may_be_related(first, second) for first in wanted for second in given)
