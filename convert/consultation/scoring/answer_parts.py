@@ -70,7 +70,8 @@ def read_parts(text: str, acronyms: Mapping[str, str]) -> list[Part]:
     words = read_words(spelt_out(text, acronyms))
     parts = [part for part in _cut(words, iter(asides)) if part.words or part.brackets]
     if main := next((part for part in parts if not part.is_denied), None):
-        main.role, main.was_alternative = "main", main.role == "alternative"
+        main.was_alternative = main.role == "alternative"
+        main.role = "main"
     for part in parts:
         part.name, part.site, part.agent = map(_usual_words, (part.name, part.site, part.agent))
     return parts

@@ -14,7 +14,7 @@ from convert.text.spelling import spelt_cues
 
 _ADJECTIVE_ENDING = re.compile(r"(?:atic|ical|ial|eal|ous|al|ic|ia|ar|as|us|um|a|y|e)$")
 _PLACED = re.compile(r"(?:intra|extra|inter|retro|sub|peri|supra|infra)\w{3,}(?:al|ar|ic|ary|eous|ine)")
-# Two words that start with this many of the same letters may be of one root: "ameboma", "amebiasis".
+# A tumour shares this many first letters with its kin ("glioma", "glioblastoma"). Other words need one more.
 _SHARED_ROOT = 4
 
 
@@ -39,6 +39,10 @@ def is_distinct_disease(word: str) -> bool:
 
 def is_generic(word: str) -> bool:
     return word in _listed("kinds")
+
+
+def is_broad(word: str) -> bool:
+    return word in _listed("broad")
 
 
 def is_qualifier(word: str) -> bool:
@@ -75,7 +79,11 @@ def are_opposed(key: Sequence[str], answer: Sequence[str]) -> bool:
 def may_be_related(first: str, second: str) -> bool:
     is_inside = min(len(first), len(second)) > _SHARED_ROOT and (root(first) in second or root(second) in first)
     start = Prefix.similarity(_unprefixed(first), _unprefixed(second))
-    return root(first) == root(second) or is_inside or start >= _SHARED_ROOT
+    return (
+        root(first) == root(second)
+        or is_inside
+        or start >= _SHARED_ROOT + (not (first.endswith("oma") or second.endswith("oma")))
+    )
 
 
 def _is_extent(word: str) -> bool:

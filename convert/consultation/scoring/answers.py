@@ -8,6 +8,7 @@ from convert.consultation.doctor.parsing import plain, ranked_items
 from convert.consultation.scoring.answer_parts import Part, affirmed_parts, main_part, read_parts
 from convert.consultation.scoring.answer_words import (
     are_opposed,
+    is_broad,
     is_designator,
     is_disease,
     is_generic,
@@ -17,6 +18,7 @@ from convert.consultation.scoring.answer_words import (
     telling,
 )
 from convert.consultation.scoring.sameness import is_same_diagnosis, is_same_wording
+from convert.diagnoses.disease_names import is_germ
 from convert.errors import ConvertError, require_count
 from convert.text.acronyms import definitions, initials, is_acronym
 from convert.text.words import written_words
@@ -115,7 +117,12 @@ def _acronyms(text: str, other: str) -> dict[str, str]:
 
 def _is_bare_acronym(text: str, known: dict[str, str]) -> bool:
     words = [word for word in written_words(text) if not is_qualifier(word.lower()) and not is_generic(word.lower())]
-    return bool(words) and all(is_acronym(word) and word not in known for word in words)
+    return bool(words) and all(_is_capitals(word) and word not in known for word in words)
+
+
+def _is_capitals(word: str) -> bool:
+    """Unlike "DiGeorge"."""
+    return is_acronym(word) and sum(map(str.islower, word)) <= 2
 
 
 def _with_details(parts: list[Part]) -> list[Part]:
@@ -150,11 +157,14 @@ def _is_refused(key: Sequence[Part], answer: Sequence[Part]) -> bool:
 
 
 def _is_unrelated(key: Sequence[Part], answer: Sequence[Part]) -> bool:
-    """Whether both name a disease, with no word in common that says which."""
-    if not all(any(is_disease(word) for part in parts for word in part.all_words) for parts in (key, answer)):
+    """Whether a disease or a germ is named, and the two have no word in common that says which."""
+    wanted, given = ([word for part in affirmed_parts(parts) for word in part.all_words] for parts in (key, answer))
+    # Not a plan that only mentions one: "antibiotics for sepsis".
+    names = (word for part in (*key, *answer) if part.role == "main" for word in part.name)
+    if not any(is_disease(word) or is_germ(word) for word in names):
         return False
-    wanted, given = (
-        [word for part in affirmed_parts(parts) for word in telling(part.all_words) if not is_designator(word)]
-        for parts in (key, answer)
-    )
-    return not any(may_be_related(first, second) for first in wanted for second in given)
+    wanted, given = ([word for word in telling(words) if not is_designator(word)] for words in (wanted, given))
+    # "Tumor" alone is a broader name, not another.
+    if all(map(is_broad, wanted)) or all(map(is_broad, given)):
+        return False
+    return not any(may_be_related(first, second) for first in wanted if not is_broad(first) for second in given)

@@ -50,12 +50,13 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
             return False
     if not _cause_agrees(key, affirmed, told):
         return False
-    # A diagnosis may be given as the cause of its effect: "syncope due to aortic stenosis".
+    # A diagnosis may be given as the cause of a sign, though not of another disease: "syncope due to aortic stenosis".
     causes = [part for part in affirmed if part.role == "cause"]
     rivals = [part for part in causes[1:] if any(map(is_disease, part.name))]
-    named = [main_part(answer), *([] if rivals else causes[:1])]
+    sole_cause = [] if rivals else causes[:1]
+    named = [main_part(answer), *([] if any(map(is_distinct_disease, main_part(answer).name)) else sole_cause)]
     # And a cause may stand for a word of the name: "keratitis due to Pseudomonas".
-    cause = [word for part in named[1:] if not part.is_hedged for word in part.name]
+    cause = [word for part in sole_cause if not part.is_hedged for word in part.name]
     return any(
         _names(wanted, given, cause, told)
         for name in affirmed_parts(key)
