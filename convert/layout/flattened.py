@@ -24,11 +24,11 @@ _FEWEST_ROWS = 3
 
 
 def with_line_breaks(text: str) -> str:
-    if "," in text and any(part_named(heading) for heading in _COMMA_BEFORE_HEADING.findall(text)):
+    if ":" in text and any(part_named(heading) for heading in _COMMA_BEFORE_HEADING.findall(text)):
         text = _COMMA_FOR_BREAK.sub("\n", text)
     if PICTURE in text:
         text = re.sub(rf"(?<=[.?!:]) {re.escape(PICTURE)}(?: (?=[A-Z])|$|\n)", f"\n{PICTURE}\n", text).rstrip()
-    if not _TABLE_START.search(text):
+    if not any(sign in text for sign in (": ", "below. ", "follows. ")):
         return text
     return "\n".join(_with_rows(_with_items(line)) for line in text.split("\n"))
 

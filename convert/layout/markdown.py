@@ -17,11 +17,11 @@ _ESCAPED = re.compile(r"\\([-*_#+.<>()\[\]~])")
 _QUOTED_LINE = re.compile(r"^> (?=[A-Za-z*#-])|^>$|^```\w*$", re.MULTILINE)
 _UNDERLINED = re.compile(r"^([^\n|]{1,80})\r?\n(={3,}|-{3,})[ \t]*\r?$", re.MULTILINE)
 _CLOSED_HEADING = re.compile(r"^(#{1,6} [^\n#]+) #+[ \t]*$", re.MULTILINE)
-_ANY_MARK = re.compile(r"[*_`\\#]|\]\(|^>|===|---", re.MULTILINE)
+_MARKS = (*"*_`\\#", "](", "\n>", "===", "---")
 
 
 def without_inline_marks(text: str) -> str:
-    if not _ANY_MARK.search(text):
+    if not text.startswith(">") and not any(mark in text for mark in _MARKS):
         return text
     text = _LINK.sub(r"\1", _IMAGE.sub(PICTURE, _QUOTED_LINE.sub("", text)))
     text = _UNDERLINED.sub(lambda found: _heading(found[1], 1 if "=" in found[2] else 2), text)

@@ -228,31 +228,35 @@ class _Reader:
         lead = _INLINE_LEAD_IN.match(content) if ":" in content else None
         if lead and denies(lead[0]) and is_lead_in(lead[0]) and not has_subject(content[lead.end() :]):
             lead_in: Span | None = Span(span.start, span.start + lead.end())
-            span, is_denied = Span(span.start + lead.end() + 1, span.end), True
+            span = Span(span.start + lead.end() + 1, span.end)
         else:
-            is_denied = denies(self._lead_in_words)
-            # In a list of denials, a word that may be a verb is a noun: "Nose bleeds".
-            is_sure = is_denied and line.depth and content.lower().partition(" ")[0] not in ("he", "she", "the")
-            lead_in = (
-                self._outline.lead_in if is_sure or ((is_item or is_denied) and not has_subject(content)) else None
-            )
-            if lead_in and is_denied and (label := _LABEL.match(content)) and not is_row(content, needs_value=True):
-                own, span = (
-                    (*own, Span(span.start, span.start + label.end())),
-                    Span(span.start + label.end() + 1, span.end),
-                )
-        for finding in findings_in(self._text, span, self._outline.part, is_denied=is_denied and lead_in is not None):
+            lead_in = self._lead_in_of(content, line, is_item=is_item)
+        is_denied = lead_in is not None and denies(lead_in.of(self._text))
+        # Under "He denies:", the label of "Chest: pain, wheeze" is nothing to deny.
+        label = _LABEL.match(self._text, span.start, span.end) if is_denied else None
+        if label and not is_row(span.of(self._text), needs_value=True):
+            own, span = (*own, Span(*label.span())), Span(label.end() + 1, span.end)
+        for finding in findings_in(self._text, span, self._outline.part, is_denied=is_denied):
             self._add(finding, (*own, lead_in) if lead_in else own, lead_in=lead_in)
 
-    @property
-    def _lead_in_words(self) -> str:
-        return self._outline.lead_in.of(self._text) if self._outline.lead_in else ""
+    def _lead_in_of(self, sentence: str, line: Line, *, is_item: bool) -> Span | None:
+        """The lead-in that is in force, unless the sentence is whole without it."""
+        lead_in = self._outline.lead_in
+        if lead_in is None:
+            return None
+        if not denies(lead_in.of(self._text)):
+            return lead_in if is_item and not has_subject(sentence) else None
+        # In a list of denials, a word that may be a verb is a noun: "Nose bleeds".
+        is_noun = line.depth and sentence.lower().partition(" ")[0] not in ("he", "she", "the")
+        return lead_in if is_noun or not has_subject(sentence) else None
 
     def _add(
         self, span: Span, own: tuple[Span, ...] = (), *, is_row: bool = False, lead_in: Span | None = None
     ) -> None:
         sentence = self._outline.place(span, lead_in)
-        self._sentences.append(replace(sentence, headings=tuple(sorted({*sentence.headings, *own})), is_row=is_row))
+        if own or is_row:
+            sentence = replace(sentence, headings=tuple(sorted({*sentence.headings, *own})), is_row=is_row)
+        self._sentences.append(sentence)
 
     def _trimmed(self, span: Span) -> Span:
         content = span.of(self._text)

@@ -6,6 +6,7 @@ from convert.case import Sentence, Span
 from convert.layout.columns import readings
 from convert.layout.lead_ins import denies, led_in
 from convert.layout.sentences import find_sentences
+from convert.layout.wrapping import sure_wraps
 from convert.text.rewriting import Edit, Rewritten
 from convert.text.shorthand import has_shorthand, in_full
 
@@ -21,8 +22,8 @@ def as_stated(text: str, sentence: Sentence) -> Rewritten:
 
 
 def all_as_stated(text: str) -> Rewritten:
-    """A whole text with each denied list item after its lead-in, and with its shorthand spelled out."""
-    edits: set[Edit] = set()
+    """A whole text without its wraps, with each denied list item after its lead-in, and with shorthand spelled out."""
+    edits: set[Edit] = {(at, at + 1, " ") for at in sure_wraps(text)}
     for sentence in find_sentences(text) if "\n" in text or ":" in text or has_shorthand(text) else ():
         # Under any other lead-in, an item is true alone, and a fact need not repeat the lead-in.
         span, lead_in = (

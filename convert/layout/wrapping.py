@@ -1,6 +1,7 @@
 """Joins the lines of a paragraph that was wrapped at a margin, and leaves those of lists and tables apart."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from convert.case import Span
@@ -36,6 +37,13 @@ def unwrapped(text: str) -> str:
             paragraphs.append([line])
             start = number
     return "\n".join(map("".join, paragraphs))
+
+
+def sure_wraps(text: str) -> Iterator[int]:
+    """Where a line breaks after a word such as "of", in a text that has to keep its offsets."""
+    for found in re.finditer(r"\n(?=[^\W\d]|\d+(?![\d.)]))", text):
+        if _ends_open(text[max(0, found.start() - 30) : found.start()].rpartition("\n")[2]):
+            yield found.start()
 
 
 class _Page:

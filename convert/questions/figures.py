@@ -47,7 +47,9 @@ _SHOWN_SIGNS = ("shown", "displayed", "illustrated", " below", " here", " above"
 
 def cites_missing_figure(text: str) -> bool:
     lowered = text.lower()
-    if any(sign in lowered for sign in _POINTER_SIGNS) and _POINTER.search(lowered):
+    # Nearly every exam question has "of the following", which points at its options.
+    telling = lowered.replace("of the following ", "")
+    if any(sign in telling for sign in _POINTER_SIGNS) and _POINTER.search(lowered):
         return True
     if not any(sign in lowered for sign in _SHOWN_SIGNS):
         return False

@@ -27,7 +27,7 @@ def sentence_faults(
     case: Case, sentence: Sentence, texts: Sequence[str], excused: Set[str] = frozenset()
 ) -> list[Fault]:
     """How these facts fail to say all that one sentence of the case says, and only that."""
-    if sentence.headings and list(texts) == [whole_text(case, sentence)]:
+    if sentence.headings and len(texts) == 1 and texts[0] in (whole_text(case, sentence), _quoted(case, sentence)):
         return []
     start = sentence.span.start
     context = case.vignette[max(0, start - _CONTEXT_CHARACTERS) : start]
@@ -67,6 +67,12 @@ def fact_faults(case: Case, sentence: Sentence, facts: Sequence[Fact], later: Se
         for fault in reach_faults(fact, sentence, case.vignette)
     )
     return [*faults, *reaching]
+
+
+def _quoted(case: Case, sentence: Sentence) -> str:
+    """With its headings as they are written, which is how stored folders may have a sentence that was kept whole."""
+    headings = [heading.of(case.vignette).rstrip(":. ") for heading in sentence.headings]
+    return ": ".join([*headings, sentence.span.of(case.vignette)])
 
 
 def whole_text(case: Case, sentence: Sentence) -> str:

@@ -109,3 +109,8 @@ def test_shorthand_supports_the_words_that_it_stands_for():
     record = RecordCheck(note)
     assert record.summary_faults("A 72-year-old woman presents with dizziness for 3 days.") == []
     assert [span.of(note) for span in record.locate("No rash.")] == ["No rash"]
+
+
+def test_a_denial_reaches_over_a_wrapped_line():
+    facts = [Fact(0, "She has no history of Graves disease.", ())]
+    assert RecordCheck("She has no history of\nGraves disease.").faults(facts) == []
