@@ -7,6 +7,7 @@ It runs in the request's own thread, so it may sleep or wait.
 """
 
 import json
+import math
 import os
 import threading
 import time
@@ -71,6 +72,23 @@ def completion(text: str | None, *, finish_reason: str = "stop", refusal: str | 
     return Response(
         200, {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}], "usage": usage}
     )
+
+
+def with_logprobs(*tokens: tuple[str, float] | tuple[str, float, dict[str, float]]) -> Response:
+    """A reply from its tokens, each with its probability and perhaps those of its alternatives."""
+    response = completion("".join(token[0] for token in tokens))
+    content = [
+        {
+            "token": text,
+            "logprob": math.log(chance),
+            "top_logprobs": [
+                {"token": other, "logprob": math.log(its)} for other, its in ({text: chance} | dict(*others)).items()
+            ],
+        }
+        for text, chance, *others in tokens
+    ]
+    response.body["choices"][0]["logprobs"] = {"content": content}
+    return response
 
 
 def error(status: int, message: str = "Failed.", *, code: str | None = None, retry_after: object = None) -> Response:

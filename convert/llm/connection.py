@@ -9,7 +9,8 @@ import openai
 from pydantic import BaseModel, Field, ValidationError
 
 from convert.llm.endpoint import Endpoint
-from convert.llm.exchange import Reply, Request
+from convert.llm.exchange import Reply, Request, Token
+from convert.llm.logprobs import Logprobs, no_logprobs
 from convert.llm.setbacks import Setback, SetbackKind, read_error
 
 CONNECT_SECONDS = 5.0
@@ -28,6 +29,7 @@ class _Message(BaseModel):
 class _Choice(BaseModel):
     message: _Message
     finish_reason: str | None = None
+    logprobs: Logprobs | None = None
 
 
 class _Tokens(BaseModel):
@@ -70,21 +72,30 @@ class Connection:
             )
         except (openai.APIError, aiohttp.ClientError) as error:
             setback = read_error(error, self._endpoint, request.model)
+            if request.top_logprobs and setback.kind in ("rejected", "fatal") and "logprob" in setback.message.lower():
+                return Setback("fatal", no_logprobs(self._endpoint.url, request.model, setback.message))
             if setback.kind in quirks:
                 return replace(setback, kind="rejected")
             if setback.kind in ("no_schema", "renamed_max_tokens"):
                 self._quirks[request.model] = self._quirks.get(request.model, frozenset()) | {setback.kind}
             return setback
         try:
-            return self._read(_Completion.model_validate_json(response.content))
+            reply = self._read(_Completion.model_validate_json(response.content))
         except ValidationError:
             return Setback("transient", "the answer is not a chat completion")
+        if request.top_logprobs and reply.text and not reply.tokens:
+            return Setback("fatal", no_logprobs(self._endpoint.url, request.model))
+        return reply
 
     async def close(self) -> None:
         await self._client.close()
 
     def _body(self, request: Request, quirks: frozenset[SetbackKind]) -> dict[str, Any]:
         body: dict[str, Any] = {"model": request.model, "messages": list(request.messages), **self._endpoint.sampling}
+        if request.top_logprobs:
+            body |= {"logprobs": True, "top_logprobs": request.top_logprobs}
+        if request.temperature is not None:
+            body["temperature"] = request.temperature
         if "seed" in body:
             # With one seed, repeated draws would all be the same.
             body["seed"] += request.sample
@@ -108,4 +119,9 @@ class Connection:
             return replace(reply, failure="the model refused")
         if not text.strip():
             return replace(reply, failure="the model ran out of tokens" if reply.truncated else "the reply is empty")
-        return replace(reply, text=self._endpoint.redact(text))
+        shown = self._endpoint.redact(text)
+        pieces = choice.logprobs.tokens() if choice.logprobs else ()
+        if shown != text:
+            # The tokens would spell out the key that was taken out of the text.
+            pieces = tuple(Token("", piece.logprob) for piece in pieces)
+        return replace(reply, text=shown, tokens=pieces)

@@ -20,6 +20,18 @@ class Request:
     sample: int = 0
     # The likely length of the reply, for a dry run's estimate. It is neither sent nor part of the cache key.
     reply_characters: int = 0
+    # Above 0, the reply has its tokens' log-probabilities, each with so many of the likeliest alternatives.
+    top_logprobs: int = 0
+    # In place of the endpoint's, for draws that have to differ.
+    temperature: float | None = None
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    logprob: float
+    # The likeliest tokens at this place, each with its log-probability.
+    alternatives: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,7 @@ class Reply:
     truncated: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    tokens: tuple[Token, ...] = ()
 
 
 NOT_SENT = Reply(failure="a dry run sends nothing")
