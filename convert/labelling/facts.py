@@ -4,21 +4,22 @@ from dataclasses import replace
 
 from convert.case import TEST_SECTIONS, Case, Fact
 from convert.labelling.assertions import assertion_of
-from convert.labelling.persons import subject_of
+from convert.labelling.persons import patients_other_names, subject_of
 from convert.labelling.places import Place, places_of
 from convert.labelling.sections import Course
-from convert.text.demographics import is_about_patient, is_child
+from convert.text.demographics import is_about_patient
 
 
 def label_facts(case: Case) -> Case:
     """A fact that already has a section, from its reader or a model, keeps its labels."""
     has_patient = is_about_patient(case)
     places = places_of(case)
+    other_names = patients_other_names(case)
     course = Course()
     facts: list[Fact] = []
     for fact in case.facts:
         if fact.section == "other":
-            subject = subject_of(fact.text, is_child=is_child(case.patient))
+            subject = subject_of(fact.text, other_names)
             section = course.section(fact.text, replace(places.get(fact.id, Place()), test=fact.test, subject=subject))
             # Without a patient, a statement is at most a test's result.
             section = section if has_patient or section in TEST_SECTIONS else "other"

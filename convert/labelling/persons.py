@@ -3,8 +3,9 @@
 import re
 from functools import cache, lru_cache
 
-from convert.case import Subject
+from convert.case import Case, Subject
 from convert.grammar.word_classes import verb_forms
+from convert.text.demographics import is_child
 from convert.text.lexicon import any_of, cue_groups, cues
 
 _CUES = "labelling/persons"
@@ -13,6 +14,8 @@ _FAMILY = re.compile(r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) 
 _MOTHERS_OWN = re.compile(r"her pregnancy|prenatal|\bherself\b")
 # In a child's case, "their son" is the patient, and "their other son" is not.
 _OWN_CHILD = re.compile(r"\b(?:their|her|his) (?:son|daughter)\b")
+_THE_MOTHER = re.compile(r"\bthe mother\b")
+_GIVES_BIRTH = re.compile(r"\b(?:delivers|delivered an?|g[ai]ves? birth|gestation|pregnant)\b")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -63,7 +66,15 @@ def is_about_relative(statement: str) -> bool:
     return _others(statement)[0]
 
 
-def subject_of(statement: str, *, is_child: bool = False) -> Subject:
+def patients_other_names(case: Case) -> re.Pattern[str] | None:
+    """What else the record calls the patient: a child is "their son", and a woman who gives birth "the mother"."""
+    if is_child(case.patient):
+        return _OWN_CHILD
+    first = case.sentences[0].span.of(case.vignette) if case.sentences else ""
+    return _THE_MOTHER if case.patient.sex == "female" and _GIVES_BIRTH.search(first) else None
+
+
+def subject_of(statement: str, other_names: re.Pattern[str] | None = None) -> Subject:
     """A statement such as "no personal or family history" is about the patient too."""
-    text = _OWN_CHILD.sub("the patient", statement.lower()) if is_child else statement
+    text = other_names.sub("the patient", statement.lower()) if other_names else statement
     return "other" if any(_others(text)) and "personal" not in statement else "patient"

@@ -99,7 +99,11 @@ def from_note(tokens: Tokens) -> list[Tokens]:
     if not note or says(note[:1], "please", *cues(CUES, "none")) or gives_age(note[:4]):
         return []
     if cued(note[:1], "arriving", "suffering") and note[0].can_be("s", "past"):
-        sentence = [supplied("he", "pronoun"), note[0].retagged("finite"), *note[1:]]
+        is_passive = note[0].can_be("participle") and note[0].cued("care")
+        verb = (
+            [supplied("is", "finite"), note[0].retagged("participle")] if is_passive else [note[0].retagged("finite")]
+        )
+        sentence = [supplied("he", "pronoun"), *verb, *note[1:]]
         reasons = [one for visit in visits_in(sentence) if visit.reason for one in from_reason(visit.reason)]
         return reasons or from_statement(sentence)
     clause = parse_clause(note)
@@ -187,7 +191,8 @@ def _because(tokens: Tokens) -> list[Tokens]:
     said = what_is_said(tokens)
     clause = parse_clause(said)
     if clause is None:
-        return []
+        # A quotation is one token, with no word of its own.
+        return [plain_words("presents because") + said] if len(said) == 1 and not said[0].word else []
     statement = first_thought(said, len(clause.head))
     as_clause = [plain_words("presents because") + statement] if len(statement) <= LONGEST else []
     return ([] if clause.lead else _from_object(clause)) + as_clause

@@ -85,3 +85,8 @@ def test_whom_a_fact_is_about(text, subject, assertion):
 def test_a_parent_who_reports_a_childs_symptom_gives_no_family_history():
     facts = split_facts("A 4-year-old boy is brought in by his parents. They say that their son has had a limp.")
     assert (facts[-1].section, facts[-1].subject) == ("present_illness", "patient")
+
+
+def test_a_woman_who_gives_birth_is_the_mother():
+    facts = split_facts("A 33-year-old woman gives birth at term. The mother has a history of asthma.")
+    assert (facts[-1].section, facts[-1].subject) == ("past_history", "patient")

@@ -47,3 +47,10 @@ def test_a_bare_visit_is_kept_but_not_asked_for(arrival, visibility):
 def test_an_opening_leaves_something_to_ask():
     case = opened("A 48-year-old man undergoes chemotherapy. He develops hematuria.")
     assert "on_request" in {fact.visibility for fact in case.facts}
+
+
+def test_a_note_may_quote_the_complaint():
+    case = opened(
+        "Age: 2 years\nSex: F\nReason for Visit: brought in by her aunt because “her foot turns in”\nPMH: none"
+    )
+    assert case.initial_presentation == "A 2-year-old girl presents because “her foot turns in”."
