@@ -5,7 +5,7 @@
     measure_patient.py mediq FILE                 the logs of MediQ's Fact-Select patient
     measure_patient.py aie FILE                   AIE's transcripts
 
-A line of your own file is {"case_id": ..., "question": ..., "fact_ids": [...]}, with an empty list where no fact
+A line of your own file is {"case_id": ..., "question": ..., "fact_ids": [...]}, with [] or null where no fact
 answers. A case's questions are put in the file's order to one patient, so "it" and "tell me more" can refer back.
 """
 

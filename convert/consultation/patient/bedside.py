@@ -7,8 +7,11 @@ from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded
 from convert.consultation.patient.topics import Term, Topic
 
+# Whoever looks for one sign in these sees all that is there.
 _SMALL_REGIONS = frozenset({"thyroid", "retina", "pupil", "eyelid", "tongue", "gums", "liver", "spleen", "breast"})
+# In these, that one thing is absent says nothing of another.
 _LARGE_REGIONS = frozenset({"skin", "abdomen", "nerves", "head", "chest", "limb", "leg", "arm", "heart", "lung", "eye"})
+# A "test" of these is part of the examination, although its result may be filed with the laboratory's.
 _BEDSIDE_TESTS = frozenset({"hearing", "vision", "reflex", "balance", "memory", "pupil", "knee", "shoulder", "wrist"})
 
 

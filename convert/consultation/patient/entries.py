@@ -132,7 +132,6 @@ def best_worded(entries: Sequence[Entry], words: frozenset[str]) -> list[Entry]:
 def entries_of(facts: Iterable[Fact]) -> list[Entry]:
     entries: list[Entry] = []
     for fact in facts:
-        # The text of a fact states its test, but for one that a reviewer wrote.
         text = readable(fact.text)
         test = readable(fact.test or "")
         named = _stated(fact, text) | vocabulary().with_parts(vocabulary().concepts_in(test))

@@ -11,9 +11,11 @@ from convert.consultation.patient.topics import Term, Topic, cue
 _UNSEEN = frozenset({"heart", "lung", "chest", "abdomen", "liver", "kidney", "nerves", "circulation", "thyroid"})
 # Beside a name that the vocabulary lacks, these are not what is asked for.
 _CLASSES = frozenset({"family", "medical history"})
+# Asked of the family, these name no illness: "Does anyone have the same?" is answered by any.
 _LIKE_THE_PATIENT = frozenset(
     {"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test", "death"}
 )
+# Sharing only one of these with a longer question doesn't make a fact its answer.
 _TOO_BROAD = frozenset(
     {"pain", "swelling", "bleeding", "redness", "color", "lump", "discharge", "infection", "dryness", "stiffness"}
     | {"medication", "treatment", "age", "gender", "medical history", "cancer", "surgery", "injury"}
@@ -21,29 +23,13 @@ _TOO_BROAD = frozenset(
 _EARLIER = frozenset({"past", "prior", "previous", "previously", "similar", "ago", "earlier", "recurrent"})
 # Kinds whose members exclude each other, and kinds that a record often names in place of a member.
 _ALTERNATIVES = frozenset({"color", "contraception", "occupation", "foreign place"})
-_CLOSE_KINDS = (
-    _ALTERNATIVES
-    | {"pain", "rash", "lump", "numbness", "vision", "balance", "mood", "recreational drugs"}
-    | {
-        "antibiotic",
-        "painkiller",
-        "nsaid",
-        "steroid",
-        "anticoagulant",
-        "antidepressant",
-        "antihypertensive",
-        "animals",
-        "sexually transmitted infection",
-        "periods",
-        "travel",
-        "toxic exposure",
-        "chemotherapy",
-        "supplement",
-        "hepatitis",
-        "diet",
-        "exercise",
-    }
+_CLOSE_KINDS = _ALTERNATIVES.union(
+    {"pain", "rash", "lump", "numbness", "vision", "balance", "mood", "periods", "hepatitis"},
+    {"antibiotic", "painkiller", "nsaid", "steroid", "anticoagulant", "antidepressant", "antihypertensive"},
+    {"chemotherapy", "supplement", "recreational drugs", "sexually transmitted infection"},
+    {"animals", "travel", "toxic exposure", "diet", "exercise"},
 )
+# A fact about a relative may say these without telling of any illness.
 _NO_ILLNESS = frozenset({"age", "gender", "home life", "occupation", "school"})
 
 

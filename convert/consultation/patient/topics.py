@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 from convert.consultation.patient.concepts import Kind, Mention, stem, vocabulary
 from convert.consultation.patient.entries import ANY_TEST, SPECIMENS
+from convert.consultation.patient.idioms import without_idioms
 from convert.text.lexicon import any_of, cues
 
 # Any one of these concepts.
@@ -38,34 +40,6 @@ _FAMILY_EXAMPLES = re.compile(
     r"family (?:medical )?history,? (?:specifically|such as|particularly|especially|including)"
 )
 _ASKS_WHEN = re.compile(r"(?:since when|when(?: exactly)? (?:did|do|does|was|were|is|are|has|have)|when\W*$)")
-_REWORDED = [
-    (re.compile(asked), meant)
-    for asked, meant in (
-        (r"^.*\b(?:so (?:that )?i can|while i) ", ""),
-        (r"\b(?:what|how) (?:does|did|do) (.{1,60}?) (?:feel|look) like\b", r"describe \1"),
-        (r"\bhow (?:does|did) (it|the .{1,40}?) feel\b", r"describe \1"),
-        (r"\bwhat(?: is|'s| are| was) (it|the .{1,40}?) like\b", r"describe \1"),
-        (r"\bhow long (?:does|do|did) (.{1,60}?) last\b", r"episode length \1"),
-        (r"\b(?:getting|gotten|got|become|becoming) (?:any )?(?:better or worse|worse or better)\b", "progress"),
-        (
-            r"\b(?:has|have|did|does) (?:your|his|her) \w+ (?:ever )?(?:notic|mention|told|sa[yi])\w*",
-            "",
-        ),
-        (
-            r"\b(?:this|that|it)(?: ever)? (?:happen|occur)\w* (?:to \w+ )?(?:before|previously|in the past)\b",
-            "similar episodes",
-        ),
-        (r"\b(?:your|his|her) (?:wife|husband|partner|mother|father|family) (?:say|said|notic|mention)\w*", ""),
-        (r"\bwhat (?:\w+ ){1,3}(?:been )?(?:takes?|taking|prescribed)\b(?! place)", "medications"),
-        (r"^what do you do\W*$", "occupation"),
-        (r"\b(?:set|sets|brought|bring|brings) (?:this|that|these|the \w+) (?:off|on)\b", "trigger it"),
-        (r"\bhow many (?:\w+ ){1,5}(?:a|per|each) (?:day|night|week|month|year)\b", r"\g<0> how often"),
-        (r"\bwork (?:you|him|her|this) up\b", "workup"),
-        (r"\b(?:friends? (?:and|or) family|family (?:and|or) friends?)\b", "friends"),
-        (r"\bpersonal (?:or|and) family history of ([^,;?]{1,80})", r"history of \1; family history of \1"),
-        (r"\b(?:with (?:and|or) without|with|without) (?:\w+ )?(?:contrast|gadolinium)\b", ""),
-    )
-]
 
 
 @dataclass(frozen=True)
@@ -136,9 +110,7 @@ def refers_back(text: str) -> bool:
 
 
 def topics_of(sentence: str) -> list[Topic]:
-    for asked, meant in _REWORDED:
-        sentence = asked.sub(meant, sentence)
-    return [topic for clause in _CLAUSE.split(sentence) for topic in _clause_topics(clause)]
+    return [topic for clause in _CLAUSE.split(without_idioms(sentence)) for topic in _clause_topics(clause)]
 
 
 def _clause_topics(clause: str) -> list[Topic]:
@@ -150,6 +122,13 @@ def _clause_topics(clause: str) -> list[Topic]:
     described = [topic.terms - topic.terms_of("aspects") for topic in topics if topic.terms_of("aspects")]
     subject = next(filter(None, [given, *(topic.given for topic in topics), *described]), frozenset())
     of_family = bool(cue("in the family").search(clause) or _FAMILY_EXAMPLES.search(clause))
+    wording: dict[str, Any] = {
+        "of_past": bool(cue("past").search(clause)),
+        "of_result": bool(cue("result").search(clause)),
+        "is_personal": bool(re.search(r"\byou\b", clause)),
+        "refers_back": refers_back(clause),
+        "wants_more": bool(cue("more").search(clause)),
+    }
     marked = []
     for topic in topics:
         broader = vocabulary().with_broader(topic.concepts)
@@ -165,11 +144,7 @@ def _clause_topics(clause: str) -> list[Topic]:
                 topic,
                 given=topic.given or (subject if topic.is_only("aspects") else given),
                 of_family=of_family or names_family,
-                of_past=bool(cue("past").search(clause)),
-                of_result=bool(cue("result").search(clause)),
-                is_personal=bool(re.search(r"\byou\b", clause)),
-                refers_back=refers_back(clause),
-                wants_more=bool(cue("more").search(clause)),
+                **wording,
             )
         )
         # In "a family history of gout or diabetes", relatives stay the subject to the end of the clause.
