@@ -66,7 +66,8 @@ def is_germ(word: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _is_head(token: str) -> bool:
-    return any(is_kind(word) or is_specific(word) for word in plain_words(token)[-1:])
+    # A number may belong to the name: "COVID-19".
+    return any(is_kind(word) or is_specific(word) for word in plain_words(re.sub(r"[-–]\d+$", "", token))[-1:])
 
 
 def _can_modify(token: str) -> bool:
@@ -92,6 +93,26 @@ def disease_names(text: str) -> Iterator[DiseaseName]:
             core = text[start : found[last].end()]
             yield DiseaseName(text[start : found[end].end()], core, start, found[end].end())
         floor = index = end + 1
+
+
+def leading_phrase(text: str) -> DiseaseName | None:
+    """The noun phrase that opens the text, whatever its shape, for where the context says that it is a disease."""
+    found = list(_TOKEN.finditer(text))
+    tokens = [token[0] for token in found]
+    last = -1
+    while last + 1 < min(len(tokens), _MAX_MODIFIERS) and _can_modify(tokens[last + 1]):
+        if (
+            last > 0
+            and tokens[last + 1].lower().endswith(("ed", "ly"))
+            and not _can_modify(_at(tokens, last + 2) or ".")
+        ):
+            break
+        last += 1
+    if last < 0:
+        return None
+    last += 3 * _abbreviation_at(tokens, last + 1)
+    end = found[_last_of_site(tokens, last)].end()
+    return DiseaseName(text[:end], text[: found[last].end()], 0, end)
 
 
 def _abbreviation_at(tokens: list[str], index: int) -> bool:

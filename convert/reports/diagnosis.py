@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from convert.case import ReportContext
-from convert.diagnoses.disease_names import DiseaseName, is_germ, is_kind, is_specific
+from convert.diagnoses.disease_names import DiseaseName, disease_names, is_germ, is_kind, is_specific
 from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.reports.evidence import Evidence, gather_evidence
 from convert.text.acronyms import definitions
@@ -20,9 +20,13 @@ _WEIGHTS = {
     # "... in a patient with X": a comorbidity, unless the title names no other disease.
     "title_setting": -1.5,
     "title_only_setting": 2.0,
+    # "Rehabilitation in a patient with X".
+    "title_treated": 3.0,
     "title_mimic": -4.0,
     "keyword": 0.75,
     "announced": 1.5,
+    # "X is a rare disease".
+    "defined": 1.0,
     "stated": 2.0,
     "suggested": 1.0,
     "revealed": 1.0,
@@ -34,6 +38,9 @@ _WEIGHTS = {
 }
 _COMMON_WORD = re.compile(r"\w{3}(?:[^m]al|ic|ous|ar|ary|ive|oid|ated|uted|ced|tion|zing|eous)$")
 _SPECIES = re.compile(r"\b([A-Z][a-z]+) ([a-z]{3,}(?:i|ae|is|um|us|a|ns|es))\b")
+_AFTER_EPONYM = re.compile(r"(?:[-–][A-Z]\w+)*(?:['’]| (?i:syndrome|disease|cell|\w+oma|\w+emia|virus)\b)")
+_CAUSE_OR_SITE = re.compile(r"(?:-induced|-associated| caused by| due to| secondary to| of the) ")
+_CAUSED = re.compile(r" (?:caused by|due to|secondary to) ", re.IGNORECASE)
 _SURE = 4.5
 _CLEAR_LEAD = 0.5
 _OPENING_OF_DISCUSSION = 600
@@ -51,17 +58,19 @@ class Verdict:
 def weigh_diagnosis(title: str, narrative: str, context: ReportContext) -> Verdict:
     defined = definitions("\n".join([title, context.abstract, narrative, context.discussion]))
     evidence = gather_evidence(title, narrative, context, defined)
-    ranked = _ranked(evidence, SearchText(narrative), SearchText(context.discussion[:_OPENING_OF_DISCUSSION]), defined)
+    story = SearchText(narrative)
+    ranked = _ranked(evidence, story, SearchText(context.discussion[:_OPENING_OF_DISCUSSION]), defined)
     suspects = tuple(one.wording for score, one in ranked[:3] if score > 0)
     if not ranked:
         return Verdict(None, suspects)
     score, best = ranked[0]
     agreeing = [one for _, one in ranked if _agree(best.name, one.name)]
     rival = next((other for other, one in ranked if one not in agreeing), 0.0)
-    if not _is_sure(score, rival, is_in_title=any(one.kind in ("title", "title_cause") for one in agreeing)):
+    is_in_title = any(one.kind in ("title", "title_cause", "title_treated") for one in agreeing)
+    if not _is_sure(score, rival, is_in_title=is_in_title) and not _is_only_verdict(best, evidence):
         return Verdict(None, suspects)
     prose = f"{context.abstract} {narrative} {context.discussion}"
-    wording = _with_abbreviation(_tidied(_best_wording(best, evidence), prose), defined)
+    wording = _with_abbreviation(_tidied(_best_wording(best, evidence, story), prose, title), defined)
     return Verdict(_with_germ(wording, title), suspects)
 
 
@@ -70,6 +79,19 @@ def _is_sure(score: float, rival: float, *, is_in_title: bool) -> bool:
     if is_in_title:
         return score >= _SURE or (score >= _WEIGHTS["title"] and score - rival >= _CLEAR_LEAD)
     return score >= _SURE and score - rival >= _CLEAR_LEAD
+
+
+def _is_only_verdict(best: Evidence, evidence: list[Evidence]) -> bool:
+    """Whether the narrative states this diagnosis and no other, and the title is about no other."""
+    claims = [
+        one for one in evidence if one.kind in ("stated", "title", "title_cause") and not _is_unspecific(one.name)
+    ]
+    is_germ_alone = _SPECIES.fullmatch(best.wording) and is_germ(best.wording.split()[0].lower())
+    return (
+        not is_germ_alone
+        and any(one.kind == "stated" for one in claims)
+        and all(_agree(best.name, one.name) for one in claims)
+    )
 
 
 def _ranked(
@@ -81,22 +103,28 @@ def _ranked(
     for candidate in sorted(distinct.values(), key=evidence.index)[:_MAX_CANDIDATES]:
         mentions = mentions_of(candidate.name.core, defined)
         # The abstract of a series also announces the other patients' diseases.
-        if candidate.kind in ("keyword", "announced") and not mentions.names_fully(narrative):
+        if candidate.kind in ("keyword", "announced", "defined") and not mentions.names_fully(narrative):
             continue
         kinds = {one.kind for one in evidence if _agree(candidate.name, one.name)}
         if "title_setting" in kinds and not has_subject:
             kinds.add("title_only_setting")
         kinds -= set(sorted((kind for kind in kinds if kind.startswith("title")), key=_WEIGHTS.__getitem__)[:-1])
-        if "title" in kinds:
+        if kinds & {"title", "title_treated"}:
             # A report may well be about a disease that was diagnosed long ago.
             kinds.discard("history")
         further = {
             "in_narrative": mentions.names(narrative),
             "opens_discussion": mentions.names(discussion),
-            "unspecific": _is_unspecific(candidate.name),
+            "unspecific": _is_unspecific(candidate.name) and not _has_agent(candidate),
         }
         scored.append((sum(_WEIGHTS[kind] for kind in (*kinds, *filter(further.get, further))), candidate))
     return sorted(scored, key=lambda pair: -pair[0])
+
+
+def _has_agent(evidence: Evidence) -> bool:
+    """A drug or a procedure makes a diagnosis of a sign: "bradycardia induced by ticagrelor"."""
+    rest = evidence.wording.removeprefix(evidence.name.text)
+    return bool(rest) and not any(disease_names(rest))
 
 
 def _is_setting(evidence: Evidence) -> bool:
@@ -107,7 +135,7 @@ def _is_unspecific(name: DiseaseName) -> bool:
     heads = [word for word in plain_words(name.core) if is_kind(word) or is_specific(word)]
     narrowing = set(plain_words(name.text)) - {*heads} - cues("diagnoses/disease_words", "qualifiers")
     is_vague = all(map(is_kind, heads)) and cues("diagnoses/disease_words", "vague").issuperset(narrowing)
-    return is_vague or cues("diagnoses/disease_words", "signs").issuperset(heads)
+    return bool(heads) and (is_vague or cues("diagnoses/disease_words", "signs").issuperset(heads))
 
 
 def _agree(one: DiseaseName, other: DiseaseName) -> bool:
@@ -117,27 +145,42 @@ def _agree(one: DiseaseName, other: DiseaseName) -> bool:
     if any(map(is_specific, shared)) or any(map(is_germ, shared)):
         return True
     is_within = (first <= second or second <= first) and not all(map(is_kind, shared))
-    return is_within or (any(map(is_kind, shared)) and len(shared) > 1)
+    return first == second or is_within or (any(map(is_kind, shared)) and len(shared) > 1)
 
 
-def _best_wording(best: Evidence, evidence: list[Evidence]) -> str:
-    """The title's words, which its authors chose with care, unless the narrative says the same and more."""
+def _best_wording(best: Evidence, evidence: list[Evidence], narrative: SearchText) -> str:
+    """The title's words, which its authors chose with care, unless the article says the same and more."""
     agreeing = [one for one in evidence if _WEIGHTS[one.kind] > 0 and _agree(best.name, one.name)]
     in_title = [one for one in evidence if one.kind == "title" and best.name.core in one.wording]
+    # What a disease has caused belongs to its name if it is an infection's site, or a diagnosis in its own right.
+    if not any(map(is_germ, plain_words(best.name.text))):
+        diagnosed = [one.name for one in evidence if one.kind in ("stated", "suggested", "announced")]
+        in_title = [
+            one
+            for one in in_title
+            if best.name.core in _CAUSED.split(one.wording)[0] or any(_agree(one.name, name) for name in diagnosed)
+        ]
     chosen = next((one for one in (*in_title, *agreeing) if one.kind.startswith("title")), best)
     said = set(plain_words(chosen.wording)) - cues("text/words")
-    fuller = [
-        one
-        for one in agreeing
-        if one.kind in ("stated", "suggested", "revealed") and said < set(plain_words(one.wording))
-    ]
+    fuller = [one for one in agreeing if said < set(plain_words(one.wording))]
     # A later statement may revise an earlier one.
-    final = [one for one in fuller if one.kind == "stated"] or fuller or [chosen]
-    return final[-1].wording
+    stated = [one for one in fuller if one.kind == "stated"]
+    found = [one for one in fuller if one.kind in ("suggested", "revealed")]
+    # The abstract and the discussion also announce other authors' cases.
+    announced = [
+        one
+        for one in fuller
+        if one.kind == "announced"
+        and _CAUSE_OR_SITE.search(one.wording)
+        and telling_stems(_CAUSE_OR_SITE.sub(" ", one.wording)) <= narrative.stems | telling_stems(chosen.wording)
+    ]
+    return (stated or found or announced[:1] or [chosen])[-1].wording
 
 
-def _tidied(wording: str, prose: str) -> str:
-    """Undo a title's capitals, where the article's own prose writes the word without them."""
+def _tidied(wording: str, prose: str, title: str) -> str:
+    """Undo a title's capitals, but for those of names."""
+    is_title_case = not re.search(r"\b[a-z]{8,}\b", title) and wording in title
+    proper = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+|(?<=[a-z][-–])[A-Z][a-z]+", prose))
     lower_case = (
         set(re.findall(r"\b[a-z]+\b", prose))
         | cues("text/words")
@@ -147,7 +190,10 @@ def _tidied(wording: str, prose: str) -> str:
     def as_in_prose(word: re.Match[str]) -> str:
         lowered = word[0].lower()
         is_common = lowered in lower_case or is_specific(lowered) or _COMMON_WORD.search(lowered)
-        return lowered if is_common and not is_germ(lowered) else word[0]
+        signs_of_name = word[0] in proper, bool(_AFTER_EPONYM.match(word.string, word.end())), word[0].isupper()
+        if is_germ(lowered) or (sum(signs_of_name) > 1 and lowered not in lower_case):
+            return word[0]
+        return lowered if is_common or (is_title_case and not any(signs_of_name)) else word[0]
 
     first, _, rest = wording.partition(" ")
     # "Rethinking gout": a title's flourish, as against the "necrotizing" that the prose repeats.
@@ -161,7 +207,7 @@ def _with_abbreviation(wording: str, defined: Mapping[str, str]) -> str:
     """Adds the article's own abbreviation, which is how a doctor may well give the answer."""
     for short, long_form in sorted(defined.items(), key=lambda pair: -len(pair[1])):
         found = re.search(rf"\b{re.escape(long_form.removesuffix('s'))}s?\b", wording, re.IGNORECASE)
-        main = re.split(r" (?:with|and|by|to) ", wording)[0]
+        main = re.split(r" (?:with|and|by|to|after|following) ", wording)[0]
         if found and "(" not in wording and short not in wording and len(main) >= found.end() > len(main) / 2:
             return f"{wording[: found.end()]} ({short}){wording[found.end() :]}"
     return wording

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from convert.case import ReportContext
-from convert.diagnoses.disease_names import DiseaseName, disease_names
-from convert.text.lexicon import cue_pattern, cues
+from convert.diagnoses.disease_names import DiseaseName, disease_names, is_kind, leading_phrase
+from convert.diagnoses.mentions import telling_stems
+from convert.text.acronyms import BRACKETED
+from convert.text.lexicon import any_of, cue_pattern, cues
 
+_CUES = "reports/diagnosis_statements"
 _WINDOW = 160
 _TITLE_BREAK = re.compile(r"[:?!;]|(?<![A-Z])\. | ?—|\s[–-]\s|–(?=[Aa] |[Cc]ase)")
 _CAUSE = re.compile(
@@ -15,13 +18,31 @@ _CAUSE = re.compile(
 )
 _COMPANION = re.compile(r"(?:,? and|,| (?:associated |co-?existing |in association )?with) (?:an? )?", re.IGNORECASE)
 _SITE = re.compile(
-    r" (?:in|(?:arising|originating) (?:from|in)|involving) the(?! (?:setting|context|first|second|third|elderly|era))"
+    r" (?:in|(?:arising|originating) (?:from|in)|involving) the(?! (?:setting|context|first|second|third|elderly))"
+    r"(?!(?: \S+){0,3} (?:era|pandemic|hospital|unit|department|room|clinic|population|period|absence|presence)\b)"
     r"(?: (?!(?:of|in|with|and|after|a|an|as|\w+ing|\w+ed)\b)[\w-]+){1,3}(?= (?:of an?|in|with|after|\w+ing)\b|$)",
     re.IGNORECASE,
 )
 _SPECIES = re.compile(r"(?:[A-Z][a-z]+|[A-Z]\.) [a-z]{4,}\b")
 _AFTERWARDS = re.compile(r" (?:was|were) (?:\w+ly |then |thus )?(?:diagnosed|confirmed|established)\b")
 _LEAD_IN = re.compile(r"[ :]*(?:(?:an?|the|that of|having) )*[\"“‘']?")
+_DEFINITION = re.compile(
+    r"(?:^|(?<=[.:] ))(?P<name>[A-Z][^.,;:\n]{2,90}?)(?:, [^.;\n]{3,100},)? (?:is|are|represents|remains) "
+    rf"(?:[\w,-]+ ){{1,7}}?{any_of(cues(_CUES, 'defined'))}s?\b",
+    re.MULTILINE,
+)
+_AGENT = re.compile(
+    r" (?:(?:caused|induced|triggered) by|(?:due|secondary|related|attributed) to|after|following|post) (?:an? |the )?",
+    re.IGNORECASE,
+)
+_FUNCTION_WORD = rf"(?:{any_of(cues('text/words') | cues(_CUES, 'after a phrase'))}|\w+ed by)(?![\w-])"
+_CONTENT_WORD = rf"(?!{_FUNCTION_WORD})\w[\w.’'-]*(?<!\.)"
+_NOUN_PHRASE = re.compile(
+    rf"{_CONTENT_WORD}(?: {_CONTENT_WORD}){{0,4}}(?= {_FUNCTION_WORD}|[,.]?$|,| \()", re.IGNORECASE
+)
+_CASE_OF = re.compile(r"^.*\bcases? (?:report )?of (?:an? |the )?|^\W*(?:an?|the) ", re.IGNORECASE)
+_END_OF_SUBJECT = re.compile(r" (?:in an?|with|as|after|\w+ly|presenting|causing|mimicking|\w+ed by)\b", re.IGNORECASE)
+_SOURCE = re.compile(r"(?<=metastas[ie]s) (?:from|of) (?:an? |the )?", re.IGNORECASE)
 _SET_ASIDE = re.compile(r"(?:excluded|ruled out|considered|suspected)\b")
 
 
@@ -36,15 +57,61 @@ class Evidence:
 
 def gather_evidence(title: str, narrative: str, context: ReportContext, defined: Mapping[str, str]) -> list[Evidence]:
     """`defined` spells out the article's abbreviations."""
-    return [
-        *_from_title(title, defined),
-        *_from_statements(narrative, defined, "stated"),
-        *_diagnosed_afterwards(narrative),
-        *_from_statements(narrative, defined, "suggested"),
-        *_from_statements(narrative, defined, "revealed"),
-        *_from_statements(f"{context.abstract}\n{context.discussion}", defined, "announced"),
-        *(one for keyword in context.keywords for one in _named_first("keyword", keyword, defined)),
+    prose = f"{context.abstract}\n{context.discussion}"
+    statements = [
+        *_statements(narrative, "stated"),
+        *_statements(narrative, "suggested"),
+        *_statements(narrative, "revealed"),
+        *_statements(prose, "announced"),
+        *(("defined", found["name"]) for found in _DEFINITION.finditer(prose)),
+        *(("keyword", keyword) for keyword in context.keywords),
     ]
+    in_title = list(_from_title(title, defined))
+    shapeless = [] if _has_subject(in_title) else _shapeless(title, statements, defined)
+    return [
+        *shapeless,
+        *in_title,
+        *(one for kind, text in statements for one in _named_first(kind, text, defined)),
+        *_diagnosed_afterwards(narrative),
+    ]
+
+
+def _has_subject(evidence: list[Evidence]) -> bool:
+    return any(one.kind == "title" for one in evidence)
+
+
+def _shapeless(title: str, statements: list[tuple[str, str]], defined: Mapping[str, str]) -> list[Evidence]:
+    """A title's subject that has no word of a disease, as "os trigonum", but that the article treats as one."""
+    in_title = telling_stems(title)
+    found = []
+    for kind, text in statements:
+        first, space, rest = _LEAD_IN.sub("", text, count=1).partition(" ")
+        name = leading_phrase(f"{defined.get(first.strip('.,'), first)}{space}{rest}")
+        if name and kind in ("stated", "suggested", "defined") and _can_be_diagnosis(name.core):
+            stems = telling_stems(BRACKETED.sub("", name.core))
+            if 2 * len(stems & in_title) >= len(stems) > 1 and not any(disease_names(name.core)):
+                found.append(Evidence(kind, name, name.text))
+    return [replace(found[0], kind="title"), *found] if found else _described(title)
+
+
+def _described(title: str) -> list[Evidence]:
+    """A part of the body with what is wrong with it, "wandering spleen", or a sign with its cause."""
+    for clause in _TITLE_BREAK.split(title):
+        subject = _CASE_OF.sub("", clause).strip()
+        phrase = _END_OF_SUBJECT.split(subject)[0]
+        name = leading_phrase(phrase)
+        sign = leading_phrase(_AGENT.split(f"{phrase} ")[0])
+        if sign and is_kind(sign.text.lower()) and (caused := _evidence("title", sign, subject)).wording != sign.text:
+            return [caused]
+        if name and " " in name.core and cue_pattern(_CUES, "abnormal").search(name.core.lower()):
+            return (
+                [Evidence("title", name, phrase)] if _can_be_diagnosis(name.text) and _can_be_diagnosis(phrase) else []
+            )
+    return []
+
+
+def _can_be_diagnosis(phrase: str) -> bool:
+    return phrase.split()[-1].lower() not in cues(_CUES, "no diagnosis", "title_care")
 
 
 def _from_title(title: str, defined: Mapping[str, str]) -> Iterator[Evidence]:
@@ -54,6 +121,8 @@ def _from_title(title: str, defined: Mapping[str, str]) -> Iterator[Evidence]:
         kind = None
         for name in disease_names(clause):
             kind = _title_role(clause[position : name.start].lower(), kind, has_subject)
+            if kind == "title_setting" and cue_pattern(_CUES, "title_care").search(clause[: name.start].lower()):
+                kind = kind if has_subject else "title_treated"
             has_subject = has_subject or kind == "title"
             position = name.end
             yield _evidence(kind, name, clause)
@@ -64,25 +133,24 @@ def _from_title(title: str, defined: Mapping[str, str]) -> Iterator[Evidence]:
 def _title_role(link: str, previous: str | None, has_subject: bool) -> str:
     """What the words before a disease make of it. `previous` is the role of the clause's last disease."""
     kinds = ["title_mimic", "title_setting", "title_cause", *(["title_other"] if previous else [])]
-    links = [
-        (cue.end(), kind) for kind in kinds for cue in cue_pattern("reports/diagnosis_statements", kind).finditer(link)
-    ]
+    links = [(cue.end(), kind) for kind in kinds for cue in cue_pattern(_CUES, kind).finditer(link)]
     kind = max(links, key=lambda pair: pair[0])[1] if links else "title_other" if previous else "title"
-    if kind == "title_other" and previous in ("title_mimic", "title_setting"):
+    if kind == "title_other" and previous in ("title_mimic", "title_setting", "title_treated"):
         return previous
     if kind == "title" and has_subject and link.strip() and "case of" not in link:
         return "title_other"
     return "title" if kind == "title_cause" and not has_subject else kind
 
 
-def _from_statements(text: str, defined: Mapping[str, str], kind: str) -> Iterator[Evidence]:
+def _statements(text: str, kind: str) -> Iterator[tuple[str, str]]:
+    """What follows each cue of the kind, with the kind that its sentence makes of it."""
     # Letter by letter where lower case would change the length, and so the offsets.
     lowered = text.lower() if len(text.lower()) == len(text) else "".join(letter.lower()[0] for letter in text)
-    for cue in cue_pattern("reports/diagnosis_statements", kind).finditer(lowered):
+    for cue in cue_pattern(_CUES, kind).finditer(lowered):
         before = re.split(r"[.;] |\n", lowered[max(0, cue.start() - _WINDOW) : cue.start()])[-1]
         after = re.split(r"(?<![A-Z])[.;] |\n", text[cue.end() : cue.end() + _WINDOW])[0]
         qualified = kind if kind == "announced" else _qualified(kind, before, f"{cue[0]}{after.lower()}")
-        yield from _named_first(qualified, after, defined)
+        yield qualified, after
 
 
 def _diagnosed_afterwards(text: str) -> Iterator[Evidence]:
@@ -93,9 +161,9 @@ def _diagnosed_afterwards(text: str) -> Iterator[Evidence]:
 
 
 def _qualified(kind: str, before: str, after: str) -> str:
-    if cue_pattern("reports/diagnosis_statements", "history").search(f"{before} {after}"):
+    if cue_pattern(_CUES, "history").search(f"{before} {after}"):
         return "history"
-    is_doubted = cue_pattern("reports/diagnosis_statements", "doubted").search(f"{before[-45:]} {after[:12]}")
+    is_doubted = cue_pattern(_CUES, "doubted").search(f"{before[-45:]} {after[:12]}")
     return "doubted" if is_doubted or _SET_ASIDE.search(after) else kind
 
 
@@ -118,7 +186,7 @@ def _abbreviated(kind: str, text: str, defined: Mapping[str, str]) -> Iterator[E
 
 def _evidence(kind: str, name: DiseaseName, text: str) -> Evidence:
     end = name.end
-    links = (_CAUSE, _COMPANION) if kind.startswith("title") else (_CAUSE,)
+    links = (_CAUSE, _SOURCE, _COMPANION) if kind.startswith("title") else (_CAUSE, _SOURCE)
     while link := next(filter(None, (pattern.match(text, end) for pattern in links)), None):
         rest = text[link.end() :]
         disease, species = next(disease_names(rest), None), _SPECIES.match(rest)
@@ -128,9 +196,18 @@ def _evidence(kind: str, name: DiseaseName, text: str) -> Evidence:
             end = link.end() + species.end()
         else:
             break
-    if kind.startswith("title") and end == name.end and (site := _SITE.match(text, end)):
-        end = site.end()
+    if end == name.end and kind != "keyword":
+        end = _end_of_site_or_agent(text, end, is_title=kind.startswith("title"))
     return Evidence(kind, name, text[name.start : end])
+
+
+def _end_of_site_or_agent(text: str, end: int, *, is_title: bool) -> int:
+    """Takes in "in the thigh" or "induced by amiodarone". Only a title means a cause by "after"."""
+    if is_title and (site := _SITE.match(text, end)):
+        return site.end()
+    link = (_AGENT if is_title else _CAUSE).match(text, end)
+    agent = _NOUN_PHRASE.match(text, link.end()) if link else None
+    return agent.end() if agent and agent[0].split()[-1].lower() not in cues(_CUES, "no diagnosis") else end
 
 
 def _ends_phrase(rest: str) -> bool:
@@ -140,4 +217,5 @@ def _ends_phrase(rest: str) -> bool:
         not word
         or word[1].lower() in cues("text/words") | cues("diagnoses/disease_words", "filler")
         or word[1].endswith("ing")
+        or bool(_CAUSE.match(rest))
     )

@@ -30,7 +30,15 @@ def report(title, narrative="", **context):
         ("Keratitis caused by Fusarium solani", "", "Keratitis caused by Fusarium solani"),
         ("Gemella morbillorum: a rare agent of endocarditis", "", "Endocarditis caused by Gemella morbillorum"),
         ("Pityriasis rubra pilaris in an adult", "", "Pityriasis rubra pilaris"),
-        ("Radial and ulnar neuropathy after a fall", "", "Radial and ulnar neuropathy"),
+        ("Radial and ulnar neuropathy after a fall", "", "Radial and ulnar neuropathy after a fall"),
+        ("Bradycardia Induced by Ticagrelor: A Case Report", "", "Bradycardia induced by ticagrelor"),
+        ("Scalp metastasis from a renal carcinoma", "", "Scalp metastasis from a renal carcinoma"),
+        ("Foot drop caused by an intraneural ganglion cyst", "", "Intraneural ganglion cyst"),
+        ("Gait Training in a Man With Friedreich Ataxia", "He has Friedreich ataxia.", "Friedreich ataxia"),
+        ("Nursing care of a man with COVID-19 in the isolation unit", "He had COVID-19.", "COVID-19"),
+        ("Os trigonum in a dancer", "He was diagnosed with os trigonum.", "Os trigonum"),
+        ("A case of a wandering spleen in an adult", "", "Wandering spleen"),
+        ("An afternoon in the clinic", "He was diagnosed with gout.", "Gout"),
         ("Thymoma: a case report", "He was diagnosed with invasive thymoma.", "Invasive thymoma"),
         ("Giant cell arteritis", "Biopsy showed giant cell arteritis (GCA).", "Giant cell arteritis (GCA)"),
     ],
@@ -38,6 +46,19 @@ def report(title, narrative="", **context):
 def test_names_the_disease_that_the_report_is_about(title, narrative, expected):
     case = report(title, narrative)
     assert (case.diagnosis, case.answer, case.answer_origin, case.flags) == (expected, expected, "rule", ())
+
+
+@pytest.mark.parametrize(
+    ("title", "narrative"),
+    [
+        ("Hiccups in a patient with psoriasis", "He has psoriasis."),
+        ("Persistent cough in a welder", ""),
+        ("A cystic mass of the neck", "It was consistent with a cystic mass."),
+        ("Single port surgery in a young man", ""),
+    ],
+)
+def test_a_setting_a_symptom_or_a_procedure_is_no_diagnosis(title, narrative):
+    assert report(title, narrative).diagnosis is None
 
 
 def test_statements_decide_where_the_title_is_silent():

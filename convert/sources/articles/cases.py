@@ -71,7 +71,9 @@ def cases_of(document: Document, source: str, file_stem: str, place: str) -> Ite
 
 def _is_veterinary(document: Document, text: str) -> bool:
     is_journal = re.search(r"(?i)veterinar|\bvet\b|\b(?:feline|equine|animals?)\b", document.journal)
-    return is_about_animal(text) or bool(is_journal and not re.search(r"\b(?:man|woman|boy|girl)\b", text[:400]))
+    return is_about_animal(text, document.article.title or "") or bool(
+        is_journal and not re.search(r"\b(?:man|woman|boy|girl)\b", text[:400])
+    )
 
 
 def _prose(paragraphs: Sequence[Paragraph]) -> str:

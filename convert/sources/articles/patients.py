@@ -67,8 +67,13 @@ _REFERENCE = re.compile(
     r"\b(?:he|she|his|her|(?:the|our|this) (?:patient|proband|propositus|child|infant|baby|boy|girl))\b", re.I
 )
 _ANIMAL_SUBJECT = re.compile(
-    rf"(?:^|[.:] |, |case of |was |is |as )(?:an?|the|this){_DESCRIBING}{{0,9}}? {_ANIMAL}"
+    rf"(?:^|[.:] |, |case of |was |is |as )(?:an?|the|this|one|{_COUNT}){_DESCRIBING}{{0,9}}? {_ANIMAL}s?"
     r"(?= (?:was|were|is|presented|with|weighing|on|from|had|named|that|showed|died|developed|of)\b| ?[(,])",
+    re.IGNORECASE,
+)
+_ANIMAL_TITLE = re.compile(
+    rf"\b(?:in|of|from) (?:an?|{_COUNT}|\d+)(?: [\w-]+){{0,4}}? {_ANIMAL}s?(?=$|[:,.]| (?:with|in|from|\w+ly|\w+ed)\b)"
+    r"|\bin (?:sheep|cattle|dogs|cats|horses|goats|pigs|calves|lambs)\b",
     re.IGNORECASE,
 )
 _VETERINARY = re.compile(rf"\b{any_of(cues('sources/articles/subjects', 'veterinary'))}\b", re.IGNORECASE)
@@ -88,8 +93,11 @@ def speaks_of_several(text: str) -> bool:
     return bool(_SERIES_TITLE.search(text) or _SEVERAL.search(text))
 
 
-def is_about_animal(narrative: str) -> bool:
+def is_about_animal(narrative: str, title: str = "") -> bool:
     opening = narrative[:_OPENING_CHARACTERS]
+    # "The bite of a dog" heads a report on a person.
+    if _ANIMAL_TITLE.search(title) and not _HUMAN.search(f"{title} {opening}") and not _introduces_person(opening):
+        return True
     animal = _ANIMAL_SUBJECT.search(opening) or _VETERINARY.search(opening)
     if not animal:
         return False
@@ -97,6 +105,11 @@ def is_about_animal(narrative: str) -> bool:
     # "A 40-year-old woman was bitten. The dog was a stray."
     introduced_before = person and re.search(r"[.] ", opening[person.end() : animal.end()])
     return not _HUMAN.search(opening[: animal.end()]) and not introduced_before
+
+
+def _introduces_person(text: str) -> bool:
+    person = _INTRODUCTION.search(text)
+    return bool(person and not re.search(rf"(?i)\b{_ANIMAL}\b", text[person.start() : person.end() + 20]))
 
 
 def split_series(paragraphs: Sequence[Paragraph], title: str) -> list[list[Paragraph]] | None:

@@ -50,7 +50,9 @@ def _case(row: InputRow, path: Path) -> Case | Rejected:
         report=ReportContext(),
     )
     case = with_narrative(case, [Paragraph((), line) for line in text.splitlines()])
-    return case.rejected("read", "animal", "the report is about an animal.") if is_about_animal(text) else case
+    if is_about_animal(text, case.title):
+        return case.rejected("read", "animal", "the report is about an animal.")
+    return case
 
 
 SOURCE = Source(

@@ -1,6 +1,7 @@
 import pytest
 
 from convert.case import Article
+from convert.sources.articles.patients import is_about_animal
 from tests.articles import NARRATIVE, jats, read_as, section
 
 REVIEW = 'Sarcoidosis is a granulomatous disease that can affect any organ [<xref ref-type="bibr">1</xref>].'
@@ -157,6 +158,8 @@ def test_other_people_and_animals_in_the_story_change_nothing(tmp_path, text):
     [
         ({"body": section("Case", "A 6-year-old female spayed beagle was presented with vomiting.")}, "animal"),
         ({"body": section("Case", "An adult mare was found lame. The patient was sedated.")}, "animal"),
+        ({"body": section("Cases", "Five adult sheep were found weak. The patient was drenched.")}, "animal"),
+        ({"title": "Rabies in a heifer", "body": section("Case", "In May the patient stopped grazing.")}, "animal"),
         ({"body": section("Methods", "We enrolled 80 patients aged 18 to 65 years.")}, "no_patient"),
         ({"body": section("Case study", "The clinic adopted a new rota in May.")}, "no_patient"),
         ({"title": "Sarcoidosis in three sisters"}, "multiple_patients"),
@@ -174,3 +177,8 @@ def test_an_entity_never_opens_another_file(tmp_path):
     doctype = f'<!DOCTYPE article SYSTEM "absent.dtd" [<!ENTITY own SYSTEM "{secret.as_uri()}">]>'
     (case,) = read_as(tmp_path, doctype + jats(section("Case", "A 30-year-old man had 2&ndash;3 fits&own;.")))
     assert (case.vignette, case.flags) == ("A 30-year-old man had 2–3 fits[…].", ("incomplete_text",))
+
+
+@pytest.mark.parametrize("title", ["Cellulitis from a cat", "Myositis of a calf", "Sepsis after the bite of a dog"])
+def test_an_animal_in_the_title_does_not_outweigh_a_person(title):
+    assert not is_about_animal("A 52-year-old male presented with a swollen leg.", title)
