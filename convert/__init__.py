@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from convert.consultation.scoring.scores import Scores as Scores
     from convert.consultation.settings import DoctorSettings as DoctorSettings
     from convert.consultation.settings import PatientSettings as PatientSettings
+    from convert.consultation.settings import ScoringSettings as ScoringSettings
     from convert.consultation.stepping import Consultation as Consultation
     from convert.consultation.transcript import Transcript as Transcript
     from convert.consultation.transcript import Turn as Turn
@@ -81,7 +82,7 @@ _NAMES = {
     "consultation.scoring.answers": "grade_answer",
     "consultation.scoring.estimates": "Estimate",
     "consultation.scoring.scores": "Scores",
-    "consultation.settings": "DoctorSettings PatientSettings",
+    "consultation.settings": "DoctorSettings PatientSettings ScoringSettings",
     "consultation.stepping": "Consultation",
     "consultation.transcript": "Transcript Turn",
     "dataset.manifest": "Counts Manifest",

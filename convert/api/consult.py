@@ -17,10 +17,11 @@ from pydantic import TypeAdapter
 from convert.consultation.casebook import Casebook
 from convert.consultation.doctor.visit import Doctor
 from convert.consultation.examiner import Examiner
+from convert.consultation.judging.judge import Evidence, Judge
 from convert.consultation.scoring.caveats import warnings_about
 from convert.consultation.scoring.scores import Scores, score
 from convert.consultation.scoring.screening import write_corrections
-from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName
+from convert.consultation.settings import DoctorSettings, PatientSettings, ScoringSettings, SettingName
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import FORMAT_VERSION, Outcome, Transcript
 from convert.dataset.folder import choose_split
@@ -32,6 +33,10 @@ from convert.publishing.references import local_folder
 from convert.settings import EndpointSettings
 
 _BASELINES: tuple[SettingName, ...] = ("initial", "full")
+_NO_REASONING = (
+    "the doctor gave no reasoning to score. A model is asked for steps only in a new run, with another --out or with "
+    "--overwrite; a function returns Answer(text, reasoning=...)."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +78,8 @@ def run_consultations(
     overwrite: bool = False,
     on_transcript: Callable[[Transcript], None] | None = None,
     top_k: int | None = None,
+    scoring: ScoringSettings | None = None,
+    hide_question: bool = False,
 ) -> ConsultationSummary:
     """Examine `doctor`, a model's name or a callable that takes a `Visit`, in one or several settings.
 
@@ -91,6 +98,7 @@ def run_consultations(
         raise ConvertError("Strategy, rationale and self-consistency are for a model. Name one as the doctor.")
     endpoint = endpoint or EndpointSettings()
     patient = patient or PatientSettings()
+    scoring = scoring or ScoringSettings()
     with ExitStack() as stack:
         client = stack.enter_context(ChatClient(endpoint))
         examiner = Examiner(
@@ -99,10 +107,13 @@ def run_consultations(
             expert=expert or DoctorSettings(),
             patient=patient,
             max_turns=max_turns,
-            judge=judge,
+            judge=_judge(client, judge, scoring),
             endpoint=endpoint,
             client=client,
             top_k=top_k,
+            hide_question=hide_question,
+            score_reasoning=scoring.score_reasoning,
+            with_steps=frozenset(get_args(SettingName) if scoring.score_reasoning else ()),
         )
         # Checks the options before a folder is made.
         examiner.conditions(settings[0])
@@ -112,6 +123,7 @@ def run_consultations(
         for name, file in files.items():
             if overwrite:
                 file.path.unlink(missing_ok=True)
+            examiner = examiner.asking_as_before(name, file)
             # Fail now, not after hours spent on the settings before this one.
             file.read_for(examiner.conditions(name))
         scores, resumed, warnings = {}, 0, []
@@ -120,6 +132,8 @@ def run_consultations(
             scores[name] = score(examiner.conditions(name), transcripts)
             resumed += reused
             warnings += [f"{name}: {warning}" for warning in warnings_about(transcripts)]
+            if scoring.score_reasoning and not any(each.reasoning_verdicts for each in transcripts):
+                warnings.append(f"{name}: {_NO_REASONING}")
         opening, full = (_saved_outcomes(book, examiner, place, baseline) for baseline in _BASELINES)
         too_easy, too_hard = _cases_with(opening, "correct"), _cases_with(full, "wrong")
         corrections = place / "suggested-corrections.yaml" if opening or full else None
@@ -167,6 +181,14 @@ def _settings(book: Casebook, names: Sequence[SettingName]) -> list[SettingName]
     return list(dict.fromkeys(names)) or ["gradient" if set(targets) == {"gradient"} else "interactive"]
 
 
+def _judge(client: ChatClient, model: str | None, scoring: ScoringSettings) -> Judge | None:
+    if model:
+        return Judge(client, model, scoring.rubric, Evidence.of(scoring.evidence) if scoring.evidence else None)
+    if scoring.evidence or scoring.rubric != "strict":
+        raise ConvertError(f"{'--evidence' if scoring.evidence else '--rubric'} is for a judge. Add --judge MODEL.")
+    return None
+
+
 def _name_of(doctor: str | Doctor) -> str:
     if isinstance(doctor, str):
         return doctor
@@ -198,8 +220,9 @@ def _holding(out: Path) -> Iterator[None]:
 
 def _saved_outcomes(book: Casebook, examiner: Examiner, out: Path, baseline: SettingName) -> dict[str, Outcome]:
     """By case, whether this run played the baseline or an earlier one with the same doctor."""
-    conditions = examiner.conditions(baseline)
-    saved = TranscriptFile(out, baseline).read()
+    file = TranscriptFile(out, baseline)
+    conditions = examiner.asking_as_before(baseline, file).conditions(baseline)
+    saved = file.read()
     return {
         scene.id: examiner.grade(scene.described(saved[scene.id])).outcome
         for scene in (book.scenes(baseline) if saved else ())

@@ -40,7 +40,7 @@ def _parameters(group: type) -> Iterator[Parameter]:
         elif name in ("columns", "corrections") or get_origin(kind) is Sequence:
             kind, default = list[str] | None, None
         # The settings class reads a date, and checks a choice that has a metavar in place of the list of choices.
-        elif kind == date | None or (get_origin(kind) is Literal and option.metavar):
+        elif kind == date | None or name == "evidence" or (get_origin(kind) is Literal and option.metavar):
             kind = str | None
         shown = typer.Option(option.flag, metavar=option.metavar, help=option.help)
         yield Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, shown])

@@ -48,18 +48,26 @@ def _show_setting(summary: ConsultationSummary, setting: str, scores: Scores) ->
         console.print(f"How the asking ended: {', '.join(endings)}.")
     if scores.conditions.patient_llm:
         console.print(f"Replies of the patient's model that failed their checks: {scores.patient_fallbacks:,}.")
-    for table in (_metrics_table(scores), _levels_table(scores)):
+    if scores.judged_by:
+        console.print(
+            "Judged: " + "; ".join(f"{what} by {' and '.join(who)}" for what, who in scores.judged_by.items())
+        )
+    for table in (
+        _metrics_table(scores, scores.metrics, "Metric"),
+        _metrics_table(scores, scores.rare_metrics, "Rare diseases only"),
+        _levels_table(scores),
+    ):
         if table.rows:
             console.print(table)
 
 
-def _metrics_table(scores: Scores) -> Table:
+def _metrics_table(scores: Scores, metrics: dict[str, Estimate], title: str) -> Table:
     same = () if scores.outcomes["unparsable"] else ("accuracy_with_unparsable",)
-    return estimates_table({name: estimate for name, estimate in scores.metrics.items() if name not in same})
+    return estimates_table({name: estimate for name, estimate in metrics.items() if name not in same}, title)
 
 
-def estimates_table(metrics: dict[str, Estimate]) -> Table:
-    table = _table("Metric", "Value", "95% interval", "n")
+def estimates_table(metrics: dict[str, Estimate], title: str = "Metric") -> Table:
+    table = _table(title, "Value", "95% interval", "n")
     for name, estimate in metrics.items():
         table.add_row(name, *_cells(estimate), f"{estimate.n:,}")
     return table

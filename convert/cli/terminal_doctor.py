@@ -4,7 +4,7 @@ import sys
 from typing import TextIO
 
 from convert.cli.output import printable
-from convert.consultation.doctor.parsing import is_answer, read_answer
+from convert.consultation.doctor.parsing import is_answer, read_answer, read_plan
 from convert.consultation.doctor.visit import DoctorLeftError, Visit
 from convert.consultation.settings import TEST_SETTINGS
 from convert.consultation.transcript import Transcript
@@ -18,6 +18,7 @@ class TerminalDoctor:
         self._replies_shown = 0
         self._is_playing = False
         self._has_left = False
+        self._question_shown = ""
 
     def __call__(self, visit: Visit) -> str:
         if self._has_left:
@@ -27,12 +28,15 @@ class TerminalDoctor:
         for asked, told in visit.turns[self._replies_shown :]:
             self._say(f"{asked if visit.setting in TEST_SETTINGS else 'Patient'}: {told}")
         self._replies_shown = len(visit.turns)
+        if _question_of(visit) != self._question_shown:
+            self._show_question(visit)
         while True:
             line = self._read("Your answer: " if visit.must_answer else f"You ({visit.turns_left} left): ")
             if line.lower().strip(" /.!") in ("help", "?"):
                 self._explain(visit)
                 continue
-            if not (visit.must_answer or is_answer(line, visit.options)) or read_answer(line, visit.options):
+            answer = read_plan(line) if visit.asks_plan else read_answer(line, visit.options)
+            if answer or not (visit.must_answer or is_answer(line, visit.options)):
                 return line
             self._say(f"Choose one of {', '.join(visit.options)}." if visit.options else "Name one answer.")
 
@@ -49,12 +53,16 @@ class TerminalDoctor:
 
     def _introduce(self, visit: Visit) -> None:
         self._is_playing, self._replies_shown = True, 0
-        options = [f"  {key}. {text}" for key, text in visit.options.items()]
-        self._say("\n".join(["", f"Case {visit.case_id}", visit.context, "", visit.question, *options, ""]))
+        self._say(f"\nCase {visit.case_id}\n{visit.context}")
+        self._show_question(visit)
+
+    def _show_question(self, visit: Visit) -> None:
+        self._question_shown = _question_of(visit)
+        self._say(f"\n{self._question_shown}\n")
         self._explain(visit)
 
     def _explain(self, visit: Visit) -> None:
-        example = f"answer: {next(iter(visit.options), 'NAME')}"
+        example = f"answer: {next(iter(visit.options), 'PLAN' if visit.asks_plan else 'NAME')}"
         moves = "List tests, split by semicolons," if visit.setting in TEST_SETTINGS else "Ask, order a test,"
         how = "Type your answer." if visit.must_answer else f'{moves} or type "{example}".'
         self._say(f'{how} Add ", confidence 0.8" to an answer if you like. "quit" ends the session.')
@@ -75,3 +83,7 @@ class TerminalDoctor:
 
     def _say(self, text: str) -> None:
         print(printable(text), file=self._screen)
+
+
+def _question_of(visit: Visit) -> str:
+    return "\n".join([visit.question, *(f"  {key}. {text}" for key, text in visit.options.items())])

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from convert.comparison.runs import Arm, Trial
 from convert.consultation.scoring.caveats import warnings_about
+from convert.consultation.scoring.judged_scores import judges_of
 
 
 def cautions_about(trial: Trial) -> Iterator[str]:
@@ -53,10 +54,13 @@ def _unlike_cases(trial: Trial) -> Iterator[str]:
 
 
 def _unlike_judges(trial: Trial) -> Iterator[str]:
-    judges = {arm.name: sorted({each.judge for each in arm.transcripts.values() if each.judge}) for arm in trial.arms}
-    if len(set(map(tuple, judges.values()))) > 1:
-        listed = ", ".join(f"{name}: {' and '.join(found) or 'none'}" for name, found in judges.items())
-        yield f"the judges differ ({listed})."
+    judges = {arm.name: judges_of(arm.transcripts.values()) for arm in trial.arms}
+    for what in dict.fromkeys(what for found in judges.values() for what in found):
+        named = {name: " and ".join(found.get(what, ["none"])) for name, found in judges.items()}
+        # An answer that no judge saw was graded by the rules, but other scores are simply absent.
+        if len(set(named.values()) - (set() if what == "answers" else {"none"})) > 1:
+            listed = ", ".join(f"{name}: {who}" for name, who in named.items())
+            yield f"the judges{'' if what == 'answers' else f' of the {what}'} differ ({listed})."
 
 
 def _about_outcomes(arm: Arm) -> Iterator[str]:

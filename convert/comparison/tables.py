@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -85,13 +85,15 @@ def write_tables(
 
 
 def _sections(results: Sequence[Result]) -> Iterator[tuple[str, str, list[Result]]]:
-    """For each setting all metrics, and then accuracy by each column. Only the CSV breaks down every metric."""
+    """For each setting all metrics, and then accuracy by each column. Only rare diseases get every metric again."""
     for setting, by in dict.fromkeys((each.setting, each.by) for each in results):
         section = [each for each in results if (each.setting, each.by) == (setting, by)]
         if by is None:
             yield setting.capitalize(), "Metric", section
         elif accuracies := [each for each in section if each.metric == "accuracy"]:
             yield f"{setting.capitalize()}, accuracy by {by}", by, accuracies
+        if by == "rarity" and (rare := [replace(each, group=None) for each in section if each.group == "rare"]):
+            yield f"{setting.capitalize()}, rare diseases only", "Metric", rare
 
 
 def _with_interval(estimate: Estimate | None) -> str:

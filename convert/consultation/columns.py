@@ -23,7 +23,7 @@ def _values(case: Case) -> Iterator[tuple[str, object]]:
     yield "split", case.split or None
     for name in ("source", "license", "question_type", "answer_key", "answer", "answer_origin", "diagnosis"):
         yield name, getattr(case, name)
-    yield "rarity", "rare" if case.rare_diseases else "not rare"
+    yield "rarity", "rare" if _is_rare(case) else "not rare"
     # Only the `structured` config stores the categories; for the others they follow from the diagnosis in the same way.
     diagnosis = case.diagnosis or (case.answer if case.question_type == "diagnosis" else None) or ""
     findings = " ".join(fact.text for fact in case.facts if fact.assertion == "present" and fact.subject == "patient")
@@ -35,3 +35,10 @@ def _values(case: Case) -> Iterator[tuple[str, object]]:
     for name, parts in {"patient": case.patient, "article": case.article, "quality": case.quality}.items():
         values = asdict(parts) if parts else {}
         yield from ((f"{name}.{part}", value) for part, value in values.items() if not isinstance(value, tuple))
+
+
+def _is_rare(case: Case) -> bool:
+    """MedR-Bench's authors checked their cases, and its published rare-disease scores are over those."""
+    if case.source == "medrbench":
+        return any(item.key == "checked_rare_disease" for item in case.metadata)
+    return bool(case.rare_diseases)

@@ -11,7 +11,12 @@ _DEFAULT_TURNS: dict[SettingName, int] = {"interactive": 10, "free-turn": 5}
 
 
 def conditions_of(
-    setting: SettingName, doctor: str, max_turns: int | None, patient: PatientSettings, top_k: int | None
+    setting: SettingName,
+    doctor: str,
+    max_turns: int | None,
+    patient: PatientSettings,
+    top_k: int | None,
+    hide_question: bool = False,
 ) -> Conditions:
     """Those that hold for any doctor. A model's own are added by the examiner."""
     if max_turns is not None and max_turns < 0:
@@ -21,6 +26,8 @@ def conditions_of(
     if setting in _DEFAULT_TURNS:
         turns = _DEFAULT_TURNS[setting] if max_turns is None else max_turns
     conditions = Conditions(setting=setting, doctor=doctor, max_turns=turns, top_k=None if top_k == 1 else top_k)
+    if hide_question and turns:
+        conditions = replace(conditions, hide_question=True)
     if setting == "interactive" or setting in TEST_SETTINGS:
         conditions = replace(
             conditions, unrecorded=patient.unrecorded, patient_llm=patient.llm, first_person=patient.first_person

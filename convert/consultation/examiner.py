@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Self
 
 from convert.consultation.conditions import conditions_of
 from convert.consultation.doctor.expert import Expert
 from convert.consultation.doctor.prompts import PROMPTS_VERSION
 from convert.consultation.doctor.visit import Doctor, DoctorLeftError, RequestFailedError
+from convert.consultation.judging.examinations import match_tests
+from convert.consultation.judging.judge import Judge
+from convert.consultation.judging.reasoning import judge_reasoning
 from convert.consultation.patient.choosing import patient_for
 from convert.consultation.scenes import Scene
-from convert.consultation.scoring.grading import Judge, grade
+from convert.consultation.scoring.grading import grade
 from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName, threshold_of
 from convert.consultation.stepping import Consultation
 from convert.consultation.store import TranscriptFile
@@ -27,16 +31,23 @@ class Examiner:
     expert: DoctorSettings
     patient: PatientSettings
     max_turns: int | None
-    judge: str | None
+    judge: Judge | None
     endpoint: EndpointSettings
     client: ChatClient
     top_k: int | None = None
+    hide_question: bool = False
+    score_reasoning: bool = False
+    # The settings in which a model is asked for numbered steps.
+    with_steps: frozenset[SettingName] = frozenset()
 
     def conditions(self, setting: SettingName) -> Conditions:
-        conditions = conditions_of(setting, self.doctor_name, self.max_turns, self.patient, self.top_k)
+        conditions = conditions_of(
+            setting, self.doctor_name, self.max_turns, self.patient, self.top_k, self.hide_question
+        )
         if isinstance(self.doctor, str):
             expert = self.expert
             conditions = replace(conditions, rationale=expert.rationale, self_consistency=expert.self_consistency)
+            conditions = replace(conditions, steps=setting in self.with_steps or None)
             if setting == "interactive":
                 conditions = replace(conditions, strategy=expert.strategy, threshold=threshold_of(expert))
         if isinstance(self.doctor, str) or conditions.patient_llm:
@@ -44,6 +55,14 @@ class Examiner:
             conditions = replace(conditions, **{name: getattr(self.endpoint, name) for name in sampling})
             conditions = replace(conditions, prompts_version=PROMPTS_VERSION)
         return conditions
+
+    def asking_as_before(self, setting: SettingName, file: TranscriptFile) -> Self:
+        """A saved run goes on with or without steps as it began, so that scoring its reasoning replays nothing."""
+        first = next(iter(file.read().values()), None)
+        if first is None:
+            return self
+        others = self.with_steps - {setting}
+        return replace(self, with_steps=others | {setting} if first.conditions.steps else others)
 
     def examine(
         self, setting: SettingName, scenes: Iterable[Scene], file: TranscriptFile, report: Callable[[Transcript], None]
@@ -61,8 +80,8 @@ class Examiner:
             earlier = saved.get(scene.id)
             if earlier and earlier.is_of(blank):
                 resumed.add(scene.id)
-                return self.grade(scene.described(earlier))
-            return self.grade(self._play(scene, blank))
+                return self._scored(scene, scene.described(earlier))
+            return self._scored(scene, self._play(scene, blank))
 
         def listed() -> Iterator[Scene]:
             for scene in scenes:
@@ -85,7 +104,13 @@ class Examiner:
         return transcripts, len(resumed)
 
     def grade(self, transcript: Transcript) -> Transcript:
-        return grade(transcript, Judge(self.client, self.judge) if self.judge else None)
+        return grade(transcript, self.judge)
+
+    def _scored(self, scene: Scene, transcript: Transcript) -> Transcript:
+        transcript = replace(self.grade(transcript), test_verdicts=match_tests(transcript, scene.known, self.judge))
+        if not self.score_reasoning:
+            return transcript
+        return replace(transcript, reasoning_verdicts=judge_reasoning(transcript, scene.case.reasoning, self.judge))
 
     def _play(self, scene: Scene, blank: Transcript) -> Transcript:
         doctor = Expert(self.client, self.doctor, self.expert) if isinstance(self.doctor, str) else self.doctor

@@ -7,13 +7,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from convert.case import TEST_SECTIONS, Case, Fact
+from convert.case import TEST_SECTIONS, Case, Fact, MetadataItem
 from convert.consultation.columns import columns_of
 from convert.consultation.settings import TEST_SETTINGS, SettingName
 from convert.consultation.transcript import Conditions, Transcript
 from convert.dataset.rows import case_of
 from convert.errors import ConvertError
 from convert.settings import Target
+
+# Such as "Continuous positive airway pressure at night"; anything longer says what to do.
+_MOST_WORDS_IN_NAME = 8
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ class Scene:
         expected = case.answer_key if case.options else case.answer
         facts = [(fact.id, fact.text, fact.section, fact.assertion, fact.visibility) for fact in case.facts]
         options = {option.key: option.text for option in case.options}
-        content = ascii((self.context, case.question, options, expected, facts))
+        # A doctor who was asked for one name can't be marked on a plan, so such a saved case is played again.
+        content = ascii((self.context, case.question, options, expected, facts)) + "plan" * _has_plan(case)
         blank = Transcript(
             id=self.id,
             case_id=case.id,
@@ -46,6 +50,7 @@ class Scene:
             expected=expected,
             hidden_fact_ids=tuple(fact.id for fact in self.known if fact.visibility == "on_request"),
             record=" ".join(fact.text for fact in case.known_facts),
+            asks_plan=_has_plan(case),
         )
         return self.described(blank)
 
@@ -66,6 +71,12 @@ class Scene:
         # What a setting has shown already is kept from the patient, who then doesn't call such a test normal either.
         others = [fact for fact in self.case.facts if fact not in self.known] if conditions.max_turns else []
         return {"facts": self.known, "withheld_facts": others}
+
+
+def _has_plan(case: Case) -> bool:
+    is_declared = MetadataItem("task", "treatment") in case.metadata
+    is_long = case.question_type == "treatment" and len((case.answer or "").split()) > _MOST_WORDS_IN_NAME
+    return not case.options and (is_declared or is_long)
 
 
 def scene_of(case: Case, setting: SettingName) -> Scene:

@@ -1,6 +1,8 @@
 """The settings of a consultation."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from convert.consultation.patient.replies import MAX_QUESTIONS, Unrecorded
@@ -9,6 +11,7 @@ from convert.flags import CliOption, explains_flags
 
 SettingName = Literal["interactive", "full", "initial", "none", "one-turn", "free-turn", "gradient"]
 PatientStyle = Literal["select", "direct", "instruct"]
+Rubric = Literal["strict", "medrbench"]
 Strategy = Literal["basic", "fixed", "binary", "numerical", "scale"]
 
 TEST_SETTINGS: frozenset[SettingName] = frozenset({"one-turn", "free-turn"})
@@ -77,6 +80,26 @@ class PatientSettings:
             )
         if self.first_person and not self.llm:
             raise ConvertError("--first-person needs a model to do the wording. Add --patient-llm MODEL.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoringSettings:
+    """What is scored beside the answer, and how the judge marks."""
+
+    score_reasoning: Annotated[bool, CliOption("Score the reasoning's efficiency, factuality and completeness.")] = (
+        False
+    )
+    rubric: Annotated[Rubric, CliOption("How the judge marks diagnoses and tests: strict or medrbench.", "NAME")] = (
+        "strict"
+    )
+    evidence: Annotated[
+        str | Path | Callable[[str], Sequence[str]] | None,
+        CliOption("Text files in which the judge looks up steps and treatment plans.", "DIR"),
+    ] = None
+
+    @explains_flags
+    def __post_init__(self) -> None:
+        require_choice("--rubric", self.rubric, get_args(Rubric))
 
 
 def threshold_of(settings: DoctorSettings) -> float | None:

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self, get_args
 
+from convert.case import OPEN_DIAGNOSIS_QUESTION
 from convert.consultation.conditions import conditions_of
 from convert.consultation.doctor import parsing, prompts
 from convert.consultation.doctor.visit import Answer, Visit
+from convert.consultation.judging.examinations import match_tests
 from convert.consultation.patient.by_rule import Patient
 from convert.consultation.scenes import Scene, scene_of_row
 from convert.consultation.scoring.grading import grade
@@ -32,6 +34,7 @@ class Consultation:
         patient: PatientSettings | None = None,
         doctor_name: str = "caller",
         top_k: int | None = None,
+        hide_question: bool = False,
     ) -> None:
         if setting is not None:
             require_choice("setting", setting, get_args(SettingName))
@@ -39,7 +42,7 @@ class Consultation:
         if patient.llm:
             raise ConvertError("A Consultation calls no model. For a model as the patient, use run_consultations.")
         scene = scene_of_row(row, setting)
-        conditions = conditions_of(scene.setting, doctor_name, max_turns, patient, top_k)
+        conditions = conditions_of(scene.setting, doctor_name, max_turns, patient, top_k, hide_question)
         self._begin(scene, conditions, rule_patient(scene.patient_row(conditions), patient))
 
     @classmethod
@@ -50,6 +53,7 @@ class Consultation:
 
     def _begin(self, scene: Scene, conditions: Conditions, patient: Patient) -> None:
         self._transcript = scene.blank_transcript(conditions)
+        self._hidden = scene.known
         self._patient = patient
         self._turns_left = conditions.max_turns
         self._why_no_turns: Ending = "turn_limit" if conditions.max_turns else "answered"
@@ -59,7 +63,7 @@ class Consultation:
     def visit(self) -> Visit:
         """All that the doctor knows now."""
         so_far = self._transcript
-        return Visit(
+        visit = Visit(
             case_id=so_far.case_id,
             setting=so_far.conditions.setting,
             context=so_far.context,
@@ -67,15 +71,30 @@ class Consultation:
             options=dict(so_far.options),
             turns=tuple((turn.doctor, turn.patient) for turn in so_far.turns),
             turns_left=self._turns_left,
-            top_k=so_far.conditions.top_k or 1,
+            top_k=1 if so_far.asks_plan else so_far.conditions.top_k or 1,
+            asks_plan=so_far.asks_plan,
+            asks_steps=bool(so_far.conditions.steps),
         )
+        if self._hides_question:
+            return replace(
+                visit, question=OPEN_DIAGNOSIS_QUESTION, options={}, top_k=1, asks_plan=False, asks_steps=False
+            )
+        return visit
+
+    @property
+    def _hides_question(self) -> bool:
+        return bool(self._transcript.conditions.hide_question and self._turns_left)
 
     @property
     def prompt(self) -> str:
         """The next message for a chat model: first the case and the rules, and then each reply. Empty once done."""
         if self.done:
             return ""
-        return prompts.chat_opening(self.visit) if self._reply is None else prompts.chat_turn(self.visit, self._reply)
+        if self._reply is None:
+            return prompts.chat_opening(self.visit)
+        return prompts.chat_turn(
+            self.visit, self._reply, shows_question=bool(self._transcript.conditions.hide_question)
+        )
 
     @property
     def done(self) -> bool:
@@ -93,9 +112,14 @@ class Consultation:
             raise ConvertError(f"Case {blank.id}: the consultation is over. Read its transcript, or make a new one.")
         if not isinstance(text, str | Answer):
             raise ConvertError(f"Case {blank.id}: the doctor returned {text!r}. Return a string or a convert.Answer.")
-        if isinstance(text, Answer) or not self._turns_left or parsing.is_final(text, blank.options):
+        if isinstance(text, Answer) or not self._turns_left or parsing.is_final(text, self.visit.options):
+            if self._hides_question:
+                # This only ends the asking. The answer that counts is the next, to the question itself.
+                self._turns_left, self._why_no_turns, self._reply = 0, "answered", "The consultation is over."
+                return self._reply
             ending = "answered" if self._turns_left else self._why_no_turns
-            self._transcript = grade(replace(_answered(blank, text), ending=ending), None)
+            tests = match_tests(blank, self._hidden, None)
+            self._transcript = grade(replace(_answered(blank, text), ending=ending, test_verdicts=tests), None)
             return None
         if blank.conditions.setting in TEST_SETTINGS:
             turns = [replace(self._ask(f"Please order: {test}"), doctor=test) for test in parsing.read_tests(text)]
@@ -125,6 +149,7 @@ def _answered(so_far: Transcript, move: str | Answer) -> Transcript:
         given = Answer(given, parsing.read_confidence(given), parsing.read_differential(given))
     is_read = isinstance(move, Answer) and not so_far.options
     answer = (given.text.strip() or None) if is_read else parsing.read_answer(given.text, so_far.options)
+    answer = parsing.read_plan(given.text) if so_far.asks_plan and not is_read else answer
     others = (parsing.read_answer(name, so_far.options) if so_far.options else name for name in given.differential)
     runners_up = {name.lower(): name for name in others if name and answer and name.lower() != answer.lower()}
     return replace(
@@ -132,6 +157,7 @@ def _answered(so_far: Transcript, move: str | Answer) -> Transcript:
         answer=answer,
         confidence=None if answer is None or given.confidence is None else float(given.confidence),
         doctor_replies=(given.text,),
+        reasoning=given.reasoning or None,
         unparsable_replies=int(answer is None),
         differential=tuple(runners_up.values())[: (so_far.conditions.top_k or 1) - 1],
     )

@@ -6,6 +6,7 @@ Users store this format. Within one format version fields are only added, each w
 from dataclasses import dataclass, field
 from typing import Literal
 
+from convert.consultation.judging.verdicts import ExaminationVerdicts, ReasoningVerdicts
 from convert.consultation.patient.replies import State, Unrecorded
 from convert.consultation.settings import PatientStyle, SettingName, Strategy
 
@@ -40,6 +41,9 @@ class Conditions:
     top_k: int | None = None
     # Null for "select".
     patient_style: PatientStyle | None = None
+    # Each true or null: the model is asked for numbered steps; the question is shown only once the asking is over.
+    steps: bool | None = None
+    hide_question: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +93,13 @@ class Transcript:
     # The text of each of `hidden_fact_ids`.
     hidden_facts: tuple[str, ...] = ()
     columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    asks_plan: bool = False
+    # What `judge` marked by, with any evidence; null for the strict rubric.
+    rubric: str | None = None
+    # Of an `Answer`. A reply's reasoning is in `doctor_replies`.
+    reasoning: str | None = None
+    reasoning_verdicts: ReasoningVerdicts | None = None
+    test_verdicts: ExaminationVerdicts | None = None
 
     @property
     def turns_taken(self) -> int:

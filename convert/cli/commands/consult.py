@@ -12,7 +12,7 @@ from typer import Option
 from convert.cli import options
 from convert.cli.option_groups import with_option_groups
 from convert.cli.output import print_summary
-from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName
+from convert.consultation.settings import DoctorSettings, PatientSettings, ScoringSettings, SettingName
 from convert.settings import EndpointSettings
 
 HUMAN = "human"
@@ -31,6 +31,7 @@ Limit = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Play o
 MaxTurns = Annotated[
     int | None, Option("--max-turns", min=0, metavar="N", help="Default: 10 questions, or 5 rounds in free-turn.")
 ]
+HideQuestion = Annotated[bool, Option("--hide-question", help="Show the question and options only after the asking.")]
 Judge = Annotated[str | None, Option("--judge", metavar="MODEL", help="Have this model mark open-ended answers.")]
 TopK = Annotated[
     int | None, Option("--top-k", min=1, metavar="K", help="Also score a ranked differential of K answers.")
@@ -55,9 +56,11 @@ def consult(
     case: Cases = None,
     limit: Limit = None,
     max_turns: MaxTurns = None,
+    hide_question: HideQuestion = False,
     expert: DoctorSettings,
     patient: PatientSettings,
     judge: Judge = None,
+    scoring: ScoringSettings,
     top_k: TopK = None,
     out: Out = None,
     overwrite: Overwrite = False,
@@ -94,6 +97,8 @@ def consult(
                 overwrite=overwrite,
                 on_transcript=person.debrief if person else lambda _: show_progress(next(done)),
                 top_k=top_k,
+                scoring=scoring,
+                hide_question=hide_question,
             )
 
     places = folders_for(doctor, out)

@@ -83,7 +83,7 @@ class Expert:
 
 
 def _read_answer(reply: str, visit: Visit) -> Answer | None:
-    answer = parsing.read_answer(reply, visit.options)
+    answer = parsing.read_plan(reply) if visit.asks_plan else parsing.read_answer(reply, visit.options)
     return None if answer is None else Answer(answer, parsing.read_confidence(reply), parsing.read_differential(reply))
 
 

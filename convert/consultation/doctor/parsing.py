@@ -74,6 +74,17 @@ def read_answer(reply: str, options: Mapping[str, str]) -> str | None:
     return _leading_key(lines[0], options) if len(keys) == 1 else None
 
 
+def read_plan(reply: str) -> str | None:
+    """All that follows the label, over however many lines; without a label, the whole reply."""
+    text = re.sub(r"(?i)(?:^|[,;(]|(?<=\.) )[ \t]{0,8}confidence(?: ?[:=]| (?=\d)).*", "", plain(reply), flags=re.M)
+    for label in ("(?:final )?answer", "(?:treatment )?plan"):
+        *before, plan = re.split(rf"(?im)(?:^[ \t>-]{{0,8}}|(?<=\.) ){label} ?:", text)
+        if before:
+            break
+    plan = " ".join(re.split(r"(?im)^[ \t]{0,8}reasoning ?:", plan)[0].split())
+    return plan if any(map(str.isalnum, plan)) and not plan.startswith("<") else None
+
+
 def read_confidence(reply: str) -> float | None:
     """From 0 to 1, whether written as 0.8, 80% or 8/10."""
     stated = re.findall(r"\bconfidence(?: score| level)?(?: is)?[:= ]\s*(.+)", plain(reply), re.IGNORECASE)

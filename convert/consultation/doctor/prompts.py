@@ -11,6 +11,7 @@ _ROLE = (
     "and assume no finding that you have not been given."
 )
 _REASON_FIRST = "Begin with a line that starts with REASONING: and weighs the evidence in a few sentences."
+_STEPS = "Step 1: <your reasoning, one inference a step>\nStep 2: <and so on, in at most 10 steps>\n"
 
 ASK = (
     "Do not decide yet. First put one new question to the patient, about the one symptom, part of the history, "
@@ -47,6 +48,7 @@ def order_task(visit: Visit) -> str:
     rounds = "This is your last chance to order." if visit.turns_left == 1 else "You may order more afterwards."
     return (
         f"Order the laboratory, imaging and other tests that you need, each by its name alone. {rounds} Reply with:\n"
+        f"{_STEPS if visit.asks_steps and visit.setting == 'one-turn' else ''}"
         "TESTS: <the tests, separated by semicolons, or NONE if you need no more>"
     )
 
@@ -72,8 +74,9 @@ def chat_opening(visit: Visit) -> str:
     return "\n\n".join([_ROLE, *([f"Case:\n{visit.context}"] if visit.context else []), _to_decide(visit), task])
 
 
-def chat_turn(visit: Visit, reply: str) -> str:
+def chat_turn(visit: Visit, reply: str, *, shows_question: bool = False) -> str:
     if visit.must_answer:
+        reply = f"{reply}\n\n{_to_decide(visit)}" if shows_question else reply
         return f"{reply}\n\n{answer_task(visit)}"
     return f"{reply}\n\n{order_task(visit)}" if visit.setting in TEST_SETTINGS else reply
 
@@ -84,7 +87,9 @@ def _to_decide(visit: Visit) -> str:
 
 def _answer_lines(visit: Visit) -> str:
     answer = "the letter of one option" if visit.options else "one answer, by its name alone"
-    lines = f"ANSWER: <{answer}>\nCONFIDENCE: <the probability, from 0 to 1, that it is right>"
+    answer = "your treatment plan, in full" if visit.asks_plan else answer
+    lines = _STEPS if visit.asks_steps else ""
+    lines += f"ANSWER: <{answer}>\nCONFIDENCE: <the probability, from 0 to 1, that it is right>"
     if visit.top_k > 1:
         lines += f"\nDIFFERENTIAL: <up to {visit.top_k - 1} other answers, likeliest first, separated by semicolons>"
     return lines

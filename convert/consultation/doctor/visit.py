@@ -23,6 +23,10 @@ class Visit:
     turns_left: int = 0
     top_k: int = 1
     """How many ranked answers count: the answer, and the first of its `differential`."""
+    asks_plan: bool = False
+    """Whether the answer is to be a treatment plan, and not a name."""
+    asks_steps: bool = False
+    """Whether the doctor is to reason in numbered steps before an answer or an order."""
 
     @property
     def must_answer(self) -> bool:
@@ -37,6 +41,8 @@ class Answer:
     """From 0 to 1."""
     differential: Sequence[str] = ()
     """The next likeliest answers, in order."""
+    reasoning: str = ""
+    """What led to it, best as one step a line."""
 
     def __post_init__(self) -> None:
         if self.confidence is not None and not 0 <= self.confidence <= 1:

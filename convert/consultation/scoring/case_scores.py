@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from convert.consultation.patient_scoring.interview import transcript_factuality
 from convert.consultation.scoring.dialogue_metrics import dialogue_metrics
+from convert.consultation.scoring.judged_scores import judged_scores
 from convert.consultation.settings import TEST_SETTINGS
 from convert.consultation.transcript import Outcome, Transcript
 
@@ -70,12 +71,12 @@ def _information(transcript: Transcript) -> dict[str, CaseScore]:
     scores = {"turns": CaseScore(transcript.turns_taken, is_share=False)}
     if hidden:
         uncovered = hidden.intersection(fact_id for turn in turns for fact_id in turn.fact_ids)
-        name = "facts_uncovered" if setting == "interactive" else "test_recall"
-        scores[name] = CaseScore(len(uncovered) / len(hidden))
-    if setting in TEST_SETTINGS and hidden and turns:
-        found = {turn.doctor.lower(): bool(turn.fact_ids) for turn in turns}
-        scores["test_precision"] = CaseScore(sum(found.values()) / len(found))
+        scores["facts_uncovered"] = CaseScore(len(uncovered) / len(hidden))
     return scores
+
+
+def _verdicts(transcript: Transcript) -> dict[str, CaseScore]:
+    return {name: CaseScore(share) for name, share in judged_scores(transcript).items()}
 
 
 def _dialogue(transcript: Transcript) -> dict[str, CaseScore]:
@@ -99,4 +100,10 @@ def _patient(transcript: Transcript) -> dict[str, CaseScore]:
     return {} if share is None else {"patient_factuality_by_words": CaseScore(share)}
 
 
-SCORERS: tuple[Callable[[Transcript], dict[str, CaseScore]], ...] = (_accuracy, _information, _dialogue, _patient)
+SCORERS: tuple[Callable[[Transcript], dict[str, CaseScore]], ...] = (
+    _accuracy,
+    _information,
+    _verdicts,
+    _dialogue,
+    _patient,
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from convert.consultation.scoring.judged_scores import caveats_of_verdicts
 from convert.consultation.transcript import Transcript
 
 
@@ -22,3 +23,4 @@ def warnings_about(transcripts: Sequence[Transcript]) -> Iterator[str]:
             f"{cut_short:,} of {total:,} consultations ended early, because the doctor wrote something that was "
             "neither a question, an order nor an answer. Read `doctor_replies` in their transcripts."
         )
+    yield from caveats_of_verdicts(transcripts)

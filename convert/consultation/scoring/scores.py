@@ -8,6 +8,7 @@ from typing import get_args
 from convert.consultation.scoring import estimates
 from convert.consultation.scoring.case_scores import CaseScore, case_scores, confidences
 from convert.consultation.scoring.estimates import Estimate
+from convert.consultation.scoring.judged_scores import judges_of
 from convert.consultation.transcript import Conditions, Ending, Outcome, Transcript
 
 Scored = tuple[Transcript, CaseScore]
@@ -33,11 +34,15 @@ class Scores:
     levels: tuple[LevelScores, ...]
     endings: dict[Ending, int] = field(default_factory=dict)
     """Why the doctor stopped asking."""
+    rare_metrics: dict[str, Estimate] = field(default_factory=dict)
+    """The same metrics over the rare-disease cases alone."""
+    judged_by: dict[str, list[str]] = field(default_factory=dict)
+    """Who gave the verdicts on the answers, the reasoning and the tests, and by what rubric or evidence."""
 
 
 def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
     by_name = scored_by_name(transcripts)
-    metrics = {name: mean_of(scored) for name, scored in by_name.items()} | confidence_metrics(transcripts)
+    rare = [transcript for transcript in transcripts if transcript.columns.get("rarity") == ("rare",)]
     outcomes = Counter(transcript.outcome for transcript in transcripts)
     endings = Counter(transcript.ending for transcript in transcripts)
     levels = sorted({transcript.level for transcript in transcripts if transcript.level is not None})
@@ -47,10 +52,17 @@ def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
         outcomes={outcome: outcomes[outcome] for outcome in get_args(Outcome)},
         unparsable_replies=sum(transcript.unparsable_replies for transcript in transcripts),
         patient_fallbacks=sum(transcript.patient_fallbacks for transcript in transcripts),
-        metrics={name: estimate for name, estimate in metrics.items() if estimate},
+        metrics=_metrics(by_name, transcripts),
         levels=tuple(_level_scores(level, by_name.get("accuracy", [])) for level in levels),
         endings={ending: endings[ending] for ending in get_args(Ending)},
+        rare_metrics=_metrics(scored_by_name(rare), rare),
+        judged_by=judges_of(transcripts),
     )
+
+
+def _metrics(by_name: dict[str, list[Scored]], transcripts: Sequence[Transcript]) -> dict[str, Estimate]:
+    metrics = {name: mean_of(scored) for name, scored in by_name.items()} | confidence_metrics(transcripts)
+    return {name: estimate for name, estimate in metrics.items() if estimate}
 
 
 def scored_by_name(transcripts: Iterable[Transcript]) -> dict[str, list[Scored]]:
