@@ -50,6 +50,7 @@ Flag = Literal[
     "judge_unchecked",
     "incomplete_text",
     "ambiguous_values",
+    "no_work_up",
 ]
 
 TEST_SECTIONS: tuple[Section, ...] = ("laboratory", "imaging", "other_tests")
@@ -197,6 +198,8 @@ class ReportContext:
     abstract: str = ""
     keywords: tuple[str, ...] = ()
     discussion: str = ""
+    # The narrative is a summary under headings, so its order says nothing of what came first.
+    is_summary: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -44,11 +44,16 @@ class SourceSettings:
     license: Annotated[str | None, CliOption("The licence of cases that state none.", "SPDX")] = None
     revision: Annotated[str | None, CliOption("Pin a Hub source to a tag or commit.", "REF")] = None
     config: Annotated[str | None, CliOption("The configuration of a Hub source.", "NAME")] = None
+    case_reports: Annotated[
+        bool, CliOption("The cases tell their own ending: withhold the diagnosis, treatment and outcome.")
+    ] = False
 
     @explains_flags
     def __post_init__(self) -> None:
         if self.answer_base not in (None, 0, 1):
             raise ConvertError(f"--answer-base is {self.answer_base!r}. Give 0 or 1.")
+        if not isinstance(self.case_reports, bool):
+            raise ConvertError(f"--case-reports is {self.case_reports!r}. Give True or False.")
         vars(self)["columns"] = {
             name: joined_columns(one) if isinstance(one, list | tuple) else one for name, one in self.columns.items()
         }

@@ -36,6 +36,8 @@ def _faults(case: Case) -> Iterator[tuple[str, str]]:
         yield "no_patient", "The row is not about a patient."
     if "missing_figure" in case.flags:
         yield "missing_figure", "The case needs a figure that it doesn't hold."
+    if "leak_unchecked" in case.flags and case.report is None:
+        yield "tells_ending", "The case goes on to its diagnosis, treatment or discharge. Pass --case-reports."
     if _states_answer(case):
         yield "answer_in_stem", f'The vignette names the answer, "{case.answer}".'
     if garbled := _GARBLED.search(" ".join([case.vignette, *(option.text for option in case.options)])):

@@ -120,12 +120,14 @@ def build_command(
     source: str, inputs: Sequence[Path], split: str | None, sample: bool, settings: SourceSettings
 ) -> str:
     words = ["convert", source, "--to", "interactive", *(["--sample"] if sample else [])]
+    valueless = ("columns", "case_reports")
     options = [
         *(("--input", os.fspath(path)) for path in inputs),
         ("--split", split),
         *(("--map", f"{field}={column}") for field, column in settings.columns.items()),
-        *((f"--{name.replace('_', '-')}", value) for name, value in vars(settings).items() if name != "columns"),
+        *((f"--{name.replace('_', '-')}", value) for name, value in vars(settings).items() if name not in valueless),
     ]
+    words += ["--case-reports"] if settings.case_reports else []
     return shlex.join([*words, *(word for flag, value in options if value is not None for word in (flag, str(value)))])
 
 
@@ -153,5 +155,6 @@ def write_spec(opened: OpenedSource, readings: Sequence[FileReading]) -> str | N
         "columns": columns,
         **({"answer_base": bases.pop()} if len(bases) == 1 and bases != {None} else {}),
         **({"encoding": settings.encoding} if settings.encoding else {}),
+        **({"case_reports": True} if settings.case_reports else {}),
     }
     return yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)

@@ -76,6 +76,7 @@ class Settings(Stored):
     top_p: float | None = None
     max_tokens: int | None = None
     sampling_seed: int | None = None
+    case_reports: bool = False
 
 
 class MeasuredQuality(Stored):

@@ -1,8 +1,8 @@
 """Recognises a diagnosis however a report words it: in part, as an adjective, by a synonym or by its abbreviation."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from convert.diagnoses.abbreviations import initialisms
@@ -23,6 +23,7 @@ _SPECIES = re.compile(r"\b([A-Z][a-z]{4,}) ([a-z]{3,}(?:i|ae|is|um|us|a|ens|ans|
 _EPONYM = re.compile(r"\b([^\W\d_]{3,}(?:[-–][^\W\d_]+){0,3})(['’]s?)? (?i:(syndrome|disease)|\w+)")
 _ENDINGS = ("osis", "iasis", "otic", "ous", "ial", "al", "ic", "ia", "us", "um", "a", "es")
 _SUFFIX = re.compile(rf"(?:{'|'.join(_ENDINGS)})$")
+_OPEN_PREFIX = re.compile(r"(?i)\b(pseudo|hy(?:po|per)|ha?emi|poly|pre|para|peri|[a-z]{3,}[^aeiou]o)[-‐–](?=[a-z]{4})")
 _SHORTEST_ROOT = 6
 
 
@@ -56,6 +57,7 @@ class SearchText:
 
     def __init__(self, text: str) -> None:
         words = plain_words(text)
+        words += plain_words(_closed(text)) if _OPEN_PREFIX.search(text) else []
         self.joined = f" {' '.join(words)} "
         self.stems = {stem(word) for word in words}
         self.tokens = {form for token in re.findall(r"\w+", text) for form in (token, token.removesuffix("s"))}
@@ -78,6 +80,23 @@ class Mentions:
         is_abbreviated = not self.abbreviations.isdisjoint(passage.tokens)
         return is_abbreviated or any(combination <= passage.stems for combination in self.combinations)
 
+    def without(self, signs: Set[str]) -> "Mentions":
+        """These plain words no longer name it by themselves."""
+        alone = {frozenset({stem(word)}) for word in signs}
+        roots = self.roots - {_root(word) for word in signs}
+        return Mentions(self.combinations - alone, self.words - signs, roots, self.abbreviations)
+
+    def with_species(self, article: str) -> "Mentions":
+        """Once the article has named a germ in full, "P. jirovecii" names it too."""
+        species = {
+            spell(found[2])
+            for found in _SPECIES.finditer(article)
+            if is_germ(genus := spell(found[1])) and genus in self.words
+        }
+        return replace(
+            self, words=self.words | {word for word in species if not is_specific(word) and not is_kind(word)}
+        )
+
     def names(self, passage: SearchText) -> bool:
         parts = (*(f" {word} " for word in self.words), *self.roots)
         return any(part in passage.joined for part in parts) or self.names_fully(passage)
@@ -87,10 +106,16 @@ def mentions_of(diagnosis: str, defined: Mapping[str, str], aliases: Iterable[tu
     """`defined` has the article's abbreviations, and `aliases` its pairs of names for one disease."""
     spelt_out = (defined[word] for word in re.findall(r"[\w-]+", _main_part(diagnosis)) if word in defined)
     names = [diagnosis, *(long_form for long_form in spelt_out if next(disease_names(long_form), None))]
+    names += [_closed(name) for name in names if _OPEN_PREFIX.search(name)]
     plain = _from_names(names, frozenset())
     names += [name for pair in aliases if any(plain.names_fully(SearchText(one)) for one in pair) for name in pair]
     known = {**initialisms(_main_part(diagnosis)), **defined}
     return _from_names(names, frozenset(short for short in known if plain.names(SearchText(known[short]))))
+
+
+def _closed(text: str) -> str:
+    """ "Pseudoaneurysm", for "pseudo-aneurysm"."""
+    return _OPEN_PREFIX.sub(r"\1", text)
 
 
 def _main_part(diagnosis: str) -> str:

@@ -25,6 +25,11 @@ _PATTERNS = {
         r"\d ?(?:mg|mcg|gy|iu)\b(?! ?/ ?(?:[dmμ]?l|g|mmol|24 ?h\w*|100)\b| per (?:deci|milli)?lit| ?%|\.$)"
     ),
     "result": re.compile(r"\d ?(?:[mμ]mol/l|meq/l|[mn]?g/[dm]?l|i?u/l|mm ?hg)\b"),
+    "caring": re.compile(
+        r"\b(?:was|were|is|are|be|been|being|we) (?:\w+ly |then |also |thus |therefore |later |not )*"
+        rf"{any_of(cues('reports/clinical_roles', 'caring'))}\b(?! (?:a|the) diagnosis)"
+        r"|(?<!\bthe )(?<!\bwas )(?<!\bwere )(?<!\bwe )(?<!\bspecimen )\breceiv(?:ed|es)\b"
+    ),
     "diagnosing": re.compile(r"\bdiagnos(?:ed|is|es)\b"),
     "negated": re.compile(rf"\b{any_of(cues('text/negation', 'findings'))}\b"),
 }
@@ -33,7 +38,7 @@ _PATTERNS = {
 @cache
 def _cues() -> Phrasebook[str]:
     groups = cue_groups("reports/clinical_roles")
-    return Phrasebook((_words(cue), group) for group, listed in groups.items() for cue in listed)
+    return Phrasebook((_words(cue), group) for group, listed in groups.items() if group != "caring" for cue in listed)
 
 
 def _words(text: str) -> list[str]:
@@ -46,6 +51,12 @@ def cues_in(text: str) -> Cues:
     lowered = _BASELINE_COLUMN.sub("at baseline", text.lower())
     found = {group for group, pattern in _PATTERNS.items() if pattern.search(lowered)}
     found.update(group for phrase in _cues().find(_words(lowered)) for group in phrase.meanings)
+    if "caring" in found and "receive" in lowered:
+        found.add("treatment")
+    if "traces" in found and found & {"doing", "caring", "decision"}:
+        found.add("operation")
+    if "tissue" in found:
+        found.add("specimen")
     if "provocation" in found:
-        found = found - {"treatment"} | {"test"}
+        found = found - {"treatment", "caring"} | {"test"}
     return frozenset(found)

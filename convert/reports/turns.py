@@ -1,54 +1,119 @@
 """Finds the sentences at which the story of a case report turns."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from convert.reports.acts import Statement
 from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST, Cues
+
+# A history is taken to end by the middle of the report, unless it is as short as this.
+_SHORTEST_CUT_HISTORY = 3
 
 
 @dataclass(frozen=True)
 class Turns:
-    """Positions of sentences; 0 where the story has no such turn."""
+    """Positions of sentences."""
 
+    # The history ends here, and the examination or the tests begin.
     work_up: int
-    # The last new complaint, and the last finding of any kind, before anybody thinks of the diagnosis.
+    # The diagnosis is settled here, or the search for it ends without a word.
+    proof: int
+    # The last new complaint that is worked up before anybody thinks of the diagnosis. What came before is its history.
     last_complaint: int = 0
-    last_finding: int = 0
-    proof: int = 0
     # The patient came with the diagnosis, so there is no search for it.
     is_known: bool = False
 
 
-def settles(sentence: Cues) -> bool:
-    """Whether a sentence that names the diagnosis also asserts it."""
-    is_firm = "diagnosing" in sentence or (bool(sentence & {"specimen", "result"}) and "negated" not in sentence)
-    return is_firm and "weighing" not in sentence
-
-
-def find_turns(found: Sequence[Cues], naming: Sequence[bool]) -> Turns:
-    """`found` has each sentence's cues, and `naming` whether it names the diagnosis."""
-    first_finding = next((index for index in _having(found, *FINDINGS, unless=PAST | {"operation"}) if index), 1)
-    first_finding = min(first_finding, max(len(found) // 2, 1))
-    named = [index for index, names in enumerate(naming) if names]
-    is_known = any(index < first_finding and not found[index] & {"weighing", "negated"} for index in named)
-    named = [index for index in named if index >= first_finding and "past" not in found[index]]
+def find_turns(told: Sequence[Statement], naming: Sequence[bool]) -> Turns:
+    """`told` has the sentences, and `naming` whether each names the diagnosis."""
+    found = [one.cues for one in told]
+    first_finding = next((at for at, one in enumerate(told) if at and _is_first_finding(one)), 1)
+    first_finding = min(first_finding, max(len(told) // 2, _SHORTEST_CUT_HISTORY))
+    named = [at for at, names in enumerate(naming) if names]
+    is_known = any(at < first_finding and not found[at] & {"weighing", "negated"} for at in named)
+    named = [at for at in named if at >= first_finding and "past" not in found[at]]
     # Tests and treatments that come before the patient is examined are those of earlier visits.
-    limit = min([len(found) // 2, *([] if is_known else named)])
-    examined = _having(found, "examination", unless=AFTERMATH | {"past", "specimen", "response"})
-    work_up = next((index for index in examined if first_finding <= index <= limit), first_finding)
-    # A diagnosis that is first named in passing, during follow-up, was known earlier.
-    if is_known or not named or not found[named[0]] & {"diagnosing", "specimen", "result", "weighing"}:
-        return Turns(work_up, is_known=is_known)
-    first = named[0]
-    complaint = max((index for index in _having(found, "complaint", unless={"specimen"}) if index < first), default=0)
-    # An operation ends the search, unless the patient comes back with a new complaint.
-    operations = [index for index in _having(found, "operation", unless=PAST) if index > max(work_up, complaint)]
-    tests = _having(found, "examination", "test", unless=AFTERMATH | {"response", "specimen", "operation"})
-    findings = [index for index in tests if index <= min([first, *operations]) and "result" in found[index]]
-    settling = [index for index in named if settles(found[index])]
-    proofs = [index for index in settling if found[index] & {"diagnosing", "specimen"}] or settling or named
-    return Turns(work_up, complaint, min(max([complaint, *findings]), first - 1), proofs[0])
+    limit = min([len(told) // 2, *([] if is_known else named)])
+    work_up = next((at for at in range(first_finding, limit + 1) if _is_examination(found[at])), first_finding)
+    proof = _proof(told, [at for at in named if at >= work_up], work_up)
+    if is_known:
+        return Turns(work_up, min(proof, _first_care(told, work_up)), is_known=True)
+    return Turns(work_up, proof, _last_complaint(told, min([proof, *named]), proof))
 
 
-def _having(found: Sequence[Cues], *groups: str, unless: Set[str]) -> list[int]:
-    return [index for index, cues in enumerate(found) if not cues.isdisjoint(groups) and cues.isdisjoint(unless)]
+def _is_first_finding(sentence: Statement) -> bool:
+    return bool(sentence.cues & FINDINGS) and not sentence.cues & (PAST | {"operation"})
+
+
+def _is_examination(sentence: Cues) -> bool:
+    return "examination" in sentence and not sentence & (AFTERMATH | {"past", "specimen", "response"})
+
+
+def _proof(told: Sequence[Statement], named: Sequence[int], work_up: int) -> int:
+    firm = [at for at in named if not told[at].cues & {"weighing", "check-up", "end"}]
+    affirmed = [at for at in firm if "negated" not in told[at].cues]
+    proofs = (
+        [at for at in firm if "diagnosing" in told[at].cues or (at in affirmed and "specimen" in told[at].cues)]
+        or _last_before_cure(told, [at for at in affirmed if told[at].gives_finding])
+        or [at for at in firm if told[at].gives_care]
+    )
+    if not proofs:
+        return _end_of_search(told, work_up)
+    # A verdict that is only repeated in the follow-up was reached when the disease was first treated.
+    cure = _first_care(told, firm[0])
+    is_followed = any("check-up" in one.cues for one in told[cure : proofs[0]])
+    return cure - 1 if is_followed and "specimen" not in told[proofs[0]].cues else proofs[0]
+
+
+def _last_before_cure(told: Sequence[Statement], results: Sequence[int]) -> list[int]:
+    """Without a verdict, each result that names the disease adds to the search, until the disease is treated."""
+    if not results:
+        return []
+    cures = (at for at in range(results[0], len(told)) if told[at].cues & {"operation", "end", "check-up", "response"})
+    cure = next(cures, len(told))
+    return [max(at for at in results if at == results[0] or (at < cure and "repeat" not in told[at].cues))]
+
+
+def _end_of_search(told: Sequence[Statement], work_up: int) -> int:
+    """Where nothing settles the diagnosis by name: the first verdict, or the last new result before the follow-up."""
+    cared = _first_care(told, work_up)
+    end = next((at for at in range(cared, len(told)) if told[at].cues & {"end", "check-up"}), len(told))
+    verdicts = (at for at in range(work_up, len(told)) if "diagnosing" in told[at].cues)
+    verdict = next((at for at in verdicts if _is_firm(told[at])), None)
+    results = [
+        at
+        for at in range(work_up, end)
+        if told[at].gives_finding and told[at].source and (at < cared or not _is_repeated(told[at]))
+    ]
+    return verdict if verdict is not None else max(results, default=min(cared, len(told) - 1))
+
+
+def _is_firm(verdict: Statement) -> bool:
+    return not verdict.cues & (PAST | {"weighing", "negated"})
+
+
+def _is_repeated(result: Statement) -> bool:
+    return bool(result.cues & {"repeat", "response", "follow-up"}) or result.follows_care
+
+
+def _first_care(told: Sequence[Statement], start: int) -> int:
+    caring = (at for at in range(start, len(told)) if told[at].gives_care)
+    return next((at for at in caring if not told[at].cues & (PAST | {"attempt"})), len(told))
+
+
+def _last_complaint(told: Sequence[Statement], thought_of: int, proof: int) -> int:
+    for at in reversed(range(min(thought_of + 1, len(told)))):
+        if told[at].tells_complaint and "specimen" not in told[at].cues and _starts_search(told, at, proof):
+            return at
+    return 0
+
+
+def _starts_search(told: Sequence[Statement], complaint: int, proof: int) -> bool:
+    """A fever after the operation whose specimen gives the diagnosis is a part of the course."""
+    since = told[complaint : proof + 1]
+    if not any(one.cues & {"examination", "test"} or one.source for one in since):
+        return False
+    was_operated = any("operation" in one.matter and not one.cues & PAST for one in told[:complaint])
+    is_sampled_again = any(one.cues & {"operation", "tissue"} and one.matter & {"doing", "caring"} for one in since)
+    has_returned = "follow-up" not in told[complaint].cues
+    return not (was_operated and "tissue" in told[proof].cues) or is_sampled_again or has_returned

@@ -73,6 +73,8 @@ class SourceSpec(_Model):
     answer_base: Literal[0, 1] | None = None
     """What numeric answers count from, where the file doesn't tell."""
     encoding: str | None = None
+    case_reports: bool = False
+    """The cases tell their own ending, so their diagnosis, treatment and outcome are to be withheld."""
 
 
 def load_spec(path: Path) -> SourceSpec:
@@ -130,6 +132,7 @@ def source_from(spec: SourceSpec, folder: Path) -> Source:
             license=spec.license,
             revision=spec.hub.revision if spec.hub else None,
             config=spec.hub.config if spec.hub else None,
+            case_reports=spec.case_reports,
         ),
         files=tuple(
             (path, split_name(split) if split else None)

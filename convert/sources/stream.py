@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from pathlib import Path
 
-from convert.case import Case, Rejected, SourceInfo
+from convert.case import Article, Case, Rejected, ReportContext, SourceInfo
 from convert.errors import ConvertError
 from convert.licenses import normalise_license
 from convert.settings import SourceSettings
@@ -60,8 +60,17 @@ class OpenedSource:
                     continue
                 content = content_hash(row)
                 case = replace(row, id=unique, split=split, license=row.license or self.info.license)
+                case = _as_report(case) if self.settings.case_reports else case
                 yield case.flagged("duplicate") if content in contents else case
                 contents.add(content)
+
+
+def _as_report(case: Case) -> Case:
+    """A title that came along as metadata is evidence for the diagnosis, as an article's is."""
+    if case.report:
+        return case
+    title = next((item.value for item in case.metadata if item.key.lower() == "title"), None)
+    return replace(case, report=ReportContext(), article=case.article or (Article(title=title) if title else None))
 
 
 def open_source(
@@ -112,7 +121,11 @@ def _sample(source: Source, has_inputs: bool) -> Source:
 
 def _merged(defaults: SourceSettings, typed: SourceSettings) -> SourceSettings:
     given = {name: value for name, value in vars(typed).items() if value is not None}
-    return replace(defaults, **{**given, "columns": {**defaults.columns, **typed.columns}})
+    joined = {
+        "columns": {**defaults.columns, **typed.columns},
+        "case_reports": defaults.case_reports or typed.case_reports,
+    }
+    return replace(defaults, **given | joined)
 
 
 def _licensed(info: SourceInfo, declared: str | None) -> SourceInfo:

@@ -115,7 +115,7 @@ def test_findings_that_only_resemble_it_stay(diagnosis, sentence):
 
 def test_an_unknown_diagnosis_is_flagged_and_its_statement_still_withheld():
     case = withheld([OPENING, EXAMINATION, "A diagnosis of wandering spleen was made."], None)
-    assert case.flags == ("diagnosis_unknown", "leak_unchecked")
+    assert {"diagnosis_unknown", "leak_unchecked"} <= set(case.flags)
     assert case.facts[2].visibility == "withheld"
 
 

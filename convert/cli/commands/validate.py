@@ -137,5 +137,7 @@ def _verdict_lines(summary: "ValidationSummary") -> Iterator[str]:
     else:
         yield "Ready to convert with:"
     yield f"  {summary.command}"
+    if any(check.check == "tells_ending" for check in summary.checks):
+        yield "Some cases tell their own ending. To withhold it from the doctor, add: --case-reports"
     if flags := [check.check for check in summary.checks if check.check in _FLAGS and not check.unusable]:
         yield "To leave out flagged cases, add: " + " ".join(f"--drop {flag}" for flag in flags)

@@ -60,7 +60,7 @@ def _case(row: InputRow, path: Path) -> Case | Rejected:
         reasoning=reasoning,
         article=Article(pmcid=name if name.startswith("PMC") else None, title=title or None),
         metadata=tuple(_metadata(row, task, fields)),
-        report=ReportContext(discussion=article),
+        report=ReportContext(discussion=article, is_summary=True),
         diagnosis=diagnosis,
         differential=() if is_treatment else alternatives(listed_in(reasoning or ""), diagnosis),
         body_systems=_labels(row.get("body_category")),

@@ -1,0 +1,110 @@
+"""Reads what one statement of a report does: it gives a finding, announces a test, or tells of care.
+
+Its verb decides, and not its nouns: "CT showed the implantation site" gives a finding.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from convert.case import Section
+from convert.labelling.findings import first_test, reporting_test
+from convert.labelling.statements import CuedText
+from convert.reports.role_cues import FINDINGS, INTERVENTIONS, Cues, cues_in
+
+_LEAD = re.compile(
+    r"(?i)(?:(?:on|upon|at|during|in|after|following|despite|before|prior to|since|over|within|by)\b"
+    r"|(?:\S+ ){0,4}(?:hour|day|week|month|year)s? (?:later|after|following|post\S*)\b"
+    r"|\S+ly(?=,)|the (?:next|following) )[^,:]{0,120}[,:] (?=\S+ )"
+)
+_COPULA = re.compile(r"\b(?:was|were|is|are|had|has)\b|: ")
+_PERSON = re.compile(
+    r"(?i)(?:\w+,? )?(?:s?he|we|(?:the |our )?(?:patient|child|boy|girl|baby|infant|man|woman|family))\b(?!['’])"
+)
+_REMEDY = re.compile(
+    r"(?i)treat|therap|\bdos(?:e|age)|(?:start|commenc|initiat|plac)ed on|given|administ|receiv|prescri"
+    r"|(?:fus|inject|discontinu|stopp|taper|switch|intubat)ed\b"
+)
+_AFTER_CARE = re.compile(r"(?i)\b(?:after|following|post|despite|under|with)\b[ -]([^,:;.()]{3,60})")
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    cues: Cues
+    # Without the lead-in, which gives a time or a source and not the matter: "After surgery, ...".
+    matter: Cues
+    # The test that it names as the source of its finding, or else names at all.
+    source: Section | None
+    names_drug: bool
+    names_trouble: bool
+    is_about_person: bool
+
+    @property
+    def gives_finding(self) -> bool:
+        has_source = self.source is not None or bool(self.cues & (FINDINGS | {"operative"}))
+        is_described = has_source and not self.matter & {"doing", "caring"} and bool(_COPULA.search(self.text))
+        return "result" in self.matter or (is_described and not self.matter & INTERVENTIONS)
+
+    @property
+    def tells_complaint(self) -> bool:
+        is_suffered = "suffering" in self.matter and self.names_trouble and not self.cues & {"negated", "response"}
+        return "complaint" in self.cues or is_suffered
+
+    @property
+    def announces_test(self) -> bool:
+        return "doing" in self.matter and (self.source is not None or bool(self.matter & FINDINGS))
+
+    @property
+    def gives_care(self) -> bool:
+        if "caring" in self.matter:
+            return not self._starts_test
+        if "result" in self.matter:
+            # "CT was done and showed the stent" has a doing verb too.
+            return "doing" in self.matter and bool(self.matter & INTERVENTIONS) and self._does_intervention
+        return bool(self.matter & INTERVENTIONS) or (self.names_drug and "doing" in self.matter)
+
+    @property
+    def _starts_test(self) -> bool:
+        """As "Holter monitoring was started" and "she was advised an MRI" do, or a finding's "are placed in rows"."""
+        is_of_test = self.source is not None or bool(self.matter & FINDINGS)
+        has_remedy = self.names_drug or "operation" in self.matter or bool(_REMEDY.search(self.text))
+        return is_of_test and not has_remedy
+
+    @property
+    def _does_intervention(self) -> bool:
+        clauses = map(cues_in, re.split(r"[,;] | (?:and|which|that) ", self.text))
+        return any("doing" in one and one & INTERVENTIONS for one in clauses)
+
+    @property
+    def follows_care(self) -> bool:
+        """As "after two doses of furosemide" says."""
+        lead = self.text[: _matter_start(self.text)]
+        return any(names_care(found[1]) for found in _AFTER_CARE.finditer(lead))
+
+
+@lru_cache(maxsize=2048)
+def read_statement(text: str, test: str | None = None) -> Statement:
+    """`test` is the one that the statement's context says it is a result of."""
+    cued, matter = CuedText.read(text), text[_matter_start(text) :]
+    return Statement(
+        text,
+        cues_in(text),
+        cues_in(matter),
+        reporting_test(cued, test) or first_test(cued),
+        names_drug=cued.has("drugs"),
+        names_trouble=cued.has("symptom", "conditions"),
+        is_about_person=bool(_PERSON.match(matter)),
+    )
+
+
+def names_care(words: str) -> bool:
+    found = cues_in(words)
+    return "provocation" not in found and (bool(found & INTERVENTIONS) or CuedText.read(words).has("drugs"))
+
+
+def _matter_start(text: str) -> int:
+    start = 0
+    while (lead := _LEAD.match(text, start)) and not _COPULA.search(lead[0][:-2]) and "result" not in cues_in(lead[0]):
+        start = lead.end()
+    return start

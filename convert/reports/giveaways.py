@@ -1,0 +1,89 @@
+"""Says whether a statement gives a report's diagnosis away."""
+
+import re
+
+from convert.case import Case, ReportContext
+from convert.diagnoses.abbreviations import aliases, initialisms
+from convert.diagnoses.disease_names import disease_names, is_kind, is_specific, is_tumor
+from convert.diagnoses.mentions import Mentions, SearchText, mentions_of
+from convert.diagnoses.naming import names_diagnosis
+from convert.reports.diagnosis import weigh_diagnosis
+from convert.reports.role_cues import cues_in
+from convert.text.acronyms import definitions
+from convert.text.lexicon import cue_pattern
+from convert.text.words import plain_words
+
+_STATEMENTS = "reports/diagnosis_statements"
+_SIGN_ENDINGS = ("emia", "penia", "uria", "megaly", "algia", "plegia", "paresis", "opia", "rrhea", "ptosis")
+
+
+class Giveaways:
+    """A case that asks for the treatment takes its diagnosis as given, so nothing gives that away."""
+
+    def __init__(self, case: Case, report: ReportContext) -> None:
+        self._is_asked = case.question_type != "treatment"
+        self._diagnosis = case.diagnosis
+        names = (case.diagnosis,) if case.diagnosis else weigh_diagnosis(case.title, case.vignette, report).suspects
+        article = "\n".join([case.title, report.abstract, case.vignette, report.discussion])
+        defined, other_names = initialisms(case.vignette) | definitions(article), list(aliases(article))
+        signs = _presenting_signs(case)
+        self._mentions = [
+            mentions_of(name, defined, other_names).with_species(article).without(signs) for name in names
+        ]
+        subjects = disease_names(". ".join([case.title, *report.keywords]))
+        self._subjects: list[Mentions] = [mentions_of(name.text, defined) for name in subjects]
+        self._title = " ".join(plain_words(case.title))
+        self._may_be_tumor = not case.diagnosis or any(map(_is_growth, plain_words(f"{case.diagnosis} {case.title}")))
+
+    def names(self, text: str, *, fully: bool = False) -> bool:
+        """With `fully`, another illness of the same kind doesn't count."""
+        if not self._is_asked:
+            return False
+        passage = SearchText(text)
+        is_named = any(one.names_fully(passage) if fully else one.names(passage) for one in self._mentions)
+        return is_named or names_diagnosis(text, self._diagnosis)
+
+    def concludes(self, text: str, *, is_of_specimen: bool) -> bool:
+        """Whether it settles on a disease in other words than the diagnosis's, as a pathologist's synonym does."""
+        own = cues_in(text)
+        if not self._is_asked or "weighing" in own:
+            return False
+        affirmed = _affirmed(text)
+        if "diagnosing" in own and cue_pattern(_STATEMENTS, "stated").search(affirmed):
+            return True
+        if not is_of_specimen:
+            return False
+        verdict = cue_pattern(_STATEMENTS, "stated", "suggested").search(affirmed)
+        names_tumor = self._may_be_tumor and any(map(is_tumor, plain_words(affirmed)))
+        return names_tumor or bool(verdict and next(disease_names(affirmed[verdict.end() :]), None))
+
+    def hints(self, text: str) -> bool:
+        """Whether it reads a finding as one of the diseases that the article is about, which may be the diagnosis."""
+        link = cue_pattern(_STATEMENTS, "stated", "suggested", "differential").search(text.lower())
+        if not self._is_asked or link is None or "negated" in cues_in(text[: link.start()][-30:]):
+            return False
+        return self.names_subject(text[link.end() :])
+
+    def names_subject(self, text: str) -> bool:
+        """Whether it names a disease of the title or the keywords, or any at all where the diagnosis is unknown."""
+        diseases = [word for word in plain_words(text) if is_specific(word)]
+        if diseases and (not self._diagnosis or any(word in self._title for word in diseases)):
+            return True
+        passage = SearchText(text)
+        return any(one.names(passage) for one in self._subjects)
+
+
+def _presenting_signs(case: Case) -> set[str]:
+    """The "hypoglycemia" that a patient comes with is no verdict, though "hyperinsulinemic hypoglycemia" is."""
+    opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
+    return {word for word in plain_words(opening) if word.endswith(_SIGN_ENDINGS) and not is_tumor(word)}
+
+
+def _is_growth(word: str) -> bool:
+    return is_tumor(word) or (is_kind(word) and word in ("tumor", "cancer", "neoplasm", "metastasis", "malignancy"))
+
+
+def _affirmed(text: str) -> str:
+    """What is negated in another clause unsettles nothing: "As there was no rash, she was diagnosed with ..."."""
+    parts = (re.split(r" (?:with no|without|and no) ", part)[0] for part in text.lower().split(","))
+    return ",".join(part for part in parts if "negated" not in cues_in(part))

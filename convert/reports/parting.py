@@ -1,0 +1,261 @@
+"""Parts the evidence in a statement from the verdict or the treatment that it also tells.
+
+Each cut gives a shorter wording. A broken fact is worse than a withheld one, so cuts are made at plain joints only.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from convert.case import Span
+from convert.diagnoses.disease_names import disease_names, is_tumor
+from convert.grammar.clauses import parse_clause
+from convert.grammar.rendering import as_sentence
+from convert.reports.acts import read_statement
+from convert.reports.role_cues import cues_in
+from convert.splitting.record import MAX_SENTENCE_CHARACTERS, sentence_tokens
+from convert.text.lexicon import any_of, cues
+from convert.text.words import plain_words
+
+Test = Callable[[str], bool]
+
+
+def _any(*groups: str) -> str:
+    return any_of(cues("reports/parting", *groups))
+
+
+_MOST_CUTS = 3
+_MOST_TRIED = 100
+_MOST_WORDINGS = 3
+_LONGEST_VERDICT = 9
+_LONGEST_ITEM = 4
+
+_SHOWS = r"(?:show(?:ed|s|ing)?|reveal(?:ed|s|ing)?|demonstrat(?:ed|es|ing)|disclosed|exhibited|displayed|identified)"
+_SENTENCE_END = re.compile(r"(?<![A-Z\d])\. (?=[A-Za-z])|(?<=[A-Z\d])\. (?=[A-Z])")
+_BRACKETS = re.compile(r" ?\([^()]*\)")
+_LINK = re.compile(rf"(?:,| ?[—–] ?|(?= ))\s?\b{_any('readings', 'purposes', 'sequels')}\b")
+_JOINT = re.compile(
+    r"; |, (?:and|but|or|as well as|along with|with|without|which|while|whereas) | (?:as well as|along with|with|or) "
+    r"| (?:and|but) (?=(?:an?|the patient|no|s?he|we|was|were|confirmed|suggested|\w+ (?:was|were))\b)"
+)
+_RESUMES = re.compile(
+    rf"(?:;|, (?:and|but|with|without|measuring|as well as|along with)| measuring| and(?= (?:an?|no|{_SHOWS}) )) "
+)
+_RESULT_FOLLOWS = re.compile(rf",? (?:which|and) {_SHOWS} |, {_SHOWS} ")
+_LEAD_UP = re.compile(
+    rf"(?:(?:[,;—–]| and| with)(?:[ ,]*\b{_any('lead-up', 'lead-up nouns')}\b)+|(?:[,:;—–]| {_any('lead-up')})*)\s*$"
+)
+_BOUND_WITH = re.compile(rf"\b{_any('bound with')}$")
+_REASON = re.compile(rf"(?i){_any('reasons')}\b")
+_VERDICT_VERB = re.compile(
+    rf" (?:{_SHOWS}|confirm(?:ed|s)|indicated|suggested|(?:was|were|is|are) (?:\w+ly )?"
+    r"(?:consistent with|compatible with|suggestive of|diagnostic of|in keeping with)) "
+)
+_DETAIL = re.compile(
+    rf",? {_any('details')} (?!(?:an? |the )?(?:\w+ )?(?:diameter|size|dimensions?|length|diagnosis|its)\b)"
+)
+_PROVED_BY = re.compile(
+    r"\b(?:confirmed|established|made|diagnosed|supported|suspected|reached|based)\b[^,;]*?,? "
+    r"(?:by|on the basis of|based on|on|upon|through|via|due to|after) (?P<proof>.+)"
+)
+_REPORTS = re.compile(
+    rf"(?P<test>[^,;]+?),? (?:(?:which|that) (?:{_SHOWS}|indicated)|showing|revealing|demonstrating) (?P<found>.+)"
+)
+_GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on) (.+), (?=the|s?he|we|an?\b)")
+_HAS_VALUE = re.compile(r"(?i)(?<![\w-])\d|\b(?:positive|elevated|raised|high|growth of|presence of)\b")
+_NO_PHRASE = re.compile(
+    r"\b(?:was|were|is|are|had|that|which|these|this|above|criteria|days?|weeks?|months?|risk|(?:19|20)\d\d)\b"
+)
+_POINTS_BACK = re.compile(r"(?i)(?:\w+ )?(?:it|its|they|their|this|these|that|those|both|which)\b")
+_SAYS_NOTHING = re.compile(
+    rf"\b(?:{_SHOWS}|confirmed|indicated|suggested|included|was|were|not|no)(?: (?:an?|the|\w+al|\w+ic|some|several"
+    rf"|significant|multiple))*(?: {_any('empty findings', 'lead-up nouns')})?$"
+)
+_SIZE = re.compile(r"\d ?-?(?:[cm]m|centimet|millimet)")
+_KEPT_MODIFIERS = re.compile(
+    rf"(?i)(?:(?:\S*\d\S*|\w+-(?:sided|defined|circumscribed)|{_any('kept modifiers')})[ ,]+)*"
+)
+_OPEN_TAGS = ("determiner", "preposition", "conjunction", "to", "relative", "subordinator", "finite", "gerund")
+
+
+def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str]:
+    """The wordings of the statement that give a finding and nothing away, the fullest first.
+
+    `plain_name` is a word such as "lesion" that the source has, and that may stand for a growth's name.
+    """
+    seen, found = {text}, []
+    level = [text.rstrip(". ")] if len(text) <= MAX_SENTENCE_CHARACTERS else []
+    for _ in range(_MOST_CUTS):
+        cut = dict.fromkeys(one for longer in level for one in _shorter(longer, gives_away, plain_name))
+        fresh = [one for one in cut if one not in seen and _is_finding(one)][:_MOST_TRIED]
+        seen.update(fresh)
+        level = [one for one in fresh if gives_away(one)]
+        found += [one for one in fresh if one not in level]
+    whole = (one for one in sorted(found, key=len, reverse=True) if _has_verb(one) or not _has_verb(text))
+    return [as_sentence(one) for one in islice(whole, _MOST_WORDINGS)]
+
+
+def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:
+    for found in _BRACKETS.finditer(text):
+        if gives_away(found[0]):
+            yield text[: found.start()] + text[found.end() :]
+    for end in _SENTENCE_END.finditer(text):
+        yield text[: end.start()]
+    yield from _without_reading(text, gives_away)
+    yield from _without_tail(text, gives_away)
+    yield from _without_start(text)
+    yield from _without_item(text, gives_away)
+    yield from _details(text, gives_away)
+    yield from _grounds(text)
+    if plain_name:
+        yield from _renamed(text, gives_away, plain_name)
+
+
+def _is_finding(text: str) -> bool:
+    """ "MRI showed changes" is none, though it is left of "MRI showed changes typical of ..."."""
+    *earlier, last = _SENTENCE_END.split(text)
+    has_result = "result" in read_statement(last).matter or re.search(r"\b(?:was|were|had|included)\b.*\d", last)
+    is_comment = re.match(r"(?i)(?:\w+ ){0,3}(?:these|this|the above)\b", last) and not (
+        earlier and re.match(rf"\w+ {_SHOWS}", last)
+    )
+    is_closed = text.count("(") == text.count(")") and not re.search(
+        r"\bthat (?!.*\b(?:was|were|is|are|\w+ed)\b)", last
+    )
+    return bool(has_result) and is_closed and not is_comment and not _SAYS_NOTHING.search(last)
+
+
+def _has_verb(text: str) -> bool:
+    last = _SENTENCE_END.split(text)[-1]
+    clause = parse_clause(sentence_tokens(last, Span(0, len(last))))
+    return clause is not None and not (_REASON.match(last) and not clause.lead)
+
+
+def _without_reading(text: str, gives_away: Test) -> Iterator[str]:
+    """ "CT showed a mass", of "CT showed a mass, consistent with ...". Findings after the verdict are kept too."""
+    for link in _LINK.finditer(text):
+        head = _LEAD_UP.sub("", text[: link.start()], count=1)
+        if not _can_end(text, head):
+            continue
+        is_purpose = link[0].strip(", ") in cues("reports/parting", "purposes")
+        for rest in (_RESULT_FOLLOWS if is_purpose else _RESUMES).finditer(text, link.end()):
+            is_one_verdict = ", " not in text[link.end() : rest.start()] and not _POINTS_BACK.match(text, rest.end())
+            if (is_purpose or is_one_verdict) and gives_away(text[: rest.start()]):
+                yield head + text[rest.start() :]
+        yield head
+
+
+def _without_tail(text: str, gives_away: Test) -> Iterator[str]:
+    """Up to the last joint before the words that give something away."""
+    joints = list(_JOINT.finditer(text))
+    for joint, end in zip(joints, [*(one.start() for one in joints[1:]), len(text)], strict=False):
+        head, word = text[: joint.start()], joint[0].strip(", ")
+        is_bound = word == "with" and (_BOUND_WITH.search(head) or _LINK.match(text, joint.start()))
+        is_pair = word == "and" and re.search(r"\b(?:between|both)\b(?!.* and )", head)
+        # "No fever, cough" is as true as "no fever, cough or rash". "A cyst" says more than "a cyst or a tumor".
+        is_choice = word == "or" and "negated" not in cues_in(head)
+        if is_bound or is_pair or is_choice or gives_away(head) or not gives_away(text[:end]):
+            continue
+        is_whole = _last_tag(text, head) in ("noun", "number") or re.search(
+            r"(?:\)|\b(?:was|were) (?:\w+ )?\w+)$", head
+        )
+        if is_whole and (word not in ("with", "which") or _can_end(text, head)):
+            yield _closed_list(head, word)
+
+
+def _can_end(text: str, head: str) -> bool:
+    """ "No lesion suggestive of lymphoma" doesn't say that there is no lesion."""
+    last_clause = re.split(r"; |\. |, (?:and|but) ", head)[-1]
+    is_set_off = text[len(head) : len(head) + 1] in (",", ";", "—") or text.startswith(" which", len(head))
+    is_open = _last_tag(text, head) in _OPEN_TAGS and not head.endswith((")", "”", '"', "ing"))
+    return not is_open and not _BOUND_WITH.search(head) and (is_set_off or "negated" not in cues_in(last_clause))
+
+
+def _last_tag(text: str, head: str) -> str:
+    tokens = sentence_tokens(text, Span(0, len(text)))
+    return next((token.tag for token in reversed(tokens) if token.start < len(head)), "determiner")
+
+
+def _closed_list(head: str, conjunction: str) -> str:
+    """ "A and B", where "A, B, and C" has lost its last item."""
+    last = re.search(r", ((?!(?:and|or|with|which|\w+ing)\b)[^,()]+)$", head)
+    if last is None or conjunction not in ("and", "or") or len(last[1].split()) > _LONGEST_ITEM:
+        return head
+    before = head[: last.start()]
+    return f"{before} {conjunction} {last[1]}" if cues_in(before) & {"result", "negated"} else head
+
+
+def _without_start(text: str) -> Iterator[str]:
+    """Without a reason that leads it in, or without a first clause if the second names its own test."""
+    joints = r"[;.] |,? (?:and|while) |, (?:but|as|since) | because " + ("|, " if _REASON.match(text) else "")
+    for joint in re.finditer(joints, text):
+        before, rest = text[: joint.start()], text[joint.end() :]
+        subject = re.match(rf"([^;.]{{2,90}}?),? (?:which )?(?:{_SHOWS}|was|were|confirmed|grew|observed)\b", rest)
+        if not subject or _POINTS_BACK.match(rest) or re.match(r"(?:and|or|\w+ing) ", rest):
+            continue
+        is_listed = joint[0] != ". " and ("," in subject[1] or re.search(r", [^,]{1,25}$", before))
+        has_clause = joint[0] == ", " or re.search(r"\b(?:was|were|\w{3,}ed|underwent)\b", before.rpartition(", ")[2])
+        names_test = read_statement(subject[1]).source or cues_in(subject[1]) & {"specimen", "examination"}
+        if has_clause and not is_listed and names_test:
+            yield rest
+
+
+def _without_item(text: str, gives_away: Test) -> Iterator[str]:
+    """One word doesn't hide a whole list."""
+    spans = [(name.start, name.end) for name in disease_names(text)]
+    spans += [found.span() for found in re.finditer(r"(?<=, )[^,;]{2,45}(?=,)|\b[A-Z][\w-]+", text)]
+    for start, end in spans:
+        before, item, after = text[:start], read_statement(text[start:end]), text[end:]
+        is_clause = item.cues & {"result", "caring", "doing"} or re.search(r"\b(?:was|were|such as)\b", item.text)
+        if is_clause or item.gives_care or _LINK.match(f" {item.text}") or not gives_away(item.text):
+            continue
+        is_in_list = not re.fullmatch(r"(?:On|In|At|After|Upon|\w+ly)\b[^,]*, [^,]*", before)
+        last = re.search(r", ([^,]*\w),? (and|or) (?:an? )?$", before)
+        if is_in_list and before.endswith(", ") and re.match(r", (?!\w+ing |which)|,? (?:and|or) ", after):
+            yield before[:-2] + after
+        elif is_in_list and last and re.match(r"$|[,;.]| (?:were|are) ", after):
+            yield f"{before[: last.start()]} {last[2]} {last[1]}{after}"
+        elif re.search(r"(?<!ing )\b(?:for|no|including|against|history of|any|denied) $", before) and re.match(
+            r", (?!(?:and|or|with|since|for|in|\w+ing) )[^,]{2,40}(?:,| and | or )", after
+        ):
+            yield before + after[2:]
+
+
+def _details(text: str, gives_away: Test) -> Iterator[str]:
+    """ "Biopsy showed spindle cells", of "Biopsy confirmed a sarcoma composed of spindle cells"."""
+    for verb in () if _POINTS_BACK.match(text) else _VERDICT_VERB.finditer(text):
+        for detail in _DETAIL.finditer(text, verb.end()):
+            verdict, told = text[verb.end() : detail.start()], text[: detail.start()]
+            is_name = len(verdict.split()) <= _LONGEST_VERDICT and not re.search(
+                ", | (?:and|with|which|that|was|were) ", verdict
+            )
+            is_name &= not _BOUND_WITH.search(verdict) and not _SIZE.search(verdict)
+            stands_alone = not re.search(r"\b(?:it|its)\b", text[detail.end() :])
+            if is_name and stands_alone and "negated" not in cues_in(told) and gives_away(told):
+                shows = verb[0] if re.fullmatch(_SHOWS, verb[0].strip()) else " showed "
+                yield text[: verb.start()] + shows + text[detail.end() :]
+
+
+def _grounds(text: str) -> Iterator[str]:
+    """The findings that are given as the grounds of a diagnosis or a treatment."""
+    proved = _PROVED_BY.search(text) if re.search("diagnos|confirmed", text) else None
+    if proved and (report := _REPORTS.fullmatch(proved["proof"])):
+        yield f"{report['test']} showed {report['found']}"
+        return
+    reason = _GROUNDS.match(text)
+    for grounds in filter(None, (proved and proved["proof"], reason and reason[1])):
+        if _HAS_VALUE.search(grounds) and not _NO_PHRASE.search(grounds):
+            yield f"Findings included {grounds}"
+
+
+def _renamed(text: str, gives_away: Test, plain_name: str) -> Iterator[str]:
+    """ "A 4-cm lesion in the liver", for "a 4-cm angiosarcoma in the liver"."""
+    for name in disease_names(text):
+        kept = _KEPT_MODIFIERS.match(name.core)
+        before, after = text[: name.start + (kept.end() if kept else 0)], text[name.start + len(name.core) :]
+        head = plain_words(_BRACKETS.sub("", name.core))[-1]
+        is_growth = is_tumor(head) or (plain_name == "lesion" and head.endswith(("cyst", "abscess", "aneurysm", "oma")))
+        is_described = _SIZE.search(text) or re.search(r"\b[Tt]he $", before)
+        is_verdict = _LINK.search(f" {before}"[-30:]) or "diagnos" in before
+        if is_growth and is_described and not is_verdict and gives_away(name.core):
+            plural = "s" if re.search(r"[^si]s$", name.core) else ""
+            yield re.sub(r"\b([Aa])n $", r"\1 ", before) + plain_name + plural + after

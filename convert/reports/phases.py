@@ -1,0 +1,185 @@
+"""Follows a report through its phases, and says which statements belong to its ending.
+
+The same words mean different things in each: a CT is evidence in the work-up, and an outcome in the course.
+"""
+
+from typing import Literal
+
+from convert.reports.acts import Statement
+from convert.reports.role_cues import AFTERMATH, INTERVENTIONS, PAST
+from convert.reports.turns import Turns
+
+# The history takes in the presentation, and the work-up the examination. The diagnosis is a turn, not a stretch.
+Phase = Literal["history", "work-up", "treatment", "course"]
+Ending = Literal["treatment", "outcome"]
+# What the last statement was about. One that doesn't say goes on with it.
+Topic = Literal["finding", "specimen", "operation", "treatment", "outcome"]
+
+
+class Story:
+    """Tell it each sentence with `begin`, and then each of its statements with `note`."""
+
+    def __init__(self, turns: Turns, *, is_summary: bool = False) -> None:
+        self._turns = turns
+        self._is_summary = is_summary
+        self._at = 0
+        self._is_named = False
+        self._is_operated = False
+        # Something has been done since the diagnosis was first named.
+        self._is_aimed = False
+        self._has_relapsed = False
+        self._topic: Topic = "finding"
+        self.phase: Phase = "history"
+
+    def begin(self, at: int, sentence: Statement, *, names_diagnosis: bool) -> None:
+        self._at, self._sentence = at, sentence
+        # What was given before anybody thought of the diagnosis leaves its work-up open.
+        is_untreated = at == self._turns.proof + 1 and not self._is_operated and not self._is_aimed
+        self._is_named |= names_diagnosis and not sentence.cues & {"weighing", "negated"}
+        if (
+            at == self._turns.work_up
+            or (is_untreated and self.phase == "treatment")
+            or (self._is_summary and at > self._turns.work_up)
+        ):
+            self.phase, self._topic, self._is_operated = "work-up", "finding", False
+
+    @property
+    def is_searching(self) -> bool:
+        """Whether the diagnosis has yet to be settled."""
+        return self._is_summary or self._at <= self._turns.proof
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a verdict is the final one by now, and no longer a guess on the way."""
+        return self._is_summary or self._at >= self._turns.proof
+
+    @property
+    def is_backstory(self) -> bool:
+        """Whether the complaint that leads to the diagnosis is yet to come."""
+        return self.phase == "history" or self._at <= self._turns.last_complaint
+
+    @property
+    def is_in_theatre(self) -> bool:
+        return self._topic == "operation"
+
+    def note(self, statement: Statement, ending: Ending | None) -> None:
+        if self.phase == "history" or (ending is None and self.is_history(statement)):
+            return
+        if ending == "treatment":
+            is_operation = "operation" in statement.matter or (self.is_in_theatre and "treatment" not in statement.cues)
+            self._is_operated |= is_operation
+            self._is_aimed |= self._is_named
+            self._topic = "operation" if is_operation else "treatment"
+            self.phase = "course" if self.phase == "course" and not self.is_searching else "treatment"
+        elif ending == "outcome":
+            self._topic = "outcome"
+            is_news = statement.names_trouble and not statement.cues & {"negated", "response", "end"}
+            self._has_relapsed |= self.phase == "course" and is_news
+            self.phase = self.phase if self.is_searching else "course"
+        elif "specimen" in statement.cues:
+            self._topic = "specimen"
+        elif (statement.source and not self.is_of_specimen(statement)) or self._topic in ("treatment", "outcome"):
+            self._topic = "finding"
+
+    def is_history(self, statement: Statement) -> bool:
+        """Whether it tells the patient's background, wherever it stands."""
+        own, sentence = statement.cues, self._sentence.cues
+        if self.phase == "history":
+            return bool(sentence & PAST)
+        if sentence & AFTERMATH or "decision" in own:
+            return False
+        if self.phase == "work-up" and self.is_searching:
+            return bool(own & PAST) and not (statement.gives_finding and statement.source)
+        # Once treatment has begun, "previous" may refer to it, and "no smoking" may be advice.
+        is_background = "background" in own and (self.phase != "course" or "negated" in own)
+        if "earlier" in own and "background" in sentence:
+            return True
+        return ("past" in own or is_background) and ("past" in own or not statement.gives_care) and self._is_aside(own)
+
+    def _is_aside(self, own: frozenset[str]) -> bool:
+        """In "Given her history of asthma, she was given ...", the history is only a reason."""
+        return not own & {"caring", "doing", "response"} or "earlier" in own
+
+    def ending(self, statement: Statement) -> Ending | None:
+        """None for history and work-up."""
+        if self.phase == "history":
+            return self._since_known(statement)
+        if self.is_backstory or self.is_history(statement):
+            return None
+        own = statement.cues
+        if "end" in own and "caring" not in statement.matter:
+            return "outcome"
+        if statement.gives_care:
+            return self._of_care(statement)
+        if "baseline" in own and not own & {"response", "follow-up"}:
+            return None
+        if self._is_response(statement):
+            return "outcome"
+        if self.phase == "work-up":
+            is_plan = "decision" in own and not (statement.announces_test or statement.gives_finding)
+            return "treatment" if is_plan and not self.is_searching else None
+        if self.is_of_specimen(statement):
+            return None
+        return self._on_the_way(statement) if self.is_searching else self._after_treatment(statement)
+
+    def _since_known(self, statement: Statement) -> Ending | None:
+        """What was done after a diagnosis that the patient came with was done for it."""
+        if not (self._turns.is_known and self._is_named) or statement.cues & {"complaint", "background"}:
+            return None
+        return "treatment" if statement.gives_care else "outcome" if statement.cues & {"response", "end"} else None
+
+    def _of_care(self, statement: Statement) -> Ending | None:
+        has_failed = "attempt" in self._sentence.cues and "operation" not in statement.matter
+        if has_failed and self.is_searching and not self._is_named and not self._is_operated:
+            return None
+        is_done = bool(statement.matter & {"caring", "doing"})
+        return "outcome" if statement.matter & {"response", "outcome"} and not is_done else "treatment"
+
+    def _is_response(self, statement: Statement) -> bool:
+        own, sentence = statement.cues, self._sentence.cues
+        if self.is_searching and "attempt" in sentence and not self._is_operated:
+            return False
+        if self.phase == "work-up":
+            is_late = not self.is_searching and bool(own & {"follow-up", "response"})
+            return is_late or statement.follows_care or (self._is_summary and "follow-up" in own and "response" in own)
+        if self.is_of_specimen(statement):
+            return "check-up" in sentence or (self.phase == "course" and self._is_repeated(statement))
+        if self.is_searching and not self._is_operated:
+            return "response" in own or (statement.follows_care and not statement.source)
+        return bool(own & {"response", "outcome"} or sentence & AFTERMATH) or statement.follows_care
+
+    def _is_repeated(self, statement: Statement) -> bool:
+        """The first operation's specimen is often reported after the discharge, but with no time of its own."""
+        is_dated = bool(self._sentence.cues & {"later", "response"})
+        return is_dated or self._has_relapsed or (self._topic == "outcome" and not statement.gives_finding)
+
+    def is_of_specimen(self, statement: Statement) -> bool:
+        if "specimen" in statement.cues or ("specimen" in self._sentence.cues and not statement.is_about_person):
+            return True
+        is_elsewhere = statement.source == "imaging" or statement.cues & (AFTERMATH | {"examination", "decision"})
+        return self._topic == "specimen" and not statement.is_about_person and not is_elsewhere
+
+    def _on_the_way(self, statement: Statement) -> Ending | None:
+        """Something has been done, but the diagnosis is still to come."""
+        if self.is_in_theatre and not statement.source and "examination" not in statement.cues:
+            is_seen = statement.gives_finding or not statement.matter & {"doing", "technique"}
+            has_lesion = statement.names_trouble or "operative" in statement.cues
+            return None if is_seen and has_lesion and not statement.is_about_person else "treatment"
+        is_news = statement.gives_finding or statement.announces_test or statement.names_trouble
+        if is_news or statement.cues & {"complaint", "weighing", "attempt"} or self._topic in ("finding", "specimen"):
+            return None
+        return "outcome" if self._topic == "outcome" else "treatment"
+
+    def _after_treatment(self, statement: Statement) -> Ending | None:
+        own, is_result = statement.cues, statement.gives_finding or statement.announces_test
+        if not is_result and (own & {"decision", "technique"} or statement.names_drug):
+            return "treatment"
+        if self.phase == "course" or statement.tells_complaint:
+            return "outcome"
+        if self.is_in_theatre:
+            return "outcome" if statement.source and "later" in self._sentence.cues else "treatment"
+        if (is_result and statement.source) or (self._topic == "finding" and not statement.is_about_person):
+            is_later = "repeat" in self._sentence.cues or ("later" in self._sentence.cues and self._topic != "finding")
+            return "outcome" if is_later else None
+        is_patient = statement.is_about_person or statement.names_trouble or is_result or "later" in own
+        return "outcome" if is_patient and not own & INTERVENTIONS else "treatment"

@@ -1,0 +1,83 @@
+import pytest
+from told_reports import askable, report
+
+LEAD = "A 40-year-old man presented with pain. Examination showed a tender lesion."
+
+
+@pytest.mark.parametrize(
+    ("diagnosis", "sentence", "evidence"),
+    [
+        (
+            "Pheochromocytoma",
+            "MRI showed a 5-cm adrenal mass, consistent with pheochromocytoma.",
+            "MRI showed a 5-cm adrenal mass.",
+        ),
+        (
+            "Sarcoidosis",
+            "CT showed enlarged hilar nodes, findings that were highly suggestive of sarcoidosis.",
+            "CT showed enlarged hilar nodes.",
+        ),
+        (
+            "Syphilis",
+            "Tests for HIV, syphilis, hepatitis B and EBV were negative.",
+            "Tests for HIV, hepatitis B and EBV were negative.",
+        ),
+        (
+            "Schwannoma",
+            "Biopsy confirmed a schwannoma composed of palisading spindle cells.",
+            "Biopsy showed palisading spindle cells.",
+        ),
+        (
+            "Splenic pseudoaneurysm",
+            "CT showed a 4-cm pseudo-aneurysm beside the spleen.",
+            "CT showed a 4-cm lesion beside the spleen.",
+        ),
+        (
+            "Autoimmune hemolysis",
+            "The diagnosis of hemolysis was based on a positive Coombs test.",
+            "Findings included a positive Coombs test.",
+        ),
+        (
+            "Methemoglobinemia",
+            "Co-oximetry showed a methemoglobin level of 31%, confirming methaemoglobinaemia.",
+            "Co-oximetry showed a methemoglobin level of 31%.",
+        ),
+        (
+            "Gout",
+            "Given the suspicion of gout, uric acid was measured at 9 mg/dL.",
+            "Uric acid was measured at 9 mg/dL.",
+        ),
+        ("Gout", "Uric acid was 9 mg/dL, for which allopurinol was started.", "Uric acid was 9 mg/dL."),
+    ],
+)
+def test_the_evidence_stays_and_the_verdict_goes(diagnosis, sentence, evidence):
+    case = report(f"{LEAD} {sentence}", diagnosis)
+    assert askable(case)[-1] == evidence
+    assert case.facts[-1].visibility == "withheld"
+    assert [fact.id for fact in case.facts] == list(range(len(case.facts)))
+    assert "unverified_fact" not in case.flags
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "CT showed no nodes suggestive of lymphoma.",
+        "CT showed changes typical of lymphoma.",
+        "These findings were consistent with lymphoma.",
+        "CT showed hepatic and splenic lymphoma.",
+        "CT showed either a cyst or a lymphoma.",
+    ],
+)
+def test_what_cannot_be_parted_is_withheld(sentence):
+    assert askable(report(f"{LEAD} {sentence}", "Lymphoma")) == askable(report(LEAD, "Lymphoma"))
+
+
+def test_the_evidence_does_not_point_at_the_verdict():
+    case = report(f"{LEAD} MRI showed a 5-cm adrenal mass, consistent with pheochromocytoma.", "Pheochromocytoma")
+    assert [span.of(case.vignette) for span in case.known_facts[-1].spans] == ["MRI showed a 5-cm adrenal mass"]
+
+
+def test_a_disease_of_the_title_is_a_verdict_even_if_another_was_taken_for_the_diagnosis():
+    text = f"{LEAD} Echocardiography showed a mobile atrial mass, suggestive of cardiac myxoma."
+    case = report(text, "Embolic stroke", title="Embolic stroke from a cardiac myxoma")
+    assert askable(case)[-1] == "Echocardiography showed a mobile atrial mass."

@@ -1,0 +1,82 @@
+import pytest
+from told_reports import askable, report
+
+LEAD = "A 40-year-old man presented with pain. Examination showed tenderness."
+
+
+def assert_story(diagnosis, *story):
+    """Each sentence gives one fact. A section after "-" is that of a withheld fact."""
+    case = report(" ".join([LEAD, *(sentence for _, sentence in story)]), diagnosis)
+    placed = [("-" if fact.visibility == "withheld" else "") + fact.section for fact in case.facts]
+    assert list(zip(placed[-len(story) :], (text for _, text in story), strict=True)) == list(story)
+
+
+def test_a_noun_of_surgery_does_not_make_a_finding_a_treatment():
+    assert_story(
+        "Pacemaker endocarditis",
+        ("imaging", "CT showed gas at the implantation site."),
+        ("imaging", "A rim of fluid surrounded the graft."),
+        ("-diagnosis", "Endocarditis was diagnosed."),
+        ("-treatment", "The device was removed."),
+        ("-outcome", "He was well at 2 years."),
+    )
+
+
+def test_supportive_care_does_not_end_the_work_up():
+    assert_story(
+        "Neurosarcoidosis",
+        ("-treatment", "He was given intravenous fluids."),
+        ("laboratory", "On day 3, serum calcium was 12 mg/dL."),
+        ("-diagnosis", "Neurosarcoidosis was diagnosed."),
+        ("imaging", "Chest CT showed enlarged nodes."),
+        ("-treatment", "Prednisone was started."),
+        ("-outcome", "Repeat CT showed smaller nodes."),
+    )
+
+
+def test_an_operation_gives_findings_while_the_diagnosis_is_open():
+    assert_story(
+        "Ovarian fibroma",
+        ("-treatment", "Laparotomy was performed."),
+        ("other_tests", "Intraoperatively, a firm pelvic mass was seen."),
+        ("-treatment", "The ureter was preserved."),
+        ("-outcome", "Recovery was uneventful."),
+        ("other_tests", "Microscopy showed bland spindle cells."),
+        ("-diagnosis", "The diagnosis was fibroma."),
+    )
+
+
+def test_an_earlier_illness_is_the_history_of_the_one_that_is_asked_for():
+    assert_story(
+        "Femoral pseudoaneurysm",
+        ("present_illness", "The fracture was repaired."),
+        ("present_illness", "Six weeks later, he experienced swelling of the thigh."),
+        ("imaging", "Ultrasound showed a pulsating sac."),
+        ("-diagnosis", "Angiography confirmed a pseudoaneurysm."),
+    )
+
+
+@pytest.mark.parametrize("column", ["After prednisolone", "Day 14", "At discharge", "Post-op"])
+@pytest.mark.parametrize("is_cited_late", [False, True])
+def test_only_the_first_column_of_a_table_is_askable(column, is_cited_late):
+    table = f"Test | On admission | {column}\nCalcium (mg/dL) | 11.8 | 9.1\nCreatinine (mg/dL) | 1.9 | 0.8"
+    ending = "He was diagnosed with sarcoidosis. Prednisolone was started. He recovered."
+    parts = [LEAD, ending, table] if is_cited_late else [LEAD, table, ending]
+    told = " ".join(askable(report("\n".join(parts), "Sarcoidosis")))
+    assert [value in told for value in ("11.8", "1.9", "9.1", "0.8")] == [True, True, False, False]
+
+
+def test_the_columns_of_a_stimulation_test_are_all_askable():
+    table = "Test | Baseline | After ACTH stimulation\nCortisol (nmol/L) | 40 | 55\nAldosterone (pmol/L) | 30 | 35"
+    assert "55" in " ".join(askable(report(f"{LEAD}\n{table}", "Addison disease")))
+
+
+def test_a_sign_that_the_patient_comes_with_is_no_verdict():
+    text = "A 30-year-old man presented with hypoglycemia. Fasting caused hypoglycemia at 9 hours."
+    case = report(text, "Hyperinsulinemic hypoglycemia")
+    assert case.known_facts == case.facts
+
+
+def test_a_case_without_work_up_is_flagged():
+    assert "no_work_up" in report("A 40-year-old man presented with pain. He smokes. CT showed gout.", "Gout").flags
+    assert "no_work_up" not in report(LEAD, "Gout").flags
