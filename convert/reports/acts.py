@@ -17,6 +17,7 @@ _LEAD = re.compile(
     r"|(?:\S+ ){0,4}(?:hour|day|week|month|year)s? (?:later|after|following|post\S*)\b"
     r"|\S+ly(?=,)|the (?:next|following) )[^,:]{0,120}[,:] (?=\S+ )"
 )
+_SENTENCE_END = re.compile(r"(?<![A-Z\d])\. (?=[A-Za-z])|(?<=[A-Z\d])\. (?=[A-Z])")
 _COPULA = re.compile(r"\b(?:was|were|is|are|had|has)\b|: ")
 _PERSON = re.compile(
     r"(?i)(?:\w+,? )?(?:s?he|we|(?:the |our )?(?:patient|child|boy|girl|baby|infant|man|woman|family))\b(?!['’])"
@@ -96,6 +97,11 @@ def read_statement(text: str, test: str | None = None) -> Statement:
         names_trouble=cued.has("symptom", "conditions"),
         is_about_person=bool(_PERSON.match(matter)),
     )
+
+
+def sentences_in(text: str) -> list[str]:
+    """A fact holds two where the second points at the first."""
+    return _SENTENCE_END.split(text)
 
 
 def names_care(words: str) -> bool:

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from convert.case import Span
-from convert.diagnoses.disease_names import disease_names, is_tumor
+from convert.diagnoses.disease_names import disease_names
 from convert.grammar.clauses import parse_clause
 from convert.grammar.rendering import as_sentence
-from convert.reports.acts import read_statement
+from convert.reports.acts import read_statement, sentences_in
 from convert.reports.role_cues import cues_in
 from convert.splitting.record import MAX_SENTENCE_CHARACTERS, sentence_tokens
 from convert.text.lexicon import any_of, cues
@@ -31,7 +31,6 @@ _LONGEST_VERDICT = 9
 _LONGEST_ITEM = 4
 
 _SHOWS = r"(?:show(?:ed|s|ing)?|reveal(?:ed|s|ing)?|demonstrat(?:ed|es|ing)|disclosed|exhibited|displayed|identified)"
-_SENTENCE_END = re.compile(r"(?<![A-Z\d])\. (?=[A-Za-z])|(?<=[A-Z\d])\. (?=[A-Z])")
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _LINK = re.compile(rf"(?:,| ?[—–] ?|(?= ))\s?\b{_any('readings', 'purposes', 'sequels')}\b")
 _JOINT = re.compile(
@@ -75,6 +74,7 @@ _SIZE = re.compile(r"\d ?-?(?:[cm]m|centimet|millimet)")
 _KEPT_MODIFIERS = re.compile(
     rf"(?i)(?:(?:\S*\d\S*|\w+-(?:sided|defined|circumscribed)|{_any('kept modifiers')})[ ,]+)*"
 )
+_AFTER_NOUN = re.compile(r"$|[,;.]| (?:\(|\w+(?:ed|ing)\b|(?:in|of|at|on|with|within|was|were|and|that|which|be\w+)\b)")
 _OPEN_TAGS = ("determiner", "preposition", "conjunction", "to", "relative", "subordinator", "finite", "gerund")
 
 
@@ -99,21 +99,21 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
     for found in _BRACKETS.finditer(text):
         if gives_away(found[0]):
             yield text[: found.start()] + text[found.end() :]
-    for end in _SENTENCE_END.finditer(text):
-        yield text[: end.start()]
+    *earlier, last = sentences_in(text)
+    if earlier:
+        yield text.removesuffix(last).rstrip(". ")
     yield from _without_reading(text, gives_away)
     yield from _without_tail(text, gives_away)
     yield from _without_start(text)
     yield from _without_item(text, gives_away)
     yield from _details(text, gives_away)
     yield from _grounds(text)
-    if plain_name:
-        yield from _renamed(text, gives_away, plain_name)
+    yield from _renamed(text, gives_away, plain_name or "finding")
 
 
 def _is_finding(text: str) -> bool:
     """ "MRI showed changes" is none, though it is left of "MRI showed changes typical of ..."."""
-    *earlier, last = _SENTENCE_END.split(text)
+    *earlier, last = sentences_in(text)
     has_result = "result" in read_statement(last).matter or re.search(r"\b(?:was|were|had|included)\b.*\d", last)
     is_comment = re.match(r"(?i)(?:\w+ ){0,3}(?:these|this|the above)\b", last) and not (
         earlier and re.match(rf"\w+ {_SHOWS}", last)
@@ -125,7 +125,7 @@ def _is_finding(text: str) -> bool:
 
 
 def _has_verb(text: str) -> bool:
-    last = _SENTENCE_END.split(text)[-1]
+    last = sentences_in(text)[-1]
     clause = parse_clause(sentence_tokens(last, Span(0, len(last))))
     return clause is not None and not (_REASON.match(last) and not clause.lead)
 
@@ -253,8 +253,9 @@ def _renamed(text: str, gives_away: Test, plain_name: str) -> Iterator[str]:
         kept = _KEPT_MODIFIERS.match(name.core)
         before, after = text[: name.start + (kept.end() if kept else 0)], text[name.start + len(name.core) :]
         head = plain_words(_BRACKETS.sub("", name.core))[-1]
-        is_growth = is_tumor(head) or (plain_name == "lesion" and head.endswith(("cyst", "abscess", "aneurysm", "oma")))
-        is_described = _SIZE.search(text) or re.search(r"\b[Tt]he $", before)
+        is_growth = head.endswith(("cyst", "abscess", "aneurysm", "oma"))
+        is_described = _SIZE.search(text) or (plain_name != "finding" and re.search(r"\b[Tt]he $", before))
+        is_described = is_described and _AFTER_NOUN.match(after)
         is_verdict = _LINK.search(f" {before}"[-30:]) or "diagnos" in before
         if is_growth and is_described and not is_verdict and gives_away(name.core):
             plural = "s" if re.search(r"[^si]s$", name.core) else ""

@@ -81,6 +81,12 @@ class Story:
         elif (statement.source and not self.is_of_specimen(statement)) or self._topic in ("treatment", "outcome"):
             self._topic = "finding"
 
+    def may_hold_evidence(self, statement: Statement) -> bool:
+        """Whether a part of a withheld statement can belong to the work-up."""
+        if self.phase in ("history", "work-up") or self.is_of_specimen(statement):
+            return not statement.follows_care
+        return self.phase == "treatment" and not statement.follows_care and not statement.cues & AFTERMATH
+
     def is_history(self, statement: Statement) -> bool:
         """Whether it tells the patient's background, wherever it stands."""
         own, sentence = statement.cues, self._sentence.cues
@@ -177,7 +183,8 @@ class Story:
         if self.phase == "course" or statement.tells_complaint:
             return "outcome"
         if self.is_in_theatre:
-            return "outcome" if statement.source and "later" in self._sentence.cues else "treatment"
+            is_of_patient = statement.is_about_person and not own & {"doing", "technique"}
+            return "outcome" if is_of_patient or (statement.source and "later" in self._sentence.cues) else "treatment"
         if (is_result and statement.source) or (self._topic == "finding" and not statement.is_about_person):
             is_later = "repeat" in self._sentence.cues or ("later" in self._sentence.cues and self._topic != "finding")
             return "outcome" if is_later else None

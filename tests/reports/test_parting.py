@@ -1,5 +1,6 @@
 import pytest
-from told_reports import askable, report
+
+from tests.reports.told_reports import askable, report
 
 LEAD = "A 40-year-old man presented with pain. Examination showed a tender lesion."
 
@@ -19,8 +20,8 @@ LEAD = "A 40-year-old man presented with pain. Examination showed a tender lesio
         ),
         (
             "Syphilis",
-            "Tests for HIV, syphilis, hepatitis B and EBV were negative.",
-            "Tests for HIV, hepatitis B and EBV were negative.",
+            "Tests for HIV, syphilis, hepatitis B and EBV were all negative.",
+            "Tests for HIV, hepatitis B and EBV were all negative.",
         ),
         (
             "Schwannoma",

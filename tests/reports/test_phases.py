@@ -1,5 +1,6 @@
 import pytest
-from told_reports import askable, report
+
+from tests.reports.told_reports import askable, report
 
 LEAD = "A 40-year-old man presented with pain. Examination showed tenderness."
 
@@ -37,7 +38,7 @@ def test_supportive_care_does_not_end_the_work_up():
 def test_an_operation_gives_findings_while_the_diagnosis_is_open():
     assert_story(
         "Ovarian fibroma",
-        ("-treatment", "Laparotomy was performed."),
+        ("-treatment", "Surgery was performed."),
         ("other_tests", "Intraoperatively, a firm pelvic mass was seen."),
         ("-treatment", "The ureter was preserved."),
         ("-outcome", "Recovery was uneventful."),
