@@ -54,7 +54,11 @@ def _joining(lead_in: str) -> Edit | None:
         return pointer.start(), len(lead_in), " no"
     last = words[-1]
     is_link = last in cues("text/words", "prepositions", "be", "have") - {"below", "above", "following", "past", "off"}
-    is_verb = last in _leading_verbs() and (is_clause(lead_in) or (len(words) == 1 and last in verb_forms("speech")))
+    # "Symptoms include:" has a subject, and a note's "Denies:" needs none. "Drug use:" and "Report:" are labels.
+    has_subject = is_clause(lead_in) or (len(words) > 1 and last in ("include", "included", "show", "reveal"))
+    is_verb = last in _leading_verbs() and (
+        has_subject or (len(words) == 1 and last in verb_forms("speech") and last[-1] in "sd")
+    )
     return (pointer.start(), len(lead_in), "") if is_link or is_verb or last in ("no", "any") else None
 
 

@@ -28,6 +28,8 @@ def findings_in(text: str, sentence: Span, part: str | None, *, is_denied: bool 
         has_choice = " or " in content and not is_denied
         if not has_choice and all(_is_name(item.of(content), is_drug=part == "medications") for item in items):
             return [Span(sentence.start + item.start, sentence.start + item.end) for item in items]
+    if part and not is_kind(part, "signed") and re.search(r", [-–]\w", content):
+        return [sentence]
     # In "no cough, +fever", no sign or denial reaches past its own finding.
     is_note = (part is not None or has_shorthand(content)) and not is_clause(content.partition(",")[0])
     pieces = _cut(content, _BEFORE_DENIAL if is_note and not is_denied else _BEFORE_SIGN)

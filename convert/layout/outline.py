@@ -7,7 +7,7 @@ from convert.case import Sentence, Span
 from convert.layout.headings import inline_headings, is_kind, part_named
 from convert.layout.lead_ins import is_lead_in
 from convert.layout.lines import Line, has_subject, is_clause
-from convert.layout.tables import is_row
+from convert.layout.tables import is_measurement, is_row
 
 # A title heads the whole text, a section is a part of the record, a label says what a list is of ("Chest CT:"),
 # and a lead-in is finished by each item of its list ("He denies:").
@@ -59,7 +59,11 @@ class Outline:
     def open(self, line: Line, span: Span, role: Role, part: str | None = None) -> None:
         if role == "section" or (role == "label" and line.content.isupper()):
             # It takes the place of its equals. Marked headings, and the parents of a list item, stay.
-            self._open = [one for one in self._open if one.line.level or one.line.depth < line.depth]
+            # An examination also goes on after its vital signs.
+            outer = "physical examination" if part == "vital signs" and span.end < line.span.end else ""
+            self._open = [
+                one for one in self._open if one.line.level or one.line.depth < line.depth or one.part == outer
+            ]
         scope = _Scope(line, span, role, part, is_inline=role == "section" and span.end < line.span.end)
         self._open.append(scope)
         self._all.append(scope)
@@ -134,7 +138,8 @@ class Outline:
             return line.content.lower().startswith(scope.span.of(self._text).lower())
         if scope.is_inline:
             # "Heart: regular" goes on with an examination, and "Sodium 130" with the laboratory's results.
-            goes_on = is_row(line.content) and is_kind(scope.part, "measured") and not line.follows_blank
+            is_own = is_row if scope.part == "physical examination" else is_measurement
+            goes_on = is_own(line.content) and is_kind(scope.part, "measured") and not line.follows_blank
             return not goes_on and (not is_long or line.follows_blank or scope.part != "history of present illness")
         assert first is not None
         was_list = bool(first.depth) or not (has_subject(first.content) or first.content.endswith("."))

@@ -10,7 +10,7 @@ from convert.text.shorthand import is_query_mark
 _BOUNDARY = re.compile(
     r"""([.?!]["”’')\]]{0,3})( ?)(?=["“‘'(]?[A-Z0-9α-ω]|p[HOC]|[a-z][A-Z]{2}"""
     # A note's sentence may start with a sign or in lower case.
-    r"""|(?<= )(?:[-+?][A-Za-z]{2}|\([-+]\)|(?:no|denies|pt) ))"""
+    r"""|(?<= )(?:[-+?][A-Za-z]{2}|\([-+]\)|(?:no|denies|pt|s?he|what is|which of) ))"""
 )
 _WORD = re.compile(r"""["“‘'(]?([A-Za-z]{1,20})""")
 _LAST_WORD = re.compile(r"[\w.]{1,12}$")

@@ -159,14 +159,21 @@ class _Reader:
             return
         self._read_prose(Span(line.span.start, starts[0]), line, None if headings else following)
         for heading, end in zip(headings, starts[1:], strict=True):
-            rest = Span(heading.end, end)
+            part = part_named(heading.of(self._text))
+            # In "PMH: -gout", the dash is a bullet. In "ROS: -fever", it denies.
+            dash = (
+                re.match(r" ?[-–] ?(?=[A-Za-z])", self._text[heading.end : end])
+                if not is_kind(part, "signed")
+                else None
+            )
+            rest = Span(heading.end + (dash.end() if dash else 0), end)
             is_last = end == line.span.end
             if not rest.of(self._text).strip(_EDGES) and is_last and following is None:
                 # With nothing after it, "Diagnosis:" is a question.
                 self._add(heading)
                 continue
             self._table.end_table()
-            self._outline.open(line, heading, "section", part_named(heading.of(self._text)))
+            self._outline.open(line, heading, "section", part)
             self._read_prose(rest, line, following if is_last else None, is_one_off=heading.start > line.span.start)
 
     def _is_rows_label(self, line: Line) -> bool:
@@ -185,7 +192,7 @@ class _Reader:
             is_expected = self._table.has_headings or (in_table and ": " in line.content)
             return (is_expected and self._outline.part != "physical examination") or is_measurement(line.content)
         is_between = self._table.has_headings or (in_table and following is not None and is_row(following.content))
-        return is_between and not line.depth and is_stray_row(line.content)
+        return is_between and (not line.depth or self._table.has_rows) and is_stray_row(line.content)
 
     def _read_prose(self, span: Span, line: Line, following: Line | None, *, is_one_off: bool = False) -> None:
         """A heading in mid-line `is_one_off`: the next sentence is as likely to be about something else."""

@@ -5,13 +5,15 @@ from functools import cache, lru_cache
 
 from convert.grammar.word_classes import word_classes
 from convert.layout.lines import is_clause, words_in
-from convert.text.lexicon import any_of, cues
+from convert.text.lexicon import any_of, cue_groups, cues
 from convert.text.shorthand import has_shorthand, spelled_out
 
 SENTENCE_END = re.compile(r"""[a-z0-9)%][.?!]["”’]? [A-Z][a-z]* |\?""")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _NUMBER = r"(?:[<>≤≥~=] ?)?[-+−–]?\.?\d"
 _AGE = re.compile(r"\d-(?:year|month|week|day)-old")
+_FURTHER_VALUE = re.compile(r", [A-Za-z][\w+-]*:? [<>]?\d")
+_FINDINGS = frozenset(cue_groups("text/findings"))
 _MAX_ROW_WORDS = 14
 
 
@@ -70,8 +72,11 @@ def is_measurement(line: str) -> bool:
     """Whether it is a row even outside a table, unlike "Type 2 diabetes" and "Lost 5 kg"."""
     parts = label_and_value(line) if is_row(line, needs_value=True) else None
     words = words_in(parts[0]) if parts else []
-    if ": " in line or not words:
-        return bool(words)
+    if parts is None or not words or _FURTHER_VALUE.search(_BRACKETS.sub("", parts[1])):
+        return False
+    if ": " in line:
+        # "Legs: 2+ edema" is a finding.
+        return not any(word_classes(word).groups & _FINDINGS for word in words_in(parts[1])[1:2])
     last = word_classes(words[-1])
     is_told = not last.forms.isdisjoint({"past", "participle"}) and not last.noun
     return not (is_told or "numbered" in last.groups or re.match(r"\d+(?:\.\d+)? ", line))

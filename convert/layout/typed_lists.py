@@ -13,6 +13,11 @@ _VITAL_SIGNS = re.compile(
     r"^(?P<names>Temp Pulse Resp[\w ]{0,40})\n(?P<values>(?:(?:[\d(–-]|on )[^\n:]{0,80}\n){1,14})", re.M
 )
 _VITAL_VALUE = re.compile(r"[–-]|\d\S*(?: (?:mm Hg|cm|kg/m2|kg|g)\b)?(?: \([^()]*\))?(?: on room air)?")
+# An item whose further lines are indented under its text.
+_HANGING = re.compile(
+    r"^([ \t]*)(?:[-*+]|\(?\w{1,2}[.)]) [^\n]{15,}(?:(?<![:.-])\n\1[ \t]+[a-z]{2}[^\n]*)+", re.MULTILINE
+)
+_SPACED_SIGN = re.compile(r"(?<=[,:] )([-+]) (?=[A-Za-z])")
 _COLUMN_GAP = re.compile(r"[ ]*\t[ \t]*| {3,}")
 
 
@@ -29,7 +34,11 @@ def with_plain_bullets(text: str) -> str:
         outer_sign = outer_sign or sign
         is_nested = sign != outer_sign and sign in "o◦○▪§\uf0a7" and not mark[1]
         lines[number] = f"{'  ' if is_nested else mark[1]}- {line[mark.end() :]}"
-    return "\n".join(_with_signs(text.split("\n"), lines))
+    return _HANGING.sub(_one_line, "\n".join(_with_signs(text.split("\n"), lines)))
+
+
+def _one_line(item: re.Match[str]) -> str:
+    return re.sub(r"\n\s+", " ", item[0])
 
 
 def _is_bullet(mark: re.Match[str], lines: list[str], marked: list[re.Match[str] | None], number: int) -> bool:
@@ -84,3 +93,12 @@ def with_plain_tables(text: str) -> str:
         is_table = is_table and all(len(cells[0]) != 1 and not cells[0].endswith((".", ":")) for _, cells in run)
         lines += [f"| {' | '.join(cells)} |" if is_table else line for line, cells in run]
     return "\n".join(lines)
+
+
+def with_plain_signs(text: str) -> str:
+    """In "+ cough, - fever", the plus shows that the dash is a minus."""
+    if "+ " not in text:
+        return text
+    return "\n".join(
+        _SPACED_SIGN.sub(r"(\1) ", line) if re.search(r"[,:] \+ [A-Za-z]", line) else line for line in text.split("\n")
+    )

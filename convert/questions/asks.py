@@ -65,7 +65,7 @@ def is_plain_ask(sentence: str) -> bool:
         and not re.search(r"ed\b", in_place["rest"])
     ):
         return True
-    if _INVERTED.match(unquoted) or words[-1:] == ["except"]:
+    if _INVERTED.match(unquoted) or words[-1:] == ["except"] or words == ["your", "diagnosis"]:
         return True
     is_order = (
         words[:1]

@@ -150,10 +150,16 @@ def _last_lines(stem: str) -> list[tuple[int, str]]:
 
 def _lettered_lines(stem: str) -> tuple[int, list[str]]:
     found: list[tuple[str, str]] = []
+    wrapped = ""
     for start, line in _last_lines(stem):
-        if (label := _LINE_LABEL.match(line)) is None:
+        label = _LINE_LABEL.match(line)
+        if label is None and not line[:1].islower():
             break
-        found.insert(0, (label[2].upper(), "*" * bool(label[1]) + line[label.end() :]))
+        if label is None:
+            wrapped = f" {line}{wrapped}"
+            continue
+        found.insert(0, (label[2].upper(), "*" * bool(label[1]) + line[label.end() :] + wrapped))
+        wrapped = ""
         if label[2] in "Aa":
             is_in_order = ascii_uppercase.startswith("".join(letter for letter, _ in found))
             return start, [text for _, text in found] if is_in_order else []
@@ -185,6 +191,8 @@ def _listed_lines(stem: str) -> tuple[int, list[str]]:
         texts.insert(0, _CHECKBOX.sub("", line[mark.end() :] if mark else line))
     asks_choice = re.search(r"(?i)of the following|of these|except\b", stem[max(0, start - 300) : start]) is not None
     are_findings = any(is_row(text, needs_value=True) or has_subject(text) for text in texts)
+    if not are_marked and any(_INLINE_LABEL.match(text) for text in texts):
+        return 0, []
     if are_marked:
         return start, [] if are_findings and (not asks_choice or any(is_row(text) for text in texts)) else texts
     return start, texts if len(texts) > 2 and not are_findings and not any(text.endswith(".") for text in texts) else []

@@ -8,6 +8,9 @@ from convert.layout.lines import has_subject
 from convert.text.shorthand import spelled_out
 
 _LONGEST_NAME = 10
+_NO_NAME = re.compile(
+    r"(?i)\?|\b(?:vs|versus|or|possible|rule out|unknown|pending|unclear|no)\b|-old\b|, (?:start|admit|give|will)"
+)
 
 
 def closing_sections(case: Case) -> dict[int, Section]:
@@ -39,7 +42,7 @@ def stated_diagnosis(case: Case) -> str | None:
     for part in ("diagnosis", "assessment"):
         stated = [one for at in sorted(places) if part_of(case.vignette, one := case.sentences[at]) == part]
         name = spelled_out(stated[0].span.of(case.vignette)).rstrip(". ") if stated else ""
-        is_unsure = re.search(r"(?i)\?|\b(?:vs|versus|or|possible|rule out|unknown|pending|unclear|no)\b|-old\b", name)
+        is_unsure = _NO_NAME.search(name)
         is_name = len(name.split()) <= _LONGEST_NAME and not has_subject(name) and not is_unsure
         if name and is_name and (len(stated) == 1 or part == "diagnosis"):
             return name

@@ -96,6 +96,8 @@ def _is_age_and_sex(age: int, before: str, rest: str) -> bool:
 
 def _missing_verb(rest: str) -> tuple[int, str] | None:
     """For what follows the person: how many of its characters to replace, and by what verb."""
+    if here := re.match(r",? here (?=for |with |w/)", rest):
+        return here.end(), " presents "
     if _VISIT.search(rest) or _COMPLAINS.search(rest):
         return None
     if link := _WITH.match(rest):
@@ -131,6 +133,9 @@ def _complaints(text: str) -> Iterator[Edit]:
 
 def _marks(text: str) -> Iterator[Edit]:
     for sign in _SIGN.finditer(text):
+        # After a label, a lone dash may be a bullet.
+        if sign.start() and sign["bare"] not in (None, "+") and "+" not in text:
+            continue
         yield sign.start(), sign.end(), "" if "+" in sign[0] else "no "
     for mark in re.finditer(r"\? ?", text):
         if is_query_mark(text, mark.start()):

@@ -214,6 +214,15 @@ def test_a_notes_short_headings_give_the_sections():
         ("PMH:\n- Allergies\n- PE", ["Past medical history: Allergies.", "Past medical history: PE."]),
         ("Pertinent negatives: wheeze, sore throat", ["No wheeze.", "No sore throat."]),
         ("Exam:\nAbdomen: Soft. No masses.", ["Abdomen: Soft.", "Abdomen: No masses."]),
+        ("ROS: + itch, - wheeze", ["Itch.", "No wheeze."]),
+        ("PMH: -gout", ["Past medical history: gout."]),
+        ("Labs:\nNa 131, K 5.1, Cr 1.9", ["Na is 131.", "K is 5.1.", "Cr is 1.9."]),
+        ("Exam:\nVitals: HR 96\nLegs: 2+ edema", ["HR 96.", "Legs: 2+ edema."]),
+        (
+            "She takes:\n  - digoxin, which was started\n    last week",
+            ["She takes digoxin, which was started last week."],
+        ),
+        ("Her medications include:\n- Digoxin 125 mcg", ["Her medications include digoxin 125 mcg."]),
         ("Pt denies pain. +wheeze", ["The patient denies pain.", "Wheeze."]),
     ],
 )
