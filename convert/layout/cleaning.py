@@ -27,6 +27,8 @@ _NOT_ASCII = re.compile("[^\x00-\x7f]")
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 # Control characters, soft hyphens, zero-width and direction marks, and stray Arabic vowel signs.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u064b-\u0652\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+# Colours and cursor moves in text that was copied from a terminal. Only their first character is invisible.
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\(B)")
 _ENTITY = re.compile(r"&(?:#\d{1,6}|#x[0-9a-fA-F]{1,5}|[a-z]{2,8});")
 _ORDINAL_FOR_DEGREE = re.compile(r"º(?= ?[CF]\b)")
 _COLUMN_HEADINGS = re.compile(r"\$\$\$([^$\n]{1,500})\$\$\$")
@@ -41,7 +43,7 @@ def clean_text(text: str) -> str:
     if text.isascii() and text.isprintable() and not _MARKUP.search(text):
         return " ".join(text.split())
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    text = _INVISIBLE.sub("", text)
+    text = _INVISIBLE.sub("", _TERMINAL_CODE.sub("", text))
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda found: found[0].translate(_CHARACTERS), unicodedata.normalize("NFC", text))
         text = _ORDINAL_FOR_DEGREE.sub("°", _replace_look_alikes(text))

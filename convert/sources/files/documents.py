@@ -10,7 +10,6 @@ import yaml
 from convert.errors import ConvertError
 from convert.sources.fields.contents import opens_case
 from convert.sources.files.json_rows import PlacedValues
-from convert.sources.files.markup import html_text, word_text
 from convert.sources.files.rows import holds_broken_characters
 from convert.sources.files.text_files import open_text
 
@@ -75,6 +74,9 @@ def _text(path: Path, encoding: str | None) -> str:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in _UNREADABLE_SUFFIXES:
         raise ConvertError(f"{path.name} is a {suffix} file, which cannot be read. Save it as .docx or .txt.")
+    # It loads lxml, which a table's conversion does without.
+    from convert.sources.files.markup import html_text, word_text
+
     if suffix not in (*TEXT_SUFFIXES, *HTML_SUFFIXES):
         return word_text(path)
     with open_text(path, encoding) as file:
