@@ -12,7 +12,7 @@ from convert.text.words import plain_words
 _TOKEN = re.compile(r"[^\W_]+(?:(?:[-–/+]|\.(?=\d)|['’](?=\w))[^\W_]+)*(?:(?<=s)['’]|\+)?|[^\w\s]")
 _TYPE = re.compile(r"(?:type|grade|stage|class) (?:[0-9]{1,2}|[IVX]{1,4}|[A-Z])[A-Za-z]?\d?$", re.IGNORECASE)
 _LATIN = re.compile(
-    r"(?:ans|ens|[aeiou]sa|ica|ta|um|us|aris|alis|vera|gravis|igna|formis|ides|rubra|rosea|alba|versicolor|nodosa|simplex|complex)$"
+    r"(?:ans|ens|[aeiou]sa|ica|ta|um|us|aris|alis|vera|gravis|ssiva|ulare|igna|formis|ides|rubra|rosea|alba|versicolor|nodosa|simplex|complex)$"
 )
 # "Hepatic and peritoneal hydatid disease", "neck of femur fracture".
 _LINKED = re.compile(r"\w{3}(?:[^cv]al|ccal|ic|lar|ary|eous) and$|^(?:neck|head|shaft|base|tail|sinus) of$", re.I)
@@ -62,6 +62,14 @@ def is_germ(word: str) -> bool:
     return word in spelt_cues("diagnoses/disease_words", "germs") or (
         is_shaped and word not in spelt_cues("diagnoses/disease_words", "not germs")
     )
+
+
+def is_unspecific(name: DiseaseName) -> bool:
+    """Whether it is a sign, or a whole field of medicine."""
+    heads = [word for word in plain_words(name.core) if is_kind(word) or is_specific(word)]
+    narrowing = set(plain_words(name.text)) - {*heads} - cues("diagnoses/disease_words", "qualifiers")
+    is_vague = all(map(is_kind, heads)) and cues("diagnoses/disease_words", "vague").issuperset(narrowing)
+    return bool(heads) and (is_vague or cues("diagnoses/disease_words", "signs").issuperset(heads))
 
 
 @lru_cache(maxsize=50_000)

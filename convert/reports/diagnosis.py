@@ -5,9 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from convert.case import ReportContext
-from convert.diagnoses.disease_names import DiseaseName, disease_names, is_germ, is_kind, is_specific
+from convert.diagnoses.disease_names import (
+    DiseaseName,
+    disease_names,
+    is_germ,
+    is_kind,
+    is_specific,
+    is_unspecific,
+)
 from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.reports.evidence import Evidence, gather_evidence
+from convert.reports.wording import SPECIES, finished
 from convert.text.acronyms import definitions
 from convert.text.lexicon import cues
 from convert.text.words import plain_words
@@ -36,16 +44,12 @@ _WEIGHTS = {
     "opens_discussion": 1.0,
     "unspecific": -2.0,
 }
-_COMMON_WORD = re.compile(r"\w{3}(?:[^m]al|ic|ous|ar|ary|ive|oid|ated|uted|ced|tion|zing|eous)$")
-_SPECIES = re.compile(r"\b([A-Z][a-z]+) ([a-z]{3,}(?:i|ae|is|um|us|a|ns|es))\b")
-_AFTER_EPONYM = re.compile(r"(?:[-–][A-Z]\w+)*(?:['’]| (?i:syndrome|disease|cell|\w+oma|\w+emia|virus)\b)")
 _CAUSE_OR_SITE = re.compile(r"(?:-induced|-associated| caused by| due to| secondary to| of the) ")
 _CAUSED = re.compile(r" (?:caused by|due to|secondary to) ", re.IGNORECASE)
 _SURE = 4.5
 _CLEAR_LEAD = 0.5
 _OPENING_OF_DISCUSSION = 600
 _MAX_CANDIDATES = 40
-_ENOUGH_PROSE = 1000
 
 
 @dataclass(frozen=True)
@@ -70,8 +74,7 @@ def weigh_diagnosis(title: str, narrative: str, context: ReportContext) -> Verdi
     if not _is_sure(score, rival, is_in_title=is_in_title) and not _is_only_verdict(best, evidence):
         return Verdict(None, suspects)
     prose = f"{context.abstract} {narrative} {context.discussion}"
-    wording = _with_abbreviation(_tidied(_best_wording(best, evidence, story), prose, title), defined)
-    return Verdict(_with_germ(wording, title), suspects)
+    return Verdict(finished(_best_wording(best, evidence, story), title, prose, defined), suspects)
 
 
 def _is_sure(score: float, rival: float, *, is_in_title: bool) -> bool:
@@ -83,10 +86,8 @@ def _is_sure(score: float, rival: float, *, is_in_title: bool) -> bool:
 
 def _is_only_verdict(best: Evidence, evidence: list[Evidence]) -> bool:
     """Whether the narrative states this diagnosis and no other, and the title is about no other."""
-    claims = [
-        one for one in evidence if one.kind in ("stated", "title", "title_cause") and not _is_unspecific(one.name)
-    ]
-    is_germ_alone = _SPECIES.fullmatch(best.wording) and is_germ(best.wording.split()[0].lower())
+    claims = [one for one in evidence if one.kind in ("stated", "title", "title_cause") and not is_unspecific(one.name)]
+    is_germ_alone = SPECIES.fullmatch(best.wording) and is_germ(best.wording.split()[0].lower())
     return (
         not is_germ_alone
         and any(one.kind == "stated" for one in claims)
@@ -115,7 +116,7 @@ def _ranked(
         further = {
             "in_narrative": mentions.names(narrative),
             "opens_discussion": mentions.names(discussion),
-            "unspecific": _is_unspecific(candidate.name) and not _has_agent(candidate),
+            "unspecific": is_unspecific(candidate.name) and not _has_agent(candidate),
         }
         scored.append((sum(_WEIGHTS[kind] for kind in (*kinds, *filter(further.get, further))), candidate))
     return sorted(scored, key=lambda pair: -pair[0])
@@ -129,13 +130,6 @@ def _has_agent(evidence: Evidence) -> bool:
 
 def _is_setting(evidence: Evidence) -> bool:
     return evidence.kind == "title_setting"
-
-
-def _is_unspecific(name: DiseaseName) -> bool:
-    heads = [word for word in plain_words(name.core) if is_kind(word) or is_specific(word)]
-    narrowing = set(plain_words(name.text)) - {*heads} - cues("diagnoses/disease_words", "qualifiers")
-    is_vague = all(map(is_kind, heads)) and cues("diagnoses/disease_words", "vague").issuperset(narrowing)
-    return bool(heads) and (is_vague or cues("diagnoses/disease_words", "signs").issuperset(heads))
 
 
 def _agree(one: DiseaseName, other: DiseaseName) -> bool:
@@ -175,52 +169,3 @@ def _best_wording(best: Evidence, evidence: list[Evidence], narrative: SearchTex
         and telling_stems(_CAUSE_OR_SITE.sub(" ", one.wording)) <= narrative.stems | telling_stems(chosen.wording)
     ]
     return (stated or found or announced[:1] or [chosen])[-1].wording
-
-
-def _tidied(wording: str, prose: str, title: str) -> str:
-    """Undo a title's capitals, but for those of names."""
-    is_title_case = not re.search(r"\b[a-z]{8,}\b", title) and wording in title
-    proper = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+|(?<=[a-z][-–])[A-Z][a-z]+", prose))
-    lower_case = (
-        set(re.findall(r"\b[a-z]+\b", prose))
-        | cues("text/words")
-        | cues("diagnoses/disease_words", "kinds", "qualifiers")
-    )
-
-    def as_in_prose(word: re.Match[str]) -> str:
-        lowered = word[0].lower()
-        is_common = lowered in lower_case or is_specific(lowered) or _COMMON_WORD.search(lowered)
-        signs_of_name = word[0] in proper, bool(_AFTER_EPONYM.match(word.string, word.end())), word[0].isupper()
-        if is_germ(lowered) or (sum(signs_of_name) > 1 and lowered not in lower_case):
-            return word[0]
-        return lowered if is_common or (is_title_case and not any(signs_of_name)) else word[0]
-
-    first, _, rest = wording.partition(" ")
-    # "Rethinking gout": a title's flourish, as against the "necrotizing" that the prose repeats.
-    if first.endswith("ing") and len(prose) > _ENOUGH_PROSE and first.lower() not in prose.lower() and " " in rest:
-        wording = rest
-    tidy = re.sub(r"\b[A-Z](?:[a-z]+|[A-Z]{5,})\b", as_in_prose, wording)
-    return tidy[0].upper() + tidy[1:] if tidy.split()[0].islower() else tidy
-
-
-def _with_abbreviation(wording: str, defined: Mapping[str, str]) -> str:
-    """Adds the article's own abbreviation, which is how a doctor may well give the answer."""
-    for short, long_form in sorted(defined.items(), key=lambda pair: -len(pair[1])):
-        found = re.search(rf"\b{re.escape(long_form.removesuffix('s'))}s?\b", wording, re.IGNORECASE)
-        main = re.split(r" (?:with|and|by|to|after|following) ", wording)[0]
-        if found and "(" not in wording and short not in wording and len(main) >= found.end() > len(main) / 2:
-            return f"{wording[: found.end()]} ({short}){wording[found.end() :]}"
-    return wording
-
-
-def _with_germ(wording: str, title: str) -> str:
-    """An infection is named with its germ, which a title may put in another clause."""
-    words = plain_words(wording)
-    if "caused by" in wording or not any(
-        word.endswith(("itis", "infection", "abscess", "bacteremia")) for word in words
-    ):
-        return wording
-    for found in _SPECIES.finditer(title):
-        if is_germ(found[1].lower()) and found[2] not in cues("text/words") and plain_words(found[1])[0] not in words:
-            return f"{wording} caused by {found[0]}"
-    return wording

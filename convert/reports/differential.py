@@ -1,53 +1,172 @@
 """Finds the diagnoses that a report says were weighed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from convert.case import Case
-from convert.diagnoses.disease_names import disease_names
+from convert.diagnoses.disease_names import disease_names, is_germ, is_tumor, is_unspecific, leading_phrase
 from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
-from convert.text.lexicon import cue_pattern
+from convert.layout.sentences import find_sentences
+from convert.reports.evidence import mimicked_in
+from convert.reports.wording import without_title_case
+from convert.text.acronyms import BRACKETED, definitions
+from convert.text.lexicon import any_of, cue_pattern, cues
+from convert.text.words import plain_words
 
+_CUES = "reports/weighing"
+_BEFORE = re.compile(rf"\b{any_of(cues(_CUES, 'before') | cues('reports/diagnosis_statements', 'differential'))}(?!\w)")
 _PASSIVE = re.compile(
-    r"\b(?:was|were) (?:\w+ly |also |then )?(?:considered|suspected|excluded|ruled out|entertained)\b"
+    r" (?:was|were|(?:had|have|has) been|(?:could|can) ?not be|(?:needed|had) to be|seemed|appeared)"
+    rf" (?:(?:\w+ly|also|then|thus|all|both|first|deemed|considered|thought) ){{0,2}}{any_of(cues(_CUES, 'after'))}\b"
+    r"(?! (?:to (?!be the (?:\w+ ){0,2}(?:cause|diagnosis))|normal|positive|negative|for\b))"
 )
+_LIST = re.compile(rf"\bdifferentials?\b[^.;:]{{0,120}}?(?::| {any_of(cues(_CUES, 'listing'))}\b:?) ")
 _BEFORE_CLAUSE = re.compile(
-    r"^(?:based on|given|because of|due to|considering|in view of|with)[^,]*,|;|, (?:and |so )(?=an? |the )", re.I
+    r"^(?:based on|given|because of|due to|considering|in view of|with|as|since|although|after)\b[^,]*,|;"
+    r"|, (?:and |so )(?=an? |the )|\b(?:but|therefore|thus|hence|so|because|whereas|while)\b,?",
+    re.IGNORECASE,
 )
 _REASON = re.compile(
-    r"\b(?:because|due to|given|based on|owing to|since|but|however|as the|in view of)\b|[;:] (?=the )"
+    r"\b(?:because|due to|given|based on|owing to|since|but|however|as the|in view of|which|who|although)\b"
+    r"| on account of |[;:] (?=the )"
 )
+_JOINT = re.compile(r"[,;] (?:and |or |as well as )?| (?:or|versus|vs\.?|and/or|as well as|such as|like|including) ")
+_AND = re.compile(" and ")
+_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
+_FILLING = re.compile(rf"^\W*(?:{any_of(cues(_CUES, 'between'))}[ :]+)*", re.IGNORECASE)
+_DENIED = re.compile(r"\b(?:no|without|history of)(?: \w+){0,2} $")
+_MOST = 10
 
 
 def differential_of(case: Case) -> tuple[str, ...]:
-    """The wrong options of a diagnosis question, or the other diseases that a report's narrative considers."""
+    """The wrong options of a diagnosis question, or the other diseases that a report considers."""
     if case.report is None:
         is_choice = case.question_type == "diagnosis" and case.diagnosis is not None
         return tuple(option.text for option in case.options if is_choice and option.key != case.answer_key)
-    sentences = (sentence.span.of(case.vignette) for sentence in case.sentences)
-    return alternatives((name for sentence in sentences for name in weighed_in(sentence)), case.diagnosis)
+    defined = definitions("\n".join([case.title, case.report.abstract, case.vignette, case.report.discussion]))
+    discussion = sentences_of(case.report.discussion)
+    own = [*(sentence.span.of(case.vignette) for sentence in case.sentences), *filter(is_about_patient, discussion)]
+    mimics = (without_title_case(name, case.vignette, case.title) for name in mimicked_in(case.title))
+    names = [*(name for text in own for name in weighed_in(text, defined)), *mimics]
+    found = alternatives(names, case.diagnosis, defined)
+    found = found or alternatives(_look_alikes(case, discussion, defined), case.diagnosis, defined)
+    return _narrowed(found, case.diagnosis)[:_MOST]
 
 
-def weighed_in(sentence: str) -> list[str]:
-    """The diseases after "the differential included" and the like, or before "was ruled out"."""
+@lru_cache(maxsize=2)
+def sentences_of(prose: str) -> tuple[str, ...]:
+    return tuple(sentence.span.of(prose) for sentence in find_sentences(prose))
+
+
+def is_about_patient(sentence: str) -> bool:
     lowered = sentence.lower()
-    if passive := _PASSIVE.search(lowered):
-        clause = _BEFORE_CLAUSE.split(sentence[: passive.start()])[-1]
-    elif cue := cue_pattern("reports/diagnosis_statements", "differential").search(lowered):
-        clause = _REASON.split(sentence[cue.end() :])[0]
-    else:
-        return []
-    return [name.text for name in disease_names(clause)]
+    return bool(cue_pattern(_CUES, "this patient").search(lowered)) and not is_teaching(sentence)
 
 
-def alternatives(names: Iterable[str], diagnosis: str | None) -> tuple[str, ...]:
+def is_teaching(sentence: str) -> bool:
+    return bool(cue_pattern(_CUES, "teaching").search(sentence.lower()))
+
+
+def weighed_in(sentence: str, defined: Mapping[str, str] | None = None) -> list[str]:
+    """The diseases after "the differential included" and the like, or before "was ruled out"."""
+    lowered = _lowered(sentence)
+    names = []
+    if listing := _LIST.search(lowered):
+        names += _run_of_diseases(sentence[listing.end() :], defined or {}, is_list=True)
+    for cue in _BEFORE.finditer(lowered):
+        if not _DENIED.search(lowered[: cue.start()]):
+            names += _run_of_diseases(sentence[cue.end() :], defined or {})
+    for passive in _PASSIVE.finditer(lowered):
+        items = _items(_BEFORE_CLAUSE.split(sentence[: passive.start()])[-1])
+        # The subject is the run of diseases that ends at the verb.
+        subject: list[str] = []
+        for item in reversed(items):
+            if not (name := _disease_in(_BEFORE.split(item)[-1], defined or {})):
+                break
+            subject.insert(0, name)
+        names += subject
+    return list(dict.fromkeys(names))
+
+
+def _lowered(text: str) -> str:
+    """With the same offsets, which the lower case of "İ" would shift."""
+    return text.lower() if len(text.lower()) == len(text) else "".join(letter.lower()[0] for letter in text)
+
+
+def _items(text: str) -> list[str]:
+    """An "and" may also stand inside a name: "hand and foot syndrome"."""
+    items = []
+    for item in _JOINT.split(_ASIDE.sub("", text).strip(" .")):
+        is_one_name = any(" and " in name.text for name in disease_names(item))
+        items += [item] if is_one_name else _AND.split(item)
+    return items
+
+
+def _run_of_diseases(text: str, defined: Mapping[str, str], *, is_list: bool = False) -> Iterator[str]:
+    """The diseases with which the text begins, up to where the sentence goes on to something else."""
+    for number, item in enumerate(_items(_REASON.split(text)[0])):
+        name = _disease_in(item, defined)
+        goes_on = re.search(r"\b(?:was|were|is|are|had|he|she|we|patient)\b", _FILLING.sub("", item))
+        # In "gout, and cellulitis was treated" the second disease begins another clause.
+        if name and (is_list or number == 0 or not goes_on):
+            yield name
+        if goes_on or not (name or is_list):
+            return
+
+
+def _disease_in(item: str, defined: Mapping[str, str]) -> str | None:
+    """The disease with which an item begins, with an abbreviation spelt out."""
+    item = _FILLING.sub("", item)
+    first, space, rest = item.partition(" ")
+    item = f"{defined.get(first, defined.get(first.removesuffix('s'), first))}{space}{rest}"
+    name = next(disease_names(item), None)
+    if name and name.start == 0:
+        return None if is_unspecific(name) and not _is_broad(name.core.split()[-1]) else name.text
+    phrase = leading_phrase(item)
+    return phrase.text if phrase and _is_broad(phrase.core) else None
+
+
+def _is_broad(word: str) -> bool:
+    return word.lower() in cues(_CUES, "broad")
+
+
+def _look_alikes(case: Case, discussion: Iterable[str], defined: Mapping[str, str]) -> Iterator[str]:
+    """What the discussion says that this diagnosis has to be told from."""
+    final = mentions_of(case.diagnosis or "", defined)
+    for sentence in discussion:
+        lowered = _lowered(sentence)
+        listing = _LIST.search(lowered)
+        if cue := listing or cue_pattern(_CUES, "look-alikes").search(lowered):
+            subject = sentence[: cue.end()]
+            if final.names(SearchText(subject)) or not any(disease_names(subject)):
+                yield from _run_of_diseases(sentence[cue.end() :], defined, is_list=bool(listing))
+
+
+def alternatives(
+    names: Iterable[str], diagnosis: str | None, defined: Mapping[str, str] | None = None
+) -> tuple[str, ...]:
     """Each disease once, and without the one that it turned out to be."""
-    final = mentions_of(diagnosis or "", {})
+    final = mentions_of(diagnosis or "", defined or {})
+    own = telling_stems(diagnosis or "")
     distinct: dict[frozenset[str], str] = {}
     for name in names:
-        if not final.names_fully(SearchText(name)) and not telling_stems(name) <= telling_stems(diagnosis or ""):
-            distinct.setdefault(telling_stems(name), name)
+        stems = telling_stems(BRACKETED.sub("", name))
+        has_its_germ = any(is_germ(word) and word in final.words for word in plain_words(name))
+        if not (final.names_fully(SearchText(name)) or stems <= own or has_its_germ):
+            distinct.setdefault(stems, name)
     return tuple(distinct.values())
+
+
+def _narrowed(names: tuple[str, ...], diagnosis: str | None) -> tuple[str, ...]:
+    """Without "stroke" beside "ischemic stroke", or "tumor" where the diagnosis is one."""
+    wider = [telling_stems(name) for name in names]
+    covered = {"tumor"} if any(map(is_tumor, plain_words(diagnosis or ""))) else set()
+    return tuple(
+        name
+        for name, stems in zip(names, wider, strict=True)
+        if stems != covered and not any(stems < other for other in wider)
+    )
 
 
 def listed_in(reasoning: str) -> list[str]:

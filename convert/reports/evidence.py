@@ -76,6 +76,10 @@ def gather_evidence(title: str, narrative: str, context: ReportContext, defined:
     ]
 
 
+def mimicked_in(title: str) -> list[str]:
+    return [one.name.text for one in _from_title(title, {}) if one.kind == "title_mimic"]
+
+
 def _has_subject(evidence: list[Evidence]) -> bool:
     return any(one.kind == "title" for one in evidence)
 

@@ -61,7 +61,7 @@ def test_takes_what_the_article_bears_out(structure):
     case, calls = structure(GOOD)
     assert len(calls) == 1
     assert (case.diagnosis, case.answer, case.answer_origin) == ("Acute brucellosis", "Acute brucellosis", "llm")
-    assert case.differential == ("Lymphoma", "tuberculosis")
+    assert case.differential == ("Lymphoma", "sarcoidosis", "tuberculosis")
     assert (case.treatment, case.outcome) == (NARRATIVE[6], NARRATIVE[7])
     assert case.reasoning == f"1. {NARRATIVE[3]}\n2. {NARRATIVE[4]}\n3. {DISCUSSION.split(' We')[0]}"
     assert case.body_systems == (BODY_SYSTEM,)

@@ -1,0 +1,66 @@
+"""Writes a disease that was taken from a title as the article's prose would."""
+
+import re
+from collections.abc import Mapping
+
+from convert.diagnoses.disease_names import is_germ, is_specific
+from convert.text.lexicon import cues
+from convert.text.words import plain_words
+
+_COMMON_WORD = re.compile(r"\w{3}(?:[^m]al|ic|ous|ar|ary|ive|oid|ated|uted|ced|tion|zing|eous)$")
+_AFTER_EPONYM = re.compile(r"(?:[-–][A-Z]\w+)*(?:['’]| (?i:syndrome|disease|cell|\w+oma|\w+emia|virus)\b)")
+_ENOUGH_PROSE = 1000
+SPECIES = re.compile(r"\b([A-Z][a-z]+) ([a-z]{3,}(?:i|ae|is|um|us|a|ns|es))\b")
+
+
+def finished(wording: str, title: str, prose: str, defined: Mapping[str, str]) -> str:
+    first, _, rest = wording.partition(" ")
+    # "Rethinking gout": a title's flourish, as against the "necrotizing" that the prose repeats.
+    is_flourish = first.endswith("ing") and len(prose) > _ENOUGH_PROSE and prose.lower().count(first.lower()) < 2
+    tidy = without_title_case(rest if is_flourish and " " in rest and wording in title else wording, prose, title)
+    tidy = tidy[0].upper() + tidy[1:] if tidy.split()[0].islower() else tidy
+    return _with_germ(_with_abbreviation(tidy, defined), title)
+
+
+def without_title_case(wording: str, prose: str, title: str) -> str:
+    """Undo a title's capitals, but for those of names."""
+    is_title_case = not re.search(r"\b[a-z]{8,}\b", title) and wording in title
+    proper = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+|(?<=[a-z][-–])[A-Z][a-z]+", prose))
+    lower_case = (
+        set(re.findall(r"\b[a-z]+\b", prose))
+        | cues("text/words")
+        | cues("diagnoses/disease_words", "kinds", "qualifiers")
+    )
+
+    def as_in_prose(word: re.Match[str]) -> str:
+        lowered = word[0].lower()
+        is_common = lowered in lower_case or is_specific(lowered) or _COMMON_WORD.search(lowered)
+        signs_of_name = word[0] in proper, bool(_AFTER_EPONYM.match(word.string, word.end())), word[0].isupper()
+        if is_germ(lowered) or (sum(signs_of_name) > 1 and lowered not in lower_case):
+            return word[0]
+        return lowered if is_common or (is_title_case and not any(signs_of_name)) else word[0]
+
+    return re.sub(r"\b[A-Z](?:[a-z]+|[A-Z]{5,})\b", as_in_prose, wording)
+
+
+def _with_abbreviation(wording: str, defined: Mapping[str, str]) -> str:
+    """Adds the article's own abbreviation, which is how a doctor may well give the answer."""
+    for short, long_form in sorted(defined.items(), key=lambda pair: -len(pair[1])):
+        found = re.search(rf"\b{re.escape(long_form.removesuffix('s'))}s?\b", wording, re.IGNORECASE)
+        main = re.split(r" (?:with|and|by|to|after|following) ", wording)[0]
+        if found and "(" not in wording and short not in wording and len(main) >= found.end() > len(main) / 2:
+            return f"{wording[: found.end()]} ({short}){wording[found.end() :]}"
+    return wording
+
+
+def _with_germ(wording: str, title: str) -> str:
+    """An infection is named with its germ, which a title may put in another clause."""
+    words = plain_words(wording)
+    if "caused by" in wording or not any(
+        word.endswith(("itis", "infection", "abscess", "bacteremia")) for word in words
+    ):
+        return wording
+    for found in SPECIES.finditer(title):
+        if is_germ(found[1].lower()) and found[2] not in cues("text/words") and plain_words(found[1])[0] not in words:
+            return f"{wording} caused by {found[0]}"
+    return wording
