@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from convert.auditing.findings import Finding as Finding
     from convert.case import Fact as Fact
     from convert.case import Span as Span
+    from convert.comparison.preferences import Preference as Preference
     from convert.comparison.results import RunDifference as RunDifference
     from convert.comparison.results import RunScore as RunScore
     from convert.consultation.doctor.visit import Answer as Answer
@@ -75,6 +76,7 @@ _NAMES = {
     "api.validate": "ValidationSummary validate_source",
     "auditing.findings": "Finding",
     "case": "Fact Span",
+    "comparison.preferences": "Preference",
     "comparison.results": "RunDifference RunScore",
     "consultation.doctor.visit": "Answer Visit",
     "consultation.patient.by_rule": "Patient",

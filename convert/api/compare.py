@@ -9,14 +9,18 @@ from pydantic import TypeAdapter
 
 from convert.comparison.cautions import cautions_about
 from convert.comparison.groups import column_named, with_cases
+from convert.comparison.preferences import Preference, judge_dialogues, preferences_of, write_bouts
 from convert.comparison.results import RunDifference, RunScore, results_of
 from convert.comparison.runs import read_arms, trials_of
-from convert.comparison.tables import difference_tables, score_tables, write_tables
+from convert.comparison.tables import difference_tables, preference_tables, score_tables, write_tables
+from convert.consultation.judging.judge import Judge
 from convert.dataset.folder import read_cases
 from convert.errors import ConvertError
 from convert.files import local_paths
 from convert.flags import explains_flags
+from convert.llm.client import ChatClient, Usage
 from convert.publishing.references import local_folder
+from convert.settings import EndpointSettings
 
 _SUMMARY = "comparison.json"
 
@@ -32,6 +36,9 @@ class ComparisonSummary:
     warnings: tuple[str, ...]
     files: tuple[str, ...]
     """The names of those written in `out`."""
+    preferences: tuple[Preference, ...] = ()
+    """With a judge, whose dialogues it preferred."""
+    usage: Usage | None = None
 
 
 @explains_flags
@@ -42,11 +49,13 @@ def compare_runs(
     by: str | Sequence[str] = (),
     names: Sequence[str] = (),
     cases: str | Path | None = None,
+    judge: str | None = None,
+    endpoint: EndpointSettings | None = None,
 ) -> ComparisonSummary:
     """Write tables, figures and a page of dialogues for `runs`: folders of `run_consultations`, or transcript files.
 
     `by` names columns to break the scores down by. `cases`, the converted folder that was played, supplies them where
-    the transcripts don't.
+    the transcripts don't. A `judge` also reads each pair of `interactive` dialogues, and says which is the better.
     """
     from convert.comparison.page import write_page
     from convert.comparison.plots import write_plots
@@ -60,17 +69,32 @@ def compare_runs(
     warnings = [caution for trial in trials for caution in cautions_about(trial)]
     if not differences:
         warnings.append("No two runs have a score in common, so there are no differences.")
+    bouts, usage = [], None
+    if judge:
+        endpoint = endpoint or EndpointSettings()
+        with ChatClient(endpoint) as client:
+            bouts = judge_dialogues(trials, Judge(client, judge), endpoint.concurrency)
+            usage = client.usage
+    preferences = preferences_of(bouts)
+    if unjudged := sum(None in bout.winners.values() for bout in bouts):
+        warnings.append(f"The judge left verdicts out for {unjudged:,} of {len(bouts):,} pairs of dialogues.")
 
     place = _cleared(Path(out).expanduser())
     of_scores, of_differences = score_tables(scores), difference_tables(differences)
+    of_preferences = preference_tables(preferences)
     plots = write_plots(place, trials, scores, columns)
-    write_page(page := place / "comparison.html", trials, warnings, [*of_differences, *of_scores], plots)
+    write_page(
+        page := place / "comparison.html", trials, warnings, [*of_differences, *of_preferences, *of_scores], plots
+    )
     files = [
         page,
         *write_tables(place / "scores", RunScore, scores, of_scores),
         *write_tables(place / "differences", RunDifference, differences, of_differences),
         *(path for plot in plots for path in (plot.pdf, plot.png)),
     ]
+    if bouts:
+        files += write_tables(place / "preferences", Preference, preferences, of_preferences)
+        files.append(write_bouts(place / "preferences.jsonl", bouts))
     summary = ComparisonSummary(
         out=place,
         runs=tuple(dict.fromkeys(arm.run for arm in arms)),
@@ -79,6 +103,8 @@ def compare_runs(
         differences=tuple(differences),
         warnings=tuple(warnings),
         files=(*(path.name for path in files), _SUMMARY),
+        preferences=tuple(preferences),
+        usage=usage,
     )
     (place / _SUMMARY).write_bytes(TypeAdapter(ComparisonSummary).dump_json(summary, indent=2) + b"\n")
     return summary

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import TypeVar
 
+from convert.comparison.preferences import Preference
 from convert.comparison.results import RunDifference, RunScore
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.wording import UNKNOWN, interval_text, value_text
@@ -14,6 +15,7 @@ from convert.exports.files import as_text
 from convert.reporting.markdown import escape, one_line
 
 Result = TypeVar("Result", RunScore, RunDifference)
+Row = TypeVar("Row", RunScore, RunDifference, Preference)
 
 _ESTIMATE_COLUMNS = ("value", "at_most", "low", "high", "n")
 _LATEX_WORDS = {
@@ -68,18 +70,38 @@ def difference_tables(differences: Sequence[RunDifference]) -> list[ResultTable]
     return tables
 
 
-def write_tables(
-    stem: Path, kind: type[Result], results: Sequence[Result], tables: Sequence[ResultTable]
-) -> list[Path]:
+def preference_tables(preferences: Sequence[Preference]) -> list[ResultTable]:
+    tables = []
+    for judge, first, second in dict.fromkeys((each.judge, each.first, each.second) for each in preferences):
+        rows = [
+            [
+                each.criterion,
+                *(f"{count:,}" for count in (each.wins, each.losses, each.ties)),
+                _with_interval(each.win_rate),
+                _p_text(each.p_value),
+            ]
+            for each in preferences
+            if (each.first, each.second) == (first, second)
+        ]
+        headings = ["Criterion", "Wins", "Losses", "Ties", "Win rate", "p"]
+        tables.append(ResultTable(f"Dialogues of {second} against {first}, judged by {judge}", headings, rows))
+    return tables
+
+
+def write_tables(stem: Path, kind: type[Row], results: Sequence[Row], tables: Sequence[ResultTable]) -> list[Path]:
     paths = [stem.with_suffix(suffix) for suffix in (".md", ".tex", ".csv")]
     paths[0].write_text("\n".join(map(_markdown, tables)), encoding="utf-8")
     paths[1].write_text("% Needs \\usepackage{booktabs}.\n" + "\n".join(map(_latex, tables)), encoding="utf-8")
-    names = [name for field in fields(kind) for name in (_ESTIMATE_COLUMNS if field.type is Estimate else [field.name])]
+    names = [
+        name
+        for field in fields(kind)
+        for name in (_ESTIMATE_COLUMNS if field.type in (Estimate, Estimate | None) else [field.name])
+    ]
     with paths[2].open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, names, extrasaction="ignore")
         writer.writeheader()
         for row in map(asdict, results):
-            row |= row.get("estimate") or row["difference"]
+            row |= row.get("estimate") or row.get("difference") or row["win_rate"] or {}
             writer.writerow({name: as_text(cell) if isinstance(cell, str) else cell for name, cell in row.items()})
     return paths
 

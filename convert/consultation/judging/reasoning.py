@@ -109,11 +109,18 @@ def judge_reasoning(transcript: Transcript, reference: str | None, judge: Judge 
 
 
 def judge_steps(judge: Judge, record: str, answer: str | None, texts: Sequence[str]) -> tuple[Step, ...]:
-    if not texts:
-        return ()
+    return check_steps(judge, record, classify_steps(judge, record, answer, texts)) if texts else ()
+
+
+def classify_steps(judge: Judge, record: str, answer: str | None, texts: Sequence[str]) -> list[Step]:
     data = {"record": record, "correct_answer": answer or "Not known: go by the record.", "steps": with_ids(texts)}
     kinds = by_id(judge.ask(_CLASSIFY, data, StepClasses).get("steps"), StepClass)
-    steps = {key: Step(text, kinds[key].kind if key in kinds else None) for key, text in enumerate(texts, 1)}
+    return [Step(text, kinds[key].kind if key in kinds else None) for key, text in enumerate(texts, 1)]
+
+
+def check_steps(judge: Judge, record: str, classified: Sequence[Step]) -> tuple[Step, ...]:
+    """The judge isn't shown the answer: a true step may lead to a wrong one."""
+    steps = dict(enumerate(classified, 1))
     if effective := {key: step for key, step in steps.items() if step.kind == "reasoning"}:
         steps |= (_checked_by_evidence if judge.evidence else _checked_by_knowledge)(judge, record, effective)
     return tuple(steps.values())

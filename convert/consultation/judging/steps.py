@@ -12,7 +12,7 @@ from convert.verification.words import read_terms
 MOST_STEPS = 10
 
 # The share of a reference step's words that the doctor must have used. scripts/measure_judges.py measures it.
-_LEAST_OVERLAP = 0.4
+_LEAST_OVERLAP = 0.25
 _VERDICT = re.compile(
     r"^[ \t>-]{0,8}(?:(?:final |correct |best )?answer|tests)[ \t]?:"
     r"|^[ \t]{0,8}(?:final diagnosis|diagnosis|choice|(?:treatment )?plan)[ \t]?:"
