@@ -203,7 +203,7 @@ def test_each_concept_is_defined_once_and_its_parts_exist():
         for kind in ("sites", "findings", "symptoms", "history", "aspects", "tests")
     ]
     names = [name for groups in files for name in groups]
-    parts = {entry[1:] for groups in files for group in groups.values() for entry in group if entry[0] in "=~"}
+    parts = {entry[1:] for groups in files for group in groups.values() for entry in group if entry[0] in "=~+"}
     narrower = {entry[1:] for groups in files for group in groups.values() for entry in group if entry[0] == ">"}
     assert len(names) == len(set(names))
     assert parts - set(names) - narrower == set()

@@ -216,6 +216,7 @@ def _blanket_denials(known: list[Entry], topic: Topic) -> list[Entry]:
         entry
         for entry in denials
         if (entry.named & broader & {"medication", "allergy", "recreational drugs"} and not entry.names("aspects"))
+        or (entry.names("symptoms") == {"general symptoms"} and "general symptoms" in broader)
         or (entry.is_history and _is_of_region(entry) and entry.named & broader & words.sites)
     ]
 
