@@ -51,6 +51,12 @@ Flag = Literal[
     "incomplete_text",
     "ambiguous_values",
     "no_work_up",
+    "judge_unclear_fact",
+    "judge_leak",
+    "judge_hidden_evidence",
+    "judge_bad_opening",
+    "judge_unreachable",
+    "llm_unreviewed",
 ]
 
 TEST_SECTIONS: tuple[Section, ...] = ("laboratory", "imaging", "other_tests")
@@ -167,6 +173,29 @@ class Quality:
     judge_unsupported_facts: tuple[int, ...] | None = None
     judge_uncovered: tuple[Span, ...] | None = None
     judge_opening_leaks: bool | None = None
+    llm_improved: int | None = None
+    # For each sentence among `llm_fallbacks`, why it was left to the rules.
+    llm_refusals: tuple[str, ...] | None = None
+    # What the model supplied besides facts, such as "opening" or "diagnosis".
+    llm_fields: tuple[str, ...] | None = None
+    judge_unclear_facts: tuple[int, ...] | None = None
+    judge_leaking_facts: tuple[int, ...] | None = None
+    judge_hidden_facts: tuple[int, ...] | None = None
+    judge_opening_sound: bool | None = None
+    judge_reachable: bool | None = None
+
+    def objections(self) -> dict[Flag, bool]:
+        """For each of the judge's flags, whether its verdicts call for it."""
+        return {
+            "judge_unsupported_fact": bool(self.judge_unsupported_facts),
+            "judge_uncovered_text": bool(self.judge_uncovered),
+            "judge_opening_leak": bool(self.judge_opening_leaks),
+            "judge_unclear_fact": bool(self.judge_unclear_facts),
+            "judge_leak": bool(self.judge_leaking_facts),
+            "judge_hidden_evidence": bool(self.judge_hidden_facts),
+            "judge_bad_opening": self.judge_opening_sound is False,
+            "judge_unreachable": self.judge_reachable is False,
+        }
 
 
 @dataclass(frozen=True, slots=True)

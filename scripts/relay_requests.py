@@ -16,7 +16,6 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections import Counter, defaultdict
@@ -131,10 +130,9 @@ def main() -> int:
     # The command writes again those that it still needs.
     for prompt in waiting(options.folder):
         prompt.unlink()
-    with Relay(options.folder, options.port, options.wait) as relay, tempfile.TemporaryDirectory() as cache:
+    with Relay(options.folder, options.port, options.wait) as relay:
         threading.Thread(target=relay.serve_forever, daemon=True).start()
-        # With a cache of its own, the command sees a reply file that was changed.
-        variables = {"OPENAI_BASE_URL": f"http://127.0.0.1:{relay.server_port}/v1", "XDG_CACHE_HOME": cache}
+        variables = {"OPENAI_BASE_URL": f"http://127.0.0.1:{relay.server_port}/v1"}
         code = subprocess.run(options.command, env=os.environ | variables, check=False).returncode
         relay.shutdown()
     for task, counts in sorted(relay.counts.items()):

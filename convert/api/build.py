@@ -24,6 +24,8 @@ from convert.settings import CaseSettings, EndpointSettings, RunSettings, Source
 from convert.sources.stream import open_source
 
 MOST_BROKEN = 0.05
+# In so few sentences, a model that reads well may find nothing to mend.
+_FEW_SENTENCES = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +103,7 @@ def build_dataset(
     return BuildSummary(
         out=folder,
         written=written,
-        problems=_problems(manifest, output.vanishing, folder),
+        problems=(*_problems(manifest, output.vanishing, folder), *(() if run.dry_run else _idle_model(manifest))),
         counts=manifest.counts,
         rejection_examples=output.tally.first_rejections,
         load=local_load_call(manifest, folder) if written and manifest.counts.kept else None,
@@ -109,6 +111,17 @@ def build_dataset(
         seconds=round(time.monotonic() - started, 2),
         usage=conversion.usage,
         manifest=manifest,
+    )
+
+
+def _idle_model(manifest: Manifest) -> tuple[str, ...]:
+    llm = manifest.llm
+    if llm is None or llm.improved or llm.fields or (not llm.fallbacks and llm.sentences <= _FEW_SENTENCES):
+        return ()
+    cause = f"most often for {next(iter(llm.refusals))}" if llm.refusals else "and it proposed no change"
+    return (
+        f"{llm.model} contributed nothing, so every case is as the rules made it: {llm.fallbacks:,} of "
+        f"{llm.sentences:,} sentences were refused, {cause}. Use a more capable model, or leave out --llm.",
     )
 
 

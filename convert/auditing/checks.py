@@ -27,6 +27,11 @@ WarningCheck = Literal[
     "opening_unsupported",
     "missing_figure",
     "judge_opening_leak",
+    "judge_unclear_fact",
+    "judge_leak",
+    "judge_hidden_evidence",
+    "judge_bad_opening",
+    "judge_unreachable",
 ]
 # The checks of a case, which a correction may waive.
 CHECKS: tuple[str, ...] = (*get_args(ErrorCheck), *get_args(WarningCheck))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from convert.auditing.checks import audit_case, finding
+from convert.auditing.checks import ErrorCheck, WarningCheck, audit_case, finding
 from convert.auditing.findings import Finding
 from convert.case import Case, Stage
 from convert.dataset.folder import check_files, read_cases, read_manifest
@@ -34,17 +34,29 @@ class Audited:
 def _verdicts(case: Case) -> Iterator[Finding]:
     quality = case.quality
     if quality.judge == "unchecked":
-        message = "The judge gave no usable verdict, so only the rules have checked this case."
+        message = (
+            "The judge gave no usable verdict or missed a planted fault, so only the rules have checked this case."
+        )
         yield Finding(case.id, "judge_unchecked", "warning", message, case.place or case.split)
-    for fact in case.facts:
-        if fact.id in (quality.judge_unsupported_facts or ()):
-            yield finding(case, "judge_unsupported_fact", "The judge finds no support for the fact.", fact=fact.text)
+    doubted: list[tuple[ErrorCheck | WarningCheck, tuple[int, ...] | None, str]] = [
+        ("judge_unsupported_fact", quality.judge_unsupported_facts, "The judge finds no support for the fact."),
+        ("judge_unclear_fact", quality.judge_unclear_facts, "The judge finds that the fact is not clear alone."),
+        ("judge_leak", quality.judge_leaking_facts, "The judge finds that the fact gives the answer away."),
+        ("judge_hidden_evidence", quality.judge_hidden_facts, "The judge finds that this evidence should be askable."),
+    ]
+    for check, ids, message in doubted:
+        yield from (finding(case, check, message, fact=fact.text) for fact in case.facts if fact.id in (ids or ()))
     for span in quality.judge_uncovered or ():
         message = "The judge finds that the facts leave out part of a sentence."
         yield finding(case, "judge_uncovered_text", message, source=span.of(case.vignette))
     if quality.judge_opening_leaks:
         message = "The judge finds that the opening gives the answer away."
         yield finding(case, "judge_opening_leak", message, fact=case.initial_presentation)
+    if quality.judge_opening_sound is False:
+        message = "The judge finds the opening untrue, broken or without its complaint."
+        yield finding(case, "judge_bad_opening", message, fact=case.initial_presentation)
+    if quality.judge_reachable is False:
+        yield finding(case, "judge_unreachable", "The judge finds that the askable facts don't lead to the answer.")
 
 
 def audit_folder(folder: Path) -> Iterator[Finding]:

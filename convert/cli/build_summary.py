@@ -72,10 +72,15 @@ def _cases(manifest: "Manifest") -> Iterator[str]:
 
 def _models(manifest: "Manifest") -> Iterator[str]:
     if llm := manifest.llm:
+        improved = llm.improved or 0
         yield (
-            f"Split by {llm.model}: of {llm.sentences:,} sentences, {llm.repaired:,} were repaired and "
-            f"{llm.fallbacks:,} ({llm.fallbacks / (llm.sentences or 1):.1%}) fell back to the rules"
+            f"Revised by {llm.model}: of {llm.sentences:,} sentences, {llm.sentences - improved - llm.fallbacks:,} "
+            f"same as the rules, {improved:,} improved ({llm.repaired:,} after a repair), {llm.fallbacks:,} refused"
         )
+        if llm.refusals:
+            yield f"  Refused for: {listed_counts(llm.refusals)}"
+        if llm.fields:
+            yield f"  Also from the model: {listed_counts(llm.fields)}"
     if judge := manifest.judge:
         verdicts = f"{judge.passed:,} passed, {judge.failed:,} failed, {judge.unchecked:,} unchecked"
         yield f"Kept cases, as judged by {judge.model}: {verdicts}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from convert.case import Case, Fact, Flag, Quality
+from convert.case import Case, Fact, Quality
 from convert.openings.stated import content_words, says_no_more
 
 
@@ -24,13 +24,28 @@ def with_facts(case: Case, facts: Sequence[Fact]) -> Case:
         return changed
     same = {fact.id: at for at, fact in enumerate(facts) if fact.id in old and old[fact.id].text == fact.text}
     written = [span for fact in facts if fact.id not in same for span in fact.spans]
-    unsupported, uncovered = case.quality.judge_unsupported_facts, case.quality.judge_uncovered
+    shown = {fact.id: at for at, fact in enumerate(facts) if fact.id in same and _is_as_hidden(fact, old[fact.id])}
+    judged = case.quality
     quality = replace(
-        case.quality,
-        judge_unsupported_facts=unsupported and tuple(same[number] for number in unsupported if number in same),
-        judge_uncovered=uncovered and tuple(span for span in uncovered if not any(map(span.overlaps, written))),
+        judged,
+        judge_unsupported_facts=_renumbered(judged.judge_unsupported_facts, same),
+        judge_unclear_facts=_renumbered(judged.judge_unclear_facts, same),
+        judge_leaking_facts=_renumbered(judged.judge_leaking_facts, shown),
+        judge_hidden_facts=_renumbered(judged.judge_hidden_facts, shown),
+        judge_uncovered=judged.judge_uncovered
+        and tuple(span for span in judged.judge_uncovered if not any(map(span.overlaps, written))),
+        judge_reachable=None,
     )
-    return _rejudged(changed, quality) if changed.facts_digest != case.facts_digest else changed
+    is_as_judged = changed.facts_digest == case.facts_digest and len(shown) == len(facts)
+    return changed if is_as_judged else _rejudged(changed, quality)
+
+
+def _is_as_hidden(fact: Fact, before: Fact) -> bool:
+    return (fact.visibility == "withheld") == (before.visibility == "withheld")
+
+
+def _renumbered(ids: tuple[int, ...] | None, new_ids: dict[int, int]) -> tuple[int, ...] | None:
+    return ids and tuple(new_ids[number] for number in ids if number in new_ids)
 
 
 def with_opening(case: Case, opening: str | None) -> Case:
@@ -40,7 +55,8 @@ def with_opening(case: Case, opening: str | None) -> Case:
     facts = tuple(_marked(fact, stated) for fact in case.facts)
     changed = replace(case, initial_presentation=opening, facts=facts).unflagged("no_complaint")
     is_judged = case.quality.judge and opening != case.initial_presentation
-    return _rejudged(changed, replace(case.quality, judge_opening_leaks=None)) if is_judged else changed
+    unjudged = replace(case.quality, judge_opening_leaks=None, judge_opening_sound=None)
+    return _rejudged(changed, unjudged) if is_judged else changed
 
 
 def _marked(fact: Fact, stated: set[str]) -> Fact:
@@ -55,10 +71,6 @@ def _reworded(told: str | None, old: str, new: str) -> str | None:
 
 def _rejudged(case: Case, quality: Quality) -> Case:
     """The judge's objections to what is unchanged stand. It hasn't seen the rest, so it can't have passed the case."""
-    objections: dict[Flag, object] = {
-        "judge_unsupported_fact": quality.judge_unsupported_facts,
-        "judge_uncovered_text": quality.judge_uncovered,
-        "judge_opening_leak": quality.judge_opening_leaks,
-    }
+    objections = quality.objections()
     case = replace(case, quality=replace(quality, judge="failed" if any(objections.values()) else "unchecked"))
     return case.unflagged(*(flag for flag, stands in objections.items() if not stands))

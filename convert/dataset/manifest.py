@@ -99,6 +99,9 @@ class LlmUse(Stored):
     sentences: int = Field(description="Sentences given to the model.")
     repaired: int = Field(description="Sentences that passed verification after a repair request.")
     fallbacks: int = Field(description="Sentences that fell back to the rules' facts.")
+    improved: int | None = Field(default=None, description="Sentences whose facts or labels the model changed.")
+    refusals: dict[str, int] = Field(default={}, description="The fallbacks, by their reason.")
+    fields: dict[str, int] = Field(default={}, description="Cases whose opening, diagnosis and so on it supplied.")
 
 
 class JudgeUse(Stored):

@@ -1,81 +1,80 @@
-"""Asks a model whether a case's facts are true to its text, and whether its opening gives the answer away."""
+"""Asks a model what is wrong with each of a case's statements: to review a revision, or to judge a finished case."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import Any, Literal
 
+from convert.llm import standards
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Reply
-from convert.llm.tasks import Shape, read_items, read_object, task_request
+from convert.llm.tasks import Shape, read_shape, task_request
 
-INSTRUCTIONS = """\
-A clinical case was cut into facts for a benchmark in which a doctor hears only the opening and must ask for the rest. \
-Check the work. You get the source `sentences`, the `facts` (each with the sentences it claims to come from), the \
-`opening`, the `question` and its `answer`.
+Objection = Literal["untrue", "unclear", "leaks", "hidden", "compound", "mislabelled"]
 
-1. For every fact: `entailed` is true if the source states it. Other wording for the same thing is fine. It is false \
-if the fact adds something, or changes a number, unit, time, side, negation, degree of certainty or the person meant.
-2. For every sentence: `covered` is true if the facts together hold all that it says about the case.
-3. `opening_gives_answer` is true only if the opening names the answer or a synonym of it. Typical symptoms that \
-merely suggest it do not count. It is false where the answer is null.
+_SHARED = f"""\
+{standards.GAME} Check the `facts` and `openings` against the `source`, whose sentences each fact points `from`. Some \
+are rival wordings of one another, and some have been spoilt on purpose, so judge each by itself, as if the others \
+weren't there. A good fact is:
+{standards.FACTS}
 
-Give a verdict for every id. Reply with JSON alone, in this form:
-{"facts": [{"id": 0, "entailed": true}], "sentences": [{"id": 0, "covered": true}], "opening_gives_answer": false}"""
-_CHARACTERS_PER_VERDICT = 30
+{standards.OPENING}
+{{withholding}}
+Give every fact and opening a `verdict`: "sound", or the first of these that applies.
+- "untrue": the source doesn't state it. Other grammar is fine, and so is telling only part of a sentence.
+- "leaks": it is not withheld, and it names the answer or a synonym of it{{leaks}}. Evidence that points to it, \
+however strongly, is no leak.
+- "unclear": it is broken, points outside itself, or has lost a time, test or site without which it would mislead. \
+For an opening: it is broken, or lacks a complaint that the source gives.{{hidden}}"""
+_REVIEW = f"""\
+{_SHARED}
+- "compound": it holds several things that should be separate facts. For an opening: it tells more than it should.
+- "mislabelled": one of its labels is wrong. Where two labels could be defended, either is right.
+
+{standards.LABELS}
+
+Reply with JSON alone, with an entry for every id: \
+{{"verdicts": [{{"id": 0, "verdict": "sound"}}, {{"id": 1, "verdict": "untrue"}}]}}"""
+_JUDGEMENT = f"""\
+{_SHARED}
+A fact that only holds several things, or is wordy or trivial, counts as sound here.
+
+Then judge the case as a whole:
+- `uncovered`: the ids of the source's sentences that have a finding which no fact states.
+- `reachable`: whether a good doctor who learnt every true fact that is not withheld could arrive at the answer. It is \
+false only if evidence that the answer depends on is missing or withheld, and null if there is no answer.
+
+Reply with JSON alone, with an entry for every id: \
+{{"verdicts": [{{"id": 0, "verdict": "sound"}}, {{"id": 1, "verdict": "untrue"}}], \
+"uncovered": [], "reachable": true}}"""
+_WHERE_WITHHELD = {
+    "{withholding}": f"\n{standards.WITHHOLDING}\n",
+    "{leaks}": ", or tells the treatment given for it or the course after that",
+    "{hidden}": '\n- "hidden": it is withheld, though it is evidence from before the ending and names no verdict.',
+}
+_CHARACTERS_PER_VERDICT = 32
 
 
-class FactVerdict(Shape):
+class Verdict(Shape):
     id: int
-    entailed: bool
+    verdict: Literal["sound", Objection]
 
 
-class SentenceVerdict(Shape):
-    id: int
-    covered: bool
+class Review(Shape):
+    verdicts: list[Verdict]
 
 
-class Verdicts(Shape):
-    facts: list[FactVerdict]
-    sentences: list[SentenceVerdict]
-    opening_gives_answer: bool
+class Judgement(Review):
+    # Null where the reply gave no list, which is not the same as an empty one.
+    uncovered: list[int] | None
+    reachable: bool | None
 
 
-@dataclass(frozen=True)
-class Claim:
-    """A fact, with the positions of the sentences that it came from."""
-
-    text: str
-    sentences: Sequence[int]
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """Facts and sentences go by their positions."""
-
-    unsupported: list[int]
-    uncovered: list[int]
-    opening_leaks: bool
-
-
-def ask_for_judgement(
-    client: ChatClient, model: str, sentences: Sequence[str], claims: Sequence[Claim], setting: Mapping[str, str | None]
-) -> Judgement | Reply:
-    """The judgement, or the reply itself if it lacks a verdict: what the model skips doesn't count as passed."""
-    data = {
-        "sentences": [{"id": number, "text": text} for number, text in enumerate(sentences)],
-        "facts": [{"id": number, "text": one.text, "from": one.sentences} for number, one in enumerate(claims)],
-        **setting,
-    }
-    size = _CHARACTERS_PER_VERDICT * (len(sentences) + len(claims) + 2)
-    reply = client.complete(task_request(model, INSTRUCTIONS, data, Verdicts, size))
-    found = read_object(reply)
-    facts = read_items(found.get("facts"), FactVerdict)
-    covers = read_items(found.get("sentences"), SentenceVerdict)
-    leaks = found.get("opening_gives_answer")
-    ruled_on = ({verdict.id for verdict in facts}, {verdict.id for verdict in covers})
-    if ruled_on != (set(range(len(claims))), set(range(len(sentences)))) or not isinstance(leaks, bool):
-        return reply
-    return Judgement(
-        unsupported=sorted({verdict.id for verdict in facts if not verdict.entailed}),
-        uncovered=sorted({verdict.id for verdict in covers if not verdict.covered}),
-        opening_leaks=leaks,
-    )
+def ask_for_verdicts(
+    client: ChatClient, model: str, data: Mapping[str, Any], shape: type[Review], *, withholds: bool
+) -> Review | Reply:
+    """The verdicts, or the reply itself if it holds none."""
+    instructions = _JUDGEMENT if shape is Judgement else _REVIEW
+    for place, words in _WHERE_WITHHELD.items():
+        instructions = instructions.replace(place, words if withholds else "")
+    size = _CHARACTERS_PER_VERDICT * (len(data["facts"]) + len(data["openings"]) + 1)
+    reply = client.complete(task_request(model, instructions, data, shape, size))
+    return read_shape(reply, shape) or reply

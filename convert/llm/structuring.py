@@ -6,10 +6,8 @@ The model only quotes and points at sentences, so all that it returns can be loo
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import ValidationError
-
 from convert.llm.client import ChatClient
-from convert.llm.tasks import Shape, read_object, task_request
+from convert.llm.tasks import Shape, read_shape, task_request
 
 INSTRUCTIONS = """\
 You get a published case report: its `title`, `keywords` and `abstract`, the patient's story as numbered sentences \
@@ -45,7 +43,4 @@ class Structure(Shape):
 
 def ask_for_structure(client: ChatClient, model: str, article: Mapping[str, Any]) -> Structure | None:
     reply = client.complete(task_request(model, INSTRUCTIONS, article, Structure, _REPLY_CHARACTERS))
-    try:
-        return Structure.model_validate(read_object(reply))
-    except ValidationError:
-        return None
+    return read_shape(reply, Structure)

@@ -1,11 +1,20 @@
-"""What the conversion's three tasks share: a case is sent as JSON data, and the JSON reply is validated."""
+"""What the conversion's tasks share: a case is sent as JSON data, and the JSON reply is validated."""
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import from_json
 
 from convert.llm.exchange import Reply, Request
@@ -17,12 +26,34 @@ DATA_ONLY = (
 
 
 class Shape(BaseModel):
-    """Part of a reply. The schema allows no other keys, as strict mode demands, but reading forgives them."""
+    """Part of a reply. Strict mode demands a schema with all keys and no others, but not every server enforces it.
+
+    So reading forgives: a field that is missing or malformed is null where it may be, and a list loses its bad items.
+    """
 
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_all_keys(cls, fields: object) -> object:
+        return dict.fromkeys(cls.model_fields) | fields if isinstance(fields, dict) else fields
 
-Item = TypeVar("Item", bound=Shape)
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _sound_part(cls, value: object, read: ValidatorFunctionWrapHandler, field: ValidationInfo) -> object:
+        if get_origin(cls.model_fields[field.field_name or ""].annotation) is list:
+            sound: list[object] = []
+            for item in value if isinstance(value, list) else ():
+                with suppress(ValidationError):
+                    sound += read([item])
+            return sound
+        try:
+            return read(value)
+        except ValidationError:
+            return read(None)
+
+
+Shaped = TypeVar("Shaped", bound=Shape)
 
 
 def task_request(model: str, instructions: str, data: Mapping[str, Any], shape: type[Shape], size: int) -> Request:
@@ -37,25 +68,14 @@ def task_request(model: str, instructions: str, data: Mapping[str, Any], shape: 
     )
 
 
-def read_object(reply: Reply) -> dict[str, Any]:
+def read_shape(reply: Reply, shape: type[Shaped]) -> Shaped | None:
     """The reply's JSON object, past any thinking or code fence, and as far as it goes if it was cut off."""
     text = (reply.text or "").rpartition("</think>")[2]
     _, brace, rest = text.partition("{")
     try:
-        return dict(from_json(brace + rest.rstrip().removesuffix("```"), allow_partial=True))
+        return shape.model_validate(from_json(brace + rest.rstrip().removesuffix("```"), allow_partial=True))
     except ValueError:
-        return {}
-
-
-def read_items(items: object, shape: type[Item]) -> list[Item]:
-    """The sound items of a list: one that is malformed costs only itself."""
-    sound = []
-    for item in items if isinstance(items, list) else ():
-        try:
-            sound.append(shape.model_validate(item))
-        except ValidationError:
-            continue
-    return sound
+        return None
 
 
 @cache

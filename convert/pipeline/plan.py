@@ -18,7 +18,7 @@ from convert.stages.context import add_context
 from convert.stages.diagnosis import find_diagnosis
 from convert.stages.flags import DropFlagged, flag_case, require_askable_facts
 from convert.stages.judge import JudgeCase
-from convert.stages.llm_split import SplitWithModel
+from convert.stages.llm_revise import ReviseWithModel
 from convert.stages.llm_structure import StructureWithModel
 from convert.stages.open_ended import make_open_ended
 from convert.stages.opening import ChooseOpening
@@ -74,7 +74,6 @@ def fact_stages(
         CorrectCase(corrections, settings.open_ended) if corrections else None,
         split_record,
         keep_failed_sentences_whole,
-        SplitWithModel(client, llm) if client and llm else None,
         add_context,
         label_facts,
         ReplaceFacts(corrections) if corrections else None,
@@ -82,6 +81,9 @@ def fact_stages(
         StructureWithModel(client, llm) if client and llm else None,
         withhold_facts,
         ChooseOpening(settings.opening),
+        ReviseWithModel(client, llm, settings.judge or llm, settings.opening) if client and llm else None,
+        # The model may have withheld something that the opening says.
+        ChooseOpening(settings.opening) if client and llm else None,
         ApplyReview(corrections) if corrections else None,
     ]
     return [stage for stage in stages if stage]

@@ -32,6 +32,8 @@ class RunTally(CaseCounts):
         self._read_by_split: Counter[str] = Counter()
         self._kept_by_split: Counter[str] = Counter()
         self._methods: Counter[str] = Counter()
+        self._refusals: Counter[str] = Counter()
+        self._model_fields: Counter[str] = Counter()
         self._rows: Counter[tuple[Target, str]] = Counter()
         self._digests: defaultdict[tuple[Target, str], hashlib._Hash] = defaultdict(hashlib.sha256)
 
@@ -74,7 +76,15 @@ class RunTally(CaseCounts):
 
     def llm_use(self, model: str) -> LlmUse:
         sentences, repaired, fallbacks = (self.sums[f"llm_{name}"] for name in ("sentences", "repaired", "fallbacks"))
-        return LlmUse(model=model, sentences=sentences, repaired=repaired, fallbacks=fallbacks)
+        return LlmUse(
+            model=model,
+            sentences=sentences,
+            repaired=repaired,
+            fallbacks=fallbacks,
+            improved=self.sums.get("llm_improved"),
+            refusals=ranked(self._refusals),
+            fields=ranked(self._model_fields),
+        )
 
     def judge_use(self, model: str) -> JudgeUse:
         passed, failed = self.verdicts["passed"], self.verdicts["failed"]
@@ -99,6 +109,10 @@ class RunTally(CaseCounts):
         self.question_types[case.question_type] += 1
         if case.answer_origin:
             self.answer_origins[case.answer_origin] += 1
+        self._refusals.update(case.quality.llm_refusals or ())
+        self._model_fields.update(case.quality.llm_fields or ())
+        if case.quality.llm_improved is not None:
+            self.sums["llm_improved"] += case.quality.llm_improved
         self._methods.update([fact.method for fact in case.facts])
         self.sums["withheld"] += sum(fact.visibility == "withheld" for fact in case.facts)
 

@@ -16,7 +16,13 @@ FLAGS = {
     "judge_unsupported_fact": "The judge model found a fact that the source doesn't support.",
     "judge_uncovered_text": "The judge model found source text that no fact states.",
     "judge_opening_leak": "The judge model found that the opening gives the answer away.",
-    "judge_unchecked": "The judge model gave no verdict.",
+    "judge_unclear_fact": "The judge model found a fact that can't be understood alone.",
+    "judge_leak": "The judge model found an askable fact that gives the answer away.",
+    "judge_hidden_evidence": "The judge model found evidence that is withheld.",
+    "judge_bad_opening": "The judge model found the opening untrue, broken or without its complaint.",
+    "judge_unreachable": "The judge model found that the askable facts don't lead to the answer.",
+    "judge_unchecked": "The judge model gave no verdict, or missed a fault that was planted to test it.",
+    "llm_unreviewed": "The model's changes were left out, since their review failed or missed a planted fault.",
 }
 CHECKS = {
     "lost_finding": "The source says something that no fact does.",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # These say that the conversion may be wrong or leaks; the other flags describe the source.
 SERIOUS_FLAGS: frozenset[Flag] = frozenset(
     {"unverified_fact", "answer_in_facts", "judge_unsupported_fact", "judge_uncovered_text", "judge_opening_leak"}
+    | {"judge_unclear_fact", "judge_leak", "judge_hidden_evidence", "judge_bad_opening", "judge_unreachable"}
 )
 _ANSWER_ORIGINS: dict[AnswerOrigin | None, str] = {
     "rule": "found in the article by the converter's rules, so check it",
@@ -110,6 +111,9 @@ def _fact(fact: Fact, case: Case, unsourced: list[str]) -> dict[str, Any]:
     """Without the labels that most facts have."""
     marks = {
         "judge: unsupported": fact.id in (case.quality.judge_unsupported_facts or ()),
+        "judge: unclear": fact.id in (case.quality.judge_unclear_facts or ()),
+        "judge: leaks": fact.id in (case.quality.judge_leaking_facts or ()),
+        "judge: evidence": fact.id in (case.quality.judge_hidden_facts or ()),
         "no source": not fact.spans,
         "in the opening": fact.visibility == "opening",
         fact.assertion: fact.assertion != "present",
@@ -130,7 +134,7 @@ def _fact(fact: Fact, case: Case, unsourced: list[str]) -> dict[str, Any]:
 
 def _details(case: Case) -> list[tuple[str, str]]:
     quality = case.quality
-    model = f"{quality.llm_sentences} sentences: {quality.llm_repaired} repaired, {quality.llm_fallbacks} left to rules"
+    model = f"{quality.llm_sentences} sentences: {quality.llm_improved or 0} improved, {quality.llm_fallbacks} refused"
     details = {
         "Differential": "; ".join(case.differential),
         "Rare diseases": "; ".join(f"{tag.name} (ORPHA:{tag.orpha_code})" for tag in case.rare_diseases),

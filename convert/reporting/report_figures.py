@@ -76,7 +76,7 @@ class Figures(CaseCounts):
         ]
         if sentences := sums["llm_sentences"]:
             share = _percent(sentences - sums["llm_fallbacks"], sentences)
-            tiles.append(Tile(share, "Split by model", f"sentences left to rules: {sums['llm_fallbacks']:,}"))
+            tiles.append(Tile(share, "Model's facts kept", f"sentences left to rules: {sums['llm_fallbacks']:,}"))
         if self.verdicts.keys() - {None}:
             note = f"{self.verdicts['failed']:,} failed, {self.verdicts['unchecked']:,} unchecked"
             tiles.append(Tile(f"{self.verdicts['passed']:,}", "Passed the judge", note))

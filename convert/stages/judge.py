@@ -1,15 +1,15 @@
 """Has a model check a case. Its verdicts add flags, and never change a fact or clear what the rules flagged."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
-from convert.case import Case, Fact, Flag, Sentence, Span
-from convert.layout.sentences import find_sentences
+from convert.case import Case, Quality
 from convert.llm.client import ChatClient
-from convert.llm.exchange import NOT_SENT, Reply
-from convert.llm.judging import Claim, ask_for_judgement
-from convert.verification.shares import record_text
+from convert.llm.judging import Judgement
+from convert.revision.reviewing import Reviewer, Verdicts, withholds
+from convert.verification.cases import stored_sentences
+
+_NO_VERDICTS: dict[str, Any] = {field.name: None for field in fields(Quality) if field.name.startswith("judge_")}
 
 
 @dataclass(frozen=True)
@@ -22,56 +22,42 @@ class JudgeCase:
         case = replace(
             case,
             flags=tuple(flag for flag in case.flags if not flag.startswith("judge_")),
-            quality=replace(
-                case.quality,
-                judge="unchecked",
-                judge_unsupported_facts=None,
-                judge_uncovered=None,
-                judge_opening_leaks=None,
-            ),
+            quality=replace(case.quality, judge="unchecked", **_NO_VERDICTS),
         )
+        read = replace(case, sentences=case.sentences or stored_sentences(case))
+        verdicts = Reviewer(self.client, self.model).judge(read)
+        if verdicts == "not_sent":
+            return case
+        quality = None if isinstance(verdicts, str) else _judged(read, verdicts)
+        if quality is None:
+            return case.flagged("judge_unchecked")
+        flags = [flag for flag, stands in quality.objections().items() if stands]
+        return replace(case, quality=replace(quality, judge="failed" if flags else "passed")).flagged(*flags)
+
+
+def _judged(case: Case, verdicts: Verdicts) -> Quality | None:
+    """None if a question went unanswered: what the model skips doesn't count as passed."""
+    whole = verdicts.reply
+    if not isinstance(whole, Judgement) or whole.uncovered is None or (case.answer and whole.reachable is None):
+        return None
+
+    def having(objection: str) -> tuple[int, ...]:
+        return tuple(fact.id for fact in case.facts if verdicts.facts[fact] == objection)
+
+    opening, askable = verdicts.openings.get(case.initial_presentation), {fact.id for fact in case.known_facts}
+    can_leak = bool(case.answer) or withholds(case)
+    return replace(
+        case.quality,
+        judge_unsupported_facts=having("untrue"),
         # A case with no facts claims nothing, so only its opening is judged.
-        sentences = _record(case) if case.facts else []
-        judgement = ask_for_judgement(
-            self.client,
-            self.model,
-            [one.with_headings(case.vignette) for one in sentences],
-            [Claim(fact.text, _sources(fact, sentences)) for fact in case.facts],
-            {"opening": case.initial_presentation, "question": case.question, "answer": case.answer},
-        )
-        if isinstance(judgement, Reply):
-            return case if judgement == NOT_SENT else case.flagged("judge_unchecked")
-        leaks = judgement.opening_leaks if case.answer and case.initial_presentation else None
-        faults: dict[Flag, object] = {
-            "judge_unsupported_fact": judgement.unsupported,
-            "judge_uncovered_text": judgement.uncovered,
-            "judge_opening_leak": leaks,
-        }
-        quality = replace(
-            case.quality,
-            judge="failed" if any(faults.values()) else "passed",
-            judge_unsupported_facts=tuple(case.facts[position].id for position in judgement.unsupported),
-            judge_uncovered=tuple(sentences[position].span for position in judgement.uncovered),
-            judge_opening_leaks=leaks,
-        )
-        return replace(case, quality=quality).flagged(*(flag for flag, found in faults.items() if found))
-
-
-def _record(case: Case) -> Sequence[Sentence]:
-    """A case that was read back from a file has no sentences."""
-    if case.sentences:
-        return case.sentences
-    record = record_text(case.vignette, case.question_spans)
-    return [
-        replace(one, span=Span(one.span.start, one.span.start + len(text)))
-        for one in find_sentences(record)
-        if (text := one.span.of(record).rstrip())
-    ]
-
-
-def _sources(fact: Fact, sentences: Sequence[Sentence]) -> list[int]:
-    positions: set[int] = set()
-    for span in fact.spans:
-        first = bisect_right(sentences, span.start, key=lambda sentence: sentence.span.end)
-        positions.update(range(first, bisect_left(sentences, span.end, key=lambda sentence: sentence.span.start)))
-    return sorted(positions)
+        judge_uncovered=tuple(
+            one.span for at, one in enumerate(case.sentences) if case.facts and at in whole.uncovered
+        ),
+        judge_opening_leaks=opening == "leaks" if opening and case.answer else None,
+        # Nobody is told a withheld fact, so it needn't be clear alone.
+        judge_unclear_facts=tuple(number for number in having("unclear") if number in askable),
+        judge_leaking_facts=tuple(number for number in having("leaks") if number in askable) if can_leak else None,
+        judge_hidden_facts=tuple(number for number in having("hidden") if number not in askable),
+        judge_opening_sound=opening not in ("untrue", "unclear") if opening else None,
+        judge_reachable=whole.reachable if case.answer and case.facts else None,
+    )

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from convert.case import Case, Fact, Visibility
-from convert.diagnoses.naming import names_diagnosis
+from convert.case import Case, Fact
+from convert.openings.marking import gives_away, opened_with
 from convert.openings.minimal import bare_opening, openings
-from convert.openings.stated import content_words, is_only_arrival, says_no_more
+from convert.openings.stated import is_only_arrival
 from convert.settings import OpeningStyle
 from convert.text.demographics import is_about_patient
 
@@ -22,14 +22,13 @@ class ChooseOpening:
     def __call__(self, case: Case) -> Case:
         opening = case.initial_presentation
         # A reader that writes the opening has marked its facts too.
-        if opening and self.style == "minimal" and not _leaks(opening, case):
+        if opening and self.style == "minimal" and not gives_away(opening, case):
             return case
-        opening = next((text for text in self._candidates(case) if not _leaks(text, case)), "")
+        opening = next((text for text in self._candidates(case) if not gives_away(text, case)), "")
         if not opening:
             opening = bare_opening(case.patient) if is_about_patient(case) else NO_PATIENT_OPENING
             case = case if self.style == "demographics" else case.flagged("no_complaint")
-        stated = content_words(opening)
-        facts = [_marked(fact, stated) for fact in case.facts]
+        facts = list(opened_with(case, opening).facts)
         # A lone "presents with a limp" is no case, but a story mustn't be lost because the opening quotes all of it.
         is_only_visit = len(case.sentences) == 1 and " presents " in opening
         if self.style == "minimal" and is_about_patient(case) and not is_only_visit:
@@ -43,24 +42,6 @@ class ChooseOpening:
             yield " ".join(case.sentences[0].span.of(case.vignette).split())
         if is_about_patient(case):
             yield from openings(case)
-
-
-def _leaks(opening: str, case: Case) -> bool:
-    if names_diagnosis(opening, case.answer) or names_diagnosis(opening, case.diagnosis):
-        return True
-    withheld = [fact for fact in case.facts if fact.visibility == "withheld"]
-    return any(says_no_more(fact.text, content_words(opening)) for fact in withheld)
-
-
-def _marked(fact: Fact, stated: set[str]) -> Fact:
-    if fact.visibility == "withheld":
-        return fact
-    # Any opening tells that the patient has come, so where to and with whom is not worth a question.
-    is_told = says_no_more(fact.text, stated) or (
-        fact.section == "chief_complaint" and is_only_arrival(fact.text, stated)
-    )
-    visibility: Visibility = "opening" if is_told else "on_request"
-    return fact if fact.visibility == visibility else replace(fact, visibility=visibility)
 
 
 def _with_one_to_ask(facts: list[Fact]) -> list[Fact]:

@@ -9,6 +9,7 @@ from convert import ConvertError, EndpointSettings, audit_dataset, build_dataset
 from convert.cli.main import make_app
 from tests.model_server import serving
 from tests.reporting.toy_report import held
+from tests.reviewers import Reviewer
 from tests.small_conversions import convert, questions, write_lines
 
 CONTEXT = ["A 40-year-old man has a swollen left toe.", "He denies fever.", "Tests show: | Urate 9.1 mg/dL"]
@@ -109,12 +110,10 @@ def test_the_judge_adds_findings_and_a_failed_request_is_no_pass(tmp_path):
     def judge(call):
         if call.data["question"].startswith("Which"):
             return "I cannot say."
-        facts = [{"id": one["id"], "entailed": "fever" not in one["text"]} for one in call.data["facts"]]
-        sentences = [{"id": one["id"], "covered": True} for one in call.data["sentences"]]
-        return {"facts": facts, "sentences": sentences, "opening_gives_answer": False}
+        return reviewer(call)
 
     path = write_lines(tmp_path / "cases.jsonl", [mediq(0), mediq(1, question="Which is the diagnosis?")])
-    with serving(judge, tmp_path) as (server, _):
+    with Reviewer({"He has no fever.": "untrue"}) as reviewer, serving(judge, tmp_path) as (server, _):
         endpoint = EndpointSettings(base_url=server.url, cache_dir=tmp_path / "replies")
         summary, findings = audited(path, judge="judge", endpoint=endpoint)
     assert summary.judged == {"passed": 0, "failed": 1, "unchecked": 1}

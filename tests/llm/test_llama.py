@@ -48,11 +48,11 @@ def test_a_tiny_model_loses_and_invents_nothing(endpoint, tmp_path):
     again = build_dataset(source, out=tmp_path / "again", **options)
 
     assert (first.counts.kept, first.usage.failed) == (2, 0)
-    assert 4 <= first.usage.requests <= 6
+    assert 4 <= first.usage.requests <= 8
     assert (again.usage.requests, again.usage.cached_completion_tokens) == (0, first.usage.completion_tokens)
     assert list(read_cases(tmp_path / "again")) == list(read_cases(tmp_path / "model"))
     for ruled, case in zip(read_cases(tmp_path / "rules"), read_cases(tmp_path / "model"), strict=True):
         assert (case.quality.coverage, case.quality.grounding, case.quality.llm_sentences) == (1.0, 1.0, 2)
-        assert len(case.facts) >= len(ruled.facts)
+        assert case.facts == ruled.facts
         assert case.initial_presentation == ruled.initial_presentation
         assert (case.quality.judge == "unchecked") == ("judge_unchecked" in case.flags)

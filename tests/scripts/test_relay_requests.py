@@ -10,7 +10,7 @@ ASK = """
 import json, sys
 from convert.llm.client import ChatClient, Request
 from convert.settings import EndpointSettings
-with ChatClient(EndpointSettings()) as client:
+with ChatClient(EndpointSettings(cache_dir=sys.argv[1] + ".cache")) as client:
     first = client.complete(Request("doctor", [{"role": "user", "content": json.dumps({"signs": ["rash", "fever"]})}]))
     open(sys.argv[1], "w").write(str(first.text))
 """

@@ -7,6 +7,7 @@ from convert.case import Case, Fact, Span
 from convert.llm import dispatcher
 from convert.stages.judge import JudgeCase
 from tests.model_server import completion, error, serving
+from tests.reviewers import Reviewer, blanket
 
 VIGNETTE = "A boy has a cough and a rash. He keeps pigeons. What is the cause?"
 # As read back from a folder: facts and question spans, but no sentences.
@@ -28,78 +29,99 @@ CASE = Case(
 )
 
 
-def verdicts(facts=(True, True, True), sentences=(True, True), leaks=False):
-    return {
-        "facts": [{"id": number, "entailed": verdict} for number, verdict in enumerate(facts)],
-        "sentences": [{"id": number, "covered": verdict} for number, verdict in enumerate(sentences)],
-        "opening_gives_answer": leaks,
-    }
-
-
 @pytest.fixture
 def judge(tmp_path, monkeypatch):
     monkeypatch.setattr(dispatcher, "FIRST_BACKOFF_SECONDS", 0.001)
 
-    def run(reply, case=CASE):
-        with serving(lambda call: reply, tmp_path) as (server, client):
+    def run(objections=None, case=CASE, edit=lambda reply, call: reply, **whole):
+        with (
+            Reviewer(objections, **whole) as reviewer,
+            serving(lambda call: edit(reviewer(call), call), tmp_path) as (server, client),
+        ):
             return JudgeCase(client, "tiny")(case), server.calls
 
     return run
 
 
-def test_one_request_holds_the_record_and_the_facts(judge):
-    case, (call,) = judge(verdicts())
-    assert [sentence["text"] for sentence in call.data["sentences"]] == [VIGNETTE[:29], "He keeps pigeons."]
-    assert [fact["from"] for fact in call.data["facts"]] == [[0], [0], [1]]
-    assert (call.data["opening"], call.data["answer"]) == ("A boy has a cough.", "Psittacosis")
-    assert (case.quality.judge, case.flags, case.facts) == ("passed", CASE.flags, CASE.facts)
+REPORT = replace(CASE, facts=(*CASE.facts[:2], replace(CASE.facts[2], visibility="withheld")))
 
 
-def test_verdicts_reach_quality_and_flags(judge):
-    case, _ = judge(verdicts((True, False, True), (True, False), leaks=True))
-    assert case.flags == ("judge_opening_leak", "judge_uncovered_text", "judge_unsupported_fact", "missing_figure")
-    assert (case.quality.judge, case.quality.judge_unsupported_facts) == ("failed", (11,))
+def test_one_request_holds_the_record_the_facts_and_what_is_withheld(judge):
+    case, (call,) = judge(case=REPORT)
+    assert [sentence["text"] for sentence in call.data["source"]] == [VIGNETTE[:29], "He keeps pigeons."]
+    shown = {one["text"]: (one["from"], one.get("withheld")) for one in call.data["facts"]}
+    assert [shown[fact.text] for fact in CASE.facts] == [(0, None), (0, None), (1, True)]
+    assert (call.data["openings"][0]["text"], call.data["answer"]) == ("A boy has a cough.", "Psittacosis")
+    assert (case.quality.judge, case.flags, case.facts) == ("passed", CASE.flags, REPORT.facts)
+
+
+@pytest.mark.parametrize(
+    ("fact", "verdict", "field", "flag"),
+    [
+        (1, "untrue", "judge_unsupported_facts", "judge_unsupported_fact"),
+        (1, "unclear", "judge_unclear_facts", "judge_unclear_fact"),
+        (1, "leaks", "judge_leaking_facts", "judge_leak"),
+        (2, "hidden", "judge_hidden_facts", "judge_hidden_evidence"),
+    ],
+)
+def test_a_grave_fault_in_a_fact_fails_the_case(judge, fact, verdict, field, flag):
+    case, _ = judge({CASE.facts[fact].text: verdict}, REPORT)
+    assert (case.quality.judge, case.flags) == ("failed", (flag, "missing_figure"))
+    assert getattr(case.quality, field) == (10 + fact,)
+
+
+@pytest.mark.parametrize(("verdict", "flag"), [("leaks", "judge_opening_leak"), ("unclear", "judge_bad_opening")])
+def test_so_does_one_in_the_opening(judge, verdict, flag):
+    case, _ = judge({"A boy.": verdict}, replace(CASE, initial_presentation="A boy."))
+    assert (case.quality.judge, case.flags) == ("failed", (flag, "missing_figure"))
+
+
+def test_so_does_a_lost_finding_or_an_answer_out_of_reach(judge):
+    case, _ = judge(uncovered=[1], reachable=False)
+    assert case.flags == ("judge_uncovered_text", "judge_unreachable", "missing_figure")
     assert [span.of(VIGNETTE) for span in case.quality.judge_uncovered] == ["He keeps pigeons."]
 
 
 @pytest.mark.parametrize(
-    "reply",
+    "edit",
     [
-        error(500),
-        completion(None, refusal="No."),
-        completion(json.dumps(verdicts())[:-8], finish_reason="length"),
-        "All good!",
-        {},
-        [],
-        verdicts(facts=()),
-        verdicts(facts=(True, True)),
-        verdicts(facts=(True, True, True, True)),
-        verdicts(facts=(True, "perhaps", True)),
-        verdicts(sentences=(True,)),
-        verdicts(leaks=None),
+        lambda reply, call: error(500),
+        lambda reply, call: completion(None, refusal="No."),
+        lambda reply, call: completion(json.dumps(reply)[:-8], finish_reason="length"),
+        lambda reply, call: "All good!",
+        lambda reply, call: {},
+        lambda reply, call: reply | {"verdicts": reply["verdicts"][1:]},
+        lambda reply, call: reply | {"verdicts": [*reply["verdicts"], {"id": 99, "verdict": "sound"}]},
+        lambda reply, call: reply | {"uncovered": None},
+        lambda reply, call: reply | {"reachable": "perhaps"},
+        lambda reply, call: blanket("sound")(call),
+        lambda reply, call: blanket("untrue")(call),
     ],
 )
-def test_anything_short_of_a_full_verdict_is_unchecked(judge, reply):
-    case, _ = judge(reply)
+def test_anything_short_of_a_full_verdict_that_finds_the_planted_faults_is_unchecked(judge, edit):
+    case, _ = judge(edit=edit)
     assert (case.quality.judge, case.flags) == ("unchecked", ("judge_unchecked", "missing_figure"))
     assert case.quality.judge_unsupported_facts is None
 
 
 def test_a_verdict_is_read_past_thinking_and_fences(judge):
-    case, _ = judge(f"<think>Is {{this}} so?</think>Here:\n```json\n{json.dumps(verdicts())}\n```\nHope it helps!")
+    case, _ = judge(
+        edit=lambda reply, _: f"<think>Is {{this}} so?</think>Here:\n```json\n{json.dumps(reply)}\n```\nBye!"
+    )
     assert case.quality.judge == "passed"
 
 
 def test_a_fact_that_is_both_passed_and_failed_fails(judge):
-    reply = verdicts()
-    reply["facts"].insert(0, {"id": 2, "entailed": False})
-    assert judge(reply)[0].quality.judge_unsupported_facts == (12,)
+    def twice(reply, call):
+        return reply | {"verdicts": reply["verdicts"] + blanket("sound")(call)["verdicts"]}
+
+    assert judge({"He keeps pigeons.": "untrue"}, edit=twice)[0].quality.judge_unsupported_facts == (12,)
 
 
 def test_nothing_can_leak_without_an_answer(judge):
-    case, _ = judge(verdicts(leaks=True), replace(CASE, answer=None))
+    case, _ = judge({"A boy has a cough.": "leaks"}, replace(CASE, answer=None), reachable=None)
     assert (case.quality.judge, case.quality.judge_opening_leaks) == ("passed", None)
 
 
 def test_an_earlier_judge_is_overruled(judge):
-    assert judge(verdicts(), CASE.flagged("judge_opening_leak"))[0].flags == ("missing_figure",)
+    assert judge(case=CASE.flagged("judge_opening_leak"))[0].flags == ("missing_figure",)

@@ -1,0 +1,32 @@
+"""Holds an opening against the facts of its case."""
+
+from dataclasses import replace
+
+from convert.case import Case, Fact, Visibility
+from convert.diagnoses.naming import names_diagnosis
+from convert.openings.stated import content_words, is_only_arrival, says_no_more
+
+
+def opened_with(case: Case, opening: str) -> Case:
+    """The case with this opening, and with the facts that it states marked."""
+    stated = content_words(opening)
+    return replace(case, initial_presentation=opening, facts=tuple(_marked(fact, stated) for fact in case.facts))
+
+
+def gives_away(opening: str, case: Case) -> bool:
+    """Whether it names the answer, or states a fact that is withheld."""
+    if names_diagnosis(opening, case.answer) or names_diagnosis(opening, case.diagnosis):
+        return True
+    withheld = [fact for fact in case.facts if fact.visibility == "withheld"]
+    return any(says_no_more(fact.text, content_words(opening)) for fact in withheld)
+
+
+def _marked(fact: Fact, stated: set[str]) -> Fact:
+    if fact.visibility == "withheld":
+        return fact
+    # Any opening tells that the patient has come, so where to and with whom is not worth a question.
+    is_told = says_no_more(fact.text, stated) or (
+        fact.section == "chief_complaint" and is_only_arrival(fact.text, stated)
+    )
+    visibility: Visibility = "opening" if is_told else "on_request"
+    return fact if fact.visibility == visibility else replace(fact, visibility=visibility)

@@ -1,0 +1,107 @@
+"""Sorts a model's revision into changes, each of which stands or falls alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+from convert.case import Case, Fact, Span
+from convert.diagnoses.naming import names_diagnosis
+from convert.llm.revising import ProposedFact
+from convert.revision.composing import Composer, likeness, tidied
+from convert.verification.pairing import Fault
+from convert.verification.rewording import rewording_faults
+
+# A sentence's facts, by its position in the case.
+Proposals = Mapping[int, Sequence[ProposedFact]]
+
+_MOST_FACTS = 60
+
+
+@dataclass(frozen=True)
+class Change:
+    """Other facts for a sentence, and for those before it that it takes in."""
+
+    numbers: range
+    draft: tuple[Fact, ...]
+    facts: tuple[Fact, ...]
+    # Why the model's wording was refused. `facts` are then the draft's, with the model's labels.
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def is_disputed(self) -> bool:
+        return self.facts != self.draft
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A case as the rules left it."""
+
+    case: Case
+
+    @cached_property
+    def groups(self) -> list[list[Fact]]:
+        return self.case.facts_by_sentence()
+
+    def changes(self, proposals: Proposals, part: range) -> list[Change]:
+        withheld = [self.case.sentences[number].span for number in range(part.stop) if self._hides(number, proposals)]
+        return [
+            self._change(numbers, proposals, withheld)
+            for numbers in self._passages(proposals, part)
+            if not proposals.keys().isdisjoint(numbers) and any(self.groups[number] for number in numbers)
+        ]
+
+    def _hides(self, number: int, proposals: Proposals) -> bool:
+        drafted = [fact.visibility == "withheld" for fact in self.groups[number]]
+        hidden = [one.withheld for one in proposals.get(number, ()) if one.withheld is not None] or drafted
+        return bool(hidden) and all(hidden)
+
+    def _passages(self, proposals: Proposals, part: range) -> Iterator[range]:
+        """A sentence with no facts, in the draft or the revision, goes with the next."""
+        start = part.start
+        for number in part:
+            if (self.groups[number] and proposals.get(number, True)) or number == part[-1]:
+                yield range(start, number + 1)
+                start = number + 1
+
+    def _change(self, numbers: range, proposals: Proposals, withheld: Sequence[Span]) -> Change:
+        case = self.case
+        sentences = [case.sentences[number] for number in numbers]
+        draft = tuple(fact for number in numbers for fact in self.groups[number])
+        groups: list[list[Fact]] = []
+        for number, sentence in zip(numbers, sentences, strict=True):
+            joined = [one for one, own in zip(sentences, groups, strict=False) if not own]
+            composer = Composer(case, sentence, draft, joined, withheld)
+            distinct = {tidied(one.text): one for one in proposals.get(number, ())[:_MOST_FACTS] if one.text.strip()}
+            groups.append(list(map(composer.fact, distinct.values())) if number in proposals else self.groups[number])
+        facts = tuple(chain.from_iterable(groups))
+        is_recut = sorted(fact.text for fact in facts) != sorted(fact.text for fact in draft)
+        faults = rewording_faults(case, sentences, groups, draft) if is_recut else []
+        if faults:
+            proposed = [one for number in numbers for one in proposals.get(number, ())[:_MOST_FACTS]]
+            facts = tuple(_relabelled(fact, proposed, composer) for fact in draft)
+        facts = tuple(map(self.guarded, facts))
+        return Change(numbers, draft, draft if set(facts) == set(draft) else facts, tuple(faults))
+
+    def guarded(self, fact: Fact) -> Fact:
+        """No model can make askable a fact of a case report that names the answer."""
+        leaks = fact.method == "llm" and fact.visibility != "withheld" and self._names_answer(fact.text)
+        guarded = replace(fact, visibility="withheld") if leaks else fact
+        drafted = replace(guarded, method="rule")
+        return drafted if leaks and drafted in self.case.facts else guarded
+
+    def _names_answer(self, text: str) -> bool:
+        return (
+            bool(self.case.report)
+            and self.case.question_type != "treatment"
+            and names_diagnosis(text, self.case.diagnosis)
+        )
+
+
+def _relabelled(fact: Fact, proposed: Sequence[ProposedFact], composer: Composer) -> Fact:
+    """The draft's fact with the labels of the model's fact that is most like it, if any is."""
+    nearest = max(proposed, key=lambda one: likeness(fact.text, one.text), default=None)
+    if nearest is None or likeness(fact.text, nearest.text) < 0.5:
+        return fact
+    # Assertion and subject follow from the wording, which was refused.
+    return composer.relabelled(fact, nearest.model_copy(update={"assertion": None, "subject": None}))

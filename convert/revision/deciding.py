@@ -1,0 +1,68 @@
+"""Chooses between the rules' facts and a model's, by a reviewer's verdicts on both."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from convert.case import Case, Fact
+from convert.labelling.assertions import assertion_of
+from convert.revision.changes import Change
+from convert.revision.composing import closest
+from convert.verification.cases import whole_text
+
+# The objections to a wording, the gravest first. A leak is one only where withholding doesn't mend it.
+_TO_WORDING = ("untrue", "leaks", "unclear", "compound")
+
+
+def decide(case: Case, change: Change, verdicts: Mapping[Fact, str]) -> tuple[tuple[Fact, ...], str | None]:
+    """The facts to keep, and the objection for which the model's were refused, if they were."""
+    new, old = _objections(change.facts, change.draft, verdicts), _objections(change.draft, change.facts, verdicts)
+    if not new["untrue"] and (not any(new.values()) or list(new.values()) < list(old.values())):
+        facts = tuple(_mended(fact, change.draft, verdicts) for fact in change.facts)
+        return facts, next((verdicts[fact] for fact in change.facts if fact not in facts), None)
+    objection = next(name for name, count in new.items() if count)
+    if old["untrue"]:
+        return (_whole(case, change),), objection
+    return tuple(_mended(fact, change.facts, verdicts) for fact in change.draft), objection
+
+
+def is_better_opening(new: str, old: str) -> bool:
+    """By the verdicts on the two. A sound opening of the rules' stays, since a longer one makes the case easier."""
+    return new == "sound" and old != "sound"
+
+
+def _objections(facts: Sequence[Fact], rivals: Sequence[Fact], verdicts: Mapping[Fact, str]) -> dict[str, int]:
+    standing = [verdicts[fact] for fact in facts if _mended(fact, rivals, verdicts) == fact]
+    return {name: standing.count(name) for name in _TO_WORDING}
+
+
+def _mended(fact: Fact, rivals: Sequence[Fact], verdicts: Mapping[Fact, str]) -> Fact:
+    """The fact with a label that the reviewer faulted taken from the other side's fact that is most like it."""
+    verdict, rival = verdicts[fact], closest(fact.text, rivals)
+    is_same = rival.text == fact.text
+    if verdict == "leaks" and any(one.visibility == "withheld" for one in rivals):
+        mended = replace(fact, visibility="withheld")
+    elif verdict == "hidden" and fact.visibility == "withheld" and verdicts[rival] != "leaks":
+        # Other words may hold what the reviewer never saw as askable.
+        mended = replace(fact, visibility=rival.visibility) if is_same or fact.method == "llm" else fact
+    elif verdict == "mislabelled" and (fact.method == "llm" or verdicts[rival] != "mislabelled"):
+        assertion = rival.assertion if is_same else assertion_of(fact.text)
+        mended = replace(fact, section=rival.section, assertion=assertion, subject=rival.subject)
+    else:
+        return fact
+    return rival if replace(mended, method=rival.method) == rival else mended
+
+
+def _whole(case: Case, change: Change) -> Fact:
+    sentences = [case.sentences[number] for number in change.numbers]
+    text = " ".join(whole_text(case, one) for one in sentences)
+    is_withheld = any(fact.visibility == "withheld" for fact in change.draft)
+    first = change.draft[0]
+    return Fact(
+        0,
+        text,
+        tuple(sorted({span for one in sentences for span in one.spans})),
+        first.section,
+        assertion_of(text),
+        first.subject,
+        "withheld" if is_withheld else "on_request",
+    )

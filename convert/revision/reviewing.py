@@ -1,0 +1,99 @@
+"""Puts statements before a reviewer, mixed with controls. A reviewer that misses a control has no say."""
+
+import random
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from convert.case import Case, Fact
+from convert.llm.client import ChatClient
+from convert.llm.exchange import NOT_SENT, Reply
+from convert.llm.judging import Judgement, Review, ask_for_verdicts
+from convert.revision.controls import controls_for
+
+NoSay = Literal["not_sent", "no_review", "missed_control"]
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """Each is "sound" or an objection."""
+
+    facts: dict[Fact, str]
+    openings: dict[str, str]
+    reply: Review
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    client: ChatClient
+    model: str
+
+    def review(self, case: Case, facts: Sequence[Fact], openings: Sequence[str], shown: range) -> Verdicts | NoSay:
+        """Verdicts on rival facts for the sentences `shown`, with nothing to say whose each is."""
+        disputed = set(facts)
+        drafts = [fact for number, own in enumerate(case.facts_by_sentence()) if number in shown for fact in own]
+        return self._ask(case, facts, openings, [fact for fact in drafts if fact not in disputed] or drafts, Review)
+
+    def judge(self, case: Case) -> Verdicts | NoSay:
+        openings = [case.initial_presentation] if case.initial_presentation else []
+        return self._ask(case, case.facts, openings, case.facts, Judgement)
+
+    def _ask(
+        self, case: Case, facts: Sequence[Fact], openings: Sequence[str], spoilable: Sequence[Fact], shape: type[Review]
+    ) -> Verdicts | NoSay:
+        # Seeded by the case, so that a rerun finds its reply in the cache.
+        draw = random.Random(case.vignette)
+        controls = controls_for(case, spoilable, draw, with_labels=shape is Review)
+        mixed = [*facts, *(control.fact for control in controls)]
+        draw.shuffle(mixed)
+        mixed.sort(key=lambda fact: _sources(fact, case)[-1:])
+        # Facts that look the same are asked about once, and share the verdict.
+        shown = {fact: _shown(fact, case, with_labels=shape is Review) for fact in mixed}
+        entries = {repr(entry): entry for entry in shown.values()}
+        ids = {key: number for number, key in enumerate(entries)}
+        opening_ids = {text: len(ids) + at for at, text in enumerate(draw.sample(openings, len(openings)))}
+        data = {
+            "source": [{"id": at, "text": one.with_headings(case.vignette)} for at, one in enumerate(case.sentences)],
+            **question_of(case),
+            "facts": [{"id": ids[key], **entry} for key, entry in entries.items()],
+            "openings": [{"id": number, "text": text} for text, number in opening_ids.items()],
+        }
+        reply = ask_for_verdicts(self.client, self.model, data, shape, withholds=withholds(case))
+        if isinstance(reply, Reply):
+            return "not_sent" if reply == NOT_SENT else "no_review"
+        # Of two verdicts on one id, an objection counts.
+        given = {one.id: one.verdict for one in sorted(reply.verdicts, key=lambda one: one.verdict != "sound")}
+        if given.keys() != {*ids.values(), *opening_ids.values()}:
+            return "no_review"
+        verdicts: dict[Fact, str] = {fact: given[ids[repr(entry)]] for fact, entry in shown.items()}
+        if any(verdicts[control.fact] not in control.right_verdicts for control in controls):
+            return "missed_control"
+        return Verdicts(verdicts, {text: given[number] for text, number in opening_ids.items()}, reply)
+
+
+def withholds(case: Case) -> bool:
+    """Whether the case tells its own ending. One that was read back from a folder has no `report` to show it."""
+    return bool(case.report or case.article) or len(case.known_facts) < len(case.facts)
+
+
+def question_of(case: Case) -> dict[str, Any]:
+    options = {"options": [option.text for option in case.options]} if case.options else {}
+    return {"question": case.question, **options, "answer": case.answer}
+
+
+def _shown(fact: Fact, case: Case, *, with_labels: bool) -> dict[str, Any]:
+    sources = _sources(fact, case)
+    # Only the last of them, since the rules and a model would give themselves away by what they quote.
+    entry: dict[str, Any] = {"text": fact.text, "from": sources[-1] if sources else None}
+    if with_labels:
+        entry |= {"section": fact.section, "assertion": fact.assertion, "subject": fact.subject}
+    return entry | ({"withheld": True} if fact.visibility == "withheld" else {})
+
+
+def _sources(fact: Fact, case: Case) -> list[int]:
+    positions: set[int] = set()
+    for span in fact.spans:
+        first = bisect_right(case.sentences, span.start, key=lambda sentence: sentence.span.end)
+        positions.update(range(first, bisect_left(case.sentences, span.end, key=lambda one: one.span.start)))
+    return sorted(positions)

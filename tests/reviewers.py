@@ -1,0 +1,71 @@
+"""Scripted writers and reviewers, for the tests of --llm and --judge."""
+
+from unittest.mock import patch
+
+from convert.revision import reviewing
+
+
+class Reviewer:
+    """Gives every control its right verdict, and objects to nothing else unless it is told to.
+
+    It learns the controls by watching them being made, so it works inside `with` only.
+    """
+
+    def __init__(self, objections=None, **whole):
+        # By a statement's text, or by its text and one of its labels: a section, "withheld" or "askable".
+        self.objections = objections or {}
+        self.whole = {"uncovered": [], "reachable": True, **whole}
+        self.controls = {}
+        self._make = reviewing.controls_for
+        self._patch = patch.object(reviewing, "controls_for", self._watch)
+
+    def __enter__(self):
+        self._patch.start()
+        return self
+
+    def __exit__(self, *_):
+        self._patch.stop()
+
+    def _watch(self, *arguments, **keywords):
+        controls = self._make(*arguments, **keywords)
+        for one in controls:
+            if "untrue" in one.right_verdicts:
+                is_label = "mislabelled" in one.right_verdicts
+                key = (one.fact.text, one.fact.section) if is_label else one.fact.text
+                self.controls[key] = "mislabelled" if is_label else "untrue"
+        return controls
+
+    def verdict(self, shown):
+        text, known = shown["text"], self.controls | self.objections
+        keys = [(text, shown.get("section")), (text, "withheld" if shown.get("withheld") else "askable"), text]
+        return next((known[key] for key in keys if key in known), "sound")
+
+    def __call__(self, call):
+        shown = call.data["facts"] + call.data["openings"]
+        return {"verdicts": [{"id": one["id"], "verdict": self.verdict(one)} for one in shown], **self.whole}
+
+
+def blanket(verdict):
+    """A reviewer that says the same of everything."""
+
+    def review(call):
+        shown = call.data["facts"] + call.data["openings"]
+        return {
+            "verdicts": [{"id": one["id"], "verdict": verdict} for one in shown],
+            "uncovered": [],
+            "reachable": True,
+        }
+
+    return review
+
+
+def revision(call, changes, opening=None):
+    """`changes` has the new facts of each sentence that is not kept. A fact is its text, or its fields."""
+    return {
+        "keep": [one["id"] for one in call.data["sentences"] if one["id"] not in changes],
+        "sentences": [
+            {"id": number, "facts": [{"text": fact} if isinstance(fact, str) else fact for fact in facts]}
+            for number, facts in changes.items()
+        ],
+        "opening": opening,
+    }
