@@ -199,6 +199,36 @@ class Quality:
 
 
 @dataclass(frozen=True, slots=True)
+class Step:
+    """A model's own words, and the article's sentences that they rest on."""
+
+    text: str
+    quotes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """Another diagnosis, with the article's sentences for and against it."""
+
+    name: str
+    # Considered for this patient, as against only discussed.
+    weighed: bool
+    supporting: tuple[str, ...] = ()
+    opposing: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """How a case report was solved and treated, as a language model set it out."""
+
+    generated_by: str
+    differential: tuple[Alternative, ...] = ()
+    reasoning: tuple[Step, ...] = ()
+    treatment_plan: tuple[Step, ...] = ()
+    treatment_rationale: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Departure:
     """A way in which a correction leaves the source, as the audit's check of that name finds it."""
 
@@ -276,6 +306,7 @@ class Case:
     # Other answers that a reviewer counts as right, beside `answer`.
     accepted_answers: tuple[str, ...] = ()
     review: Review | None = None
+    analysis: Analysis | None = None
 
     @property
     def title(self) -> str:

@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from convert.revision import reviewing
+from convert.revision import analysis, reviewing
 
 
 class Reviewer:
@@ -17,14 +17,16 @@ class Reviewer:
         self.whole = {"uncovered": [], "reachable": True, **whole}
         self.controls = {}
         self._make = reviewing.controls_for
-        self._patch = patch.object(reviewing, "controls_for", self._watch)
+        self._patches = [patch.object(module, "controls_for", self._watch) for module in (reviewing, analysis)]
 
     def __enter__(self):
-        self._patch.start()
+        for one in self._patches:
+            one.start()
         return self
 
     def __exit__(self, *_):
-        self._patch.stop()
+        for one in self._patches:
+            one.stop()
 
     def _watch(self, *arguments, **keywords):
         controls = self._make(*arguments, **keywords)
@@ -41,15 +43,19 @@ class Reviewer:
         return next((known[key] for key in keys if key in known), "sound")
 
     def __call__(self, call):
-        shown = call.data["facts"] + call.data["openings"]
+        shown = _statements(call)
         return {"verdicts": [{"id": one["id"], "verdict": self.verdict(one)} for one in shown], **self.whole}
+
+
+def _statements(call):
+    return [one for kind in ("facts", "openings", "claims") for one in call.data.get(kind, [])]
 
 
 def blanket(verdict):
     """A reviewer that says the same of everything."""
 
     def review(call):
-        shown = call.data["facts"] + call.data["openings"]
+        shown = _statements(call)
         return {
             "verdicts": [{"id": one["id"], "verdict": verdict} for one in shown],
             "uncovered": [],

@@ -8,6 +8,7 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from convert.case import (
+    Analysis,
     AnswerOrigin,
     Article,
     Case,
@@ -114,6 +115,9 @@ class StructuredRow(Row):
     disorder_types: tuple[str, ...] = Field(description="MedR-Bench's disorder categories.")
     findings: tuple[FindingGroup, ...] = Field(
         default=(), description="What may be known before the diagnosis, grouped by section, test and time."
+    )
+    analysis: Analysis | None = Field(
+        default=None, description="A model's differential, reasoning and treatment plan, each citing the article."
     )
 
     @classmethod

@@ -53,24 +53,24 @@ _WHERE_WITHHELD = {
 _CHARACTERS_PER_VERDICT = 32
 
 
-class Verdict(Shape):
+class Ruling(Shape):
     id: int
     verdict: Literal["sound", Objection]
 
 
-class Review(Shape):
-    verdicts: list[Verdict]
+class Rulings(Shape):
+    verdicts: list[Ruling]
 
 
-class Judgement(Review):
+class Judgement(Rulings):
     # Null where the reply gave no list, which is not the same as an empty one.
     uncovered: list[int] | None
     reachable: bool | None
 
 
 def ask_for_verdicts(
-    client: ChatClient, model: str, data: Mapping[str, Any], shape: type[Review], *, withholds: bool
-) -> Review | Reply:
+    client: ChatClient, model: str, data: Mapping[str, Any], shape: type[Rulings], *, withholds: bool
+) -> Rulings | Reply:
     """The verdicts, or the reply itself if it holds none."""
     instructions = _JUDGEMENT if shape is Judgement else _REVIEW
     for place, words in _WHERE_WITHHELD.items():

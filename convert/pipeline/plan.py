@@ -78,7 +78,7 @@ def fact_stages(
         label_facts,
         ReplaceFacts(corrections) if corrections else None,
         find_diagnosis,
-        StructureWithModel(client, llm) if client and llm else None,
+        StructureWithModel(client, llm, settings.judge or llm) if client and llm else None,
         withhold_facts,
         ChooseOpening(settings.opening),
         ReviseWithModel(client, llm, settings.judge or llm, settings.opening) if client and llm else None,

@@ -19,7 +19,7 @@ _MOST_FACTS = 60
 
 
 @dataclass(frozen=True)
-class Change:
+class Amendment:
     """Other facts for a sentence, and for those before it that it takes in."""
 
     numbers: range
@@ -43,7 +43,7 @@ class Draft:
     def groups(self) -> list[list[Fact]]:
         return self.case.facts_by_sentence()
 
-    def changes(self, proposals: Proposals, part: range) -> list[Change]:
+    def changes(self, proposals: Proposals, part: range) -> list[Amendment]:
         withheld = [self.case.sentences[number].span for number in range(part.stop) if self._hides(number, proposals)]
         return [
             self._change(numbers, proposals, withheld)
@@ -64,7 +64,7 @@ class Draft:
                 yield range(start, number + 1)
                 start = number + 1
 
-    def _change(self, numbers: range, proposals: Proposals, withheld: Sequence[Span]) -> Change:
+    def _change(self, numbers: range, proposals: Proposals, withheld: Sequence[Span]) -> Amendment:
         case = self.case
         sentences = [case.sentences[number] for number in numbers]
         draft = tuple(fact for number in numbers for fact in self.groups[number])
@@ -81,7 +81,7 @@ class Draft:
             proposed = [one for number in numbers for one in proposals.get(number, ())[:_MOST_FACTS]]
             facts = tuple(_relabelled(fact, proposed, composer) for fact in draft)
         facts = tuple(map(self.guarded, facts))
-        return Change(numbers, draft, draft if set(facts) == set(draft) else facts, tuple(faults))
+        return Amendment(numbers, draft, draft if set(facts) == set(draft) else facts, tuple(faults))
 
     def guarded(self, fact: Fact) -> Fact:
         """No model can make askable a fact of a case report that names the answer."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from convert.case import Case, Fact
 from convert.labelling.assertions import assertion_of
-from convert.revision.changes import Change
+from convert.revision.changes import Amendment
 from convert.revision.composing import closest
 from convert.verification.cases import whole_text
 
@@ -13,7 +13,7 @@ from convert.verification.cases import whole_text
 _TO_WORDING = ("untrue", "leaks", "unclear", "compound")
 
 
-def decide(case: Case, change: Change, verdicts: Mapping[Fact, str]) -> tuple[tuple[Fact, ...], str | None]:
+def decide(case: Case, change: Amendment, verdicts: Mapping[Fact, str]) -> tuple[tuple[Fact, ...], str | None]:
     """The facts to keep, and the objection for which the model's were refused, if they were."""
     new, old = _objections(change.facts, change.draft, verdicts), _objections(change.draft, change.facts, verdicts)
     if not new["untrue"] and (not any(new.values()) or list(new.values()) < list(old.values())):
@@ -52,7 +52,7 @@ def _mended(fact: Fact, rivals: Sequence[Fact], verdicts: Mapping[Fact, str]) ->
     return rival if replace(mended, method=rival.method) == rival else mended
 
 
-def _whole(case: Case, change: Change) -> Fact:
+def _whole(case: Case, change: Amendment) -> Fact:
     sentences = [case.sentences[number] for number in change.numbers]
     text = " ".join(whole_text(case, one) for one in sentences)
     is_withheld = any(fact.visibility == "withheld" for fact in change.draft)

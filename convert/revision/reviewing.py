@@ -9,7 +9,7 @@ from typing import Any, Literal
 from convert.case import Case, Fact
 from convert.llm.client import ChatClient
 from convert.llm.exchange import NOT_SENT, Reply
-from convert.llm.judging import Judgement, Review, ask_for_verdicts
+from convert.llm.judging import Judgement, Rulings, ask_for_verdicts
 from convert.revision.controls import controls_for
 
 NoSay = Literal["not_sent", "no_review", "missed_control"]
@@ -21,7 +21,7 @@ class Verdicts:
 
     facts: dict[Fact, str]
     openings: dict[str, str]
-    reply: Review
+    reply: Rulings
 
 
 @dataclass(frozen=True)
@@ -33,23 +33,28 @@ class Reviewer:
         """Verdicts on rival facts for the sentences `shown`, with nothing to say whose each is."""
         disputed = set(facts)
         drafts = [fact for number, own in enumerate(case.facts_by_sentence()) if number in shown for fact in own]
-        return self._ask(case, facts, openings, [fact for fact in drafts if fact not in disputed] or drafts, Review)
+        return self._ask(case, facts, openings, [fact for fact in drafts if fact not in disputed] or drafts, Rulings)
 
     def judge(self, case: Case) -> Verdicts | NoSay:
         openings = [case.initial_presentation] if case.initial_presentation else []
         return self._ask(case, case.facts, openings, case.facts, Judgement)
 
     def _ask(
-        self, case: Case, facts: Sequence[Fact], openings: Sequence[str], spoilable: Sequence[Fact], shape: type[Review]
+        self,
+        case: Case,
+        facts: Sequence[Fact],
+        openings: Sequence[str],
+        spoilable: Sequence[Fact],
+        shape: type[Rulings],
     ) -> Verdicts | NoSay:
         # Seeded by the case, so that a rerun finds its reply in the cache.
         draw = random.Random(case.vignette)
-        controls = controls_for(case, spoilable, draw, with_labels=shape is Review)
+        controls = controls_for(case, spoilable, draw, with_labels=shape is Rulings)
         mixed = [*facts, *(control.fact for control in controls)]
         draw.shuffle(mixed)
         mixed.sort(key=lambda fact: _sources(fact, case)[-1:])
         # Facts that look the same are asked about once, and share the verdict.
-        shown = {fact: _shown(fact, case, with_labels=shape is Review) for fact in mixed}
+        shown = {fact: _shown(fact, case, with_labels=shape is Rulings) for fact in mixed}
         entries = {repr(entry): entry for entry in shown.values()}
         ids = {key: number for number, key in enumerate(entries)}
         opening_ids = {text: len(ids) + at for at, text in enumerate(draw.sample(openings, len(openings)))}
@@ -62,14 +67,19 @@ class Reviewer:
         reply = ask_for_verdicts(self.client, self.model, data, shape, withholds=withholds(case))
         if isinstance(reply, Reply):
             return "not_sent" if reply == NOT_SENT else "no_review"
-        # Of two verdicts on one id, an objection counts.
-        given = {one.id: one.verdict for one in sorted(reply.verdicts, key=lambda one: one.verdict != "sound")}
-        if given.keys() != {*ids.values(), *opening_ids.values()}:
+        given = verdicts_by_id(reply, len(ids) + len(opening_ids))
+        if given is None:
             return "no_review"
         verdicts: dict[Fact, str] = {fact: given[ids[repr(entry)]] for fact, entry in shown.items()}
         if any(verdicts[control.fact] not in control.right_verdicts for control in controls):
             return "missed_control"
         return Verdicts(verdicts, {text: given[number] for text, number in opening_ids.items()}, reply)
+
+
+def verdicts_by_id(review: Rulings, count: int) -> list[str] | None:
+    """None unless there is a verdict for each id and for no other. Of two on one id, an objection counts."""
+    given = {one.id: one.verdict for one in sorted(review.verdicts, key=lambda one: one.verdict != "sound")}
+    return [given[number] for number in range(count)] if given.keys() == set(range(count)) else None
 
 
 def withholds(case: Case) -> bool:

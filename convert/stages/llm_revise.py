@@ -10,7 +10,7 @@ from convert.llm.exchange import NOT_SENT, Reply
 from convert.llm.revising import ProposedFact, Revision, ask_for_revision
 from convert.openings.marking import gives_away, opened_with
 from convert.openings.minimal import bare_opening
-from convert.revision.changes import Change, Draft
+from convert.revision.changes import Amendment, Draft
 from convert.revision.composing import tidied
 from convert.revision.deciding import decide, is_better_opening
 from convert.revision.reviewing import Reviewer, Verdicts, question_of
@@ -40,7 +40,7 @@ class _Outcome:
     def refuse(self, numbers: Sequence[int], reason: str) -> None:
         self.refusals |= dict.fromkeys(numbers, reason)
 
-    def take(self, change: Change, facts: Sequence[Fact]) -> None:
+    def take(self, change: Amendment, facts: Sequence[Fact]) -> None:
         self.groups[change.numbers.start : change.numbers.stop] = [*([()] * (len(change.numbers) - 1)), facts]
         self.improved.update(change.numbers)
 
@@ -93,7 +93,7 @@ class ReviseWithModel:
 
     def _repaired(
         self, draft: Draft, part: range, proposals: dict[int, list[ProposedFact]], outcome: _Outcome
-    ) -> list[Change]:
+    ) -> list[Amendment]:
         """The changes, after one more request for those that fail the checks."""
         changes = draft.changes(proposals, part)
         failed = {number: change for change in changes if change.faults for number in change.numbers}
@@ -157,7 +157,7 @@ def _proposals(revision: Revision, part: range) -> dict[int, list[ProposedFact]]
     return {one.id: one.facts for one in revision.sentences if one.id in part}
 
 
-def _settle(draft: Draft, change: Change, verdicts: Verdicts, outcome: _Outcome) -> None:
+def _settle(draft: Draft, change: Amendment, verdicts: Verdicts, outcome: _Outcome) -> None:
     decided, objection = decide(draft.case, change, verdicts.facts)
     facts = tuple(map(draft.guarded, decided))
     if set(facts) != set(change.draft):

@@ -9,12 +9,14 @@ from convert.case import Case, Fact, Sentence, Span
 from convert.layout.headings import part_title
 from convert.layout.statements import as_stated, labels_of
 from convert.layout.table_headings import table_title
-from convert.text.lexicon import cues
+from convert.text.lexicon import cue_pattern, cues
 from convert.verification.carried import carried_spans
 from convert.verification.cases import fact_faults
 from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.passage import Passage
+from convert.verification.polarity import polarity_faults
 from convert.verification.record import RecordCheck
+from convert.verification.values import value_faults
 from convert.verification.wording import added_words, broken_off, quoted
 from convert.verification.words import Term, keys
 
@@ -53,6 +55,17 @@ def new_words(text: str, source: str, *, may_link: bool = True) -> str:
     new = sorted(at for at in {*added_words(statement), *numbers} if statement.words[at].key not in glue)
     marks = sorted({one for one in text if not one.isalnum()} - _PUNCTUATION - set(source))
     return ", ".join(filter(None, [quoted(statement, new), *(f'"{mark}"' for mark in marks)]))
+
+
+def changes_values(text: str, source: str) -> bool:
+    """Whether a text in free words gives a number, unit, side or negation otherwise than its source."""
+    passage = SourceText(source)
+    statement = Statement(text, passage, exact=False)
+    faults = list(value_faults(statement))
+    # An argument can deny a thing in more ways than the check of negation knows.
+    if not cue_pattern("verification/rewording", "arguing").search(text.lower()):
+        faults += polarity_faults(passage, [statement])
+    return any(fault.kind.startswith("changed_") for fault in faults)
 
 
 def _stated(case: Case, sentence: Sentence) -> str:

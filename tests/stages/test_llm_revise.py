@@ -45,7 +45,7 @@ def revise(tmp_path, monkeypatch):
 
     def run(case, changes, *, repair=None, opening=None, objections=None, review=None, reply=None):
         def script(call):
-            if call.task == "Review":
+            if call.task == "Rulings":
                 return (review or reviewer)(call)
             return reply or revision(call, repair if repair and call.task == "Repair" else changes, opening)
 
