@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import chain
 
 from convert.case import Case, Fact, Span
-from convert.diagnoses.naming import names_diagnosis
 from convert.llm.revising import ProposedFact
+from convert.reports.giveaways import Giveaways
 from convert.revision.composing import Composer, likeness, tidied
 from convert.verification.pairing import Fault
 from convert.verification.rewording import rewording_faults
@@ -91,11 +91,11 @@ class Draft:
         return drafted if leaks and drafted in self.case.facts else guarded
 
     def _names_answer(self, text: str) -> bool:
-        return (
-            bool(self.case.report)
-            and self.case.question_type != "treatment"
-            and names_diagnosis(text, self.case.diagnosis)
-        )
+        return self._giveaways is not None and self._giveaways.names(text, fully=True)
+
+    @cached_property
+    def _giveaways(self) -> Giveaways | None:
+        return Giveaways(self.case, self.case.report) if self.case.report else None
 
 
 def _relabelled(fact: Fact, proposed: Sequence[ProposedFact], composer: Composer) -> Fact:
