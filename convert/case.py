@@ -199,7 +199,7 @@ class Quality:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class CitedStep:
     """A model's own words, and the article's sentences that they rest on."""
 
     text: str
@@ -223,9 +223,9 @@ class Analysis:
 
     generated_by: str
     differential: tuple[Alternative, ...] = ()
-    reasoning: tuple[Step, ...] = ()
-    treatment_plan: tuple[Step, ...] = ()
-    treatment_rationale: tuple[Step, ...] = ()
+    reasoning: tuple[CitedStep, ...] = ()
+    treatment_plan: tuple[CitedStep, ...] = ()
+    treatment_rationale: tuple[CitedStep, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

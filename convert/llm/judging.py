@@ -6,7 +6,7 @@ from typing import Any, Literal
 from convert.llm import standards
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Reply
-from convert.llm.tasks import Shape, read_shape, task_request
+from convert.llm.tasks import LenientShape, read_shape, task_request
 
 Objection = Literal["untrue", "unclear", "leaks", "hidden", "compound", "mislabelled"]
 
@@ -53,12 +53,12 @@ _WHERE_WITHHELD = {
 _CHARACTERS_PER_VERDICT = 32
 
 
-class Ruling(Shape):
+class Ruling(LenientShape):
     id: int
     verdict: Literal["sound", Objection]
 
 
-class Rulings(Shape):
+class Rulings(LenientShape):
     verdicts: list[Ruling]
 
 

@@ -8,7 +8,7 @@ from convert.case import Assertion, Section, Subject
 from convert.llm import standards
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Reply
-from convert.llm.tasks import Shape, read_shape, task_request
+from convert.llm.tasks import LenientShape, read_shape, task_request
 
 # A test holds this example to the same checks as a model's facts.
 EXAMPLE_RECORD = "A 52-year-old woman has a fever. A lumbar puncture yields cloudy fluid. It holds pus but no blood."
@@ -63,7 +63,7 @@ in "X, consistent with Y", so that the finding can be asked for. An askable fact
 """
 
 
-class ProposedFact(Shape):
+class ProposedFact(LenientShape):
     text: str
     section: Section | None
     assertion: Assertion | None
@@ -74,12 +74,12 @@ class ProposedFact(Shape):
     quotes: list[str]
 
 
-class RevisedSentence(Shape):
+class RevisedSentence(LenientShape):
     id: int
     facts: list[ProposedFact]
 
 
-class Revision(Shape):
+class Revision(LenientShape):
     keep: list[int]
     sentences: list[RevisedSentence]
     opening: str | None

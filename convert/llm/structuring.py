@@ -5,7 +5,7 @@ from typing import Any
 
 from convert.llm.client import ChatClient
 from convert.llm.judging import Rulings
-from convert.llm.tasks import Shape, read_shape, task_request
+from convert.llm.tasks import LenientShape, read_shape, task_request
 
 MOST_STEPS = 10
 _ARTICLE = """\
@@ -48,19 +48,19 @@ _REPLY_CHARACTERS = 3_000
 _CHECK_CHARACTERS = 800
 
 
-class ProposedAlternative(Shape):
+class ProposedAlternative(LenientShape):
     name: str
     weighed: bool | None
     supporting: list[int]
     opposing: list[int]
 
 
-class ProposedStep(Shape):
+class ProposedStep(LenientShape):
     text: str
     cites: list[int]
 
 
-class Structure(Shape):
+class Structure(LenientShape):
     diagnosis: str | None
     core: str | None
     differential: list[ProposedAlternative]

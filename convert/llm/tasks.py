@@ -26,12 +26,13 @@ DATA_ONLY = (
 
 
 class Shape(BaseModel):
-    """Part of a reply. Strict mode demands a schema with all keys and no others, but not every server enforces it.
-
-    So reading forgives: a field that is missing or malformed is null where it may be, and a list loses its bad items.
-    """
+    """Part of a reply. The schema allows no other keys, as strict mode demands, but reading forgives them."""
 
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
+
+
+class LenientShape(Shape):
+    """For servers that don't enforce the schema: a bad or missing field is null, and a list loses its bad items."""
 
     @model_validator(mode="before")
     @classmethod
@@ -53,7 +54,7 @@ class Shape(BaseModel):
             return read(None)
 
 
-Shaped = TypeVar("Shaped", bound=Shape)
+Item = TypeVar("Item", bound=Shape)
 
 
 def task_request(model: str, instructions: str, data: Mapping[str, Any], shape: type[Shape], size: int) -> Request:
@@ -68,14 +69,31 @@ def task_request(model: str, instructions: str, data: Mapping[str, Any], shape: 
     )
 
 
-def read_shape(reply: Reply, shape: type[Shaped]) -> Shaped | None:
+def read_object(reply: Reply) -> dict[str, Any]:
     """The reply's JSON object, past any thinking or code fence, and as far as it goes if it was cut off."""
     text = (reply.text or "").rpartition("</think>")[2]
     _, brace, rest = text.partition("{")
     try:
-        return shape.model_validate(from_json(brace + rest.rstrip().removesuffix("```"), allow_partial=True))
+        return dict(from_json(brace + rest.rstrip().removesuffix("```"), allow_partial=True))
     except ValueError:
-        return None
+        return {}
+
+
+def read_items(items: object, shape: type[Item]) -> list[Item]:
+    """The sound items of a list: one that is malformed costs only itself."""
+    sound = []
+    for item in items if isinstance(items, list) else ():
+        try:
+            sound.append(shape.model_validate(item))
+        except ValidationError:
+            continue
+    return sound
+
+
+def read_shape(reply: Reply, shape: type[Item]) -> Item | None:
+    """None if the reply holds no object of this shape."""
+    fields = read_object(reply)
+    return next(iter(read_items([fields], shape)), None) if fields else None
 
 
 @cache

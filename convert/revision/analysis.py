@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from convert.case import Alternative, Case, ReportContext, Step
+from convert.case import Alternative, Case, CitedStep, ReportContext
 from convert.diagnoses.naming import find_quote
 from convert.layout.sentences import find_sentences
 from convert.llm.structuring import MOST_STEPS, ProposedAlternative, ProposedStep, ask_for_support
@@ -48,9 +48,11 @@ class NumberedReport:
             "discussion": numbered[len(self.case.sentences) :],
         }
 
-    def steps(self, proposed: Iterable[ProposedStep]) -> list[Step]:
+    def steps(self, proposed: Iterable[ProposedStep]) -> list[CitedStep]:
         """Those that cite the text, and agree with what they cite in numbers, sides and negation."""
-        steps = dict.fromkeys(Step(tidied(one.text), self._cited(one.cites)) for one in proposed if one.text.strip())
+        steps = dict.fromkeys(
+            CitedStep(tidied(one.text), self._cited(one.cites)) for one in proposed if one.text.strip()
+        )
         fitting = (step for step in steps if step.quotes and len(step.text) <= _LONGEST_STEP)
         return [step for step in fitting if not changes_values(step.text, "\n".join(step.quotes))][:MOST_STEPS]
 
@@ -64,7 +66,7 @@ class NumberedReport:
         }
         return [found[name] for name in alternatives(found, diagnosis)][: 2 * MOST_STEPS]
 
-    def borne_out(self, claims: Sequence[Step], rival: str | None, reviewer: Reviewer) -> set[Step] | None:
+    def borne_out(self, claims: Sequence[CitedStep], rival: str | None, reviewer: Reviewer) -> set[CitedStep] | None:
         """The claims that the reviewer passes; None if it has no say. `rival` is a diagnosis that was ruled out."""
         draw = random.Random(self.case.vignette)
         controls = dict(self._controls(rival, draw))
@@ -81,7 +83,7 @@ class NumberedReport:
         passed = {claim for claim, verdict in zip(mixed, given, strict=True) if verdict == "sound"}
         return passed if all((claim in passed) == is_true for claim, is_true in controls.items()) else None
 
-    def _controls(self, rival: str | None, draw: random.Random) -> Iterator[tuple[Step, bool]]:
+    def _controls(self, rival: str | None, draw: random.Random) -> Iterator[tuple[CitedStep, bool]]:
         """Claims, each with whether it is true."""
         if rival:
             yield diagnosis_claim(rival), False
@@ -89,21 +91,21 @@ class NumberedReport:
             if control.right_verdicts == {"untrue"} or "sound" in control.right_verdicts:
                 spans = control.fact.spans
                 cited = (at for at, one in enumerate(self.case.sentences) if any(map(one.span.overlaps, spans)))
-                yield Step(control.fact.text, self._cited(cited)), "sound" in control.right_verdicts
+                yield CitedStep(control.fact.text, self._cited(cited)), "sound" in control.right_verdicts
 
     def _cited(self, numbers: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.sentences[number] for number in sorted(set(numbers)) if 0 <= number < len(self.sentences))
 
 
-def diagnosis_claim(name: str) -> Step:
-    return Step(f"This patient's final diagnosis was: {name}.", ())
+def diagnosis_claim(name: str) -> CitedStep:
+    return CitedStep(f"This patient's final diagnosis was: {name}.", ())
 
 
-def alternative_claims(one: Alternative) -> tuple[Step, Step, Step]:
+def alternative_claims(one: Alternative) -> tuple[CitedStep, CitedStep, CitedStep]:
     """That it is in the differential, and that there is evidence for it and against it."""
     place = "was considered for this patient" if one.weighed else "is discussed"
     return (
-        Step(f"{one.name} {place} as an alternative to the final diagnosis.", ()),
-        Step(f"The cited sentences hold a reason to think of {one.name}.", one.supporting),
-        Step(f"The cited sentences hold a reason to reject {one.name}.", one.opposing),
+        CitedStep(f"{one.name} {place} as an alternative to the final diagnosis.", ()),
+        CitedStep(f"The cited sentences hold a reason to think of {one.name}.", one.supporting),
+        CitedStep(f"The cited sentences hold a reason to reject {one.name}.", one.opposing),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
-from convert.case import Alternative, Analysis, Case, Step
+from convert.case import Alternative, Analysis, Case, CitedStep
 from convert.diagnoses.categories import category_names
 from convert.llm.client import ChatClient
 from convert.llm.structuring import Structure, ask_for_structure
@@ -55,14 +55,14 @@ class StructureWithModel:
         return _structured(case, structure, name, _passed(proposed, passed), is_solved=is_given or bool(name))
 
 
-def _claims(analysis: Analysis) -> Iterator[Step]:
+def _claims(analysis: Analysis) -> Iterator[CitedStep]:
     for naming, *evidence in map(alternative_claims, analysis.differential):
         yield from (naming, *(claim for claim in evidence if claim.quotes))
     yield from (*analysis.reasoning, *analysis.treatment_plan, *analysis.treatment_rationale)
 
 
-def _passed(analysis: Analysis, passed: Set[Step]) -> Analysis:
-    def kept(steps: Sequence[Step]) -> tuple[Step, ...]:
+def _passed(analysis: Analysis, passed: Set[CitedStep]) -> Analysis:
+    def kept(steps: Sequence[CitedStep]) -> tuple[CitedStep, ...]:
         return tuple(step for step in steps if step in passed)
 
     return Analysis(
@@ -74,7 +74,7 @@ def _passed(analysis: Analysis, passed: Set[Step]) -> Analysis:
     )
 
 
-def _passed_alternatives(differential: Iterable[Alternative], passed: Set[Step]) -> Iterator[Alternative]:
+def _passed_alternatives(differential: Iterable[Alternative], passed: Set[CitedStep]) -> Iterator[Alternative]:
     for one in differential:
         is_named, is_supported, is_opposed = (claim in passed for claim in alternative_claims(one))
         if is_named:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from convert.case import Alternative, Article, Case, ReportContext, Step
+from convert.case import Alternative, Article, Case, CitedStep, ReportContext
 from convert.diagnoses.categories import category_names
 from convert.labelling.facts import label_facts
 from convert.revision.analysis import alternative_claims, diagnosis_claim
@@ -91,7 +91,7 @@ def test_takes_what_the_article_bears_out_and_marks_it_as_generated(structure):
     )
     assert case.reasoning.splitlines() == [f"{number}. {step['text']}" for number, step in enumerate(STEPS, 1)]
     assert case.analysis.reasoning[2].quotes == (NARRATIVE[5],)
-    assert case.analysis.treatment_plan == (Step("Give doxycycline for six weeks.", (NARRATIVE[6],)),)
+    assert case.analysis.treatment_plan == (CitedStep("Give doxycycline for six weeks.", (NARRATIVE[6],)),)
     assert case.analysis.generated_by == "tiny"
     assert case.quality.llm_fields == ("diagnosis", "differential", "reasoning", "body_systems", "analysis")
 
