@@ -50,9 +50,8 @@ class NumberedReport:
 
     def steps(self, proposed: Iterable[ProposedStep]) -> list[CitedStep]:
         """Those that cite the text, and agree with what they cite in numbers, sides and negation."""
-        steps = dict.fromkeys(
-            CitedStep(tidied(one.text), self._cited(one.cites)) for one in proposed if one.text.strip()
-        )
+        written = (one for one in proposed if one.text.strip())
+        steps = dict.fromkeys(CitedStep(tidied(one.text), self._cited(one.cites)) for one in written)
         fitting = (step for step in steps if step.quotes and len(step.text) <= _LONGEST_STEP)
         return [step for step in fitting if not changes_values(step.text, "\n".join(step.quotes))][:MOST_STEPS]
 
