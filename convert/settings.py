@@ -119,6 +119,7 @@ class EndpointSettings:
     top_p: Annotated[float | None, CliOption(_SENT)] = None
     max_tokens: Annotated[int | None, CliOption(_SENT, "N")] = None
     sampling_seed: Annotated[int | None, CliOption(_SENT, "N")] = None
+    reasoning_effort: Annotated[str | None, CliOption(f"Such as low, medium or high. {_SENT}", "LEVEL")] = None
 
     @explains_flags
     def __post_init__(self) -> None:

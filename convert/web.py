@@ -1,9 +1,14 @@
 """What our clients of web services share."""
 
 import email.utils
+import ipaddress
 import re
 import time
 from collections.abc import Mapping
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import httpx2
 
 from convert.version import VERSION
 
@@ -17,3 +22,28 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         return float(value)
     date = email.utils.parsedate_tz(value)
     return max(0.0, email.utils.mktime_tz(date) - time.time()) if date else None
+
+
+def direct_if_local(url: str) -> dict[str, None]:
+    """A client's `mounts`. What is meant for this machine must not leave it for a proxy, even without NO_PROXY."""
+    return {"all://": None, "http://": None, "https://": None} if _is_local(url) else {}
+
+
+def proxy_for(url: str) -> httpx2.URL | None:
+    """The proxy that the environment names for this address."""
+    address, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(address.scheme) or proxies.get("all")
+    if not proxy or _is_local(url) or proxy_bypass(address.netloc):
+        return None
+    return httpx2.URL(proxy if "://" in proxy else f"http://{proxy}")
+
+
+def _is_local(url: str) -> bool:
+    host = ""
+    try:
+        host = urlsplit(url).hostname or ""
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    # Servers print 0.0.0.0 as their address, and users copy it.
+    return address.is_loopback or address.is_unspecified

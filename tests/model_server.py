@@ -59,7 +59,7 @@ class Call:
 @dataclass(frozen=True)
 class Response:
     status: int
-    body: dict | str
+    body: dict | list | str
     headers: dict[str, str] = field(default_factory=dict)
 
 

@@ -51,7 +51,7 @@ class Examiner:
             if setting == "interactive":
                 conditions = replace(conditions, strategy=expert.strategy, threshold=threshold_of(expert))
         if isinstance(self.doctor, str) or conditions.patient_llm:
-            sampling = ("temperature", "top_p", "max_tokens", "sampling_seed")
+            sampling = ("temperature", "top_p", "max_tokens", "sampling_seed", "reasoning_effort")
             conditions = replace(conditions, **{name: getattr(self.endpoint, name) for name in sampling})
             conditions = replace(conditions, prompts_version=PROMPTS_VERSION)
         return conditions

@@ -44,6 +44,7 @@ class Conditions:
     # Each true or null: the model is asked for numbered steps; the question is shown only once the asking is over.
     steps: bool | None = None
     hide_question: bool | None = None
+    reasoning_effort: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

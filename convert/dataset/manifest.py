@@ -77,6 +77,7 @@ class Settings(Stored):
     max_tokens: int | None = None
     sampling_seed: int | None = None
     case_reports: bool = False
+    reasoning_effort: str | None = None
 
 
 class MeasuredQuality(Stored):

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Self
 
 from convert.errors import ConvertError
 from convert.llm.cache import ReplyCache, request_key
+from convert.llm.control_tokens import without_control_tokens
 from convert.llm.endpoint import resolve_endpoint
-from convert.llm.exchange import NOT_SENT, Message, Reply, Request, Usage
+from convert.llm.exchange import NOT_SENT, Message, Reply, Request, Usage, usage_of
 from convert.settings import EndpointSettings
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class ChatClient:
     def __init__(self, endpoint: EndpointSettings, *, dry_run: bool = False) -> None:
         self._settings = endpoint
         self._endpoint = resolve_endpoint(endpoint)
-        self._cache = ReplyCache(endpoint.cache_dir)
+        self._cache = ReplyCache(endpoint.cache_dir, has_max_tokens=endpoint.max_tokens is not None)
         self._dry_run = dry_run
         self._estimated: set[str] = set()
         self._usage = Usage()
@@ -51,10 +52,14 @@ class ChatClient:
         return self._usage
 
     def complete(self, request: Request) -> Reply:
-        """A fault that every request would meet raises ConvertError; any other gives a reply without text."""
+        """A fault that every request would meet raises ConvertError; any other gives a reply without text.
+
+        Callers need not guard against a chat template's control tokens in a prompt, nor thinking in a reply.
+        """
+        request = without_control_tokens(request)
         key = request_key(request, self._endpoint.url, self._endpoint.sampling)
         if reply := self._cache.get(key):
-            self._count(Usage.of_cached(reply))
+            self._count(usage_of(reply, cached=True))
             return reply
         if self._dry_run:
             self._estimate(key, request)

@@ -13,19 +13,21 @@ from convert.errors import ConvertError
 from convert.llm.cache import ReplyCache
 from convert.llm.connection import Connection
 from convert.llm.endpoint import Endpoint
-from convert.llm.exchange import Reply, Request, Usage
-from convert.llm.setbacks import Setback, SetbackKind
+from convert.llm.exchange import MORE_TOKENS, OUT_OF_TOKENS, REFUSED, Reply, Request, Usage, usage_of
+from convert.llm.setbacks import QUIRKS, Setback, SetbackKind
+from convert.llm.thinking import without_thinking
 from convert.settings import EndpointSettings
 
 ATTEMPTS: dict[SetbackKind, int] = {
     "unreachable": 3,
-    "rate_limited": 8,
+    # Over two minutes in all, which outlasts a limit by the minute.
+    "rate_limited": 10,
     "transient": 3,
     "timed_out": 2,
-    "no_schema": 2,
-    "renamed_max_tokens": 2,
+    **dict.fromkeys(QUIRKS, 2),
 }
 FIRST_BACKOFF_SECONDS = 0.5
+LONGEST_BACKOFF_SECONDS = 60.0
 LONGEST_WAIT_SECONDS = 300.0
 FAILURES_IN_A_ROW = 30
 # How long replies that are under way, and paid for, may still arrive once the run has to stop.
@@ -57,7 +59,7 @@ class Dispatcher:
         try:
             if key in self._pending:
                 reply = await self._pending[key]
-                self._count(Usage.of_cached(reply))
+                self._count(usage_of(reply, cached=True))
                 return reply
             self._pending[key] = asyncio.create_task(self._fetch(key, request))
             try:
@@ -78,16 +80,20 @@ class Dispatcher:
         async with self._slots:
             # While this request queued, an identical one or another process may have got the reply.
             if reply := self._cache.get(key):
-                self._count(Usage.of_cached(reply))
+                self._count(usage_of(reply, cached=True))
                 return reply
             outcome = await self._send_with_retries(request)
             if isinstance(outcome, Setback):
                 return self._give_up(outcome)
             self._answered += 1
-            self._failures_in_a_row = 0
-            self._count(Usage(prompt_tokens=outcome.prompt_tokens, completion_tokens=outcome.completion_tokens))
             self._cache.put(key, request.model, outcome)
-            return outcome
+            reply = without_thinking(outcome)
+            usage = self._count(usage_of(reply, cached=False))
+            if reply.failure in (None, REFUSED):
+                self._failures_in_a_row = 0
+            else:
+                self._note_failure(usage)
+            return reply
 
     async def _send_with_retries(self, request: Request) -> Reply | Setback:
         setbacks: Counter[SetbackKind] = Counter()
@@ -131,7 +137,8 @@ class Dispatcher:
 
     async def _back_off(self, setback: Setback, times: int) -> None:
         if setback.retry_after is None:
-            await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (times - 1) * random.uniform(0.75, 1.0))
+            pause = min(FIRST_BACKOFF_SECONDS * 2 ** (times - 1), LONGEST_BACKOFF_SECONDS)
+            await asyncio.sleep(pause * random.uniform(0.75, 1.0))
         elif setback.retry_after > LONGEST_WAIT_SECONDS:
             raise self._stop(f"{self._url} asks for a pause of {setback.retry_after:.0f} s ({setback.message}).")
         else:
@@ -147,14 +154,18 @@ class Dispatcher:
                 "Lower --concurrency or set --requests-per-minute."
             )
         usage = self._count(Usage(failed=1, last_failure=setback.message))
-        self._failures_in_a_row += setback.kind != "unfit"
+        if setback.kind != "unfit":
+            self._note_failure(usage)
+        return Reply(failure=setback.message)
+
+    def _note_failure(self, usage: Usage) -> None:
+        self._failures_in_a_row += 1
         # A rerun sends just the requests that failed before, so with many cached replies more failures are allowed.
         if self._failures_in_a_row >= max(FAILURES_IN_A_ROW, usage.cached_requests // 10):
+            remedy = MORE_TOKENS if usage.last_failure == OUT_OF_TOKENS else "Check the server."
             raise self._stop(
-                f"{self._failures_in_a_row} requests in a row failed at {self._url} ({setback.message}). "
-                "Check the server."
+                f"{self._failures_in_a_row} requests in a row failed at {self._url} ({usage.last_failure}). {remedy}"
             )
-        return Reply(failure=setback.message)
 
     def _stop(self, cause: str) -> ConvertError:
         """The first cause is the one that every caller hears."""

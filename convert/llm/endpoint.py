@@ -15,7 +15,7 @@ SHORTEST_SECRET = 8
 @dataclass(frozen=True)
 class Endpoint:
     url: str
-    sampling: dict[str, float]
+    sampling: dict[str, float | str]
     key: str = field(repr=False)
 
     def redact(self, text: str) -> str:
@@ -33,12 +33,13 @@ class Endpoint:
 
 
 def resolve_endpoint(settings: EndpointSettings) -> Endpoint:
-    sampling = {
+    sampling: dict[str, float | str | None] = {
         # Floats throughout, so that a temperature of 0 and of 0.0 share their cached replies.
         "temperature": None if settings.temperature is None else float(settings.temperature),
         "top_p": None if settings.top_p is None else float(settings.top_p),
         "max_tokens": settings.max_tokens,
         "seed": settings.sampling_seed,
+        "reasoning_effort": settings.reasoning_effort,
     }
     return Endpoint(
         url=_base_url(settings.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL),
@@ -49,6 +50,11 @@ def resolve_endpoint(settings: EndpointSettings) -> Endpoint:
 
 def _base_url(typed: str) -> str:
     url = typed.strip().rstrip("/").removesuffix("/chat/completions")
+    if "?api-version=" in url:
+        raise ConvertError(
+            "The base URL is that of an Azure deployment. Give https://RESOURCE.openai.azure.com/openai/v1, with no "
+            "api-version, and the deployment's name as the model."
+        )
     # Such a URL would carry a secret into messages, so it is not quoted.
     if "@" in url or "?" in url:
         raise ConvertError("The base URL must hold no user name, password or query. Put the key in OPENAI_API_KEY.")

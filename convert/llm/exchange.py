@@ -1,7 +1,7 @@
 """What is asked of a model, what comes back, and what it costs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypedDict
 
 
@@ -45,8 +45,14 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     tokens: tuple[Token, ...] = ()
+    # What the model wrote before `text`, with its markers.
+    thinking: str = ""
 
 
+REFUSED = "the model refused"
+EMPTY = "the reply is empty"
+OUT_OF_TOKENS = "the model ran out of tokens"
+MORE_TOKENS = "Raise --max-tokens or the server's context length, or lower --reasoning-effort."
 NOT_SENT = Reply(failure="a dry run sends nothing")
 
 
@@ -65,19 +71,35 @@ class Usage:
     cached_prompt_tokens: int = 0
     cached_completion_tokens: int = 0
     last_failure: str | None = None
-    """Why the latest failed request failed."""
+    """Why the latest failed request failed, or the latest empty reply was empty."""
+    empty: int = 0
+    """Replies without an answer, cached ones included: the model refused, wrote nothing, or never finished thinking."""
 
     def __add__(self, other: "Usage") -> "Usage":
         counts = {name: count + getattr(other, name) for name, count in vars(self).items() if isinstance(count, int)}
         return Usage(**counts, last_failure=other.last_failure or self.last_failure)
 
-    @classmethod
-    def of_cached(cls, reply: Reply) -> "Usage":
-        return cls(
-            cached_requests=1,
-            cached_prompt_tokens=reply.prompt_tokens,
-            cached_completion_tokens=reply.completion_tokens,
-        )
+
+def usage_of(reply: Reply, *, cached: bool) -> Usage:
+    """What a reply adds. The requests that it took are counted as they are sent."""
+    outcome = Usage(empty=int(reply.text is None), last_failure=reply.failure)
+    if not cached:
+        return replace(outcome, prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
+    return replace(
+        outcome,
+        cached_requests=1,
+        cached_prompt_tokens=reply.prompt_tokens,
+        cached_completion_tokens=reply.completion_tokens,
+    )
+
+
+def nothing_answered(usage: Usage | None) -> str | None:
+    """A message, if there were requests and not one of them got an answer."""
+    asked = usage.requests - usage.retries + usage.cached_requests if usage else 0
+    if usage is None or not 0 < asked <= usage.failed + usage.empty:
+        return None
+    remedy = MORE_TOKENS if usage.last_failure == OUT_OF_TOKENS else "Check the model and its server."
+    return f"No request to a model got an answer ({asked:,} made; the last: {usage.last_failure}). {remedy}"
 
 
 def describe_usage(usage: Usage, *, dry_run: bool = False) -> list[str]:
@@ -90,5 +112,10 @@ def describe_usage(usage: Usage, *, dry_run: bool = False) -> list[str]:
         lines = [f"Requests sent: {usage.requests:,}{retries} ({new})"]
     lines.append(f"Replies from the cache: {usage.cached_requests:,} ({cached})")
     if usage.failed:
-        lines.append(f"Requests that failed: {usage.failed:,} (the last: {usage.last_failure}). A rerun repeats them.")
+        lines.append(f"Requests that failed: {usage.failed:,}. A rerun repeats them.")
+    if usage.empty:
+        lines.append(f"Replies without an answer: {usage.empty:,}.")
+    if usage.last_failure:
+        remedy = f" {MORE_TOKENS}" if usage.last_failure == OUT_OF_TOKENS else ""
+        lines[-1] += f" The last cause: {usage.last_failure.rstrip('.')}.{remedy}"
     return lines

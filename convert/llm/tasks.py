@@ -59,8 +59,7 @@ Item = TypeVar("Item", bound=Shape)
 
 def task_request(model: str, instructions: str, data: Mapping[str, Any], shape: type[Shape], size: int) -> Request:
     """`size` is the likely length of the reply, in characters."""
-    # Local servers read "<|im_end|>" and its like as the end of a turn, wherever it stands.
-    document = json.dumps(data, ensure_ascii=False).replace("<|", "\\u003c|")
+    document = json.dumps(data, ensure_ascii=False)
     return Request(
         model,
         [{"role": "system", "content": f"{instructions}\n\n{DATA_ONLY}"}, {"role": "user", "content": document}],
@@ -70,9 +69,8 @@ def task_request(model: str, instructions: str, data: Mapping[str, Any], shape: 
 
 
 def read_object(reply: Reply) -> dict[str, Any]:
-    """The reply's JSON object, past any thinking or code fence, and as far as it goes if it was cut off."""
-    text = (reply.text or "").rpartition("</think>")[2]
-    _, brace, rest = text.partition("{")
+    """The reply's JSON object, past any code fence, and as far as it goes if it was cut off."""
+    _, brace, rest = (reply.text or "").partition("{")
     try:
         return dict(from_json(brace + rest.rstrip().removesuffix("```"), allow_partial=True))
     except ValueError:

@@ -58,6 +58,6 @@ def _check_endpoint(endpoint: EndpointSettings, cases: CaseSettings) -> None:
         resolve_endpoint(endpoint)
         return
     # Limits and the cache are harmless without a model. These show that the user expects one to run.
-    for name in ("base_url", "temperature", "top_p", "max_tokens", "sampling_seed"):
+    for name in ("base_url", "temperature", "top_p", "max_tokens", "sampling_seed", "reasoning_effort"):
         if getattr(endpoint, name) is not None:
             raise ConvertError(f"{flag_of(name)} is for a model. Add --llm MODEL or --judge MODEL.")

@@ -101,6 +101,8 @@ def test_passing_faults_are_retried(tmp_path, fault):
     ("fault", "attempts", "cause"),
     [
         (error(500, "Out of memory."), 3, "HTTP 500: Out of memory."),
+        (completion(" "), 1, "the reply is empty"),
+        (completion("", finish_reason="length"), 1, "the model ran out of tokens"),
         (HANG_UP, 3, "the connection broke"),
         (Response(200, {"choices": []}), 3, "the answer is not a chat completion"),
         (error(400, "The prompt exceeds the context size."), 1, "HTTP 400: The prompt exceeds the context size."),
@@ -126,14 +128,13 @@ def test_a_slow_reply_times_out(tmp_path):
     [
         (completion(None, refusal="I can't."), None, "the model refused", False),
         (completion("He", finish_reason="content_filter"), None, "the model refused", False),
-        (completion(" "), None, "the reply is empty", False),
         (completion("", finish_reason="length"), None, "the model ran out of tokens", True),
         (completion("He has", finish_reason="length"), "He has", None, True),
         (completion([{"type": "thinking"}, {"type": "text", "text": "No."}]), "No.", None, False),
     ],
 )
 def test_poor_replies_are_named_and_cached(tmp_path, response, text, failure, truncated):
-    with serving(lambda call: response, tmp_path) as (server, client):
+    with serving(lambda call: response, tmp_path, max_tokens=9) as (server, client):
         reply = client.complete(ask())
         assert client.complete(ask()) == reply
     assert (reply.text, reply.failure, reply.truncated, len(server.calls)) == (text, failure, truncated, 1)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from convert.consultation.patient.intent import intent_of
+from convert.llm.thinking import after_thinking
 from convert.text.lexicon import any_of, cues
 
 _MOST_WORDS_IN_BARE_NAME = 15
@@ -28,9 +29,7 @@ _NO_TESTS = re.compile(r"(?:none|nothing|done|no|n/a|no (?:more|further|addition
 
 def plain(reply: str) -> str:
     """Without Markdown, or the thoughts that a reasoning model writes first."""
-    if "<think>" in reply and "</think>" not in reply:
-        return ""
-    return _DECORATION.sub("", reply.rpartition("</think>")[2]).replace("’", "'").strip()
+    return _DECORATION.sub("", after_thinking(reply)).replace("’", "'").strip()
 
 
 def labelled(reply: str, label: str) -> str | None:
@@ -143,7 +142,7 @@ def is_bare_order(reply: str) -> bool:
 def spoken(move: str) -> str:
     """What the patient hears of a move: not its label, nor the doctor's thoughts before it."""
     question = labelled(move, "question")
-    return question.strip('"') if question else plain(move) if "<think>" in move else move
+    return question.strip('"') if question else move if after_thinking(move) == move else plain(move)
 
 
 def read_tests(reply: str) -> list[str]:

@@ -3,6 +3,7 @@
 import json
 import re
 
+from convert.llm.thinking import after_thinking
 from convert.sources.files.rows import RowError, cell_text, plain_name
 
 _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "gpt": "assistant", "model": "assistant"}
@@ -49,7 +50,7 @@ def chat_case(column: str, turns: list[tuple[str, str]]) -> str:
 
 def chat_answer(value: object) -> str:
     """The assistant's reply without its thinking or, where it sets an answer apart from its reasons, that answer."""
-    reply = "\n".join(text for role, text in chat_turns(value) if role == "assistant").rpartition("</think>")[2]
+    reply = after_thinking("\n".join(text for role, text in chat_turns(value) if role == "assistant"))
     stated = _STATED_ANSWER.findall(reply)
     chosen = _CHOSEN_OPTION.match(reply.strip())
     return (stated[-1].strip(" *.") if stated else chosen and chosen[0]) or reply.strip()
