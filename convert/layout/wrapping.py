@@ -165,6 +165,9 @@ class _Page:
         has_stops = any(_STOP.search(one) for one in self._lines[max(start, number - 8) : number])
         if is_alone and not has_stops and is_row(before):
             return is_full and self._follows_row(number)
+        # However full the line before is, its full stop was forgotten.
+        if line.startswith(("He ", "She ", "His ", "Her ", "There ")):
+            return False
         is_mid_paragraph = is_full and (has_stops or not is_alone)
         if not self._reaches_stop(number):
             # The last sentence may lack its full stop, and so may a list item.

@@ -223,6 +223,10 @@ def test_a_notes_short_headings_give_the_sections():
             ["She takes digoxin, which was started last week."],
         ),
         ("Her medications include:\n- Digoxin 125 mcg", ["Her medications include digoxin 125 mcg."]),
+        (
+            "She is tired. She has been sleeping badly\nShe denies:\n- wheeze",
+            ["She is tired.", "She has been sleeping badly.", "She denies wheeze."],
+        ),
         ("Pt denies pain. +wheeze", ["The patient denies pain.", "Wheeze."]),
     ],
 )
