@@ -16,7 +16,7 @@ def dangling_words(fact: Fact) -> str | None:
         return None
     text = first.span.of(fact.text)
     reading = Reading(Fact(0, text, ()), Sentence(Span(0, len(text))), text)
-    pointer = next((one for one in pointers_in(reading) if one.kind != "definite"), None)
+    pointer = next((one for one in pointers_in(reading) if one.kind not in ("definite", "likeness")), None)
     return " ".join(token.text for token in pointer.tokens) if pointer else None
 
 

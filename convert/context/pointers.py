@@ -13,8 +13,10 @@ from convert.text.lexicon import cues
 
 # pronoun: "it", "their". event: "This happens daily". period: "during this time". moment: "at that time".
 # demonstrative: "these measures", "the same ear". definite: "the lesion", which may do as it is.
-# neighbour: "the overlying skin".
-PointerKind = Literal["pronoun", "event", "period", "moment", "demonstrative", "definite", "neighbour"]
+# neighbour: "the overlying skin". findings: "the results were normal". likeness: "similar hair".
+PointerKind = Literal[
+    "pronoun", "event", "period", "moment", "demonstrative", "definite", "neighbour", "findings", "likeness"
+]
 
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "their": True}
 _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
@@ -109,13 +111,24 @@ def _phrases(tokens: Tokens) -> Iterator[Pointer]:
             continue
         if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):
             continue
-        is_placed = says(after, "in", "on", "over", "at") or has(after, "relative")
         if says(phrase[:2], *_DEMONSTRATIVES):
             yield from _demonstrative(phrase, before)
-        elif len(phrase) == 3 and says(phrase[1:2], "overlying", "surrounding") and not start and not is_placed:
-            yield Pointer("neighbour", phrase)
-        elif len(phrase) == 2 and phrase[0].word == "the" and kind_of(phrase) == "local" and not is_placed:
-            yield Pointer("definite", phrase)
+        elif kind := _kind_without_demonstrative(phrase, before, tokens[end:]):
+            yield Pointer(kind, phrase)
+
+
+def _kind_without_demonstrative(phrase: Tokens, before: Tokens, after: Tokens) -> PointerKind | None:
+    noun = phrase[-1]
+    if says(phrase, "similar"):
+        is_explained = says(after, "to") or _follows_clause(before) or is_a(noun, "illness", "bouts")
+        return None if is_explained else "likeness"
+    if phrase[0].word != "the" or says(after[:1], "in", "on", "over", "at") or has(after[:1], "relative"):
+        return None
+    if len(phrase) > 2:
+        return "neighbour" if len(phrase) == 3 and says(phrase, "overlying", "surrounding") and not before else None
+    if noun.word in ("findings", "results"):
+        return "findings" if not before and has(after[:1], "finite") and len(after) <= 5 else None
+    return "definite" if kind_of(phrase) == "local" or noun.word in cues("context/references", "paired") else None
 
 
 def _demonstrative(phrase: Tokens, before: Tokens) -> Iterator[Pointer]:

@@ -70,6 +70,10 @@ class Memory:
                 return self._for_moment(pointer, reading, moment)
             case "demonstrative":
                 return self._for_demonstrative(pointer, reading)
+            case "findings":
+                return self._for_findings(pointer, reading)
+            case "likeness":
+                return self._for_likeness(pointer, reading)
             case "neighbour":
                 return self._for_neighbour(pointer, reading)
             case "definite":
@@ -151,7 +155,9 @@ class Memory:
             return wording
         # After "Last year he had a rash", "these symptoms" are not those of today.
         last = self._readings[-2][-1:] if len(self._readings) > 2 else []
-        is_today = not any(one.is_background and one.is_past for one in last)
+        # Nor can "the symptoms" stand for a list that the opening lacks.
+        is_listed = bool(last) and is_a(pointer.noun, "illness") and sum(one.is_finding for one in self._things[-2]) > 1
+        is_today = not is_listed and not any(one.is_background and one.is_past for one in last)
         is_clear = is_today if is_a(pointer.noun, "illness", "bouts") else kind_of(pointer.tokens) in ("whole", "local")
         if not is_clear or says(pointer.tokens, "same"):
             return None
@@ -163,6 +169,10 @@ class Memory:
         same = [one for one in earlier if one.noun.word == pointer.noun.word]
         if not same and is_a(pointer.noun, "any lesion"):
             same = [one for one in earlier if one.is_a("lesions") and one.is_plural == pointer.is_plural]
+        if is_a(pointer.noun, "paired"):
+            if reading.clause is None or says(reading.tokens, "left", "right", "it", "they"):
+                return None
+            same = [one for one in same if one.placing and re.match(r"(?i)(?:left|right)\b", one.placing.text)]
         telling = [one for one in same if one.placing or one.site]
         is_own = bool(same) and same[0].noun.word == pointer.noun.word
         if not telling and not (is_own and pointer.kind == "definite"):
@@ -174,6 +184,23 @@ class Memory:
         if is_a(pointer.noun, "any lesion") and any(one.is_a("lesions") or _is_sited(one) for one in since):
             return None
         return _named(telling[0], reading, own_noun=is_own)
+
+    def _for_findings(self, pointer: Pointer, reading: Reading) -> Wording | None:
+        last = next((readings[-1] for readings in reversed(self._readings[-2:]) if readings), None)
+        test = named_test(last) if last else None
+        if test is None:
+            return None
+        return f"the {pointer.noun.word} of the {mid_sentence(test.name.text, reading.vignette)}", (test.name,)
+
+    def _for_likeness(self, pointer: Pointer, reading: Reading) -> Wording | None:
+        """ "A similar rash" is clear as it stands, unless it is like something that only the last sentence names."""
+        noun = pointer.noun.classes.singular
+        opening, last = self._readings[0], self._readings[-2]
+        is_named = [any(noun in one.fact.text.lower() for one in readings) for readings in (opening, last)]
+        is_examined = reading.is_result and not is_named[0]
+        if is_examined or is_named == [False, True]:
+            return None
+        return reading.fact.text[pointer.tokens[0].start : pointer.noun.start + len(pointer.noun.word)], ()
 
     def _for_neighbour(self, pointer: Pointer, reading: Reading) -> Wording | None:
         """ "The skin overlying the mass", for "the overlying skin"."""
@@ -200,7 +227,8 @@ class Memory:
         known = tuple(quote for quote in quotes if quote and len(quote.text.split()) <= _LONGEST_CARE)
         if len(known) < len(quotes) or (reading.clause and reading.clause.subject[0].word in ("this", "these")):
             return None
-        return " and ".join(mid_sentence(quote.text, reading.vignette) for quote in known), known
+        *others, final = (mid_sentence(quote.text, reading.vignette) for quote in known)
+        return " and ".join(filter(None, [", ".join(others), final])), known
 
 
 def _is_sited(thing: Thing) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from convert.case import Sentence
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.clauses import Clause, has_time
 from convert.grammar.rendering import render
@@ -53,24 +54,48 @@ class Reports:
     def __init__(self) -> None:
         self._test: Test | None = None
         self._end = 0
+        # The last fact said only that the test was done.
+        self._is_announced = False
+        # The sentence that gave the announced test's result.
+        self._answering: Sentence | None = None
 
     def attribute(self, reading: Reading) -> Reading:
         is_new_paragraph = "\n" in reading.vignette[self._end : reading.sentence.span.start]
         self._end = reading.sentence.span.end
-        if own := named_test(reading):
+        is_answering = self._is_announced or self._answering == reading.sentence
+        own, announced = named_test(reading), self._test if is_answering else None
+        self._is_announced = False
+        if announced and _gives_result(announced, own, reading):
+            self._answering = reading.sentence
+            return _under(announced, reading)
+        if own:
             is_over = cue_pattern("context/tests", "nothing found").search(reading.fact.text)
             # What follows a look into the eye or the ear is the rest of the examination.
             is_bedside = cued_sections(own.name.text) == {"physical_exam"}
             self._test = None if is_over or is_bedside else own
-            return reading.noting(test=own.name)
+            named = reading.noting(test=own.name)
+            self._is_announced = only_announces_test(named)
+            return named
         test = self._test
         if test and (reading.sentence.is_row or not is_new_paragraph) and _goes_on(test, reading):
-            name = mid_sentence(test.name.text, reading.vignette)
-            lead = name if name.lower().endswith("ically") else f"on {name}"
-            return reading.led_by(lead, test.name).noting(test=test.name)
+            return _under(test, reading)
         if test and not reading.sentence.span.overlaps(test.name.span):
             self._test = None
         return reading.noting(test=_specimen_heading(reading))
+
+
+def _under(test: Test, reading: Reading) -> Reading:
+    name = mid_sentence(test.name.text, reading.vignette)
+    return reading.led_by(name if name.lower().endswith("ically") else f"on {name}", test.name).noting(test=test.name)
+
+
+def _gives_result(announced: Test, own: Test | None, reading: Reading) -> bool:
+    """As "The fluid is bloody" does after "Arthrocentesis is done", though it names a specimen of its own."""
+    if _has_moved_on(announced, reading) or announced.name.text.lower() in reading.fact.text.lower():
+        return False
+    if own:
+        return own.kind == announced.kind == "specimens" and says(reading.tokens, "fluid", "csf")
+    return reading.sentence.span.overlaps(announced.name.span) and not reading.sections & {"physical_exam"}
 
 
 def named_test(reading: Reading) -> Test | None:

@@ -26,7 +26,7 @@ _OWN_DATE = re.compile(
 )
 _MOST_SENTENCES_DATED = 3
 _LONGEST_LEAD = 12
-_LONGEST_STEP = 10
+_LONGEST_STEP = 14
 
 
 @dataclass(frozen=True)
@@ -68,20 +68,21 @@ class Clock:
         if not own and self._moment and self._ends(self._moment, reading, dated):
             self._moment = None
         self._is_examined |= reading.is_result and not dated.fact.time and not is_introduction
-        self._step = (
-            _step_of(reading)
-            if self._names_steps and reading.is_care and not (dated.fact.time or dated.fact.test)
-            else None
-        )
+        is_step = self._names_steps and reading.is_care and not (dated.fact.test or is_introduction)
+        self._step = _step_of(reading) if is_step else None
         return dated
 
     def _own_moment(self, reading: Reading) -> Moment | None:
+        if reading.fact.text.startswith(("Compared", "In comparison", "Relative to", "Unlike")):
+            return None
         for words in (*_lead_parts(reading), *_inner_times(reading)):
             quote = reading.quote_text(words)
             if quote and (direction := self._direction(words.lower())):
                 if self._moment and self._moment.quote == quote:
                     return self._moment
-                is_bare = re.search(rf"(?i)later$|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$", words)
+                is_bare = re.search(
+                    rf"(?i)^(?!after).*later$|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$", words
+                )
                 is_past = self._is_told_in_past or reading.is_past
                 return Moment(quote, direction, self._step if is_bare else None, is_past, opens_visit=_is_seen(reading))
         return None
@@ -90,8 +91,6 @@ class Clock:
         def has_cue(group: str) -> bool:
             return bool(cue_pattern("context/times", group).search(words))
 
-        if words.startswith(("compared", "in comparison", "relative to", "unlike")):
-            return None
         is_measured = bool(re.search(rf"\b{UNIT}\b", words))
         if has_cue("after") and (has_cue("steps of care") or (is_measured and self._is_examined)):
             return "later"
@@ -102,6 +101,9 @@ class Clock:
         """Whether the next sentences can belong to this moment. The onset of a symptom dates only itself."""
         if moment.direction in ("now", "stretch"):
             return moment.direction == "stretch"
+        # In "She recalls one word 5 minutes later", the time is part of the finding.
+        if reading.is_result and not reading.fact.text.startswith(moment.quote.text):
+            return moment.direction == "earlier"
         # In a history, "The next day she is tired" may tell what usually happens.
         is_event = reading.is_past is False and (moment.step or not moment.quote.text.lower().startswith("the "))
         if moment.direction == "later" and (self._is_examined or is_event):
@@ -182,9 +184,19 @@ def _inner_times(reading: Reading) -> list[str]:
 
 
 def _step_of(reading: Reading) -> Quote | None:
-    is_plain = reading.clause and not reading.clause.lead and len(reading.tokens) <= _LONGEST_STEP
-    is_whole = reading.fact.spans == (reading.sentence.span,) and not has(reading.tokens, ",", "relative")
-    return reading.quote(reading.tokens) if is_plain and is_whole else None
+    """The source's words for what was done, from their subject to the end of the sentence."""
+    clause, sentence = reading.clause, reading.sentence.span
+    if clause is None:
+        return None
+    begun = reading.quote(clause.subject + clause.verb)
+    # Of "Fluids and oxygen are given", each fact has only a part of the subject.
+    is_part = clause.is_passive and not clause.lead and not reading.is_about_person
+    if begun is None and not is_part:
+        return None
+    start = begun.span.start if begun and not is_part else sentence.start
+    words = reading.vignette[start : sentence.end].rstrip(". ")
+    is_plain = len(words.split()) <= _LONGEST_STEP and not re.search(r"[;:]|\b(?:which|that|who|but|later)\b", words)
+    return reading.quote_text(words) if is_plain else None
 
 
 def _wording(moment: Moment, vignette: str) -> str:
@@ -204,6 +216,8 @@ def _led_by(reading: Reading, moment: Moment) -> Reading:
 
 def _with_step(reading: Reading, moment: Moment) -> Reading:
     lead = re.match(rf"{re.escape(moment.quote.text)},?", reading.fact.text)
-    if moment.step is None or lead is None:
+    if moment.step is None or moment.step.span.overlaps(reading.sentence.span):
         return reading
+    if lead is None:
+        return reading.led_by(f"after {mid_sentence(moment.step.text, reading.vignette)}", moment.step)
     return reading.reworded(0, lead.end(), f"{_wording(moment, reading.vignette)},", moment.step)

@@ -69,7 +69,7 @@ class Referents:
         if name is None or says(piece, name, f"{name}'s") or (is_owner and not has(after[:1], "noun", "adjective")):
             return piece
         if is_owner and self._age < _ADULT_AGE and says(after[:1], "son", "daughter"):
-            return piece
+            return [*piece[: index + 1], after[0].reworded(f"{after[0].text} (the patient)", "noun"), *after[1:]]
         named = pronoun.reworded(f"{name}'s", "determiner") if is_owner else pronoun.reworded(name, "noun")
         return [*piece[:index], supplied("the", "determiner"), named, *after]
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from convert.case import Case
+from convert.case import Case, Fact, Sentence
+from convert.context.clarity import dangling_words
 from convert.context.story import facts_in_context
-from convert.verification.cases import fact_faults
+from convert.verification.cases import fact_faults, whole_text
 
 
 def add_context(case: Case) -> Case:
@@ -15,6 +16,13 @@ def add_context(case: Case) -> Case:
     for number in reversed(range(len(placed))):
         later = [fact for facts in placed[number + 1 : number + 4] for fact in facts]
         if placed[number] != bare[number] and fact_faults(case, case.sentences[number], placed[number], later):
-            placed[number] = bare[number]
+            placed[number] = _without_context(case, case.sentences[number], bare[number])
     facts = (fact for facts in placed for fact in facts)
     return replace(case, facts=tuple(replace(fact, id=number) for number, fact in enumerate(facts)))
+
+
+def _without_context(case: Case, sentence: Sentence, facts: list[Fact]) -> list[Fact]:
+    """The facts as they were cut, or the whole sentence if a later one points at an earlier one."""
+    if any(map(dangling_words, facts[1:])):
+        return [Fact(0, whole_text(case, sentence), sentence.spans)]
+    return facts

@@ -7,7 +7,7 @@ from convert.case import Fact, Sentence, Span
 from convert.text.lexicon import cue_pattern, cues
 from convert.verification.pairing import Fault
 from convert.verification.people import other_people
-from convert.verification.words import Term, read_terms, term_offsets
+from convert.verification.words import BLANK, Term, read_terms, term_offsets
 
 _TEST = re.compile(
     r"\b(?:\w{4,}(?:graphy|graph|gram|scopy|centesis)|ct|mri|x-ray|ultrasound|biopsy|physical exam\w*)\b"
@@ -57,7 +57,7 @@ def _run_of(terms: list[Term], quoted: list[Term], counts: Callable[[Term], bool
 
 
 def _is_glue(term: Term) -> bool:
-    return term.role == "grammar" or term.text in cues("verification/words", "glue")
+    return (term.role == "grammar" and term != BLANK) or term.text in cues("verification/words", "glue")
 
 
 def _ends_soon(terms: list[Term], at: int) -> bool:

@@ -76,6 +76,7 @@ def test_a_result_names_its_test(story, text, test):
         "Her pulse is 70/min. A week later she returns. | She has a history of asthma.",
         "Compared with a week ago, her creatinine is higher. | An ultrasound shows small kidneys.",
         "The prostate is smooth. | There is no CVA tenderness.",
+        "Examination shows that she recalls one word 5 minutes later. | Her reflexes are brisk.",
         "She has a cough. | It is hard for her to sleep.",
     ],
 )
@@ -95,6 +96,13 @@ def test_context_ends_where_the_story_moves_on(story):
             "Oxygen and steroids are started. Despite these measures, she remains breathless.",
             "Despite oxygen and steroids, she remains breathless.",
         ),
+        ("Her left calf is swollen. An x-ray of the calf is normal.", "An x-ray of the left calf is normal."),
+        ("An MRI was done last week. The results were normal.", "The results of the MRI were normal."),
+        (
+            "Her pulse is 70/min. She is started on iron. She returns 2 months later.",
+            "After she is started on iron, she returns 2 months later.",
+        ),
+        ("Arthrocentesis is done. The synovial fluid is cloudy.", "On arthrocentesis, the synovial fluid is cloudy."),
         ("She has loss of balance. This began in May.", "The loss of balance began in May."),
         ("There is a firm mass. The overlying skin is red.", "The skin overlying the firm mass is red."),
         ("The abdomen is soft. There is mild tenderness.", "Abdomen: there is mild tenderness."),
@@ -117,6 +125,11 @@ def test_sentences_stay_together_where_the_referent_is_unsure():
     assert told("She has a rash and a cough. It is getting worse.")[-1] == (
         "She has a rash and a cough. It is getting worse."
     )
+
+
+def test_a_sentence_is_not_cut_where_its_second_half_would_point_at_nothing():
+    facts = told("She has urinated often over the past week and has become very thirsty during this time.")
+    assert "past week" in facts[-1]
 
 
 def test_things_do_not_take_the_place_of_the_people_who_act():
