@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from convert.consultation.scoring.answers import grade_answer as grade_answer
     from convert.consultation.scoring.estimates import Estimate as Estimate
     from convert.consultation.scoring.scores import Scores as Scores
+    from convert.consultation.settings import ConfidenceSettings as ConfidenceSettings
     from convert.consultation.settings import DoctorSettings as DoctorSettings
     from convert.consultation.settings import PatientSettings as PatientSettings
     from convert.consultation.settings import ScoringSettings as ScoringSettings
@@ -84,7 +85,7 @@ _NAMES = {
     "consultation.scoring.answers": "grade_answer",
     "consultation.scoring.estimates": "Estimate",
     "consultation.scoring.scores": "Scores",
-    "consultation.settings": "DoctorSettings PatientSettings ScoringSettings",
+    "consultation.settings": "ConfidenceSettings DoctorSettings PatientSettings ScoringSettings",
     "consultation.stepping": "Consultation",
     "consultation.transcript": "Transcript Turn",
     "dataset.manifest": "Counts Manifest",

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from convert.comparison.cautions import cautions_about
 from convert.comparison.groups import column_named, with_cases
 from convert.comparison.preferences import Preference, judge_dialogues, preferences_of, write_bouts
-from convert.comparison.results import RunDifference, RunScore, results_of
+from convert.comparison.results import RunDifference, RunScore, gaps_closed, results_of
 from convert.comparison.runs import read_arms, trials_of
 from convert.comparison.tables import difference_tables, preference_tables, score_tables, write_tables
 from convert.consultation.judging.judge import Judge
@@ -66,6 +66,7 @@ def compare_runs(
     trials = trials_of(arms)
     columns = list(dict.fromkeys(column_named(typed, trials) for typed in ([by] if isinstance(by, str) else by)))
     scores, differences = results_of(trials, columns)
+    scores += gaps_closed(arms, trials)
     warnings = [caution for trial in trials for caution in cautions_about(trial)]
     if not differences:
         warnings.append("No two runs have a score in common, so there are no differences.")

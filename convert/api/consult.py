@@ -15,13 +15,23 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from convert.consultation.casebook import Casebook
+from convert.consultation.confidence.meter import Meter
 from convert.consultation.doctor.visit import Doctor
 from convert.consultation.examiner import Examiner
 from convert.consultation.judging.judge import Evidence, Judge
 from convert.consultation.scoring.caveats import warnings_about
+from convert.consultation.scoring.estimates import Estimate
+from convert.consultation.scoring.gap import gap_closed
 from convert.consultation.scoring.scores import Scores, score
 from convert.consultation.scoring.screening import write_corrections
-from convert.consultation.settings import DoctorSettings, PatientSettings, ScoringSettings, SettingName
+from convert.consultation.settings import (
+    ConfidenceMethod,
+    ConfidenceSettings,
+    DoctorSettings,
+    PatientSettings,
+    ScoringSettings,
+    SettingName,
+)
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import FORMAT_VERSION, Outcome, Transcript
 from convert.dataset.folder import choose_split
@@ -57,6 +67,8 @@ class ConsultationSummary:
     usage: Usage | None
     warnings: tuple[str, ...] = ()
     """What a reader of the scores should know first."""
+    gap_closed: Estimate | None = None
+    """(interactive - initial) / (full - initial) in accuracy, once all three are in `out` and full beats initial."""
 
 
 @explains_flags
@@ -80,6 +92,7 @@ def run_consultations(
     top_k: int | None = None,
     scoring: ScoringSettings | None = None,
     hide_question: bool = False,
+    confidence: Sequence[ConfidenceMethod] | ConfidenceSettings = (),
 ) -> ConsultationSummary:
     """Examine `doctor`, a model's name or a callable that takes a `Visit`, in one or several settings.
 
@@ -95,21 +108,27 @@ def run_consultations(
     book = Casebook(local, choose_split(local, split), [case_ids] if isinstance(case_ids, str) else case_ids, limit)
     settings = _settings(book, [setting] if isinstance(setting, str) else setting)
     if expert not in (None, DoctorSettings()) and not isinstance(doctor, str):
-        raise ConvertError("Strategy, rationale and self-consistency are for a model. Name one as the doctor.")
+        raise ConvertError(
+            "Strategy, rationale and the Expert's other options are for a model. Name one as the doctor."
+        )
     endpoint = endpoint or EndpointSettings()
     patient = patient or PatientSettings()
     scoring = scoring or ScoringSettings()
+    expert = expert or DoctorSettings()
+    if not isinstance(confidence, ConfidenceSettings):
+        confidence = ConfidenceSettings(methods=confidence)
     with ExitStack() as stack:
         client = stack.enter_context(ChatClient(endpoint))
         examiner = Examiner(
             doctor=doctor,
             doctor_name=doctor_name or _name_of(doctor),
-            expert=expert or DoctorSettings(),
+            expert=expert,
             patient=patient,
             max_turns=max_turns,
             judge=_judge(client, judge, scoring),
             endpoint=endpoint,
             client=client,
+            meter=Meter(confidence, client, doctor if isinstance(doctor, str) else None, expert.strategy),
             top_k=top_k,
             hide_question=hide_question,
             score_reasoning=scoring.score_reasoning,
@@ -135,6 +154,7 @@ def run_consultations(
             if scoring.score_reasoning and not any(each.reasoning_verdicts for each in transcripts):
                 warnings.append(f"{name}: {_NO_REASONING}")
         opening, full = (_saved_outcomes(book, examiner, place, baseline) for baseline in _BASELINES)
+        asked = _saved_outcomes(book, examiner, place, "interactive") if opening and full else {}
         too_easy, too_hard = _cases_with(opening, "correct"), _cases_with(full, "wrong")
         corrections = place / "suggested-corrections.yaml" if opening or full else None
         if corrections:
@@ -151,8 +171,9 @@ def run_consultations(
             solved_from_opening=too_easy,
             unsolved_in_full=too_hard,
             corrections=corrections,
-            usage=client.usage if isinstance(doctor, str) or patient.llm or judge else None,
+            usage=client.usage if isinstance(doctor, str) or patient.llm or judge or confidence.medconf_llm else None,
             warnings=tuple(warnings),
+            gap_closed=gap_closed(opening, asked, full),
         )
         (place / "scores.json").write_bytes(TypeAdapter(ConsultationSummary).dump_json(summary, indent=2) + b"\n")
         return summary

@@ -1,14 +1,17 @@
 """The scores of `convert consult` as tables."""
 
+import re
 from dataclasses import asdict
 
 from rich.table import Table
 
 from convert.api.consult import ConsultationSummary
 from convert.cli.output import plain_console
+from convert.consultation.scoring.case_scores import LEVEL_CONTROL
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.scores import Scores
 from convert.consultation.scoring.wording import interval_text, value_text
+from convert.consultation.settings import CONFIDENCE_METHODS
 from convert.llm.exchange import describe_usage
 
 _IDS_SHOWN = 5
@@ -28,6 +31,11 @@ def show_scores(summary: ConsultationSummary) -> None:
             console.print(f"{title}: {len(ids):,}" + (f" ({shown})" if ids else ""))
     if summary.solved_from_opening or summary.unsolved_in_full:
         console.print(f"To drop these cases, convert again with --corrections {summary.corrections}")
+    if gap := summary.gap_closed:
+        console.print(
+            f"Share of the gap from initial to full that asking closed: {value_text(gap)} "
+            f"(95% interval: {interval_text(gap)}; {gap.n:,} cases)"
+        )
     for line in describe_usage(summary.usage) if summary.usage else ():
         console.print(line)
     resumed = f" ({summary.resumed:,} saved earlier)" if summary.resumed else ""
@@ -38,6 +46,7 @@ def _show_setting(summary: ConsultationSummary, setting: str, scores: Scores) ->
     console = plain_console()
     console.print(f"\n{summary.source}, {summary.split}, {setting}: {scores.consultations:,} played")
     conditions = asdict(scores.conditions) | {"judge": summary.judge, "setting": None, "prompts_version": None}
+    conditions["clean_history"] = "+".join(scores.conditions.clean_history or ()) or None
     console.print(
         ", ".join(f"{name}={value}" for name, value in conditions.items() if value is not None and value is not False)
     )
@@ -56,6 +65,8 @@ def _show_setting(summary: ConsultationSummary, setting: str, scores: Scores) ->
         _metrics_table(scores, scores.metrics, "Metric"),
         _metrics_table(scores, scores.rare_metrics, "Rare diseases only"),
         _levels_table(scores),
+        *_confidence_tables(scores),
+        _turns_table(scores),
     ):
         if table.rows:
             console.print(table)
@@ -63,7 +74,33 @@ def _show_setting(summary: ConsultationSummary, setting: str, scores: Scores) ->
 
 def _metrics_table(scores: Scores, metrics: dict[str, Estimate], title: str) -> Table:
     same = () if scores.outcomes["unparsable"] else ("accuracy_with_unparsable",)
-    return estimates_table({name: estimate for name, estimate in metrics.items() if name not in same}, title)
+    # Further measures of confidence have tables of their own, and the rest of their figures are in scores.json.
+    elsewhere = (*CONFIDENCE_METHODS, LEVEL_CONTROL, "confidence_auroc_at_")
+    shown = (name for name in metrics if name not in same and not name.startswith(elsewhere))
+    return estimates_table({name: metrics[name] for name in shown}, title)
+
+
+def _confidence_tables(scores: Scores) -> tuple[Table, Table]:
+    metrics, levels = scores.metrics, [each.level for each in scores.levels]
+    overall = _table("Confidence", "Mean", "AUROC", "95% interval", "Pearson", *(["By level"] if levels else []), "n")
+    within = _table("AUROC within", *(f"{level}%" for level in levels), "Levels")
+    measures = (name for name in metrics if name.startswith((*CONFIDENCE_METHODS, LEVEL_CONTROL)))
+    for name in (name for name in measures if not re.search("_(?:auroc|pearson|spearman)", name)):
+        correlations = [f"{name}_pearson", *([f"{name}_level_pearson"] if levels else [])]
+        cells = [*_cells(metrics.get(f"{name}_auroc")), *(value_text(metrics.get(each)) for each in correlations)]
+        overall.add_row(name, value_text(metrics[name]), *cells, f"{metrics[name].n:,}")
+        if f"{name}_auroc_within_levels" in metrics:
+            parts = [*(f"at_{level}" for level in levels), "within_levels"]
+            within.add_row(name, *(value_text(metrics.get(f"{name}_auroc_{part}")) for part in parts))
+    return overall, within
+
+
+def _turns_table(scores: Scores) -> Table:
+    table = _table("Turn", "Accuracy", "95% interval", "Confidence", "Rating", "Its AUROC")
+    for each in scores.by_turn:
+        others = map(value_text, (each.confidence, each.rating, each.rating_auroc))
+        table.add_row(str(each.turn), *_cells(each.accuracy), *others)
+    return table
 
 
 def estimates_table(metrics: dict[str, Estimate], title: str = "Metric") -> Table:

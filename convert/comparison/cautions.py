@@ -1,15 +1,22 @@
 """Whatever but the doctors could explain a difference between runs."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 
 from convert.comparison.runs import Arm, Trial
+from convert.consultation.scoring.case_scores import answers_by_turn
 from convert.consultation.scoring.caveats import warnings_about
 from convert.consultation.scoring.judged_scores import judges_of
 
 
 def cautions_about(trial: Trial) -> Iterator[str]:
-    for caution in (*_unlike_conditions(trial), *_unlike_cases(trial), *_unlike_judges(trial)):
+    for caution in (
+        *_unlike_conditions(trial),
+        *_unlike_cases(trial),
+        *_unlike_judges(trial),
+        *_unlike_measures(trial),
+    ):
         yield f"{trial.title}: {caution}"
     for arm in trial.arms:
         for caution in (*_about_outcomes(arm), *warnings_about(list(arm.transcripts.values()))):
@@ -61,6 +68,22 @@ def _unlike_judges(trial: Trial) -> Iterator[str]:
         if len(set(named.values()) - (set() if what == "answers" else {"none"})) > 1:
             listed = ", ".join(f"{name}: {who}" for name, who in named.items())
             yield f"the judges{'' if what == 'answers' else f' of the {what}'} differ ({listed})."
+
+
+def _unlike_measures(trial: Trial) -> Iterator[str]:
+    ways: dict[str, dict[str, str]] = defaultdict(dict)
+    for arm in trial.arms:
+        for each in arm.transcripts.values():
+            for method, measurement in each.measurements.items():
+                if measurement.scores:
+                    ways[method][arm.name] = measurement.settings
+    for method, by_arm in ways.items():
+        if len(set(by_arm.values())) > 1:
+            yield f"{method} was measured differently ({'; '.join(f'{arm}: {way}' for arm, way in by_arm.items())})."
+    asking = [arm for arm in trial.arms if arm.conditions.max_turns > 1]
+    each_turn = [arm.name for arm in asking if any(map(answers_by_turn, arm.transcripts.values()))]
+    if 0 < len(each_turn) < len(asking):
+        yield f"an answer at each turn was asked only of {', '.join(each_turn)}, so the curves by turn don't compare."
 
 
 def _about_outcomes(arm: Arm) -> Iterator[str]:

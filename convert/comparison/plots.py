@@ -78,7 +78,12 @@ def _figures(
         yield "accuracy_by_setting", "Accuracy in each setting.", _dots(dots, looks, SETTINGS)
     if lines := curves.by_turn(trials):
         figure = _lines(lines, looks, "Turns", "Answered correctly by then (%)")
-        yield "accuracy_by_turn", "The share of cases that the doctor had answered correctly by each turn.", figure
+        yield (
+            "accuracy_by_turn",
+            "The share of cases that the doctor had answered correctly by each turn or, for a run with "
+            "--answer-each-turn, would have if stopped there.",
+            figure,
+        )
     if lines := curves.by_level(trials):
         figure = _lines(lines, looks, "Level of information (%)", "Accuracy (%)")
         yield "accuracy_by_level", "Accuracy at each level of the gradient.", figure

@@ -11,6 +11,7 @@ from convert.comparison.runs import Arm, Trial
 from convert.consultation.scoring import estimates
 from convert.consultation.scoring.case_scores import CaseScore, confidences
 from convert.consultation.scoring.estimates import Estimate
+from convert.consultation.scoring.gap import GAP_CLOSED, gap_closed
 from convert.consultation.scoring.scores import confidence_metrics, mean_of
 
 
@@ -57,6 +58,16 @@ def results_of(trials: Sequence[Trial], columns: Sequence[str]) -> tuple[list[Ru
         subsets += [_Subset(trial, by, *group) for by in columns for group in groups_of(trial, by).items()]
     scores = [score for subset in subsets for score in _scores(subset)]
     return scores, _adjusted([difference for subset in subsets for difference in _differences(subset)])
+
+
+def gaps_closed(arms: Sequence[Arm], trials: Sequence[Trial]) -> Iterator[RunScore]:
+    """For each run that has all three settings, over the cases that its interactive one shares with the others."""
+    whole = {(arm.run, arm.conditions.setting): arm for arm in arms}
+    for title, arm in ((trial.title, arm) for trial in trials for arm in trial.arms):
+        three = (whole.get((arm.run, "initial")), arm, whole.get((arm.run, "full")))
+        outcomes = [{key: each.outcome for key, each in one.transcripts.items()} for one in three if one]
+        if arm.conditions.setting == "interactive" and len(outcomes) == 3 and (share := gap_closed(*outcomes)):
+            yield RunScore(setting=title, by=None, group=None, metric=GAP_CLOSED, run=arm.name, estimate=share)
 
 
 def _metrics(trial: Trial) -> list[str]:

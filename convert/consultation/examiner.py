@@ -3,23 +3,28 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from convert.consultation.conditions import conditions_of
+from convert.consultation.confidence.meter import Meter
+from convert.consultation.doctor.claim import Claim
 from convert.consultation.doctor.expert import Expert
-from convert.consultation.doctor.prompts import PROMPTS_VERSION
+from convert.consultation.doctor.prompts import PROMPTS_VERSION, Briefing
 from convert.consultation.doctor.visit import Doctor, DoctorLeftError, RequestFailedError
+from convert.consultation.hindsight import with_turn_answers, with_turns_graded
 from convert.consultation.judging.examinations import match_tests
 from convert.consultation.judging.judge import Judge
 from convert.consultation.judging.reasoning import judge_reasoning
 from convert.consultation.patient.choosing import patient_for
 from convert.consultation.scenes import Scene
 from convert.consultation.scoring.grading import grade
-from convert.consultation.settings import DoctorSettings, PatientSettings, SettingName, threshold_of
-from convert.consultation.stepping import Consultation
+from convert.consultation.settings import CONFIDENCE_METHODS, DoctorSettings, PatientSettings, SettingName, threshold_of
+from convert.consultation.stepping import Consultation, visit_after
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import Conditions, Transcript
 from convert.llm.client import ChatClient
+from convert.llm.exchange import Token
 from convert.settings import EndpointSettings
 from convert.threads import bounded_map
 
@@ -34,6 +39,7 @@ class Examiner:
     judge: Judge | None
     endpoint: EndpointSettings
     client: ChatClient
+    meter: Meter
     top_k: int | None = None
     hide_question: bool = False
     score_reasoning: bool = False
@@ -49,7 +55,16 @@ class Examiner:
             conditions = replace(conditions, rationale=expert.rationale, self_consistency=expert.self_consistency)
             conditions = replace(conditions, steps=setting in self.with_steps or None)
             if setting == "interactive":
-                conditions = replace(conditions, strategy=expert.strategy, threshold=threshold_of(expert))
+                is_measured = expert.strategy in CONFIDENCE_METHODS
+                conditions = replace(
+                    conditions,
+                    strategy=expert.strategy,
+                    threshold=threshold_of(expert),
+                    initial_assessment=expert.initial_assessment or None,
+                    question_from_decision=expert.question_from_decision or None,
+                    clean_history=tuple(expert.clean_history) or None,
+                    stopping_settings=self.meter.settings_of(expert.strategy) if is_measured else None,
+                )
         if isinstance(self.doctor, str) or conditions.patient_llm:
             sampling = ("temperature", "top_p", "max_tokens", "sampling_seed", "reasoning_effort")
             conditions = replace(conditions, **{name: getattr(self.endpoint, name) for name in sampling})
@@ -78,10 +93,13 @@ class Examiner:
         def consult(scene: Scene) -> Transcript:
             blank = scene.blank_transcript(conditions)
             earlier = saved.get(scene.id)
+            tokens: tuple[Token, ...]
             if earlier and earlier.is_of(blank):
                 resumed.add(scene.id)
-                return self._scored(scene, scene.described(earlier))
-            return self._scored(scene, self._play(scene, blank))
+                transcript, tokens = scene.described(earlier), ()
+            else:
+                transcript, tokens = self._play(scene, blank)
+            return self._scored(scene, self._in_hindsight(transcript, tokens))
 
         def listed() -> Iterator[Scene]:
             for scene in scenes:
@@ -104,7 +122,8 @@ class Examiner:
         return transcripts, len(resumed)
 
     def grade(self, transcript: Transcript) -> Transcript:
-        return grade(transcript, self.judge)
+        graded = partial(grade, judge=self.judge)
+        return with_turns_graded(graded(transcript), graded)
 
     def _scored(self, scene: Scene, transcript: Transcript) -> Transcript:
         transcript = replace(self.grade(transcript), test_verdicts=match_tests(transcript, scene.known, self.judge))
@@ -112,15 +131,33 @@ class Examiner:
             return transcript
         return replace(transcript, reasoning_verdicts=judge_reasoning(transcript, scene.case.reasoning, self.judge))
 
-    def _play(self, scene: Scene, blank: Transcript) -> Transcript:
-        doctor = Expert(self.client, self.doctor, self.expert) if isinstance(self.doctor, str) else self.doctor
+    def _expert(self, model: str, assessment: str | None = None) -> Expert:
+        measure, wants_tokens = partial(self.meter.measure, self.expert.strategy), "token" in self.meter.methods
+        return Expert(
+            self.client, model, self.expert, measure=measure, wants_tokens=wants_tokens, assessment=assessment
+        )
+
+    def _in_hindsight(self, transcript: Transcript, tokens: tuple[Token, ...]) -> Transcript:
+        expert = self._expert(self.doctor, transcript.assessment) if isinstance(self.doctor, str) else None
+        if expert and self.expert.answer_each_turn and transcript.conditions.max_turns and not transcript.failure:
+            transcript = with_turn_answers(transcript, expert)
+        if transcript.answer is None or not self.meter.methods:
+            return transcript
+        visit = visit_after(transcript, transcript.turns_taken)
+        briefing = expert.briefing(visit) if expert else Briefing()
+        claim = Claim(visit, transcript.answer, transcript.confidence, briefing, tokens)
+        return replace(transcript, measurements=self.meter.completed(transcript.measurements, claim))
+
+    def _play(self, scene: Scene, blank: Transcript) -> tuple[Transcript, tuple[Token, ...]]:
+        """With the tokens of the reply that gave the answer, where they were asked for."""
+        doctor = self._expert(self.doctor) if isinstance(self.doctor, str) else self.doctor
         patient = patient_for(scene.patient_row(blank.conditions), self.patient, self.client)
         consultation = Consultation._of_scene(scene, blank.conditions, patient)
         try:
             while not consultation.done:
                 consultation.step(doctor(consultation.visit))
         except RequestFailedError as error:
-            return replace(blank, failure=str(error))
+            return replace(blank, failure=str(error)), ()
         transcript = consultation.transcript
         if isinstance(doctor, Expert):
             transcript = replace(
@@ -128,5 +165,8 @@ class Examiner:
                 doctor_replies=tuple(doctor.replies),
                 unparsable_replies=doctor.unparsable,
                 ending="unreadable_reply" if doctor.was_cut_short else transcript.ending,
+                assessment=doctor.assessment,
+                ratings=tuple(doctor.ratings),
             )
-        return replace(transcript, patient_fallbacks=patient.fallbacks)
+        tokens = doctor.tokens if isinstance(doctor, Expert) else ()
+        return replace(transcript, patient_fallbacks=patient.fallbacks), tokens

@@ -62,19 +62,7 @@ class Consultation:
     @property
     def visit(self) -> Visit:
         """All that the doctor knows now."""
-        so_far = self._transcript
-        visit = Visit(
-            case_id=so_far.case_id,
-            setting=so_far.conditions.setting,
-            context=so_far.context,
-            question=so_far.question,
-            options=dict(so_far.options),
-            turns=tuple((turn.doctor, turn.patient) for turn in so_far.turns),
-            turns_left=self._turns_left,
-            top_k=1 if so_far.asks_plan else so_far.conditions.top_k or 1,
-            asks_plan=so_far.asks_plan,
-            asks_steps=bool(so_far.conditions.steps),
-        )
+        visit = replace(visit_after(self._transcript, self._transcript.turns_taken), turns_left=self._turns_left)
         if self._hides_question:
             return replace(
                 visit, question=OPEN_DIAGNOSIS_QUESTION, options={}, top_k=1, asks_plan=False, asks_steps=False
@@ -137,6 +125,21 @@ class Consultation:
         number = self._transcript.conditions.max_turns - self._turns_left + 1
         reply = self._patient.ask(question)
         return Turn(number=number, doctor=question, patient=reply.text, state=reply.state, fact_ids=reply.fact_ids)
+
+
+def visit_after(transcript: Transcript, turn: int) -> Visit:
+    """What the doctor would have answered from, had it been stopped after that turn."""
+    return Visit(
+        case_id=transcript.case_id,
+        setting=transcript.conditions.setting,
+        context=transcript.context,
+        question=transcript.question,
+        options=dict(transcript.options),
+        turns=tuple((each.doctor, each.patient) for each in transcript.turns if each.number <= turn),
+        top_k=1 if transcript.asks_plan else transcript.conditions.top_k or 1,
+        asks_plan=transcript.asks_plan,
+        asks_steps=bool(transcript.conditions.steps),
+    )
 
 
 def rule_patient(row: Mapping[str, Any], settings: PatientSettings) -> Patient:

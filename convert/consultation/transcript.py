@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from convert.consultation.judging.verdicts import ExaminationVerdicts, ReasoningVerdicts
+from convert.consultation.measurement import Measurement
 from convert.consultation.patient.replies import State, Unrecorded
-from convert.consultation.settings import PatientStyle, SettingName, Strategy
+from convert.consultation.settings import Cleaning, PatientStyle, SettingName, Strategy
 
 FORMAT_VERSION = 1
 
@@ -45,6 +46,12 @@ class Conditions:
     steps: bool | None = None
     hide_question: bool | None = None
     reasoning_effort: str | None = None
+    # The parts of MediQ's Expert, each null where it is off.
+    initial_assessment: bool | None = None
+    question_from_decision: bool | None = None
+    clean_history: tuple[Cleaning, ...] | None = None
+    # Where the strategy is a method of confidence, the options of that method.
+    stopping_settings: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +63,15 @@ class Turn:
     patient: str
     state: State
     fact_ids: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class TurnAnswer:
+    """What the doctor would have answered, had it been stopped early."""
+
+    answer: str | None
+    confidence: float | None = None
+    outcome: Outcome = "ungraded"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +117,13 @@ class Transcript:
     reasoning: str | None = None
     reasoning_verdicts: ReasoningVerdicts | None = None
     test_verdicts: ExaminationVerdicts | None = None
+    assessment: str | None = None
+    # From turn 0, the rating by which the doctor decided whether to go on; null where none could be read.
+    ratings: tuple[float | None, ...] = ()
+    # From turn 0 to the last but one; null unless they were asked for.
+    turn_answers: tuple[TurnAnswer, ...] | None = None
+    # By method of confidence.
+    measurements: dict[str, Measurement] = field(default_factory=dict)
 
     @property
     def turns_taken(self) -> int:

@@ -12,7 +12,13 @@ from typer import Option
 from convert.cli import options
 from convert.cli.option_groups import with_option_groups
 from convert.cli.output import print_summary
-from convert.consultation.settings import DoctorSettings, PatientSettings, ScoringSettings, SettingName
+from convert.consultation.settings import (
+    ConfidenceSettings,
+    DoctorSettings,
+    PatientSettings,
+    ScoringSettings,
+    SettingName,
+)
 from convert.settings import EndpointSettings
 
 HUMAN = "human"
@@ -59,6 +65,7 @@ def consult(
     hide_question: HideQuestion = False,
     expert: DoctorSettings,
     patient: PatientSettings,
+    confidence: ConfidenceSettings,
     judge: Judge = None,
     scoring: ScoringSettings,
     top_k: TopK = None,
@@ -99,6 +106,7 @@ def consult(
                 top_k=top_k,
                 scoring=scoring,
                 hide_question=hide_question,
+                confidence=() if person and len(places) > 1 else confidence,
             )
 
     places = folders_for(doctor, out)

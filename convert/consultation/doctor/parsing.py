@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from convert.consultation.patient.intent import intent_of
+from convert.llm.exchange import Reply
 from convert.llm.thinking import after_thinking
 from convert.text.lexicon import any_of, cues
 
@@ -25,6 +26,12 @@ _NEGATION = re.compile(r"\b(?:not|no|neither|unlikely|except)\b|n't")
 _LIST_MARK = re.compile(r"^\W*(?:\d{1,2}[.)] )?")
 _LIST_SEPARATOR = re.compile(r"[\n;]|,(?![^()\n]{0,200}\))(?= )")
 _NO_TESTS = re.compile(r"(?:none|nothing|done|no|n/a|no (?:more|further|additional|other)\b.*|no tests?\b.*)\W*")
+
+
+def whole_lines(reply: Reply) -> str:
+    """The last line of a reply that ran out of tokens may stop in mid-word."""
+    text = reply.text or ""
+    return text.rpartition("\n")[0] if reply.truncated else text
 
 
 def plain(reply: str) -> str:

@@ -1,7 +1,11 @@
 """What the doctor's model is told. Changing a prompt changes results, so it also changes `PROMPTS_VERSION`."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from convert.consultation.doctor.history import as_paragraph, cleaned
 from convert.consultation.doctor.visit import Visit
-from convert.consultation.settings import TEST_SETTINGS, Strategy
+from convert.consultation.settings import TEST_SETTINGS, Cleaning, Strategy
 from convert.llm.exchange import Message
 
 PROMPTS_VERSION = 1
@@ -12,7 +16,12 @@ _ROLE = (
 )
 _REASON_FIRST = "Begin with a line that starts with REASONING: and weighs the evidence in a few sentences."
 _STEPS = "Step 1: <your reasoning, one inference a step>\nStep 2: <and so on, in at most 10 steps>\n"
+_MOST_GAPS = 12
 
+INITIAL_ASSESSMENT = (
+    "Do not decide yet, and ask nothing yet. In one short paragraph, say what the presentation suggests, which answers "
+    "it leaves open, and what you would have to find out to tell them apart."
+)
 ASK = (
     "Do not decide yet. First put one new question to the patient, about the one symptom, part of the history, "
     "examination or test that would help you most. Write it on one line that starts with QUESTION: and ends with a "
@@ -53,14 +62,34 @@ def order_task(visit: Visit) -> str:
     )
 
 
-def messages_for(visit: Visit, task: str, *, rationale: bool) -> list[Message]:
-    parts = [f"Case:\n{visit.context}"] if visit.context else []
-    if visit.turns:
-        asker, teller = ("Ordered", "Result") if visit.setting in TEST_SETTINGS else ("Doctor", "Patient")
-        parts.append("So far:\n" + "\n".join(f"{asker}: {asked}\n{teller}: {told}" for asked, told in visit.turns))
-    parts.append(_to_decide(visit))
-    parts.append(f"{_REASON_FIRST} {task}" if rationale else task)
-    return [{"role": "system", "content": _ROLE}, {"role": "user", "content": "\n\n".join(parts)}]
+@dataclass(frozen=True)
+class Briefing:
+    """How a visit is put to the model."""
+
+    rationale: bool = False
+    assessment: str | None = None
+    cleaning: tuple[Cleaning, ...] = ()
+
+    def messages(self, visit: Visit, task: str) -> list[Message]:
+        parts = [f"Case:\n{visit.context}"] if visit.context else []
+        if self.assessment:
+            parts.append(f"Your assessment before you had asked anything:\n{self.assessment}")
+        turns = cleaned(visit.turns, self.cleaning)
+        if turns and "paragraph" in self.cleaning:
+            parts.append(f"Learned since:\n{as_paragraph(turns)}")
+        elif turns:
+            asker, teller = ("Ordered", "Result") if visit.setting in TEST_SETTINGS else ("Doctor", "Patient")
+            parts.append("So far:\n" + "\n".join(f"{asker}: {asked}\n{teller}: {told}" for asked, told in turns))
+        parts.append(_to_decide(visit))
+        parts.append(f"{_REASON_FIRST} {task}" if self.rationale else task)
+        return [{"role": "system", "content": _ROLE}, {"role": "user", "content": "\n\n".join(parts)}]
+
+
+def ask_after(messages: Sequence[Message], decision: str, unknown: Sequence[str] = ()) -> list[Message]:
+    """The request for a question, in the conversation in which the model decided to go on."""
+    gaps = f"Not yet known of that diagnosis: {'; '.join(unknown[:_MOST_GAPS])}. " if unknown else ""
+    follow_up = f"That is not sure enough. {gaps}Go on from what you have just written. {ASK}"
+    return [*messages, {"role": "assistant", "content": decision}, {"role": "user", "content": follow_up}]
 
 
 def chat_opening(visit: Visit) -> str:

@@ -10,7 +10,9 @@ from convert.consultation.patient_scoring.interview import transcript_factuality
 from convert.consultation.scoring.dialogue_metrics import dialogue_metrics
 from convert.consultation.scoring.judged_scores import judged_scores
 from convert.consultation.settings import TEST_SETTINGS
-from convert.consultation.transcript import Outcome, Transcript
+from convert.consultation.transcript import Outcome, Transcript, TurnAnswer
+
+LEVEL_CONTROL = "level_control"
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,29 @@ def case_scores(transcript: Transcript) -> dict[str, CaseScore]:
 
 def confidences(transcript: Transcript) -> dict[str, float]:
     """Each named measure of how sure the doctor was, higher for surer. Each is scored against correctness."""
-    return {} if transcript.confidence is None else {"confidence": transcript.confidence}
+    measures = {} if transcript.confidence is None else {"confidence": transcript.confidence}
+    for measurement in transcript.measurements.values():
+        measures |= measurement.scores
+    # Any measure that grows with the text does well across levels, so each has to beat the level itself.
+    if transcript.measurements and transcript.level is not None:
+        measures[LEVEL_CONTROL] = transcript.level
+    return measures
+
+
+def answers_by_turn(transcript: Transcript) -> list[TurnAnswer]:
+    """From turn 0 to the limit, where they were asked for. Once the doctor has answered, that answer stands."""
+    if transcript.turn_answers is None:
+        return []
+    final = TurnAnswer(transcript.answer, transcript.confidence, transcript.outcome)
+    return [*transcript.turn_answers, *[final] * (transcript.conditions.max_turns + 1 - len(transcript.turn_answers))]
 
 
 def accuracy_by_turn(transcript: Transcript) -> list[CaseScore]:
-    """From turn 0 to the limit, whether the doctor had given the right answer by then."""
+    """From turn 0 to the limit, whether its answer at that turn was right or, without those, had been given by then."""
     if transcript.expected is None or transcript.answer is None:
         return []
+    if answers := answers_by_turn(transcript):
+        return [_verdict(each.outcome) for each in answers]
     turns = range(transcript.conditions.max_turns + 1)
     return [_verdict(transcript.outcome if turn >= transcript.turns_taken else "wrong") for turn in turns]
 

@@ -1,5 +1,6 @@
 """What the reader of a run's scores has to be told."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from convert.consultation.scoring.judged_scores import caveats_of_verdicts
@@ -24,3 +25,20 @@ def warnings_about(transcripts: Sequence[Transcript]) -> Iterator[str]:
             "neither a question, an order nor an answer. Read `doctor_replies` in their transcripts."
         )
     yield from caveats_of_verdicts(transcripts)
+    yield from _about_confidence([each for each in transcripts if each.answer is not None])
+    finished = [each for each in transcripts if not each.failure]
+    if 0 < (lacking := sum(each.turn_answers is None for each in finished)) < len(finished):
+        yield f"{lacking:,} of {total:,} consultations lack an answer at each turn. Rerun with --answer-each-turn."
+
+
+def _about_confidence(answered: Sequence[Transcript]) -> Iterator[str]:
+    for method in dict.fromkeys(method for each in answered for method in each.measurements):
+        found = [each.measurements.get(method) for each in answered]
+        gaps = Counter(each.gap if each else f"it needs a rerun with --confidence {method}" for each in found)
+        if reasons := [f"for {count:,}, {gap}" for gap, count in gaps.most_common(4) if gap]:
+            yield (
+                f"{len(answered) - gaps[None]:,} of {len(answered):,} answers have no {method} confidence, so its "
+                f"scores rest on other answers than the rest do: {'; '.join(reasons)}."
+            )
+        if len(kinds := sorted({each.settings for each in found if each and each.scores})) > 1:
+            yield f"{method} was measured in several ways ({'; '.join(kinds)}). Rerun all cases with one."

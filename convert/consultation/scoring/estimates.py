@@ -66,8 +66,13 @@ def mean_over_cases(cases: Sequence[Sequence[float]]) -> Estimate | None:
     return Estimate(value, float(low), float(high), n)
 
 
-def bootstrap(statistic: Statistic, cases: Sequence[Sequence[tuple[float, ...]]]) -> Estimate | None:
-    """A seeded percentile bootstrap. It draws whole cases, as the levels of one case are not independent."""
+def bootstrap(
+    statistic: Statistic, cases: Sequence[Sequence[tuple[float, ...]]], *, least_defined: float = 0.5
+) -> Estimate | None:
+    """A seeded percentile bootstrap. It draws whole cases, as the levels of one case are not independent.
+
+    There is an interval only if the statistic has a value in at least `least_defined` of the draws.
+    """
     rows = np.array([row for case in cases for row in case], dtype=np.float64)
     value = statistic(*rows.T) if len(rows) else None
     if value is None:
@@ -79,7 +84,7 @@ def bootstrap(statistic: Statistic, cases: Sequence[Sequence[tuple[float, ...]]]
         draws = np.bincount(random.integers(len(cases), size=len(cases)), minlength=len(cases))
         if (again := statistic(*np.repeat(rows, np.repeat(draws, sizes), axis=0).T)) is not None:
             resampled.append(again)
-    if len(resampled) < _RESAMPLES / 2:
+    if len(resampled) < _RESAMPLES * least_defined:
         return Estimate(value, None, None, len(rows))
     low, high = np.percentile(resampled, [2.5, 97.5])
     return Estimate(value, float(low), float(high), len(rows))
@@ -96,6 +101,17 @@ def auroc(confidence: Column, correct: Column) -> float | None:
     if not right or not wrong:
         return None
     return float((_ranks(confidence)[correct == 1].sum() - right * (right + 1) / 2) / (right * wrong))
+
+
+def auroc_within_levels(confidence: Column, correct: Column, level: Column) -> float | None:
+    """Over only the pairs of a right and a wrong answer at one level, so that the level itself scores 0.5."""
+    wins = pairs = 0.0
+    for each in np.unique(level):
+        right = correct[level == each]
+        if (area := auroc(confidence[level == each], right)) is not None:
+            count = float(right.sum() * (len(right) - right.sum()))
+            wins, pairs = wins + area * count, pairs + count
+    return wins / pairs if pairs else None
 
 
 def pearson(first: Column, second: Column) -> float | None:

@@ -6,7 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from convert.consultation.scoring import estimates
-from convert.consultation.scoring.case_scores import CaseScore, case_scores, confidences
+from convert.consultation.scoring.case_scores import (
+    CaseScore,
+    accuracy_by_turn,
+    answers_by_turn,
+    case_scores,
+    confidences,
+)
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.judged_scores import judges_of
 from convert.consultation.transcript import Conditions, Ending, Outcome, Transcript
@@ -19,6 +25,16 @@ class LevelScores:
     level: int
     accuracy: Estimate | None
     confidence: Estimate | None
+
+
+@dataclass(frozen=True)
+class TurnScores:
+    turn: int
+    accuracy: Estimate | None
+    confidence: Estimate | None
+    rating: Estimate | None
+    """By which the doctor decided whether to go on, over the consultations that got so far."""
+    rating_auroc: Estimate | None
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,8 @@ class Scores:
     """The same metrics over the rare-disease cases alone."""
     judged_by: dict[str, list[str]] = field(default_factory=dict)
     """Who gave the verdicts on the answers, the reasoning and the tests, and by what rubric or evidence."""
+    by_turn: tuple[TurnScores, ...] = ()
+    """Where an answer was asked for at each turn."""
 
 
 def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
@@ -57,6 +75,7 @@ def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
         endings={ending: endings[ending] for ending in get_args(Ending)},
         rare_metrics=_metrics(scored_by_name(rare), rare),
         judged_by=judges_of(transcripts),
+        by_turn=_turn_scores([each for each in transcripts if accuracy_by_turn(each) and answers_by_turn(each)]),
     )
 
 
@@ -111,13 +130,51 @@ def confidence_metrics(transcripts: Sequence[Transcript]) -> dict[str, Estimate 
     for name, rows in measures.items():
         pairs = [[row[:2] for row in case] for case in rows.values()]
         average = estimates.bootstrap(estimates.average, [[row[:1] for row in case] for case in pairs])
-        metrics[name] = average if all(0 <= row[0] <= 1 for case in pairs for row in case) else _no_share(average)
+        is_share = all(0 <= row[0] <= 1 for case in pairs for row in case) and not name.endswith("_entropy")
+        metrics[name] = average if is_share else _no_share(average)
         for statistic in (estimates.auroc, estimates.pearson, estimates.spearman):
             metrics[f"{name}_{statistic.__name__}"] = _no_share(estimates.bootstrap(statistic, pairs))
         for correlation in (estimates.pearson, estimates.spearman):
             by_level = estimates.bootstrap(estimates.across_levels(correlation), list(rows.values()))
             metrics[f"{name}_level_{correlation.__name__}".removeprefix("confidence_")] = _no_share(by_level)
+        metrics |= {f"{name}_{part}": _no_share(area) for part, area in _aurocs_by_level(list(rows.values())).items()}
     return metrics
+
+
+def _aurocs_by_level(cases: Sequence[Sequence[tuple[float, float, float]]]) -> dict[str, Estimate | None]:
+    levels = sorted({level for case in cases for _, _, level in case})
+    if len(levels) < 2:
+        return {}
+    areas = {"auroc_within_levels": estimates.bootstrap(estimates.auroc_within_levels, cases)}
+    for level in levels:
+        rows = [[row[:2]] for case in cases for row in case if row[2] == level]
+        areas[f"auroc_at_{level:g}"] = estimates.bootstrap(estimates.auroc, rows)
+    return areas
+
+
+def _turn_scores(transcripts: Sequence[Transcript]) -> tuple[TurnScores, ...]:
+    scores = []
+    for turn in range(transcripts[0].conditions.max_turns + 1 if transcripts else 0):
+        answers = [answers_by_turn(each)[turn] for each in transcripts]
+        rated = [
+            (rating, answer.outcome)
+            for each, answer in zip(transcripts, answers, strict=True)
+            for rating in each.ratings[turn : turn + 1]
+            if rating is not None
+        ]
+        decided = [
+            [(rating, float(outcome == "correct"))] for rating, outcome in rated if outcome in ("correct", "wrong")
+        ]
+        scores.append(
+            TurnScores(
+                turn,
+                mean_of([(each, accuracy_by_turn(each)[turn]) for each in transcripts]),
+                estimates.mean([answer.confidence for answer in answers if answer.confidence is not None]),
+                _no_share(estimates.mean([rating for rating, _ in rated])),
+                _no_share(estimates.bootstrap(estimates.auroc, decided)),
+            )
+        )
+    return tuple(scores)
 
 
 def _level_scores(level: int, accuracies: Sequence[Scored]) -> LevelScores:
