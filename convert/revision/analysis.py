@@ -15,7 +15,7 @@ from convert.reports.differential import alternatives
 from convert.revision.composing import tidied
 from convert.revision.controls import controls_for
 from convert.revision.reviewing import Reviewer, verdicts_by_id
-from convert.verification.rewording import changes_values
+from convert.verification.arguments import contradicts
 
 _ABSTRACT_CHARACTERS = 3_000
 _DISCUSSION_CHARACTERS = 8_000
@@ -53,7 +53,7 @@ class NumberedReport:
         written = (one for one in proposed if one.text.strip())
         steps = dict.fromkeys(CitedStep(tidied(one.text), self._cited(one.cites)) for one in written)
         fitting = (step for step in steps if step.quotes and len(step.text) <= _LONGEST_STEP)
-        return [step for step in fitting if not changes_values(step.text, "\n".join(step.quotes))][:MOST_STEPS]
+        return [step for step in fitting if not contradicts(step.text, "\n".join(step.quotes))][:MOST_STEPS]
 
     def differential(self, proposed: Iterable[ProposedAlternative], diagnosis: str | None) -> list[Alternative]:
         """Those that the report names, each once."""

@@ -36,12 +36,12 @@ def controls_for(case: Case, facts: Sequence[Fact], draw: random.Random, *, with
     askable = [fact for fact in facts if fact.visibility != "withheld" and fact.spans]
     # A wrong fact that is spoilt might come out right.
     sound = [one for one in draw.sample(askable, min(len(askable), _FACTS_TRIED)) if not check.summary_faults(one.text)]
-    kinds = [_moved_duration, *draw.sample(_CHANGES, len(_CHANGES))]
-    untrue = list(islice((one for kind in kinds for one in _spoilt(kind, sound, case)), _UNTRUTHS))
+    untrue = [fact for spoil in (_changed_number, _opposite, _affirmed) for fact in _spoilt(spoil, sound, case)]
     untrue += islice(_inventions(case, draw), _UNTRUTHS - len(untrue))
+    odd = [fact for spoil in (_moved_duration, _without_subject) for fact in _spoilt(spoil, sound, case)]
     return [
         *(Control(fact, frozenset({"untrue"})) for fact in untrue),
-        *(Control(fact, frozenset({"unclear", "untrue"})) for fact in _spoilt(_without_subject, sound, case)),
+        *(Control(fact, frozenset({"unclear", "untrue"})) for fact in odd),
         *(Control(fact, _ANY_OBJECTION) for fact in _mislabelled(sound) if with_labels),
         *(Control(fact, frozenset({"leaks", "untrue"})) for fact in _leak(case)),
         *(Control(fact, _ANY_OBJECTION - {"untrue"} | {"sound"}) for fact in _verbatim(case)),
@@ -88,9 +88,6 @@ def _affirmed(fact: Fact, case: Case) -> str | None:
         return None
     texts = (re.sub(denial, claim, fact.text, count=1) for denial, claim in _NEGATIONS)
     return next((text for text in texts if text != fact.text), None)
-
-
-_CHANGES: list[Spoiler] = [_changed_number, _opposite, _affirmed]
 
 
 def _without_subject(fact: Fact, _: Case) -> str | None:

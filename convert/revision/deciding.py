@@ -16,10 +16,11 @@ _TO_WORDING = ("untrue", "leaks", "unclear", "compound")
 def decide(case: Case, change: Amendment, verdicts: Mapping[Fact, str]) -> tuple[tuple[Fact, ...], str | None]:
     """The facts to keep, and the objection for which the model's were refused, if they were."""
     new, old = _objections(change.facts, change.draft, verdicts), _objections(change.draft, change.facts, verdicts)
-    if not new["untrue"] and (not any(new.values()) or list(new.values()) < list(old.values())):
+    is_sound = not any(new.values()) and not _loses_context(change)
+    if not new["untrue"] and (is_sound or list(new.values()) < list(old.values())):
         facts = tuple(_mended(fact, change.draft, verdicts) for fact in change.facts)
         return facts, next((verdicts[fact] for fact in change.facts if fact not in facts), None)
-    objection = next(name for name, count in new.items() if count)
+    objection = next((name for name, count in new.items() if count), "unclear")
     if old["untrue"]:
         return (_whole(case, change),), objection
     return tuple(_mended(fact, change.facts, verdicts) for fact in change.draft), objection
@@ -28,6 +29,12 @@ def decide(case: Case, change: Amendment, verdicts: Mapping[Fact, str]) -> tuple
 def is_better_opening(new: str, old: str) -> bool:
     """By the verdicts on the two. A sound opening of the rules' stays, since a longer one makes the case easier."""
     return new == "sound" and old != "sound"
+
+
+def _loses_context(change: Amendment) -> bool:
+    """A reviewer seldom misses a time or a test that isn't there, so dropping one needs a fault in the draft."""
+    said = " ".join(fact.text for fact in change.facts).lower()
+    return any(words.lower() not in said for fact in change.draft for words in (fact.time, fact.test) if words)
 
 
 def _objections(facts: Sequence[Fact], rivals: Sequence[Fact], verdicts: Mapping[Fact, str]) -> dict[str, int]:

@@ -3,20 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from convert.case import Case, Fact, Sentence, Span
+from convert.grammar.word_classes import word_classes
 from convert.layout.headings import part_title
 from convert.layout.statements import as_stated, labels_of
 from convert.layout.table_headings import table_title
-from convert.text.lexicon import cue_pattern, cues
+from convert.text.lexicon import cues
 from convert.verification.carried import carried_spans
 from convert.verification.cases import fact_faults
 from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.passage import Passage
-from convert.verification.polarity import polarity_faults
 from convert.verification.record import RecordCheck
-from convert.verification.values import value_faults
 from convert.verification.wording import added_words, broken_off, quoted
 from convert.verification.words import Term, keys
 
@@ -44,6 +43,7 @@ def rewording_faults(
     titles = [table_title(name) for one in sentences for name in labels_of(case.vignette, one)]
     said = Passage("\n".join([*titles, *(as_stated(case.vignette, one).text for one in sentences)]))
     faults += [*_losses(said, facts, draft), *_freed_claims(said, facts, draft)]
+    faults += [*_moved_modifiers(said, facts), *_put_in_the_past(source, facts, draft)]
     return faults or _changed_meanings(case, sentences, groups)
 
 
@@ -55,17 +55,6 @@ def new_words(text: str, source: str, *, may_link: bool = True) -> str:
     new = sorted(at for at in {*added_words(statement), *numbers} if statement.words[at].key not in glue)
     marks = sorted({one for one in text if not one.isalnum()} - _PUNCTUATION - set(source))
     return ", ".join(filter(None, [quoted(statement, new), *(f'"{mark}"' for mark in marks)]))
-
-
-def changes_values(text: str, source: str) -> bool:
-    """Whether a text in free words gives a number, unit, side or negation otherwise than its source."""
-    passage = SourceText(source)
-    statement = Statement(text, passage, exact=False)
-    faults = list(value_faults(statement))
-    # An argument can deny a thing in more ways than the check of negation knows.
-    if not cue_pattern("verification/rewording", "arguing").search(text.lower()):
-        faults += polarity_faults(passage, [statement])
-    return any(fault.kind.startswith("changed_") for fault in faults)
 
 
 def _stated(case: Case, sentence: Sentence) -> str:
@@ -85,11 +74,14 @@ def _additions(fact: Fact, sentence: Sentence, vignette: str, source: str, draft
 
 
 def _losses(source: Passage, facts: Sequence[Fact], draft: Sequence[Fact]) -> Iterator[Fault]:
-    kept, drafted = (Passage("\n".join(fact.text for fact in some)).places.keys() for some in (facts, draft))
+    given, kept, drafted = (
+        Counter({key: len(places) for key, places in one.places.items()})
+        for one in (source, *(Passage("\n".join(fact.text for fact in some)) for some in (facts, draft)))
+    )
     spare = keys("verification/words", "sections", "pointing") | keys("verification/rewording", "connectives")
-    lost = [source.places[key][0] for key in (source.places.keys() & drafted) - kept - spare]
+    lost = [source.places[key][0] for key in ((given & drafted) - kept).keys() - spare]
     if lost := sorted(at for at in lost if source.words[at].role != "label"):
-        yield Fault("lost_finding", f"no fact has {quoted(source, lost)}")
+        yield Fault("lost_finding", f"the facts have {quoted(source, lost)} less often than the sentence")
 
 
 def _freed_claims(source: Passage, facts: Sequence[Fact], draft: Sequence[Fact]) -> Iterator[Fault]:
@@ -107,6 +99,32 @@ def _freed_claims(source: Passage, facts: Sequence[Fact], draft: Sequence[Fact])
             if is_free and not was_free:
                 yield Fault("invented_fact", f'a fact has "{word.text}" without the "{governor.text}" that governs it')
                 governor = None
+
+
+def _moved_modifiers(source: Passage, facts: Sequence[Fact]) -> Iterator[Fault]:
+    """A word that no longer goes with the word after it, and stands before another item instead."""
+    passages = [Passage(fact.text) for fact in facts]
+    for first, second in _neighbours(source):
+        if len(source.places[first.key]) > 1 or any({first.key, second.key} <= one.places.keys() for one in passages):
+            continue
+        later = {key for key, places in source.places.items() if places[0] > source.places[first.key][0]}
+        if any(word.key == first.key and other.key in later for one in passages for word, other in _neighbours(one)):
+            yield Fault("invented_fact", f'a fact takes "{first.text}" away from "{second.text}"')
+
+
+def _neighbours(passage: Passage) -> Iterator[tuple[Term, Term]]:
+    return ((one, other) for one, other in pairwise(passage.words) if one.role == other.role == "word")
+
+
+def _put_in_the_past(source: str, facts: Sequence[Fact], draft: Sequence[Fact]) -> Iterator[Fault]:
+    given = {word.text for word in Passage("\n".join([source, *(fact.text for fact in draft)])).words}
+    past = cues("verification/rewording", "past")
+    if given.isdisjoint(past) and not any("past" in word_classes(word).forms for word in given):
+        for fact in facts:
+            words = {word.text for word in Passage(fact.text).words}
+            # "Has had" is no past tense, and a quote brings its own.
+            if words & past and words.isdisjoint(("has", "have")) and not fact.time and not fact.test:
+                yield Fault("invented_fact", f'"{fact.text[:300]}" changes the tense')
 
 
 def _changed_meanings(case: Case, sentences: Sequence[Sentence], groups: Sequence[Sequence[Fact]]) -> list[Fault]:

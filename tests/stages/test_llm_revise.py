@@ -110,6 +110,12 @@ def test_only_the_failed_sentence_falls_back(revise):
         ("The culture is negative.", ["The culture is not negative."]),
         ("He is unable to walk.", ["He is not unable to walk."]),
         ("He has a cough.", ["", " "]),
+        ("He takes warfarin.", ["He had taken warfarin."]),
+        ("He has dry eyes and cool hands.", ["He has eyes.", "He has dry cool hands."]),
+        (
+            "He has pain on walking, and heat and pain in the hip.",
+            ["He has pain on walking.", "He has heat in the hip."],
+        ),
     ],
 )
 def test_the_checks_refuse_a_wrong_fact_that_the_reviewer_would_pass(revise, sentence, facts):
@@ -156,7 +162,7 @@ WRONG, RIGHT = ["She has low mood.", "She has low tearfulness."], ["She has low 
         (WRONG, [MOOD], [MOOD], ()),
         (RIGHT, WRONG, RIGHT, ("reviewed_untrue",)),
         (RIGHT, [MOOD], RIGHT, ("reviewed_compound",)),
-        (WRONG, ["She has mood.", WRONG[1]], [MOOD], ()),
+        (WRONG, [WRONG[0], WRONG[1], "She has tearfulness."], [MOOD], ()),
     ],
 )
 def test_the_sounder_cut_wins_and_else_the_whole_sentence(revise, draft, proposed, kept, refusals):
@@ -198,6 +204,15 @@ def test_a_time_is_carried_only_as_far_as_it_holds(revise):
 def test_a_quote_must_exist_and_come_first(revise, fact):
     before = drafted(COURSE)
     assert revise(before, {2: [fact]})[0].facts == before.facts
+
+
+def test_a_time_that_the_rules_carried_stays_unless_the_reviewer_faults_it(revise):
+    dated = "Two days later, his pulse is 110/min."
+    before = drafted(COURSE, {2: [dated]})
+    before = replace(
+        before, facts=tuple(replace(one, time="Two days later") if one.text == dated else one for one in before.facts)
+    )
+    assert dated in texts(revise(before, {2: ["His pulse is 110/min."]})[0])
 
 
 def test_a_quote_brings_no_negation_in(revise):
