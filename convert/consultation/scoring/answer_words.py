@@ -50,6 +50,10 @@ def is_qualifier(word: str) -> bool:
     return is_listed or _is_extent(word)
 
 
+def is_severity(word: str) -> bool:
+    return word in _listed("severities")
+
+
 def is_designator(word: str) -> bool:
     return len(word) == 1 or word[0].isdigit()
 

@@ -11,6 +11,7 @@ from convert.consultation.scoring.answer_words import (
     is_distinct_disease,
     is_generic,
     is_qualifier,
+    is_severity,
     is_site,
     roots,
     telling,
@@ -48,6 +49,8 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     for part in key:
         if _is_needed(part, main) and not roots(telling(part.words)) <= (denied if part.is_denied else told):
             return False
+    if not roots(filter(is_severity, main.name)) <= told:
+        return False
     if not _cause_agrees(key, affirmed, told):
         return False
     # A diagnosis may be given as the cause of a sign, though not of another disease: "syncope due to aortic stenosis".
@@ -55,6 +58,9 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     rivals = [part for part in causes[1:] if any(map(is_disease, part.name))]
     sole_cause = [] if rivals else causes[:1]
     named = [main_part(answer), *([] if any(map(is_distinct_disease, main_part(answer).name)) else sole_cause)]
+    # And the key may be told from its other end: "lupus with nephritis" for "nephritis due to lupus".
+    if _is_rest_of(key, main_part(answer)):
+        named += [part for part in affirmed if part.role in ("companion", "addition")]
     # And a cause may stand for a word of the name: "keratitis due to Pseudomonas".
     cause = [word for part in sole_cause if not part.is_hedged for word in part.name]
     return any(
@@ -66,6 +72,14 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
         if not part.is_hedged and not _is_left_open(part, wanted)
         for given in _forms(part)
     )
+
+
+def _is_rest_of(key: Sequence[Part], given: Part) -> bool:
+    """Whether the part names a disease that the key gives beside its main one, as its cause or its companion."""
+    main = main_part(key)
+    rest = {word for part in affirmed_parts(key) if not part.is_hedged for word in part.all_words} - set(main.name)
+    name = telling(given.name)
+    return not given.is_hedged and any(map(is_disease, given.name)) and bool(name) and roots(name) <= roots(rest)
 
 
 def _is_needed(part: Part, main: Part) -> bool:
