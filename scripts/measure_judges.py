@@ -131,9 +131,9 @@ def show_reasoning(judge: Judge, rows: Sequence[Row], cases: dict[str, Row]) -> 
 
 
 def show_diagnoses(judge: Judge, rows: Sequence[Row], count: int) -> None:
-    """On `count` answers that they passed and as many that they failed, each to another case."""
+    """On `count` answers that they passed and as many that they failed, no key twice among either."""
     shuffled = sorted(rows, key=lambda row: digest(row["gold"] + row["predicted"]))
-    distinct = {row["gold"]: row for row in shuffled if row["gpt"] is not None}.values()
+    distinct = {(row["gold"], row["gpt"]): row for row in shuffled}.values()
     chosen = [row for label in (True, False) for row in [row for row in distinct if row["gpt"] == label][:count]]
     grades = each(lambda row: rubrics.mark_diagnosis(judge, row["gold"], row["predicted"]), chosen)
     verdicts = (None if grade == "ungraded" else grade == "correct" for grade in grades)
@@ -159,6 +159,7 @@ def main() -> int:
         parser.add_argument(name, type=Path)
     parser.add_argument("--judge", metavar="MODEL")
     parser.add_argument("--base-url", metavar="URL", help="by default OPENAI_BASE_URL")
+    parser.add_argument("--cache-dir", type=Path, help="for the replies")
     parser.add_argument("--count", type=int, default=14, help="cases for each prompt")
     parser.add_argument("--doctor", default="deepseek-r1", help="whose plans to mark")
     parser.add_argument("--part", choices=("development", "set-aside"), help="two thirds of the cases, or the rest")
@@ -172,7 +173,7 @@ def main() -> int:
     show_estimate(rows, cases)
     if not arguments.judge:
         return 0
-    with ChatClient(EndpointSettings(base_url=arguments.base_url)) as client:
+    with ChatClient(EndpointSettings(base_url=arguments.base_url, cache_dir=arguments.cache_dir)) as client:
         judge = Judge(client, arguments.judge, "medrbench")
         show_reasoning(judge, rows[: arguments.count], cases)
         if arguments.diagnoses:

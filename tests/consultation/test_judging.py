@@ -15,7 +15,7 @@ from convert import (
 from convert.case import MetadataItem, RareDisease
 from convert.cli.main import run
 from tests.labelled_cases import FACTS, labelled_case, stored_rows, write_folder
-from tests.model_server import ModelServer, error
+from tests.model_server import ModelServer, completion, error
 
 REFERENCE = "1. Lipase points to the pancreas.\n2. Endoscopy excluded a bleeding ulcer."
 STEPS = ["She is 58.", "Lipase points to the pancreas.", "The pancreas makes bile.", "So it is acute pancreatitis."]
@@ -37,7 +37,7 @@ def models(call):
         return REPLY if "Step 1:" in call.prompt or "REASONING:" in call.prompt else "ANSWER: B"
     data = call.data
     if call.task == "StepClasses":
-        return verdicts(data["steps"], "kind", lambda text: "citation" if "58" in text else "reasoning")
+        return verdicts(data["steps"], "kind", lambda text: "Citation" if "58" in text else "reasoning")
     if call.task == "StepChecks":
         return verdicts(data["steps"], "verdict", lambda text: "wrong" if "bile" in text else "right")
     if call.task == "ReferenceSteps":
@@ -110,6 +110,12 @@ def test_a_missing_verdict_leaves_its_score_out(consult, reply):
     )
     assert ("factuality" in scores, scores["efficiency"]) == (False, 3 / 4)
     assert "gave no verdict on a step" in consult.warnings
+
+
+def test_half_a_reference_is_not_scored_against(consult):
+    half = completion('{"steps": ["Lipase points to the pancreas.", "Endo', finish_reason="length")
+    scores = consult(lambda call: half if call.task == "ReferenceSteps" else models(call), judge="j", scoring=REASONING)
+    assert "completeness" not in scores
 
 
 def test_a_function_gives_its_reasoning_and_a_case_may_have_no_reference(consult):

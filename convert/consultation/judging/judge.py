@@ -51,8 +51,9 @@ class Judge:
     evidence: Evidence | None = None
 
     def ask(self, instructions: str, data: Mapping[str, Any], shape: type[Shape]) -> dict[str, Any]:
-        """Empty if the request failed or its reply can't be read."""
-        return read_object(self.client.complete(task_request(self.model, instructions, data, shape, 0)))
+        """Empty if the request failed or its reply can't be read. A list that was cut off would pass for whole."""
+        reply = self.client.complete(task_request(self.model, instructions, data, shape, 0))
+        return {} if reply.truncated else read_object(reply)
 
     def passages(self, query: str) -> Sequence[Passage]:
         return self.evidence.search(query) if self.evidence else ()

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from convert.consultation.doctor import parsing
 from convert.consultation.judging.judge import Judge, Numbered, by_id, texts_in, with_ids
@@ -12,6 +14,7 @@ from convert.consultation.transcript import Transcript
 from convert.llm.tasks import Shape
 
 _FURTHER_SEARCHES = 4
+_ANY_CASE = BeforeValidator(lambda word: str(word).lower())
 
 _CLASSIFY = """You assess how a doctor reasoned about a case. You get the patient's `record`, the `correct_answer` \
 and the doctor's `steps`. Give each step one kind, going by the record and by the steps before it:
@@ -53,7 +56,7 @@ Reply with JSON only, with an entry for every reference step: {"steps": [{"id": 
 
 
 class StepClass(Numbered):
-    kind: StepKind
+    kind: Annotated[StepKind, _ANY_CASE]
 
 
 class StepClasses(Shape):
@@ -61,7 +64,7 @@ class StepClasses(Shape):
 
 
 class StepCheck(Numbered):
-    verdict: Literal["right", "wrong"]
+    verdict: Annotated[Literal["right", "wrong"], _ANY_CASE]
 
 
 class StepChecks(Shape):
@@ -69,7 +72,7 @@ class StepChecks(Shape):
 
 
 class EvidenceCheck(Numbered):
-    verdict: Literal["right", "wrong", "search"]
+    verdict: Annotated[Literal["right", "wrong", "search"], _ANY_CASE]
     search: str
 
 
