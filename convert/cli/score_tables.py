@@ -69,6 +69,7 @@ def _show_setting(summary: ConsultationSummary, setting: str, scores: Scores) ->
         _turns_table(scores),
     ):
         if table.rows:
+            console.print()
             console.print(table)
 
 
