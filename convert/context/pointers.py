@@ -94,6 +94,14 @@ def _is_empty(tokens: Tokens, at: int) -> bool:
 def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
     if says(before[-1:], "for", "about") and not _follows_clause(before):
         return False
+    # "On histology, it was benign" doesn't say that the histology was.
+    if (
+        says(before[:1], "on", "upon")
+        and has(before[-1:], ",")
+        and not has(before, "finite")
+        and not says(before, "of")
+    ):
+        return False
     phrases = [before[start:end] for start, end in noun_phrases(before)]
     nouns = [one for one in phrases if not one[-1].cued("time units") and not is_a(one[-1], "no things")]
     if any(not is_person(one) for one in nouns) or has(before, "gerund"):

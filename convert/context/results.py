@@ -68,6 +68,9 @@ class Reports:
         if announced and _gives_result(announced, own, reading):
             self._answering = reading.sentence
             return _under(announced, reading)
+        if own and _is_sequence(own):
+            self._test = None if is_new_paragraph else self._test
+            return reading.noting(test=own.name)
         if own:
             is_over = cue_pattern("context/tests", "nothing found").search(reading.fact.text)
             # What follows a look into the eye or the ear is the rest of the examination.
@@ -96,6 +99,11 @@ def _gives_result(announced: Test, own: Test | None, reading: Reading) -> bool:
     if own:
         return own.kind == announced.kind == "specimens" and says(reading.tokens, "fluid", "csf")
     return reading.sentence.span.overlaps(announced.name.span) and not reading.sections & {"physical_exam"}
+
+
+def _is_sequence(test: Test) -> bool:
+    """ "Diffusion-weighted imaging" is a part of the MRI, whose report goes on after it."""
+    return bool(cue_pattern("context/tests", "parts of a test").search(test.name.text.lower()))
 
 
 def named_test(reading: Reading) -> Test | None:

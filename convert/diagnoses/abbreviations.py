@@ -24,6 +24,21 @@ def initialisms(text: str) -> dict[str, str]:
     return found
 
 
+def contractions(diagnosis: str, text: str) -> dict[str, str]:
+    """The text's capitals that shorten a disease by more than its initials: "MDS" for "myelodysplastic syndrome"."""
+    found = {}
+    shorts = set(re.findall(r"\b[A-Z]{3,5}\b", text))
+    shorts -= {short.upper() for short in cues("diagnoses/disease_words", "everyday abbreviations")}
+    for name in disease_names(diagnosis):
+        words = re.findall(r"[^\W\d_]+", BRACKETED.sub("", name.core).lower())
+        for start in range(len(words) - 1):
+            # Each word gives its first letter, and one of them a later letter too.
+            letters = "".join(f"{word[0]}[{word[2:] or word}]?" for word in words[start:])
+            fitting = (one for one in shorts if len(one) == len(words) - start + 1)
+            found |= {one: " ".join(words[start:]) for one in fitting if re.fullmatch(letters, one.lower())}
+    return found
+
+
 def aliases(article: str) -> Iterator[tuple[str, str]]:
     """The X and Y of each "X, also known as Y"."""
     for found in _ALIAS.finditer(article):

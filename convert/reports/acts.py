@@ -11,6 +11,7 @@ from convert.case import Section
 from convert.labelling.findings import first_test, reporting_test
 from convert.labelling.statements import CuedText
 from convert.reports.role_cues import FINDINGS, INTERVENTIONS, Cues, cues_in
+from convert.text.lexicon import any_of, cues
 
 _LEAD = re.compile(
     r"(?i)(?:(?:on|upon|at|during|in|after|following|despite|before|prior to|since|over|within|by)\b"
@@ -18,6 +19,10 @@ _LEAD = re.compile(
     r"|\S+ly(?=,)|the (?:next|following) )[^,:]{0,120}[,:] (?=\S+ )"
 )
 _SENTENCE_END = re.compile(r"(?<![A-Z\d])\. (?=[A-Za-z])|(?<=[A-Z\d])\. (?=[A-Z])")
+_DONE = re.compile(
+    r"\b(?:we|was|were|been) (?:\w+ly |then )?"
+    rf"(?!{any_of(cues('reports/clinical_roles', 'described'))})\w{{2,}}ed\b"
+)
 _COPULA = re.compile(r"\b(?:was|were|is|are|had|has)\b|: ")
 _PERSON = re.compile(
     r"(?i)(?:\w+,? )?(?:s?he|we|(?:the |our )?(?:patient|child|boy|girl|baby|infant|man|woman|family))\b(?!['’])"
@@ -37,6 +42,7 @@ class Statement:
     matter: Cues
     # The test that it names as the source of its finding, or else names at all.
     source: Section | None
+    has_source_as_subject: bool
     names_drug: bool
     names_trouble: bool
     is_about_person: bool
@@ -53,13 +59,20 @@ class Statement:
         return "complaint" in self.cues or is_suffered
 
     @property
+    def tells_of_act(self) -> bool:
+        """Whether something was done, whatever it was: "the stem was cemented"."""
+        return bool(_DONE.search(self.text))
+
+    @property
     def announces_test(self) -> bool:
         return "doing" in self.matter and (self.source is not None or bool(self.matter & FINDINGS))
 
     @property
     def gives_care(self) -> bool:
         if "caring" in self.matter:
-            return not self._starts_test
+            return not self._starts_test and not self._is_only_circumstance
+        if self._is_about_care:
+            return True
         if "result" in self.matter:
             # "CT was done and showed the stent" has a doing verb too.
             return "doing" in self.matter and bool(self.matter & INTERVENTIONS) and self._does_intervention
@@ -71,6 +84,18 @@ class Statement:
         is_of_test = self.source is not None or bool(self.matter & FINDINGS)
         has_remedy = self.names_drug or "operation" in self.matter or bool(_REMEDY.search(self.text))
         return is_of_test and not has_remedy
+
+    @property
+    def _is_only_circumstance(self) -> bool:
+        """As in "There was no blanching when the slide was removed"."""
+        main, *rest = re.split(r" (?:when|where|that|as) ", self.text, maxsplit=1)
+        found = cues_in(main)
+        return bool(rest) and "result" in found and "caring" not in found and not names_care(rest[0])
+
+    @property
+    def _is_about_care(self) -> bool:
+        subject = cues_in(" ".join(self.text[_matter_start(self.text) :].split()[:2]))
+        return "treatment" in subject and not subject & FINDINGS
 
     @property
     def _does_intervention(self) -> bool:
@@ -93,6 +118,7 @@ def read_statement(text: str, test: str | None = None) -> Statement:
         cues_in(text),
         cues_in(matter),
         reporting_test(cued, test) or first_test(cued),
+        has_source_as_subject=reporting_test(cued, test) is not None,
         names_drug=cued.has("drugs"),
         names_trouble=cued.has("symptom", "conditions"),
         is_about_person=bool(_PERSON.match(matter)),

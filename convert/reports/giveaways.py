@@ -3,7 +3,7 @@
 import re
 
 from convert.case import Case, ReportContext
-from convert.diagnoses.abbreviations import aliases, initialisms
+from convert.diagnoses.abbreviations import aliases, contractions, initialisms
 from convert.diagnoses.disease_names import disease_names, is_kind, is_specific, is_tumor
 from convert.diagnoses.mentions import Mentions, SearchText, mentions_of
 from convert.diagnoses.naming import names_diagnosis
@@ -26,6 +26,7 @@ class Giveaways:
         names = (case.diagnosis,) if case.diagnosis else weigh_diagnosis(case.title, case.vignette, report).suspects
         article = "\n".join([case.title, report.abstract, case.vignette, report.discussion])
         defined, other_names = initialisms(case.vignette) | definitions(article), list(aliases(article))
+        defined = contractions(case.diagnosis or "", case.vignette) | defined
         signs = _presenting_signs(case)
         self._mentions = [
             mentions_of(name, defined, other_names).with_species(article).without(signs) for name in names
@@ -66,7 +67,7 @@ class Giveaways:
 
     def names_subject(self, text: str) -> bool:
         """Whether it names a disease of the title or the keywords, or any at all where the diagnosis is unknown."""
-        diseases = [word for word in plain_words(text) if is_specific(word)]
+        diseases = [word for word in plain_words(text) if is_specific(word) or is_tumor(word)]
         if diseases and (not self._diagnosis or any(word in self._title for word in diseases)):
             return True
         passage = SearchText(text)

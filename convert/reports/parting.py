@@ -5,12 +5,13 @@ Each cut gives a shorter wording. A broken fact is worse than a withheld one, so
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from convert.case import Span
 from convert.diagnoses.disease_names import disease_names
 from convert.grammar.clauses import parse_clause
 from convert.grammar.rendering import as_sentence
+from convert.grammar.word_classes import word_classes
 from convert.reports.acts import read_statement, sentences_in
 from convert.reports.role_cues import cues_in
 from convert.splitting.record import MAX_SENTENCE_CHARACTERS, sentence_tokens
@@ -53,6 +54,10 @@ _VERDICT_VERB = re.compile(
 _DETAIL = re.compile(
     rf",? {_any('details')} (?!(?:an? |the )?(?:\w+ )?(?:diameter|size|dimensions?|length|diagnosis|its)\b)"
 )
+_FIRST_FINDING = re.compile(
+    rf"(?P<frame>[^;]+? {_SHOWS}) (?!that)(?P<first>[^,;]+?)(?:,|,? (?:and|as well as|along with)) "
+    r"(?P<rest>(?:an?|no|multiple|several|mild|moderate|severe|increased|elevated|normal|bilateral) .+)"
+)
 _PROVED_BY = re.compile(
     r"\b(?:confirmed|established|made|diagnosed|supported|suspected|reached|based)\b[^,;]*?,? "
     r"(?:by|on the basis of|based on|on|upon|through|via|due to|after) (?P<proof>.+)"
@@ -71,9 +76,6 @@ _SAYS_NOTHING = re.compile(
     rf"|significant|multiple))*(?: {_any('empty findings', 'lead-up nouns')})?$"
 )
 _SIZE = re.compile(r"\d ?-?(?:[cm]m|centimet|millimet)")
-_KEPT_MODIFIERS = re.compile(
-    rf"(?i)(?:(?:\S*\d\S*|\w+-(?:sided|defined|circumscribed)|{_any('kept modifiers')})[ ,]+)*"
-)
 _AFTER_NOUN = re.compile(r"$|[,;.]| (?:\(|\w+(?:ed|ing)\b|(?:in|of|at|on|with|within|was|were|and|that|which|be\w+)\b)")
 _OPEN_TAGS = ("determiner", "preposition", "conjunction", "to", "relative", "subordinator", "finite", "gerund")
 
@@ -107,6 +109,7 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
     yield from _without_start(text)
     yield from _without_item(text, gives_away)
     yield from _details(text, gives_away)
+    yield from _without_first(text, gives_away)
     yield from _grounds(text)
     yield from _renamed(text, gives_away, plain_name or "finding")
 
@@ -235,6 +238,15 @@ def _details(text: str, gives_away: Test) -> Iterator[str]:
                 yield text[: verb.start()] + shows + text[detail.end() :]
 
 
+def _without_first(text: str, gives_away: Test) -> Iterator[str]:
+    """ "CT showed a small effusion", of "CT showed a pulmonary embolism and a small effusion"."""
+    found = _FIRST_FINDING.match(text)
+    if found and "negated" not in cues_in(text[: found.start("rest")]) and gives_away(text[: found.start("rest")]):
+        is_clause = re.search(r"\b(?:was|were|is|are|it|its|their)\b", found["rest"].partition(",")[0])
+        if not is_clause and not _BOUND_WITH.search(found["first"]) and "between" not in found["first"]:
+            yield f"{found['frame']} {found['rest']}"
+
+
 def _grounds(text: str) -> Iterator[str]:
     """The findings that are given as the grounds of a diagnosis or a treatment."""
     proved = _PROVED_BY.search(text) if re.search("diagnos|confirmed", text) else None
@@ -250,8 +262,8 @@ def _grounds(text: str) -> Iterator[str]:
 def _renamed(text: str, gives_away: Test, plain_name: str) -> Iterator[str]:
     """ "A 4-cm lesion in the liver", for "a 4-cm angiosarcoma in the liver"."""
     for name in disease_names(text):
-        kept = _KEPT_MODIFIERS.match(name.core)
-        before, after = text[: name.start + (kept.end() if kept else 0)], text[name.start + len(name.core) :]
+        kept = takewhile(_is_plain_modifier, name.core.split()[:-1])
+        before, after = text[: name.start] + "".join(f"{word} " for word in kept), text[name.start + len(name.core) :]
         head = plain_words(_BRACKETS.sub("", name.core))[-1]
         is_growth = head.endswith(("cyst", "abscess", "aneurysm", "oma"))
         is_described = _SIZE.search(text) or (plain_name != "finding" and re.search(r"\b[Tt]he $", before))
@@ -260,3 +272,10 @@ def _renamed(text: str, gives_away: Test, plain_name: str) -> Iterator[str]:
         if is_growth and is_described and not is_verdict and gives_away(name.core):
             plural = "s" if re.search(r"[^si]s$", name.core) else ""
             yield re.sub(r"\b([Aa])n $", r"\1 ", before) + plain_name + plural + after
+
+
+def _is_plain_modifier(word: str) -> bool:
+    """A size, a shape or a site, which says nothing of a growth's nature."""
+    last = word.lower().rpartition("-")[2]
+    is_site = not word_classes(last).groups.isdisjoint(("sites", "positions"))
+    return is_site or word[0].isdigit() or last in cues("reports/parting", "kept modifiers")

@@ -65,6 +65,9 @@ class Story:
     def note(self, statement: Statement, ending: Ending | None) -> None:
         if self.phase == "history" or (ending is None and self.is_history(statement)):
             return
+        if ending == "treatment" and self._topic == "specimen" and not _names_remedy(statement):
+            # A laboratory too adds, removes and places things.
+            return
         if ending == "treatment":
             is_operation = "operation" in statement.matter or (self.is_in_theatre and "treatment" not in statement.cues)
             self._is_operated |= is_operation
@@ -75,7 +78,8 @@ class Story:
             self._topic = "outcome"
             is_news = statement.names_trouble and not statement.cues & {"negated", "response", "end"}
             self._has_relapsed |= self.phase == "course" and is_news
-            self.phase = self.phase if self.is_searching else "course"
+            is_over = self.phase == "treatment" or bool(statement.cues & {"end", "check-up"})
+            self.phase = "course" if is_over and not self.is_searching else self.phase
         elif "specimen" in statement.cues:
             self._topic = "specimen"
         elif (statement.source and not self.is_of_specimen(statement)) or self._topic in ("treatment", "outcome"):
@@ -100,7 +104,11 @@ class Story:
         is_background = "background" in own and (self.phase != "course" or "negated" in own)
         if "earlier" in own and "background" in sentence:
             return True
-        return ("past" in own or is_background) and ("past" in own or not statement.gives_care) and self._is_aside(own)
+        return (
+            ("past" in own or is_background)
+            and ("earlier" in own or not statement.gives_care or "history" in statement.text)
+            and self._is_aside(own)
+        )
 
     def _is_aside(self, own: frozenset[str]) -> bool:
         """In "Given her history of asthma, she was given ...", the history is only a reason."""
@@ -122,11 +130,18 @@ class Story:
         if self._is_response(statement):
             return "outcome"
         if self.phase == "work-up":
-            is_plan = "decision" in own and not (statement.announces_test or statement.gives_finding)
-            return "treatment" if is_plan and not self.is_searching else None
+            return None if self.is_searching or self._is_staging(statement) else "treatment"
         if self.is_of_specimen(statement):
             return None
         return self._on_the_way(statement) if self.is_searching else self._after_treatment(statement)
+
+    def _is_staging(self, statement: Statement) -> bool:
+        """Once the diagnosis is settled, whatever is done and is no test is done about it."""
+        if "operative" in statement.cues and "specimen" not in statement.cues:
+            return False
+        if statement.gives_finding or statement.announces_test or self.is_of_specimen(statement):
+            return True
+        return not statement.matter & {"decision", "doing", "technique"} and not statement.tells_of_act
 
     def _since_known(self, statement: Statement) -> Ending | None:
         """What was done after a diagnosis that the patient came with was done for it."""
@@ -146,7 +161,7 @@ class Story:
         if self.is_searching and "attempt" in sentence and not self._is_operated:
             return False
         if self.phase == "work-up":
-            is_late = not self.is_searching and bool(own & {"follow-up", "response"})
+            is_late = not self.is_searching and bool(own & {"follow-up", "response"}) and "weighing" not in own
             return is_late or statement.follows_care or (self._is_summary and "follow-up" in own and "response" in own)
         if self.is_of_specimen(statement):
             return "check-up" in sentence or (self.phase == "course" and self._is_repeated(statement))
@@ -157,7 +172,8 @@ class Story:
     def _is_repeated(self, statement: Statement) -> bool:
         """The first operation's specimen is often reported after the discharge, but with no time of its own."""
         is_dated = bool(self._sentence.cues & {"later", "response"})
-        return is_dated or self._has_relapsed or (self._topic == "outcome" and not statement.gives_finding)
+        is_result = "result" in statement.matter or statement.has_source_as_subject or self._topic == "specimen"
+        return is_dated or self._has_relapsed or not is_result
 
     def is_of_specimen(self, statement: Statement) -> bool:
         if "specimen" in statement.cues or ("specimen" in self._sentence.cues and not statement.is_about_person):
@@ -190,3 +206,8 @@ class Story:
             return "outcome" if is_later else None
         is_patient = statement.is_about_person or statement.names_trouble or is_result or "later" in own
         return "outcome" if is_patient and not own & INTERVENTIONS else "treatment"
+
+
+def _names_remedy(statement: Statement) -> bool:
+    is_named = statement.names_drug or statement.names_trouble or bool(statement.matter & {"treatment", "doing"})
+    return is_named or statement.is_about_person or "specimen" not in statement.cues

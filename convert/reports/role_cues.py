@@ -38,7 +38,12 @@ _PATTERNS = {
 @cache
 def _cues() -> Phrasebook[str]:
     groups = cue_groups("reports/clinical_roles")
-    return Phrasebook((_words(cue), group) for group, listed in groups.items() if group != "caring" for cue in listed)
+    return Phrasebook(
+        (_words(cue), group)
+        for group, listed in groups.items()
+        if group not in ("caring", "described")
+        for cue in listed
+    )
 
 
 def _words(text: str) -> list[str]:

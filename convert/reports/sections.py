@@ -1,11 +1,28 @@
 """Puts a report's askable facts in their sections, by the phase and by the test that is being reported."""
 
+import re
+
 from convert.case import BACKGROUND_SECTIONS, ENDING_SECTIONS, TEST_SECTIONS, Fact, Section
+from convert.labelling.sections import section_of
 from convert.reports.acts import Statement
 from convert.reports.phases import Story
+from convert.reports.role_cues import FINDINGS
 
 _BEDSIDE: tuple[Section, ...] = ("vital_signs", "physical_exam")
 _FOUND = (*_BEDSIDE, *TEST_SECTIONS)
+_HISTORY = (*BACKGROUND_SECTIONS, "social_history")
+# The patient's way through the hospital is a part of the illness's story.
+_MOVES = re.compile(
+    r"\b(?:(?:was|were) (?:\w+ )?(?:admitted|referred|transferred|consulted|involved|hospitali[sz]ed)|team)\b"
+)
+_ARRIVES = re.compile(
+    r"\b(?:reported|presented|came|visited|attended) (?:\w+ ){0,2}(?:to )?(?:the|our) .*(?i:department|clinic)"
+)
+_EVENT = re.compile(r"\b(?:presented (?:to|with)|complain|developed|returned)")
+_STATE = re.compile(r"(?i)\b(?:his|her|patient['’]s) (?:\w+ )?(?:condition|symptoms|pain|fever)\b")
+_LABORATORY_VALUE = re.compile(r"/\w*[lL]\b|positive|negative")
+# Urine, a smear or a culture is stained and looked at too, but in the laboratory.
+_FLUID = re.compile(r"(?i)urin|smear|cultur|stool|csf|sputum|colon(?:y|ies)|gram")
 
 
 class Sections:
@@ -17,53 +34,69 @@ class Sections:
         self._source: Section | None = None
 
     def section(self, fact: Fact, statement: Statement) -> Section:
-        section = self._section(fact.section, statement)
+        if self._story.phase == "history":
+            section = self._in_history(fact.section, statement)
+        else:
+            named = self._told_late(fact.section, statement) or self._of_result(fact.section, statement)
+            section = named or self._going_on(fact.section, statement)
         self._source = section if section in _FOUND else None
         return section
-
-    def _section(self, label: Section, statement: Statement) -> Section:
-        own = statement.cues
-        if self._story.phase == "history":
-            return self._in_history(label, statement)
-        if self._story.is_history(statement) and label in (*BACKGROUND_SECTIONS, "social_history"):
-            return label
-        is_found = statement.gives_finding or statement.announces_test
-        if (
-            is_found
-            and "tissue" in own
-            and (statement.source != "imaging" or "doing" in own)
-            and not _is_of_fluid(statement)
-        ):
-            return "other_tests"
-        if is_found and (source := self._source_of(label, statement)):
-            return source
-        if statement.gives_care or own & {"complaint", "decision", "weighing", "diagnosing", "attempt"}:
-            return "present_illness"
-        if self._story.is_in_theatre or "operative" in own:
-            return "other_tests"
-        if self._source in TEST_SECTIONS and not statement.is_about_person and "examination" not in own:
-            return statement.source or self._source
-        if label in TEST_SECTIONS and not statement.source:
-            return "present_illness" if statement.is_about_person else label
-        return self._source or "present_illness" if label in (*ENDING_SECTIONS, "other") else label
-
-    def _source_of(self, label: Section, statement: Statement) -> Section | None:
-        if label in _BEDSIDE and "examination" in statement.cues and self._source not in TEST_SECTIONS:
-            return label
-        if statement.source == "laboratory" and self._source == "other_tests" and "test" not in statement.cues:
-            return "laboratory" if "specimen" in statement.cues or label == "laboratory" else self._source
-        if label in TEST_SECTIONS and statement.source:
-            return label if label == self._source and "test" not in statement.cues else statement.source
-        return "laboratory" if "specimen" in statement.cues and not statement.source else statement.source
 
     def _in_history(self, label: Section, statement: Statement) -> Section:
         if label in ENDING_SECTIONS:
             return "past_history" if "past" in statement.cues else "present_illness"
+        if label in _HISTORY and _ARRIVES.search(statement.text) and not statement.cues & {"earlier", "background"}:
+            return "chief_complaint"
         is_told = label == "physical_exam" and "earlier" in statement.cues and "examination" not in statement.cues
-        return "present_illness" if is_told else label
+        return "present_illness" if is_told or _is_of_illness(label, statement) else label
+
+    def _told_late(self, label: Section, statement: Statement) -> Section | None:
+        if not self._story.is_history(statement):
+            return None
+        told = label if label in _HISTORY else section_of(statement.text)
+        return told if told in _HISTORY else None
+
+    def _of_result(self, label: Section, statement: Statement) -> Section | None:
+        """The section of the test that a finding names."""
+        own, source = statement.cues, statement.source
+        if not (statement.gives_finding or statement.announces_test):
+            return "present_illness" if _MOVES.search(statement.text) else None
+        is_of_fluid = source == "laboratory" and _FLUID.search(statement.text)
+        if "tissue" in own and (source != "imaging" or "doing" in own) and not is_of_fluid:
+            return "other_tests"
+        if label in _BEDSIDE and "examination" in own and not statement.has_source_as_subject:
+            return label if self._source not in TEST_SECTIONS or not source else source
+        if source is None:
+            return "laboratory" if "specimen" in own else None
+        return source if statement.has_source_as_subject else self._in_passing(label, statement)
+
+    def _in_passing(self, label: Section, statement: Statement) -> Section | None:
+        """The "level" of "narrowing at the level of C2" names no test."""
+        has_value = _LABORATORY_VALUE.search(statement.text) or "specimen" in statement.cues
+        if statement.source == "laboratory" and not has_value and not statement.is_about_person:
+            return self._source or statement.source
+        return label if label == self._source and "test" not in statement.cues else statement.source
+
+    def _going_on(self, label: Section, statement: Statement) -> Section:
+        """A statement that names no test goes on with the last one, unless it turns to the patient."""
+        own = statement.cues
+        is_event = (
+            statement.gives_care or own & {"later", "decision", "weighing", "doing"} or _EVENT.search(statement.text)
+        )
+        if label in _BEDSIDE and self._source in _BEDSIDE and not is_event:
+            return label
+        if statement.gives_care or own & {"complaint", "decision", "weighing", "diagnosing", "attempt"}:
+            return "present_illness"
+        if self._story.is_in_theatre or "operative" in own:
+            return "other_tests"
+        if _is_of_illness(label, statement):
+            return "present_illness"
+        if self._source in TEST_SECTIONS and not statement.is_about_person and "examination" not in own:
+            return statement.source if statement.source and statement.has_source_as_subject else self._source
+        return (self._source or "present_illness") if label in (*ENDING_SECTIONS, "other") else label
 
 
-def _is_of_fluid(statement: Statement) -> bool:
-    """Urine, a smear or a culture is stained and looked at in the laboratory."""
-    words = statement.text.lower()
-    return statement.source == "laboratory" and any(one in words for one in ("urin", "smear", "cultur", "stool", "csf"))
+def _is_of_illness(label: Section, statement: Statement) -> bool:
+    """Whether it has a test's label only because a test was told before it."""
+    is_of_patient = statement.is_about_person or bool(_STATE.search(statement.text))
+    return label in TEST_SECTIONS and is_of_patient and not statement.source and not statement.cues & FINDINGS

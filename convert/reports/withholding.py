@@ -106,7 +106,9 @@ class _Reader:
             return True
         if is_history or self._story.is_backstory:
             return False
-        concludes = self._giveaways.concludes(statement.text, is_of_specimen=self._story.is_of_specimen(statement))
+        is_of_specimen = self._story.is_of_specimen(statement)
+        parts = sentences_in(statement.text)
+        concludes = any(self._giveaways.concludes(part, is_of_specimen=is_of_specimen) for part in parts)
         return concludes and (self._story.is_settled or self._giveaways.names_subject(statement.text))
 
     def _gives_away(self, text: str) -> bool:

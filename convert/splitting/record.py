@@ -25,14 +25,16 @@ MAX_SENTENCE_CHARACTERS = 800
 _INTRODUCING_SENTENCES = 3
 
 
-def split_into_facts(text: str, sentences: Sequence[Sentence], patient: Demographics) -> tuple[Fact, ...]:
+def split_into_facts(
+    text: str, sentences: Sequence[Sentence], patient: Demographics, *, cautious: bool = False
+) -> tuple[Fact, ...]:
     """Unlabelled facts, in the order of the text."""
     referents = Referents(patient)
     facts: list[Fact] = []
     for number, sentence in enumerate(sentences):
         introduced = patient if number < (_INTRODUCING_SENTENCES if patient.age else 1) else None
         # A sentence that says the same thing twice gives one fact.
-        for statement, spans in dict(_statements(text, sentence, referents, introduced)).items():
+        for statement, spans in dict(_statements(text, sentence, referents, introduced, cautious)).items():
             facts.append(Fact(len(facts), statement, (*sentence.headings, *spans)))
     return tuple(facts)
 
@@ -53,7 +55,7 @@ def stated_tokens(text: str, sentence: Sentence) -> Tokens:
 
 
 def _statements(
-    text: str, sentence: Sentence, referents: Referents, patient: Demographics | None
+    text: str, sentence: Sentence, referents: Referents, patient: Demographics | None, cautious: bool
 ) -> Iterator[tuple[str, tuple[Span, ...]]]:
     labels, wording, part = labels_of(text, sentence), as_stated(text, sentence).text, part_of(text, sentence)
     written = sentence.span.of(text)
@@ -64,7 +66,7 @@ def _statements(
     tokens = stated_tokens(text, sentence)
     # "Aspirin 81 mg, twice daily" is no list of measurements.
     is_dosing = part == "medications" and not is_clause(wording) and not denies(wording)
-    for piece in _pieces(tokens, referents, patient) if tokens and not is_dosing else [tokens]:
+    for piece in _pieces(tokens, referents, patient, cautious) if tokens and not is_dosing else [tokens]:
         statement = wording if piece is tokens else render(piece)
         own = [token for token in piece if token.start >= sentence.span.start]
         spans = (sentence.span,) if piece is tokens or not own else spans_of(own)
@@ -82,12 +84,12 @@ def _needs_heading(piece: Tokens, statement: str, part: str) -> bool:
     return is_fragment and part not in statement.lower() and (is_bare(statement) or not is_kind(part, "unspoken"))
 
 
-def _pieces(tokens: Tokens, referents: Referents, patient: Demographics | None) -> list[Tokens]:
+def _pieces(tokens: Tokens, referents: Referents, patient: Demographics | None, cautious: bool) -> list[Tokens]:
     """A patient is given for the sentences that may introduce them."""
     introduction = find_introduction(tokens, patient) if patient else None
     parts = split_introduction(introduction, _pronoun(patient)) if patient and introduction else [tokens]
     pieces = []
-    for piece in (piece for part in parts for piece in split_tokens(without_filler(part))):
+    for piece in (piece for part in parts for piece in split_tokens(without_filler(part), cautious=cautious)):
         pieces.append(referents.resolve(piece))
         referents.mention(piece)
     referents.end_sentence(pieces[-1])

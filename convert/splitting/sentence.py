@@ -8,6 +8,7 @@ from typing import NamedTuple
 from convert.grammar.clauses import Clause, parse_clause
 from convert.grammar.tokens import Tokens, has, index_of, says
 from convert.splitting.actions import split_actions
+from convert.splitting.caution import is_plain_cut
 from convert.splitting.clauses import (
     has_semicolon,
     split_clauses,
@@ -34,14 +35,16 @@ class Construction(NamedTuple):
     claims: Callable[[Clause], bool] = lambda clause: False
 
 
-def split_tokens(tokens: Tokens) -> list[Tokens]:
+def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
     if not has(tokens, "conjunction", ",", ";", "relative", "gerund") and not says(tokens, "with"):
         return [tokens]
     pieces = [] if _is_tangled(tokens) else _cut(tokens)
     # A piece with all of its sentence's words could be cut for ever.
     if not pieces or max(map(_own_words, pieces)) >= _own_words(tokens) or not all(map(_is_finished, pieces)):
         return [tokens]
-    return [part for piece in pieces for part in split_tokens(piece)]
+    if cautious and not is_plain_cut(pieces):
+        return [tokens]
+    return [part for piece in pieces for part in split_tokens(piece, cautious=cautious)]
 
 
 # Tried in this order, the widest first. Those before `split_fragment` also get sentences that have no verb.

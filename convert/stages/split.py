@@ -13,4 +13,5 @@ def split_record(case: Case) -> Case:
         case = replace(case, patient=find_demographics(case.vignette))
     if case.facts:
         return replace(case, facts_given=True)
-    return replace(case, facts=split_into_facts(case.vignette, case.sentences, case.patient))
+    is_prose = case.report is not None and not case.report.is_summary
+    return replace(case, facts=split_into_facts(case.vignette, case.sentences, case.patient, cautious=is_prose))

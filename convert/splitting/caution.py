@@ -1,0 +1,71 @@
+"""Accepts only the plainest cuts, for the prose of case reports.
+
+Exam items are written to a pattern. In a report's long sentences an item often shares words with its neighbours in a
+way that no tag shows: "allodynia to touch and pressure", "abnormal motion and thickening of the septum".
+"""
+
+from collections import Counter
+from itertools import pairwise, starmap
+
+from convert.grammar.noun_phrases import is_person
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+
+_TAIL_TAGS = ("preposition", "to", "relative", "gerund", "subordinator")
+_LONG_LIST = 4
+
+
+def is_plain_cut(pieces: list[Tokens]) -> bool:
+    counts = Counter(start for piece in pieces for start in {token.start for token in piece if token.end})
+    own = [[token for token in piece if token.end and counts[token.start] == 1] for piece in pieces]
+    if not all(own):
+        # One piece only repeats words of another, as "A CT was done" does of "A CT was done and showed a cyst".
+        return True
+    frames = [[token for token in piece if token.end and counts[token.start] > 1] for piece in pieces]
+    if all(has(part, "finite") for part in own[1:]):
+        return all(map(_is_plain_clause, own[1:], frames[1:]))
+    return all(map(_is_plain_frame, frames[1:], own[1:])) and _are_plain_items(own)
+
+
+def _is_plain_clause(own: Tokens, frame: Tokens) -> bool:
+    """ "Vital signs maintained blood pressure" took an adjective for a verb."""
+    verb = index_of(own, "finite")
+    if has(frame, "relative") and has(frame, "finite"):
+        return False
+    has_subject = has(own[:verb], "noun", "pronoun", "number") or says(own[:verb], "there")
+    is_of_person = any(is_person([token]) for token in frame)
+    is_plain_verb = own[verb].cued("finding") or own[verb].classes.verb in ("be", "have", "do", "measure", "appear")
+    return has_subject or is_of_person or is_plain_verb
+
+
+def _is_plain_frame(frame: Tokens, own: Tokens) -> bool:
+    """The words between the verb and the items only lead up to them: "has a history of"."""
+    before = [token for token in frame if token.start < own[0].start]
+    rest = before[index_of(before, "finite") + 1 :]
+    noun = index_of(rest, "noun")
+    is_described = says(rest[noun:], "with", "without", "including") and not cued(before, "arriving")
+    return not has(rest, "relative", ",") and not is_described
+
+
+def _are_plain_items(items: list[Tokens]) -> bool:
+    return len(items) >= _LONG_LIST or all(starmap(_is_plain_joint, pairwise(items)))
+
+
+def _is_plain_joint(first: Tokens, second: Tokens) -> bool:
+    """A value closes its item, and an article or a "no" opens one."""
+    if _has_value(first) and _has_value(second):
+        return True
+    starts_anew = has(second[:1], "determiner") or says(second[:1], "no")
+    if _has_tail(first):
+        return starts_anew
+    # The first may need the second's tail, unless it says enough by itself.
+    is_whole = _has_value(first) or (starts_anew and len(first) > 1)
+    return is_whole or not _has_tail(second)
+
+
+def _has_tail(item: Tokens) -> bool:
+    noun = index_of(item, "noun")
+    return has(item[noun:], *_TAIL_TAGS, "participle")
+
+
+def _has_value(item: Tokens) -> bool:
+    return any(letter.isdigit() for token in item for letter in token.text)

@@ -1,0 +1,37 @@
+import pytest
+
+from convert.case import Demographics
+from convert.layout.sentences import find_sentences
+from convert.splitting.record import split_into_facts
+
+
+def cautiously(sentence):
+    return [fact.text for fact in split_into_facts(sentence, find_sentences(sentence), Demographics(), cautious=True)]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Echocardiography revealed abnormal motion and increased thickness of the septum.",
+        "Testing revealed sensitivity to touch and pressure.",
+        "MRI showed swelling of the nerves, with abnormal signals and thick meninges.",
+        "She had a biopsy which was inconclusive and treated with an injection.",
+        "No other changes were detected, including TERT, EGFR, and PTEN.",
+    ],
+)
+def test_items_that_may_share_words_stay_together(sentence):
+    assert cautiously(sentence) == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "count"),
+    [
+        ("She denied fever, chills, or cough.", 3),
+        ("CT showed ascites and splenomegaly.", 2),
+        ("Blood tests showed a sodium of 120 mmol/L and a potassium of 6 mmol/L.", 2),
+        ("The abdomen was soft, and the lungs were clear.", 2),
+        ("He was febrile and had a rash on his arms.", 2),
+    ],
+)
+def test_plain_cuts_are_still_made(sentence, count):
+    assert len(cautiously(sentence)) == count
