@@ -71,8 +71,11 @@ class Statement:
     def gives_care(self) -> bool:
         if "caring" in self.matter:
             return not self._starts_test and not self._is_only_circumstance
-        if self._is_about_care:
+        subject = cues_in(" ".join(self.text[_matter_start(self.text) :].split()[:2]))
+        if "treatment" in subject and not subject & FINDINGS:
             return True
+        if "tissue" in subject and "operation" not in subject and " and " not in self.text:
+            return False
         if "result" in self.matter:
             # "CT was done and showed the stent" has a doing verb too.
             return "doing" in self.matter and bool(self.matter & INTERVENTIONS) and self._does_intervention
@@ -82,7 +85,9 @@ class Statement:
     def _starts_test(self) -> bool:
         """As "Holter monitoring was started" and "she was advised an MRI" do, or a finding's "are placed in rows"."""
         is_of_test = self.source is not None or bool(self.matter & FINDINGS)
-        has_remedy = self.names_drug or "operation" in self.matter or bool(_REMEDY.search(self.text))
+        # Insulin is measured as well as given.
+        is_drug = self.names_drug and not (self.source == "laboratory" and "result" in self.matter)
+        has_remedy = is_drug or "operation" in self.matter or bool(_REMEDY.search(self.text))
         return is_of_test and not has_remedy
 
     @property
@@ -91,11 +96,6 @@ class Statement:
         main, *rest = re.split(r" (?:when|where|that|as) ", self.text, maxsplit=1)
         found = cues_in(main)
         return bool(rest) and "result" in found and "caring" not in found and not names_care(rest[0])
-
-    @property
-    def _is_about_care(self) -> bool:
-        subject = cues_in(" ".join(self.text[_matter_start(self.text) :].split()[:2]))
-        return "treatment" in subject and not subject & FINDINGS
 
     @property
     def _does_intervention(self) -> bool:

@@ -37,6 +37,7 @@ _LINK = re.compile(rf"(?:,| ?[—–] ?|(?= ))\s?\b{_any('readings', 'purposes',
 _JOINT = re.compile(
     r"; |, (?:and|but|or|as well as|along with|with|without|which|while|whereas) | (?:as well as|along with|with|or) "
     r"| (?:and|but) (?=(?:an?|the patient|no|s?he|we|was|were|confirmed|suggested|\w+ (?:was|were))\b)"
+    r"|(?:(?<=\d [cm]m)|(?<=\d%)|(?<=/[a-z]L)|(?<=/L)) and "
 )
 _RESUMES = re.compile(
     rf"(?:;|, (?:and|but|with|without|measuring|as well as|along with)| measuring| and(?= (?:an?|no|{_SHOWS}) )) "
@@ -66,6 +67,9 @@ _REPORTS = re.compile(
     rf"(?P<test>[^,;]+?),? (?:(?:which|that) (?:{_SHOWS}|indicated)|showing|revealing|demonstrating) (?P<found>.+)"
 )
 _GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on) (.+), (?=the|s?he|we|an?\b)")
+_REMOVED = re.compile(
+    r"\b[Aa] (\d[^;]{0,30}?[cm]m\b(?:(?! was | were )[^;])+) was (?:\w+ly )?(?:removed|excised|resected)\b"
+)
 _HAS_VALUE = re.compile(r"(?i)(?<![\w-])\d|\b(?:positive|elevated|raised|high|growth of|presence of)\b")
 _NO_PHRASE = re.compile(
     r"\b(?:was|were|is|are|had|that|which|these|this|above|criteria|days?|weeks?|months?|risk|(?:19|20)\d\d)\b"
@@ -94,13 +98,21 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
         level = [one for one in fresh if gives_away(one)]
         found += [one for one in fresh if one not in level]
     whole = (one for one in sorted(found, key=len, reverse=True) if _has_verb(one) or not _has_verb(text))
-    return [as_sentence(one) for one in islice(whole, _MOST_WORDINGS)]
+    wordings = [*islice(whole, _MOST_WORDINGS)]
+    # The sentence that a verdict's "these findings" points at needs no cut.
+    *earlier, _ = sentences_in(text)
+    if earlier and not gives_away(earlier[0]) and not any(one.startswith(earlier[0]) for one in wordings):
+        wordings.insert(0, earlier[0])
+    return [as_sentence(one) for one in wordings]
 
 
 def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:
     for found in _BRACKETS.finditer(text):
         if gives_away(found[0]):
             yield text[: found.start()] + text[found.end() :]
+            value = re.split("[,;] ", found[0])[0]
+            if value != found[0] and _HAS_VALUE.search(value):
+                yield f"{text[: found.start()]}{value}){text[found.end() :]}"
     *earlier, last = sentences_in(text)
     if earlier:
         yield text.removesuffix(last).rstrip(". ")
@@ -122,7 +134,7 @@ def _is_finding(text: str) -> bool:
         earlier and re.match(rf"\w+ {_SHOWS}", last)
     )
     is_closed = text.count("(") == text.count(")") and not re.search(
-        r"\bthat (?!.*\b(?:was|were|is|are|\w+ed)\b)", last
+        r"\bthat (?!.*\b(?:was|were|is|are|had|\w+ed)\b)", last
     )
     return bool(has_result) and is_closed and not is_comment and not _SAYS_NOTHING.search(last)
 
@@ -253,6 +265,8 @@ def _grounds(text: str) -> Iterator[str]:
     if proved and (report := _REPORTS.fullmatch(proved["proof"])):
         yield f"{report['test']} showed {report['found']}"
         return
+    if removed := _REMOVED.search(text):
+        yield f"Findings included a {removed[1]}"
     reason = _GROUNDS.match(text)
     for grounds in filter(None, (proved and proved["proof"], reason and reason[1])):
         if _HAS_VALUE.search(grounds) and not _NO_PHRASE.search(grounds):
@@ -264,6 +278,7 @@ def _renamed(text: str, gives_away: Test, plain_name: str) -> Iterator[str]:
     for name in disease_names(text):
         kept = takewhile(_is_plain_modifier, name.core.split()[:-1])
         before, after = text[: name.start] + "".join(f"{word} " for word in kept), text[name.start + len(name.core) :]
+        after = re.sub("^ (?:sac|cavity)\\b", "", after)
         head = plain_words(_BRACKETS.sub("", name.core))[-1]
         is_growth = head.endswith(("cyst", "abscess", "aneurysm", "oma"))
         is_described = _SIZE.search(text) or (plain_name != "finding" and re.search(r"\b[Tt]he $", before))

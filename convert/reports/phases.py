@@ -171,7 +171,10 @@ class Story:
 
     def _is_repeated(self, statement: Statement) -> bool:
         """The first operation's specimen is often reported after the discharge, but with no time of its own."""
-        is_dated = bool(self._sentence.cues & {"later", "response"})
+        is_growing = "cultur" in self._sentence.text or "incubat" in self._sentence.text
+        is_dated = bool(self._sentence.cues & {"repeat", "response"}) or (
+            "later" in self._sentence.cues and not is_growing
+        )
         is_result = "result" in statement.matter or statement.has_source_as_subject or self._topic == "specimen"
         return is_dated or self._has_relapsed or not is_result
 
@@ -198,7 +201,7 @@ class Story:
             return "treatment"
         if self.phase == "course" or statement.tells_complaint:
             return "outcome"
-        if self.is_in_theatre:
+        if self.is_in_theatre and not (statement.has_source_as_subject and statement.source == "laboratory"):
             is_of_patient = statement.is_about_person and not own & {"doing", "technique"}
             return "outcome" if is_of_patient or (statement.source and "later" in self._sentence.cues) else "treatment"
         if (is_result and statement.source) or (self._topic == "finding" and not statement.is_about_person):

@@ -30,6 +30,7 @@ _PATTERNS = {
         rf"{any_of(cues('reports/clinical_roles', 'caring'))}\b(?! (?:a|the) diagnosis)"
         r"|(?<!\bthe )(?<!\bwas )(?<!\bwere )(?<!\bwe )(?<!\bspecimen )\breceiv(?:ed|es)\b"
     ),
+    "earlier": re.compile(r"\bfrom (?:19|20)\d\d (?:to|until) "),
     "diagnosing": re.compile(r"\bdiagnos(?:ed|is|es)\b"),
     "negated": re.compile(rf"\b{any_of(cues('text/negation', 'findings'))}\b"),
 }

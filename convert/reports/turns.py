@@ -58,7 +58,9 @@ def _proof(told: Sequence[Statement], named: Sequence[int], work_up: int) -> int
         or [at for at in firm if told[at].gives_care]
     )
     if not proofs:
-        return _end_of_search(told, work_up)
+        # A complication of treatment is first named after another illness has been settled.
+        is_open = firm and not any(one.matter & {"operation", "check-up"} for one in told[work_up : firm[0]])
+        return max(_end_of_search(told, work_up), firm[0] if is_open else 0)
     # A verdict that is only repeated in the follow-up was reached when the disease was first treated.
     cure = _first_care(told, firm[0])
     is_followed = any("check-up" in one.cues for one in told[cure : proofs[0]])

@@ -1,5 +1,6 @@
 """Withholds the facts that give a case report's diagnosis, treatment or outcome, and keeps their evidence askable."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -117,10 +118,9 @@ class _Reader:
         return is_care or self._is_verdict(statement) or self._giveaways.hints(text)
 
     def _evidence(self, fact: Fact) -> Fact | None:
-        is_mixed = "result" in read_statement(fact.text).cues or any(map(str.isdigit, fact.text))
-        if not is_mixed and "diagnosing" not in self._told[self._at].cues:
-            return None
-        if not self._gives_away(fact.text) or not self._story.may_hold_evidence(read_statement(fact.text)):
+        statement = read_statement(fact.text)
+        is_mixed = statement.cues & {"result", "diagnosing"} or re.search(r"\d|\. ", fact.text)
+        if not (is_mixed and self._story.may_hold_evidence(statement) and self._gives_away(fact.text)):
             return None
         plain = self._plain_name()
         wordings = evidence_in(fact.text, self._gives_away, plain and plain.of(self._case.vignette))

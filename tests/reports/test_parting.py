@@ -82,3 +82,26 @@ def test_a_disease_of_the_title_is_a_verdict_even_if_another_was_taken_for_the_d
     text = f"{LEAD} Echocardiography showed a mobile atrial mass, suggestive of cardiac myxoma."
     case = report(text, "Embolic stroke", title="Embolic stroke from a cardiac myxoma")
     assert askable(case)[-1] == "Echocardiography showed a mobile atrial mass."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "evidence"),
+    [
+        ("CT showed a lymphoma and a small effusion.", "CT showed a small effusion."),
+        ("The titre was high (1:640; usual in lymphoma).", "The titre was high (1:640)."),
+        ("The cells took up the stain avidly. This confirmed lymphoma.", "The cells took up the stain avidly."),
+    ],
+)
+def test_evidence_beside_a_verdict_stays(sentence, evidence):
+    assert askable(report(f"{LEAD} {sentence}", "Lymphoma"))[-1] == evidence
+
+
+@pytest.mark.parametrize(
+    ("diagnosis", "text", "giveaway"),
+    [
+        ("Myelodysplastic syndrome", "The smear looked like MDS.", "MDS"),
+        ("Pneumocystis pneumonia", "Pneumocystis jirovecii was sought. PCR detected P. jirovecii.", "jirovecii"),
+    ],
+)
+def test_a_short_name_that_the_report_never_defines_is_withheld(diagnosis, text, giveaway):
+    assert giveaway not in " ".join(askable(report(f"{LEAD} {text}", diagnosis)))
