@@ -170,6 +170,8 @@ def main() -> int:
         rows = [row for row in rows if (digest(row["pmcid"])[0] % 3 == 2) == (arguments.part == "set-aside")]
     cases = {key: case["generate_case"] for key, case in json.loads(arguments.cases.read_bytes()).items()}
     print(f"Released scores that our formulas reproduce: {count_reproduced(rows)} of {len(rows)} cases")
+    # With no steps, every judge agrees that nothing was found.
+    rows = [row for row in rows if row["steps"]]
     show_estimate(rows, cases)
     if not arguments.judge:
         return 0
