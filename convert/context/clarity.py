@@ -14,8 +14,7 @@ def dangling_words(fact: Fact) -> str | None:
     first = next(iter(find_sentences(fact.text)), None)
     if first is None:
         return None
-    text = first.span.of(fact.text)
-    reading = Reading(Fact(0, text, ()), Sentence(Span(0, len(text))), text)
+    reading = _alone(first.span.of(fact.text))
     pointer = next((one for one in pointers_in(reading) if one.kind not in ("definite", "likeness")), None)
     return " ".join(token.text for token in pointer.tokens) if pointer else None
 
@@ -32,9 +31,9 @@ def rival_values(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:
         words = frozenset(passage.words[at].key for at in passage.segments[0].content)
         if words and unit and min(passage.segments[0].content) < first and "ago" not in words:
             other, other_value = seen.setdefault((words, unit), (fact, value))
-            if other_value != value and _is_past(other) == _is_past(fact):
+            if other_value != value and bool(_alone(other.text).is_past) == bool(_alone(fact.text).is_past):
                 yield other, fact
 
 
-def _is_past(fact: Fact) -> bool:
-    return not {"was", "were", "had"}.isdisjoint(fact.text.split())
+def _alone(text: str) -> Reading:
+    return Reading(Fact(0, text, ()), Sentence(Span(0, len(text))), text)

@@ -15,7 +15,8 @@ _TEST = re.compile(
 
 
 def carried_spans(fact: Fact, sentence: Sentence) -> list[Span]:
-    return [span for span in fact.spans if span.end <= sentence.span.start and span not in sentence.headings]
+    earlier = (span for span in fact.spans if span.end <= sentence.span.start)
+    return [span for span in earlier if not any(map(span.overlaps, sentence.headings))]
 
 
 def own_words(fact: Fact, sentence: Sentence, vignette: str) -> str:

@@ -58,6 +58,8 @@ def fact_faults(case: Case, sentence: Sentence, facts: Sequence[Fact], later: Se
                 source, [Statement(text, source, exact=True) for text in holding], "", pointing if holding else set()
             )
         )
+    if len(facts) == 1 and _only_quotes(facts[0], sentence, case.vignette):
+        return []
     texts = [own_words(fact, sentence, case.vignette) for fact in facts]
     carries = any(carried_spans(fact, sentence) or fact.time for fact in facts)
     faults = sentence_faults(case, sentence, texts, pointing if carries else frozenset())
@@ -73,6 +75,12 @@ def _quoted(case: Case, sentence: Sentence) -> str:
     """With its headings as they are written, which is how stored folders may have a sentence that was kept whole."""
     headings = [heading.of(case.vignette).rstrip(":. ") for heading in sentence.headings]
     return ": ".join([*headings, sentence.span.of(case.vignette)])
+
+
+def _only_quotes(fact: Fact, sentence: Sentence, vignette: str) -> bool:
+    """Whether it is the whole row after the headings above it, sign for sign, however those are read today."""
+    quoted = ": ".join(span.of(vignette).rstrip(":. ") for span in fact.spans)
+    return sentence.is_row and fact.spans[-1] == sentence.span and fact.text.rstrip(".") == quoted
 
 
 def whole_text(case: Case, sentence: Sentence) -> str:

@@ -57,6 +57,11 @@ class SourceText(Passage):
         return {word.key for word in self.words}
 
     @cached_property
+    def phrase_words(self) -> set[str]:
+        """The words of the phrases that it reads as one term, such as "difficulty swallowing"."""
+        return {part for word in self.words if " " in word.text for part in word.text.split()}
+
+    @cached_property
     def _keys_by_start(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for key in sorted(self.places):

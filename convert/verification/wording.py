@@ -17,7 +17,8 @@ def added_words(statement: Statement) -> list[int]:
     watched = keys("verification/words", "side"), other_people()
     new = statement.new_keys()
     places = (statement.places[key][0] for key in new if not any(key in group for group in watched))
-    return sorted(at for at in places if statement.words[at].role in ("word", "unit"))
+    added = (at for at in places if statement.words[at].role in ("word", "unit"))
+    return sorted(at for at in added if statement.words[at].text not in statement.source.phrase_words)
 
 
 def invention(statement: Statement, context: SourceText | None) -> Fault | None:

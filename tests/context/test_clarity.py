@@ -30,6 +30,7 @@ def test_words_that_point_outside_a_fact_are_named(text, words):
         ("His pulse is 120/min.", 1),
         ("An hour later, his pulse is 120/min.", 0),
         ("His pulse is 80/min.", 0),
+        ("His pulse was 60/min.", 0),
         ("His respirations are 20/min.", 0),
     ],
 )

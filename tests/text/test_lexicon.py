@@ -20,4 +20,4 @@ def test_every_group_that_a_rule_asks_for_exists():
             if isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", "")) == "cued":
                 asked |= {argument.value for argument in node.args if isinstance(argument, ast.Constant)}
     assert len(asked) > 40
-    assert asked - set(GROUPS) == set()
+    assert asked - set(GROUPS) == {"negators"}  # Made in word_classes.py, from the cues of negation.

@@ -1,5 +1,6 @@
 from convert.case import Case, Fact, Sentence, Span
 from convert.verification.cases import fact_faults
+from convert.verification.faults import find_faults
 
 
 def faults(vignette, text, carried, **context):
@@ -36,3 +37,8 @@ def test_a_past_event_does_not_date_the_examination():
 def test_a_test_does_not_own_the_history():
     vignette = "An x-ray shows a nodule. He smokes daily."
     assert faults(vignette, "On x-ray, he smokes daily.", "x-ray", test="x-ray") == ["wrong_context"]
+
+
+def test_a_word_of_a_fixed_phrase_may_be_repeated_for_the_next_item():
+    source = "He has difficulty swallowing and speaking."
+    assert find_faults(source, ["He has difficulty swallowing.", "He has difficulty speaking."]) == []
