@@ -1,9 +1,20 @@
 """Licences: the SPDX id of one as people type it, and what it allows someone who shares converted cases."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from convert.case import SourceInfo
 from convert.errors import ConvertError
+
+# Sources whose authors ask, beyond the licence, that no case be shown online. Each goes by a word of its name.
+_KEPT_OFFLINE = {
+    "medxpertqa": (
+        "MedXpertQA's authors ask that none of its examples be put online in any form, and that it not be used for "
+        "training (arXiv:2501.18362, Appendix A). Its licence doesn't demand that. To respect it, share the command "
+        "that makes these cases, and not the cases."
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -108,3 +119,9 @@ def terms_of(license_id: str) -> Terms:
         return Terms()
     url = None if license_id.startswith("LicenseRef-") else f"https://spdx.org/licenses/{license_id}.html"
     return Terms(hub_name, url, "BY" in terms, "NC" in terms, "SA" in terms, "ND" in terms)
+
+
+def authors_requests(sources: Iterable[SourceInfo]) -> list[str]:
+    """Found by name, so that it holds for copies on the Hub or on disk, and for folders of any release."""
+    names = " ".join(f"{source.name} {source.hub_id or ''}" for source in sources).lower()
+    return [request for word, request in _KEPT_OFFLINE.items() if word in names]

@@ -20,7 +20,7 @@ def object_id(path: str, content: bytes) -> str:
 
 @dataclass
 class Repository:
-    private: bool = False
+    private: bool | None = False
     commits: dict[str, dict[str, bytes]] = field(default_factory=dict)
     tags: dict[str, str] = field(default_factory=dict)
 

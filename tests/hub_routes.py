@@ -33,6 +33,7 @@ ROUTES = {
     "preupload": ("POST", rf"{_API}/preupload/main"),
     "lfs_batch": ("POST", rf"/datasets/{_NAME}\.git/info/lfs/objects/batch"),
     "lfs_upload": ("PUT", r"/lfs/(?P<oid>\w+)"),
+    "xet_token": ("GET", rf"{_API}/xet-(?:read|write)-token/[^/]+"),
     "commit": ("POST", rf"{_API}/commit/main"),
     "tag": ("POST", rf"{_API}/tag/(?P<revision>[^/]+)"),
 }
@@ -121,6 +122,9 @@ class Hub:
         if content is None:
             raise Refusal(404, "Entry not found", {"X-Error-Code": "EntryNotFound", **headers})
         headers |= {"ETag": f'"{object_id(path, content)}"', "Accept-Ranges": "bytes"}
+        if is_large(path):
+            refresh = f"{self.url}/api/datasets/{name}/xet-read-token/main"
+            headers |= {"X-Xet-Hash": object_id(path, content), "X-Xet-Refresh-Route": refresh}
         if not (asked := re.fullmatch(r"bytes=(\d+)-(\d*)", request.headers.get("Range", ""))):
             return Response(200, content, headers)
         first = int(asked[1])
@@ -156,6 +160,12 @@ class Hub:
             raise Refusal(400, "The content does not match its hash")
         self.large_files[oid] = request.body
         return Response()
+
+    def xet_token(self, request: Request, name: str) -> Response:
+        """Sends Xet's client to this server, which has no routes for it: a firewall lets only the Hub through."""
+        grant = {"casUrl": self.url, "accessToken": "standin", "exp": 2**32}
+        headers = {"X-Xet-Cas-Url": self.url, "X-Xet-Access-Token": "standin", "X-Xet-Token-Expiration": str(2**32)}
+        return as_json(grant, headers=headers)
 
     def commit(self, request: Request, name: str) -> Response:
         _require_write_token(request)

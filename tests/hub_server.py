@@ -68,7 +68,8 @@ class HubServer(ThreadingHTTPServer):
             if method == expected and (match := re.fullmatch(pattern, path)):
                 arguments = {name: unquote(value) for name, value in match.groupdict().items() if value}
                 return self._dispatch(route, request, arguments)
-        return Refusal(404, f"The stand-in has no route for {method} {path}").response
+        status = 403 if re.match(r"/(v\d|shards)\b", path) else 404
+        return Refusal(status, f"The stand-in has no route for {method} {path}").response
 
     def _dispatch(self, route: str, request: Request, arguments: dict[str, str]) -> Response | None:
         def answer() -> Response:

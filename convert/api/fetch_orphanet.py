@@ -8,7 +8,7 @@ import httpx2
 from convert.diagnoses.rare.orphanet import fetched_path, load_vocabulary
 from convert.errors import ConvertError
 from convert.files import replacing
-from convert.web import HEADERS
+from convert.web import HEADERS, direct_if_local
 
 OFFICIAL_URL = "https://www.orphadata.com/data/xml/en_product1.xml"
 # Ten times the size of the 2025 releases.
@@ -45,7 +45,10 @@ def fetch_orphanet(*, url: str | None = None) -> OrphanetSummary:
 
 def _download(url: str, path: Path) -> None:
     try:
-        with httpx2.stream("GET", url, headers=HEADERS, timeout=_TIMEOUT_SECONDS, follow_redirects=True) as response:
+        with (
+            httpx2.Client(mounts=direct_if_local(url), follow_redirects=True) as client,
+            client.stream("GET", url, headers=HEADERS, timeout=_TIMEOUT_SECONDS) as response,
+        ):
             if not response.is_success:
                 raise ConvertError(f"{url} answered {response.status_code} {response.reason_phrase}. {_REMEDY}")
             with path.open("wb") as file:

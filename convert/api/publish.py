@@ -1,16 +1,18 @@
 """`convert publish`: put a converted folder on the Hugging Face Hub as a version that never changes."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
 from convert.dataset.folder import read_manifest
+from convert.dataset.lineage import conversions_of, distinct_sources
 from convert.dataset.manifest import Manifest
 from convert.diffing.changes import Change, step_for
 from convert.diffing.versions import Step, Version
 from convert.flags import explains_flags
-from convert.licenses import terms_of
+from convert.licenses import authors_requests, terms_of
 from convert.publishing import checks
 from convert.publishing.bundle import make_bundle
 from convert.publishing.failures import require_token
@@ -18,6 +20,8 @@ from convert.publishing.references import local_folder
 from convert.publishing.repository import Repository
 from convert.publishing.upload import Upload, first_release, publish
 from convert.reporting.card import load_call
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +33,8 @@ class PublishSummary:
     tag: str
     url: str
     commit: str | None
-    private: bool
-    """In a dry run, what a new repository would be."""
+    private: bool | None
+    """As the Hub reports it, or null if it doesn't. In a dry run, what a new repository would be."""
     cases: int
     files: dict[str, int]
     """The files that were sent, or in a dry run would be, with their sizes in bytes."""
@@ -71,6 +75,10 @@ def publish_dataset(
     checks.require_publishable_licenses(source, manifest)
     if not dry_run:
         require_token()
+    requests = authors_requests(distinct_sources(conversions_of(manifest)))
+    for request in requests if public and not dry_run else ():
+        # The summary would come too late to stop.
+        _log.warning("Nothing is sent yet, and Ctrl-C stops this. %s", request)
     with TemporaryDirectory(prefix="medconvert-") as copy:
         bundle = make_bundle(source, manifest, Path(copy), Path(card_template) if card_template else None)
         bundle.label(repo_id, [first_release(manifest, number)])
@@ -98,7 +106,7 @@ def publish_dataset(
         previous_version=str(outcome.previous) if outcome.previous else None,
         changes=outcome.changes,
         step=step_for(outcome.changes) if outcome.previous else None,
-        notes=(*_folder_notes(manifest), *outcome.notes),
+        notes=(*requests, *_folder_notes(manifest), *outcome.notes),
         load=load_call(manifest, repo_id, number.tag),
     )
 

@@ -13,6 +13,7 @@ import typer
 from typer.main import get_group
 
 from convert.cli import commands
+from convert.cli.output import write_utf8
 from convert.errors import ConvertError
 from convert.version import VERSION
 
@@ -90,6 +91,7 @@ def _is_source(name: str) -> bool:
 
 
 def main() -> None:
+    write_utf8()
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
     if "--debug" in sys.argv:
         run(arguments)

@@ -1,5 +1,7 @@
 """Printing that every command shares."""
 
+import io
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -7,6 +9,14 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 Summary = TypeVar("Summary")
+
+
+def write_utf8() -> None:
+    """Windows writes to pipes and files in a code page that lacks such characters as "μ"."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal's encoding is what it can show.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def plain_console(*, stderr: bool = False) -> "Console":

@@ -1,5 +1,6 @@
 """Turns the Hugging Face Hub's errors into messages that give the cause and the remedy."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,6 +11,9 @@ from convert.errors import ConvertError
 
 # The client has no time limit of its own, and the HF_HUB_*_TIMEOUT variables may be set to anything.
 PROBE_SECONDS = 5
+# Xet's library raises Python's own error types, so only its words tell its failures from a full disk.
+_XET_FAILURE = re.compile(r"CAS Client|File reconstruction|^(Network|Authentication|Timeout)( error)?:", re.IGNORECASE)
+_ADDRESS = re.compile(r"(https?://[^/\s]+)[^\s,)]*")
 
 
 class HubUnreachableError(ConvertError):
@@ -45,6 +49,19 @@ def hub_errors(repo_id: str, revision: str | None, *, remedy: str) -> Iterator[N
         raise HubUnreachableError(
             f"Cannot reach the Hub at {constants.ENDPOINT} for {repo_id} ({cause.rstrip('.')}). {remedy}"
         ) from error
+    except (RuntimeError, OSError) as error:
+        if not is_xet_failure(error):
+            raise
+        # The rest of an address may be signed.
+        cause = _ADDRESS.sub(r"\1", str(error).partition("\n")[0])
+        raise HubUnreachableError(
+            f"The large files of {repo_id} could not be moved through Xet, the Hub's storage ({cause}). Behind a "
+            f"firewall, allow *.xethub.hf.co and the other hosts under hf.co, or try HF_HUB_DISABLE_XET=1. {remedy}"
+        ) from error
+
+
+def is_xet_failure(error: BaseException) -> bool:
+    return bool(_XET_FAILURE.search(str(error)))
 
 
 def _refusal(repo_id: str, status: int, remedy: str) -> ConvertError:

@@ -36,6 +36,8 @@ _NO_SERVER = (
     aiohttp.ConnectionTimeoutError,
     aiohttp.ClientResponseError,
     aiohttp.InvalidURL,
+    httpx2.ConnectError,
+    httpx2.ConnectTimeout,
     httpx2.ProxyError,
 )
 _QUOTA = re.compile(r"insufficient_quota|credit[_ ]balance|billing_(not_active|hard_limit)|spend_limit_exceeded", re.I)
@@ -79,14 +81,15 @@ def read_error(error: openai.APIError | aiohttp.ClientError, endpoint: Endpoint,
     if isinstance(error, openai.APIStatusError):
         return _read_status(error.status_code, error.response, endpoint, model)
     # The client reports a dropped connection as a timeout; aiohttp's own error, two wrappers down, tells them apart.
-    causes = list(_causes(error))
-    if refusal := next((cause for cause in causes if isinstance(cause, (*_NO_SERVER, ConnectionRefusedError))), None):
+    causes = [cause for cause in _causes(error) if isinstance(cause, aiohttp.ClientError | httpx2.TransportError)]
+    cause = causes[-1] if causes else error
+    if isinstance(cause, _NO_SERVER):
         return Setback(
             "unreachable",
-            f"Cannot reach {endpoint.url} ({_quote(str(refusal), endpoint) or 'no answer'}){_by_proxy(endpoint)}. "
+            f"Cannot reach {endpoint.url} ({_quote(str(cause), endpoint) or 'no answer'}){_by_proxy(endpoint)}. "
             "Start the server, or correct --base-url or OPENAI_BASE_URL.",
         )
-    if any(isinstance(cause, aiohttp.SocketTimeoutError | TimeoutError) for cause in causes):
+    if isinstance(cause, aiohttp.SocketTimeoutError | httpx2.ReadTimeout):
         return Setback("timed_out", "no reply within --timeout")
     return Setback("transient", f"the connection broke{_by_proxy(endpoint)}")
 

@@ -11,7 +11,7 @@ from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from convert.errors import ConvertError
-from convert.hub.access import hub_errors
+from convert.hub.access import hub_errors, is_xet_failure
 from convert.reporting.markdown import one_line
 from convert.web import retry_after
 
@@ -36,7 +36,9 @@ def publishing_errors(repo_id: str) -> Iterator[None]:
                 raise ConvertError(message) from error
             raise
         except (RuntimeError, JSONDecodeError) as error:
-            # A failed file upload, by LFS or Xet, and a card check that was answered with an error page.
+            if is_xet_failure(error):
+                raise
+            # A failed file upload by LFS, and a card check that was answered with an error page.
             cause = error.__cause__ or error
             message = _explain(repo_id, cause) if isinstance(cause, HfHubHTTPError) else None
             raise ConvertError(message or f"The upload to {repo_id} failed ({_reason(cause)}). {RUN_AGAIN}") from error
@@ -55,7 +57,7 @@ def _explain(repo_id: str, error: HfHubHTTPError) -> str | None:
             )
         case HTTPStatus.CONFLICT | HTTPStatus.PRECONDITION_FAILED:
             return (
-                f"The main branch of {repo_id} moved while this version was being prepared, so nothing was committed. "
+                f"The main branch of {repo_id} moved while this version was being prepared, so it was not published. "
                 "Look at the new commit, then run the same command again."
             )
         case HTTPStatus.TOO_MANY_REQUESTS:

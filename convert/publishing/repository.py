@@ -9,7 +9,7 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, Re
 from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 
-from convert.dataset.folder import MANIFEST, read_manifest
+from convert.dataset.folder import CARD, MANIFEST, read_manifest
 from convert.dataset.hashing import hash_file
 from convert.dataset.manifest import Manifest
 from convert.diffing.versions import Version
@@ -19,11 +19,15 @@ from convert.hub.download import HubRepository
 from convert.publishing.failures import RUN_AGAIN, publishing_errors
 from convert.publishing.references import REPO_ID
 
+# The Hub gives a commit 60 seconds, and advises no more files than this.
+FILES_IN_A_COMMIT = 100
+
 
 @dataclass(frozen=True)
 class Head:
     commit: str
-    private: bool
+    # Null where the server doesn't say, as a mirror may not.
+    private: bool | None
 
 
 def has_content(stored: RepoFile | None, path: Path) -> bool:
@@ -58,7 +62,7 @@ class Repository:
             except RepositoryNotFoundError:
                 self._api.create_repo(self.id, repo_type="dataset", private=private, exist_ok=True)
                 info = self._api.dataset_info(self.id, timeout=PROBE_SECONDS)
-        return Head(str(info.sha), bool(info.private))
+        return Head(str(info.sha), info.private)
 
     def versions(self) -> list[Version]:
         with publishing_errors(self.id):
@@ -88,15 +92,24 @@ class Repository:
             ) from error
 
     def commit(self, added: Mapping[str, Path], deleted: Iterable[str], *, parent: str, version: Version) -> str:
-        operations = [CommitOperationAdd(name, path) for name, path in added.items()]
-        with publishing_errors(self.id):
-            return self._api.create_commit(
-                self.id,
-                [*operations, *map(CommitOperationDelete, deleted)],
-                commit_message=f"Publish version {version}",
-                parent_commit=parent,
-                repo_type="dataset",
-            ).oid
+        """Returns the last commit, if there are too many files for one."""
+        # The manifest says which files are ours, so a run that breaks off must find it ahead of the new files, and
+        # after the old ones have gone. The card makes readers load the new files, so it comes last.
+        names = sorted(added, key=lambda name: (name != MANIFEST, name == CARD))
+        operations: list[CommitOperationAdd | CommitOperationDelete] = [*map(CommitOperationDelete, deleted)]
+        operations += (CommitOperationAdd(name, added[name]) for name in names)
+        starts = range(0, len(operations), FILES_IN_A_COMMIT)
+        for number, start in enumerate(starts, 1):
+            part = f", part {number} of {len(starts)}" if len(starts) > 1 else ""
+            with publishing_errors(self.id):
+                parent = self._api.create_commit(
+                    self.id,
+                    operations[start : start + FILES_IN_A_COMMIT],
+                    commit_message=f"Publish version {version}{part}",
+                    parent_commit=parent,
+                    repo_type="dataset",
+                ).oid
+        return parent
 
     def tag(self, version: Version, commit: str) -> None:
         """A tag that exists already stays where it is; the caller checks what it points at."""

@@ -1,4 +1,4 @@
-"""Putting a checked bundle on the Hub as a version: one commit, then its tag.
+"""Putting a checked bundle on the Hub as a version: a commit, or several for a large set, then its tag.
 
 The tags are the record of what is published. A commit whose tag never followed is no version: the next run tags it,
 if it is the same, or commits over it.
@@ -22,13 +22,15 @@ from convert.publishing.download import download_release
 from convert.publishing.repository import Repository, has_content
 
 STAYS_PRIVATE = "--public applies to new repositories only. This one stays private; change that in its settings."
+IS_PUBLIC = "The repository was public already, and stays so: anyone can read this version."
+VISIBILITY_UNKNOWN = "The server did not say who can read the repository. Check that in its settings."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Upload:
     commit: str | None = None
     already_published: bool = False
-    private: bool = True
+    private: bool | None = None
     previous: Version | None = None
     changes: tuple[Change, ...] = ()
     sent: tuple[str, ...] = ()
@@ -43,7 +45,7 @@ def first_release(manifest: Manifest, version: Version) -> Release:
 def publish(bundle: Bundle, repository: Repository, version: Version, *, public: bool) -> Upload:
     # The head is read before the tags, so a version that appears in between shows as a moved branch.
     head = repository.open(private=not public)
-    notes = [STAYS_PRIVATE] if public and head.private else []
+    notes = _visibility_notes(head.private, wanted_public=public)
     versions = repository.versions()
     if version in versions:
         commit = _require_same_rows(bundle, repository, version)
@@ -78,6 +80,12 @@ def publish(bundle: Bundle, repository: Repository, version: Version, *, public:
         deleted=stale,
         notes=tuple(notes),
     )
+
+
+def _visibility_notes(private: bool | None, *, wanted_public: bool) -> list[str]:
+    if private is None:
+        return [VISIBILITY_UNKNOWN]
+    return [STAYS_PRIVATE if private else IS_PUBLIC] if private == wanted_public else []
 
 
 def _operations(

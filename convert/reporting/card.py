@@ -14,7 +14,7 @@ from convert.dataset.manifest import Manifest
 from convert.dataset.releases import Release
 from convert.dataset.rows import ROW_TYPES, Row
 from convert.errors import ConvertError
-from convert.licenses import terms_of
+from convert.licenses import authors_requests, terms_of
 from convert.reporting import markdown
 from convert.reporting.card_metadata import default_target, title_of, with_metadata
 from convert.reporting.card_samples import credited_articles, example_case
@@ -46,6 +46,7 @@ def render_card(manifest: Manifest, folder: Path, *, template: Path | None = Non
     """The card of a folder whose shards are in place."""
     articles, more_articles = credited_articles(manifest, folder)
     conversions = conversions_of(manifest)
+    requests = authors_requests(distinct_sources(conversions))
     common = Row.model_fields
     row_types = {target: ROW_TYPES[target] for target in manifest.targets}
     context = {
@@ -56,7 +57,8 @@ def render_card(manifest: Manifest, folder: Path, *, template: Path | None = Non
         "commands": rebuilding_commands(manifest),
         "steps": deriving_steps(manifest),
         "title": title_of(manifest),
-        "example": example_case(manifest, folder),
+        "example": None if requests else example_case(manifest, folder),
+        "authors_requests": requests,
         "articles": articles,
         "more_articles": more_articles,
         "licenses": {name: terms_of(name) for name in manifest.licenses},

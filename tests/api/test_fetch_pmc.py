@@ -102,3 +102,33 @@ def test_the_command_names_what_is_not_to_be_had(ncbi, tmp_path, capsys):
     assert stopped.value.code == 1
     assert "2 unknown or without an open full text: PMC900, PMC901." in capsys.readouterr().out
     assert [path.name for path in tmp_path.iterdir()] == ["PMC1.xml"]
+
+
+@pytest.mark.parametrize(
+    ("number", "fault", "cause"),
+    [
+        (1, (200, '{"esearchresult": {"ERROR": "Search Backend failed: read timed out"}}'), "Search Backend failed"),
+        (
+            2,
+            (400, "<eFetchResult><ERROR>Error: External viewer error: Empty Response</ERROR>"),
+            "External viewer error",
+        ),
+    ],
+)
+def test_ncbis_own_failures_are_retried_and_not_blamed_on_the_query(ncbi, tmp_path, number, fault, cause):
+    ncbi.faults = dict.fromkeys(range(number, number + 5), fault)
+    with pytest.raises(ConvertError, match=rf"NCBI's side \({cause}\). Run the command again"):
+        fetch_pmc(query="gout", limit=1, out=tmp_path, base_url=ncbi.url)
+    ncbi.requests, ncbi.faults = [], {number: fault}
+    assert fetch_pmc(query="gout", limit=1, out=tmp_path, base_url=ncbi.url).downloaded == 1
+
+
+def test_what_the_search_left_out_of_the_query_is_told(ncbi, tmp_path, caplog):
+    def answer(**errors):
+        return 200, json.dumps({"esearchresult": {"count": "1", "idlist": ["1"], "errorlist": errors}})
+
+    ncbi.faults = {1: answer(fieldsnotfound=["titel"]), 2: answer(phrasesnotfound=["gowt"], fieldsnotfound=[])}
+    with pytest.raises(ConvertError, match="no search field 'titel'"):
+        fetch_pmc(query="gout[titel]", out=tmp_path, base_url=ncbi.url)
+    assert fetch_pmc(query="gout OR gowt", out=tmp_path, base_url=ncbi.url).downloaded == 1
+    assert "does not know 'gowt'" in caplog.text

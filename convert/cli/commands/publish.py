@@ -52,7 +52,7 @@ def show_publication(summary: "PublishSummary") -> None:
 
     say = plain_console().print
     release = f"{summary.repo_id}@{summary.tag}"
-    visibility = "private" if summary.private else "public"
+    visibility = {True: "private", False: "public", None: "visibility unknown"}[summary.private]
     say(f"Checked {summary.cases:,} cases: the files match the manifest, every config loads, the audit has no errors.")
     say(f"Audit warnings: {summary.audit_warnings:,}; waived findings: {summary.audit_waived:,}.")
     say("Licences: " + ", ".join(f"{name} ({terms})" for name, terms in summary.licenses.items()) + ".")
@@ -71,9 +71,8 @@ def show_publication(summary: "PublishSummary") -> None:
     for note in summary.notes:
         say(f"Note: {note}")
     if summary.status == "dry_run":
-        say(
-            f"Dry run: nothing was sent. This would be {release}; a new repository would be {visibility}.", style="bold"
-        )
+        say(f"Dry run: nothing was sent. This would be {release}.", style="bold")
+        say(f"A new repository would be {visibility}; one that exists keeps its visibility.")
         say("The Hub was not asked, so earlier versions are not compared; `convert diff` does that.")
         return
     done = "Published" if summary.status == "published" else "Nothing changed: these rows are already"

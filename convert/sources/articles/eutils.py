@@ -1,8 +1,10 @@
 """A client for NCBI's E-utilities, which search PubMed Central and serve its open full texts as JATS."""
 
+import logging
 import os
+import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
 
 import httpx2
@@ -22,6 +24,11 @@ _ATTEMPTS = 4
 _TIMEOUT_SECONDS = 120
 _LONGEST_WAIT_SECONDS = 60
 _RESUME = "Run the command again later; it goes on where it stopped."
+# NCBI reports some failures of its own as if the request were at fault: inside a 200, or as a 400.
+_PASSING_FAULT = re.compile(rb'(?:"ERROR"\s*:\s*"|<ERROR>)[^"<]*?(Search Backend failed)|(External viewer error)', re.I)
+_ERROR_BYTES = 2000
+
+_log = logging.getLogger(__name__)
 
 
 class EUtilities:
@@ -40,8 +47,9 @@ class EUtilities:
             result = response.json(strict=False)["esearchresult"]
             if "ERROR" in result:
                 raise ConvertError(f"PubMed Central refused the query: {result['ERROR']}. Correct it.")
+            _check_understood(result.get("errorlist") or {}, result.get("warninglist") or {})
             return [f"PMC{int(number)}" for number in result["idlist"]][:limit], int(result["count"])
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ConvertError(f"{self._url} did not answer as ESearch does. Check --base-url. {_RESUME}") from error
 
     def full_texts(self, pmcids: Sequence[str]) -> Iterator[tuple[str, bytes]]:
@@ -74,13 +82,33 @@ class EUtilities:
                 fault = f"cannot be reached ({error or type(error).__name__})"
             else:
                 fault = f"answered {response.status_code} {response.reason_phrase}"
-                if response.is_success:
+                if passing := _passing_fault(response):
+                    fault = f"failed on NCBI's side ({passing})"
+                elif response.is_success:
                     self._free_at = time.monotonic() + self._pause
                     return response
-                if response.status_code != httpx2.codes.TOO_MANY_REQUESTS and not response.is_server_error:
+                elif response.status_code != httpx2.codes.TOO_MANY_REQUESTS and not response.is_server_error:
                     raise ConvertError(f"{url} {fault}. Check the query, --base-url and NCBI_API_KEY.")
                 wait = max(wait, retry_after(response.headers) or 0)
             if wait > _LONGEST_WAIT_SECONDS:
                 break
             self._free_at = time.monotonic() + wait
         raise ConvertError(f"{url} {fault}. {_RESUME}")
+
+
+def _passing_fault(response: httpx2.Response) -> str | None:
+    opening = response.content[:_ERROR_BYTES]
+    found = None if b"<article" in opening else _PASSING_FAULT.search(opening)
+    return (found[1] or found[2]).decode() if found else None
+
+
+def _check_understood(errors: Mapping[str, list[str]], warnings: Mapping[str, list[str]]) -> None:
+    """ESearch leaves out what it doesn't know, and answers the rest of the query."""
+    if fields := errors.get("fieldsnotfound"):
+        raise ConvertError(f"PubMed Central has no search field {', '.join(map(repr, fields))}. Correct the query.")
+    phrases = [*errors.get("phrasesnotfound", ()), *warnings.get("quotedphrasesnotfound", ())]
+    if phrases:
+        _log.warning(
+            "PubMed Central does not know %s, so it searched for something else. Check the spelling.",
+            ", ".join(map(repr, phrases)),
+        )
