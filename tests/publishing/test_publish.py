@@ -169,7 +169,7 @@ def test_somebody_elses_file_is_never_overwritten(hub, tmp_path, name):
 def test_a_repository_made_on_the_website_gets_the_card(hub, tmp_path):
     hub.add(REPO, {"README.md": b"---\nlicense: mit\n---\n"}, tag="v0.1.0")
     summary = publish_dataset(convert(tmp_path / "cases", questions(2)), REPO, version="1.0.0")
-    assert "README.md on the Hub was in no version and was replaced" in summary.notes[0]
+    assert "README.md on the Hub was in no version and was replaced" in summary.notes[-1]
     assert summary.previous_version is None
     assert "First version." in card(hub)
 
