@@ -103,7 +103,10 @@ def build_dataset(
     return BuildSummary(
         out=folder,
         written=written,
-        problems=(*_problems(manifest, output.vanishing, folder), *(() if run.dry_run else _idle_model(manifest))),
+        problems=(
+            *_problems(manifest, output.vanishing, folder),
+            *(() if run.dry_run else (*_idle_model(manifest), *_idle_judge(manifest))),
+        ),
         counts=manifest.counts,
         rejection_examples=output.tally.first_rejections,
         load=local_load_call(manifest, folder) if written and manifest.counts.kept else None,
@@ -123,6 +126,13 @@ def _idle_model(manifest: Manifest) -> tuple[str, ...]:
         f"{llm.model} contributed nothing, so every case is as the rules made it: {llm.fallbacks:,} of "
         f"{llm.sentences:,} sentences were refused, {cause}. Use a more capable model, or leave out --llm.",
     )
+
+
+def _idle_judge(manifest: Manifest) -> tuple[str, ...]:
+    judge = manifest.judge
+    if judge is None or judge.passed or judge.failed or not judge.unchecked:
+        return ()
+    return (f"{judge.model} gave no verdict on any case, so --judge checked nothing. Check the model and its server.",)
 
 
 def _problems(manifest: Manifest, vanishing: list[str], folder: Path) -> tuple[str, ...]:

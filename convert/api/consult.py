@@ -69,6 +69,8 @@ class ConsultationSummary:
     """What a reader of the scores should know first."""
     gap_closed: Estimate | None = None
     """(interactive - initial) / (full - initial) in accuracy, once all three are in `out` and full beats initial."""
+    problems: tuple[str, ...] = ()
+    """Each model that answered none of its requests. The command then exits with 1."""
 
 
 @explains_flags
@@ -173,6 +175,7 @@ def run_consultations(
             corrections=corrections,
             usage=client.usage if isinstance(doctor, str) or patient.llm or judge or confidence.medconf_llm else None,
             warnings=tuple(warnings),
+            problems=client.silent_models(),
             gap_closed=gap_closed(opening, asked, full),
         )
         (place / "scores.json").write_bytes(TypeAdapter(ConsultationSummary).dump_json(summary, indent=2) + b"\n")

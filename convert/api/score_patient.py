@@ -45,6 +45,8 @@ class PatientSummary:
     failed: dict[str, str]
     """By case, why a request got no reply. Those cases are in no metric."""
     usage: Usage | None
+    problems: tuple[str, ...] = ()
+    """Each model that answered none of its requests. The command then exits with 1."""
 
 
 @explains_flags
@@ -108,6 +110,7 @@ def score_patient(
         patient_fallbacks=sum(trial.fallbacks for trial in trials),
         failed={trial.case_id: trial.failure for trial in trials if trial.failure},
         usage=usage,
+        problems=client.silent_models(),
     )
 
 

@@ -38,6 +38,8 @@ def show_scores(summary: ConsultationSummary) -> None:
         )
     for line in describe_usage(summary.usage) if summary.usage else ():
         console.print(line)
+    for problem in summary.problems:
+        console.print(f"Error: {problem}")
     resumed = f" ({summary.resumed:,} saved earlier)" if summary.resumed else ""
     console.print(f"Transcripts and scores: {summary.out}{resumed}")
 

@@ -11,7 +11,7 @@ from convert.errors import ConvertError
 from convert.llm.cache import ReplyCache, request_key
 from convert.llm.control_tokens import without_control_tokens
 from convert.llm.endpoint import resolve_endpoint
-from convert.llm.exchange import NOT_SENT, Message, Reply, Request, Usage, usage_of
+from convert.llm.exchange import NOT_SENT, Message, Reply, Request, Usage
 from convert.settings import EndpointSettings
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class ChatClient:
         self._dry_run = dry_run
         self._estimated: set[str] = set()
         self._usage = Usage()
+        # By model, why its latest request had no answer. Null once any has had one.
+        self._silence: dict[str, str | None] = {}
         self._usage_lock = threading.Lock()
         self._lifecycle_lock = threading.Lock()
         self._background: _Background | None = None
@@ -56,10 +58,21 @@ class ChatClient:
 
         Callers need not guard against a chat template's control tokens in a prompt, nor thinking in a reply.
         """
-        request = without_control_tokens(request)
+        reply = self._complete(without_control_tokens(request))
+        with self._usage_lock:
+            if self._silence.get(request.model, "") is not None:
+                self._silence[request.model] = reply.failure
+        return reply
+
+    def silent_models(self) -> tuple[str, ...]:
+        """A message for each model that was asked and never answered, which is a reason for a command to fail."""
+        with self._usage_lock:
+            return tuple(f"{model} answered no request ({cause})." for model, cause in self._silence.items() if cause)
+
+    def _complete(self, request: Request) -> Reply:
         key = request_key(request, self._endpoint.url, self._endpoint.sampling)
         if reply := self._cache.get(key):
-            self._count(usage_of(reply, cached=True))
+            self._count(Usage.of_cached(reply))
             return reply
         if self._dry_run:
             self._estimate(key, request)

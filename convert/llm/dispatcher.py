@@ -13,7 +13,7 @@ from convert.errors import ConvertError
 from convert.llm.cache import ReplyCache
 from convert.llm.connection import Connection
 from convert.llm.endpoint import Endpoint
-from convert.llm.exchange import MORE_TOKENS, OUT_OF_TOKENS, REFUSED, Reply, Request, Usage, usage_of
+from convert.llm.exchange import MORE_TOKENS, OUT_OF_TOKENS, REFUSED, Reply, Request, Usage, usage_of_new
 from convert.llm.setbacks import QUIRKS, Setback, SetbackKind
 from convert.llm.thinking import without_thinking
 from convert.settings import EndpointSettings
@@ -59,7 +59,7 @@ class Dispatcher:
         try:
             if key in self._pending:
                 reply = await self._pending[key]
-                self._count(usage_of(reply, cached=True))
+                self._count(Usage.of_cached(reply))
                 return reply
             self._pending[key] = asyncio.create_task(self._fetch(key, request))
             try:
@@ -80,7 +80,7 @@ class Dispatcher:
         async with self._slots:
             # While this request queued, an identical one or another process may have got the reply.
             if reply := self._cache.get(key):
-                self._count(usage_of(reply, cached=True))
+                self._count(Usage.of_cached(reply))
                 return reply
             outcome = await self._send_with_retries(request)
             if isinstance(outcome, Setback):
@@ -88,7 +88,7 @@ class Dispatcher:
             self._answered += 1
             self._cache.put(key, request.model, outcome)
             reply = without_thinking(outcome)
-            usage = self._count(usage_of(reply, cached=False))
+            usage = self._count(usage_of_new(reply))
             if reply.failure in (None, REFUSED):
                 self._failures_in_a_row = 0
             else:

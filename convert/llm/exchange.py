@@ -1,7 +1,7 @@
 """What is asked of a model, what comes back, and what it costs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal, TypedDict
 
 
@@ -79,27 +79,25 @@ class Usage:
         counts = {name: count + getattr(other, name) for name, count in vars(self).items() if isinstance(count, int)}
         return Usage(**counts, last_failure=other.last_failure or self.last_failure)
 
+    @classmethod
+    def of_cached(cls, reply: Reply) -> "Usage":
+        return cls(
+            cached_requests=1,
+            cached_prompt_tokens=reply.prompt_tokens,
+            cached_completion_tokens=reply.completion_tokens,
+            last_failure=reply.failure,
+            empty=int(reply.text is None),
+        )
 
-def usage_of(reply: Reply, *, cached: bool) -> Usage:
-    """What a reply adds. The requests that it took are counted as they are sent."""
-    outcome = Usage(empty=int(reply.text is None), last_failure=reply.failure)
-    if not cached:
-        return replace(outcome, prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
-    return replace(
-        outcome,
-        cached_requests=1,
-        cached_prompt_tokens=reply.prompt_tokens,
-        cached_completion_tokens=reply.completion_tokens,
+
+def usage_of_new(reply: Reply) -> Usage:
+    """The requests that it took were counted as they were sent."""
+    return Usage(
+        prompt_tokens=reply.prompt_tokens,
+        completion_tokens=reply.completion_tokens,
+        last_failure=reply.failure,
+        empty=int(reply.text is None),
     )
-
-
-def nothing_answered(usage: Usage | None) -> str | None:
-    """A message, if there were requests and not one of them got an answer."""
-    asked = usage.requests - usage.retries + usage.cached_requests if usage else 0
-    if usage is None or not 0 < asked <= usage.failed + usage.empty:
-        return None
-    remedy = MORE_TOKENS if usage.last_failure == OUT_OF_TOKENS else "Check the model and its server."
-    return f"No request to a model got an answer ({asked:,} made; the last: {usage.last_failure}). {remedy}"
 
 
 def describe_usage(usage: Usage, *, dry_run: bool = False) -> list[str]:

@@ -86,7 +86,7 @@ def test_token_scores_are_of_the_answer_alone_and_cost_no_request(consult):
     ("reply", "wordings", "found"),
     [
         ("REASONING:| A| or| B|.\nANSWER:| B|\nThe answer is| not| A", ["B", "Gout"], [" B"]),
-        ("<think>ANSWER: B</think>|**Answer:**| (|B|)", ["B", "Gout"], ["B"]),
+        ("**Answer:**| (|B|)", ["B", "Gout"], ["B"]),
         ("ANSWER:| Hepat|itis| B", ["B", "Hepatitis B"], [" Hepat", "itis", " B"]),
         ("ANSWER:| Barr||é| syndrome|.", ["Barré syndrome"], [" Barr", "", "é", " syndrome"]),
         ("Gout|.", ["Gout"], ["Gout"]),
@@ -103,7 +103,7 @@ def test_the_answers_tokens_are_found_where_it_is_given(reply, wordings, found):
 )
 def test_the_chance_of_yes(text, chances, expected):
     token = Token(text, math.log(chances[text]), tuple((each, math.log(its)) for each, its in chances.items()))
-    assert chance_of_yes([Token("<think>", 0), Token("no", 0), Token("</think>", 0), token]) == pytest.approx(expected)
+    assert chance_of_yes([Token("Well, ", 0), token]) == pytest.approx(expected)
 
 
 def test_a_server_without_log_probabilities_is_named_at_the_first_reply(consult):

@@ -220,3 +220,9 @@ def test_the_whole_loop_with_a_real_model(tmp_path):
     )
     assert summary.scores["interactive"].outcomes["failed"] == 0
     assert summary.usage.completion_tokens > 0
+
+
+def test_a_doctors_thinking_is_kept_in_the_transcript_and_put_to_no_patient(consult):
+    reply = f"<unused94>thought\nQuestion: does she smoke?\n<unused95>{ANSWER}"
+    _, transcript, _ = consult(lambda call: reply, expert=DoctorSettings(strategy="basic"))
+    assert (transcript["turns"], transcript["outcome"], transcript["doctor_replies"]) == ([], "correct", [reply])

@@ -8,7 +8,7 @@ from convert.errors import ConvertError
 from convert.llm import dispatcher
 from convert.llm.cache import request_key
 from convert.llm.client import ChatClient, Request
-from convert.llm.exchange import describe_usage, nothing_answered
+from convert.llm.exchange import describe_usage
 from convert.settings import EndpointSettings
 from tests.llm.test_client import ask, ask_many, short_waits  # noqa: F401
 from tests.model_server import Response, completion, error, serving
@@ -95,7 +95,7 @@ def test_a_400_for_running_out_of_tokens_costs_only_its_request(tmp_path):
     with serving(lambda call: "No." if call.number else fault, tmp_path, max_tokens=9) as (_, client):
         assert client.complete(ask()).failure == "the model ran out of tokens"
         assert client.complete(ask("Any cough?")).text == "No."
-    assert nothing_answered(client.usage) is None
+    assert client.silent_models() == ()
     assert "Replies without an answer: 1." in describe_usage(client.usage)[-1]
 
 
@@ -115,8 +115,10 @@ def test_a_rerun_from_cached_empty_replies_still_says_that_nothing_was_answered(
         with ChatClient(server.endpoint(tmp_path, max_tokens=9)) as second:
             ask_many(second, 3)
     assert len(server.calls) == 3
-    assert nothing_answered(first.usage) == nothing_answered(second.usage)
-    assert "Raise --max-tokens" in nothing_answered(second.usage)
+    assert (
+        first.silent_models() == second.silent_models() == ("tiny answered no request (the model ran out of tokens).",)
+    )
+    assert "Raise --max-tokens" in describe_usage(second.usage)[-1]
 
 
 def test_max_tokens_that_leave_no_room_for_the_prompt_are_named(tmp_path):
@@ -126,7 +128,7 @@ def test_max_tokens_that_leave_no_room_for_the_prompt_are_named(tmp_path):
     fault = Response(400, {"object": "error", "message": said, "code": 400})
     with serving(lambda call: fault, tmp_path, max_tokens=4096) as (_, client):
         ask_many(client, 3)
-    assert f"{said} Lower --max-tokens" in nothing_answered(client.usage)
+    assert f"{said} Lower --max-tokens" in client.silent_models()[0]
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,11 @@ def audit(
         path, findings=findings, report=report, judge=judge, endpoint=endpoint, encoding=encoding, progress=True
     )
     print_summary(summary, as_json, lambda summary: plain_console().print("\n".join(_lines(summary))))
-    if summary.errors:
+    judged = summary.judged or {}
+    is_unjudged = 0 < judged.get("unchecked", 0) == sum(judged.values())
+    if is_unjudged:
+        plain_console(stderr=True).print(f"error: {judge} gave no verdict on any case, so --judge checked nothing.")
+    if summary.errors or is_unjudged:
         raise Exit(CheckFailedError.exit_code)
 
 

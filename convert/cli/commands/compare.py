@@ -51,7 +51,7 @@ def compare(
 
     summary = compare_runs(runs, out=out, by=by or (), names=name or (), cases=cases, judge=judge, endpoint=endpoint)
     print_summary(summary, as_json, _show)
-    if summary.usage and summary.usage.failed:
+    if summary.usage and (summary.usage.failed or summary.usage.empty):
         raise Exit(1)
 
 

@@ -119,5 +119,6 @@ def consult(
         print(TypeAdapter(list[ConsultationSummary]).dump_json(summaries, indent=2).decode())
     elif len(places) > 1:
         print(f"\nTo compare them: convert compare {shlex.join(str(each.out) for each in summaries)} --out DIR")
-    if any(scores.outcomes["failed"] for summary in summaries for scores in summary.scores.values()):
+    has_failed = any(scores.outcomes["failed"] for summary in summaries for scores in summary.scores.values())
+    if has_failed or any(summary.problems for summary in summaries):
         raise typer.Exit(1)

@@ -55,7 +55,7 @@ def score(
         folder, patient=patient, questions=questions, judge=judge, split=split, limit=limit, endpoint=endpoint, out=out
     )
     print_summary(summary, as_json, _show)
-    if summary.failed:
+    if summary.failed or summary.problems:
         raise Exit(1)
 
 
@@ -77,3 +77,5 @@ def _show(summary: "PatientSummary") -> None:
         console.print(printable(f"Case {case_id} failed: {cause}"))
     for line in describe_usage(summary.usage) if summary.usage else ():
         console.print(line)
+    for problem in summary.problems:
+        console.print(f"Error: {problem}")

@@ -48,11 +48,10 @@ def tokens_of(tokens: Sequence[Token], wordings: Sequence[str]) -> list[Token]:
     text = "".join(token.text for token in tokens)
     patterns = (r"[\W_]*".join(map(re.escape, re.findall(r"[^\W_]+", each) or [each])) for each in wordings)
     spelt = re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns)})(?![^\W_])", re.IGNORECASE)
-    start = _after_thoughts(text)
-    labels = list(_LABEL.finditer(text, start))
+    labels = list(_LABEL.finditer(text))
     # A line that starts "ANSWER:" outranks "the diagnosis is" in prose, and of two alike the later one does.
     labels.sort(key=lambda label: (label[0][-1] in ":=", label.end()), reverse=True)
-    found = next(filter(None, (spelt.search(text, at) for at in (*(label.end() for label in labels), start))), None)
+    found = next(filter(None, (spelt.search(text, at) for at in (*(label.end() for label in labels), 0))), None)
     ends = accumulate(len(token.text) for token in tokens)
     return [
         token
@@ -63,9 +62,8 @@ def tokens_of(tokens: Sequence[Token], wordings: Sequence[str]) -> list[Token]:
 
 def chance_of_yes(tokens: Sequence[Token]) -> float | None:
     """At the reply's first yes or no, the probability of yes among the two."""
-    start = _after_thoughts("".join(token.text for token in tokens))
-    for token, end in zip(tokens, accumulate(len(token.text) for token in tokens), strict=True):
-        if end > start and _word(token.text) in ("yes", "no"):
+    for token in tokens:
+        if _word(token.text) in ("yes", "no"):
             chances = {text: math.exp(logprob) for text, logprob in (*token.alternatives, (token.text, token.logprob))}
             yes, no = (sum(chances[text] for text in chances if _word(text) == word) for word in ("yes", "no"))
             if yes and no:
@@ -80,10 +78,6 @@ def _entropy(token: Token) -> float:
     weights = [math.exp(logprob - most) for _, logprob in token.alternatives]
     shares = [weight / sum(weights) for weight in weights]
     return -sum(share * math.log(share) for share in shares if share)
-
-
-def _after_thoughts(text: str) -> int:
-    return len(text) - len(text.rpartition("</think>")[2])
 
 
 def _word(text: str) -> str:

@@ -163,7 +163,7 @@ class Expert:
             reply = self._client.complete(replace(request, sample=sample))
             if reply.text is None:
                 raise RequestFailedError(reply.failure)
-            self.replies.append(reply.text)
+            self.replies.append(reply.thinking + reply.text)
             value = read(parsing.whole_lines(reply))
             if value is None:
                 self.unparsable += 1

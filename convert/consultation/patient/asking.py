@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from convert.consultation.doctor.visit import RequestFailedError
 from convert.llm.client import ChatClient, Message, Request
+from convert.llm.tasks import read_object
 
 
 class Form(BaseModel):
@@ -33,6 +34,6 @@ def ask_model(
     if reply.text is None:
         raise RequestFailedError(reply.failure)
     try:
-        return form.model_validate_json(reply.text)
+        return None if reply.truncated else form.model_validate(read_object(reply))
     except ValidationError:
         return None
