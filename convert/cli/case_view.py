@@ -10,6 +10,7 @@ from rich.table import Table
 from convert.case import Case, Fact, Span
 from convert.cli.output import plain_console, printable
 from convert.layout.sentences import find_sentences
+from convert.reports.summary import structured_text
 
 
 def show_case(case: Case) -> None:
@@ -20,6 +21,12 @@ def show_case(case: Case) -> None:
         console.print(printable(f"  {option.key}. {option.text}"))
     console.print(_facts_table(case), soft_wrap=False)
     _print_fields(console, _details(case))
+
+
+def show_summary(case: Case) -> None:
+    console = plain_console()
+    for line in structured_text(case).splitlines():
+        console.print(printable(line))
 
 
 def _print_fields(console: Console, fields: dict[str, str | None]) -> None:

@@ -26,6 +26,7 @@ from convert.case import (
 from convert.dataset.gradient import levels_of
 from convert.dataset.manifest import Stored
 from convert.reports.findings import FindingGroup, finding_groups
+from convert.reports.summary import case_summary
 from convert.settings import CaseSettings, Target
 
 Opening = Annotated[str, Field(description="What the doctor is told at the start.")]
@@ -116,6 +117,7 @@ class StructuredRow(Row):
     findings: tuple[FindingGroup, ...] = Field(
         default=(), description="What may be known before the diagnosis, grouped by section, test and time."
     )
+    summary: str = Field(default="", description="Those findings as Markdown, under MedR-Bench's headings.")
     analysis: Analysis | None = Field(
         default=None, description="A model's differential, reasoning and treatment plan, each citing the article."
     )
@@ -124,7 +126,8 @@ class StructuredRow(Row):
     def rows_of(cls, case: Case, settings: CaseSettings) -> Iterator[Self]:
         texts = {name: [fact.text for fact in case.facts if fact.section == name] for name in get_args(Section)}
         sections = [SectionText(name=name, text=" ".join(facts)) for name, facts in texts.items() if facts]
-        yield cls._row(case, sections=sections, findings=finding_groups(case))
+        findings = finding_groups(case)
+        yield cls._row(case, sections=sections, findings=findings, summary=case_summary(case, findings))
 
 
 class GradientRow(Row):

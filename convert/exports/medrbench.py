@@ -1,35 +1,33 @@
 """MedR-Bench: github.com/MAGIC-AI4Med/MedRBench. It reads one file for each of its two tasks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
-from convert.case import TEST_SECTIONS, Case, Section
+from convert.case import TEST_SECTIONS, Case
 from convert.exports.files import write_by_id
 from convert.exports.harness import Harness, Reason, Record, open_answer_refusal, texts_in
+from convert.reports.findings import finding_groups
+from convert.reports.summary import TESTS_HEADING, case_summary
 
-# MedR-Bench hides everything from the first line that holds these words.
-_TESTS_HEADING = "Ancillary Tests"
-_RESERVED = Reason("reserved_phrase", f'the history says "{_TESTS_HEADING}", from where the harness would hide it')
-_HEADINGS: Mapping[str, tuple[Section, ...]] = {
-    "Patient Information": ("demographics",),
-    "Chief Complaint": ("chief_complaint",),
-    "History of Present Illness": ("present_illness", "diagnosis", "treatment", "outcome", "other"),
-    "Past Medical History": ("past_history", "medications", "allergies"),
-    "Personal History": ("social_history",),
-    "Family History": ("family_history",),
-    "Physical Examination": ("vital_signs", "physical_exam"),
-}
+# MedR-Bench hides everything from the first line that holds the heading of the tests.
+_RESERVED = Reason("reserved_phrase", f'the history says "{TESTS_HEADING}", from where the harness would hide it')
 
 
 def _refusal(task: str, case: Case) -> Reason | None:
-    return open_answer_refusal(case, task) or (_RESERVED if _TESTS_HEADING in _history(case) else None)
+    is_reserved = any(TESTS_HEADING in fact.text for fact in case.known_facts if fact.section not in TEST_SECTIONS)
+    return open_answer_refusal(case, task) or (_RESERVED if is_reserved else None)
 
 
 def _diagnosis_record(case: Case) -> Record:
     prose = next((item.value for item in case.metadata if item.key == "final_diagnosis"), case.answer)
-    return _record(
-        case, differential_diagnosis=case.reasoning or "", final_diagnosis=prose, diagnosis_results=case.answer
-    )
+    return _record(case, differential_diagnosis=_weighing(case), final_diagnosis=prose, diagnosis_results=case.answer)
+
+
+def _weighing(case: Case) -> str:
+    """A source's own explanation stands as it is. An article's sentences follow the diagnoses that it weighed."""
+    is_listed = case.differential and case.answer_origin != "source" and not case.options
+    considered = f"Also considered: {'; '.join(case.differential)}." if is_listed else None
+    return "\n".join(filter(None, (considered, case.reasoning)))
 
 
 def _treatment_record(case: Case) -> Record:
@@ -39,19 +37,13 @@ def _treatment_record(case: Case) -> Record:
 
 
 def _record(case: Case, **solution: str | None) -> Record:
-    tests = "".join(f"\n  - {text}" for text in texts_in(case, TEST_SECTIONS)) or " None recorded."
     return {
         "id": case.id,
-        "generate_case": {"case_summary": f"{_history(case)}\n- **{_TESTS_HEADING}:**{tests}", **solution},
+        "generate_case": {"case_summary": case_summary(case, finding_groups(case)), **solution},
         "body_category": case.body_systems,
         "disorder_category": case.disorder_types,
         "checked_rare_disease": [disease.name for disease in case.rare_diseases],
     }
-
-
-def _history(case: Case) -> str:
-    parts = {heading: " ".join(texts_in(case, sections)) for heading, sections in _HEADINGS.items()}
-    return "\n".join(f"- **{heading}:** {text}" for heading, text in parts.items() if text)
 
 
 def _cautions(case: Case) -> Iterator[Reason]:

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section
+from convert.reports.concision import without_apparatus, without_connective
 from convert.reports.differential import differential_of
+from convert.reports.passages import passages
 from convert.reports.reasoning import reasoning_of
 from convert.reports.role_cues import INTERVENTIONS, cues_in
 
@@ -25,7 +27,11 @@ def fill_structure(case: Case) -> Case:
 
 def _told(case: Case, section: Section) -> str | None:
     """For case reports only: in an exam question, the treatment so far belongs to the history."""
-    return " ".join(fact.text for fact in case.facts if case.report and _tells(fact, section)) or None
+    if case.report is None:
+        return None
+    facts = [fact for fact in case.facts if _tells(fact, section)]
+    texts = (without_connective(without_apparatus(passage.text)) for passage in passages(case, facts))
+    return " ".join(dict.fromkeys(texts)) or None
 
 
 def _tells(fact: Fact, section: Section) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -34,7 +35,9 @@ def test_every_open_fact_is_exported_and_no_withheld_one(export, format, target)
     summary = export(format, targets=(target,))
     text = summary.out.read_text("utf-8").replace("\\u00b0", "°")
     assert (summary.read, summary.exported) == (2, 2)
-    assert [fact for fact in ASKABLE if fact not in text] == []
+    # MedR-Bench's summary is worded as a note, which keeps a fact's last words and all its figures.
+    parts = [re.findall(r"\d[\d.,/]*\d|\w+(?=\.$)", fact) if format == "medrbench" else [fact] for fact in ASKABLE]
+    assert [part for fact in parts for part in fact if part.lower() not in text.lower()] == []
     assert "zebrafish" not in text
 
 
@@ -65,6 +68,14 @@ def test_medrbench_can_hide_the_tests_of_every_case(export):
     assert {name: group.examples for name, group in summary.cautions.items()} == dict.fromkeys(
         ["no_reasoning", "no_tests"], ("ward-1",)
     )
+
+
+def test_medrbench_groups_the_tests_and_lists_what_an_article_weighed(export):
+    weighed = {"differential": ("cholecystitis",), "reasoning": "1. The lipase.", "answer_origin": "rule"}
+    summary = export("medrbench", labelled_case(0, options=(), answer_key=None, **weighed), targets=("structured",))
+    record = json.loads(summary.out.read_text())["ward-0"]["generate_case"]
+    assert "\n  - **Ultrasonography of the abdomen:** Gallstones.\n" in record["case_summary"]
+    assert record["differential_diagnosis"] == "Also considered: cholecystitis.\n1. The lipase."
 
 
 def test_medrbench_has_a_file_for_each_task(export):

@@ -1,0 +1,109 @@
+"""Shortens a statement as a clinician's note would, by leaving words out."""
+
+import re
+
+from convert.text.lexicon import any_of, cue_pattern, cues
+from convert.text.words import written_words
+
+_CUES = "reports/summary"
+_CONNECTIVE = re.compile(
+    rf"^(?:{any_of(cues(_CUES, 'connectives'))},? |(?:further|finally|lastly), )+(?!to\b|of\b|that\b|far\b)",
+    re.IGNORECASE,
+)
+_BRACKETS = re.compile(r" ?\(([^()]*)\)")
+_TRANSCRIPT = re.compile(r"\(?\b(?:N[MPCG]_|ENST)\d+(?:\.\d+)?\)?[:,;]? ?|[®™]")
+_ON_A_MACHINE = re.compile(
+    r",? (?:using|on|with) (?:an?|the) [^,;()]{0,50}?\b(?:scanner|machine|analy[sz]er|platform|kit)\b"
+)
+_PATIENT = r"(?:(?:The|Our|This) (?:patient|child|boy|girl|infant|baby|man|woman)|He|She)(?: also| additionally)?"
+_PARTICIPLE = (
+    r"(?:\w+ly |not |never |also |already |since )?(?:\w+ed|been|had|undergone|taken|lost|seen|become"
+    r"|begun|gone|felt|given|to|\w+wn)\b"
+)
+_FRAMES = (
+    re.compile(
+        rf"^(?:The patient['’]s |His |Her |The )?(?:(?:[Pp]ast|[Mm]edical|[Ff]amily|[Ss]ocial|and|surgical) )+history "
+        rf"(?:{any_of(cues(_CUES, 'showing'))}(?: that)? |(?:was|is) (?:(?:significant|notable|positive) for "
+        r"|(?=un|neg|non)))"
+    ),
+    re.compile(rf"^{_PATIENT} (?:had|has) (?!{_PARTICIPLE}|not\b|never\b)(?:an? (?=(?:\w+ ){{0,3}}history))?"),
+    re.compile(rf"^{_PATIENT} (?:exhibited|showed|displayed|(?:reported|stated) that) "),
+    re.compile(rf"^{_PATIENT} (?:was|is) (?=\w)(?!an? |the )"),
+    re.compile(rf"^{_PATIENT} (?=[a-z]+ed\b|denies|reports|underwent|took|takes)"),
+    re.compile(
+        rf"^(?:There (?:was|were|is|are)|(?:These|This|It|They|The tests) {any_of(cues(_CUES, 'showing'))})(?:"
+        r" also)? (?!that|to)"
+    ),
+    re.compile(
+        r"^(?:His|Her|The patient['’]s) (?!(?:\w+ )?(?:mother|father|parents|sister|brother|son|daughter|wife|husband))"
+    ),
+)
+_EXAMINED = re.compile(
+    r"^(?:(?:On|Upon|During|At) (?:the |her |his )?(?:initial )?(?:(?:physical|clinical) )?exam(?:ination)?,"
+    r"|(?:The |An? |Her |His )?(?:(?:physical|clinical) )?exam(?:ination)? (?:also"
+    rf" )?{any_of(cues(_CUES, 'showing'))}(?: that|:)?) ",
+    re.IGNORECASE,
+)
+_SEEN = re.compile(rf" (?:was|were|is|are) (?:also )?{any_of(cues(_CUES, 'seen'))}(?=\.$)")
+_TELLS_FINDING = re.compile(rf"\b(?:{any_of(cues(_CUES, 'showing', 'verdicts', 'seen'))}(?<!included)|confirm\w+)\b")
+_GROUNDS = re.compile(
+    r"\d|\b(?:given|due to|because|despite|but|as (?:he|she|the)|with|refused|declined|for (?!further))\b|;"
+)
+_IN_A_STATE = re.compile(r"[A-Z][\w .&-]+, [A-Z][a-z][\w .-]+, [A-Z]{2}")
+_FINITE = re.compile(r"\b(?:was|were|is|are|had|has|which|that|but|when|while)\b|^(?:By|Under|On|In|At|After|During)\b")
+
+
+def without_apparatus(text: str) -> str:
+    """Without makers, models and accession numbers."""
+    text = _BRACKETS.sub(lambda found: "" if _names_maker(found[1]) else found[0], text)
+    return re.sub(r" ?\(\)| (?=[.,;)])(?!\.\d)", "", _TRANSCRIPT.sub(_open_bracket, _ON_A_MACHINE.sub("", text)))
+
+
+def _open_bracket(transcript: re.Match[str]) -> str:
+    """A bracket that holds more than the transcript's number stays."""
+    return "(" * (transcript[0].count("(") > transcript[0].count(")")) + ")" * (
+        transcript[0].count(")") > transcript[0].count("(")
+    )
+
+
+def _names_maker(bracketed: str) -> bool:
+    """Countries alone may be where the patient has been."""
+    lowered = bracketed.lower()
+    *before, last = lowered.split(", ")
+    is_address = last in cues(_CUES, "countries") and before and before[0] not in cues(_CUES, "countries")
+    return bool(cue_pattern(_CUES, "makers").search(lowered) or is_address or _IN_A_STATE.fullmatch(bracketed))
+
+
+def is_filler(text: str) -> bool:
+    """Whether it only tells where the patient went, how a test was run or what was to be done."""
+    lowered = text.lower()
+    if cue_pattern(_CUES, "technique").search(lowered):
+        return not _TELLS_FINDING.search(lowered)
+    if cue_pattern(_CUES, "planning").search(lowered):
+        return not _TELLS_FINDING.search(lowered) and not _GROUNDS.search(lowered)
+    # The names of hospitals, towns and departments.
+    unnamed = re.sub(r"(?<=\w )(?:[A-Z][a-z][\w’'-]*,? ?)+|\b\w+(?:olog(?:y|ist)|iatrics?|surgery|edics?)\b", " ", text)
+    ends_in_name = re.search(r"\b(?:with|for) [A-Z][\w’'-]+ ?(?:\.|$)", text)
+    is_move = re.search(r"\b(?:to|at|by|in|consulted)\b", text) and not ends_in_name
+    return bool(is_move) and cues(_CUES, "moving").issuperset(word.lower() for word in written_words(unnamed))
+
+
+def without_connective(text: str) -> str:
+    return capitalised(_CONNECTIVE.sub("", text))
+
+
+def concise(text: str) -> str:
+    """ "On examination, there was a rash." gives "A rash." """
+    text = capitalised(_EXAMINED.sub("", without_connective(text)))
+    for frame in _FRAMES:
+        if found := frame.match(text):
+            return capitalised(text[found.end() :])
+    seen = _SEEN.search(text)
+    return f"{text[: seen.start()]}." if seen and not _FINITE.search(text[: seen.start()]) else text
+
+
+def capitalised(text: str) -> str:
+    """ "pH" and "p53" stay as they are."""
+    first = text.partition(" ")[0]
+    is_plain = first.isascii() and first.islower() and not re.search(r"\d|\.\w", first)
+    return text[0].upper() + text[1:] if is_plain else text

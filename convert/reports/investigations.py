@@ -1,0 +1,168 @@
+"""Parts a statement of the work-up into the test and what it showed."""
+
+import re
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from convert.reports.concision import capitalised
+from convert.text.lexicon import any_of, cue_pattern, cues
+from convert.text.spelling import spelt_cues
+from convert.text.words import plain_words
+
+_CUES = "reports/summary"
+_DONE = (
+    r"(?:(?:was|were|is|are|had been|has been) (?:\w+ly |then |also |therefore |thus |all"
+    rf" )?)?{any_of(cues(_CUES, 'done'))}\b"
+)
+_SHOWED = re.compile(
+    rf"(?<!was)(?<!were)(?<!been)(?<! not)(?<! be)(?: also| again| further| only)? {any_of(cues(_CUES, 'showing'))}"
+    r"(?: that| the presence of| the following(?: \w+)?(?=:))?[:,]? "
+    rf"| (?:was|were|is|are|came back|returned) (?=(?:all |both |also )?{any_of(cues(_CUES, 'verdicts'))}\b)"
+    r"| (?=(?:suggested|confirmed|grew|did not (?:show|reveal))\b)"
+)
+_ON_TEST = re.compile(r"(?:On|In|Upon|At) (?P<name>[^,]{2,70}), ")
+_PURPOSE = (
+    r"(?:(?:in order )?to (?:\w+ly |further |better )?(?:evaluate|assess|investigate|characteri[sz]e"
+    r"|clarify|determine|confirm|establish|identify|explore|analy[sz]e|define|obtain)|for (?:further"
+    r"|better|a definitive|definitive))\b[^,]*"
+)
+_AIM = re.compile(r" to (?:rule out|exclude|look for|confirm the absence of) [^,]*?(?=,| which| and (?:it )?$|$)")
+_AROUND_NAME = (
+    re.compile(
+        r",? (?:which|that|and|and (?:it|this|they|decided|the results?)|the results of which|with results)$|,$"
+    ),
+    re.compile(rf"^{_PURPOSE}, |,? {_PURPOSE}", re.IGNORECASE),
+    re.compile(rf"^[^,]*? (?:{any_of(cues(_CUES, 'done'))}|underwent)(?<!was \w{{4}})(?<!was \w{{9}}) (?=an? )"),
+    re.compile(rf",? (?:which |that )?{_DONE}"),
+    re.compile(
+        r"\b(?:(?:the |our )?patient|he|she|we) (?:\w+ly |then |also )?(?:underwent|performed|had|obtained"
+        r"|conducted|ordered) (?:an? )?",
+        re.IGNORECASE,
+    ),
+    re.compile(
+        r"^(?:the )?(?:results?|findings) (?:of|from|on) |^(?:using|undergone|analy[sz]ing) |^(?:an?|the|his"
+        r"|her)(?: patient['’]s)? ",
+        re.IGNORECASE,
+    ),
+    re.compile(r"^(?:an?|the|his|her)(?: patient['’]s)? | (?:\w+ly|then)$", re.IGNORECASE),
+    re.compile(r"(?<!ic)(?<!al)(?<!ory) (?:results?|findings)$"),
+)
+_CLAUSE = re.compile(
+    r"\b(?:was|were|is|are|had|has|he|she|we|they|patient(?!['’]s)|who|which|no|not|but|although|while"
+    r"|because|due|given|revealed|showed)\b|[:;]",
+    re.I,
+)
+_LEAD = re.compile(r"(?P<lead>(?!(?:An?|The) )[^,]{3,90}), (?P<name>(?:an?|the|his|her) .+|[^,]+)")
+_IS_LEAD = re.compile(
+    r"(?:on|in|at|after|upon|during|following|given|due|because|considering|based|as|with|before|prior"
+    r"|finally|then|next)\b|.*(?:later|ly|after|ago)$",
+    re.I,
+)
+_NOUN = (
+    rf"\b(?!(?i:{any_of(cues('text/words') | cues(_CUES, 'showing', 'done', 'verdicts'))})\b|\w+ed\b"
+    r"|underwent|patient)[\w/-]+"
+)
+_NOUNS = re.compile(rf"(?<![\w-])(?P<name>{_NOUN}(?: {_NOUN}){{0,3}})")
+_SITE = re.compile(rf" of (?:the )?{_NOUN}(?: {_NOUN}){{0,2}}(?= |,|\.)")
+_OUTCOME = re.compile(
+    rf"\b(?:{any_of(cues(_CUES, 'verdicts'))}|without(?! (?:\w+ )?contrast| complications))\b|, with "
+)
+_LONGEST_NAME = 18
+
+
+class Result(NamedTuple):
+    test: str
+    # Empty where the statement only says that the test was done.
+    finding: str
+    # What stood before the test's name: its time or its reason.
+    lead: str = ""
+
+
+def read_result(text: str) -> Result | None:
+    """None unless the statement is about one test: "A CT scan, done to assess it, showed a cyst." """
+    if showed := _SHOWED.search(text):
+        if named := _named(text[: showed.start()]):
+            return named._replace(
+                finding=capitalised(re.sub(r"^did not (?:show|reveal) (?:any |an? )?", "no ", text[showed.end() :]))
+            )
+    elif (
+        re.search(rf"{_DONE}|\bunderwent\b", text)
+        and not _OUTCOME.search(text)
+        and (named := _named(text.removesuffix(".")))
+    ):
+        return named
+    on = _ON_TEST.match(text)
+    named = _named(on["name"]) if on else None
+    return named._replace(finding=capitalised(text[on.end() :])) if on and named else None
+
+
+def _named(phrase: str) -> Result | None:
+    aim = _AIM.search(phrase)
+    phrase = _AIM.sub("", phrase)
+    phrase = _AROUND_NAME[1].sub("", _AROUND_NAME[0].sub("", phrase))
+    lead = ""
+    if (found := _LEAD.fullmatch(phrase)) and _IS_LEAD.match(found["lead"]):
+        lead, phrase = found["lead"], found["name"]
+    lead = ", ".join(filter(None, (lead, aim and aim[0].strip()))) if not lead or is_reason(lead) else lead
+    for words in _AROUND_NAME:
+        phrase = words.sub("", phrase).strip()
+    head = re.split(r", and (?:an?|the) | (?:of|in|on|at|with|for|from) ", phrase)[0]
+    is_name = (
+        len(phrase.split()) <= _LONGEST_NAME and not _CLAUSE.search(phrase) and phrase.count("(") == phrase.count(")")
+    )
+    # "To assess its depth, extent, and spread, CT was done" has been cut in the middle of its list.
+    is_name = is_name and not re.search(
+        r", and [^,]+, ", phrase.partition(tests_in(phrase)[0] if tests_in(phrase) else " ")[0]
+    )
+    return Result(capitalised(phrase), "", lead) if is_name and tests_in(head) and telling_words(phrase) else None
+
+
+@cache
+def _tests() -> frozenset[str]:
+    names = cues(_CUES, "tests") | cues("context/tests", "views", "specimens")
+    return frozenset(" ".join(plain_words(name)) for name in names)
+
+
+def tests_in(text: str) -> list[str]:
+    """The words and pairs of words that name a test."""
+    words = [word for word in plain_words(text) if word != "us" or "US" in text]
+    pairs = (f"{one} {other}" for one, other in pairwise(words))
+    endings = tuple(cues("context/tests", "view endings"))
+    views = (
+        word for word in words if len(word) > 8 and word.endswith(endings) and word not in ("kilogram", "milligram")
+    )
+    return [*(one for one in (*words, *pairs) if one in _tests()), *views]
+
+
+def telling_words(name: str) -> set[str]:
+    return set(plain_words(name)) - spelt_cues(_CUES, "any test")
+
+
+def is_routine_blood_test(name: str) -> bool:
+    return telling_words(name) <= spelt_cues(_CUES, "blood tests")
+
+
+def specimen_in(text: str) -> str | None:
+    """As the text writes it: "CSF"."""
+    found = cue_pattern("context/tests", "specimens").search(text.lower()) if len(text.lower()) == len(text) else None
+    return text[found.start() : found.end()] if found else None
+
+
+def is_reason(lead: str) -> bool:
+    return bool(re.match(r"(?i)(?:given|due|because|considering|based|as|with|in view|in light|to)\b", lead))
+
+
+def view_in(text: str) -> str | None:
+    """The first picture or tracing that the text names, with its site: "CT scan of the abdomen"."""
+    for found in _NOUNS.finditer(text):
+        words = found["name"].split()
+        last = max((at for at, word in enumerate(words) if _is_view(word)), default=None)
+        if last is not None and telling_words(name := " ".join(words[: last + 1])):
+            site = _SITE.match(text, found.end()) if last == len(words) - 1 else None
+            return f"{name}{site[0] if site else ''}"
+    return None
+
+
+def _is_view(word: str) -> bool:
+    return bool(tests_in(word)) and not word.endswith(("ic", "al")) and word.lower() not in cues(_CUES, "tests")

@@ -1,0 +1,73 @@
+"""A case as Markdown under MedR-Bench's headings, for a clinician or a model to read."""
+
+from collections.abc import Mapping, Sequence
+
+from convert.case import TEST_SECTIONS, Case, Section
+from convert.reports.concision import capitalised
+from convert.reports.findings import FindingGroup, finding_groups
+from convert.reports.investigations import tests_in
+
+TESTS_HEADING = "Ancillary Tests"
+_PATIENT = "Patient Information"
+_PRESENT_ILLNESS = "History of Present Illness"
+_EXAMINATION = "Physical Examination"
+_COURSE = "Course During the Work-up"
+_HEADINGS: Mapping[str, tuple[Section, ...]] = {
+    _PATIENT: ("demographics",),
+    "Chief Complaint": ("chief_complaint",),
+    _PRESENT_ILLNESS: ("present_illness", "diagnosis", "treatment", "outcome", "other"),
+    "Past Medical History": ("past_history", "medications", "allergies"),
+    "Personal History": ("social_history",),
+    "Family History": ("family_history",),
+    _EXAMINATION: ("vital_signs", "physical_exam"),
+}
+_HEADING_OF = {section: heading for heading, sections in _HEADINGS.items() for section in sections}
+_UNNAMED: Mapping[Section, str] = {
+    "laboratory": "Laboratory tests",
+    "imaging": "Imaging",
+    "other_tests": "Other findings",
+}
+
+
+def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
+    """All that may be known before the diagnosis. The history comes first, so a harness can cut it off at the tests."""
+    parts: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
+    if not any(group.section == "demographics" for group in groups) and (case.patient.age or case.patient.sex):
+        parts[_PATIENT].append(capitalised(f"{', '.join(filter(None, (case.patient.age, case.patient.sex)))}."))
+    # What happens later in an exam item is the point of its question, so it stays in the history.
+    work_up = _start_of_work_up(groups) if len(case.known_facts) < len(case.facts) else len(groups)
+    course: list[str] = []
+    for number, group in enumerate(groups):
+        if heading := _HEADING_OF.get(group.section):
+            is_later = heading == _PRESENT_ILLNESS or (heading == _EXAMINATION and group.time)
+            (course if is_later and number > work_up else parts[heading]).append(group.text)
+    tests = "".join(f"\n  - {_test_line(group)}" for group in groups if group.section in TEST_SECTIONS)
+    lines = [f"- **{heading}:** {' '.join(texts)}" for heading, texts in parts.items() if texts]
+    lines.append(f"- **{TESTS_HEADING}:**{tests or ' None recorded.'}")
+    return "\n".join([*lines, f"- **{_COURSE}:** {' '.join(course)}"] if course else lines)
+
+
+def _start_of_work_up(groups: Sequence[FindingGroup]) -> int:
+    """The first test after the complaint and the examination. Tests before those were done elsewhere, or earlier."""
+    sections = [group.section for group in groups]
+    met = max((sections.index(one) for one in ("chief_complaint", "physical_exam") if one in sections), default=0)
+    return next((number for number in range(met, len(groups)) if sections[number] in TEST_SECTIONS), len(groups))
+
+
+def _test_line(group: FindingGroup) -> str:
+    time = f" ({group.time[0].lower()}{group.time[1:]})" if group.time else ""
+    section = "other_tests" if group.section == "imaging" and not tests_in(group.text) else group.section
+    return f"**{group.test or _UNNAMED[section]}{time}:** {group.text}"
+
+
+def structured_text(case: Case) -> str:
+    """The summary, and then what the doctor is not told."""
+    closing = {
+        "Differential Diagnosis": "; ".join(case.differential),
+        "Diagnostic Reasoning": "".join(f"\n  {line}" for line in (case.reasoning or "").splitlines()),
+        "Final Diagnosis": case.diagnosis,
+        "Treatment": case.treatment,
+        "Outcome": case.outcome,
+    }
+    lines = (f"- **{heading}:** {text}".replace(" \n", "\n") for heading, text in closing.items() if text)
+    return "\n".join([case_summary(case, finding_groups(case)), *lines])

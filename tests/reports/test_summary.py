@@ -1,0 +1,132 @@
+from dataclasses import replace
+
+import pytest
+
+from convert.reports.concision import concise, is_filler, without_apparatus
+from convert.reports.findings import finding_groups
+from convert.reports.investigations import read_result
+from convert.reports.summary import case_summary, structured_text
+from convert.stages.structure import fill_structure, find_reasoning
+from tests.reports.told_reports import report
+
+NARRATIVE = (
+    "A 52-year-old woman presented to our hospital with headache and palpitations. "
+    "She had a history of asthma and gout. On examination, there was a fine tremor. "
+    "Laboratory tests showed a sodium of 139 mmol/L and a potassium of 3.1 mmol/L. "
+    "Therefore, a CT scan of the abdomen (Somatom, Siemens, Germany) was done, which revealed a 5 cm adrenal mass. "
+    "There was no calcification. Adrenal carcinoma was suspected. "
+    "Two days later, an MRI showed a bright lesion, consistent with pheochromocytoma. "
+    "She underwent adrenalectomy and was given hydrocortisone and fluids. She was well at two years."
+)
+
+
+@pytest.fixture(scope="module")
+def case():
+    return fill_structure(find_reasoning(report(NARRATIVE, "Pheochromocytoma")))
+
+
+def summary(case):
+    return case_summary(case, finding_groups(case))
+
+
+def test_the_history_reads_as_a_note(case):
+    assert summary(case).splitlines()[:4] == [
+        "- **Patient Information:** 52-year-old woman.",
+        "- **Chief Complaint:** Headache and palpitations.",
+        "- **Past Medical History:** History of asthma and gout.",
+        "- **Physical Examination:** A fine tremor.",
+    ]
+
+
+def test_findings_stand_under_their_test_in_order_of_time(case):
+    blood, scan, later = (group for group in finding_groups(case) if group.test)
+    assert (blood.test, blood.text) == ("Laboratory tests", "A sodium of 139 mmol/L and a potassium of 3.1 mmol/L.")
+    assert scan.test == "CT scan of the abdomen" and scan.text.startswith("A 5 cm adrenal mass. No calcification.")
+    assert (later.test, later.time, later.text) == ("MRI", "Two days later", "A bright lesion.")
+    assert "5 cm" in " ".join(fact.text for fact in case.facts if fact.id in scan.fact_ids)
+
+
+def test_nothing_withheld_is_in_the_summary_but_it_follows_in_the_whole_text(case):
+    for word in ("pheochromocytoma", "adrenalectomy", "two years"):
+        assert word not in summary(case).lower() and word in structured_text(case).lower()
+    assert case.treatment == "She underwent adrenalectomy and was given hydrocortisone and fluids."
+
+
+def test_a_stored_case_gives_the_same_summary(case):
+    assert summary(replace(case, sentences=(), report=None)) == summary(case)
+
+
+def test_a_fact_that_a_reviewer_took_out_or_reworded_does_not_come_back_with_its_sentence(case):
+    facts = (
+        replace(fact, text="Potassium was 3.4 mmol/L.", method="correction") if "3.1" in fact.text else fact
+        for fact in case.facts
+        if "gout" not in fact.text
+    )
+    text = summary(replace(case, facts=tuple(facts)))
+    assert "asthma" in text and "gout" not in text and "3.4" in text and "3.1" not in text
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("The chest X-ray was normal.", ("Chest X-ray", "Normal.", "")),
+        ("She underwent an echocardiogram, which showed a clot.", ("Echocardiogram", "A clot.", "")),
+        ("To assess the lump, an MRI was performed, revealing a cyst.", ("MRI", "A cyst.", "")),
+        ("Given his fever, a CT was done and showed an abscess.", ("CT", "An abscess.", "Given his fever")),
+        ("An ultrasound did not show any stones.", ("Ultrasound", "No stones.", "")),
+        ("On MRI, the cord was thin.", ("MRI", "The cord was thin.", "")),
+        ("A skin biopsy was taken.", ("Skin biopsy", "", "")),
+        ("Blood cultures were sent, with all bottles negative.", None),
+        ("The mass on the scan showed necrosis.", None),
+        ("She had a seizure, and a CT showed a bleed.", None),
+    ],
+)
+def test_parts_a_test_from_its_finding(statement, expected):
+    assert read_result(statement) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("He had no fever.", "No fever."),
+        ("He had stopped smoking.", "He had stopped smoking."),
+        ("She denied chest pain.", "Denied chest pain."),
+        ("However, no rash was seen.", "No rash."),
+        ("Her mother had lupus.", "Her mother had lupus."),
+        ("Her family history was notable for lupus.", "Lupus."),
+        ("His pH was 7.2.", "pH was 7.2."),
+    ],
+)
+def test_a_statement_loses_only_its_frame(statement, expected):
+    assert concise(statement) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("A variant in TP53 (NM_000546.6: c.524G>A) was found.", "A variant in TP53 (c.524G>A) was found."),
+        ("The isolate (GenBank accession MK123456) was a mold.", "The isolate was a mold."),
+        ("MRI on a 3 T scanner showed a cyst.", "MRI showed a cyst."),
+        ("He had been abroad (Japan).", None),
+        ("He had traveled (China, Japan, Korea).", None),
+        ("Markers (CEA, AFP, LD) were normal.", None),
+    ],
+)
+def test_makers_and_accession_numbers_are_left_out(statement, expected):
+    assert without_apparatus(statement) == (expected or statement)
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("She was referred to the neurology department of our hospital.", True),
+        ("The tissue was fixed in formalin.", True),
+        ("A biopsy was recommended.", True),
+        ("She was referred to our hospital for jaundice.", False),
+        ("He was admitted to the hospital with Parkinson's.", False),
+        ("Paraffin sections showed granulomas.", False),
+        ("Surgery was recommended, but she declined.", False),
+    ],
+)
+def test_filler_holds_no_finding(statement, expected):
+    assert is_filler(statement) == expected
