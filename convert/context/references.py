@@ -86,6 +86,9 @@ class Memory:
         shows = clause and is_subject and clause.main_verb.cued("finding") and not clause.is_passive
         if shows and last and (test := named_test(last)):
             return mid_sentence(test.name.text, reading.vignette), (test.name,)
+        if shows and last and last.tokens and last.tokens[-1].cued("testing"):
+            # In "..., so a scan was done. It showed", the earlier sentence's subject is not what showed it.
+            return None
         thing = self._group() if _is_done_by_people(pointer, clause) else self._only_fit(pointer)
         if thing is None:
             return None

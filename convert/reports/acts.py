@@ -11,7 +11,7 @@ from convert.case import Section
 from convert.labelling.findings import first_test, reporting_test
 from convert.labelling.statements import CuedText
 from convert.reports.role_cues import FINDINGS, INTERVENTIONS, Cues, cues_in
-from convert.text.lexicon import any_of, cues
+from convert.text.lexicon import any_of, cue_pattern, cues
 
 _LEAD = re.compile(
     r"(?i)(?:(?:on|upon|at|during|in|after|following|despite|before|prior to|since|over|within|by)\b"
@@ -23,6 +23,8 @@ _DONE = re.compile(
     r"\b(?:we|was|were|been) (?:\w+ly |then )?"
     rf"(?!{any_of(cues('reports/clinical_roles', 'described'))})\w{{2,}}ed\b"
 )
+_CLAUSE_END = re.compile(r"[,;] | (?:and|which|that|showing|revealing) ")
+_PURPOSE = re.compile(r"(?<=performed) for | (?:before|prior to) ")
 _COPULA = re.compile(r"\b(?:was|were|is|are|had|has)\b|: ")
 _PERSON = re.compile(
     r"(?i)(?:\w+,? )?(?:s?he|we|(?:the |our )?(?:patient|child|boy|girl|baby|infant|man|woman|family))\b(?!['’])"
@@ -59,6 +61,12 @@ class Statement:
         return "complaint" in self.cues or is_suffered
 
     @property
+    def tests(self) -> set[str]:
+        """The scans and tracings that it names, by their first letters: "echocardiogram" is "echocardiography"."""
+        named = cue_pattern("labelling/sections", "imaging", "other_tests").findall(self.text.lower())
+        return {name[:5] for name in named}
+
+    @property
     def tells_of_act(self) -> bool:
         """Whether something was done, whatever it was: "the stem was cemented"."""
         return bool(_DONE.search(self.text))
@@ -79,15 +87,18 @@ class Statement:
         if "result" in self.matter:
             # "CT was done and showed the stent" has a doing verb too.
             return "doing" in self.matter and bool(self.matter & INTERVENTIONS) and self._does_intervention
-        return bool(self.matter & INTERVENTIONS) or (self.names_drug and "doing" in self.matter)
+        is_measured = (
+            "examination" in self.cues and not self.matter & {"doing", "response"} and any(map(str.isdigit, self.text))
+        )
+        return (bool(self.matter & INTERVENTIONS) and not is_measured) or (self.names_drug and "doing" in self.matter)
 
     @property
     def _starts_test(self) -> bool:
         """As "Holter monitoring was started" and "she was advised an MRI" do, or a finding's "are placed in rows"."""
         is_of_test = self.source is not None or bool(self.matter & FINDINGS)
-        # Insulin is measured as well as given.
-        is_drug = self.names_drug and not (self.source == "laboratory" and "result" in self.matter)
-        has_remedy = is_drug or "operation" in self.matter or bool(_REMEDY.search(self.text))
+        # Insulin is measured as well as given, so only the words around the verb count.
+        caring = " ".join(part for part in _CLAUSE_END.split(self.text) if "caring" in cues_in(part))
+        has_remedy = CuedText.read(caring).has("drugs") or "operation" in self.matter or _REMEDY.search(self.text)
         return is_of_test and not has_remedy
 
     @property
@@ -99,7 +110,7 @@ class Statement:
 
     @property
     def _does_intervention(self) -> bool:
-        clauses = map(cues_in, re.split(r"[,;] | (?:and|which|that) ", self.text))
+        clauses = (cues_in(_PURPOSE.split(part)[0]) for part in _CLAUSE_END.split(self.text))
         return any("doing" in one and one & INTERVENTIONS for one in clauses)
 
     @property

@@ -31,6 +31,11 @@ class Giveaways:
         self._mentions = [
             mentions_of(name, defined, other_names).with_species(article).without(signs) for name in names
         ]
+        self._other_names: list[Mentions] = []
+        if case.diagnosis and not report.is_summary and not self.names(case.vignette):
+            # The narrative has its own name for what the title or the answer calls otherwise.
+            stated = weigh_diagnosis("", case.vignette, ReportContext()).suspects[:1]
+            self._other_names = [mentions_of(name, defined).without(signs) for name in stated]
         subjects = disease_names(". ".join([case.title, *report.keywords]))
         self._subjects: list[Mentions] = [mentions_of(name.text, defined) for name in subjects]
         self._title = " ".join(plain_words(case.title))
@@ -50,6 +55,8 @@ class Giveaways:
         if not self._is_asked or "weighing" in own:
             return False
         affirmed = _affirmed(text)
+        if "result" in own and any(one.names(SearchText(affirmed)) for one in self._other_names):
+            return True
         if "diagnosing" in own and cue_pattern(_STATEMENTS, "stated").search(affirmed):
             return True
         if not is_of_specimen:
@@ -71,7 +78,7 @@ class Giveaways:
         if diseases and (not self._diagnosis or any(word in self._title for word in diseases)):
             return True
         passage = SearchText(text)
-        return any(one.names(passage) for one in self._subjects)
+        return any(one.names(passage) for one in (*self._subjects, *self._other_names))
 
 
 def _presenting_signs(case: Case) -> set[str]:

@@ -28,6 +28,9 @@ class Story:
         # Something has been done since the diagnosis was first named.
         self._is_aimed = False
         self._has_relapsed = False
+        # Nothing has been said yet of an operation for the diagnosis, a recovery or a follow-up.
+        self._is_open = True
+        self._tests_done: set[str] = set()
         self._topic: Topic = "finding"
         self.phase: Phase = "history"
 
@@ -63,8 +66,13 @@ class Story:
         return self._topic == "operation"
 
     def note(self, statement: Statement, ending: Ending | None) -> None:
+        if ending is None and self._is_new_test(statement):
+            self.phase = "treatment"
+        self._tests_done |= statement.tests if statement.gives_finding else set()
         if self.phase == "history" or (ending is None and self.is_history(statement)):
             return
+        if ending and not self.is_searching:
+            self._is_open &= not statement.matter & {"operation", "end", "check-up", "response"}
         if ending == "treatment" and self._topic == "specimen" and not _names_remedy(statement):
             # A laboratory too adds, removes and places things.
             return
@@ -96,6 +104,8 @@ class Story:
         own, sentence = statement.cues, self._sentence.cues
         if self.phase == "history":
             return bool(sentence & PAST)
+        if "before the visit" in own and not statement.gives_finding:
+            return True
         if sentence & AFTERMATH or "decision" in own:
             return False
         if self.phase == "work-up" and self.is_searching:
@@ -127,6 +137,8 @@ class Story:
             return self._of_care(statement)
         if "baseline" in own and not own & {"response", "follow-up"}:
             return None
+        if self._is_new_test(statement):
+            return None
         if self._is_response(statement):
             return "outcome"
         if self.phase == "work-up":
@@ -134,6 +146,14 @@ class Story:
         if self.is_of_specimen(statement):
             return None
         return self._on_the_way(statement) if self.is_searching else self._after_treatment(statement)
+
+    def _is_new_test(self, statement: Statement) -> bool:
+        """A scan that is done for the first time while the patient is still ill goes on with the work-up."""
+        if self.is_searching or self.phase == "work-up" or not self._is_open or self._is_operated:
+            return False
+        is_repeated = self._sentence.cues & {"repeat", "response", "follow-up"} or statement.follows_care
+        is_first = self._tests_done.isdisjoint(statement.tests) or self._topic == "finding"
+        return statement.has_source_as_subject and bool(statement.tests) and is_first and not is_repeated
 
     def _is_staging(self, statement: Statement) -> bool:
         """Once the diagnosis is settled, whatever is done and is no test is done about it."""
@@ -147,7 +167,8 @@ class Story:
         """What was done after a diagnosis that the patient came with was done for it."""
         if not (self._turns.is_known and self._is_named) or statement.cues & {"complaint", "background"}:
             return None
-        return "treatment" if statement.gives_care else "outcome" if statement.cues & {"response", "end"} else None
+        is_outcome = statement.cues & {"response", "end", "check-up"}
+        return "treatment" if statement.gives_care else "outcome" if is_outcome else None
 
     def _of_care(self, statement: Statement) -> Ending | None:
         has_failed = "attempt" in self._sentence.cues and "operation" not in statement.matter

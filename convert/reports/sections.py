@@ -13,13 +13,21 @@ _FOUND = (*_BEDSIDE, *TEST_SECTIONS)
 _HISTORY = (*BACKGROUND_SECTIONS, "social_history")
 # The patient's way through the hospital is a part of the illness's story.
 _MOVES = re.compile(
-    r"\b(?:(?:was|were) (?:\w+ )?(?:admitted|referred|transferred|consulted|involved|hospitali[sz]ed)|team)\b"
+    r"\b(?:(?:was|were) (?:\w+ )?(?:(?:re-?)?admitted|referred|transferred|consulted|involved|hospitali[sz]ed)"
+    r"|team|consultation)\b"
 )
 _ARRIVES = re.compile(
     r"\b(?:reported|presented|came|visited|attended) (?:\w+ ){0,2}(?:to )?(?:the|our) .*(?i:department|clinic)"
 )
 _EVENT = re.compile(r"\b(?:presented (?:to|with)|complain|developed|returned)")
 _STATE = re.compile(r"(?i)\b(?:his|her|patient['’]s) (?:\w+ )?(?:condition|symptoms|pain|fever)\b")
+_OF_LABORATORY = re.compile(
+    r"(?i)\b(?:blood|h(?:a)?ematological|biological|routine) (?:investigations|tests|work)|tumou?r markers"
+)
+_NAMES_TEST = re.compile(
+    r"(?i)blood|serum|\blab|urin|test|count|stud(?:y|ies)|exam|scop[yi]|gra(?:m|phy)\b"
+    r"|\be(?:[cekm]g)\b|analys|levels? (?:was|were) (?!seen)"
+)
 _LABORATORY_VALUE = re.compile(r"/\w*[lL]\b|positive|negative")
 # Urine, a smear or a culture is stained and looked at too, but in the laboratory.
 _FLUID = re.compile(r"(?i)urin|smear|cultur|stool|csf|sputum|colon(?:y|ies)|gram")
@@ -59,15 +67,21 @@ class Sections:
     def _of_result(self, label: Section, statement: Statement) -> Section | None:
         """The section of the test that a finding names."""
         own, source = statement.cues, statement.source
+        if statement.gives_care:
+            return "present_illness"
+        if "result" not in own and (_MOVES.search(statement.text) or ("decision" in own and statement.is_about_person)):
+            return "present_illness"
         if not (statement.gives_finding or statement.announces_test):
-            return "present_illness" if _MOVES.search(statement.text) else None
+            return None
         is_of_fluid = source == "laboratory" and _FLUID.search(statement.text)
         if "tissue" in own and (source != "imaging" or "doing" in own) and not is_of_fluid:
             return "other_tests"
         if label in _BEDSIDE and "examination" in own and not statement.has_source_as_subject:
             return label if self._source not in TEST_SECTIONS or not source else source
         if source is None:
-            return "laboratory" if "specimen" in own else None
+            return "laboratory" if "specimen" in own or _OF_LABORATORY.search(statement.text) else None
+        if self._source == "imaging" and not _NAMES_TEST.search(statement.text) and not statement.is_about_person:
+            return source if "specimen" in own or _LABORATORY_VALUE.search(statement.text) else "imaging"
         return source if statement.has_source_as_subject else self._in_passing(label, statement)
 
     def _in_passing(self, label: Section, statement: Statement) -> Section | None:
@@ -80,12 +94,10 @@ class Sections:
     def _going_on(self, label: Section, statement: Statement) -> Section:
         """A statement that names no test goes on with the last one, unless it turns to the patient."""
         own = statement.cues
-        is_event = (
-            statement.gives_care or own & {"later", "decision", "weighing", "doing"} or _EVENT.search(statement.text)
-        )
+        is_event = own & {"later", "decision", "weighing", "doing"} or _EVENT.search(statement.text)
         if label in _BEDSIDE and self._source in _BEDSIDE and not is_event:
             return label
-        if statement.gives_care or own & {"complaint", "decision", "weighing", "diagnosing", "attempt"}:
+        if own & {"complaint", "decision", "weighing", "diagnosing", "attempt"}:
             return "present_illness"
         if self._story.is_in_theatre or "operative" in own:
             return "other_tests"

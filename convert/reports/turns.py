@@ -1,5 +1,6 @@
 """Finds the sentences at which the story of a case report turns."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,10 @@ from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST, Cues
 
 # A history is taken to end by the middle of the report, unless it is as short as this.
 _SHORTEST_CUT_HISTORY = 3
+_COMPLICATION = re.compile(
+    r"(?i)\b(?:iatrogenic|post-?(?:op|surg|proced)|complication of|(?:after|following) (?:\S+ ){0,4}"
+    r"(?:surgery|therapy|treatment|an?a?esthesia|injection|initiation|\w+(?:tomy|plasty|scopy)))"
+)
 
 
 @dataclass(frozen=True)
@@ -24,12 +29,15 @@ class Turns:
     is_known: bool = False
 
 
-def find_turns(told: Sequence[Statement], naming: Sequence[bool]) -> Turns:
+def find_turns(told: Sequence[Statement], naming: Sequence[bool], title: str = "") -> Turns:
     """`told` has the sentences, and `naming` whether each names the diagnosis."""
     found = [one.cues for one in told]
     first_finding = next((at for at, one in enumerate(told) if at and _is_first_finding(one)), 1)
     first_finding = min(first_finding, max(len(told) // 2, _SHORTEST_CUT_HISTORY))
     named = [at for at, names in enumerate(naming) if names]
+    # A verdict ends the history, though no finding came before it.
+    verdicts = (at for at in named if at >= _SHORTEST_CUT_HISTORY and "diagnosing" in found[at] and _is_firm(told[at]))
+    first_finding = min(first_finding, next(verdicts, first_finding))
     is_known = any(at < first_finding and not found[at] & {"weighing", "negated"} for at in named)
     named = [at for at in named if at >= first_finding and "past" not in found[at]]
     # Tests and treatments that come before the patient is examined are those of earlier visits.
@@ -38,7 +46,12 @@ def find_turns(told: Sequence[Statement], naming: Sequence[bool]) -> Turns:
     proof = _proof(told, [at for at in named if at >= work_up], work_up)
     if is_known:
         return Turns(work_up, min(proof, _first_care(told, work_up)), is_known=True)
-    return Turns(work_up, proof, _last_complaint(told, min([proof, *named]), proof))
+    thought_of = min([proof, *named])
+    complaint = _last_complaint(told, thought_of, proof)
+    if _COMPLICATION.search(title) and named and complaint <= _first_care(told, work_up) < thought_of:
+        # The treatment that came before anybody thought of a complication is what caused it.
+        complaint = thought_of if not told[thought_of].cues & {"specimen", "diagnosing"} else _first_care(told, work_up)
+    return Turns(work_up, proof, complaint)
 
 
 def _is_first_finding(sentence: Statement) -> bool:

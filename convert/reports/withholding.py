@@ -44,7 +44,7 @@ class _Reader:
         self._giveaways = Giveaways(case, report)
         self._told = [read_statement(one.with_headings(case.vignette)) for one in case.sentences]
         self._naming = [self._giveaways.names(one.text) for one in self._told]
-        self._story = Story(find_turns(self._told, self._naming), is_summary=report.is_summary)
+        self._story = Story(find_turns(self._told, self._naming, case.title), is_summary=report.is_summary)
         self._sections = Sections(self._story)
         self._table = Table()
         self._at = 0

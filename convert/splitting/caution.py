@@ -47,6 +47,9 @@ def _is_plain_frame(frame: Tokens, own: Tokens) -> bool:
 
 
 def _are_plain_items(items: list[Tokens]) -> bool:
+    """Not if one points at another with "its", or at several with "which were"."""
+    if any(says(item, "its", "their") or (has(item, "relative") and says(item, "were", "are")) for item in items[1:]):
+        return False
     return len(items) >= _LONG_LIST or all(starmap(_is_plain_joint, pairwise(items)))
 
 

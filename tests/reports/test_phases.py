@@ -81,3 +81,21 @@ def test_a_sign_that_the_patient_comes_with_is_no_verdict():
 def test_a_case_without_work_up_is_flagged():
     assert "no_work_up" in report("A 40-year-old man presented with pain. He smokes. CT showed gout.", "Gout").flags
     assert "no_work_up" not in report(LEAD, "Gout").flags
+
+
+def test_a_first_scan_is_work_up_until_the_patient_gets_better():
+    assert_story(
+        "Listeria endocarditis",
+        ("-diagnosis", "Blood cultures grew Listeria."),
+        ("-treatment", "Ampicillin was started."),
+        ("-outcome", "He became confused."),
+        ("imaging", "Echocardiography showed a mobile echodensity."),
+        ("-outcome", "His fever resolved."),
+        ("-outcome", "MRI showed a normal brain."),
+    )
+
+
+def test_the_treatment_that_caused_a_complication_is_its_history():
+    text = f"{LEAD} A spinal block was given. Sudden deafness was found on waking. Otoscopy was normal."
+    told = askable(report(text, "Sudden deafness", title="Sudden deafness after spinal anaesthesia"))
+    assert {"A spinal block was given.", "Otoscopy was normal."} <= set(told)
