@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from convert.case import Case
-from convert.diagnoses.categories import body_system, disorder_type
+from convert.diagnoses.categories import body_system_of, disorder_type
 
 # Anything longer is prose, and no group of cases shares it.
 _LONGEST_VALUE = 120
@@ -26,8 +26,7 @@ def _values(case: Case) -> Iterator[tuple[str, object]]:
     yield "rarity", "rare" if _is_rare(case) else "not rare"
     # Only the `structured` config stores the categories; for the others they follow from the diagnosis in the same way.
     diagnosis = case.diagnosis or (case.answer if case.question_type == "diagnosis" else None) or ""
-    findings = " ".join(fact.text for fact in case.facts if fact.assertion == "present" and fact.subject == "patient")
-    yield from (("body_systems", name) for name in case.body_systems or [body_system(diagnosis, findings)])
+    yield from (("body_systems", name) for name in case.body_systems or [body_system_of(case)])
     yield from (("disorder_types", name) for name in case.disorder_types or [disorder_type(diagnosis)])
     yield from (("flags", flag) for flag in case.flags)
     yield from (("rare_diseases", disease.name) for disease in case.rare_diseases)

@@ -3,17 +3,16 @@
 from dataclasses import replace
 
 from convert.case import Case
-from convert.diagnoses.categories import body_system, disorder_type
+from convert.diagnoses.categories import body_system_of, disorder_type
 
 
 def categorise(case: Case) -> Case:
     if "no_patient" in case.flags:
         return case
     diagnosis = case.diagnosis or ""
-    findings = " ".join(fact.text for fact in case.facts if fact.assertion == "present" and fact.subject == "patient")
     return replace(
         case,
-        body_systems=case.body_systems or _listed(body_system(diagnosis, findings)),
+        body_systems=case.body_systems or _listed(body_system_of(case)),
         disorder_types=case.disorder_types or _listed(disorder_type(diagnosis)),
     )
 

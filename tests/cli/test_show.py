@@ -52,3 +52,8 @@ def test_a_miss_says_why(show, folder):
     for typed, message in {"0": "fits 2 cases", "77": "has no case", rejected.id: "was rejected .*line 3"}.items():
         with pytest.raises(ConvertError, match=message):
             show(typed)
+
+
+def test_summary_is_markdown_under_clinical_headings(show):
+    printed = show("1", "--summary")
+    assert printed.startswith("- **Patient Information:** ") and "No fever." in printed

@@ -1,6 +1,6 @@
 import pytest
 
-from convert.case import Case, Fact
+from convert.case import Case, Fact, Option
 from convert.stages.categories import categorise
 
 
@@ -38,3 +38,25 @@ def test_given_labels_are_kept():
 def test_findings_decide_where_the_diagnosis_names_no_site(assertion, expected):
     facts = tuple(Fact(0, text, (), assertion=assertion) for text in ("Cough.", "Sputum.", "Pleural effusion."))
     assert categories("Quill syndrome", facts=facts) == expected
+
+
+def exam_item(answer, *facts, options=()):
+    return categories(
+        None,
+        answer=answer,
+        options=tuple(Option(key, text) for key, text in zip("BCD", options, strict=False)),
+        facts=tuple(Fact(number, text, (), section) for number, (section, text) in enumerate(facts)),
+    )
+
+
+def test_an_exam_item_without_a_diagnosis_goes_by_its_complaint_and_answer():
+    background = [("past_history", "He has asthma."), ("physical_exam", "The lungs are clear.")]
+    assert exam_item("Oral ciprofloxacin", ("chief_complaint", "He has dysuria."), *background) == (
+        "Kidneys and Urinary System",
+    )
+    assert exam_item("Levothyroxine", ("chief_complaint", "She is tired.")) == ("Endocrine System",)
+
+
+def test_an_exam_item_that_points_two_ways_or_none_has_no_system():
+    assert exam_item("Rest", ("chief_complaint", "He has a rash."), ("chief_complaint", "He has dysuria.")) == ()
+    assert exam_item("Tell the truth", ("family_history", "His father had a stroke."), options=["Lung scan"]) == ()
