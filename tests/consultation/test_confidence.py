@@ -104,6 +104,7 @@ def test_the_answers_tokens_are_found_where_it_is_given(reply, wordings, found):
 def test_the_chance_of_yes(text, chances, expected):
     token = Token(text, math.log(chances[text]), tuple((each, math.log(its)) for each, its in chances.items()))
     assert chance_of_yes([Token("Well, ", 0), token]) == pytest.approx(expected)
+    assert chance_of_yes([Token("**", 0), token]) == pytest.approx(expected)
 
 
 def test_a_server_without_log_probabilities_is_named_at_the_first_reply(consult):
@@ -221,6 +222,14 @@ def test_hpo_needs_no_model(consult):
 )
 def test_the_rules_relate_a_fact_to_a_term(finding, fact, relation):
     assert hpo.relate([Finding(finding, "weak")], [fact])[0].relation == relation
+
+
+@pytest.mark.parametrize(
+    ("fact", "relation"),
+    [("He has arthralgia.", "supported"), ("He has no chest pain.", "missing"), ("He has no pain.", "contradicted")],
+)
+def test_a_narrower_term_supports_a_finding_but_its_denial_does_not_contradict(fact, relation):
+    assert hpo.relate([Finding("Pain", "weak", "HP:0012531")], [fact])[0].relation == relation
 
 
 @pytest.mark.parametrize(("threshold", "turns"), [(0, 0), (0.3, 1), (0.9, 2)])

@@ -36,7 +36,7 @@ def relate(findings: Sequence[Finding], facts: Sequence[str]) -> list[Finding]:
     """A finding that one fact affirms and another denies, as at two times, is supported."""
     table = []
     for finding in findings:
-        found = [(_relation(finding.finding, fact), fact) for fact in facts]
+        found = [(_relation(finding, fact), fact) for fact in facts]
         relation = next((each for each in _RELATIONS.values() if each in dict(found)), None)
         cited = tuple(fact for its, fact in found if its == relation)
         table.append(replace(finding, relation=relation, facts=cited) if relation else finding)
@@ -55,17 +55,34 @@ def _importance(content: float) -> Importance:
     return next(name for name, least in _LEAST_CONTENT.items() if content >= least)
 
 
-def _relation(finding: str, fact: str) -> Relation | None:
+def _relation(finding: Finding, fact: str) -> Relation | None:
     stems = _stems(fact)
-    wordings = map(_stems, (finding, *cue_groups("consultation/confidence/wordings").get(finding, ())))
-    if not any(wording and wording <= stems for wording in wordings):
+    is_named = any(wording <= stems for wording in _wordings(finding.finding))
+    is_narrower = any(wording <= stems for wording in _narrower(finding.source)) if finding.source else False
+    if not (is_named or is_narrower) or subject_of(fact) != "patient":
         return None
-    relation = _RELATIONS.get(assertion_of(fact)) if subject_of(fact) == "patient" else None
+    relation = _RELATIONS.get(assertion_of(fact))
+    if relation == "contradicted":
+        # "No chest pain" leaves room for other pain.
+        return None if is_narrower else relation
     # "Weight is normal, with some hair loss" has all the words of "weight loss".
-    return None if relation == "supported" and not stems.isdisjoint(map(stem, cues(_CUES, "normal"))) else relation
+    return relation if stems.isdisjoint(map(stem, cues(_CUES, "normal"))) else None
+
+
+def _wordings(name: str) -> list[frozenset[str]]:
+    return list(filter(None, map(_stems, (name, *cue_groups("consultation/confidence/wordings").get(name, ())))))
 
 
 @lru_cache(maxsize=4096)
+def _narrower(term_id: str) -> frozenset[frozenset[str]]:
+    """The wordings of the term's children and grandchildren, but for those that the term's own already hold."""
+    term = _annotations()[0].get_hpo_object(term_id)
+    below = [each for child in term.children for each in (child, *child.children)]
+    own = _wordings(term.name)
+    return frozenset(one for each in below for one in _wordings(each.name) if not any(one <= other for other in own))
+
+
+@lru_cache(maxsize=50_000)
 def _stems(text: str) -> frozenset[str]:
     directions = {word: name for name in ("increased", "decreased") for word in cue_groups(_CUES)[name]}
     words = words_of(re.sub(r"[-–/]", " ", readable(text)))
