@@ -302,7 +302,7 @@ def test_the_command_scores_each_measure_within_each_level_and_compare_does_too(
 def test_a_real_server_gives_the_answers_log_probabilities(tmp_path):
     seen = []
     run_consultations(
-        write_folder(tmp_path / "ward", [open_case()]),
+        write_folder(tmp_path / "ward", [labelled_case()]),
         doctor="smollm2",
         setting="initial",
         confidence="token",
@@ -311,4 +311,5 @@ def test_a_real_server_gives_the_answers_log_probabilities(tmp_path):
         on_transcript=seen.append,
     )
     scores = seen[0].measurements["token"].scores
-    assert 0 < scores["token_sequence"] <= scores["token_least"] <= scores["token"] <= scores["token_mean"] < 1
+    assert 0 < scores["token"] < 1
+    assert -math.log(5) <= scores["token_entropy"] < 0
