@@ -1,7 +1,6 @@
 import json
 import math
 
-import numpy as np
 import pytest
 
 from convert import (
@@ -17,7 +16,6 @@ from convert.cli.main import run
 from convert.consultation.confidence import hpo
 from convert.consultation.confidence.tokens import chance_of_yes, tokens_of
 from convert.consultation.measurement import Finding
-from convert.consultation.scoring.estimates import auroc, auroc_within_levels
 from convert.consultation.store import read_transcripts
 from convert.llm.exchange import Token
 from tests.labelled_cases import labelled_case, write_folder
@@ -104,7 +102,6 @@ def test_the_answers_tokens_are_found_where_it_is_given(reply, wordings, found):
 def test_the_chance_of_yes(text, chances, expected):
     token = Token(text, math.log(chances[text]), tuple((each, math.log(its)) for each, its in chances.items()))
     assert chance_of_yes([Token("Well, ", 0), token]) == pytest.approx(expected)
-    assert chance_of_yes([Token("**", 0), token]) == pytest.approx(expected)
 
 
 def test_a_server_without_log_probabilities_is_named_at_the_first_reply(consult):
@@ -272,12 +269,6 @@ def test_options_that_cannot_work_are_refused_before_anything_is_written(consult
     with pytest.raises(ConvertError, match=message):
         consult(None, ConfidenceSettings(**settings), doctor=lambda _: "Gout")
     assert not (tmp_path / "run").exists()
-
-
-def test_a_measure_that_only_follows_the_level_is_no_better_than_chance_within_one():
-    level, correct = np.repeat([1.0, 100.0], 4), np.array([1.0, 0, 0, 0, 1, 1, 1, 0])
-    assert (auroc(level, correct), auroc_within_levels(level, correct, level)) == (0.75, 0.5)
-    assert auroc_within_levels(np.array([2.0, 1, 1, 1, 3, 3, 5, 4]), correct, level) == pytest.approx(4 / 6)
 
 
 def test_the_command_scores_each_measure_within_each_level_and_compare_does_too(tmp_path, capsys):

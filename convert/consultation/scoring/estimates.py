@@ -1,7 +1,7 @@
-"""Means, correlations and the AUROC, each with a 95% confidence interval."""
+"""Shares, means and any other statistic, each with a 95% confidence interval."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Annotated
@@ -52,46 +52,45 @@ def mean(values: Sequence[float]) -> Estimate | None:
 
 
 def mean_over_cases(cases: Sequence[Sequence[float]]) -> Estimate | None:
-    """As `bootstrap` gives it for `average`, but many draws at a time."""
+    """As `bootstrap` would give it, but many draws at a time."""
     if not cases:
         return None
     sums, sizes = np.array(list(map(math.fsum, cases))), np.array(list(map(len, cases)))
     value, n = math.fsum(sums) / int(sizes.sum()), int(sizes.sum())
-    if len(cases) == 1:
-        return Estimate(value, None, None, n)
+    means = (sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1) for drawn in case_draws(len(cases)))
+    return with_interval(value, [each for batch in means for each in batch.tolist()], n)
+
+
+def case_draws(count: int) -> Iterator[NDArray[np.int64]]:
+    """The bootstrap's seeded draws of so many cases, in batches with a row for each draw. One case gives none."""
     random = np.random.default_rng(0)
-    batches = (random.integers(len(cases), size=(_BATCH, len(cases))) for _ in range(_RESAMPLES // _BATCH))
-    means = np.concatenate([sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1) for drawn in batches])
-    low, high = np.percentile(means, [2.5, 97.5])
+    for _ in range(_RESAMPLES // _BATCH if count > 1 else 0):
+        yield random.integers(count, size=(_BATCH, count))
+
+
+def with_interval(value: float, resampled: Sequence[float], n: int, least_defined: float = 0.5) -> Estimate:
+    """There is an interval only if the statistic had a value in at least `least_defined` of the draws."""
+    if len(resampled) < _RESAMPLES * least_defined:
+        return Estimate(value, None, None, n)
+    low, high = np.percentile(resampled, [2.5, 97.5])
     return Estimate(value, float(low), float(high), n)
 
 
 def bootstrap(
     statistic: Statistic, cases: Sequence[Sequence[tuple[float, ...]]], *, least_defined: float = 0.5
 ) -> Estimate | None:
-    """A seeded percentile bootstrap. It draws whole cases, as the levels of one case are not independent.
-
-    There is an interval only if the statistic has a value in at least `least_defined` of the draws.
-    """
+    """A seeded percentile bootstrap. It draws whole cases, as the levels of one case are not independent."""
     rows = np.array([row for case in cases for row in case], dtype=np.float64)
     value = statistic(*rows.T) if len(rows) else None
     if value is None:
         return None
     sizes = [len(case) for case in cases]
-    random = np.random.default_rng(0)
     resampled = []
-    for _ in range(_RESAMPLES if len(cases) > 1 else 0):
-        draws = np.bincount(random.integers(len(cases), size=len(cases)), minlength=len(cases))
-        if (again := statistic(*np.repeat(rows, np.repeat(draws, sizes), axis=0).T)) is not None:
+    for drawn in (drawn for batch in case_draws(len(cases)) for drawn in batch):
+        times = np.repeat(np.bincount(drawn, minlength=len(cases)), sizes)
+        if (again := statistic(*np.repeat(rows, times, axis=0).T)) is not None:
             resampled.append(again)
-    if len(resampled) < _RESAMPLES * least_defined:
-        return Estimate(value, None, None, len(rows))
-    low, high = np.percentile(resampled, [2.5, 97.5])
-    return Estimate(value, float(low), float(high), len(rows))
-
-
-def average(values: Column) -> float:
-    return float(values.mean())
+    return with_interval(value, resampled, len(rows), least_defined)
 
 
 def auroc(confidence: Column, correct: Column) -> float | None:
@@ -101,36 +100,6 @@ def auroc(confidence: Column, correct: Column) -> float | None:
     if not right or not wrong:
         return None
     return float((_ranks(confidence)[correct == 1].sum() - right * (right + 1) / 2) / (right * wrong))
-
-
-def auroc_within_levels(confidence: Column, correct: Column, level: Column) -> float | None:
-    """Over only the pairs of a right and a wrong answer at one level, so that the level itself scores 0.5."""
-    wins = pairs = 0.0
-    for each in np.unique(level):
-        right = correct[level == each]
-        if (area := auroc(confidence[level == each], right)) is not None:
-            count = float(right.sum() * (len(right) - right.sum()))
-            wins, pairs = wins + area * count, pairs + count
-    return wins / pairs if pairs else None
-
-
-def pearson(first: Column, second: Column) -> float | None:
-    is_flat = np.ptp(first) < 1e-12 or np.ptp(second) < 1e-12
-    return None if is_flat else float(np.corrcoef(first, second)[0, 1])
-
-
-def spearman(first: Column, second: Column) -> float | None:
-    return pearson(_ranks(first.round(12)), _ranks(second.round(12)))
-
-
-def across_levels(correlation: Statistic) -> Statistic:
-    """That correlation between each level's mean confidence and its accuracy."""
-
-    def statistic(confidence: Column, correct: Column, level: Column) -> float | None:
-        _, index, counts = np.unique(level, return_inverse=True, return_counts=True)
-        return correlation(np.bincount(index, confidence) / counts, np.bincount(index, correct) / counts)
-
-    return statistic
 
 
 def _ranks(values: Column) -> Column:

@@ -13,6 +13,7 @@ from convert.consultation.scoring.case_scores import (
     case_scores,
     confidences,
 )
+from convert.consultation.scoring.discrimination import Rated, discrimination
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.judged_scores import judges_of
 from convert.consultation.transcript import Conditions, Ending, Outcome, Transcript
@@ -122,34 +123,20 @@ def _no_share(estimate: Estimate | None) -> Estimate | None:
 
 def confidence_metrics(transcripts: Sequence[Transcript]) -> dict[str, Estimate | None]:
     """Over the answers that are known to be right or wrong."""
-    measures: dict[str, dict[str, list[tuple[float, float, float]]]] = defaultdict(lambda: defaultdict(list))
+    measures: dict[str, dict[str, list[Rated]]] = defaultdict(lambda: defaultdict(list))
     for each in transcripts:
         for name, value in confidences(each).items() if each.outcome in ("correct", "wrong") else ():
             measures[name][each.case_id].append((value, float(each.outcome == "correct"), float(each.level or 0)))
     metrics: dict[str, Estimate | None] = {}
     for name, rows in measures.items():
-        pairs = [[row[:2] for row in case] for case in rows.values()]
-        average = estimates.bootstrap(estimates.average, [[row[:1] for row in case] for case in pairs])
-        is_share = all(0 <= row[0] <= 1 for case in pairs for row in case) and not name.endswith("_entropy")
-        metrics[name] = average if is_share else _no_share(average)
-        for statistic in (estimates.auroc, estimates.pearson, estimates.spearman):
-            metrics[f"{name}_{statistic.__name__}"] = _no_share(estimates.bootstrap(statistic, pairs))
-        for correlation in (estimates.pearson, estimates.spearman):
-            by_level = estimates.bootstrap(estimates.across_levels(correlation), list(rows.values()))
-            metrics[f"{name}_level_{correlation.__name__}".removeprefix("confidence_")] = _no_share(by_level)
-        metrics |= {f"{name}_{part}": _no_share(area) for part, area in _aurocs_by_level(list(rows.values())).items()}
+        found = discrimination(list(rows.values()))
+        is_share = all(0 <= row[0] <= 1 for case in rows.values() for row in case) and not name.endswith("_entropy")
+        metrics[name] = replace(found.pop("mean"), is_share=is_share)
+        for statistic, estimate in found.items():
+            # The first release named these two without their measure.
+            is_bare = name == "confidence" and statistic.startswith("level_")
+            metrics[statistic if is_bare else f"{name}_{statistic}"] = _no_share(estimate)
     return metrics
-
-
-def _aurocs_by_level(cases: Sequence[Sequence[tuple[float, float, float]]]) -> dict[str, Estimate | None]:
-    levels = sorted({level for case in cases for _, _, level in case})
-    if len(levels) < 2:
-        return {}
-    areas = {"auroc_within_levels": estimates.bootstrap(estimates.auroc_within_levels, cases)}
-    for level in levels:
-        rows = [[row[:2]] for case in cases for row in case if row[2] == level]
-        areas[f"auroc_at_{level:g}"] = estimates.bootstrap(estimates.auroc, rows)
-    return areas
 
 
 def _turn_scores(transcripts: Sequence[Transcript]) -> tuple[TurnScores, ...]:
