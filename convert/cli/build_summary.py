@@ -71,8 +71,8 @@ def _cases(manifest: "Manifest") -> Iterator[str]:
 
 
 def _models(manifest: "Manifest") -> Iterator[str]:
-    if llm := manifest.llm:
-        improved = llm.improved or 0
+    # An earlier release didn't count what the model improved.
+    if (llm := manifest.llm) and (improved := llm.improved) is not None:
         yield (
             f"Revised by {llm.model}: of {llm.sentences:,} sentences, {llm.sentences - improved - llm.fallbacks:,} "
             f"same as the rules, {improved:,} improved ({llm.repaired:,} after a repair), {llm.fallbacks:,} refused"

@@ -47,7 +47,8 @@ and "plans to" stay with what they govern. Repeat a shared duration, site or neg
 inference, and no abbreviation spelled out.
 - Other words must come from an earlier sentence, copied exactly and listed with the fact: under `time` if they say \
 when it held, under `test` if they name its test or specimen, and under `quotes` otherwise, as for what "it" means. \
-Keep each quote short and in one piece. Fill `time` and `test` from the fact's own sentence too; else they are null.
+Keep each quote short and in one piece. A noun that you explain stays: "the discomfort (chest pain)". \
+Fill `time` and `test` from the fact's own sentence too; else they are null.
 - A sentence that means nothing without the next may get an empty list, if the next one's facts take in its words.
 
 {standards.OPENING} If the draft's `opening` is not sound, write one from the source's words; otherwise give null.

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from convert.case import AnswerOrigin, Case, Fact, Flag, Rejected, Span
+from convert.case import AnswerOrigin, Case, Fact, Flag, Quality, Rejected, Span
 from convert.reporting.report_shelf import Rank
 from convert.verification.cases import stored_sentences
 from convert.verification.shares import missing_words, unsourced_words
@@ -15,10 +15,7 @@ if TYPE_CHECKING:
     from convert.auditing.findings import Finding
 
 # These say that the conversion may be wrong or leaks; the other flags describe the source.
-SERIOUS_FLAGS: frozenset[Flag] = frozenset(
-    {"unverified_fact", "answer_in_facts", "judge_unsupported_fact", "judge_uncovered_text", "judge_opening_leak"}
-    | {"judge_unclear_fact", "judge_leak", "judge_hidden_evidence", "judge_bad_opening", "judge_unreachable"}
-)
+SERIOUS_FLAGS: frozenset[Flag] = frozenset({"unverified_fact", "answer_in_facts", *Quality().objections()})
 _ANSWER_ORIGINS: dict[AnswerOrigin | None, str] = {
     "rule": "found in the article by the converter's rules, so check it",
     "llm": "found in the article by the language model, so check it",

@@ -25,7 +25,7 @@ class Amendment:
     numbers: range
     draft: tuple[Fact, ...]
     facts: tuple[Fact, ...]
-    # Why the model's wording was refused. `facts` are then the draft's, with the model's labels.
+    # Why the model's wording was refused. `facts` are then the draft's, perhaps with the model's labels.
     faults: tuple[Fault, ...] = ()
 
     @property
@@ -60,7 +60,8 @@ class Draft:
         """A sentence with no facts, in the draft or the revision, goes with the next."""
         start = part.start
         for number in part:
-            if (self.groups[number] and proposals.get(number, True)) or number == part[-1]:
+            is_emptied = number in proposals and not proposals[number]
+            if (self.groups[number] and not is_emptied) or number == part[-1]:
                 yield range(start, number + 1)
                 start = number + 1
 
@@ -77,7 +78,10 @@ class Draft:
         facts = tuple(chain.from_iterable(groups))
         is_recut = sorted(fact.text for fact in facts) != sorted(fact.text for fact in draft)
         faults = rewording_faults(case, sentences, groups, draft) if is_recut else []
-        if faults:
+        if any(fault.kind.startswith("changed_") for fault in faults):
+            # The labels are those of another meaning.
+            facts = draft
+        elif faults:
             proposed = [one for number in numbers for one in proposals.get(number, ())[:_MOST_FACTS]]
             facts = tuple(_relabelled(fact, proposed, composer) for fact in draft)
         facts = tuple(map(self.guarded, facts))

@@ -20,7 +20,6 @@ from convert.verification.wording import added_words, broken_off, quoted
 from convert.verification.words import Term, keys
 
 _PUNCTUATION = frozenset(" .,:;'-()")
-_ALTERNATIVES = ("invented_fact", None)
 
 
 def rewording_faults(
@@ -42,7 +41,10 @@ def rewording_faults(
     ]
     titles = [table_title(name) for one in sentences for name in labels_of(case.vignette, one)]
     said = Passage("\n".join([*titles, *(as_stated(case.vignette, one).text for one in sentences)]))
-    faults += [*_losses(said, facts, draft), *_freed_claims(said, facts, draft)]
+    faults += [
+        *_losses(said, facts, draft),
+        *_freed_claims(said, facts, draft),
+    ]
     faults += [*_moved_modifiers(said, facts), *_put_in_the_past(source, facts, draft)]
     return faults or _changed_meanings(case, sentences, groups)
 
@@ -127,12 +129,19 @@ def _put_in_the_past(source: str, facts: Sequence[Fact], draft: Sequence[Fact]) 
                 yield Fault("invented_fact", f'"{fact.text[:300]}" changes the tense')
 
 
+def _is_certain(fault: Fault, *, is_paired: bool) -> bool:
+    """Whether no rewording excuses a fault of the exact check, which can't follow values paired by "respectively"."""
+    cuts_alternatives = fault.kind == "invented_fact" and fault.statement is None
+    is_value = fault.kind in ("changed_number", "changed_unit", "changed_side") and not is_paired
+    return cuts_alternatives or is_value or fault.kind in ("wrong_context", "changed_person")
+
+
 def _changed_meanings(case: Case, sentences: Sequence[Sentence], groups: Sequence[Sequence[Fact]]) -> list[Fault]:
     """Numbers, sides, negation, persons and context. What is no plain cut is read as a paraphrase, as in an audit."""
     facts = list(chain.from_iterable(groups))
     exact = [fault for one, own in zip(sentences, groups, strict=True) for fault in fact_faults(case, one, own, facts)]
-    # No rewording excuses context that has lapsed, or "A or B" cut into two claims.
-    if certain := [one for one in exact if one.kind == "wrong_context" or (one.kind, one.statement) == _ALTERNATIVES]:
+    is_paired = any("respectively" in one.span.of(case.vignette) for one in sentences)
+    if certain := [fault for fault in exact if _is_certain(fault, is_paired=is_paired)]:
         return certain
     # The exact check sets quotes aside, so it can't see a negation that one brings in.
     quotes = (span for one, own in zip(sentences, groups, strict=True) for f in own for span in carried_spans(f, one))
