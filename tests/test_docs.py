@@ -61,4 +61,6 @@ def test_the_scripts_that_the_pages_run_exist_and_take_those_options():
     assert commands
     for script, arguments in commands:
         source = text_of(ROOT / script)
-        assert [option for option in re.findall(r"--[\w-]+", arguments) if f'"{option}"' not in source] == [], script
+        # What follows a bare "--" is a command that the script runs.
+        own = arguments.partition(" -- ")[0]
+        assert [option for option in re.findall(r"--[\w-]+", own) if f'"{option}"' not in source] == [], script

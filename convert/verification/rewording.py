@@ -132,8 +132,7 @@ def _put_in_the_past(source: str, facts: Sequence[Fact], draft: Sequence[Fact]) 
 def _is_certain(fault: Fault, *, is_paired: bool) -> bool:
     """Whether no rewording excuses a fault of the exact check, which can't follow values paired by "respectively"."""
     cuts_alternatives = fault.kind == "invented_fact" and fault.statement is None
-    is_value = fault.kind in ("changed_number", "changed_unit", "changed_side") and not is_paired
-    return cuts_alternatives or is_value or fault.kind in ("wrong_context", "changed_person")
+    return cuts_alternatives or fault.kind == "wrong_context" or (fault.kind.startswith("changed_") and not is_paired)
 
 
 def _changed_meanings(case: Case, sentences: Sequence[Sentence], groups: Sequence[Sequence[Fact]]) -> list[Fault]:

@@ -110,6 +110,7 @@ def test_only_the_failed_sentence_falls_back(revise):
         ("The culture is negative.", ["The culture is not negative."]),
         ("He is unable to walk.", ["He is not unable to walk."]),
         ("He has a cough.", ["", " "]),
+        ("There is no wrist or ankle swelling.", ["There is no wrist swelling.", "There is ankle swelling."]),
         ("Tone is low on the left and high on the right.", ["Tone is low on the right.", "Tone is high on the left."]),
         ("He takes warfarin.", ["He had taken warfarin."]),
         ("He has dry eyes and cool hands.", ["He has eyes.", "He has dry cool hands."]),
