@@ -6,7 +6,7 @@ from functools import cache
 from convert.case import Assertion, Span
 from convert.grammar.clauses import Clause, parse_clause
 from convert.grammar.tagging import tag
-from convert.grammar.tokens import Tokens, has, index_of, says, tokenise
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says, tokenise
 from convert.text.lexicon import any_of, cues
 from convert.verification.passage import Passage
 from convert.verification.scope import Denial, Negations
@@ -17,30 +17,71 @@ _NOT_EXCLUDED = re.compile(
     r"(?:exclude|excluded|rule out|ruled out)\b"
 )
 _EXCLUDED = re.compile(r"\b(?:ruled out|rules out|excluded|excludes)\b")
+# What the patient can't do, and a trouble that doesn't go, are there.
+_FAILING = (
+    r"(?:not|n['’]t) (?=(?:(?:been|yet|fully|completely) )*{lasting}\b)"
+    r"|(?:(?<=he could)|(?<=he can)|(?<=patient could)|(?<=patient can))(?: not|n?['’]t)(?! be\b)"
+)
+_WORD = re.compile(r"\w+")
+_SIGNS_IN_WORDS = ("free of", "non-", "rule out", "rules out", "ruled out", "exclude", "n't", "n’t", "(-)")
 # The tagger's time grows faster than a statement's length.
 _LONGEST_PARSED = 800
 
 
 def assertion_of(text: str) -> Assertion:
     """Whether a fact states its finding as present, absent or possible, or holds findings of both kinds."""
-    text = _without_names().sub("", text)
-    if not _sign_of_doubt().search(text.lower()):
+    if not _has_sign_of_doubt(text):
         return "present"
     if _NOT_EXCLUDED.search(text.lower()):
         return "possible"
+    text = _no_denials().sub("", text)
+    if not _has_sign_of_doubt(text):
+        return "present"
     tokens = tag(tokenise(text, Span(0, len(text)))) if len(text) <= _LONGEST_PARSED else []
     claim = _claim(tokens)
+    if claim and _only_describes(claim):
+        return "possible" if _is_hedged(claim) else "present"
     stated = text[claim[0].start : claim[-1].end] if claim else text
     negations = Negations(Passage(stated))
     if not any(_states_absence(negations.passage, denial) for denial in negations.denials):
         if _is_hedged(claim):
             return "possible"
         return "absent" if _EXCLUDED.search(stated.lower()) and not _affirms_besides(claim) else "present"
-    return "mixed" if _affirms_besides(claim) or any(negations.affirmed_segments()) else "absent"
+    return "mixed" if _affirms_besides(claim) or _affirms_apart(claim, negations) else "absent"
+
+
+def _affirms_apart(claim: Tokens, negations: Negations) -> bool:
+    """Whether an item of its own is affirmed. The "and" of "An x-ray and a scan show no mass" brings none."""
+    denial = _first_denial(claim)
+    segments = list(negations.affirmed_segments())
+    verb = index_of(claim, "finite")
+    # In "It began today and has not eased", the tagger may have missed the first verb.
+    if verb > denial or has(claim[verb - 1 : verb], "conjunction"):
+        return bool(segments)
+    after = claim[denial + 1 :]
+    joined = after[index_of(after, "conjunction", ",") :]
+    if says(joined[1:3], *cues(_CUES, "nothing to note")):
+        return False
+    if says(claim[denial : denial + 1], "not", "never") and not any(map(_may_be_verb, joined)):
+        return False
+    return any(segment.start > negations.denials[0].cue for segment in segments)
+
+
+def _may_be_verb(token: Token) -> bool:
+    return token.tag in ("finite", "participle", "gerund") or token.word.endswith("ed")
+
+
+def _only_describes(claim: Tokens) -> bool:
+    """Whether its only denial is an adjective before a noun: "a firm, non-tender, mobile mass"."""
+    denial = _first_denial(claim)
+    if denial == len(claim) or not claim[denial].word.startswith("non") or _denies(claim[denial + 1 :]):
+        return False
+    article = max((at for at in range(denial) if claim[at].word in ("a", "an")), default=None)
+    return article is not None and not has(claim[article:denial], "finite", "preposition", "relative")
 
 
 def _claim(tokens: Tokens) -> Tokens:
-    """What is stated, without the labels, lead-ins and "she says that" before it, or an "if" after it."""
+    """What is stated, without the labels, lead-ins and "she says that" before it, or a side clause after it."""
     colons = [at for at, token in enumerate(tokens[:-1]) if token.tag == ":" and not _denies(tokens[:at])]
     if colons:
         # A bare value, as in "Ketones: negative", needs its label.
@@ -49,16 +90,38 @@ def _claim(tokens: Tokens) -> Tokens:
     clause = parse_clause(tokens)
     if clause is None:
         return tokens
-    said = clause.rest[says(clause.rest[:1], "that") :]
+    # "He tells the doctor that ..."
+    that = next((at for at, token in enumerate(clause.rest[:4]) if token.word == "that"), None)
+    is_told = that is not None and (that == 0 or clause.main_verb.classes.verb in ("tell", "inform"))
+    said = clause.rest[that + 1 :] if that is not None and is_told else clause.rest
+    if clause.main_verb.classes.verb in cues(_CUES, "asking") and not _denies(clause.head + clause.rest[:1]):
+        return clause.subject + clause.verb
     if (
         clause.main_verb.cued("speech", "finding")
         and not _denies(clause.subject + clause.verb)
         and _is_clause(clause, said)
     ):
         return _claim(said)
-    condition = next((at for at, token in enumerate(clause.rest) if at and token.word in ("if", "unless")), None)
     lead = clause.lead if says(clause.lead[:1], "no", "not", "neither", "never") else []
-    return lead + clause.subject + clause.verb + clause.rest[:condition]
+    return lead + clause.subject + clause.verb + clause.rest[: _side_clause(clause)]
+
+
+def _side_clause(clause: Clause) -> int | None:
+    """Where a condition, a reason or a description starts: "stools that don't flush" denies no stools."""
+    rest = clause.rest
+    for at, token in enumerate(rest[1:], 1):
+        if token.word in ("if", "unless"):
+            return at
+        if token.tag == ";":
+            break
+        # In "a swab, which is negative", the clause is the point.
+        is_result = cued(rest[at : at + 4], "finding") or says(rest[at : at + 7], "negative", "rules", "ruled")
+        is_description = token.tag == "relative" or (token.word == "that" and rest[at - 1].tag == "noun")
+        is_description &= not is_result and not rest[at - 1].cued("speech")
+        is_side = is_description or token.word in cues(_CUES, "circumstances")
+        if is_side and not any(one.word in ("but", "denies", "denied") or one.text[-1] == "." for one in rest[at:]):
+            return at
+    return None
 
 
 def _is_clause(outer: Clause, said: Tokens) -> bool:
@@ -122,15 +185,37 @@ def _is_hedged(claim: Tokens) -> bool:
     verb = index_of(claim, "finite")
     side = next((at for at in range(verb + 1, len(claim)) if claim[at].word in cues(_CUES, "side clauses")), None)
     hedges = cues("text/negation", "hedges") | cues(_CUES, "hedges")
-    return any(token.word in hedges and token.text != "May" for token in claim[:side])
+    stated = claim[:side]
+    if any(token.classes.verb == "confirm" and token.tag != "base" for token in stated):
+        return False
+    return any(token.word in hedges and _doubts(stated, at) for at, token in enumerate(stated))
+
+
+def _doubts(claim: Tokens, at: int) -> bool:
+    """False of a hedge in another sense: "a concerning symptom", "he looks suspicious", "the doctor suggests rest"."""
+    word, before, after = claim[at].word, claim[:at], claim[at + 1 :]
+    if word == "concerning":
+        return says(after[:1], "for")
+    if word == "suspicious":
+        return not (says(before[:1], "he", "she") and has(before[-1:], "finite", "adverb"))
+    if word in ("suggests", "suggested"):
+        return not cued(before[-2:], "clinicians") or says(after[:4], "diagnosis")
+    return claim[at].text != "May" and not (word == "possible" and says(before[-1:], "as"))
 
 
 @cache
-def _without_names() -> re.Pattern[str]:
-    return re.compile(rf"\b{any_of(cues(_CUES, 'names'))}\b", re.IGNORECASE)
+def _no_denials() -> re.Pattern[str]:
+    """Negative words that deny no finding."""
+    failing = _FAILING.format(lasting=any_of(cues(_CUES, "lasting")))
+    manner = rf"(?:with (?:and|or) )?without (?:(?:any|an?|the|iv|intravenous) )?{any_of(cues(_CUES, 'manners'))}"
+    return re.compile(rf"\b(?:{any_of(cues(_CUES, 'names'))}|{manner})\b|{failing}", re.IGNORECASE)
+
+
+def _has_sign_of_doubt(text: str) -> bool:
+    lowered = text.lower()
+    return not _signs().isdisjoint(_WORD.findall(lowered)) or any(sign in lowered for sign in _SIGNS_IN_WORDS)
 
 
 @cache
-def _sign_of_doubt() -> re.Pattern[str]:
-    signs = cues("text/negation", "lists", "nouns", "verbs", "absences", "hedges") | cues(_CUES, "hedges")
-    return re.compile(rf"\b(?:{any_of(signs | {'free of'})}\b|non-|rule[sd]? out|exclude)|n['’]t\b|\(-\)")
+def _signs() -> frozenset[str]:
+    return cues("text/negation", "lists", "nouns", "verbs", "absences", "hedges") | cues(_CUES, "hedges")

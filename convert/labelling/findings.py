@@ -6,8 +6,15 @@ from convert.case import ENDING_SECTIONS, TEST_SECTIONS, Section
 from convert.labelling.places import Place
 from convert.labelling.statements import CuedText
 
-_DONE_NOW = re.compile(r"\b(?:is|are) (?:\w+ly |then )?(?:\w+ed|begun|given|made|taken|told|put)\b|\bundergoes\b")
-_STANDING = re.compile(r"\b(?:currently|being|well|poorly)\b|\b(?:controlled|managed) (?:with|by|on)\b")
+_DONE_NOW = re.compile(
+    r"\b(?:is|are) (?:\w+ly |then )?(?!noted|observed)(?:\w+ed|begun|given|made|taken|told|put)\b"
+    r"|\b(?:undergoes|receives)\b"
+)
+_STANDING = re.compile(
+    r"\b(?:currently|being|well|poorly|regular|regularly|weekly|monthly|every|times)\b"
+    r"|(?:that|which) is treated|\b(?:controlled|managed) (?:with|by|on)\b"
+)
+_SHORT_VITAL = re.compile(r"(?:t|p|r|resp|temp) (?:is|was) \d")
 _SHOWN = re.compile(r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))")
 _POSITIVE_OR_NEGATIVE = re.compile(r"\b(?:is|are|was|were) (?:\w+ )?(?:negative|positive)\b")
 _MANEUVER = re.compile(r"\btest(?:ing)?\b")
@@ -17,6 +24,8 @@ _NAME_LENGTH = 3
 
 
 def is_vital_sign(statement: CuedText) -> bool:
+    if _SHORT_VITAL.match(statement.text):
+        return True
     if not statement.has("vital_signs") or statement.has("not vital"):
         return False
     at = statement.at("vital_signs")
@@ -48,7 +57,10 @@ def care_in(statement: CuedText) -> Section | None:
         is_diagnosis = statement.has("clinician's diagnosis") and statement.has("conditions")
         return "treatment" if statement.has("clinician's treatment") else "diagnosis" if is_diagnosis else None
     first = min(ENDING_SECTIONS, key=statement.at)
-    is_matter = statement.at(first) < statement.at("physical_exam", "looks", "speech", *TEST_SECTIONS)
+    # "On arrival, she is given naloxone" and "The doctor adds a diuretic" tell no finding and no speech.
+    is_given = first == "treatment" and is_done_now(statement)
+    rivals = ("physical_exam", *TEST_SECTIONS, *(() if is_given else ("looks",)))
+    is_matter = statement.at(first) < statement.at(*rivals, *(() if statement.is_of_clinician else ("speech",)))
     is_matter &= first != "treatment" or statement.at(first) < statement.at("symptom") or is_done_now(statement)
     return first if is_matter and not statement.has("long ago", "until now") else None
 

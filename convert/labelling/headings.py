@@ -5,7 +5,7 @@ from typing import cast
 
 from convert.case import TEST_SECTIONS, Section
 from convert.labelling.findings import first_test, is_vital_sign, reporting_test
-from convert.labelling.history import others_section, stated_history
+from convert.labelling.history import BACKGROUND, others_section, stated_history
 from convert.labelling.places import Place
 from convert.labelling.statements import CuedText
 from convert.text.lexicon import cue_groups
@@ -16,6 +16,8 @@ def headed_section(statement: CuedText, place: Place, previous: Section | None) 
     labels = [heading.lower().strip("#*: ") for heading in reversed(place.headings)]
     own = [place.label.lower(), statement.text.partition(":")[0]]
     headed = next(filter(None, map(_heading_sections().get, own + labels)), None)
+    if headed is None or (headed in BACKGROUND and _has_left_history(statement, place, previous)):
+        return None
     test = reporting_test(statement, place.test)
     if headed == "physical_exam":
         return "vital_signs" if is_vital_sign(statement) else test or headed
@@ -31,6 +33,17 @@ def headed_section(statement: CuedText, place: Place, previous: Section | None) 
     if headed in TEST_SECTIONS:
         return test or headed
     return headed
+
+
+def _has_left_history(statement: CuedText, place: Place, previous: Section | None) -> bool:
+    """A note may go on to its findings without a heading of their own."""
+    if place.opens_block or place.subject == "other" or stated_history(statement):
+        return False
+    if previous in ("vital_signs", "physical_exam", *TEST_SECTIONS):
+        return True
+    is_named = statement.is_about("physical_exam") or (statement.is_about(*TEST_SECTIONS) and statement.has("showing"))
+    is_found = is_vital_sign(statement) or (statement.has("verb") and (is_named or statement.has("hands on")))
+    return is_found and not statement.has("past tense", "long ago", "until now")
 
 
 def row_section(statement: CuedText, place: Place, previous: Section | None) -> Section:

@@ -5,17 +5,19 @@ import re
 from convert.case import Section
 from convert.labelling.persons import is_about_relative
 from convert.labelling.places import Place
-from convert.labelling.statements import CuedText
+from convert.labelling.statements import NOWHERE, CuedText
 
 BACKGROUND: tuple[Section, ...] = ("past_history", "medications", "allergies", "social_history", "family_history")
 # "He has asthma", "Her diabetes is well controlled": how far in a statement may name what it is about.
 _NEAR_START = 9
 _ON_DRUG = re.compile(r"\b(?:is|was|been|currently|not|maintained|started|continued) on\b|\b(?:uses|using|receives)\b")
 _STARTED_ON = re.compile(r"\b(?:was|been) (?:\w+ly )?(?:started on|prescribed|switched to)\b")
-_IS_SOMEBODY = re.compile(r"(?:s?he|the patient) is an? (?!bit|little|candidate)")
+_IS_SOMEBODY = re.compile(r"(?:s?he|the patient) (?:is|was (?:formerly|previously|once)) an? (?!bit|little|candidate)")
 _SPOUSE = re.compile(r"(?:his|her) (?:wife|husband|girlfriend|boyfriend|spouse)")
-_OF_PATIENT = re.compile(r" (?:him|patient|child)\b| her(?:\.| (?:to|in|at|for|on|with)\b)")
+_OF_PATIENT = re.compile(r" (?:him|patient|child)\b(?!['’]s)| her(?:\.| (?:to|in|at|for|on|with)\b)")
 _ALLERGIC_ILLNESS = re.compile("seasonal|environmental|allergic rhinitis")
+_FORMERLY = re.compile(r"\b(?:in the past|previously|formerly)\b")
+_MEDICAL = ("symptom", "conditions", "operation", "treatment", "birth", "periods", "drugs", "alive", "onset")
 _YEARS_OF = re.compile(r"year[ -]history")
 _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
 
@@ -32,7 +34,7 @@ def stated_history(statement: CuedText) -> Section | None:
     if _tells_drugs(statement):
         return "medications"
     # The "alcoholic" of "alcoholic cirrhosis" is part of a name.
-    habit = statement.at("social_history")
+    habit = NOWHERE if statement.tells_weight_change else statement.at("social_history")
     if habit < statement.at("symptom", "onset") and habit + 1 < statement.at("conditions"):
         return "social_history"
     if "history of" not in statement.text or statement.is_acute:
@@ -47,6 +49,10 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
         return section
     if _STARTED_ON.search(statement.text) and not statement.has("symptom"):
         return "medications"
+    if statement.tells_weight_change and not statement.has("long ago", "birth"):
+        return "present_illness"
+    if _tells_former_life(statement):
+        return "social_history"
     if tells_past(statement):
         return "past_history"
     if statement.at("symptom", "conditions", "onset") < statement.at("drugs"):
@@ -60,12 +66,22 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
         statement.has("everyday life") and (previous == "social_history" or not is_of_illness)
     ):
         return "social_history"
+    return _inherited(statement, previous, goes_on=goes_on) or "present_illness"
+
+
+def _tells_former_life(statement: CuedText) -> bool:
+    is_life = statement.has("everyday life") or _IS_SOMEBODY.match(statement.text)
+    is_medical = statement.has(*_MEDICAL) or statement.is_ongoing
+    return bool(is_life and _FORMERLY.search(statement.text)) and not is_medical
+
+
+def _inherited(statement: CuedText, previous: Section | None, *, goes_on: bool) -> Section | None:
+    if previous == "medications" and statement.has("treatment") and statement.has("past tense"):
+        return "past_history"
     # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
     is_sequel = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
     is_sequel |= previous in ("social_history", "past_history") and statement.has("long ago")
-    return (
-        previous if previous in BACKGROUND and (goes_on or is_sequel) and not statement.is_acute else "present_illness"
-    )
+    return previous if previous in BACKGROUND and (goes_on or is_sequel) and not statement.is_acute else None
 
 
 def others_section(statement: CuedText, place: Place) -> Section | None:

@@ -13,7 +13,7 @@ _RELATIVES = ("female relatives", "male relatives", "kin")
 _FAMILY = re.compile(r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family|family members?\b")
 _MOTHERS_OWN = re.compile(r"her pregnancy|prenatal|\bherself\b")
 # In a child's case, "their son" is the patient, and "their other son" is not.
-_OWN_CHILD = re.compile(r"\b(?:their|her|his) (?:son|daughter)\b")
+_OWN_CHILD = re.compile(r"\b(?:their|her|his) (?:[\w-]+-old )?(?:son|daughter)\b")
 _THE_MOTHER = re.compile(r"\bthe mother\b")
 _GIVES_BIRTH = re.compile(r"\b(?:delivers|delivered an?|g[ai]ves? birth|gestation|pregnant)\b")
 _WORD = re.compile(r"[a-z]+")
@@ -24,8 +24,8 @@ def _subject_pattern(groups: tuple[str, ...]) -> re.Pattern[str]:
     """Somebody as the subject, after any lead-in: "Last year, his older sister ..."."""
     owner = any_of(cues("text/words", "determiners", "numbers") - {"either"} | {"none", "of", "other"})
     person = any_of(cues("text/people", *groups))
-    start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
-    modifiers = r"(?:[mp]aternal |older |younger )?(?:[\w-]+ )?(?:and \w+ )?"
+    start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has|and) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
+    modifiers = r"(?:[mp]aternal |older |younger )?(?:(?!after |before |when |while |with )[\w-]+ )?(?:and \w+ )?"
     return re.compile(rf"{start}{modifiers}(?P<person>{person})(?:['’]s?)? (?P<rest>.*)", re.DOTALL)
 
 
@@ -51,7 +51,7 @@ def _calls_patient(speaker: str, said: str) -> bool:
     return bool(names and re.match(rf"(?:his|her|their) {any_of(names)}\b", said))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=512)
 def _others(statement: str) -> tuple[bool, bool]:
     """Whether it is about a relative, and about a companion. Each fact's section and subject both ask."""
     text = statement.lower()

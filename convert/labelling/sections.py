@@ -23,6 +23,8 @@ _STAGES: dict[Section, Stage] = {
     **dict.fromkeys(TEST_SECTIONS, "tests"),
     **dict.fromkeys(ENDING_SECTIONS, "care"),
 }
+_FOUND: tuple[Section, ...] = ("vital_signs", "physical_exam", *TEST_SECTIONS)
+_OF_RESULTS = ("showing", "number", "physical_exam", "looks")
 _PRESENT_TENSE = re.compile(r"\b(?:is|presents|comes|has|visits|develops)\b")
 
 
@@ -76,6 +78,10 @@ class Course:
             return introduction_section(statement, place, has_arrived=self._has_arrived)
         if self._is_arrival(statement):
             return "chief_complaint"
+        if statement.is_about("setting"):
+            return "other"
+        if statement.at("asking") < statement.at("verb", "symptom", "treatment", *_FOUND):
+            return "other" if statement.is_of_clinician else stated_history(statement) or "present_illness"
         if section := self._named_finding(statement, place):
             return section
         if self._stage == "history":
@@ -107,6 +113,8 @@ class Course:
         care = care_in(statement)
         if is_now and care and is_done_now(statement):
             return care
+        if care == "treatment" and statement.has("in care") and not is_told and _is_given(statement):
+            return care
         if stated := stated_history(statement):
             return stated
         is_result = statement.has("showing", "number") and not statement.has("drugs", "conditions", "long ago")
@@ -120,7 +128,7 @@ class Course:
         if self._previous in TEST_SECTIONS and is_of_test:
             return self._previous
         if is_now and statement.is_of_clinician and not statement.has("symptom", "past tense"):
-            return "other"
+            return _clinicians_section(statement)
         return history_section(statement, self._previous, goes_on=place.goes_on)
 
     def _back_in_history(self, statement: CuedText, place: Place) -> Section | None:
@@ -129,9 +137,12 @@ class Course:
             return None
         told = statement.at("speech", "until now")
         is_told = told < statement.at("physical_exam", *TEST_SECTIONS) and not statement.is_about("looks")
+        # "He can't give a urine sample, and says that he nearly fainted" names a test, but no result.
+        is_told |= statement.is_of_patient and statement.has("speech") and not statement.has(*_OF_RESULTS)
         stated = stated_history(statement)
         is_treated = stated == "medications" and self._is_told_in_past and statement.has("treatment")
         is_matter = is_told or statement.is_of_patient or statement.is_about(*BACKGROUND, "own history")
+        is_matter |= "no history of" in statement.text
         if stated and is_matter and not is_treated:
             return stated
         if place.goes_on and self._previous in _STAGES:
@@ -152,7 +163,7 @@ class Course:
         if section := (None if is_sign else care) or finding:
             return section
         if statement.is_of_clinician:
-            return "other"
+            return _clinicians_section(statement)
         is_event = statement.has("new event", "visit") and (statement.is_of_patient or statement.has("symptom"))
         # "A tremor develops when he points" is seen during the examination.
         is_provoked = previous == "physical_exam" and statement.at("symptom") < statement.at("new event")
@@ -170,6 +181,15 @@ class Course:
         if previous in ENDING_SECTIONS and (place.goes_on or self._is_told_in_past):
             return previous
         return "present_illness" if statement.has("symptom", "patient") else previous or "other"
+
+
+def _is_given(statement: CuedText) -> bool:
+    is_other_visit = statement.has("visit") or statement.is_ongoing
+    return not is_other_visit and " no " not in statement.text
+
+
+def _clinicians_section(statement: CuedText) -> Section:
+    return "physical_exam" if statement.at("noticing") <= statement.at("clinician", "you") + 1 else "other"
 
 
 def cued_sections(text: str) -> set[Section]:

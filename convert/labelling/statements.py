@@ -13,13 +13,14 @@ CUES = "labelling/sections"
 _WORD = re.compile(r"[^\s,;:()\"“”]+")
 _LENGTH_OF_ILLNESS = re.compile(r"(?:hour|day|week|month)s?(?:-long|['’])?[ -]history of")
 _LATELY = re.compile(r"(?:in|during|over|for) the (?:past|last|previous) (?:\S+ ){0,3}(?:hour|day|week|month|year)")
+_WEIGHT_CHANGE = re.compile(r"\b(?:lost|gained|put on) (?:\S+ ){0,3}(?:pounds|lbs?|kg|kilograms|weight)\b")
 _LEAD = re.compile(
     r"(?:(?P<source>(?:on|upon|at|during|in|per|according to)\b)"
     r"|(?:after|following|despite|before|prior to|since|over|for|within|while|when|as|although|given|because)\b"
     r"|(?:\S+ ){0,4}(?:minute|hour|day|week|month|year)s? (?:later|after|ago|earlier|prior|before|following)\b"
     r"|(?:\w+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) )[^,:]{0,120}, (?=\S+ )"
 )
-_OF_LEADS = ("recent", "long ago", "new event", "until now")
+_OF_LEADS = ("recent", "long ago", "new event", "until now", "in care")
 _SOURCES = ("physical_exam", "looks", "imaging", "laboratory", "other_tests", "speech")
 _IN_LEAD = -1
 _PARITY = re.compile(r"g\d+p\d")
@@ -84,8 +85,10 @@ class CuedText:
     # For each group that it has a cue of, how many words stand before the first.
     cued: dict[str, int]
 
-    @classmethod
-    def read(cls, text: str) -> "CuedText":
+    # The context pass has read most of a case's facts just before they are labelled.
+    @staticmethod
+    @lru_cache(maxsize=512)
+    def read(text: str) -> "CuedText":
         """A lead-in gives its time and its source, but not its matter: "After surgery, he coughs" is no treatment."""
         text = rest = text.lower()
         cued: dict[str, int] = {}
@@ -95,7 +98,7 @@ class CuedText:
             rest = rest[lead.end() :]
         for group, position in _cues_in(rest).items():
             cued.setdefault(group, position)
-        return cls(text, cued)
+        return CuedText(text, cued)
 
     def has(self, *groups: str) -> bool:
         return not self.cued.keys().isdisjoint(groups)
@@ -123,6 +126,10 @@ class CuedText:
     @property
     def is_acute(self) -> bool:
         return self.has("recent") or bool(_LENGTH_OF_ILLNESS.search(self.text))
+
+    @property
+    def tells_weight_change(self) -> bool:
+        return bool(_WEIGHT_CHANGE.search(self.text))
 
     @property
     def is_ongoing(self) -> bool:

@@ -4,29 +4,32 @@ from dataclasses import replace
 
 from convert.case import Case, Fact, Visibility
 from convert.diagnoses.naming import names_diagnosis
+from convert.openings.filler import filler_ids
 from convert.openings.stated import content_words, is_only_arrival, says_no_more
 
 
 def opened_with(case: Case, opening: str) -> Case:
-    """The case with this opening, and with the facts that it states marked."""
+    """The case with this opening, and with the facts that it states marked, like those that say nothing."""
     stated = content_words(opening)
-    return replace(case, initial_presentation=opening, facts=tuple(_marked(fact, stated) for fact in case.facts))
+    filler = filler_ids(case.facts)
+    facts = tuple(_marked(fact, stated, is_filler=fact.id in filler) for fact in case.facts)
+    return replace(case, initial_presentation=opening, facts=facts)
 
 
 def gives_away(opening: str, case: Case) -> bool:
     """Whether it names the answer, or states a fact that is withheld."""
     if names_diagnosis(opening, case.answer) or names_diagnosis(opening, case.diagnosis):
         return True
-    withheld = [fact for fact in case.facts if fact.visibility == "withheld"]
-    return any(says_no_more(fact.text, content_words(opening)) for fact in withheld)
+    stated = content_words(opening)
+    return any(says_no_more(fact.text, stated) for fact in case.facts if fact.visibility == "withheld")
 
 
-def _marked(fact: Fact, stated: set[str]) -> Fact:
+def _marked(fact: Fact, stated: set[str], *, is_filler: bool) -> Fact:
     if fact.visibility == "withheld":
         return fact
     # Any opening tells that the patient has come, so where to and with whom is not worth a question.
     is_told = says_no_more(fact.text, stated) or (
         fact.section == "chief_complaint" and is_only_arrival(fact.text, stated)
     )
-    visibility: Visibility = "opening" if is_told else "on_request"
+    visibility: Visibility = "opening" if is_told or is_filler else "on_request"
     return fact if fact.visibility == visibility else replace(fact, visibility=visibility)

@@ -54,3 +54,23 @@ def test_a_note_may_quote_the_complaint():
         "Age: 2 years\nSex: F\nReason for Visit: brought in by her aunt because “her foot turns in”\nPMH: none"
     )
     assert case.initial_presentation == "A 2-year-old girl presents because “her foot turns in”."
+
+
+@pytest.mark.parametrize(
+    ("text", "is_askable"),
+    [
+        ("A radiograph of the knee is shown.", False),
+        ("A picture of the rash is shown below.", False),
+        ("A picture of the ulcer is shown below.", True),
+        ("An MRI is ordered as seen in Figure C.", False),
+        ("Skin examination is notable for the findings in Figure A.", False),
+        ("An MRI shows a torn meniscus (see image).", True),
+        ("The doctor orders a throat culture. The throat culture grows streptococci.", False),
+        ("The doctor orders a throat culture.", True),
+        ("A skin biopsy is performed. Serum sodium is 140 mEq/L.", True),
+    ],
+)
+def test_a_pointer_or_an_answered_order_is_kept_but_not_asked_for(text, is_askable):
+    facts = opened(f"A 60-year-old man has a rash. He smokes. {text} What is the cause?").facts
+    (fact,) = (fact for fact in facts if fact.text.startswith(text.partition(". ")[0]))
+    assert (fact.visibility == "on_request") == is_askable

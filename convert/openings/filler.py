@@ -1,0 +1,68 @@
+"""Finds the facts that tell a doctor nothing: a pointer to a missing figure, and an order whose result follows."""
+
+import re
+from collections.abc import Sequence
+
+from convert.case import TEST_SECTIONS, Fact
+from convert.labelling.statements import CuedText
+from convert.labelling.trouble import names_trouble
+from convert.openings.stated import content_words
+from convert.openings.trouble import CUES
+from convert.questions.figures import cites_missing_figure
+from convert.text.lexicon import cues
+
+_PICTURE = r"(?:figures?|fig\.?|images?|pictures?|photo(?:graph)?s?|exhibits?|graph|illustration)(?: [a-f\d][-a-f\d]*)?"
+_WHERE = rf"(?: below| above| here| in (?:the )?(?:\w+ )?{_PICTURE}| \((?:see )?(?:the )?{_PICTURE}\))"
+_SHOWN = r"(?:shown|displayed|depicted|pictured|illustrated|given|provided|presented|demonstrated|seen)"
+_DONE = r"(?:performed|obtained|ordered|done|conducted|sent|drawn|taken|collected)"
+_POINTER = re.compile(
+    rf"(?P<name>[^.;:]+?) (?:(?:is|are|was|were|can be) (?:as )?(?:{_SHOWN}|{_DONE}(?:,? (?:as|and)(?: is)? {_SHOWN})?)"
+    rf"|(?:is notable for|shows|reveals|demonstrates) the (?:following )?findings?(?: {_SHOWN})?){_WHERE}*\."
+)
+_ORDER = re.compile(
+    r"(?:(?:based on|given|subsequently|then)\b[^,]*, )?"
+    rf"(?:(?P<passive>[^.;:,]+?) (?:is|are|was|were) (?:then )?{_DONE}"
+    r"|(?:(?:the|an?|his|her) \w+|you) (?:orders?|obtains?|performs?) (?P<active>[^.;:,]+))\."
+)
+_SIGN = re.compile(rf"{_SHOWN}|{_DONE}|finding|order|obtain|perform")
+_VERBS = frozenset({"is", "are", "was", "were", "shows", "reveals", "has", "which", "that", "no"})
+# How many facts may stand between an order and its result.
+_REACH = 4
+
+
+def filler_ids(facts: Sequence[Fact]) -> set[int]:
+    known = [fact for fact in facts if fact.visibility != "withheld"]
+    return {
+        fact.id
+        for at, fact in enumerate(known)
+        if _SIGN.search(fact.text)
+        and (_only_points(fact, known) or _only_orders(fact, known[at + 1 : at + 1 + _REACH]))
+    }
+
+
+def _only_points(fact: Fact, facts: Sequence[Fact]) -> bool:
+    """ "A photograph of the rash is shown" does, if another fact tells of the rash."""
+    pointer = _POINTER.fullmatch(fact.text.lower())
+    if pointer is None or not _VERBS.isdisjoint(pointer["name"].split()) or not cites_missing_figure(fact.text):
+        return False
+    name, words = CuedText.read(pointer["name"]), content_words(pointer["name"])
+    is_view = name.has("physical_exam", *TEST_SECTIONS) or name.is_of_patient or words & cues(CUES, "pictures")
+    untold = {word for word in words if names_trouble(word)}
+    for other in facts:
+        if untold and other is not fact:
+            untold -= content_words(other.text)
+    return bool(is_view) and not untold
+
+
+def _only_orders(fact: Fact, following: Sequence[Fact]) -> bool:
+    """The result must name the test in full: "A kidney biopsy is done" may be all that tells which organ is seen."""
+    order = _ORDER.fullmatch(fact.text.lower()) if fact.section in TEST_SECTIONS else None
+    if order is None:
+        return False
+    name = content_words(order["passive"] or order["active"]) - cues(CUES, "any test")
+    results = (later for later in following if later.section in TEST_SECTIONS and not _is_resultless(later))
+    return any(name <= content_words(result.text) for result in results)
+
+
+def _is_resultless(fact: Fact) -> bool:
+    return bool(_ORDER.fullmatch(fact.text.lower()) or _POINTER.fullmatch(fact.text.lower()))
