@@ -35,6 +35,12 @@ def _trails(phrase: Tokens, index: int) -> bool:
     return token.tag == "adjective" and has(following, "preposition", "to")
 
 
+def without_adjective_joints(phrase: Tokens) -> Tokens:
+    """With "episodic, bilateral pain" as "episodic bilateral pain", the head is found."""
+    first_noun = index_of(phrase, "noun", "preposition")
+    return [token for index, token in enumerate(phrase) if index > first_noun or token.tag not in (",", "conjunction")]
+
+
 def trailing(phrase: Tokens) -> Tokens:
     return phrase[len(core(phrase)) :]
 
@@ -96,6 +102,14 @@ def may_name_place(word: Token) -> bool:
     is_anatomical = word.tag == "adjective" and word.word.endswith(_ANATOMICAL_ENDINGS)
     is_anatomical &= not word.cued("spreading", "affirming")
     return word.cued("positions", "sites", "identifying") or is_anatomical
+
+
+def is_own_site(phrase: Tokens) -> bool:
+    """Whether a finding says for itself where it is: "injected conjunctivae" does, "dry skin" and "swelling" don't."""
+    noun = head(phrase)
+    if kind_of(phrase) == "site":
+        return is_finding(phrase) and not noun.cued("aspects", "found anywhere")
+    return cued(core(phrase), "of one place")
 
 
 def is_measure(phrase: Tokens) -> bool:

@@ -231,7 +231,8 @@ class _Tagger:
         is_sure = self._is_sure_verb(token) or _starts_object(self.following)
         # With no noun since the last verb, there is no list that a noun could go on: "looks sad and cries".
         since_verb = self.tokens[self.tokens.index(self.last_finite) : self.index]
-        is_sure |= not has(since_verb, "noun", "number", ":", ";") and self._has_complement(token)
+        has_no_list = not has(since_verb, "noun", "number", ":", ";") and not self.last_finite.cued("finding")
+        is_sure |= has_no_list and self._has_complement(token)
         if token.can_be("s"):
             is_sure |= token.cued("changing") and self.following.word in ("with", "when", "after", "during", "over")
             is_habit = token.cued("personal") and self.following.tag not in BREAKS

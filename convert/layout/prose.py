@@ -52,4 +52,7 @@ def _ends_sentence(line: str, boundary: re.Match[str]) -> bool:
         return True
     if last.lower() in cues("layout/sentences", "abbreviations"):
         return is_opener and last.lower() not in ("e.g", "i.e", "vs", "dr", "mr", "mrs", "ms", "fig")
+    # "p. V600E" and "c. 35G>A" name variants.
+    if last in ("p", "c") and re.match(r"[A-Za-z]{0,3}\d", line[boundary.end() :]):
+        return False
     return not (last.lower() == "no" and line[boundary.end()].isdigit())

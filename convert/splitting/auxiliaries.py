@@ -14,12 +14,19 @@ def with_auxiliaries(first: Clause, right: Tokens, closing: Joint) -> Tokens | N
     auxiliaries = [token for token in first.verb[:-1] if token.tag != "adverb" or is_negated([token])]
     negated = is_negated(auxiliaries)
     form = "finite" if verb.tag == "finite" and not (negated and closing.is_alternative) else _form(first, verb, after)
+    if negated and closing.is_alternative and first.main_verb.tag == "base" and _is_slip(verb):
+        return auxiliaries + [token.reworded(verb.classes.verb, "base") if token is verb else token for token in right]
     retagged = [token.retagged(form) if token is verb and form else token for token in right]
     if form == "finite":
         # "Or" is cut only under a negation, and a negation's reach past "and" is unclear.
         is_unclear = negated and verb.tag != "finite" and closing.conjunction != "but"
         return None if closing.is_alternative or is_unclear else retagged
     return auxiliaries + retagged if form and auxiliaries and closing.is_alternative == negated else None
+
+
+def _is_slip(verb: Token) -> bool:
+    """Writers put "drinks" for "drink" in "does not smoke or drinks alcohol"."""
+    return verb.can_be("s") and verb.classes.verb in ("smoke", "drink", "use", "take", "consume")
 
 
 def _form(first: Clause, verb: Token, after: Tokens) -> Tag | None:

@@ -36,6 +36,8 @@ def _stands_alone(piece: Tokens, index: int) -> bool:
             return index > 0 and bool(following) and not has(following, ",")
         case "this" | "these":
             return cued(following, "standing")
+        case "their":
+            return cued(piece[index + 1 : index + 3], "households")
         case "there":
             return has(following, "finite", "adverb")
         case "quit":

@@ -149,7 +149,8 @@ def _as_predicate(part: Tokens, basics: Tokens, *, was: bool) -> Tokens:
         return [supplied("was", "finite"), *part]
     if _OBSTETRIC.match(first.word) or first.word in ("at", "of", "from", "on", "in", "known", "status post"):
         return [be, *part]
-    return [be, *part] if first.tag in ("gerund", "determiner") else [be, *with_article(basics[-1:]), *part]
+    is_state = part[-1].tag == "adjective" and not has(part, "noun", "preposition")
+    return [be, *part] if is_state or first.tag in ("gerund", "determiner") else [be, *with_article(basics[-1:]), *part]
 
 
 def _reason(visit: Arrival, pronoun: Tokens, *, was: bool) -> Tokens:

@@ -4,7 +4,18 @@ from itertools import pairwise, starmap
 
 from convert.grammar.clauses import Joint, is_negated, without_adverbs
 from convert.grammar.closed_classes import is_usual_verb
-from convert.grammar.noun_phrases import core, head, is_finding, is_measure, kind_of, modifiers, takes_list, trailing
+from convert.grammar.noun_phrases import (
+    RELATIVES,
+    core,
+    head,
+    is_finding,
+    is_measure,
+    kind_of,
+    modifiers,
+    takes_list,
+    trailing,
+    without_adjective_joints,
+)
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says
 from convert.splitting.sharing import awaits_head, shares_modifier, shares_site
 from convert.splitting.tails import may_share_tail
@@ -12,6 +23,7 @@ from convert.splitting.tails import may_share_tail
 _ITEM_STARTS: tuple[Tag, ...] = ("determiner", "noun", "adjective", "number")
 _INNER_OPENERS: tuple[Tag, ...] = ("preposition", "gerund", "to", "subordinator", "relative")
 _PROCESS_ENDINGS = ("tion", "sion", "ment", "ance", "ence", "ening")
+_OPERATION_ENDINGS = ("ectomy", "otomy", "ostomy", "plasty", "pexy", "repair", "replacement", "surgery")
 _BACK_REFERENCES = ("it", "them", "its", "their", "another", "others", "ones")
 
 
@@ -36,7 +48,8 @@ def can_start_item(part: Tokens) -> bool:
 def _starts_with_verb(part: Tokens, bare: Tokens) -> bool:
     """Whether a verb opens the part, however it was tagged: "and orders blood tests", "and quickly defervesces"."""
     word, following = bare[0], bare[1:2]
-    if word.cued("whole", "local"):
+    # "Feeding difficulty" is no act.
+    if word.cued("whole", "local") or (word.cued("qualities") and cued(following, "whole")):
         return False
     # A word in "-s" is a verb before a noun, and after an adverb.
     if word.can_be("s") and (word.cued("linking") or has(following, "gerund", "to", "noun", "determiner")):
@@ -77,7 +90,7 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         before[last_index_of(before, "preposition") + 1 :] or before, phrase, joint
     ):
         return False
-    item = _without_adjective_joints(so_far)
+    item = without_adjective_joints(so_far)
     opener = last_index_of(item, *_INNER_OPENERS)
     if opener > 0 and trailing(item):
         is_outer = bool(cuts) and not cuts[-1].conjunction and _needs_outer_list(so_far, joints, phrase)
@@ -86,7 +99,7 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
     item = before if trailing(item) else item
     # Only an item that closes a series can have words that reach back over the others.
     closing = next((number for number, one in enumerate(joints) if one.conjunction), 0)
-    can_reach_back = not any(map(trailing, later[:closing]))
+    can_reach_back = not any(map(trailing, later[:closing])) and joint.conjunction != "as well as"
     if can_reach_back and (may_share_tail(item, phrase) or shares_site(item, later)):
         return False
     return not shares_modifier(item, phrase, is_pair=not joint.has_comma and not joint.is_alternative)
@@ -108,8 +121,13 @@ def _mirrors(item: Tokens, phrase: Tokens) -> bool:
     first, second = trailing(item), trailing(phrase)
     if not first or not second or has(first, ",", "conjunction", "finite") or is_negated(item):
         return False
-    if head(item).word == head(phrase).word:
+    if head(item).classes.singular == head(phrase).classes.singular:
         return bool(modifiers(item)) and bool(modifiers(phrase))
+    # "A brother with gout and an aunt with asthma", "gout in her brother and asthma in her aunt".
+    if head(phrase).cued(*RELATIVES):
+        return head(item).cued(*RELATIVES) and has(phrase[:1], "determiner")
+    if cued(first, *RELATIVES) and cued(second, *RELATIVES):
+        return True
     if head(phrase).cued("diseases") and second[0].cued("care") and second[0].tag == "participle":
         return any(word.tag == "participle" and word.cued("care") for word in first)
     is_process = (
@@ -133,12 +151,6 @@ def _repeats_value(item: Tokens, phrase: Tokens) -> bool:
 
 def _points_back(phrase: Tokens) -> bool:
     return says(phrase, *_BACK_REFERENCES) or phrase[-1].word == "one"
-
-
-def _without_adjective_joints(item: Tokens) -> Tokens:
-    """With "episodic, bilateral pain" as "episodic bilateral pain", the head is found."""
-    first_noun = index_of(item, "noun", "preposition")
-    return [token for index, token in enumerate(item) if index > first_noun or token.tag not in (",", "conjunction")]
 
 
 def _first_noun_phrase(later: list[Tokens]) -> Tokens:
@@ -176,6 +188,9 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
     if is_negated(item[1:]):
         return is_serial and bool(joint.conjunction) and not joint.is_alternative
     ends_inner_list = joint.has_comma and has(inner, "conjunction")
+    are_operations = _is_operation(item) and _is_operation(phrase)
+    if are_operations or (joint.conjunction == "as well as" and is_finding(phrase) and kind_of(inner) == "site"):
+        return True
     is_marked = ends_inner_list or (is_serial and bool(joint.conjunction))
     if _opens_list(item, opener):
         return is_marked
@@ -185,8 +200,19 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
     if is_finding(phrase):
         return kind_of(phrase) in ("whole", "local") or kind_of(inner) in ("site", "other") or joint.has_comma
     is_ended = item[-1].cued("time units") or item[-1].tag == "adverb"
-    is_new = phrase[0].word in ("a", "an") and inner[0].word in ("the", "his", "her") and kind_of(inner) == "site"
+    is_new = kind_of(inner) == "site" and (phrase[0].word in ("a", "an") or _is_no_place(phrase))
     return has(core(phrase), "noun") and (is_ended or is_new or (is_marked and bool(joint.conjunction)))
+
+
+def _is_operation(phrase: Tokens) -> bool:
+    return head(phrase).word.endswith(_OPERATION_ENDINGS)
+
+
+def _is_no_place(phrase: Tokens) -> bool:
+    """After "of the veins and", "hepatofugal flow" and "widening of the spaces" can't be a second site."""
+    noun = head(phrase)
+    is_act = noun.word.endswith(_PROCESS_ENDINGS) and bool(trailing(phrase))
+    return phrase[0].tag != "determiner" and (is_act or (kind_of(phrase) == "quality" and bool(modifiers(phrase))))
 
 
 def _is_parallel(item: Tokens, opener: int, phrase: Tokens) -> bool:

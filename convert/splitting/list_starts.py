@@ -57,6 +57,8 @@ def _introduces_list(clause: Clause, index: int) -> bool:
         return False
     if clause.is_copular and token.word in ("at", "in", "the") and says(rest[index + 2 : index + 3], "percentile"):
         return not has(rest[:index], "noun")
+    if token.word == "for" and [word for word in rest if word.word == "percentile"] == rest[index - 1 : index] != []:
+        return not has(rest[index:], "number")
     if token.word == "with" and (rest[index + 1].word == "no" or _describes_only(clause, index)):
         return True
     if token.cued("complaint") and is_finding(rest[index + 1 :]) and _opens_reason(clause, token):

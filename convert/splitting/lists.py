@@ -31,7 +31,7 @@ _LONGEST_INVOLVED = 26
 def split_lists(clause: Clause) -> list[Tokens]:
     if not has(clause.rest, "conjunction", ",") or _pairs_up(clause.rest) or _is_involved(clause.rest):
         return []
-    clause = with_shared_use(clause)
+    clause = _as_inventory(with_shared_use(clause))
     for start in list_starts(clause):
         frame = clause.verb + clause.rest[:start]
         is_history = says(clause.subject + frame, "history")
@@ -42,6 +42,16 @@ def split_lists(clause: Clause) -> list[Tokens]:
         if items and not _starts_too_late(frame, items) and not _starts_too_early(frame, items):
             return [_framed(clause, start, item) for item in items]
     return []
+
+
+def _as_inventory(clause: Clause) -> Clause:
+    """A history that "consists of" two operations includes each, and consists of neither."""
+    verb = clause.main_verb
+    is_record = head(clause.subject).cued("inventories", "records")
+    if verb.classes.verb != "consist" or verb.tag != "finite" or not is_record or not says(clause.rest[:1], "of"):
+        return clause
+    include = verb.reworded(verb.word.replace("consisted", "included").replace("consist", "include"), "finite")
+    return Clause(clause.lead, clause.subject, [*clause.verb[:-1], include], clause.rest[1:])
 
 
 def _is_own_history(clause: Clause, frame: Tokens, items: list[Tokens]) -> bool:
@@ -119,8 +129,13 @@ def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> l
     tail = shared_tail(found.items[-1]) or occasion(frame, found.items) if is_dated else []
     # "On palpation" belongs to the tenderness that it follows.
     tail = [] if says(tail[-1:], "palpation") and head(found.items[-1]).cued("of inflammation") else tail
+    # "On pulmonary exam" names the system of the last item only.
+    tail = (
+        [] if cued(tail[-1:], "examining") and cued(tail, "positions", "sites") and trailing(found.items[-2]) else tail
+    )
     # A duration suits any symptom, but maybe not "a missed period" before one.
-    if tail and is_finding(found.items[-1]) and any(map(_is_event, found.items[:-1])):
+    is_timed = bool(tail) and not cued(tail[-1:], "examining")
+    if is_timed and is_finding(found.items[-1]) and any(map(_is_event, found.items[:-1])):
         return []
     if is_dated and loses_time(found.items, tail):
         return []

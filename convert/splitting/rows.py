@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from convert.grammar.word_classes import word_classes
+from convert.grammar.word_classes import is_known_word, word_classes
 from convert.layout.columns import ONE_VALUE, readings
 from convert.layout.table_headings import table_title
 from convert.layout.tables import label_and_value
@@ -69,5 +69,8 @@ def _link(label: str, value: str) -> str:
     is_value = ONE_VALUE.match(value) or value in cues("grammar/splitting", "linked results")
     if not is_value or "," in label or len(label.split()) > 7:
         return ":"
-    noun = label.partition(" (")[0].rpartition(" ")[2].lower()
-    return " are" if word_classes(noun).singular != noun and len(noun) > 3 else " is"
+    written = label.partition(" (")[0].rpartition(" ")[2]
+    noun = written.lower()
+    # The "S" of "DHEAS" is no plural, as that of "WBCs" and "PLATELETS" is.
+    is_acronym = written.isupper() and not is_known_word(noun)
+    return " are" if word_classes(noun).singular != noun and len(noun) > 3 and not is_acronym else " is"

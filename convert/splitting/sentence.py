@@ -8,6 +8,7 @@ from typing import NamedTuple
 from convert.grammar.clauses import Clause, parse_clause
 from convert.grammar.tokens import Tokens, has, index_of, says
 from convert.splitting.actions import split_actions
+from convert.splitting.attachments import split_attached_finding
 from convert.splitting.caution import is_plain_cut
 from convert.splitting.clauses import (
     has_semicolon,
@@ -17,14 +18,16 @@ from convert.splitting.clauses import (
     split_relatives_story,
     split_semicolons,
 )
+from convert.splitting.descriptions import split_descriptions
 from convert.splitting.fragments import has_label, is_fragment, split_fragment, split_labelled
 from convert.splitting.list_endings import split_list_ending
 from convert.splitting.lists import split_lists
 from convert.splitting.measurements import split_attached_measurement, split_measurements
+from convert.splitting.pairings import split_pairings
 from convert.splitting.predicates import split_background, split_predicates
 from convert.splitting.relatives import split_relative_clause, split_test_result
 from convert.splitting.speech import reports_speech, split_speech
-from convert.splitting.subjects import split_subject_scope, split_subjects
+from convert.splitting.subjects import split_studies, split_subject_scope, split_subjects
 from convert.splitting.verbs import split_verbs
 
 
@@ -60,15 +63,19 @@ CONSTRUCTIONS = (
     Construction(split_clauses),
     Construction(split_contrast),
     Construction(split_relatives_story),
+    Construction(split_pairings),
     Construction(split_verbs),
     Construction(split_predicates),
     Construction(split_subjects),
+    Construction(split_studies),
     Construction(split_subject_scope),
     Construction(split_background),
     Construction(split_actions),
     Construction(split_list_ending),
     Construction(split_lists),
     Construction(split_relative_clause),
+    Construction(split_attached_finding),
+    Construction(split_descriptions),
 )
 
 

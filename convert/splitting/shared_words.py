@@ -37,6 +37,7 @@ def spelled_out(tokens: Tokens, *, shares_head: bool) -> Items | None:
     if found[-1].conjunction == "but" or any(map(trailing, parts[:-1])) or has(tokens, "doubtful"):
         return None
     items = _with_amount(parts) or (shares_head and _with_head(parts)) or _with_site_and_modifiers(parts)
+    items = items or _with_circumstance(parts, is_denied=found[-1].is_alternative) or _with_rating(parts)
     return Items(items, found[-1].is_alternative) if items else None
 
 
@@ -53,11 +54,50 @@ def _with_amount(parts: list[Tokens]) -> list[Tokens]:
     has_own = any(
         word.tag == "determiner" or word.cued("essential") or word.word in specimens for name in names for word in name
     )
-    is_other = any(
-        kind_of(name) != "other" or head(name).cued("shared heads", "tests", "examining") or is_plural(head(name))
-        for name in names
+    # "A complete blood count" in such a list is no level.
+    bare = [name for name in names if not head(name).cued("panels of tests", "tests", "studies")]
+    is_other = names[-1] not in bare or any(
+        kind_of(name) != "other" or head(name).cued("shared heads", "examining") or _is_several(name) for name in bare
     )
-    return [] if has_own or is_other else [[*opening, *name, amount] for name in names]
+    return [] if has_own or is_other else [[*opening, *name, *([amount] if name in bare else [])] for name in names]
+
+
+def _is_several(name: Tokens) -> bool:
+    return is_plural(head(name)) and not head(name).cued("analytes")
+
+
+def _with_circumstance(parts: list[Tokens], *, is_denied: bool) -> list[Tokens]:
+    """How often or when: "2 beers and 3 whiskeys daily", "no itching or burning while urinating"."""
+    phrases, tail = [*parts[:-1], core(parts[-1])], trailing(parts[-1])
+    if not tail or has(tail, "conjunction", ",", "relative") or not all(has(one[-1:], "noun") for one in phrases):
+        return []
+    if tail[0].cued("every day"):
+        are_counted = all(has(phrase[:1], "number") for phrase in phrases)
+        is_shared = are_counted or all(len(phrase) == 1 and kind_of(phrase) == "other" for phrase in phrases)
+    else:
+        # A denial is true with the circumstance, however far that reaches.
+        are_alike = all(len(phrase) == 1 and head(phrase).cued(*_FAMILIES) for phrase in phrases)
+        is_shared = says(tail[:1], "while", "when", "during") and (is_denied or are_alike)
+    return [phrase + tail for phrase in phrases] if is_shared else []
+
+
+def _with_rating(parts: list[Tokens]) -> list[Tokens]:
+    """Tests that say nothing without the first one's rating: "an elevated CRP and aldolase"."""
+    first = parts[0][has(parts[0][:1], "determiner") :]
+    if not first[1:] or not first[0].cued("essential") or first[0].cued("positions") or is_negated(parts[0]):
+        return []
+    names = [first[1:], *parts[1:]]
+    has_own = any(cued(name, "essential", "describing") or has(name, "determiner") or trailing(name) for name in names)
+    is_specimens = says(names[0], *(cues("text/tables", "specimens") - {"serum", "blood"}))
+    if has_own or is_specimens or not all(map(_is_test, names)):
+        return []
+    return [parts[0], *(first[:1] + name for name in parts[1:])]
+
+
+def _is_test(name: Tokens) -> bool:
+    noun = head(name)
+    is_named = noun.cued("analytes", "tests", "studies", "body size", "dipstick") or noun.text.isupper()
+    return not is_finding(name) and (is_named or (noun.word.endswith("ase") and len(noun.word) > 5))
 
 
 def _with_head(parts: list[Tokens]) -> list[Tokens]:
@@ -85,15 +125,19 @@ def _with_head(parts: list[Tokens]) -> list[Tokens]:
 def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     phrases = [*parts[:-1], core(parts[-1])]
     tail = trailing(parts[-1])
+    # In "guarding and tenderness to palpation over the liver", only the place is shared.
+    method = tail[:2] if tail[2:] and tail[1].cued("methods") else []
+    tail = tail[len(method) :]
     if not all(has(phrase[-1:], "noun") for phrase in phrases) or any(
         has(one[:1], "determiner") for one in phrases[1:]
     ):
         return []
     are_of_one_site = all(head(phrase).cued("of one site", *_FAMILIES) for phrase in phrases)
     if tail and shared_tail(parts[-1]) != tail:
-        is_placed = any(may_name_place(word) for phrase in phrases[1:] for word in modifiers(phrase))
-        is_placed |= any(may_name_place(word) and not word.cued("relative places") for word in modifiers(phrases[0]))
+        words = [word for phrase in phrases for word in modifiers(phrase)]
+        is_placed = any(may_name_place(word) and not word.cued("relative places", "manners") for word in words)
         are_of_one_site |= all(head(phrase).cued("of the chest") for phrase in phrases)
+        are_of_one_site |= all(_needs_site(phrase) for phrase in phrases)
         if is_placed or not _is_site(tail) or not are_of_one_site or _may_be_general(phrases):
             return []
     elif not modifiers(phrases[0]) or any(map(modifiers, phrases[1:])):
@@ -101,7 +145,14 @@ def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     shared = _reaching_modifiers(phrases, are_of_one_site=are_of_one_site)
     if shared is None:
         return []
-    return [phrases[0] + tail, *((phrase if modifiers(phrase) else shared + phrase) + tail for phrase in phrases[1:])]
+    items = [phrases[0], *(phrase if modifiers(phrase) else shared + phrase for phrase in phrases[1:])]
+    return [item + (method if item is items[-1] else []) + tail for item in items]
+
+
+def _needs_site(phrase: Tokens) -> bool:
+    """Whether the finding says little until it is placed, so that the site after its neighbour is its own too."""
+    is_sign = kind_of(phrase) == "local" and not head(phrase).cued("placed or not")
+    return is_sign or head(phrase).cued("tested by site")
 
 
 def _may_be_general(phrases: list[Tokens]) -> bool:
@@ -134,7 +185,8 @@ def _is_site(tail: Tokens) -> bool:
 def _stays_with_first(word: Token, later: list[Tokens]) -> bool:
     """In "left ear pain and fever", the fever has no side."""
     need_no_site = all(kind_of(phrase) == "whole" and not head(phrase).cued("sided") for phrase in later)
-    return word.cued("severities") or (need_no_site and (word.cued("positions") or not word.cued("spreading")))
+    is_spare = word.cued("severities", "manners")
+    return is_spare or (need_no_site and (word.cued("positions") or not word.cued("spreading")))
 
 
 def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Tokens | None:
@@ -143,12 +195,15 @@ def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Toke
     own = [word for word in modifiers(phrases[0]) if not (word.cued("narrowing") and is_negated(phrases[0]))]
     later = phrases[1:]
     if not own or all(map(modifiers, later)):
-        return [] if not any(map(may_name_place, own)) else None
+        return None if any(may_name_place(word) and not word.cued("manners") for word in own) else []
     if own[0].cued("essential") and not own[0].cued("positions"):
         # "Elevated ESR and CRP": without the word, the second would state nothing.
         are_rated = all(
             kind_of(one) == "quality" or (head(one).text.isupper() and not is_finding(one)) for one in later
         )
+        if kind_of(phrases[0]) == "quality" and own[0].cued("lessened") and all(map(is_finding, later)):
+            # "Reduced tone and hyperreflexia": the second is a finding as it stands.
+            return []
         return own if len(own) == 1 and are_rated and not has(phrases[0], "determiner") else None
     if says(own, "muscle") and len(own) == 1 and all(kind_of(phrase) == "quality" for phrase in phrases):
         return []
@@ -160,7 +215,7 @@ def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Toke
     are_alike = any(all(head(phrase).cued(family) for phrase in phrases) for family in _FAMILIES)
     shared: Tokens = []
     for word in own:
-        if word.cued("courses") or (may_name_place(word) and are_alike):
+        if word.cued("courses") or (may_name_place(word) and are_alike and not word.cued("manners")):
             shared.append(word)
         elif not _stays_with_first(word, later):
             return None

@@ -6,6 +6,7 @@ from convert.grammar.noun_phrases import (
     head,
     is_finding,
     is_measure,
+    is_own_site,
     kind_of,
     may_name_place,
     modifiers,
@@ -83,9 +84,12 @@ def _shares_last_word(before: Tokens, phrase: Tokens) -> bool:
     noun = head(phrase)
     if kind_of(before) in ("whole", "local") or (kind_of(before) == "quality" and cued(modifiers(phrase), "sites")):
         return False
+    if before[1:] and says(modifiers(phrase)[-1:], before[-1].word):
+        # "T cell and B cell counts".
+        return True
     if noun.cued("general heads"):
         return not (head(before).cued("substances") and noun.cued("substances"))
-    if not noun.cued("shared heads") or head(before).cued("shared heads", "tests"):
+    if not noun.cued("shared heads") or head(before).cued("shared heads", "tests", "panels of tests"):
         return False
     return not is_finding(before) or (is_plural(noun) and not cued(modifiers(phrase), "essential"))
 
@@ -98,7 +102,8 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     own = modifiers(item)
     if not own or phrase[0].tag == "determiner" or is_measure(phrase) or head(item).word == head(phrase).word:
         return False
-    if any(token.cued("essential") and not token.cued("positions") for token in own) and not is_finding(phrase):
+    is_stated = is_finding(phrase) or cued(modifiers(phrase), "describing")
+    if any(token.cued("essential") and not token.cued("positions") for token in own) and not is_stated:
         return True
     if says(own, "left", "right", "left-sided", "right-sided") and head(phrase).cued("sided") and not modifiers(phrase):
         return True
@@ -111,19 +116,23 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     if next_kind == "quality" and kind != "other":
         return True
     has_own_place = cued(trailing(phrase)[:1], "places") and not shared_tail(phrase)
+    has_own_place |= cued(trailing(phrase)[:3], "routines")
     is_placed = kind == "local" or (head(item).cued("diseases") and cued(own, "sites"))
     if next_kind == "local" and is_placed and not has_own_place:
         return not head(phrase).cued("general findings")
     # The word in "increased frequency" only says how the frequency is.
     is_rating = kind == "quality" and all(word.cued("essential") for word in own if word.cued("spreading"))
     is_rating &= not cued(trailing(phrase), "sites")
-    return is_pair and cued(own, "spreading") and not head(item).cued("diseases") and not is_rating
+    # Without "recurrent" or "mild", the second is as true as with it.
+    is_needed = cued(own, "binding", "courses", "essential") or not is_finding(phrase) or has(phrase, "relative")
+    is_needed &= not all(word.cued("routes") for word in own if word.cued("spreading"))
+    return is_pair and cued(own, "spreading") and is_needed and not head(item).cued("diseases") and not is_rating
 
 
 def shares_site(item: Tokens, later: list[Tokens]) -> bool:
     """Whether a later item's trailing words may be this one's too: "pain and swelling of the knee"."""
     kind = kind_of(item)
-    if _is_placed(item) or is_measure(item) or head(item).cued("diseases"):
+    if _is_placed(item) or is_own_site(item) or is_measure(item) or head(item).cued("diseases"):
         return False
     for part in later:
         part_kind = kind_of(part)

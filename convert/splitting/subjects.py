@@ -14,7 +14,7 @@ from convert.grammar.clauses import (
     without_adverbs,
 )
 from convert.grammar.closed_classes import auxiliary_kind
-from convert.grammar.noun_phrases import head, is_person, kind_of, modifiers, trailing
+from convert.grammar.noun_phrases import head, is_finding, is_person, kind_of, modifiers, trailing
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.items import find_items
 from convert.splitting.negated_lists import with_negation
@@ -32,16 +32,19 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     end = index_of(words, "preposition")
     predicate = [token for token in words[:end] if token.word not in ("all", "both")] + words[end:]
     found = find_items(subject)
-    is_spelled = found is None or _shares_words(found.items)
+    is_spelled = found is None or _shares_words(found.items) or has(found.items[-1], "conjunction")
     found = spelled_out(subject, shares_head=True) if is_spelled else found
-    if found is None or cued(subject + predicate, "joint") or says(predicate, "their", "they"):
+    # "Total bilirubin" and "free T4" are names.
+    unnamed = [token for token in subject if token.word not in ("total", "free")]
+    is_denied = is_negated(unnamed)
+    if found is None or cued(unnamed + predicate, "joint") or says(predicate, "their", "they"):
         return []
-    items = with_negation([], found, []) if is_spelled and is_negated(subject) else found.items
+    items = with_negation([], found, []) if is_spelled and is_denied else found.items
     # "Long and slender fingers" are one thing.
-    if not items or (is_spelled and not is_negated(subject) and kind_of(items[-1]) in ("site", "local")):
+    if not items or (is_spelled and not is_denied and kind_of(items[-1]) in ("site", "local")):
         return []
     negated = items[0][0].word == "no"
-    if found.is_alternative != negated or (is_negated(subject) and not negated):
+    if found.is_alternative != negated or (is_denied and not negated):
         return []
     is_nested = any(has(item, "conjunction") for item in items)
     if is_nested or not _holds_for_each(clause, items, predicate):
@@ -51,6 +54,34 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     return [clause.lead + item + agreeing(predicate, plural=is_plural(head(item))) for item in owned]
 
 
+def split_studies(clause: Clause) -> list[Tokens]:
+    """Two studies with one result: "An x-ray of the chest and an ECG show no abnormalities"."""
+    subject = clause.subject
+    is_plural_subject = is_plural_verb(clause.finite_verb) or is_past(clause.finite_verb)
+    is_done = clause.is_passive and clause.main_verb.cued("testing") and not clause.rest
+    if not is_plural_subject or not (_is_all_clear(clause) or is_done) or cued(subject, "joint", "negators", "repeats"):
+        return []
+    found = list(joints(subject))
+    parts = cut_at(subject, found)
+    if not all(parts) or not head(parts[0]).cued("studies") or any(joint.is_alternative for joint in found):
+        return []
+    cuts = [joint for joint, part in zip(found, parts[1:], strict=True) if head(part).cued("studies")]
+    studies = cut_at(subject, cuts)
+    if not cuts or not cuts[-1].conjunction or not all(map(_is_whole_study, studies[:-1], studies[1:])):
+        return []
+    predicate = [token for token in clause.verb + clause.rest if token.word != "all"]
+    return [clause.lead + study + agreeing(predicate, plural=is_plural(head(study))) for study in studies]
+
+
+def _is_whole_study(study: Tokens, following: Tokens) -> bool:
+    """Not where one site is named for two studies: "CT and MRI of the brain", "chest x-ray and CT"."""
+    if has(study, "conjunction", ",") or says(study + following, "including", "other"):
+        return False
+    if head(study).cued("needing a site") and head(following).cued("needing a site"):
+        return all(cued(one, "sites", "positions") for one in (study, following))
+    return not says(study, *cues("text/tables", "specimens")) or bool(modifiers(following))
+
+
 def split_subject_scope(clause: Clause) -> list[Tokens]:
     """What was examined, after the subject's noun: "Examination of the heart and lungs shows no abnormalities"."""
     subject = clause.subject
@@ -58,6 +89,8 @@ def split_subject_scope(clause: Clause) -> list[Tokens]:
     if not has(subject[start:], "conjunction") or has(subject[:start], "conjunction"):
         return []
     is_rated = head(subject).word == "sensation" and cued(clause.verb + clause.rest[:2], "essential")
+    is_each = head(subject).cued("amounts", "regimens") and cued(clause.verb + clause.rest[:1], "each")
+    is_rated |= is_each and not has(clause.rest, "conjunction")
     if not _is_all_clear(clause) and not (is_rated and not has(clause.rest, "finite", ",")):
         return []
     noun, closing = head(subject), subject[-1:] if subject[-1].tag == "," else []
@@ -65,7 +98,7 @@ def split_subject_scope(clause: Clause) -> list[Tokens]:
     found = list(joints(listed))
     parts = cut_at(listed, found)
     is_series = [joint.conjunction for joint in found] == [""] * len(found[1:]) + ["and"]
-    if not (noun.cued("examining", "surveys") and is_series and all(parts)) or any(map(trailing, parts)):
+    if not (noun.cued("examining", "surveys", "regimens") and is_series and all(parts)) or any(map(trailing, parts)):
         return []
     if cued(subject, "joint") or any(kind_of(part) == "modifier" for part in parts) or _may_share_words(parts):
         return []
@@ -77,7 +110,7 @@ def split_subject_scope(clause: Clause) -> list[Tokens]:
 
 def _is_all_clear(clause: Clause) -> bool:
     """Only a normal result is surely true of every part."""
-    rest = without_adverbs(clause.rest)
+    rest = without_adverbs(clause.rest[says(clause.rest[:1], "all") :])
     if has(rest, "conjunction", ",", "finite") or cued(rest, "joint") or is_negated(clause.verb):
         return False
     is_clear = clause.is_copular and (cued(rest[:1], "all clear") or says(rest[:1], "within"))
@@ -96,7 +129,8 @@ def _holds_for_each(clause: Clause, items: list[Tokens], predicate: Tokens) -> b
     if verb.word == "was" or not (is_plural_verb(verb) or is_past(verb)):
         # A singular verb makes one thing of its subject: "His tetanus and diphtheria booster was given".
         are_examinations = all(head(item).cued("examining") for item in items) and _is_all_clear(clause)
-        return are_examinations or (items[0][0].word == "no" and cued(predicate[:4], "each"))
+        is_listed = cued(predicate[1:2], "observed") and all(map(is_finding, items))
+        return are_examinations or is_listed or (items[0][0].word == "no" and cued(predicate[:4], "each"))
     if verb.cued("finding"):
         return says(clause.rest[:1], "no")
     is_illness = is_person(items[0]) and clause.main_verb.word in ("have", "had") and not has(clause.rest[:1], "number")

@@ -2,7 +2,16 @@
 
 from convert.grammar.clauses import has_time, is_past, is_plural
 from convert.grammar.closed_classes import auxiliary_kind
-from convert.grammar.noun_phrases import head, is_finding, is_measure, kind_of, modifiers, shared_tail, trailing
+from convert.grammar.noun_phrases import (
+    head,
+    is_finding,
+    is_measure,
+    is_own_site,
+    kind_of,
+    modifiers,
+    shared_tail,
+    trailing,
+)
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says
 
 _MOMENTS = ("ago", "earlier", "yesterday", "today", "prior")
@@ -50,7 +59,8 @@ def may_share_tail(item: Tokens, last: Tokens) -> bool:
         # A disease does not share a symptom's circumstances, and `occasion` shares out dates and triggers.
         return False
     if kind == "other" and not is_finding(item):
-        return kind_of(last) == "other" and (after[0].word in ("for", "at") or _is_circumstance(after))
+        is_shared = after[0].word in ("for", "at") and not cued(item, "taken routinely")
+        return kind_of(last) == "other" and (is_shared or _is_circumstance(after))
     if _is_circumstance(after):
         return kind_of(last) != "other" or is_finding(last)
     return kind != "whole" and _may_place(item, last, after) if not head(item).cued("sided") else says(after, *_SIDES)
@@ -67,7 +77,7 @@ def _may_place(item: Tokens, last: Tokens, after: Tokens) -> bool:
         return False
     after = after[: index_of(after, "relative")]
     own = [token for token in modifiers(item) if not token.cued("relative places")]
-    if cued(own, "sites"):
+    if cued(own, "sites") or is_own_site(item):
         return False
     return (last[0].tag != "determiner" and not cued(own, "positions")) or says(after, "left", "right", "all")
 

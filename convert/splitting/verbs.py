@@ -107,6 +107,8 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
         return []
     if _hides_clause(first.rest):
         return []
+    if _is_same_outing(first, completed):
+        return []
     # Without "is repeated", what the test shows would pass for its first result.
     if first.main_verb.word == "repeated":
         return []
@@ -125,6 +127,13 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     tail = shared_tail(right) if are_ongoing and not has_time(first.rest) else []
     tail = manner(right) if are_ongoing and not first.rest and not tail else tail
     return [first.tokens + tail, lead + first.subject + _former(first, completed, closing) + completed]
+
+
+def _is_same_outing(first: Clause, second: Tokens) -> bool:
+    """In "went on a hike and drank from a stream", the drinking would lose its place and time."""
+    verb = second[index_of(second, "finite")]
+    are_past = is_past(first.finite_verb) and is_past(verb) and not auxiliary_kind(verb)
+    return are_past and cued(first.verb + first.rest, "outings") and not has_time(second)
 
 
 def _former(first: Clause, second: Tokens, closing: Joint) -> Tokens:
@@ -213,7 +222,9 @@ def _is_outer_verb(first: Clause, before: Tokens, verbs: Tokens, joint: Joint) -
     # Where the inner subject is the same person, the statement holds whichever clause the verb is in.
     is_same = says(before[-1:], "he", "she") and says(first.subject, before[-1].word, "patient")
     is_asserted = not (first.main_verb.cued("opinion") or is_negated(first.verb) or says(before, "if", "that"))
-    if is_same and is_asserted and (joint.has_comma or joint.conjunction == "but"):
+    # "When he was 4 years old" is complete, and no verb goes on from it.
+    is_age = says(first.rest[-1:], "old") or cued(first.rest[-1:], "ages")
+    if is_same and is_asserted and (joint.has_comma or joint.conjunction == "but" or is_age):
         return True
     return verbs[0].cued("speech") and verbs[0].can_be("s") and not cued(before, *OTHER_PEOPLE)
 

@@ -23,7 +23,9 @@ def find_visit(clause: Clause) -> Arrival | None:
     arrival = clause.verb + clause.rest[:cut]
     while arrival[-1].tag in (",", "conjunction") or (arrival[1:] and arrival[-1].word == "presenting"):
         arrival = arrival[:-1]
-    return Arrival(arrival, clause.rest[cut:])
+    # "Presents in with chest pain" names no place.
+    is_stray = says(arrival[-1:], "in") and len(arrival) == len(clause.verb) + 1 and not clause.is_passive
+    return Arrival(arrival[: len(arrival) - is_stray], clause.rest[cut:])
 
 
 def _is_arriving(clause: Clause) -> bool:
@@ -59,7 +61,7 @@ def _is_state(tokens: Tokens) -> bool:
     """Whether the words say in what state the patient arrives: "in active labor", "acutely confused"."""
     if says(tokens[:1], "difficult", "unable") and has(tokens[1:2], "to"):
         return True
-    if tokens[0].word in ("in", "into"):
+    if tokens[0].word in ("in", "into") and tokens[1].tag != "preposition":
         return kind_of(tokens[1:]) in ("whole", "local") or head(tokens[1:]).word in ("arrest", "state")
     return len(tokens) == 2 and tokens[0].word.endswith("ly") and tokens[1].tag in ("adjective", "participle")
 

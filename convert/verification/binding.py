@@ -17,6 +17,8 @@ def displaced(statement: Statement, at: int, theirs: list[int]) -> int | None:
     source, key = statement.source, statement.words[at].key
     if not theirs or (len(theirs) == 1 and source.words[theirs[0]].key == key):
         return None
+    if at in statement.units and (paired := paired_value(statement)) is not None:
+        return None if source.words[paired].key == key else paired
     anchors = anchors_of(statement, at)
     fits = {place: overlap(anchors, anchors_of(source, place)) for place in _candidates(statement, at, theirs, anchors)}
     same = [place for place in fits if source.words[place].key == key]
@@ -35,6 +37,21 @@ def displaced(statement: Statement, at: int, theirs: list[int]) -> int | None:
         if not _is_claimed(statement, at, place, fits[place]):
             return place
     return None
+
+
+def paired_value(statement: Statement) -> int | None:
+    """The value that "respectively" gives to the statement's subject: the first to the first, and so on."""
+    source = statement.source
+    if len(statement.units) != 1 or not statement.exact or "respectively" not in source.text:
+        return None
+    values = list(source.units)
+    if not values:
+        return None
+    subjects = [[at for at in one.content if at < values[0]] for one in source.segments if one.start < values[0]]
+    named = [
+        rank for rank, words in enumerate(subjects) if all(source.words[at].key in statement.places for at in words)
+    ]
+    return values[named[0]] if len(subjects) == len(values) and len(named) == 1 else None
 
 
 def _candidates(statement: Statement, at: int, theirs: list[int], anchors: dict[str, float]) -> list[int]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from convert.text.lexicon import cues
-from convert.verification.binding import anchors_of
+from convert.verification.binding import anchors_of, paired_value
 from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.passage import Passage
 from convert.verification.people import other_people
@@ -79,10 +79,19 @@ def crossing(statement: Statement) -> Fault | None:
             if first is second or not first.content or not second.content:
                 continue
             ends = (source.words[first.content[-1]].key, source.words[second.content[0]].key)
-            if not any(key in statement.places for key in ends):
+            if not any(key in statement.places for key in ends) and not _is_attached(source, one, other):
                 joined = f'"{source.quote(one)}" to "{source.quote(other)}"'
                 return Fault("invented_fact", f"joins {joined}, which the source says of different things")
     return None
+
+
+def _is_attached(source: SourceText, subject: int, finding: int) -> bool:
+    """Whether "with" gives the subject of one clause a further finding: "The wound is dry with no exudate"."""
+    first = source.segment_at[subject]
+    later = source.words[first.end : finding]
+    has_verb = any(word.role == "frame" or word.text in cues("text/words", "be", "have") for word in later)
+    is_same_sentence = first.sentence == source.segment_at[finding].sentence
+    return is_same_sentence and not has_verb and any(word.text == "with" for word in source.words[subject:finding])
 
 
 def losses(source: SourceText, statements: Sequence[Statement], headings: str, excused: Set[str]) -> Iterator[Fault]:
@@ -95,12 +104,15 @@ def losses(source: SourceText, statements: Sequence[Statement], headings: str, e
         idle |= keys("verification/words", "panel") if "vital" in source.text.lower() else frozenset()
     if "all of which" in source.text and len(statements) > 1:
         idle |= {"all"}
+    if len(statements) > 1:
+        idle |= {word.key for word in source.words if word.text == "respectively"}
     kept = set[str]().union(idle, excused, *(statement.places for statement in statements))
     lost = sorted(source.places[key][0] for key in source.places.keys() - kept)
     if lost and not is_lead_in(source):
         yield Fault("lost_finding", f"no fact has {quoted(source, lost)}")
     elif not lost:
-        yield from _detached_values(source, statements)
+        if not statements or any(paired_value(statement) is None for statement in statements):
+            yield from _detached_values(source, statements)
         yield from _split_alternatives(source, statements)
 
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from convert.verification.faults import find_faults
 
+PAIRED = "Her sodium and chloride were 131 mEq/L and 94 mEq/L, respectively."
 VITALS = "Her temperature is 38.4°C (101.1°F), pulse is 96/min, and respirations are 18/min."
 TEMPERATURE = "Her temperature is 38.4°C (101.1°F)."
 
@@ -17,6 +18,8 @@ SOUND = [
         "He presents with hoarseness.",
     ),
     ("He has no rash, joint pain or dysuria.", "He has no rash. // He has no joint pain. // He has no dysuria."),
+    (PAIRED, "Her sodium was 131 mEq/L. // Her chloride was 94 mEq/L."),
+    ("The wound is dry with no exudate.", "The wound is dry. // The wound has no exudate."),
     ("She denies wheezing and hemoptysis.", "She has no wheezing. // She denies hemoptysis."),
     ("He has neither nausea nor vertigo.", "He has no nausea. // He has no vertigo."),
     ("He neither smokes nor vapes.", "He does not smoke. // He does not vape."),
@@ -63,6 +66,12 @@ SOUND = [
 ]
 
 FAULTY = [
+    ("changed_number", PAIRED, "Her sodium was 94 mEq/L. // Her chloride was 131 mEq/L."),
+    (
+        "invented_fact",
+        "The liver is smooth, and the spleen is firm with small nodules.",
+        "The liver is smooth. // The spleen is firm. // The liver has nodules. // The spleen has small nodules.",
+    ),
     ("changed_number", VITALS, f"{TEMPERATURE} // Her pulse is 69/min. // Her respirations are 18/min."),
     ("changed_number", VITALS, f"{TEMPERATURE} // Her pulse is 18/min. // Her respirations are 96/min."),
     ("changed_number", VITALS, f"{TEMPERATURE} // Her pulse is 18/min and respirations are 96/min."),

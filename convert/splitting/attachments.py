@@ -1,0 +1,122 @@
+"""A second finding that "with" attaches to the first: "The abdomen is soft with no guarding"."""
+
+from convert.grammar.clauses import Clause, agreeing, cut_at, has_time, is_negated, is_past, is_plural, joints, trimmed
+from convert.grammar.noun_phrases import (
+    core,
+    head,
+    is_finding,
+    is_measure,
+    is_own_site,
+    is_person,
+    kind_of,
+    modifiers,
+    trailing,
+    without_adjective_joints,
+)
+from convert.grammar.tokens import Tokens, cued, has, says
+
+
+def split_attached_finding(clause: Clause) -> list[Tokens]:
+    rest = clause.rest
+    is_related = any(token.cued("joint", "leaning", "summing") and token.word != "both" for token in rest)
+    if is_related or has_time(rest) or is_negated(clause.verb) or has(rest, "finite", "relative", "subordinator", ":"):
+        return []
+    cuts = [at for at, token in enumerate(rest) if token.word == "with"]
+    return next(filter(None, (_cut(clause, cut) for cut in cuts)), [])
+
+
+def _cut(clause: Clause, cut: int) -> list[Tokens]:
+    first, second = trimmed(clause.rest[:cut]), clause.rest[cut + 1 :]
+    if (
+        not first
+        or not second
+        or has(first, "gerund", "doubtful")
+        or has(first[-2:], "participle")
+        or is_negated(first)
+    ):
+        return []
+    if cued(first[-2:], "takes with") or says(first, "history") or not _can_stand(second):
+        return []
+    if _lists_findings(clause, first):
+        frame = first[: _frame_length(clause, first)]
+        found = without_adjective_joints(first[len(frame) :])
+        if not found or any(map(is_finding, _parts(found)[1:])) or has(trailing(found)[:1], "conjunction"):
+            return []
+        is_apart = _holds_findings(clause, found) or all(_is_apart(found, part) for part in _parts(second))
+        return [clause.head + first, _frame_for(clause, second) + frame + second] if is_apart else []
+    if not _describes(clause, first):
+        return []
+    verb = "had" if is_past(clause.finite_verb) else "have" if is_plural(head(clause.subject)) else "has"
+    return [clause.head + first, [*clause.lead, *clause.subject, clause.rest[cut].reworded(verb, "finite"), *second]]
+
+
+def _holds_findings(clause: Clause, first: Tokens) -> bool:
+    """Whether the first is the whole of what was examined, so that any finding after it keeps its place.
+
+    So it is in "Examination shows a thin man with ..." and "Abdominal examination shows a soft abdomen with ...".
+    """
+    if not has(modifiers(first), "adjective") or not cued(clause.head, "examining"):
+        return False
+    is_region = head(first).cued("examined whole") and cued(clause.lead + clause.subject, "sites", "positions")
+    return (is_person(first) and not is_plural(head(first)) and not trailing(first)) or is_region
+
+
+def _parts(tokens: Tokens) -> list[Tokens]:
+    return [part for part in cut_at(tokens, list(joints(tokens))) if part and kind_of(part) != "modifier"]
+
+
+def _can_stand(second: Tokens) -> bool:
+    """Whether the words state a finding, and not a circumstance as in "is painful with movement"."""
+    parts = _parts(second)
+    if not parts or head(parts[0]).cued("routines", "manoeuvres") or is_person(parts[0]):
+        return False
+    if says(second[:1], "his", "her", "the") or (head(parts[0]).cued("treatments") and not is_negated(second)):
+        return False
+    return is_negated(second[:1]) or is_finding(parts[0]) or head(parts[0]).cued("self-placed")
+
+
+def _lists_findings(clause: Clause, first: Tokens) -> bool:
+    is_reported = clause.main_verb.cued("finding") and not clause.is_passive
+    is_had = clause.main_verb.classes.verb == "have" and is_person(clause.subject)
+    return is_reported or is_had or clause.subject[0].word == "there" or bool(_frame_length(clause, first))
+
+
+def _frame_length(clause: Clause, first: Tokens) -> int:
+    """The "notable for" of "The examination is notable for"."""
+    return 2 if clause.is_copular and head(clause.subject).cued("examining") and says(first[1:2], "for") else 0
+
+
+def _frame_for(clause: Clause, second: Tokens) -> Tokens:
+    is_there = clause.subject[0].word == "there"
+    return agreeing(clause.head, plural=is_plural(head(_parts(second)[0]))) if is_there else clause.head
+
+
+def _is_apart(first: Tokens, second: Tokens) -> bool:
+    """Whether the second is a finding in its own right, and no feature of the first as in "a mass with necrosis"."""
+    is_feature = head(first).cued("features") and has(modifiers(first), "adjective")
+    if not is_finding(first) and not is_measure(first) and not is_feature:
+        return False
+    noun, after = head(second), trailing(second)
+    # In "weak breath sounds with dullness at the left base", the place is that of both.
+    is_unplaced = not trailing(first) and not is_own_site(first) and kind_of(first) != "whole"
+    if (is_unplaced and cued(after, "sites")) or cued(after[:1], "circumstances"):
+        return False
+    if noun.cued("self-placed") or cued(core(second), "self-placed"):
+        return not says(first, "left", "right") or not noun.cued("sided", "tested by site", "of the chest")
+    if cued(first, "lesions") or says(first, "left", "right") or cued(second, "relative places", "aspects"):
+        return False
+    if is_feature:
+        return is_finding(second)
+    if kind_of(second) == "whole":
+        return not noun.cued("vague findings") and not head(first).cued("diseases")
+    is_placed = cued(modifiers(second) + trailing(second), "sites", "positions") or kind_of(second) == "site"
+    return is_placed and is_finding(second) and kind_of(first) in ("site", "quality", "whole")
+
+
+def _describes(clause: Clause, first: Tokens) -> bool:
+    """Whether adjectives say how somebody or a part of them is: "is lethargic", "appears soft and flat"."""
+    is_linking = clause.is_copular or clause.main_verb.cued("linking")
+    is_holder = is_person(clause.subject) or kind_of(clause.subject) == "site" or head(clause.subject).cued("lesions")
+    first = first[:-2] if first[2:] and first[-1].cued("examining") else first
+    is_plain = not has(clause.subject, "conjunction") and not has(first, "noun", "preposition", "determiner", "to")
+    return is_linking and is_holder and is_plain and has(first[-1:], "adjective")

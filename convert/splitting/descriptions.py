@@ -1,0 +1,30 @@
+"""Adjectives before a part that is examined as a whole: "Examination shows a soft, nontender abdomen"."""
+
+from convert.grammar.clauses import Clause, cut_at, is_negated, joints
+from convert.grammar.noun_phrases import may_name_place
+from convert.grammar.rendering import with_article
+from convert.grammar.tokens import Tokens, has, says
+
+
+def split_descriptions(clause: Clause) -> list[Tokens]:
+    rest = clause.rest
+    is_found = clause.main_verb.cued("finding") or clause.main_verb.classes.verb == "have"
+    if not is_found or not rest[2:] or not rest[-1].cued("examined whole") or is_negated(clause.verb + rest):
+        return []
+    article = rest[:1] if says(rest[:1], "a", "an") else []
+    words = rest[len(article) : -1]
+    found = list(joints(words))
+    parts = cut_at(words, found)
+    if not found or any(joint.is_alternative for joint in found) or not all(map(_describes, parts)):
+        return []
+    phrases = [part + rest[-1:] for part in parts]
+    return [clause.head + (with_article(phrase, article[0]) if article else phrase) for phrase in phrases]
+
+
+def _describes(part: Tokens) -> bool:
+    is_short = len(part) == 1 or (len(part) == 2 and part[0].tag == "adverb")
+    return (
+        is_short
+        and has(part[-1:], "adjective", "participle")
+        and (part[-1].cued("sizes") or not may_name_place(part[-1]))
+    )

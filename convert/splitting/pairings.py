@@ -1,0 +1,40 @@
+"""Two lists that "respectively" pairs off: "Height and weight are at the 10th and 25th percentiles, respectively"."""
+
+from convert.grammar.clauses import Clause, agreeing, cut_at, is_plural, joints, trimmed
+from convert.grammar.noun_phrases import head, modifiers, trailing
+from convert.grammar.tokens import Tokens, has, index_of, says
+
+
+def split_pairings(clause: Clause) -> list[Tokens]:
+    if not says(clause.rest[-1:], "respectively") or not clause.is_copular:
+        return []
+    rest = trimmed(clause.rest[:-1])
+    start = next((at for at, token in enumerate(rest) if token.word[:1].isdigit()), len(rest))
+    names, values = _series(clause.subject), _series(rest[start:])
+    if len(names) < 2 or len(names) != len(values) or has(rest[:start], "noun", "conjunction", ","):
+        return []
+    if any(map(trailing, names)) or (modifiers(names[0]) and not all(map(modifiers, names))):
+        return []
+    values = _with_unit(values)
+    owner = names[0][: index_of(names[0], "noun", "adjective")]
+    owned = [name if has(name[:1], "determiner") else owner + name for name in names]
+    return [
+        clause.lead + name + agreeing(clause.verb, plural=is_plural(head(name))) + rest[:start] + value
+        for name, value in zip(owned, values, strict=False)
+    ]
+
+
+def _series(tokens: Tokens) -> list[Tokens]:
+    parts = cut_at(tokens, list(joints(tokens)))
+    return parts if all(parts) else []
+
+
+def _with_unit(values: list[Tokens]) -> list[Tokens]:
+    """Bare numbers take the last one's unit. None is given back unless each is a number and at most a unit."""
+    if not all(value[0].word[:1].isdigit() and len(value) <= 2 for value in values):
+        return []
+    unit = values[-1][1:]
+    if says(unit, "percentiles"):
+        unit = [unit[0].reworded(unit[0].classes.singular, "noun")]
+    are_bare = all(len(value) == 1 and value[0].word[-1] != "%" and "/" not in value[0].word for value in values[:-1])
+    return [value[:1] + unit for value in values] if are_bare else values
