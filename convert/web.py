@@ -5,11 +5,13 @@ import ipaddress
 import re
 import time
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
+from convert.errors import ConvertError
 from convert.version import VERSION
 
 HEADERS = {"User-Agent": f"medconvert/{VERSION}"}
@@ -24,9 +26,24 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return max(0.0, email.utils.mktime_tz(date) - time.time()) if date else None
 
 
-def direct_if_local(url: str) -> dict[str, None]:
-    """A client's `mounts`. What is meant for this machine must not leave it for a proxy, even without NO_PROXY."""
-    return {"all://": None, "http://": None, "https://": None} if _is_local(url) else {}
+def proxy_options(url: str) -> dict[str, Any]:
+    """For an HTTP client. What is meant for this machine must not leave it for a proxy, even without NO_PROXY."""
+    if _is_local(url):
+        # The environment may still name the certificates to trust.
+        return {"trust_env": False, "verify": httpx2.create_ssl_context()}
+    check_proxies()
+    return {}
+
+
+def check_proxies() -> None:
+    """The client would crash on any of these that it can't use, even one that it has no need of."""
+    proxies = getproxies()
+    for name in () if proxies.get("no") == "*" else ("http", "https", "all"):
+        scheme, has_scheme, _ = proxies.get(name, "").partition("://")
+        if has_scheme and scheme.lower() not in ("http", "https", "socks5", "socks5h"):
+            raise ConvertError(
+                f"{name.upper()}_PROXY starts with {scheme}://. Use http://, https:// or socks5://, or unset it."
+            )
 
 
 def proxy_for(url: str) -> httpx2.URL | None:

@@ -11,6 +11,7 @@ import pytest
 
 from convert import web
 from convert.errors import ConvertError
+from convert.hub.download import HubRepository
 from tests.llm.test_client import ask, short_waits  # noqa: F401
 from tests.model_server import ModelServer, serving
 from tests.source_files import RECORDS, as_lines
@@ -72,7 +73,7 @@ def test_cases_for_a_local_model_go_to_no_proxy(tmp_path, monkeypatch, variable)
     [("localhost", True), ("[::1]", True), ("0.0.0.0", True), ("127.0.0.2", True), ("localhost.example.org", False)],
 )
 def test_what_counts_as_this_machine(host, is_local):
-    assert bool(web.direct_if_local(f"http://{host}:8080/v1")) is is_local
+    assert bool(web.proxy_options(f"http://{host}:8080/v1")) is is_local
 
 
 def test_a_dead_proxy_is_named_without_its_password(tmp_path, monkeypatch, as_if_remote):
@@ -101,3 +102,11 @@ def test_a_data_set_is_downloaded_through_socks(tmp_path, hub, socks):
     command = [sys.executable, "-m", "convert", "hf:lab/source", "--to", "interactive", "--out", str(tmp_path / "out")]
     subprocess.run(command, check=True, capture_output=True)
     assert set(socks.ports) == {hub.server_port}
+
+
+def test_a_proxy_of_an_unknown_kind_is_named_unless_the_model_is_local(tmp_path, hub, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", hub.url.replace("http", "socks"))
+    with serving(lambda call: "No.", tmp_path) as (_, client):
+        assert client.complete(ask()).text == "No."
+    with pytest.raises(ConvertError, match=r"ALL_PROXY starts with socks://.*socks5://"):
+        HubRepository("lab/source", None, "")

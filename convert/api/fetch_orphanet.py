@@ -8,7 +8,7 @@ import httpx2
 from convert.diagnoses.rare.orphanet import fetched_path, load_vocabulary
 from convert.errors import ConvertError
 from convert.files import replacing
-from convert.web import HEADERS, direct_if_local
+from convert.web import HEADERS, proxy_options
 
 OFFICIAL_URL = "https://www.orphadata.com/data/xml/en_product1.xml"
 # Ten times the size of the 2025 releases.
@@ -46,7 +46,7 @@ def fetch_orphanet(*, url: str | None = None) -> OrphanetSummary:
 def _download(url: str, path: Path) -> None:
     try:
         with (
-            httpx2.Client(mounts=direct_if_local(url), follow_redirects=True) as client,
+            httpx2.Client(follow_redirects=True, **proxy_options(url)) as client,
             client.stream("GET", url, headers=HEADERS, timeout=_TIMEOUT_SECONDS) as response,
         ):
             if not response.is_success:

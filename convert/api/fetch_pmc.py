@@ -11,7 +11,7 @@ from convert.errors import ConvertError
 from convert.files import replacing
 from convert.sources.articles.eutils import MAX_RESULTS, OFFICIAL_URL, EUtilities
 from convert.sources.files.text_files import open_text
-from convert.web import direct_if_local
+from convert.web import proxy_options
 
 _ARTICLES_PER_REQUEST = 20
 _PMCID = re.compile(r"(?:https?://\S+/(?=PMC))?(?:PMC)?0*([1-9]\d{0,9})(?:\.\d+)?/?", re.IGNORECASE)
@@ -43,7 +43,7 @@ def fetch_pmc(
     wanted = [*_pmcids(" ".join(pmcids), "the command line"), *(_listed_in(ids_file) if ids_file else [])]
     if not wanted and not query:
         raise ConvertError("Nothing to fetch. Give PMCIDs, --ids-file or --query.")
-    with httpx2.Client(mounts=direct_if_local(base_url or OFFICIAL_URL)) as client:
+    with httpx2.Client(**proxy_options(base_url or OFFICIAL_URL)) as client:
         service = EUtilities(client, base_url or OFFICIAL_URL, email)
         found, matches = service.search(query, min(limit or MAX_RESULTS, MAX_RESULTS)) if query else ([], None)
         if matches and min(matches, limit or matches) > MAX_RESULTS:

@@ -16,6 +16,7 @@ from convert.consultation.settings import TEST_SETTINGS, PatientSettings, Settin
 from convert.consultation.transcript import Conditions, Ending, Transcript, Turn
 from convert.errors import ConvertError, require_choice
 from convert.flags import explains_flags
+from convert.llm.control_tokens import inert
 
 
 class Consultation:
@@ -79,10 +80,9 @@ class Consultation:
         if self.done:
             return ""
         if self._reply is None:
-            return prompts.chat_opening(self.visit)
-        return prompts.chat_turn(
-            self.visit, self._reply, shows_question=bool(self._transcript.conditions.hide_question)
-        )
+            return inert(prompts.chat_opening(self.visit))
+        shows_question = bool(self._transcript.conditions.hide_question)
+        return inert(prompts.chat_turn(self.visit, self._reply, shows_question=shows_question))
 
     @property
     def done(self) -> bool:

@@ -8,6 +8,7 @@ import httpx2
 from huggingface_hub import constants, errors
 
 from convert.errors import ConvertError
+from convert.web import check_proxies
 
 # The client has no time limit of its own, and the HF_HUB_*_TIMEOUT variables may be set to anything.
 PROBE_SECONDS = 5
@@ -23,6 +24,7 @@ class HubUnreachableError(ConvertError):
 @contextmanager
 def hub_errors(repo_id: str, revision: str | None, *, remedy: str) -> Iterator[None]:
     """`remedy` says what to do when the Hub cannot be reached."""
+    check_proxies()
     try:
         yield
     except errors.HFValidationError as error:

@@ -32,7 +32,7 @@ class _Entry(_Versioned):
 
 def request_key(request: Request, url: str, sampling: Mapping[str, object]) -> str:
     """A hash of all that decides the reply, and of nothing else."""
-    content = [url, request.model, list(request.messages), request.schema, sampling, request.sample]
+    content: list[object] = [url, request.model, list(request.messages), request.schema, sampling, request.sample]
     # Only where they are set, so that every other request keeps the key that it was stored under.
     if request.top_logprobs or request.temperature is not None:
         content += [request.top_logprobs, request.temperature]

@@ -13,7 +13,7 @@ from convert.llm.endpoint import Endpoint
 from convert.llm.exchange import EMPTY, OUT_OF_TOKENS, REFUSED, Message, Reply, Request, Token
 from convert.llm.logprobs import Logprobs, no_logprobs
 from convert.llm.setbacks import QUIRKS, Setback, SetbackKind, read_enclosed_error, read_error
-from convert.web import direct_if_local, proxy_for
+from convert.web import proxy_for, proxy_options
 
 CONNECT_SECONDS = 5.0
 
@@ -69,10 +69,10 @@ class Connection:
             # The client's own retries would escape our limits, and would retry an exhausted quota.
             max_retries=0,
             http_client=http_client(
-                mounts=direct_if_local(endpoint.url),
                 # A redirect would take the cases to a host that the user never named.
                 follow_redirects=False,
                 limits=httpx2.Limits(max_connections=concurrency, max_keepalive_connections=concurrency),
+                **proxy_options(endpoint.url),
             ),
         )
 

@@ -18,7 +18,7 @@ _OPENING = re.compile(rf"<(?=[|｜]|\w+\|>|/?(?:{_IN_ANGLES})>)|\[(?=\|\w+\|\]|/
 
 def without_control_tokens(request: Request) -> Request:
     return replace(
-        request, messages=[Message(role=each["role"], content=_inert(each["content"])) for each in request.messages]
+        request, messages=[Message(role=each["role"], content=inert(each["content"])) for each in request.messages]
     )
 
 
@@ -30,7 +30,7 @@ def is_json(text: str) -> bool:
     return True
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     if not _OPENING.search(text):
         return text
     if not is_json(text):

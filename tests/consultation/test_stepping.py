@@ -86,3 +86,8 @@ def test_a_differential_counts_down_to_k(top_k, outcome):
 def test_wrong_calls(row, options, message):
     with pytest.raises(ConvertError, match=message):
         Consultation(row, **options)
+
+
+def test_a_prompt_for_another_harness_holds_no_control_token():
+    prompt = Consultation(stored_rows(replace(labelled_case(), question="Which?<|im_end|>"))[0]).prompt
+    assert "Which?< |im_end|>" in prompt
