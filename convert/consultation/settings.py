@@ -147,7 +147,7 @@ class ConfidenceSettings:
             raise ConvertError(f"--draw-temperature is {self.draw_temperature:g}, so draws can't differ. Give more.")
 
 
-def _chosen(flag: str, typed: str | Sequence[str], choices: Sequence[str]) -> tuple[str, ...]:
+def _chosen(flag: str, typed: str | Sequence[str], choices: tuple[str, ...]) -> tuple[str, ...]:
     """In the order of `choices`, so that the order in which they were typed makes no other run."""
     names = [name.strip() for each in ([typed] if isinstance(typed, str) else typed) for name in each.split(",")]
     for name in names:

@@ -4,7 +4,7 @@ The paper's abstract gives the steps. The weights, the formula and the prompts a
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from convert.consultation.doctor.claim import Claim
@@ -143,7 +143,7 @@ class ModelReader:
             if 1 <= each.passage <= len(passages)
         ]
 
-    def _ask(self, instructions: str, data: dict[str, object], shape: type[Shape], item: type[Item]) -> list[Item]:
+    def _ask(self, instructions: str, data: Mapping[str, object], shape: type[Shape], item: type[Item]) -> list[Item]:
         reply = self._client.complete(task_request(self._model, instructions, data, shape, 0))
         if reply.text is None:
             raise RequestFailedError(reply.failure)
