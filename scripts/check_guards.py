@@ -108,19 +108,18 @@ def main() -> int:
     sys.meta_path.insert(0, SWITCHES)
     # Imported only now, so that the hook sees the modules load.
     from convert import split_facts
-    from convert.case import Span
     from convert.grammar.closed_classes import fixed_tag
-    from convert.splitting.record import sentence_tokens
+    from convert.grammar.tagging import tagged
 
     def facts(text: str) -> list[str]:
         fixed_tag.cache_clear()
-        sentence_tokens.cache_clear()
+        tagged.cache_clear()
         return [fact.text for fact in split_facts(text)]
 
     def tags(text: str) -> list[str]:
         fixed_tag.cache_clear()
-        sentence_tokens.cache_clear()
-        return [token.tag for token in sentence_tokens(text, Span(0, len(text)))]
+        tagged.cache_clear()
+        return [token.tag for token in tagged(text)]
 
     found = pinned(read_examples(SPLITS), facts) | pinned(read_examples(TAGS), tags)
     loose = [guard for number, guard in enumerate(SWITCHES.guards) if number not in found]

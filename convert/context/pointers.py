@@ -20,6 +20,9 @@ PointerKind = Literal[
 
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "their": True}
 _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
+_EVENTS = ("this", "these", "both", "neither")
+# Every pointer has one of these words.
+_POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the", "similar"})
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class Pointer:
 
 def pointers_in(reading: Reading) -> list[Pointer]:
     tokens = [] if reading.sentence.is_row else reading.tokens
+    if _POINTING.isdisjoint([token.word for token in tokens]):
+        return []
     found = [*_pronouns(tokens), *_phrases(tokens)]
     return sorted(found, key=lambda pointer: pointer.tokens[0].start)
 
@@ -49,7 +54,7 @@ def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
             if not _has_antecedent(tokens[:at], plural=_PRONOUNS[token.word]):
                 yield Pointer("pronoun", [token])
             return
-        if _stands_for_event(tokens, at) and not _follows_clause(tokens[:at]):
+        if token.word in _EVENTS and _stands_for_event(tokens, at) and not _follows_clause(tokens[:at]):
             yield Pointer("event", [token])
             return
 
@@ -115,6 +120,8 @@ def _phrases(tokens: Tokens) -> Iterator[Pointer]:
             start -= 1
         phrase, before, after = tokens[start:end], tokens[:start], tokens[end : end + 1]
         noun = phrase[-1]
+        if _POINTING.isdisjoint([token.word for token in phrase]):
+            continue
         if says(before, noun.word, noun.classes.singular) or says(after, "of") or len(phrase) < 2 or not noun.word:
             continue
         if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):

@@ -9,14 +9,15 @@ from convert.case import Fact, Section, Sentence, Span
 from convert.grammar.clauses import Clause, is_past, parse_clause
 from convert.grammar.noun_phrases import is_person
 from convert.grammar.rendering import as_sentence
+from convert.grammar.tagging import tagged
 from convert.grammar.tokens import Tokens
 from convert.labelling.persons import subject_of
 from convert.labelling.sections import cued_sections
-from convert.splitting.record import sentence_tokens
 from convert.text.lexicon import cues
 
 _FOUND: frozenset[Section] = frozenset({"vital_signs", "physical_exam", "laboratory", "imaging", "other_tests"})
 _BACKGROUND: frozenset[Section] = frozenset({"past_history", "medications", "social_history", "allergies"})
+_WORD_START, _WORD_END = re.compile(r"(?<!\w)"), re.compile(r"(?!\w)")
 _EPONYM = re.compile(r"\w+(?:['’]s\b|-[A-Z]| (?:sign|test|stain|bodies|cells|rods|score|syndrome|disease|reflex)\b)")
 
 
@@ -37,7 +38,7 @@ class Reading:
     @cached_property
     def tokens(self) -> Tokens:
         """Their offsets count in the fact's text."""
-        return sentence_tokens(self.fact.text, Span(0, len(self.fact.text)))
+        return tagged(self.fact.text)
 
     @cached_property
     def clause(self) -> Clause | None:
@@ -61,7 +62,7 @@ class Reading:
         """Whether it tells what was found, at the bedside or by a test."""
         return self.sentence.is_row or (not _FOUND.isdisjoint(self.sections) and not self.is_care)
 
-    @property
+    @cached_property
     def is_background(self) -> bool:
         """Whether it holds at any point of the story, as a habit or a relative's illness does."""
         if "history" in self.fact.text.lower() or subject_of(self.fact.text) == "other":
@@ -86,10 +87,15 @@ class Reading:
         return self.quote_text(self.fact.text[tokens[0].start : tokens[-1].end]) if tokens else None
 
     def quote_text(self, words: str) -> Quote | None:
-        pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words.split())) + r"(?!\w)", re.IGNORECASE)
+        wanted = _folded(words.strip())
         for span in (self.sentence.span, *self.fact.spans):
-            if found := pattern.search(self.vignette, span.start, span.end):
-                return Quote(" ".join(found[0].split()), Span(*found.span()))
+            passage = _folded(span.of(self.vignette))
+            at = passage.find(wanted)
+            while at >= 0:
+                start, end = span.start + at, span.start + at + len(wanted)
+                if _WORD_START.match(self.vignette, start) and _WORD_END.match(self.vignette, end, span.end):
+                    return Quote(self.vignette[start:end].replace("\n", " "), Span(start, end))
+                at = passage.find(wanted, at + 1)
         return None
 
     def reworded(self, start: int, end: int, words: str, *quotes: Quote) -> Self:
@@ -109,6 +115,11 @@ class Reading:
             self.fact, time=time.text if time else self.fact.time, test=test.text if test else self.fact.test
         )
         return replace(self, fact=fact)
+
+
+def _folded(text: str) -> str:
+    """In lower case, on one line, and of the same length."""
+    return text.replace("\n", " ").replace("İ", "I").lower()
 
 
 def _holds(outer: Span, inner: Span) -> bool:

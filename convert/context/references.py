@@ -33,20 +33,34 @@ class Memory:
     def __init__(self) -> None:
         # One list for each sentence so far.
         self._readings: list[list[Reading]] = []
-        self._things: list[list[Thing]] = []
-        # Once "they" has meant people, it goes on meaning them.
-        self._are_people_told = False
+        # The things of each fact, by sentence and place in it. Few facts are ever pointed at, so they are found late.
+        self._found: dict[tuple[int, int], list[Thing]] = {}
 
     def start_sentence(self) -> None:
         self._readings.append([])
-        self._things.append([])
 
     def remember(self, reading: Reading) -> None:
         self._readings[-1].append(reading)
-        self._things[-1] += things_in(reading)
-        subject = reading.clause.subject if reading.clause else []
-        is_group = any(one.is_subject and one.is_person and one.is_plural for one in self._things[-1])
-        self._are_people_told |= is_group or says(subject, "they", "their")
+
+    def _things(self, *, last: int = 0, saying: str = "") -> list[list[Thing]]:
+        """The things of each sentence, or of the `last` ones, or of the facts that have one word."""
+        sentences: list[list[Thing]] = []
+        for number in range(len(self._readings))[-last:]:
+            sentences.append([])
+            for at, reading in enumerate(self._readings[number]):
+                if not saying or says(reading.tokens, saying):
+                    if (number, at) not in self._found:
+                        self._found[number, at] = list(things_in(reading))
+                    sentences[-1] += self._found[number, at]
+        return sentences
+
+    @property
+    def _are_people_told(self) -> bool:
+        """Once "they" has meant people, it goes on meaning them."""
+        subjects = (one.clause.subject for readings in self._readings for one in readings if one.clause)
+        return any(says(subject, "they", "their") for subject in subjects) or any(
+            one.is_subject and one.is_person and one.is_plural for things in self._things() for one in things
+        )
 
     def resolve(self, reading: Reading, moment: Moment | None) -> Reading | None:
         """None if the fact points at something that can't be named for sure."""
@@ -98,8 +112,8 @@ class Memory:
 
     def _group(self) -> Thing | None:
         """The people of "they say": the last sentence's, or else the only ones that the case has named."""
-        for sentences in (self._things[-2:], self._things):
-            groups = [one for things in sentences for one in things if one.is_person and one.is_plural]
+        for last in (2, 0):
+            groups = [one for things in self._things(last=last) for one in things if one.is_person and one.is_plural]
             subjects = [one for one in groups if one.is_subject and not one.is_background]
             if chosen := subjects or groups:
                 return chosen[-1] if len({one.noun.word for one in chosen}) == 1 else None
@@ -107,7 +121,7 @@ class Memory:
 
     def _only_fit(self, pointer: Pointer) -> Thing | None:
         """What this sentence or the last is about, or else the one thing in it that agrees with the pronoun."""
-        for things in reversed(self._things[-2:]):
+        for things in reversed(self._things(last=2)):
             fitting = [one for one in things if one.is_plural == pointer.is_plural and not one.is_aside]
             fitting = [one for one in fitting if pointer.is_plural or not one.is_person]
             if pointer.is_plural and (self._are_people_told or pointer.noun.word == "their"):
@@ -159,7 +173,9 @@ class Memory:
         # After "Last year he had a rash", "these symptoms" are not those of today.
         last = self._readings[-2][-1:] if len(self._readings) > 2 else []
         # Nor can "the symptoms" stand for a list that the opening lacks.
-        is_listed = bool(last) and is_a(pointer.noun, "illness") and sum(one.is_finding for one in self._things[-2]) > 1
+        is_listed = (
+            bool(last) and is_a(pointer.noun, "illness") and sum(one.is_finding for one in self._things(last=2)[0]) > 1
+        )
         is_today = not is_listed and not any(one.is_background and one.is_past for one in last)
         is_clear = is_today if is_a(pointer.noun, "illness", "bouts") else kind_of(pointer.tokens) in ("whole", "local")
         if not is_clear or says(pointer.tokens, "same"):
@@ -168,7 +184,8 @@ class Memory:
 
     def _for_noun(self, pointer: Pointer, reading: Reading) -> Wording | None:
         """Adds the side or site with which the same noun was first named, unless it was named in two ways."""
-        earlier = [one for things in self._things for one in things]
+        saying = "" if is_a(pointer.noun, "any lesion") else pointer.noun.word
+        earlier = [one for things in self._things(saying=saying) for one in things]
         same = [one for one in earlier if one.noun.word == pointer.noun.word]
         if not same and is_a(pointer.noun, "any lesion"):
             same = [one for one in earlier if one.is_a("lesions") and one.is_plural == pointer.is_plural]
@@ -207,7 +224,7 @@ class Memory:
 
     def _for_neighbour(self, pointer: Pointer, reading: Reading) -> Wording | None:
         """ "The skin overlying the mass", for "the overlying skin"."""
-        for things in reversed(self._things[-2:]):
+        for things in reversed(self._things(last=2)):
             if lesions := [one for one in things if one.is_a("lesions") or _is_sited(one)]:
                 words, quotes = _named(lesions[-1], reading)
                 is_only = len({one.noun.word for one in lesions}) == 1

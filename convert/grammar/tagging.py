@@ -1,5 +1,6 @@
 """Gives each token its word class in context. Above all it finds the finite verbs, on which every cut depends."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from convert.grammar.closed_classes import (
@@ -11,13 +12,21 @@ from convert.grammar.closed_classes import (
     is_likely_verb,
     is_usual_verb,
 )
-from convert.grammar.tokens import Tag, Token, Tokens, has, index_of, supplied
+from convert.grammar.tokens import Tag, Token, Tokens, has, index_of, supplied, tokenise
 
+# The tagger and the constructions look back and forth, so a bound on a sentence keeps the time linear in the text.
+MAX_SENTENCE_CHARACTERS = 800
 _EDGE = supplied("", ";")
 _ALSO_SUBORDINATORS = ("after", "before", "since", "until", "as", "like", "than")
 _REPORT_VERBS = ("presented", "presents", "showed", "revealed")
 _ALSO_PRONOUNS = ("this", "these", "both", "all", "some", "as")
 _NOMINAL_GROUPS = ("whole", "diseases", "local", "qualities", "sites", "shared heads", "nouns", "plurals", "time units")
+
+
+@lru_cache(maxsize=1024)
+def tagged(sentence: str) -> Tokens:
+    """Its tagged tokens, or none if it is too long to parse. Every stage shares them, so none may change them."""
+    return tag(tokenise(sentence)) if len(sentence) <= MAX_SENTENCE_CHARACTERS else []
 
 
 def tag(tokens: Tokens) -> Tokens:

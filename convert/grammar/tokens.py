@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, cast
 
-from convert.case import Span
 from convert.grammar.word_classes import WordClasses, word_classes
 from convert.text.lexicon import cue_groups
 from convert.text.phrases import Phrasebook
@@ -129,14 +128,17 @@ def _masked(sentence: str) -> str:
     return lowered.replace(" " + _ASIDE, _ASIDE * 2).replace("’", "'")
 
 
-def tokenise(text: str, span: Span) -> Tokens:
+def tokenise(text: str) -> Tokens:
     """The tokens of one sentence without its full stop. Only fixed phrases are tagged yet."""
-    sentence = span.of(text).rstrip(". ")
-    found = list(_TOKEN.finditer(_masked(sentence)))
-    words = ["" if _QUOTE in one[0] else one[0].replace(_ASIDE, "") for one in found]
+    sentence = text.rstrip(". ")
     tokens: Tokens = []
-    for first, after, tags in _fixed_phrases().segments(words):
-        start, end, word = found[first].start(), found[after - 1].end(), " ".join(words[first:after])
-        tag: Tag = tags[-1] if tags else "untagged" if word else "noun"
-        tokens.append(Token(sentence[start:end], word, tag, word_classes(word), span.start + start, span.start + end))
+    for found in _TOKEN.finditer(_masked(sentence)):
+        word, (start, end) = found[0], found.span()
+        if not word.isascii():
+            word = "" if _QUOTE in word else word.replace(_ASIDE, "")
+        tokens.append(Token(sentence[start:end], word, "untagged" if word else "noun", word_classes(word), start, end))
+    words = [token.word for token in tokens]
+    for first, after, tags in reversed(_fixed_phrases().find(words)):
+        start, end, word = tokens[first].start, tokens[after - 1].end, " ".join(words[first:after])
+        tokens[first:after] = [Token(sentence[start:end], word, tags[-1], word_classes(word), start, end)]
     return tokens

@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
-from convert.case import Assertion, Span
+from convert.case import Assertion
 from convert.grammar.clauses import Clause, parse_clause
-from convert.grammar.tagging import tag
-from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says, tokenise
+from convert.grammar.tagging import tagged
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.text.lexicon import any_of, cues
 from convert.verification.passage import Passage
 from convert.verification.scope import Denial, Negations
@@ -24,8 +24,6 @@ _FAILING = (
 )
 _WORD = re.compile(r"\w+")
 _SIGNS_IN_WORDS = ("free of", "non-", "rule out", "rules out", "ruled out", "exclude", "n't", "n’t", "(-)")
-# The tagger's time grows faster than a statement's length.
-_LONGEST_PARSED = 800
 
 
 def assertion_of(text: str) -> Assertion:
@@ -37,8 +35,7 @@ def assertion_of(text: str) -> Assertion:
     text = _no_denials().sub("", text)
     if not _has_sign_of_doubt(text):
         return "present"
-    tokens = tag(tokenise(text, Span(0, len(text)))) if len(text) <= _LONGEST_PARSED else []
-    claim = _claim(tokens)
+    claim = _claim(tagged(text))
     if claim and _only_describes(claim):
         return "possible" if _is_hedged(claim) else "present"
     stated = text[claim[0].start : claim[-1].end] if claim else text

@@ -7,14 +7,13 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice, takewhile
 
-from convert.case import Span
 from convert.diagnoses.disease_names import disease_names
 from convert.grammar.clauses import parse_clause
 from convert.grammar.rendering import as_sentence
+from convert.grammar.tagging import MAX_SENTENCE_CHARACTERS, tagged
 from convert.grammar.word_classes import word_classes
 from convert.reports.acts import read_statement, sentences_in
 from convert.reports.role_cues import cues_in
-from convert.splitting.record import MAX_SENTENCE_CHARACTERS, sentence_tokens
 from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
 
@@ -141,7 +140,7 @@ def _is_finding(text: str) -> bool:
 
 def _has_verb(text: str) -> bool:
     last = sentences_in(text)[-1]
-    clause = parse_clause(sentence_tokens(last, Span(0, len(last))))
+    clause = parse_clause(tagged(last))
     return clause is not None and not (_REASON.match(last) and not clause.lead)
 
 
@@ -186,7 +185,7 @@ def _can_end(text: str, head: str) -> bool:
 
 
 def _last_tag(text: str, head: str) -> str:
-    tokens = sentence_tokens(text, Span(0, len(text)))
+    tokens = tagged(text)
     return next((token.tag for token in reversed(tokens) if token.start < len(head)), "determiner")
 
 

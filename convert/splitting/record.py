@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from convert.case import Demographics, Fact, Sentence, Span
 from convert.grammar.rendering import as_sentence, render, spans_of
-from convert.grammar.tagging import tag
-from convert.grammar.tokens import Tokens, has, supplied, tokenise
+from convert.grammar.tagging import tagged
+from convert.grammar.tokens import Token, Tokens, has, supplied
 from convert.labelling.persons import is_about_relative
 from convert.layout.headings import is_bare, is_kind, part_of, part_title
 from convert.layout.lead_ins import denies
@@ -20,8 +19,6 @@ from convert.splitting.rows import row_statements, titled, titles_of
 from convert.splitting.sentence import split_tokens
 from convert.text.shorthand import has_shorthand
 
-# The constructions look back and forth, so a bound on a sentence keeps the time linear in the text.
-MAX_SENTENCE_CHARACTERS = 800
 _INTRODUCING_SENTENCES = 3
 
 
@@ -39,10 +36,12 @@ def split_into_facts(
     return tuple(facts)
 
 
-@lru_cache(maxsize=64)
 def sentence_tokens(text: str, span: Span) -> Tokens:
-    """A sentence's tagged tokens, or none if it is too long to parse. The opening asks for the first ones again."""
-    return tag(tokenise(text, span)) if span.end - span.start <= MAX_SENTENCE_CHARACTERS else []
+    """A sentence's tagged tokens, with offsets that count in the whole text."""
+    at = span.start
+    return [
+        Token(one.text, one.word, one.tag, one.classes, at + one.start, at + one.end) for one in tagged(span.of(text))
+    ]
 
 
 def stated_tokens(text: str, sentence: Sentence) -> Tokens:
@@ -50,7 +49,7 @@ def stated_tokens(text: str, sentence: Sentence) -> Tokens:
     if sentence.lead_in is None and not has_shorthand(sentence.span.of(text)):
         return sentence_tokens(text, sentence.span)
     stated = as_stated(text, sentence)
-    tokens = sentence_tokens(stated.text, Span(0, len(stated.text)))
+    tokens = tagged(stated.text)
     return [replace(token, start=stated.starts[token.start], end=stated.ends[token.end - 1]) for token in tokens]
 
 

@@ -1,7 +1,7 @@
 """Finds listed phrases among words, with spaCy's PhraseMatcher."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from spacy.matcher import PhraseMatcher
@@ -10,8 +10,7 @@ from spacy.vocab import Vocab
 
 Meaning = TypeVar("Meaning")
 
-# Stands for every word that is in no phrase, so that spaCy's vocabulary doesn't grow with the text.
-_OTHER = "\0"
+_MOST_RUNS_KEPT = 10_000
 
 
 class Phrase(NamedTuple, Generic[Meaning]):
@@ -31,6 +30,7 @@ class Phrasebook(Generic[Meaning]):
             self._meanings[tuple(words)] = (*self._meanings.get(tuple(words), ()), meaning)
         self._known = {word for words in self._meanings for word in words}
         self._openers = {words[:2] for words in self._meanings}
+        self._in_runs: dict[tuple[str, ...], list[Phrase[Meaning]]] = {}
         self._vocab = Vocab()
         self._matcher = PhraseMatcher(self._vocab)
         self._matcher.add("phrase", [Doc(self._vocab, words=list(words)) for words in self._meanings if words])
@@ -39,11 +39,27 @@ class Phrasebook(Generic[Meaning]):
         """From left to right, the longest phrase at each place; they don't overlap."""
         if self._openers.isdisjoint(zip(words)) and self._openers.isdisjoint(pairwise(words)):
             return []
-        doc = Doc(self._vocab, words=[word if word in self._known else _OTHER for word in words])
         found: list[Phrase[Meaning]] = []
-        for _, start, end in sorted(self._matcher(doc), key=lambda match: (match[1], -match[2])):
+        at = 0
+        # A phrase lies within a run of listed words. Such runs are short, and the same ones come again and again.
+        for is_listed, group in groupby(words, self._known.__contains__):
+            run = tuple(group)
+            if is_listed:
+                known = self._in_runs.get(run)
+                for start, end, meanings in self._match(run) if known is None else known:
+                    found.append(Phrase(at + start, at + end, meanings))
+            at += len(run)
+        return found
+
+    def _match(self, run: tuple[str, ...]) -> list[Phrase[Meaning]]:
+        matches = self._matcher(Doc(self._vocab, words=list(run)))
+        found: list[Phrase[Meaning]] = []
+        for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
             if not found or start >= found[-1].end:
-                found.append(Phrase(start, end, self._meanings[tuple(words[start:end])]))
+                found.append(Phrase(start, end, self._meanings[run[start:end]]))
+        if len(self._in_runs) >= _MOST_RUNS_KEPT:
+            self._in_runs.clear()
+        self._in_runs[run] = found
         return found
 
     def segments(self, words: Sequence[str]) -> list[Phrase[Meaning]]:

@@ -43,7 +43,17 @@ ABNORMAL = "abnormal"
 
 def read_terms(text: str) -> list[Term]:
     """One word for each of `term_offsets`. A phrase stands in its first word's place, and leaves the others blank."""
-    words = list(map(_word, _TOKEN.findall(text)))
+    words: list[Term] = []
+    for line in text.split("\n"):
+        words += _line_terms(line)
+        words.append(_word("\n"))
+    return words[:-1]
+
+
+@lru_cache(maxsize=1024)
+def _line_terms(line: str) -> list[Term]:
+    """A sentence or a fact is read for its own check, and again as a line of the whole case."""
+    words = list(map(_word, _TOKEN.findall(line)))
     for start, end, (meaning, *_) in _phrases().find([word.text for word in words]):
         words[start:end] = [meaning, *[BLANK] * (end - start - 1)]
     return words

@@ -1,6 +1,5 @@
 import pytest
 
-from convert.case import Span
 from convert.grammar.rendering import render, with_article
 from convert.grammar.tagging import tag
 from convert.grammar.tokens import supplied, tokenise
@@ -11,7 +10,7 @@ EXAMPLES = read_examples(TAGS)
 
 @pytest.mark.parametrize("sentence", EXAMPLES)
 def test_each_word_gets_its_tag(sentence):
-    tokens = tag(tokenise(sentence, Span(0, len(sentence))))
+    tokens = tag(tokenise(sentence))
     assert [" ".join(token.tag for token in tokens)] == EXAMPLES[sentence]
 
 
