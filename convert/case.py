@@ -60,6 +60,7 @@ Flag = Literal[
 ]
 
 TEST_SECTIONS: tuple[Section, ...] = ("laboratory", "imaging", "other_tests")
+WORK_UP_SECTIONS: tuple[Section, ...] = ("vital_signs", "physical_exam", *TEST_SECTIONS)
 # How a case report ends, which the doctor must not be told.
 ENDING_SECTIONS: tuple[Section, ...] = ("diagnosis", "treatment", "outcome")
 # What the patient had before the present illness.

@@ -16,7 +16,7 @@ _TO_WORDING = ("untrue", "leaks", "unclear", "compound")
 def decide(case: Case, change: Amendment, verdicts: Mapping[Fact, str]) -> tuple[tuple[Fact, ...], str | None]:
     """The facts to keep, and the objection for which the model's were refused, if they were."""
     new, old = _objections(change.facts, change.draft, verdicts), _objections(change.draft, change.facts, verdicts)
-    is_sound = not any(new.values()) and not _loses_context(change)
+    is_sound = not any(new.values()) and not _loses_context(case, change)
     if not new["untrue"] and (is_sound or list(new.values()) < list(old.values())):
         facts = tuple(_mended(fact, change.draft, verdicts) for fact in change.facts)
         return facts, next((verdicts[fact] for fact in change.facts if fact not in facts), None)
@@ -28,12 +28,13 @@ def decide(case: Case, change: Amendment, verdicts: Mapping[Fact, str]) -> tuple
 
 def is_better_opening(new: str, old: str) -> bool:
     """By the verdicts on the two. A sound opening of the rules' stays, since a longer one makes the case easier."""
-    return new == "sound" and old != "sound"
+    return old != "sound" if new == "sound" else new == "compound" and old in ("untrue", "leaks", "unclear")
 
 
-def _loses_context(change: Amendment) -> bool:
-    """A reviewer seldom misses a time or a test that isn't there, so dropping one needs a fault in the draft."""
-    said = " ".join(fact.text for fact in change.facts).lower()
+def _loses_context(case: Case, change: Amendment) -> bool:
+    """A reviewer may not notice that a time or a test is gone, so dropping a carried one needs a faulty draft."""
+    own = (case.sentences[number].with_headings(case.vignette) for number in change.numbers)
+    said = " ".join([*own, *(fact.text for fact in change.facts)]).lower()
     return any(words.lower() not in said for fact in change.draft for words in (fact.time, fact.test) if words)
 
 

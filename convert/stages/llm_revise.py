@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from convert.case import Case, Fact
+from convert.case import WORK_UP_SECTIONS, Case, Fact
 from convert.llm.client import ChatClient
 from convert.llm.exchange import NOT_SENT, Reply
 from convert.llm.revising import ProposedFact, Revision, ask_for_revision
@@ -174,6 +174,8 @@ def _revised(case: Case, outcome: _Outcome) -> Case:
         revised, fields = opened_with(revised, outcome.opening).unflagged("no_complaint"), (*fields, "opening")
     elif outcome.improved:
         revised = opened_with(revised, case.initial_presentation)
+    if outcome.improved and any(fact.section in WORK_UP_SECTIONS for fact in revised.known_facts):
+        revised = revised.unflagged("no_work_up")
     if all(fact.visibility != "on_request" for fact in revised.facts):
         # The case would be rejected, for having nothing to ask.
         outcome.refuse(sorted(outcome.improved), "nothing_to_ask")

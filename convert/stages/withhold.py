@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from convert.case import TEST_SECTIONS, Case
+from convert.case import WORK_UP_SECTIONS, Case
 from convert.questions.verdict import closing_sections
 from convert.reports.endings import tells_ending
 from convert.reports.withholding import parted_facts
@@ -13,7 +13,7 @@ def withhold_facts(case: Case) -> Case:
         case = _without_verdict(case)
         return case.flagged("leak_unchecked") if tells_ending(case) else case
     case = replace(case.unflagged("no_work_up"), facts=parted_facts(case, case.report))
-    if not any(fact.section in ("vital_signs", "physical_exam", *TEST_SECTIONS) for fact in case.known_facts):
+    if not any(fact.section in WORK_UP_SECTIONS for fact in case.known_facts):
         case = case.flagged("no_work_up")
     if case.diagnosis is None:
         return case.flagged("diagnosis_unknown", "leak_unchecked")

@@ -289,6 +289,12 @@ def test_a_finding_is_parted_from_its_verdict_which_no_model_can_make_askable(re
     assert len(case.facts) == 4
 
 
+def test_a_finding_that_becomes_askable_is_a_work_up(revise):
+    finding = {"text": "A biopsy showed granulomas.", "section": "other_tests", "withheld": False}
+    changes = {1: [finding, "The granulomas were consistent with sarcoidosis."]}
+    assert revise(report().flagged("no_work_up"), changes)[0].flags == ()
+
+
 def test_evidence_that_the_model_hides_stays_askable(revise):
     cough = "A man had a cough."
     case, _ = revise(report(), {0: [{"text": cough, "withheld": True}]}, objections={(cough, "withheld"): "hidden"})
