@@ -113,7 +113,7 @@ def test_the_samples_card_says_that_it_is_synthetic(tmp_path):
 def test_what_models_did(folder):
     llm = LlmUse(model="small-splitter", sentences=40, repaired=3, fallbacks=7)
     text = card_with(folder, llm=llm, judge=JudgeUse(model="big-judge", passed=2, failed=1, unchecked=1)).text
-    assert "`small-splitter` split and labelled" in text
+    assert "`small-splitter` worded or labelled" in text
     assert "7 fell back" in text
     assert "`big-judge` judged" in text
     assert "used no language model" not in text
