@@ -78,12 +78,17 @@ def _keep_together(told: list[list[Reading]], unsure: list[tuple[Reading, Readin
     earlier = _as_written(before, vignette)
     joined = together.reworded(0, 0, f"{earlier.text} ", earlier)
     # A sentence that gave one fact is taken in with its context, unless it introduces the patient.
-    if len(told) > 2 and len(told[-2]) == 1 and len(told[-2][0].fact.text) < _LONGEST_JOINED:
+    if len(told) > 2 and len(told[-2]) == 1 and _can_take_in(told[-2][0].fact.text, earlier.text):
         (taken,) = (one.fact for one in told[-2])
         spans = tuple(sorted({*taken.spans, *together.fact.spans}))
         joined = replace(together, fact=replace(taken, text=f"{taken.text} {together.fact.text}", spans=spans))
         told[-2] = []
     told[-1] = [joined, *(told[-1][1:] if together is plain else ())]
+
+
+def _can_take_in(fact: str, sentence: str) -> bool:
+    """A sentence that had to be joined to the one before it can't be quoted alone, however long they are."""
+    return len(fact) < _LONGEST_JOINED * (3 if fact.endswith(f". {sentence}") else 1)
 
 
 def _as_written(sentence: Sentence, vignette: str) -> Quote:

@@ -18,7 +18,10 @@ _SETTING = re.compile(
     r"|with(?= )(?<!associated with)(?<!infection with)(?<!infected with))",
     re.IGNORECASE,
 )
-_GENE = re.compile(r"\b(?:[A-Z]{2,}\d[A-Z\d]*|[A-Z]{3,}(?=\)? (?i:gene|mutation|variant|nonsense|missense)))\b")
+_GENE = re.compile(
+    r"\b(?:[A-Z][a-z]{2}\d+[A-Z][a-z]{2}"
+    r"|[A-Z]{2,}\d[A-Z\d]*|[A-Z]{3,}(?=\)? (?i:gene|mutation|variant|nonsense|missense)))\b"
+)
 _SPECIES = re.compile(r"\b([A-Z][a-z]{4,}) ([a-z]{3,}(?:i|ae|is|um|us|a|ens|ans|es))\b")
 _EPONYM = re.compile(r"\b([^\W\d_]{3,}(?:[-–][^\W\d_]+){0,3})(['’]s?)? (?i:(syndrome|disease)|\w+)")
 _ENDINGS = ("osis", "iasis", "otic", "ous", "ial", "al", "ic", "ia", "us", "um", "a", "es")
@@ -119,7 +122,7 @@ def _closed(text: str) -> str:
 
 
 def _main_part(diagnosis: str) -> str:
-    return _SETTING.split(diagnosis)[0].strip() or diagnosis
+    return _SETTING.split(re.sub(r"(?i)^post-\S+ (?=\S+ \S)", "", diagnosis))[0].strip() or diagnosis
 
 
 def _from_names(diagnoses: list[str], abbreviations: frozenset[str]) -> Mentions:

@@ -14,7 +14,7 @@ from convert.reports.role_cues import FINDINGS, INTERVENTIONS, Cues, cues_in
 from convert.text.lexicon import any_of, cue_pattern, cues
 
 _LEAD = re.compile(
-    r"(?i)(?:(?:on|upon|at|during|in|after|following|despite|before|prior to|since|over|within|by)\b"
+    r"(?i)(?:(?:\w+ly |soon )?(?:on|upon|at|during|in|after|following|despite|before|prior to|since|over|within|by)\b"
     r"|(?:\S+ ){0,4}(?:hour|day|week|month|year)s? (?:later|after|following|post\S*)\b"
     r"|\S+ly(?=,)|the (?:next|following) )[^,:]{0,120}[,:] (?=\S+ )"
 )
@@ -24,7 +24,7 @@ _DONE = re.compile(
     rf"(?!{any_of(cues('reports/clinical_roles', 'described'))})\w{{2,}}ed\b"
 )
 _CLAUSE_END = re.compile(r"[,;] | (?:and|which|that|showing|revealing) ")
-_PURPOSE = re.compile(r"(?<=performed) for | (?:before|prior to) ")
+_PURPOSE = re.compile(r"(?<=performed) for | (?:before|prior to|after|following) ")
 _COPULA = re.compile(r"\b(?:was|were|is|are|had|has)\b|: ")
 _PERSON = re.compile(
     r"(?i)(?:\w+,? )?(?:s?he|we|(?:the |our )?(?:patient|child|boy|girl|baby|infant|man|woman|family))\b(?!['’])"

@@ -8,9 +8,9 @@ from convert.reports.role_cues import PAST
 def tells_ending(case: Case) -> bool:
     """Whether its last askable findings are followed by a diagnosis, a treatment or a discharge.
 
-    An item with options was written to be asked, so whatever it tells is a part of its question.
+    An item with options or a question of its own was written to be asked, so all that it tells belongs to it.
     """
-    if case.options or case.question_type != "diagnosis":
+    if case.options or case.question_spans or case.question_type != "diagnosis":
         return False
     groups = zip(case.sentences, case.facts_by_sentence(), strict=True)
     told = [
@@ -21,8 +21,8 @@ def tells_ending(case: Case) -> bool:
     for statement in reversed(told[1:]):
         if _is_ending(statement):
             return True
-        is_new = not statement.cues & {"later", "follow-up", "response"}
-        if "complaint" in statement.cues or (statement.gives_finding and is_new):
+        is_new = not statement.cues & {"follow-up", "response"}
+        if "complaint" in statement.cues or ((statement.gives_finding or statement.announces_test) and is_new):
             return False
     return False
 

@@ -247,6 +247,8 @@ def _details(text: str, gives_away: Test) -> Iterator[str]:
             if is_name and stands_alone and "negated" not in cues_in(told) and gives_away(told):
                 shows = verb[0] if re.fullmatch(_SHOWS, verb[0].strip()) else " showed "
                 yield text[: verb.start()] + shows + text[detail.end() :]
+                # The verifier may not follow the test's name across the verdict.
+                yield f"Findings included {text[detail.end() :]}"
 
 
 def _without_first(text: str, gives_away: Test) -> Iterator[str]:

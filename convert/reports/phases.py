@@ -23,7 +23,7 @@ class Story:
         self._turns = turns
         self._is_summary = is_summary
         self._at = 0
-        self._is_named = False
+        self._is_named = self._is_thought_of = False
         self._is_operated = False
         # Something has been done since the diagnosis was first named.
         self._is_aimed = False
@@ -38,6 +38,7 @@ class Story:
         self._at, self._sentence = at, sentence
         # What was given before anybody thought of the diagnosis leaves its work-up open.
         is_untreated = at == self._turns.proof + 1 and not self._is_operated and not self._is_aimed
+        self._is_thought_of |= names_diagnosis and "negated" not in sentence.cues
         self._is_named |= names_diagnosis and not sentence.cues & {"weighing", "negated"}
         if (
             at == self._turns.work_up
@@ -172,7 +173,7 @@ class Story:
 
     def _of_care(self, statement: Statement) -> Ending | None:
         has_failed = "attempt" in self._sentence.cues and "operation" not in statement.matter
-        if has_failed and self.is_searching and not self._is_named and not self._is_operated:
+        if has_failed and self.is_searching and not self._is_thought_of and not self._is_operated:
             return None
         is_done = bool(statement.matter & {"caring", "doing"})
         return "outcome" if statement.matter & {"response", "outcome"} and not is_done else "treatment"
@@ -209,10 +210,14 @@ class Story:
         """Something has been done, but the diagnosis is still to come."""
         if self.is_in_theatre and not statement.source and "examination" not in statement.cues:
             is_seen = statement.gives_finding or not statement.matter & {"doing", "technique"}
-            has_lesion = statement.names_trouble or "operative" in statement.cues
+            has_lesion = statement.names_trouble or ("operative" in statement.cues and not statement.tells_of_act)
             return None if is_seen and has_lesion and not statement.is_about_person else "treatment"
         is_news = statement.gives_finding or statement.announces_test or statement.names_trouble
-        if is_news or statement.cues & {"complaint", "weighing", "attempt"} or self._topic in ("finding", "specimen"):
+        if (
+            is_news
+            or statement.cues & {"complaint", "weighing", "attempt", "examination"}
+            or self._topic in ("finding", "specimen")
+        ):
             return None
         return "outcome" if self._topic == "outcome" else "treatment"
 

@@ -28,6 +28,9 @@ _NAMES_TEST = re.compile(
     r"(?i)blood|serum|\blab|urin|test|count|stud(?:y|ies)|exam|scop[yi]|gra(?:m|phy)\b"
     r"|\be(?:[cekm]g)\b|analys|levels? (?:was|were) (?!seen)"
 )
+_COMPLAINS = re.compile(r"-old\b.* (?:presented|complain)|^An? .* presented ")
+_SEEN = re.compile(r"\b(?:was|were) (?:also )?(?:found|noted|observed|seen) (?:on|in|over|around|at)\b")
+_RELATIVE = re.compile(r"(?:His|Her|Both|The) (?:\S+ )?(?:parents|mother|father|siblings?|brothers?|sisters?)\b")
 _LABORATORY_VALUE = re.compile(r"/\w*[lL]\b|positive|negative")
 # Urine, a smear or a culture is stained and looked at too, but in the laboratory.
 _FLUID = re.compile(r"(?i)urin|smear|cultur|stool|csf|sputum|colon(?:y|ies)|gram")
@@ -40,13 +43,15 @@ class Sections:
         self._story = story
         # Where the last finding came from.
         self._source: Section | None = None
+        self._has_complaint = False
 
     def section(self, fact: Fact, statement: Statement) -> Section:
         if self._story.phase == "history":
             section = self._in_history(fact.section, statement)
         else:
-            named = self._told_late(fact.section, statement) or self._of_result(fact.section, statement)
+            named = self._told_late(fact, statement) or self._of_result(fact.section, statement)
             section = named or self._going_on(fact.section, statement)
+        self._has_complaint |= fact.section == "chief_complaint"
         self._source = section if section in _FOUND else None
         return section
 
@@ -55,13 +60,22 @@ class Sections:
             return "past_history" if "past" in statement.cues else "present_illness"
         if label in _HISTORY and _ARRIVES.search(statement.text) and not statement.cues & {"earlier", "background"}:
             return "chief_complaint"
+        if label in _HISTORY and _COMPLAINS.search(statement.text) and not self._has_complaint:
+            return "chief_complaint"
+        is_seen = (
+            _SEEN.search(statement.text) and not statement.cues & {"earlier", "background"} and not statement.source
+        )
+        if label == "present_illness" and is_seen and statement.names_trouble:
+            return "physical_exam"
         is_told = label == "physical_exam" and "earlier" in statement.cues and "examination" not in statement.cues
         return "present_illness" if is_told or _is_of_illness(label, statement) else label
 
-    def _told_late(self, label: Section, statement: Statement) -> Section | None:
+    def _told_late(self, fact: Fact, statement: Statement) -> Section | None:
+        if fact.subject == "other" and _RELATIVE.match(fact.text) and not statement.cues & FINDINGS:
+            return fact.section if fact.section in _HISTORY else "family_history"
         if not self._story.is_history(statement):
             return None
-        told = label if label in _HISTORY else section_of(statement.text)
+        told = fact.section if fact.section in _HISTORY else section_of(statement.text)
         return told if told in _HISTORY else None
 
     def _of_result(self, label: Section, statement: Statement) -> Section | None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from convert.case import Case
+from convert.layout.headings import is_kind, part_of
 from convert.reports.acts import Statement
 from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST, Cues
 
@@ -54,6 +56,13 @@ def find_turns(told: Sequence[Statement], naming: Sequence[bool], title: str = "
     return Turns(work_up, proof, complaint)
 
 
+def summary_turns(case: Case) -> Turns | None:
+    """A summary's headings say where its history ends, if it has them."""
+    parts = (part_of(case.vignette, sentence) for sentence in case.sentences)
+    work_up = next((at for at, part in enumerate(parts) if is_kind(part, "measured") and part != "case summary"), None)
+    return None if work_up is None else Turns(work_up, len(case.sentences))
+
+
 def _is_first_finding(sentence: Statement) -> bool:
     return bool(sentence.cues & FINDINGS) and not sentence.cues & (PAST | {"operation"})
 
@@ -70,6 +79,10 @@ def _proof(told: Sequence[Statement], named: Sequence[int], work_up: int) -> int
         or _last_before_cure(told, [at for at in affirmed if told[at].gives_finding])
         or [at for at in firm if told[at].gives_care]
     )
+    weighed = [at for at in named if "weighing" in told[at].cues and "negated" not in told[at].cues]
+    if not proofs and weighed and (cure := _first_care(told, weighed[-1] + 1)) < len(told):
+        # A suspicion that is acted on, and never spoken of again, has stood.
+        return cure - 1
     if not proofs:
         # A complication of treatment is first named after another illness has been settled.
         is_open = firm and not any(one.matter & {"operation", "check-up"} for one in told[work_up : firm[0]])

@@ -12,7 +12,7 @@ from convert.reports.phases import Ending, Story
 from convert.reports.quoting import shortened
 from convert.reports.sections import Sections
 from convert.reports.tables import Table
-from convert.reports.turns import find_turns
+from convert.reports.turns import find_turns, summary_turns
 from convert.text.lexicon import cue_pattern
 from convert.verification.cases import fact_faults
 
@@ -44,7 +44,8 @@ class _Reader:
         self._giveaways = Giveaways(case, report)
         self._told = [read_statement(one.with_headings(case.vignette)) for one in case.sentences]
         self._naming = [self._giveaways.names(one.text) for one in self._told]
-        self._story = Story(find_turns(self._told, self._naming, case.title), is_summary=report.is_summary)
+        turns = summary_turns(case) if report.is_summary else None
+        self._story = Story(turns or find_turns(self._told, self._naming, case.title), is_summary=report.is_summary)
         self._sections = Sections(self._story)
         self._table = Table()
         self._at = 0

@@ -5,7 +5,7 @@ way that no tag shows: "allodynia to touch and pressure", "abnormal motion and t
 """
 
 from collections import Counter
-from itertools import pairwise, starmap
+from itertools import pairwise
 
 from convert.grammar.noun_phrases import is_person
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
@@ -14,25 +14,26 @@ _TAIL_TAGS = ("preposition", "to", "relative", "gerund", "subordinator")
 _LONG_LIST = 4
 
 
-def is_plain_cut(pieces: list[Tokens]) -> bool:
+def is_plain_cut(tokens: Tokens, pieces: list[Tokens]) -> bool:
     counts = Counter(start for piece in pieces for start in {token.start for token in piece if token.end})
     own = [[token for token in piece if token.end and counts[token.start] == 1] for piece in pieces]
     if not all(own):
         # One piece only repeats words of another, as "A CT was done" does of "A CT was done and showed a cyst".
         return True
     frames = [[token for token in piece if token.end and counts[token.start] > 1] for piece in pieces]
-    if all(has(part, "finite") for part in own[1:]):
-        return all(map(_is_plain_clause, own[1:], frames[1:]))
-    return all(map(_is_plain_frame, frames[1:], own[1:])) and _are_plain_items(own)
+    is_list = has(frames[0], "finite") and not has(own[0], "finite")
+    if not is_list and all(has(part, "finite") for part in own[1:]):
+        return all(map(_is_plain_clause, own, own[1:], frames[1:]))
+    return all(map(_is_plain_frame, frames[1:], own[1:])) and _are_plain_items(own, tokens)
 
 
-def _is_plain_clause(own: Tokens, frame: Tokens) -> bool:
-    """ "Vital signs maintained blood pressure" took an adjective for a verb."""
+def _is_plain_clause(before: Tokens, own: Tokens, frame: Tokens) -> bool:
+    """ "Vital signs maintained blood pressure" and "called it dull and aggravated by food" have no second verb."""
     verb = index_of(own, "finite")
     if has(frame, "relative") and has(frame, "finite"):
         return False
     has_subject = has(own[:verb], "noun", "pronoun", "number") or says(own[:verb], "there")
-    is_of_person = any(is_person([token]) for token in frame)
+    is_of_person = any(is_person([token]) for token in frame) and not (says(before, "as") and cued(before, "speech"))
     is_plain_verb = own[verb].cued("finding") or own[verb].classes.verb in ("be", "have", "do", "measure", "appear")
     return has_subject or is_of_person or is_plain_verb
 
@@ -46,11 +47,25 @@ def _is_plain_frame(frame: Tokens, own: Tokens) -> bool:
     return not has(rest, "relative", ",") and not is_described
 
 
-def _are_plain_items(items: list[Tokens]) -> bool:
+def _are_plain_items(items: list[Tokens], tokens: Tokens) -> bool:
     """Not if one points at another with "its", or at several with "which were"."""
     if any(says(item, "its", "their") or (has(item, "relative") and says(item, "were", "are")) for item in items[1:]):
         return False
-    return len(items) >= _LONG_LIST or all(starmap(_is_plain_joint, pairwise(items)))
+    for first, second in pairwise(items):
+        has_comma = any(token.tag == "," and first[-1].start < token.start < second[0].start for token in tokens)
+        is_last = second is items[-1] and not _has_tail(first)
+        if len(items) >= _LONG_LIST and (has_comma or is_last):
+            continue
+        if not _is_plain_joint(first, second) or (not has_comma and _may_modify(first, second)):
+            return False
+    return True
+
+
+def _may_modify(first: Tokens, second: Tokens) -> bool:
+    """As in "kidney and liver function" and "tree-in-bud and nodular opacities"."""
+    nouns = [token for token in first if token.tag != "determiner"]
+    is_modifier = (len(nouns) == 1 and nouns[0].cued("sites")) or first[-1].word.count("-") > 1
+    return is_modifier and len(second) > 1 and not has(second[:1], "determiner")
 
 
 def _is_plain_joint(first: Tokens, second: Tokens) -> bool:

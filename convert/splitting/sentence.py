@@ -45,7 +45,7 @@ def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
     # A piece with all of its sentence's words could be cut for ever.
     if not pieces or max(map(_own_words, pieces)) >= _own_words(tokens) or not all(map(_is_finished, pieces)):
         return [tokens]
-    if cautious and not is_plain_cut(pieces):
+    if cautious and not is_plain_cut(tokens, pieces):
         return [tokens]
     return [part for piece in pieces for part in split_tokens(piece, cautious=cautious)]
 

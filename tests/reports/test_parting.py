@@ -1,5 +1,6 @@
 import pytest
 
+from convert.reports.parting import evidence_in
 from tests.reports.told_reports import askable, report
 
 LEAD = "A 40-year-old man presented with pain. Examination showed a tender lesion."
@@ -17,11 +18,6 @@ LEAD = "A 40-year-old man presented with pain. Examination showed a tender lesio
             "Sarcoidosis",
             "CT showed enlarged hilar nodes, findings that were highly suggestive of sarcoidosis.",
             "CT showed enlarged hilar nodes.",
-        ),
-        (
-            "Syphilis",
-            "Tests for HIV, syphilis, hepatitis B and EBV were all negative.",
-            "Tests for HIV, hepatitis B and EBV were all negative.",
         ),
         (
             "Schwannoma",
@@ -71,6 +67,11 @@ def test_the_evidence_stays_and_the_verdict_goes(diagnosis, sentence, evidence):
 )
 def test_what_cannot_be_parted_is_withheld(sentence):
     assert askable(report(f"{LEAD} {sentence}", "Lymphoma")) == askable(report(LEAD, "Lymphoma"))
+
+
+def test_one_word_does_not_hide_a_list():
+    wordings = evidence_in("Tests for HIV, syphilis, EBV and CMV were negative.", lambda text: "syphilis" in text, None)
+    assert wordings[0] == "Tests for HIV, EBV and CMV were negative."
 
 
 def test_the_evidence_does_not_point_at_the_verdict():

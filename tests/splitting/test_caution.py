@@ -16,6 +16,8 @@ def cautiously(sentence):
         "Testing revealed sensitivity to touch and pressure.",
         "MRI showed swelling of the nerves, with abnormal signals and thick meninges.",
         "She had a biopsy which was inconclusive and treated with an injection.",
+        "CT showed ground-glass-like and nodular opacities.",
+        "He described the pain as dull and aggravated during meals.",
         "No other changes were detected, including TERT, EGFR, and PTEN.",
     ],
 )
