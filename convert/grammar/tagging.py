@@ -33,6 +33,9 @@ def tag(tokens: Tokens) -> Tokens:
     for token in tokens:
         if token.tag == "untagged":
             token.tag = fixed_tag(token.word)
+    for before, token in pairwise(tokens):
+        if token.word in ("best", "loudest") and before.can_be("participle"):
+            token.tag = "adverb"
     _Tagger(tokens).run()
     _find_subordinators(tokens)
     return tokens

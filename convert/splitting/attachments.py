@@ -38,13 +38,17 @@ def _cut(clause: Clause, cut: int) -> list[Tokens]:
     if cued(first[-2:], "takes with") or says(first, "history") or not _can_stand(second):
         return []
     if _lists_findings(clause, first):
-        frame = first[: _frame_length(clause, first)]
+        frame = first[: frame_length(clause, first)]
         found = without_adjective_joints(first[len(frame) :])
         if not found or any(map(is_finding, _parts(found)[1:])) or has(trailing(found)[:1], "conjunction"):
             return []
-        is_apart = _holds_findings(clause, found) or all(_is_apart(found, part) for part in _parts(second))
+        is_part = head(second).cued("of the first") and not cued(modifiers(second), "sites")
+        is_held = _holds_findings(clause, found) and not is_part
+        is_apart = is_held or all(_is_apart(found, part) for part in _parts(second))
         return [clause.head + first, _frame_for(clause, second) + frame + second] if is_apart else []
-    if not _describes(clause, first):
+    # In "The leg is stiff with difficulty walking", the leg has no difficulty.
+    is_persons = kind_of(second) == "whole" and not cued(core(second), "self-placed") and not is_person(clause.subject)
+    if is_persons or not _describes(clause, first):
         return []
     verb = "had" if is_past(clause.finite_verb) else "have" if is_plural(head(clause.subject)) else "has"
     return [clause.head + first, [*clause.lead, *clause.subject, clause.rest[cut].reworded(verb, "finite"), *second]]
@@ -78,10 +82,10 @@ def _can_stand(second: Tokens) -> bool:
 def _lists_findings(clause: Clause, first: Tokens) -> bool:
     is_reported = clause.main_verb.cued("finding") and not clause.is_passive
     is_had = clause.main_verb.classes.verb == "have" and is_person(clause.subject)
-    return is_reported or is_had or clause.subject[0].word == "there" or bool(_frame_length(clause, first))
+    return is_reported or is_had or clause.subject[0].word == "there" or bool(frame_length(clause, first))
 
 
-def _frame_length(clause: Clause, first: Tokens) -> int:
+def frame_length(clause: Clause, first: Tokens) -> int:
     """The "notable for" of "The examination is notable for"."""
     return 2 if clause.is_copular and head(clause.subject).cued("examining") and says(first[1:2], "for") else 0
 

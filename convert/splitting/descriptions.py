@@ -4,11 +4,13 @@ from convert.grammar.clauses import Clause, cut_at, is_negated, joints
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.rendering import with_article
 from convert.grammar.tokens import Tokens, has, says
+from convert.splitting.attachments import frame_length
 
 
 def split_descriptions(clause: Clause) -> list[Tokens]:
-    rest = clause.rest
-    is_found = clause.main_verb.cued("finding") or clause.main_verb.classes.verb == "have"
+    start = frame_length(clause, clause.rest)
+    frame, rest = clause.head + clause.rest[:start], clause.rest[start:]
+    is_found = bool(start) or clause.main_verb.cued("finding") or clause.main_verb.classes.verb == "have"
     if not is_found or not rest[2:] or not rest[-1].cued("examined whole") or is_negated(clause.verb + rest):
         return []
     article = rest[:1] if says(rest[:1], "a", "an") else []
@@ -18,7 +20,7 @@ def split_descriptions(clause: Clause) -> list[Tokens]:
     if not found or any(joint.is_alternative for joint in found) or not all(map(_describes, parts)):
         return []
     phrases = [part + rest[-1:] for part in parts]
-    return [clause.head + (with_article(phrase, article[0]) if article else phrase) for phrase in phrases]
+    return [frame + (with_article(phrase, article[0]) if article else phrase) for phrase in phrases]
 
 
 def _describes(part: Tokens) -> bool:

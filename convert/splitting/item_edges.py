@@ -78,7 +78,7 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
     are_measures = is_measure(so_far) and is_measure(phrase)
     if (
         _repeats_value(so_far, phrase)
-        or (is_joint and not are_measures)
+        or (is_joint and not are_measures and not _is_closed_value(so_far))
         or (joint.conjunction == "but" and not is_contrast)
     ):
         return False
@@ -103,6 +103,11 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
     if can_reach_back and (may_share_tail(item, phrase) or shares_site(item, later)):
         return False
     return not shares_modifier(item, phrase, is_pair=not joint.has_comma and not joint.is_alternative)
+
+
+def _is_closed_value(item: Tokens) -> bool:
+    """ "A ratio of 92%" relates nothing to the next item."""
+    return is_measure(item) and item[-1].tag == "number" and head(item).cued("joint")
 
 
 def _needs_outer_list(item: Tokens, joints: list[Joint], phrase: Tokens) -> bool:

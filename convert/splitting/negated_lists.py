@@ -44,7 +44,7 @@ def _reach_is_clear(frame: Tokens, items: list[Tokens]) -> bool:
 
 def _narrowed_alike(items: list[Tokens]) -> list[Tokens]:
     """Repeats the first item's "recent" or "known". The narrower denial is true however far the word reaches."""
-    shared = [word for word in modifiers(items[0]) if word.cued("narrowing", "spreading")]
+    shared = _narrowing(items[0])
     are_local = all(kind_of(item) == "local" and not modifiers(item) for item in items[1:])
     if not all(word.cued("repeatable") or (are_local and word.cued("narrowing")) for word in shared):
         return items
@@ -58,10 +58,18 @@ def _narrowed_alike(items: list[Tokens]) -> list[Tokens]:
     return narrowed
 
 
+def _narrowing(item: Tokens) -> Tokens:
+    """The words that may narrow the next items too. Those of "increased frequency" and "past medical history" can't."""
+    words = [word for word in modifiers(item) if word.cued("narrowing", "spreading")]
+    is_rating = kind_of(item) == "quality" and all(word.cued("essential") for word in words)
+    is_name = says(item, "medical") and [word.word for word in words] == ["past"]
+    return [] if is_rating or is_name else words
+
+
 def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
     """Cut apart, "no recent bites or trauma" would say "no trauma"."""
     narrowed = [cued(modifiers(item), "narrowing", "spreading") or head(item) is head(items[0]) for item in items]
-    if cued(modifiers(items[0]), "narrowing", "spreading") and not all(narrowed):
+    if _narrowing(items[0]) and not all(narrowed):
         return False
     last = items[-1][: len(items[-1]) - len(tail)]
     # So would "no dental examination or treatment" say "no treatment".

@@ -13,6 +13,8 @@ def split_pairings(clause: Clause) -> list[Tokens]:
     names, values = _series(clause.subject), _series(rest[start:])
     if len(names) < 2 or len(names) != len(values) or has(rest[:start], "noun", "conjunction", ","):
         return []
+    if any(head(name).cued("positions") or head(name).tag != "noun" for name in names):
+        return []
     if any(map(trailing, names)) or (modifiers(names[0]) and not all(map(modifiers, names))):
         return []
     values = _with_unit(values)

@@ -154,7 +154,7 @@ def _is_predicate(item: Tokens, previous: Tokens) -> bool:
         return True
     # After "tender in the upper", another adjective goes on that phrase.
     is_noun = len(item) == 1 and bare[0].classes.noun and not bare[0].cued("essential")
-    may_be_object = is_noun or bare[0].word.endswith("ing")
+    may_be_object = is_noun or (bare[0].word.endswith("ing") and not bare[0].cued("of complaints"))
     is_complete = previous[-1].tag != "adjective" or previous[-1].word in ("left", "right")
     return is_complete and not may_be_object
 

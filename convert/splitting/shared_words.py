@@ -20,7 +20,7 @@ from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.splitting.items import Items
 from convert.text.lexicon import cues
 
-_FAMILIES = ("of inflammation", "of nerves", "of the skin", "of irritation")
+_FAMILIES = ("of inflammation", "of nerves", "of the skin", "of irritation", "of voiding", "of flow")
 
 
 def spelled_out(tokens: Tokens, *, shares_head: bool) -> Items | None:
@@ -36,7 +36,11 @@ def spelled_out(tokens: Tokens, *, shares_head: bool) -> Items | None:
         return None
     if found[-1].conjunction == "but" or any(map(trailing, parts[:-1])) or has(tokens, "doubtful"):
         return None
-    items = _with_amount(parts) or (shares_head and _with_head(parts)) or _with_site_and_modifiers(parts)
+    items = (
+        _with_amount(parts)
+        or (shares_head and (_with_head(parts) or _with_study(parts)))
+        or _with_site_and_modifiers(parts)
+    )
     items = items or _with_circumstance(parts, is_denied=found[-1].is_alternative) or _with_rating(parts)
     return Items(items, found[-1].is_alternative) if items else None
 
@@ -112,7 +116,7 @@ def _with_head(parts: list[Tokens]) -> list[Tokens]:
     are_kinds = all(len(word) == 1 and word[0].tag in ("adjective", "noun") for word in words)
     are_nouns = any(word[0].tag == "noun" and kind_of(word) in ("whole", "local", "quality") for word in words)
     is_first_kind = words[0][0].tag == "adjective" or words[0][0].cued("sites", "narrowing")
-    if not are_kinds or are_nouns or not (is_first_kind or noun[0].cued("one each")):
+    if not are_kinds or are_nouns or not (is_first_kind or noun[0].cued("one each", "of each cause")):
         return []
     if noun[0].cued("one each"):
         noun = [noun[0].reworded(noun[0].classes.singular, "noun"), *noun[1:]]
@@ -120,6 +124,19 @@ def _with_head(parts: list[Tokens]) -> list[Tokens]:
     later = [token for token in opening if not token.cued("negators")]
     shorter = [token for token in later if token.word != "past"]
     return [first + noun, *((shorter if says(word, "family") else later) + word + noun for word in words[1:])]
+
+
+def _with_study(parts: list[Tokens]) -> list[Tokens]:
+    """Systems before a longer name: "cardiac and mental status examinations", "liver and kidney function tests"."""
+    last = parts[-1]
+    are_systems = all(kind_of(part) in ("modifier", "site") and not is_finding(part) for part in parts[:-1])
+    if not last[2:] or not last[-1].cued("one each") or not are_systems or any(map(trailing, parts)):
+        return []
+    if any(cued(part, "negators", "narrowing", "essential", "fluids") for part in parts):
+        return []
+    is_of_function = last[-2].cued("shared heads")
+    noun = last[-2:] if is_of_function else [last[-1].reworded(last[-1].classes.singular, "noun")]
+    return [*(part + noun for part in parts[:-1]), last[: -len(noun)] + noun]
 
 
 def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
@@ -196,7 +213,8 @@ def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Toke
     later = phrases[1:]
     if not own or all(map(modifiers, later)):
         return None if any(may_name_place(word) and not word.cued("manners") for word in own) else []
-    if own[0].cued("essential") and not own[0].cued("positions"):
+    is_qualified = own[0].cued("narrowing") and all(kind_of(phrase) == "local" for phrase in phrases)
+    if own[0].cued("essential") and not own[0].cued("positions") and not is_qualified:
         # "Elevated ESR and CRP": without the word, the second would state nothing.
         are_rated = all(
             kind_of(one) == "quality" or (head(one).text.isupper() and not is_finding(one)) for one in later
@@ -207,15 +225,19 @@ def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Toke
         return own if len(own) == 1 and are_rated and not has(phrases[0], "determiner") else None
     if says(own, "muscle") and len(own) == 1 and all(kind_of(phrase) == "quality" for phrase in phrases):
         return []
-    if not all(map(is_finding, phrases)):
+    are_alike = any(all(head(phrase).cued(family) for phrase in phrases) for family in _FAMILIES)
+    if not all(map(is_finding, phrases)) and not are_alike:
         return None
     if has(phrases[0][:1], "determiner") and not are_of_one_site:
         # The article of "a chronic cough and dyspnea" shows that the modifier is the first item's.
         return [] if all(kind_of(phrase) == "whole" and not head(phrase).cued("sided") for phrase in later) else None
-    are_alike = any(all(head(phrase).cued(family) for phrase in phrases) for family in _FAMILIES)
     shared: Tokens = []
     for word in own:
-        if word.cued("courses") or (may_name_place(word) and are_alike and not word.cued("manners")):
+        if (
+            word.cued("courses")
+            or (is_qualified and are_alike)
+            or (may_name_place(word) and are_alike and not word.cued("manners"))
+        ):
             shared.append(word)
         elif not _stays_with_first(word, later):
             return None

@@ -102,7 +102,7 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     own = modifiers(item)
     if not own or phrase[0].tag == "determiner" or is_measure(phrase) or head(item).word == head(phrase).word:
         return False
-    is_stated = is_finding(phrase) or cued(modifiers(phrase), "describing")
+    is_stated = is_finding(phrase) or cued(modifiers(phrase), "describing", "manners")
     if any(token.cued("essential") and not token.cued("positions") for token in own) and not is_stated:
         return True
     if says(own, "left", "right", "left-sided", "right-sided") and head(phrase).cued("sided") and not modifiers(phrase):
@@ -124,7 +124,10 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     is_rating = kind == "quality" and all(word.cued("essential") for word in own if word.cued("spreading"))
     is_rating &= not cued(trailing(phrase), "sites")
     # Without "recurrent" or "mild", the second is as true as with it.
-    is_needed = cued(own, "binding", "courses", "essential") or not is_finding(phrase) or has(phrase, "relative")
+    is_own = has_own_place or (next_kind == "whole" and not head(phrase).cued("sided"))
+    is_needed = cued(own, "binding") or (cued(own, "essential", "positions") and not is_own)
+    is_needed |= cued(own, "courses") and not cued(trailing(phrase)[:3], "routines")
+    is_needed |= not is_finding(phrase) or has(phrase, "relative")
     is_needed &= not all(word.cued("routes") for word in own if word.cued("spreading"))
     return is_pair and cued(own, "spreading") and is_needed and not head(item).cued("diseases") and not is_rating
 
@@ -142,7 +145,7 @@ def shares_site(item: Tokens, later: list[Tokens]) -> bool:
         if kind == "whole":
             # "Nausea and vomiting after meals."
             return part_kind == "whole" and not modifiers(part) and says(after[:1], "after", "when", "while", "during")
-        is_apart = part[0].tag == "determiner" or head(part).cued("time units")
+        is_apart = part[0].tag == "determiner" or head(part).cued("time units", "bouts")
         is_apart |= _is_placed(part) and not (head(item).cued("sited") and part is later[0])
         if part_kind == "whole" or is_apart or is_measure(part) or head(part).word == head(item).word:
             return False

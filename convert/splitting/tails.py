@@ -96,6 +96,7 @@ def loses_time(items: list[Tokens], tail: Tokens) -> bool:
     starts = [index for index, token in enumerate(after) if token.word in ("for", "over", "during", "since")]
     is_stretch = any(has_time(after[start : start + 7]) for start in starts)
     is_when = cued(after[:1], "circumstances") and not cued(after[:3], "routines") and not trailing(before)
+    is_when &= not before[-1].cued("doses")
     is_when |= says(after[:1], "with", "around") and cued(after[:4], "cycles") and not trailing(before)
     return is_onset or is_stretch or is_when or _is_trigger(after) or is_moment
 

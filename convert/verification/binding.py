@@ -19,6 +19,8 @@ def displaced(statement: Statement, at: int, theirs: list[int]) -> int | None:
         return None
     if at in statement.units and (paired := paired_value(statement)) is not None:
         return None if source.words[paired].key == key else paired
+    if at not in statement.units and _reaches_next_item(statement, at, theirs):
+        return None
     anchors = anchors_of(statement, at)
     fits = {place: overlap(anchors, anchors_of(source, place)) for place in _candidates(statement, at, theirs, anchors)}
     same = [place for place in fits if source.words[place].key == key]
@@ -37,6 +39,20 @@ def displaced(statement: Statement, at: int, theirs: list[int]) -> int | None:
         if not _is_claimed(statement, at, place, fits[place]):
             return place
     return None
+
+
+def _reaches_next_item(statement: Statement, at: int, theirs: list[int]) -> bool:
+    """Whether the word is copied from the item just before, as "high" is to B in "low X, and high A and B levels"."""
+    source, key = statement.source, statement.words[at].key
+    place = statement.pairs.get(at + 1)
+    if place not in source.segment_at or not statement.exact:
+        return False
+    segment = source.segment_at[place]
+    before = [one for one in theirs if one < segment.end]
+    if not before or segment.openers != ("and",) or source.words[before[-1]].key != key:
+        return False
+    is_rated = any(word.text in cues("text/words", "be") for word in source.words[before[-1] : segment.end])
+    return source.segment_at[before[-1]].end == segment.start - 1 and not is_rated
 
 
 def paired_value(statement: Statement) -> int | None:

@@ -226,4 +226,6 @@ def _opens_affirmed(word: Term) -> bool:
         return word.key not in (key_of("increased"), key_of("decreased"))
     if word.text.endswith("ing"):
         return word.role == "frame"
-    return word.text.endswith("s") and word.key in keys("text/verbs", "finding", "speech", "personal")
+    return word.text.endswith("s") and word.key in keys(
+        "text/verbs", "finding", "speech", "personal", "intransitive", "basic acts"
+    )

@@ -18,7 +18,20 @@ def added_words(statement: Statement) -> list[int]:
     new = statement.new_keys()
     places = (statement.places[key][0] for key in new if not any(key in group for group in watched))
     added = (at for at in places if statement.words[at].role in ("word", "unit"))
-    return sorted(at for at in added if statement.words[at].text not in statement.source.phrase_words)
+    new_words = (at for at in added if statement.words[at].text not in statement.source.phrase_words)
+    return sorted(at for at in new_words if not _shared_phrase(statement, at))
+
+
+def _shared_phrase(statement: Statement, at: int) -> set[str]:
+    """The keys of a phrase's words, if a cut put it together: "joint pain" from "joint stiffness and pain"."""
+    parts = statement.words[at].text.split()
+    if len(parts) != 2:
+        return set()
+    words = statement.source.words
+    for first, _, joint, last in zip(words, words[1:], words[2:], words[3:], strict=False):
+        if [first.text, last.text] == parts and joint.role == "break":
+            return {first.key, last.key}
+    return set()
 
 
 def invention(statement: Statement, context: SourceText | None) -> Fault | None:
@@ -107,6 +120,8 @@ def losses(source: SourceText, statements: Sequence[Statement], headings: str, e
     if len(statements) > 1:
         idle |= {word.key for word in source.words if word.text == "respectively"}
     kept = set[str]().union(idle, excused, *(statement.places for statement in statements))
+    if source.places.keys() - kept:
+        kept.update(*(_shared_phrase(one, at) for one in statements for at in range(len(one.words))))
     lost = sorted(source.places[key][0] for key in source.places.keys() - kept)
     if lost and not is_lead_in(source):
         yield Fault("lost_finding", f"no fact has {quoted(source, lost)}")

@@ -18,6 +18,7 @@ SOUND = [
         "He presents with hoarseness.",
     ),
     ("He has no rash, joint pain or dysuria.", "He has no rash. // He has no joint pain. // He has no dysuria."),
+    ("He has joint stiffness and pain.", "He has joint stiffness. // He has joint pain."),
     (PAIRED, "Her sodium was 131 mEq/L. // Her chloride was 94 mEq/L."),
     ("The wound is dry with no exudate.", "The wound is dry. // The wound has no exudate."),
     ("She denies wheezing and hemoptysis.", "She has no wheezing. // She denies hemoptysis."),
