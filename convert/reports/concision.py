@@ -15,20 +15,34 @@ _TRANSCRIPT = re.compile(r"\(?\b(?:N[MPCG]_|ENST)\d+(?:\.\d+)?\)?[:,;]? ?|[®™
 _ON_A_MACHINE = re.compile(
     r",? (?:using|on|with) (?:an?|the) [^,;()]{0,50}?\b(?:scanner|machine|analy[sz]er|platform|kit)\b"
 )
-_PATIENT = r"(?:(?:The|Our|This) (?:patient|child|boy|girl|infant|baby|man|woman)|He|She)(?: also| additionally)?"
+_PATIENT = (
+    r"(?:(?:The|Our|This) (?:patient|child|boy|girl|infant|baby|man|woman)|Patient|He|She)(?: also| additionally)?"
+)
 _PARTICIPLE = (
     r"(?:\w+ly |not |never |also |already |since )?(?:\w+ed|been|had|undergone|taken|lost|seen|become"
     r"|begun|gone|felt|given|to|\w+wn)\b"
 )
+_HISTORY = re.compile(
+    rf"^(?:The patient['’]s |His |Her |The )?(?:(?:[Pp]ast|[Mm]edical|[Ss]ocial|and|surgical) )+history "
+    rf"(?:{any_of(cues(_CUES, 'showing'))}(?: that)? |(?:was|is) (?:(?:significant|notable|positive) for "
+    r"|(?=un|neg|non)))"
+)
+_INTRODUCTION = re.compile(
+    r"^(?:(?:The patient|He|She) (?:is|was)|(?:Here,? w|W)e (?:present|report|describe)(?: (?:a|the) case of)?)"
+    r" an? (?=\d|\w+-\w+-old)"
+    r"|^An? \d+[- ]\w+[- ]old (?:\w+ ){1,2}with (?=no |an? (?:\w+ ){0,2}history)"
+    r"|^(?:(?:The patient|He|She) (?:initially )?(?:present(?:ed|s)|was (?:admitted|referred|brought)|came"
+    r"|complain(?:ed|s))"
+    r" (?:with|for|of|due to|because of) )?(?:(?:an? |the )?(?:chief |main )?complain[ts]+ of )?"
+)
+_DID_NOT = re.compile(
+    rf"^(?:{_PATIENT}|(?:Physical |Clinical )?[Ee]xamination) d(?:id|oes) not"
+    r" (?:have|exhibit|experience|reveal|show) (?:any |an? )?(?!to )"
+)
 _FRAMES = (
-    re.compile(
-        rf"^(?:The patient['’]s |His |Her |The )?(?:(?:[Pp]ast|[Mm]edical|[Ff]amily|[Ss]ocial|and|surgical) )+history "
-        rf"(?:{any_of(cues(_CUES, 'showing'))}(?: that)? |(?:was|is) (?:(?:significant|notable|positive) for "
-        r"|(?=un|neg|non)))"
-    ),
     re.compile(rf"^{_PATIENT} (?:had|has) (?!{_PARTICIPLE}|not\b|never\b)(?:an? (?=(?:\w+ ){{0,3}}history))?"),
     re.compile(rf"^{_PATIENT} (?:exhibited|showed|displayed|(?:reported|stated) that) "),
-    re.compile(rf"^{_PATIENT} (?:was|is) (?=\w)(?!an? |the )"),
+    re.compile(rf"^{_PATIENT} (?:was|is) (?=\w)(?!the )"),
     re.compile(rf"^{_PATIENT} (?=[a-z]+ed\b|denies|reports|underwent|took|takes)"),
     re.compile(
         rf"^(?:There (?:was|were|is|are)|(?:These|This|It|They|The tests) {any_of(cues(_CUES, 'showing'))})(?:"
@@ -84,22 +98,41 @@ def is_filler(text: str) -> bool:
     # The names of hospitals, towns and departments.
     unnamed = re.sub(r"(?<=\w )(?:[A-Z][a-z][\w’'-]*,? ?)+|\b\w+(?:olog(?:y|ist)|iatrics?|surgery|edics?)\b", " ", text)
     ends_in_name = re.search(r"\b(?:with|for) [A-Z][\w’'-]+ ?(?:\.|$)", text)
-    is_move = re.search(r"\b(?:to|at|by|in|consulted)\b", text) and not ends_in_name
+    is_move = re.search(r"\b(?:to|at|by|in|consulted|for further)\b", text) and not ends_in_name
     return bool(is_move) and cues(_CUES, "moving").issuperset(word.lower() for word in written_words(unnamed))
+
+
+def is_operative_step(text: str) -> bool:
+    lowered = text.lower()
+    is_operation = cue_pattern(_CUES, "operations").search(lowered) or re.search(r"ectomy|plasty|otomy", lowered)
+    return bool(cue_pattern(_CUES, "steps").search(lowered)) and not is_operation
 
 
 def without_connective(text: str) -> str:
     return capitalised(_CONNECTIVE.sub("", text))
 
 
-def concise(text: str) -> str:
+def without_introduction(text: str) -> str:
+    """Without "We report a case of", "She presented with" and the like, which a heading says."""
+    return capitalised(_INTRODUCTION.sub("", text))
+
+
+def concise(text: str, *, is_of_family: bool = False) -> str:
     """ "On examination, there was a rash." gives "A rash." """
-    text = capitalised(_EXAMINED.sub("", without_connective(text)))
+    text = _DID_NOT.sub("no ", without_connective(text))
+    text = capitalised(_EXAMINED.sub("", text)).replace(" were as follows: ", ": ")
+    # Only under the family's heading is it plain whose history it is.
+    unowned = re.sub(r"^((?:\S+ ){0,2}?)[Ff]amily history ", r"\1medical history ", text) if is_of_family else text
+    if found := _HISTORY.match(unowned):
+        return capitalised(unowned[found.end() :])
     for frame in _FRAMES:
         if found := frame.match(text):
-            return capitalised(text[found.end() :])
-    seen = _SEEN.search(text)
-    return f"{text[: seen.start()]}." if seen and not _FINITE.search(text[: seen.start()]) else text
+            text = text[found.end() :]
+            break
+    else:
+        if (seen := _SEEN.search(text)) and not _FINITE.search(text[: seen.start()]):
+            text = f"{text[: seen.start()].removesuffix(',')}."
+    return capitalised(re.sub(r"^(?:[Tt]he presence|[Ee]vidence) of ", "", text))
 
 
 def capitalised(text: str) -> str:

@@ -17,7 +17,7 @@ from convert.text.words import plain_words
 _CUES = "reports/weighing"
 _BEFORE = re.compile(rf"\b{any_of(cues(_CUES, 'before') | cues('reports/diagnosis_statements', 'differential'))}(?!\w)")
 _PASSIVE = re.compile(
-    r" (?:was|were|(?:had|have|has) been|(?:could|can) ?not be|(?:needed|had) to be|seemed|appeared)"
+    r" (?:was|were|(?:had|have|has) been|(?:could|can)(?: ?not|n?['’]t) be|(?:needed|had) to be|seemed|appeared)"
     rf" (?:(?:\w+ly|also|then|thus|all|both|first|deemed|considered|thought) ){{0,2}}{any_of(cues(_CUES, 'after'))}\b"
     r"(?! (?:to (?!be the (?:\w+ ){0,2}(?:cause|diagnosis))|normal|positive|negative|for\b))"
 )

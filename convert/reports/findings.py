@@ -3,9 +3,17 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from convert.case import TEST_SECTIONS, Case, Section
-from convert.reports.concision import capitalised, concise, is_filler, without_apparatus, without_connective
+from convert.reports.concision import (
+    capitalised,
+    concise,
+    is_filler,
+    without_apparatus,
+    without_connective,
+    without_introduction,
+)
 from convert.reports.investigations import (
     Result,
     is_reason,
@@ -17,18 +25,17 @@ from convert.reports.investigations import (
     view_in,
 )
 from convert.reports.passages import Passage, passages
+from convert.text.lexicon import any_of, cues
 
 _MEASURED = re.compile(r"\d ?(?:[mµμnp]?(?:g|mol|Eq|IU|U)|cells|fL)?/ ?(?:[dmµμu]?[Ll]|mm3|h)\b")
 _TISSUE_OR_GENES = re.compile(
     r"histo|patho|cyto|biops|stain|immuno|microscop|sequenc|gen(?:e|om)|molecular|IHC", re.IGNORECASE
 )
+# One stain among others, which belongs with its specimen.
+_STAIN = re.compile(r"^(?:\S+ ){0,2}[A-Z][\w-]*[A-Z\d] (?:\w+ )?stain")
 _OPENING_WORDS = 5
-_FRAME = re.compile(
-    r"^(?:The patient|He|She) (?:is|was) an? (?=\d|\w+-|[A-Z]\w+ (?:fe)?male)"
-    r"|^(?:The patient|He|She) (?:present(?:ed|s)|was (?:admitted|referred|brought)|came|complain(?:ed|s))"
-    r" (?:with|for|of|due to|because of) "
-    r"(?:(?:an? |the )?(?:chief |main )?complain[ts]+ of )?"
-)
+_VERDICT = re.compile(rf"(?:All |Both )?{any_of(cues('reports/summary', 'verdicts'))}\b", re.IGNORECASE)
+_NOTHING_FOUND = re.compile(r"(?:Normal|Negative|Unremarkable|Within normal \w+|No abnormal\w+)(?: findings)?\.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +63,17 @@ class _Group:
         self.fact_ids += [fact.id for fact in passage.facts if fact.id not in self.fact_ids]
         # A fact may repeat the sentence before it, to make its pronoun clear.
         for sentence in re.split(r"(?<=[a-z)]{2}\.) (?=[A-Z])", text) if text else ():
-            if (short := concise(sentence)) not in self.texts:
+            own = re.sub(rf"(?i)^(?:On )?{re.escape(self.test)}, ", "", sentence) if self.test else sentence
+            if (short := concise(own, is_of_family=self.section == "family_history")) not in self.texts:
                 self.texts.append(short)
+
+    @property
+    def is_routine_blood_test(self) -> bool:
+        return self.section == "laboratory" and is_routine_blood_test(self.test or "")
+
+    @property
+    def is_of_tissue(self) -> bool:
+        return bool(_TISSUE_OR_GENES.search(self.test or ""))
 
 
 def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
@@ -71,12 +87,10 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
         last = groups[-1] if groups else None
         if passage.section in TEST_SECTIONS:
             group, text = _test_group(passage, text, last)
+            group = group if group is last else _blood_tests_before(group, groups) or group
         else:
-            group, text = (
-                _story_group(passage, last, has_complaint=has_complaint),
-                capitalised(_FRAME.sub("", text)),
-            )
-        if group is not last:
+            group, text = _story_group(passage, last, has_complaint=has_complaint), without_introduction(text)
+        if not any(group is other for other in groups):
             groups.append(group)
         group.add(text, passage)
     return tuple(
@@ -92,42 +106,56 @@ def _first(values: Iterable[str | None]) -> str | None:
 
 def _story_group(passage: Passage, last: _Group | None, *, has_complaint: bool) -> _Group:
     time = _first(fact.time for fact in passage.facts)
-    is_told_first = any(fact.visibility == "opening" for fact in passage.facts)
-    # What else happened at the visit, or at a later one, is part of the story.
-    section = (
-        "present_illness"
-        if passage.section == "chief_complaint" and has_complaint and not is_told_first
-        else passage.section
-    )
+    section = passage.section
+    if section == "chief_complaint" and has_complaint and all(fact.visibility != "opening" for fact in passage.facts):
+        # What else happened at the visit, or at a later one, is part of the story.
+        section = "present_illness"
     goes_on = last and last.section == section and time in (None, last.time)
     return last if last and goes_on else _Group(section, None, time, passage.line)
+
+
+def _blood_tests_before(group: _Group, groups: list[_Group]) -> _Group | None:
+    """Plain blood values join those of the same round, across the other laboratory tests that part them."""
+    if not group.is_routine_blood_test or group.test or group.time:
+        return None
+    same_round = takewhile(lambda other: other.section == "laboratory" and other.line == group.line, reversed(groups))
+    return next((other for other in same_round if other.is_routine_blood_test and not other.time), None)
 
 
 def _test_group(passage: Passage, text: str, last: _Group | None) -> tuple[_Group, str]:
     """The group to which a statement of the work-up belongs, and its words there."""
     last = last if last and last.section in TEST_SECTIONS else None
     time = _first(fact.time for fact in passage.facts)
-    result = read_result(text)
-    if result:
-        test, text, time = result.test, _finding(result), _time_of(result, time)
-    else:
-        test = _first(fact.test for fact in passage.facts if fact.test and _is_name(fact.test))
-        test = test or specimen_in(" ".join(text.split()[:_OPENING_WORDS]))
-        test = test or (view_in(text) if passage.section != "laboratory" else None)
-        if time and text.lower().startswith(f"{time.lower()}, "):
-            text = capitalised(text[len(time) + 2 :])
-    if last and time in (None, last.time) and _goes_on(last, passage, test, is_named=bool(result)):
+    if last and last.is_of_tissue and _STAIN.search(text) and last.line == passage.line:
         return last, text
+    if result := read_result(text):
+        test, finding, time = result.test, _finding(result), _time_of(result, time)
+    else:
+        test, finding = _test_within(passage, text, last), text
+        if time and text.lower().startswith(f"{time.lower()}, "):
+            finding = capitalised(text[len(time) + 2 :])
+    if last and time in (None, last.time) and _goes_on(last, passage, test, is_named=bool(result)):
+        # After other findings, a bare "Negative." would not say what was.
+        return last, text if last.texts and _VERDICT.match(finding) else finding
     if last and last.test and test and not last.texts:
         # The test was announced, and this is its report.
         if not {*tests_in(test)}.isdisjoint(tests_in(last.test)) and len(last.test) >= len(test):
-            return last, text
+            return last, finding
         if _TISSUE_OR_GENES.search(test) and re.search(r"(?i)biops|aspirat", last.test) and "biops" not in test.lower():
-            test, time = (
-                f"{last.test}, {test[0].lower() + test[1:] if test[1:2].islower() else test}",
-                time or last.time,
-            )
-    return _Group(passage.section, test and capitalised(test), time, passage.line), text
+            test = f"{last.test}, {test[0].lower() + test[1:] if test[1:2].islower() else test}"
+            time = time or last.time
+    return _Group(passage.section, test and capitalised(test), time, passage.line), finding
+
+
+def _test_within(passage: Passage, text: str, last: _Group | None) -> str | None:
+    """The test of a statement that can't be parted into a test and its finding."""
+    opening = " ".join(text.split()[:_OPENING_WORDS])
+    is_in_report = last and last.test and last.section == passage.section == "imaging" and last.line == passage.line
+    # A report that goes on may well name a sequence, or another scan for comparison.
+    if is_in_report and not tests_in(opening) and not re.search(r"\b(?:done|performed|underwent)\b", text):
+        return None
+    test = _first(fact.test for fact in passage.facts if fact.test and _is_name(fact.test)) or specimen_in(opening)
+    return test or (view_in(text) if passage.section != "laboratory" else None)
 
 
 def _is_name(test: str) -> bool:
@@ -151,25 +179,26 @@ def _finding(result: Result) -> str:
 
 
 def _goes_on(last: _Group, passage: Passage, test: str | None, *, is_named: bool) -> bool:
-    is_blood = last.section == "laboratory" and is_routine_blood_test(last.test or "")
-    if test:
-        is_again = telling_words(test) <= telling_words(last.test or "")
-        return (
-            is_again
-            or (is_blood and is_routine_blood_test(test))
-            or (not is_named and bool({*tests_in(test)} & {*tests_in(last.test or "")}))
-        )
     is_laboratory = passage.section == "laboratory"
-    if is_blood or last.test is None:
-        return is_laboratory == (last.section == "laboratory")
-    if is_laboratory and (passage.is_row or _MEASURED.search(passage.text)):
-        return last.section == "laboratory" and (
-            not last.texts or (bool(specimen_in(last.test)) and last.line == passage.line)
+    if test:
+        is_alike = is_laboratory == (last.section == "laboratory")
+        is_again = telling_words(test) <= telling_words(last.test or "") and (is_alike or bool(telling_words(test)))
+        shares_test = not {*tests_in(test)}.isdisjoint(tests_in(last.test or ""))
+        return (
+            is_again or (last.is_routine_blood_test and is_routine_blood_test(test)) or (shares_test and not is_named)
         )
+    if last.is_routine_blood_test or last.test is None:
+        return is_laboratory == (last.section == "laboratory")
+    if _NOTHING_FOUND.fullmatch(" ".join(last.texts)):
+        return False
+    is_same_paragraph = last.line == passage.line
+    if is_laboratory and (passage.is_row or _MEASURED.search(passage.text)):
+        is_of_specimen = bool(specimen_in(last.test)) and is_same_paragraph
+        return last.section == "laboratory" and (not last.texts or is_of_specimen)
     if is_laboratory:
-        return not last.texts or (last.line == passage.line and bool(_TISSUE_OR_GENES.search(last.test)))
+        return not last.texts or (is_same_paragraph and last.is_of_tissue)
     return (
         last.section == passage.section
-        or (last.line == passage.line and last.section != "laboratory")
-        or (bool(_TISSUE_OR_GENES.search(last.test)) and passage.section != "imaging")
+        or (is_same_paragraph and last.section != "laboratory")
+        or (last.is_of_tissue and passage.section != "imaging")
     )

@@ -18,10 +18,11 @@ _DONE = (
 _SHOWED = re.compile(
     rf"(?<!was)(?<!were)(?<!been)(?<! not)(?<! be)(?: also| again| further| only)? {any_of(cues(_CUES, 'showing'))}"
     r"(?: that| the presence of| the following(?: \w+)?(?=:))?[:,]? "
-    rf"| (?:was|were|is|are|came back|returned) (?=(?:all |both |also )?{any_of(cues(_CUES, 'verdicts'))}\b)"
+    rf"| (?:was|were|is|are|came back|returned) (?=(?:all |both |also )?(?i:{any_of(cues(_CUES, 'verdicts'))})\b)"
     r"| (?=(?:suggested|confirmed|grew|did not (?:show|reveal))\b)"
 )
 _ON_TEST = re.compile(r"(?:On|In|Upon|At) (?P<name>[^,]{2,70}), ")
+_HEADED = re.compile(r"(?P<name>[^,:]{2,70}): ")
 _PURPOSE = (
     r"(?:(?:in order )?to (?:\w+ly |further |better )?(?:evaluate|assess|investigate|characteri[sz]e"
     r"|clarify|determine|confirm|establish|identify|explore|analy[sz]e|define|obtain)|for (?:further"
@@ -30,13 +31,15 @@ _PURPOSE = (
 _AIM = re.compile(r" to (?:rule out|exclude|look for|confirm the absence of) [^,]*?(?=,| which| and (?:it )?$|$)")
 _AROUND_NAME = (
     re.compile(
-        r",? (?:which|that|and|and (?:it|this|they|decided|the results?)|the results of which|with results)$|,$"
+        r",? (?:which|that|and|and (?:it|this|they|decided|detected|supported|the results?)|the results of"
+        r" which|with results)$|,$"
     ),
     re.compile(rf"^{_PURPOSE}, |,? {_PURPOSE}", re.IGNORECASE),
     re.compile(rf"^[^,]*? (?:{any_of(cues(_CUES, 'done'))}|underwent)(?<!was \w{{4}})(?<!was \w{{9}}) (?=an? )"),
     re.compile(rf",? (?:which |that )?{_DONE}"),
     re.compile(
-        r"\b(?:(?:the |our )?patient|he|she|we) (?:\w+ly |then |also )?(?:underwent|performed|had|obtained"
+        r"\b(?:(?:the |our )?patient|he|she|we) (?:\w+ly |then |also )?(?:underwent|was subjected to|was sent"
+        r" for|performed|had|obtained"
         r"|conducted|ordered) (?:an? )?",
         re.IGNORECASE,
     ),
@@ -56,7 +59,7 @@ _CLAUSE = re.compile(
 _LEAD = re.compile(r"(?P<lead>(?!(?:An?|The) )[^,]{3,90}), (?P<name>(?:an?|the|his|her) .+|[^,]+)")
 _IS_LEAD = re.compile(
     r"(?:on|in|at|after|upon|during|following|given|due|because|considering|based|as|with|before|prior"
-    r"|finally|then|next)\b|.*(?:later|ly|after|ago)$",
+    r"|when|once|finally|then|next)\b|.*(?:later|ly|after|ago)$",
     re.I,
 )
 _NOUN = (
@@ -92,7 +95,7 @@ def read_result(text: str) -> Result | None:
         and (named := _named(text.removesuffix(".")))
     ):
         return named
-    on = _ON_TEST.match(text)
+    on = _ON_TEST.match(text) or _HEADED.match(text)
     named = _named(on["name"]) if on else None
     return named._replace(finding=capitalised(text[on.end() :])) if on and named else None
 
@@ -115,7 +118,11 @@ def _named(phrase: str) -> Result | None:
     is_name = is_name and not re.search(
         r", and [^,]+, ", phrase.partition(tests_in(phrase)[0] if tests_in(phrase) else " ")[0]
     )
-    return Result(capitalised(phrase), "", lead) if is_name and tests_in(head) and telling_words(phrase) else None
+    return (
+        Result(capitalised(phrase), "", lead)
+        if is_name and tests_in(head) and (telling_words(phrase) or "imaging" in phrase.lower())
+        else None
+    )
 
 
 @cache

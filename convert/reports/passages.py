@@ -51,7 +51,8 @@ def passages(case: Case, facts: Iterable[Fact]) -> Iterator[Passage]:
         else:
             for section, part in groupby((fact for fact in own if not is_filler(fact.text)), lambda fact: fact.section):
                 alike = tuple(part)
-                for text in _joined([fact.text for fact in alike]):
+                complaint = _complaint(sentence, case.vignette, alike) if sentence else None
+                for text in [complaint] if complaint else _joined([fact.text for fact in alike]):
                     yield Passage(text, alike, section, line, bool(sentence and sentence.is_row))
         told.update(word for fact in own for word in plain_words(fact.text))
 
@@ -67,6 +68,25 @@ def _is_whole(sentence: Sentence, vignette: str, facts: Sequence[Fact], told: se
     said = {word for fact in facts for word in plain_words(fact.text)}
     idle = cues("text/words") | cues("reports/summary", "connectives")
     return written - said <= idle and said - written <= told
+
+
+def _complaint(sentence: Sentence, vignette: str, facts: Sequence[Fact]) -> str | None:
+    """The end of "A man presented with ...", if it says what these complaints do."""
+    if len(facts) < 2 or any(fact.section != "chief_complaint" or fact.method == "correction" for fact in facts):
+        return None
+    text = " ".join(sentence.span.of(vignette).split())
+    said = {word for fact in facts for word in plain_words(fact.text)}
+    idle = cues("text/words") | cues("reports/summary", "presenting")
+    places = cues("reports/summary", "moving")
+    complaint = None
+    # The shortest ending that still says it all.
+    for link in re.finditer(r"\b(?:with|for|of|to) ", text):
+        written = set(plain_words(text[link.end() :]))
+        if written - said <= cues("text/words") and said - written <= (
+            idle if link[0] in ("of ", "to ") else idle | places
+        ):
+            complaint = text[link.end() :]
+    return complaint
 
 
 def _joined(texts: Sequence[str]) -> Iterator[str]:

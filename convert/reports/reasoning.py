@@ -15,6 +15,7 @@ _POINTS_BACK = re.compile(
     r"(?:(?:Based on|Given|With|All|Taken together,|Overall,) )?(?:[Tt]his|[Tt]hese|[Ss]uch)\b(?! (?:patient|case))"
 )
 _PAST = re.compile(r"\b(?:was|were|revealed|showed|confirmed|led to)\b")
+_BARE = 14
 _MOST_FROM_NARRATIVE = 8
 _MOST_FROM_DISCUSSION = 4
 
@@ -47,7 +48,7 @@ def reasoning_of(case: Case) -> str | None:
 
 def _in_narrative(case: Case, final: Mentions, defined: Mapping[str, str]) -> Iterator[str]:
     before = ""
-    is_reached = False
+    is_reached = follows_test = False
     for sentence, facts in zip(case.sentences, case.facts_by_sentence(), strict=True):
         text = sentence.span.of(case.vignette)
         sections = {fact.section for fact in facts}
@@ -61,11 +62,14 @@ def _in_narrative(case: Case, final: Mentions, defined: Mapping[str, str]) -> It
             and not is_aside
             and (is_verdict or (_reasons(text, final, defined) and not is_teaching(text)))
         ):
-            if before and _POINTS_BACK.match(text):
+            # A bare verdict rests on the result before it.
+            is_bare = is_verdict and len(text.split()) <= _BARE and follows_test
+            if before and (is_bare or _POINTS_BACK.match(text)):
                 yield before
             yield text
             is_reached = is_reached or names_it
         before = "" if sentence.is_row else text
+        follows_test = not sections.isdisjoint(TEST_SECTIONS)
 
 
 def _reasons(sentence: str, final: Mentions, defined: Mapping[str, str]) -> bool:

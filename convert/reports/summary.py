@@ -1,5 +1,6 @@
 """A case as Markdown under MedR-Bench's headings, for a clinician or a model to read."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from convert.case import TEST_SECTIONS, Case, Section
@@ -32,8 +33,6 @@ _UNNAMED: Mapping[Section, str] = {
 def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
     """All that may be known before the diagnosis. The history comes first, so a harness can cut it off at the tests."""
     parts: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
-    if not any(group.section == "demographics" for group in groups) and (case.patient.age or case.patient.sex):
-        parts[_PATIENT].append(capitalised(f"{', '.join(filter(None, (case.patient.age, case.patient.sex)))}."))
     # What happens later in an exam item is the point of its question, so it stays in the history.
     work_up = _start_of_work_up(groups) if len(case.known_facts) < len(case.facts) else len(groups)
     course: list[str] = []
@@ -41,16 +40,30 @@ def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
         if heading := _HEADING_OF.get(group.section):
             is_later = heading == _PRESENT_ILLNESS or (heading == _EXAMINATION and group.time)
             (course if is_later and number > work_up else parts[heading]).append(group.text)
+    parts[_PATIENT] = _patient(case, " ".join(parts[_PATIENT]))
     tests = "".join(f"\n  - {_test_line(group)}" for group in groups if group.section in TEST_SECTIONS)
     lines = [f"- **{heading}:** {' '.join(texts)}" for heading, texts in parts.items() if texts]
     lines.append(f"- **{TESTS_HEADING}:**{tests or ' None recorded.'}")
     return "\n".join([*lines, f"- **{_COURSE}:** {' '.join(course)}"] if course else lines)
 
 
+def _patient(case: Case, told: str) -> list[str]:
+    """ "40-year-old man. An Asian man." gives "40-year-old Asian man." """
+    if not told:
+        age = re.sub(r"^(\d+) (year|month|week|day)s?$", r"\1-\2-old", case.patient.age or "")
+        told = capitalised(f"{age} {case.patient.sex or 'patient'}.".strip()) if age or case.patient.sex else ""
+    return [re.sub(r"^(\S+-old) (\w+)\. (?:An? )?([\w -]+) \2\.", r"\1 \3 \2.", told)] if told else []
+
+
 def _start_of_work_up(groups: Sequence[FindingGroup]) -> int:
-    """The first test after the complaint and the examination. Tests before those were done elsewhere, or earlier."""
+    """The first test after the complaint and the fullest examination. Tests before those belong to earlier visits."""
     sections = [group.section for group in groups]
-    met = max((sections.index(one) for one in ("chief_complaint", "physical_exam") if one in sections), default=0)
+    examinations = [
+        (len(group.text), -number) for number, group in enumerate(groups) if group.section == "physical_exam"
+    ]
+    met = max(
+        -max(examinations, default=(0, 0))[1], sections.index("chief_complaint") if "chief_complaint" in sections else 0
+    )
     return next((number for number in range(met, len(groups)) if sections[number] in TEST_SECTIONS), len(groups))
 
 
@@ -63,7 +76,7 @@ def _test_line(group: FindingGroup) -> str:
 def structured_text(case: Case) -> str:
     """The summary, and then what the doctor is not told."""
     closing = {
-        "Differential Diagnosis": "; ".join(case.differential),
+        "Differential Diagnosis": "; ".join(map(capitalised, case.differential)),
         "Diagnostic Reasoning": "".join(f"\n  {line}" for line in (case.reasoning or "").splitlines()),
         "Final Diagnosis": case.diagnosis,
         "Treatment": case.treatment,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section
-from convert.reports.concision import without_apparatus, without_connective
+from convert.reports.concision import is_operative_step, without_apparatus, without_connective
 from convert.reports.differential import differential_of
 from convert.reports.passages import passages
 from convert.reports.reasoning import reasoning_of
@@ -30,8 +30,8 @@ def _told(case: Case, section: Section) -> str | None:
     if case.report is None:
         return None
     facts = [fact for fact in case.facts if _tells(fact, section)]
-    texts = (without_connective(without_apparatus(passage.text)) for passage in passages(case, facts))
-    return " ".join(dict.fromkeys(texts)) or None
+    texts = dict.fromkeys(without_connective(without_apparatus(passage.text)) for passage in passages(case, facts))
+    return " ".join([text for text in texts if not is_operative_step(text)] or texts) or None
 
 
 def _tells(fact: Fact, section: Section) -> bool:

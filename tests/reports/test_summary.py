@@ -93,7 +93,9 @@ def test_parts_a_test_from_its_finding(statement, expected):
         ("She denied chest pain.", "Denied chest pain."),
         ("However, no rash was seen.", "No rash."),
         ("Her mother had lupus.", "Her mother had lupus."),
-        ("Her family history was notable for lupus.", "Lupus."),
+        ("Her past medical history was notable for lupus.", "Lupus."),
+        ("Her family history was notable for lupus.", "Family history was notable for lupus."),
+        ("He did not have any fever or chills.", "No fever or chills."),
         ("His pH was 7.2.", "pH was 7.2."),
     ],
 )
@@ -130,3 +132,34 @@ def test_makers_and_accession_numbers_are_left_out(statement, expected):
 )
 def test_filler_holds_no_finding(statement, expected):
     assert is_filler(statement) == expected
+
+
+@pytest.mark.parametrize(
+    ("narrative", "line"),
+    [
+        (
+            "A 30-year-old man presented with left knee pain and swelling for two days.",
+            "- **Chief Complaint:** Left knee pain and swelling for two days.",
+        ),
+        ("A man had a cough. His family history was notable for lupus.", "- **Family History:** Lupus."),
+        (
+            "A man had a cough. Serum and CSF tests showed antibodies. The CSF test was negative.",
+            "  - **Serum and CSF tests:** Antibodies. The CSF test was negative.",
+        ),
+        ("A 30-year-old Asian man presented with a cough.", "- **Patient Information:** 30-year-old Asian man."),
+        (
+            "A man had a lump. A CT-guided biopsy was done. Histology showed fat cells. CD34 staining was positive.",
+            "  - **CT-guided biopsy, histology:** Fat cells. CD34 staining was positive.",
+        ),
+    ],
+)
+def test_what_belongs_together_is_told_once(narrative, line):
+    assert line in summary(report(narrative, "Gout")).splitlines()
+
+
+def test_the_treatment_names_an_operation_without_its_steps():
+    narrative = (
+        "A 30-year-old man had a lump. He was diagnosed with lipoma. He underwent excision. "
+        "The wound was closed with sutures."
+    )
+    assert fill_structure(report(narrative, "Lipoma")).treatment == "He underwent excision."
