@@ -1,5 +1,6 @@
 """Finds the facts that don't stand alone, whoever made them."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from convert.case import Fact, Sentence, Span
@@ -7,6 +8,8 @@ from convert.context.pointers import pointers_in
 from convert.context.reading import Reading
 from convert.layout.sentences import find_sentences
 from convert.verification.passage import Passage
+
+_DIGIT = re.compile(r"\d")
 
 
 def dangling_words(fact: Fact) -> str | None:
@@ -23,7 +26,7 @@ def rival_values(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:
     """Pairs that give one measurement two values, with no word to tell them apart."""
     seen: dict[tuple[frozenset[str], tuple[str, ...]], tuple[Fact, str]] = {}
     for fact in facts:
-        passage = Passage(fact.text) if any(map(str.isdigit, fact.text)) else None
+        passage = Passage(fact.text) if _DIGIT.search(fact.text) else None
         if passage is None or not passage.units or len(passage.segments) > 1:
             continue
         first = min(passage.units)

@@ -35,10 +35,12 @@ class Places:
 
 def _needs_place(clause: Clause) -> bool:
     """ "There is pedal edema" and "There is no CVA tenderness" say where already."""
+    if clause.lead or not lacks_site(clause):
+        return False
     is_compound = any(one.tag == "noun" and following.cued("sited") for one, following in pairwise(clause.tokens))
     has_place = is_compound or any(map(may_name_place, clause.tokens))
     is_anywhere = says(clause.tokens, "other", "elsewhere", "generalized", "pitting", "bilateral", "bilaterally")
-    return lacks_site(clause) and not clause.lead and not has_place and not is_anywhere
+    return not has_place and not is_anywhere
 
 
 def _placed(reading: Reading, last: Reading) -> Reading:

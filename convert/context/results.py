@@ -1,7 +1,7 @@
 """Tracks which test or specimen is being reported, and names it in the facts that go on with its report."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from convert.case import Sentence
@@ -39,8 +39,23 @@ def _groups_in(text: str) -> set[str]:
     # "US" is an ultrasound, and "us" is not.
     words = [word for word in plain_words(text) if word != "us" or "US" in text]
     found = {group for phrase in _cues().find(words) for group in phrase.meanings}
-    is_view = any(len(word) > 8 and word.endswith(tuple(cues("context/tests", "view endings"))) for word in words)
+    is_view = any(map(_has_view_ending, words))
     return found | {"views"} if is_view and "kilogram" not in words and "milligram" not in words else found
+
+
+def _has_view_ending(word: str) -> bool:
+    return len(word) > 8 and word.endswith(tuple(cues("context/tests", "view endings")))
+
+
+@cache
+def _last_words_of_names() -> frozenset[str]:
+    return frozenset(plain_words(cue)[-1] for cue in spelt_cues("context/tests", "views", "specimens"))
+
+
+@lru_cache(maxsize=50_000)
+def _may_end_name(word: str) -> bool:
+    """Most facts have no such word, and need not be searched for a test."""
+    return word in _last_words_of_names() or _has_view_ending(word)
 
 
 def _kind_of(text: str) -> TestKind | None:
@@ -108,10 +123,12 @@ def _is_sequence(test: Test) -> bool:
 
 def named_test(reading: Reading) -> Test | None:
     """The test that a fact itself gives as the source of its finding, or says was done."""
+    if not any(map(_may_end_name, plain_words(reading.fact.text))):
+        return None
     clause = reading.clause
     if clause and _is_not_done(clause):
         return None
-    for phrase in _places_for_name(reading):
+    for phrase in filter(None, _places_for_name(reading)):
         name = _name_in(phrase)
         if name and (quote := reading.quote(name)) and (kind := _kind_of(quote.text)):
             return Test(quote, kind, reading.is_past)

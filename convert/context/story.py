@@ -13,9 +13,11 @@ from convert.context.times import Clock
 from convert.grammar.rendering import as_sentence
 from convert.text.lexicon import any_of, cues
 
+_OPENING_TIE = re.compile(rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!to\b)", re.IGNORECASE)
+# Far quicker to look for than the ties themselves.
+_INNER_TIE_SIGN = re.compile(" (?:however|also|additionally|as well)")
 _TIES = re.compile(
-    rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!to\b)"
-    r"|, however,|(?<!but) (?:also|additionally)\b(?! known| called)|,? as well(?=\.$)",
+    rf"{_OPENING_TIE.pattern}|, however,|(?<!but) (?:also|additionally)\b(?! known| called)|,? as well(?=\.$)",
     re.IGNORECASE,
 )
 _LONGEST_JOINED = 300
@@ -55,6 +57,8 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
 def _untied(reading: Reading) -> Reading:
     """Without "also" and "however"."""
     text = reading.fact.text
+    if not _OPENING_TIE.match(text) and not _INNER_TIE_SIGN.search(text.lower()):
+        return reading
     # What somebody is quoted as saying stays as it was said.
     told, *quoted = re.split('(?=["“])', text, maxsplit=1)
     untied = "".join([_TIES.sub("", told), *quoted])
@@ -110,5 +114,5 @@ def _without_announcements(told: list[list[Reading]]) -> list[list[Reading]]:
 
 
 def _announces(one: Reading, following: Reading) -> bool:
-    is_reported = (one.fact.test or "").lower() in following.fact.text.lower()
+    is_reported = one.fact.test is not None and one.fact.test.lower() in following.fact.text.lower()
     return is_reported and not one.fact.time and only_announces_test(one)

@@ -21,9 +21,12 @@ _INNER_TIME = re.compile(
     r"|the (?:next|following) (?:day|morning|week|month)|on (?:postoperative|hospital) day \w+)\b",
     re.IGNORECASE,
 )
+# Each such time has one of these, which are far quicker to look for.
+_INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following |day )|after ")
 _OWN_DATE = re.compile(
     r"(?i)\d \w+ after\b|\b(?:post-?operative|follow-up|repeat|subsequent|eventual)|\b(?:19|20)\d\d\b"
 )
+_ANY_UNIT = re.compile(rf"\b{UNIT}\b")
 _MOST_SENTENCES_DATED = 3
 _LONGEST_LEAD = 12
 _LONGEST_STEP = 14
@@ -67,7 +70,7 @@ class Clock:
             dated = tested
         if not own and self._moment and self._ends(self._moment, reading, dated):
             self._moment = None
-        self._is_examined |= reading.is_result and not dated.fact.time and not is_introduction
+        self._is_examined = self._is_examined or (not is_introduction and not dated.fact.time and reading.is_result)
         is_step = self._names_steps and reading.is_care and not (dated.fact.test or is_introduction)
         self._step = _step_of(reading) if is_step else None
         return dated
@@ -76,8 +79,8 @@ class Clock:
         if reading.fact.text.startswith(("Compared", "In comparison", "Relative to", "Unlike")):
             return None
         for words in (*_lead_parts(reading), *_inner_times(reading)):
-            quote = reading.quote_text(words)
-            if quote and (direction := self._direction(words.lower())):
+            direction = self._direction(words.lower())
+            if direction and (quote := reading.quote_text(words)):
                 if self._moment and self._moment.quote == quote:
                     return self._moment
                 is_bare = re.search(
@@ -91,7 +94,7 @@ class Clock:
         def has_cue(group: str) -> bool:
             return bool(cue_pattern("context/times", group).search(words))
 
-        is_measured = bool(re.search(rf"\b{UNIT}\b", words))
+        is_measured = bool(_ANY_UNIT.search(words))
         if has_cue("after") and (has_cue("steps of care") or (is_measured and self._is_examined)):
             return "later"
         directions: tuple[Direction, ...] = ("now", "stretch", "earlier", "later")
@@ -159,6 +162,8 @@ def _is_near(moment: Moment, reading: Reading) -> bool:
 def _lead_parts(reading: Reading) -> list[str]:
     """ "Two days later" and "on examination" of "Two days later, on examination, ..."."""
     lead = reading.clause.lead if reading.clause else _before_comma(reading.tokens)
+    if not lead:
+        return []
     lead = lead[:-1] if has(lead[-1:], ",") else lead
     # The commas of "After fluids, oxygen and aspirin" part a list, not the lead.
     commas = [] if has(lead, "conjunction") else [joint for joint in joints(lead) if joint.has_comma]
@@ -175,7 +180,7 @@ def _before_comma(tokens: Tokens) -> Tokens:
 
 def _inner_times(reading: Reading) -> list[str]:
     """A time further on, if it dates the main verb: "He returns two weeks later", but not "a rash that began"."""
-    found = _INNER_TIME.search(reading.fact.text)
+    found = _INNER_TIME.search(reading.fact.text) if _INNER_TIME_SIGN.search(reading.fact.text.lower()) else None
     if found is None or reading.clause is None:
         return []
     between = [token for token in reading.clause.rest if token.start < found.start()]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import chain
 
 from convert.diagnoses.abbreviations import initialisms
 from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific, is_tumor
@@ -59,12 +60,23 @@ class SearchText:
     """A text, cut into words once for all the names that are sought in it."""
 
     def __init__(self, text: str) -> None:
-        words = plain_words(text)
-        words += plain_words(_closed(text)) if _OPEN_PREFIX.search(text) else []
+        words, unspaced = plain_words(text), text.split()
+        words += plain_words(_closed(text)) if any(map(_has_open_prefix, unspaced)) else []
         self.joined = f" {' '.join(words)} "
-        self.stems = {stem(word) for word in words}
-        self.tokens = {form for token in re.findall(r"\w+", text) for form in (token, token.removesuffix("s"))}
-        self.tokens.update(re.findall(r"\b\w{1,10}-\w{1,10}\b", text))
+        self.stems = set(map(stem, words))
+        self.tokens = set(chain.from_iterable(map(_written_forms, unspaced)))
+
+
+@lru_cache(maxsize=50_000)
+def _has_open_prefix(unspaced: str) -> bool:
+    return bool(_OPEN_PREFIX.search(unspaced))
+
+
+@lru_cache(maxsize=50_000)
+def _written_forms(unspaced: str) -> tuple[str, ...]:
+    """Whatever in it may be an abbreviation: "GIST" of "GISTs", and "MEN-1"."""
+    forms = {form for token in re.findall(r"\w+", unspaced) for form in (token, token.removesuffix("s"))}
+    return (*forms, *re.findall(r"\b\w{1,10}-\w{1,10}\b", unspaced))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from convert.diagnoses.denial import denied_positions, is_denied_by_next
 from convert.labelling.assertions import assertion_of
 from convert.text.acronyms import initials, is_acronym, own_acronyms
 from convert.text.lexicon import cues
-from convert.text.words import Word, read_words, written_words
+from convert.text.words import Word, may_have_words, read_words, written_words
 
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 # Fewer letters are a figure's label or a unit, and fewer initials belong to too many things.
@@ -22,9 +22,10 @@ def names_diagnosis(statement: str, diagnosis: str | None) -> bool:
     Spelling doesn't matter. A statement that only denies it, as "He has no history of gout" does, gives nothing away.
     """
     names, acronyms = _forms(diagnosis or "")
-    words = read_words(statement)
-    is_named = any(next(_places(name, words), None) is not None for name in names)
-    return (is_named or not acronyms.isdisjoint(written_words(statement))) and assertion_of(statement) != "absent"
+    likely = (name for name in names if may_have_words(statement, name))
+    is_named = any(next(_places(name, read_words(statement)), None) is not None for name in likely)
+    is_shortened = any(short in statement and short in written_words(statement) for short in acronyms)
+    return (is_named or is_shortened) and assertion_of(statement) != "absent"
 
 
 def leaking_fact(case: Case) -> Fact | None:

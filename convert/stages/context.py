@@ -14,11 +14,13 @@ def add_context(case: Case) -> Case:
     bare, placed = case.facts_by_sentence(), facts_in_context(case)
     # From the end, since a sentence that has no fact of its own depends on those after it.
     for number in reversed(range(len(placed))):
+        if placed[number] == bare[number]:
+            continue
         later = [fact for facts in placed[number + 1 : number + 4] for fact in facts]
-        if placed[number] != bare[number] and fact_faults(case, case.sentences[number], placed[number], later):
+        if fact_faults(case, case.sentences[number], placed[number], later):
             placed[number] = _without_context(case, case.sentences[number], bare[number])
     facts = (fact for facts in placed for fact in facts)
-    return replace(case, facts=tuple(replace(fact, id=number) for number, fact in enumerate(facts)))
+    return replace(case, facts=tuple(fact if fact.id == at else replace(fact, id=at) for at, fact in enumerate(facts)))
 
 
 def _without_context(case: Case, sentence: Sentence, facts: list[Fact]) -> list[Fact]:

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from convert.text.lexicon import cues
@@ -12,7 +15,7 @@ _PLAIN_WORD = re.compile(rf"([^\W_]+(?:[\u0300-\u036f][^\W_]*)*){_POSSESSIVE}")
 # Letters run on to the next word of a CamelCase name.
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})[A-Z][a-z]")
-_NAME_WORD = re.compile(rf"(\d+(?:\.\d+)?|{_LETTER}(?:(?!{_CAMEL_CASE.pattern}){_LETTER})*){_POSSESSIVE}")
+_NAME_WORD = re.compile(rf"(\d+(?:\.\d+)?|{_LETTER}(?:[a-z]+|(?!{_CAMEL_CASE.pattern}){_LETTER})*){_POSSESSIVE}")
 _NUMERAL = re.compile(r"([IVX]+)([A-Ea-e]?)")
 _HYPHENS = frozenset("-‐‑–−")
 _TYPE_WORDS = ("type", "subtype", "factor")
@@ -25,7 +28,12 @@ def written_words(text: str) -> list[str]:
 
 def plain_words(text: str) -> list[str]:
     """The words of running text, each in the one spelling."""
-    return list(map(spell, written_words(text)))
+    return list(chain.from_iterable(map(_plain_words_of, text.split())))
+
+
+@lru_cache(maxsize=50_000)
+def _plain_words_of(unspaced: str) -> tuple[str, ...]:
+    return tuple(map(spell, written_words(unspaced)))
 
 
 class Word(NamedTuple):
@@ -64,6 +72,26 @@ def read_words(text: str) -> list[Word]:
             words.append(Word(found.start(), found.end(), found[1], spelling, gap))
             gap = ""
     return words
+
+
+def may_have_words(text: str, spellings: Iterable[str]) -> bool:
+    """A quick test, which is false only if `read_words` would not find all of these spellings in the text."""
+    found = set(chain.from_iterable(map(_name_words_of, text.split())))
+    # Numerals, their letters and words with a prefix are read by their neighbours, so they can't be ruled out here.
+    return all(
+        one in found or len(one) == 1 or one[0].isdigit() or one.startswith(_prefix_starts()) for one in spellings
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _name_words_of(unspaced: str) -> tuple[str, ...]:
+    return tuple(map(spell, _NAME_WORD.findall(unspaced)))
+
+
+@cache
+def _prefix_starts() -> tuple[str, ...]:
+    """Without the last letter, which spelling may merge with the next word's first."""
+    return tuple(prefix[:-1] for prefix in cues("text/names", "prefixes"))
 
 
 def _gap(between: str) -> str:

@@ -116,17 +116,13 @@ def _gives_birth(source: SourceText, sentence: int) -> bool:
 
 
 def _sex_fault(statement: Statement) -> Fault | None:
-    ours = statement.sexes
-    # A birth has two people in it, and the sentence may give the sex of only one.
-    if not ours or statement.source.has_any(map(key_of, ("born", "deliver", "newborn"))):
+    source = statement.source
+    if not source.sexes or statement.sexes <= source.sexes:
         return None
-    theirs = statement.source.sexes
-    if (
-        theirs
-        and not ours <= theirs
-        and not statement.source.places_of(keys("text/people", f"{min(ours - theirs)} relatives"))
-    ):
-        return Fault(
-            "changed_person", f"speaks of somebody {min(ours - theirs)}, and the source of somebody {min(theirs)}"
-        )
-    return None
+    # A birth has two people in it, and the sentence may give the sex of only one.
+    if source.has_any(map(key_of, ("born", "deliver", "newborn"))):
+        return None
+    other = min(statement.sexes - source.sexes)
+    if source.places_of(keys("text/people", f"{other} relatives")):
+        return None
+    return Fault("changed_person", f"speaks of somebody {other}, and the source of somebody {min(source.sexes)}")

@@ -59,7 +59,7 @@ class Passage:
                 continue
             if role == "break" or word.text == "nor":
                 self.has_negation |= role == "negation"
-                segment = segment if self._joins_heading(at) else self._break(segment, at)
+                segment = segment if word.text == "\n" and self._joins_heading(at) else self._break(segment, at)
                 continue
             if at - segment.start > _LONGEST_SEGMENT:
                 segment.end = at
@@ -89,7 +89,7 @@ class Passage:
 
     def _break(self, segment: Segment, at: int) -> Segment:
         opener = self.words[at].text if at < len(self.words) else "."
-        is_empty = segment.start == at or not any(word.text for word in self.words[segment.start : at])
+        is_empty = not segment.content and not any(word.text for word in self.words[segment.start : at])
         if not is_empty:
             segment.end = at
             self.segments.append(segment)
