@@ -28,12 +28,14 @@ _HISTORY = re.compile(
     r"|(?=un|neg|non)))"
 )
 _INTRODUCTION = re.compile(
-    r"^(?:(?:The patient|He|She) (?:is|was)|(?:Here,? w|W)e (?:present|report|describe)(?: (?:a|the) case of)?)"
+    r"^(?:(?:The patient|The proband|He|She) (?:is|was)|(?:Here,? w|W)e (?:present|report|describe)(?:"
+    r" (?:a|the) case of)?)"
     r" an? (?=\d|\w+-\w+-old)"
     r"|^An? \d+[- ]\w+[- ]old (?:\w+ ){1,2}with (?=no |an? (?:\w+ ){0,2}history)"
     r"|^(?:(?:The patient|He|She) (?:initially )?(?:present(?:ed|s)|was (?:admitted|referred|brought)|came"
     r"|complain(?:ed|s))"
-    r" (?:with|for|of|due to|because of) )?(?:(?:an? |the )?(?:chief |main )?complain[ts]+ of )?"
+    r"(?: to (?:[^.\d]|\d{4}){3,90}?(?= with))? (?:with|for|of|due to|because of) )?(?:(?:an? |the"
+    r" )?(?:chief |main )?complain[ts]+ of )?"
 )
 _DID_NOT = re.compile(
     rf"^(?:{_PATIENT}|(?:Physical |Clinical )?[Ee]xamination) d(?:id|oes) not"
@@ -41,7 +43,7 @@ _DID_NOT = re.compile(
 )
 _FRAMES = (
     re.compile(rf"^{_PATIENT} (?:had|has) (?!{_PARTICIPLE}|not\b|never\b)(?:an? (?=(?:\w+ ){{0,3}}history))?"),
-    re.compile(rf"^{_PATIENT} (?:exhibited|showed|displayed|(?:reported|stated) that) "),
+    re.compile(rf"^{_PATIENT} (?:exhibited|showed|displayed|(?:reported|stated|reports|states|says) that) "),
     re.compile(rf"^{_PATIENT} (?:was|is) (?=\w)(?!the )"),
     re.compile(rf"^{_PATIENT} (?=[a-z]+ed\b|denies|reports|underwent|took|takes)"),
     re.compile(

@@ -71,7 +71,7 @@ def is_teaching(sentence: str) -> bool:
 def weighed_in(sentence: str, defined: Mapping[str, str] | None = None) -> list[str]:
     """The diseases after "the differential included" and the like, or before "was ruled out"."""
     lowered = _lowered(sentence)
-    names = []
+    names: list[str] = []
     if listing := _LIST.search(lowered):
         names += _run_of_diseases(sentence[listing.end() :], defined or {}, is_list=True)
     for cue in _BEFORE.finditer(lowered):

@@ -1,7 +1,7 @@
 """Groups what may be known before the diagnosis under its section, test and time."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -16,6 +16,7 @@ from convert.reports.concision import (
 )
 from convert.reports.investigations import (
     Result,
+    by_test,
     is_reason,
     is_routine_blood_test,
     read_result,
@@ -64,6 +65,9 @@ class _Group:
         # A fact may repeat the sentence before it, to make its pronoun clear.
         for sentence in re.split(r"(?<=[a-z)]{2}\.) (?=[A-Z])", text) if text else ():
             own = re.sub(rf"(?i)^(?:On )?{re.escape(self.test)}, ", "", sentence) if self.test else sentence
+            # Each fact states its time, which a note gives once.
+            if self.time and self.texts:
+                own = re.sub(rf"(?i)^{re.escape(self.time)}, ", "", own)
             if (short := concise(own, is_of_family=self.section == "family_history")) not in self.texts:
                 self.texts.append(short)
 
@@ -80,10 +84,7 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
     """In the order of the story. No withheld fact is among them."""
     groups: list[_Group] = []
     has_complaint = any(fact.section == "chief_complaint" and fact.visibility == "opening" for fact in case.facts)
-    for passage in passages(case, case.known_facts):
-        text = without_connective(without_apparatus(passage.text))
-        if is_filler(text):
-            continue
+    for passage, text in _statements(case):
         last = groups[-1] if groups else None
         if passage.section in TEST_SECTIONS:
             group, text = _test_group(passage, text, last)
@@ -98,6 +99,13 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
         for group in groups
         if group.texts
     )
+
+
+def _statements(case: Case) -> Iterator[tuple[Passage, str]]:
+    for passage in passages(case, case.known_facts):
+        text = without_connective(without_apparatus(passage.text))
+        if not is_filler(text):
+            yield from ((passage, part) for part in (by_test(text) if passage.section in TEST_SECTIONS else [text]))
 
 
 def _first(values: Iterable[str | None]) -> str | None:
@@ -128,6 +136,7 @@ def _test_group(passage: Passage, text: str, last: _Group | None) -> tuple[_Grou
     time = _first(fact.time for fact in passage.facts)
     if last and last.is_of_tissue and _STAIN.search(text) and last.line == passage.line:
         return last, text
+    test: str | None
     if result := read_result(text):
         test, finding, time = result.test, _finding(result), _time_of(result, time)
     else:

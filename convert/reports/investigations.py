@@ -19,9 +19,9 @@ _SHOWED = re.compile(
     rf"(?<!was)(?<!were)(?<!been)(?<! not)(?<! be)(?: also| again| further| only)? {any_of(cues(_CUES, 'showing'))}"
     r"(?: that| the presence of| the following(?: \w+)?(?=:))?[:,]? "
     rf"| (?:was|were|is|are|came back|returned) (?=(?:all |both |also )?(?i:{any_of(cues(_CUES, 'verdicts'))})\b)"
-    r"| (?=(?:suggested|confirmed|grew|did not (?:show|reveal))\b)"
+    r"| (?=(?:suggested|confirmed|grew|d(?:id|oes) not (?:show|reveal))\b)"
 )
-_ON_TEST = re.compile(r"(?:On|In|Upon|At) (?P<name>[^,]{2,70}), ")
+_ON_TEST = re.compile(r"(?:On|In|Upon|At|During) (?P<name>[^,]{2,70}), ")
 _HEADED = re.compile(r"(?P<name>[^,:]{2,70}): ")
 _PURPOSE = (
     r"(?:(?:in order )?to (?:\w+ly |further |better )?(?:evaluate|assess|investigate|characteri[sz]e"
@@ -64,7 +64,7 @@ _IS_LEAD = re.compile(
 )
 _NOUN = (
     rf"\b(?!(?i:{any_of(cues('text/words') | cues(_CUES, 'showing', 'done', 'verdicts'))})\b|\w+ed\b"
-    r"|underwent|patient)[\w/-]+"
+    r"|underwent|perform|patient)[\w/-]+"
 )
 _NOUNS = re.compile(rf"(?<![\w-])(?P<name>{_NOUN}(?: {_NOUN}){{0,3}})")
 _SITE = re.compile(rf" of (?:the )?{_NOUN}(?: {_NOUN}){{0,2}}(?= |,|\.)")
@@ -87,7 +87,9 @@ def read_result(text: str) -> Result | None:
     if showed := _SHOWED.search(text):
         if named := _named(text[: showed.start()]):
             return named._replace(
-                finding=capitalised(re.sub(r"^did not (?:show|reveal) (?:any |an? )?", "no ", text[showed.end() :]))
+                finding=capitalised(
+                    re.sub(r"^d(?:id|oes) not (?:show|reveal) (?:any |an? )?", "no ", text[showed.end() :])
+                )
             )
     elif (
         re.search(rf"{_DONE}|\bunderwent\b", text)
@@ -98,6 +100,16 @@ def read_result(text: str) -> Result | None:
     on = _ON_TEST.match(text) or _HEADED.match(text)
     named = _named(on["name"]) if on else None
     return named._replace(finding=capitalised(text[on.end() :])) if on and named else None
+
+
+def by_test(text: str) -> list[str]:
+    """Parts "The X-ray was normal, but a CT showed a mass", so that the mass is not filed under the X-ray."""
+    for joint in re.finditer(r"(?:,? (?:but|while|whereas)|, and|; however,|;) ", text):
+        first, second = text[: joint.start()], text[joint.end() :]
+        one, other = read_result(first), read_result(second)
+        if one and other and one.finding and other.finding and view_in(other.test):
+            return [f"{first}.", *by_test(capitalised(second))]
+    return [text]
 
 
 def _named(phrase: str) -> Result | None:

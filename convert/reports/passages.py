@@ -80,7 +80,7 @@ def _complaint(sentence: Sentence, vignette: str, facts: Sequence[Fact]) -> str 
     places = cues("reports/summary", "moving")
     complaint = None
     # The shortest ending that still says it all.
-    for link in re.finditer(r"\b(?:with|for|of|to) ", text):
+    for link in re.finditer(r"\b(?:with|for|of|(?<=due )to) ", text):
         written = set(plain_words(text[link.end() :]))
         if written - said <= cues("text/words") and said - written <= (
             idle if link[0] in ("of ", "to ") else idle | places

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from convert.case import TEST_SECTIONS, Case, Section
 from convert.reports.concision import capitalised
@@ -41,7 +42,8 @@ def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
             is_later = heading == _PRESENT_ILLNESS or (heading == _EXAMINATION and group.time)
             (course if is_later and number > work_up else parts[heading]).append(group.text)
     parts[_PATIENT] = _patient(case, " ".join(parts[_PATIENT]))
-    tests = "".join(f"\n  - {_test_line(group)}" for group in groups if group.section in TEST_SECTIONS)
+    results = groupby((group for group in groups if group.section in TEST_SECTIONS), _test_heading)
+    tests = "".join(f"\n  - **{name}:** {' '.join(group.text for group in alike)}" for name, alike in results)
     lines = [f"- **{heading}:** {' '.join(texts)}" for heading, texts in parts.items() if texts]
     lines.append(f"- **{TESTS_HEADING}:**{tests or ' None recorded.'}")
     return "\n".join([*lines, f"- **{_COURSE}:** {' '.join(course)}"] if course else lines)
@@ -67,10 +69,10 @@ def _start_of_work_up(groups: Sequence[FindingGroup]) -> int:
     return next((number for number in range(met, len(groups)) if sections[number] in TEST_SECTIONS), len(groups))
 
 
-def _test_line(group: FindingGroup) -> str:
+def _test_heading(group: FindingGroup) -> str:
     time = f" ({group.time[0].lower()}{group.time[1:]})" if group.time else ""
     section = "other_tests" if group.section == "imaging" and not tests_in(group.text) else group.section
-    return f"**{group.test or _UNNAMED[section]}{time}:** {group.text}"
+    return f"{group.test or _UNNAMED[section]}{time}"
 
 
 def structured_text(case: Case) -> str:

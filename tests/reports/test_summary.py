@@ -146,6 +146,7 @@ def test_filler_holds_no_finding(statement, expected):
             "A man had a cough. Serum and CSF tests showed antibodies. The CSF test was negative.",
             "  - **Serum and CSF tests:** Antibodies. The CSF test was negative.",
         ),
+        ("A man had a cough. The X-ray was normal, but a CT showed a mass. It was solid.", "  - **X-ray:** Normal."),
         ("A 30-year-old Asian man presented with a cough.", "- **Patient Information:** 30-year-old Asian man."),
         (
             "A man had a lump. A CT-guided biopsy was done. Histology showed fat cells. CD34 staining was positive.",
