@@ -122,6 +122,9 @@ def tells_past(statement: CuedText) -> bool:
     is_new = statement.has("new event") and not statement.has("long ago")
     if statement.is_acute or statement.is_ongoing or is_new:
         return False
+    # "A month after surgery she complains of fever"
+    if "complains of" in statement.text:
+        return False
     if statement.at("past_history", "operation") < complaint:
         return True
     is_old = statement.has("long ago") and "month" not in statement.text and statement.has("past tense")

@@ -8,7 +8,8 @@ from functools import cached_property
 from convert.case import Case, Fact, Section, Sentence, Span
 from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
 from convert.grammar.noun_phrases import head, is_person
-from convert.grammar.tokens import Tokens, cued, has, says
+from convert.grammar.tokens import Tokens, cued, has, says, supplied
+from convert.labelling.history import BACKGROUND
 from convert.labelling.trouble import names_disease
 from convert.openings.complaints import LONGEST
 from convert.openings.trimming import first_thought
@@ -58,7 +59,27 @@ class EarlySentence:
     def _is_patients_story(self) -> bool:
         is_denial = says(self.tokens[:4], "denies", "denied") and not says(self.tokens, "but", "except")
         is_clinicians = cued(self.tokens[:3], "clinicians") or says(self.tokens[:1], "you")
-        return self.is_in(*HISTORY) and not (is_denial or is_clinicians)
+        is_clinicians &= not says(self.tokens[:3], *cues(CUES, "telling escorts"))
+        is_background = 2 * sum(fact.section in BACKGROUND for fact in self.facts) > len(self.facts)
+        return self.is_in(*HISTORY) and not (is_denial or is_clinicians or is_background)
+
+    @property
+    def tells_turn(self) -> bool:
+        """Whether something goes wrong with the patient, in whichever part of the record that is told."""
+        clause = parse_clause(what_is_said(self.tokens))
+        if clause is None or _tells_care(clause) or all(fact.assertion == "absent" for fact in self.facts):
+            return False
+        if cued(clause.subject, "clinicians") or says(self.tokens, "administered", "given", "prescribed"):
+            return False
+        return self.is_in(*HISTORY, "physical_exam", "treatment", "outcome") and tells_trouble(self.tokens)
+
+    @property
+    def is_told(self) -> bool:
+        return self.is_in(*HISTORY, "past_history")
+
+    @property
+    def tells_birth(self) -> bool:
+        return says(self.tokens, "born", "delivered") and says(self.tokens[:5], "baby", "infant", "newborn", "neonate")
 
     @property
     def tells_symptom(self) -> bool:
@@ -93,14 +114,24 @@ class EarlySentence:
     @cached_property
     def quoted(self) -> Tokens:
         """The sentence as an opening can quote it; nothing if it needs one that the opening leaves out."""
-        tokens = _untied(self.tokens)
+        tokens = self._with_names(_untied(self.tokens))
         clause = parse_clause(what_is_said(tokens))
         if clause is None or says(clause.subject[:1], "it", "this", "these", "that", "those", "none"):
             return []
-        if head(clause.subject).cued("vague") or says(clause.lead, "this", "these", "that"):
+        if head(clause.subject).cued("vague") or says(clause.lead, "this", "these", "that", "despite"):
             return []
         quoted = first_thought(tokens, len(tokens) - len(clause.rest))
         return quoted if len(quoted) <= LONGEST else []
+
+    def _with_names(self, tokens: Tokens) -> Tokens:
+        """A pronoun that opens the sentence is named as its fact names it: "The baby", "The wife"."""
+        if not says(tokens[:1], "she", "he", "her", "his") or len(tokens) < 2 or not self.facts:
+            return tokens
+        named = re.search(rf"(?:^T|, t)he (?!patient)(\w+(?:'s)?) {re.escape(tokens[1].text)} ", self.facts[0].text)
+        if named is None:
+            return tokens
+        name = supplied(named[1], "determiner" if named[1].endswith("'s") else "noun")
+        return [supplied("the", "determiner"), name, *tokens[1:]]
 
     def can_follow(self, first: Tokens) -> bool:
         """False of "The pain is worse at night" after a sentence that names no pain."""

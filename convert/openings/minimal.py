@@ -66,7 +66,7 @@ class _Story:
         return gives_age(tokens) and find_demographics(render(tokens)).age == self.patient.age
 
     def wordings(self) -> Iterator[list[Tokens]]:
-        """Each is one sentence or two."""
+        """Each is up to three sentences."""
         for line in self.lines:
             yield from self._presenting(from_note(line.note))
         yield from self._from_first()
@@ -76,12 +76,30 @@ class _Story:
         if self.visit:
             # Whatever is told next is why the patient came, though it names no symptom.
             yield from self._quoting([line for line in later[:_NEXT_SENTENCES] if line.tells_news])
+        if not says(self._own_first, *_BIRTH):
+            yield from self._quoting([line for line in later[:_NEXT_SENTENCES] if line.tells_turn])
         if self._tells_event:
+            yield from self._quoting([line for line in later if line.tells_turn])
+            yield from self._scene
             yield [self._own_first]
         yield from self._presenting(self._symptoms)
         yield from self._quoting([line for line in later if line.tells_sign])
         if says(self._own_first, *_BIRTH):
             yield from self._quoting([line for line in later if line.tells_finding])
+        yield from self._presenting(self._complained_of)
+        yield from self._quoting([line for line in later if self.visit and tells_trouble(line.tokens) and line.is_told])
+
+    @property
+    def _scene(self) -> list[list[Tokens]]:
+        """What goes wrong before the sentence that gives the age, where that tells nothing else."""
+        told = [line.quoted for line in self.lines[: self.start] if tells_trouble(line.tokens)]
+        return [] if self.visit or tells_trouble(self.first) else [[self.who, one] for one in told if one]
+
+    @property
+    def _complained_of(self) -> list[Tokens]:
+        """Of "The specimen is from a man who has been complaining of pain"."""
+        at = next((at for at, token in enumerate(self.first[:-2]) if token.cued("complaining")), None)
+        return [] if at is None or not self.lines[self.start].facts else from_reason(self.first[at:])
 
     @cached_property
     def _symptoms(self) -> list[Tokens]:
@@ -105,7 +123,7 @@ class _Story:
         # The adverb of "who can't walk independently visits" is not the visit's.
         verb = without_adverbs(clause.verb) if has(clause.subject, "finite") else clause.verb
         predicate = first_thought(verb + clause.rest, len(verb))
-        is_history = says(predicate[:5], "history", "healthy", "well") and not says(predicate, "recurrent")
+        is_history = says(predicate[:5], "history", "healthy", "well") and not says(predicate, "recurrent", *_BIRTH)
         is_history &= not is_symptom(clause.rest)
         is_history |= says(clause.verb, "diagnosed") and not says(clause.verb, "is")
         is_history |= clause.is_copular and says(clause.rest[:1], "a", "an", "the", "that") and not self.introduction
@@ -166,7 +184,8 @@ class _Story:
             is_occasion = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
             following = self.lines[at + 1 : at + 1 + _NEXT_SENTENCES] if is_occasion else []
             told = [line for line in following if line.tells_symptom]
-            told += [line for line in following if line.tells_sign and says(predicate, *_BIRTH)]
+            if is_occasion and says(predicate, *_BIRTH):
+                told += [line for line in self.lines[at + 1 :] if line.tells_sign]
             yield from ([opening, line.quoted] for line in told if line.quoted)
             yield [opening]
 
@@ -184,13 +203,18 @@ class _Story:
 
     def _quoting(self, lines: Sequence[EarlySentence]) -> Iterator[list[Tokens]]:
         for line in lines:
+            # A baby's trouble follows its birth, and not what is told of the mother before that.
+            earlier = self.lines[self.start + 1 : self.lines.index(line)]
+            births = [one.quoted for one in earlier if one.tells_birth and not is_child(self.patient)]
+            if births and births[0] and line.quoted and says(line.quoted[:2], "baby", "infant", "newborn", "neonate"):
+                yield [self.who, births[0], line.quoted]
             firsts = [first for first in (self._own_first, self.who) if first and line.can_follow(first)]
             yield from ([first, line.quoted] for first in firsts)
 
 
 def _worded(tokens: Tokens, patient: Demographics) -> str:
     """A second mention of the patient becomes a pronoun, as in "because her son coughs"."""
-    sentence = render(tokens)
+    sentence = re.sub(r',(["”])\.$', r".\1", render(tokens))
     if patient.sex is None or " presents " not in sentence:
         return sentence
     subject, owner = ("she", "her") if patient.sex == "female" else ("he", "his")

@@ -66,7 +66,8 @@ def _opens_aside(before: Tokens, rest: Tokens) -> bool:
     if " ".join(later.word for later in rest[:6]).startswith(_background_openers()):
         return _names_trouble(before) and not is_negated(before)
     if token.word == "by" and says(following[:1], "his", "her") and not has(before, "participle"):
-        return is_person(following)
+        # "By his father for not sleeping" goes on to the reason.
+        return is_person(following) and (_names_trouble(before) or not says(following, "for", "because of", "after"))
     if token.word == "to" and not has(before, *_SENTENCE_PARTS):
         return _is_place(following) and _names_trouble(before)
     if token.tag in ("conjunction", ",") or token.word == "with":

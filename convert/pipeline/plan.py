@@ -20,6 +20,7 @@ from convert.stages.flags import DropFlagged, flag_case, require_askable_facts
 from convert.stages.judge import JudgeCase
 from convert.stages.llm_revise import ReviseWithModel
 from convert.stages.llm_structure import StructureWithModel
+from convert.stages.newborn import name_newborn
 from convert.stages.open_ended import make_open_ended
 from convert.stages.opening import ChooseOpening
 from convert.stages.question import separate_question, take_typed_answer
@@ -75,6 +76,7 @@ def fact_stages(
         split_record,
         keep_failed_sentences_whole,
         add_context,
+        name_newborn,
         label_facts,
         ReplaceFacts(corrections) if corrections else None,
         find_diagnosis,

@@ -105,3 +105,20 @@ def test_a_parent_who_reports_a_childs_symptom_gives_no_family_history():
 def test_a_woman_who_gives_birth_is_the_mother():
     facts = split_facts("A 33-year-old woman gives birth at term. The mother has a history of asthma.")
     assert (facts[-1].section, facts[-1].subject) == ("past_history", "patient")
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("A baby girl is born at term. She has a cleft lip.", "The baby has a cleft lip."),
+        ("A baby girl is born at term. She is floppy. The liver is enlarged.", "The baby's liver is enlarged."),
+        ("She gives birth to a boy. His pulse is 150/min.", "The boy's pulse is 150/min."),
+        ("A baby girl is born at term. She says that she is tired.", "She says that she is tired."),
+        ("A baby boy is born at term. Her pulse is 80/min.", "Her pulse is 80/min."),
+        ("A baby girl is born at term. The uterus is soft. Her pulse is 120/min.", "Her pulse is 120/min."),
+        ("An infant is delivered. She receives oxytocin.", "She receives oxytocin."),
+        ("Her first baby was born 3 years ago. She has a rash.", "She has a rash."),
+    ],
+)
+def test_a_babys_finding_does_not_read_as_the_mothers(text, last):
+    assert split_facts(f"A 31-year-old woman comes to the hospital. {text}")[-1].text == last

@@ -21,7 +21,7 @@ def opened(vignette):
 def test_the_opening(vignette, opening):
     case = opened(vignette)
     assert case.initial_presentation == (vignette if opening == "=" else opening)
-    assert ("no_complaint" in case.flags) == opening.startswith("The patient is")
+    assert ("no_complaint" in case.flags) == (opening.startswith("The patient is") and ". " not in opening)
 
 
 def test_a_note_without_a_complaint_opens_with_what_was_found():
