@@ -1,10 +1,11 @@
 """Whether a fact asserts its finding, denies it or only suspects it."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from convert.case import Assertion
 from convert.grammar.clauses import Clause, parse_clause
+from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.tagging import tagged
 from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.text.lexicon import any_of, cues
@@ -23,9 +24,11 @@ _FAILING = (
     r"|(?:(?<=he could)|(?<=he can)|(?<=patient could)|(?<=patient can))(?: not|n?['’]t)(?! be\b)"
 )
 _WORD = re.compile(r"\w+")
-_SIGNS_IN_WORDS = ("free of", "non-", "rule out", "rules out", "ruled out", "exclude", "n't", "n’t", "(-)")
+_SIGN_IN_WORDS = re.compile(r"free of|non-|rule[sd]? out|exclude|n['’]t|\(-\)")
 
 
+# Cases share their commonest denials word for word: "She does not smoke."
+@lru_cache(maxsize=4096)
 def assertion_of(text: str) -> Assertion:
     """Whether a fact states its finding as present, absent or possible, or holds findings of both kinds."""
     if not _has_sign_of_doubt(text):
@@ -196,7 +199,7 @@ def _doubts(claim: Tokens, at: int) -> bool:
     if word == "suspicious":
         return not (says(before[:1], "he", "she") and has(before[-1:], "finite", "adverb"))
     if word in ("suggests", "suggested"):
-        return not cued(before[-2:], "clinicians") or says(after[:4], "diagnosis")
+        return not cued(before[-2:], "clinicians", *OTHER_PEOPLE) or says(after[:4], "diagnosis")
     return claim[at].text != "May" and not (word == "possible" and says(before[-1:], "as"))
 
 
@@ -205,12 +208,13 @@ def _no_denials() -> re.Pattern[str]:
     """Negative words that deny no finding."""
     failing = _FAILING.format(lasting=any_of(cues(_CUES, "lasting")))
     manner = rf"(?:with (?:and|or) )?without (?:(?:any|an?|the|iv|intravenous) )?{any_of(cues(_CUES, 'manners'))}"
+    manner += r"|without \w+ing (?:the|his|her)"
     return re.compile(rf"\b(?:{any_of(cues(_CUES, 'names'))}|{manner})\b|{failing}", re.IGNORECASE)
 
 
 def _has_sign_of_doubt(text: str) -> bool:
     lowered = text.lower()
-    return not _signs().isdisjoint(_WORD.findall(lowered)) or any(sign in lowered for sign in _SIGNS_IN_WORDS)
+    return not _signs().isdisjoint(_WORD.findall(lowered)) or bool(_SIGN_IN_WORDS.search(lowered))
 
 
 @cache

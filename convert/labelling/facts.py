@@ -20,7 +20,8 @@ def label_facts(case: Case) -> Case:
     for fact in case.facts:
         if fact.section == "other":
             subject = subject_of(fact.text, other_names)
-            section = course.section(fact.text, replace(places.get(fact.id, Place()), test=fact.test, subject=subject))
+            place = (places.get(fact.id) or Place())._replace(test=fact.test, subject=subject)
+            section = course.section(fact.text, place)
             # Without a patient, a statement is at most a test's result.
             section = section if has_patient or section in TEST_SECTIONS else "other"
             subject = subject if has_patient else "other"

@@ -49,7 +49,11 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
         return section
     if _STARTED_ON.search(statement.text) and not statement.has("symptom"):
         return "medications"
-    if statement.tells_weight_change and not statement.has("long ago", "birth"):
+    # The "conjunctivitis" of "denies cough or conjunctivitis" is of today.
+    is_denied_too = (
+        goes_on and previous == "present_illness" and " denies " in statement.text and "itis" in statement.text
+    )
+    if is_denied_too or (statement.tells_weight_change and not statement.has("long ago", "birth")):
         return "present_illness"
     if _tells_former_life(statement):
         return "social_history"
@@ -78,6 +82,8 @@ def _tells_former_life(statement: CuedText) -> bool:
 def _inherited(statement: CuedText, previous: Section | None, *, goes_on: bool) -> Section | None:
     if previous == "medications" and statement.has("treatment") and statement.has("past tense"):
         return "past_history"
+    if previous == "family_history" and statement.text.startswith(("he ", "she ")) and not statement.has("speech"):
+        return "past_history" if goes_on else None
     # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
     is_sequel = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
     is_sequel |= previous in ("social_history", "past_history") and statement.has("long ago")

@@ -10,7 +10,10 @@ from convert.text.lexicon import any_of, cue_groups, cues
 
 _CUES = "labelling/persons"
 _RELATIVES = ("female relatives", "male relatives", "kin")
-_FAMILY = re.compile(r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family|family members?\b")
+_FAMILY = re.compile(
+    r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family"
+    r"|(?<!by )(?<!by a )(?<!by her )(?<!by his )family members?\b"
+)
 _MOTHERS_OWN = re.compile(r"her pregnancy|prenatal|\bherself\b")
 # In a child's case, "their son" is the patient, and "their other son" is not.
 _OWN_CHILD = re.compile(r"\b(?:their|her|his) (?:[\w-]+-old )?(?:son|daughter)\b")

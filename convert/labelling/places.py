@@ -1,14 +1,13 @@
 """Where in a record a fact stands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from convert.case import Case, Span, Subject
 from convert.layout.headings import part_of
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """Where in the record a statement stands."""
 
     # Outermost first.

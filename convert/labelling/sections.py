@@ -143,6 +143,8 @@ class Course:
         is_treated = stated == "medications" and self._is_told_in_past and statement.has("treatment")
         is_matter = is_told or statement.is_of_patient or statement.is_about(*BACKGROUND, "own history")
         is_matter |= "no history of" in statement.text
+        # "His arms show signs of drug use"
+        is_matter &= not (self._stage == "examination" and statement.is_of_body)
         if stated and is_matter and not is_treated:
             return stated
         if place.goes_on and self._previous in _STAGES:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from convert.grammar.word_classes import word_classes
 from convert.labelling.trouble import names_disease, names_operation, names_trouble
 from convert.text.lexicon import cue_groups, cues
 
@@ -11,7 +12,7 @@ NOWHERE = 10_000
 CUES = "labelling/sections"
 
 _WORD = re.compile(r"[^\s,;:()\"“”]+")
-_LENGTH_OF_ILLNESS = re.compile(r"(?:hour|day|week|month)s?(?:-long|['’])?[ -]history of")
+_LENGTH_OF_ILLNESS = re.compile(r"(?:hour|day|week|month)s?(?:-long|['’])?[ -]history of|\bto \S+ (?:hours|days) of ")
 _LATELY = re.compile(r"(?:in|during|over|for) the (?:past|last|previous) (?:\S+ ){0,3}(?:hour|day|week|month|year)")
 _WEIGHT_CHANGE = re.compile(r"\b(?:lost|gained|put on) (?:\S+ ){0,3}(?:pounds|lbs?|kg|kilograms|weight)\b")
 _LEAD = re.compile(
@@ -40,11 +41,10 @@ def _cue_index() -> dict[str, list[tuple[list[str], str]]]:
     return index
 
 
-@lru_cache(maxsize=50_000)
 def _groups_by_form(word: str) -> tuple[str, ...]:
     """The groups that a word belongs to without being listed."""
     holds = {
-        "drugs": len(word) > 6 and word.endswith(tuple(cues(CUES, "drug endings"))),
+        "drugs": len(word) > 6 and word.endswith(cue_groups(CUES)["drug endings"]),
         "operation": names_operation(word),
         "treatment": names_operation(word),
         "imaging": word.endswith(("ography", "ogram")) and not word.startswith(tuple(cues(CUES, "no images"))),
@@ -59,15 +59,28 @@ def _groups_by_form(word: str) -> tuple[str, ...]:
     return tuple(group for group, is_so in holds.items() if is_so)
 
 
+@lru_cache(maxsize=50_000)
+def _cues_at(word: str) -> tuple[tuple[str, ...], dict[str, list[tuple[list[str], str]]]]:
+    """The word's own groups, and the phrases that it opens, under their second word."""
+    own, phrases = [], dict[str, list[tuple[list[str], str]]]()
+    for phrase, name in _cue_index().get(word, ()):
+        if len(phrase) == 1:
+            own.append(name)
+        else:
+            phrases.setdefault(phrase[1], []).append((phrase, name))
+    return (*own, *_groups_by_form(word)), phrases
+
+
 def _cues_in(text: str) -> dict[str, int]:
     words = [word.rstrip(".") for word in _WORD.findall(text)]
     cued: dict[str, int] = {}
-    index = _cue_index()
     for position, word in enumerate(words):
-        for phrase, name in index.get(word, ()):
-            if name not in cued and (len(phrase) == 1 or words[position : position + len(phrase)] == phrase):
-                cued[name] = position
-        for name in _groups_by_form(word):
+        own, phrases = _cues_at(word)
+        if phrases and position + 1 < len(words):
+            for phrase, name in phrases.get(words[position + 1], ()):
+                if words[position : position + len(phrase)] == phrase:
+                    cued.setdefault(name, position)
+        for name in own:
             cued.setdefault(name, position)
     # The "anxiety" of "anxiety disorder" and the "abuse" of "drug abuse" are no symptoms.
     symptom = cued.get("symptom", NOWHERE)
@@ -118,6 +131,13 @@ class CuedText:
     def is_of_patient(self) -> bool:
         """Whether the patient, or something of the patient's, is the subject."""
         return self.at("patient") <= 1
+
+    @property
+    def is_of_body(self) -> bool:
+        """Whether a part of the patient's body is the subject."""
+        owner, _, rest = self.text.partition(" ")
+        part = word_classes(rest.partition(" ")[0]).singular
+        return owner in ("his", "her") and "sites" in word_classes(part).groups
 
     @property
     def is_of_clinician(self) -> bool:

@@ -13,7 +13,7 @@ from convert.text.lexicon import cues
 
 _PICTURE = r"(?:figures?|fig\.?|images?|pictures?|photo(?:graph)?s?|exhibits?|graph|illustration)(?: [a-f\d][-a-f\d]*)?"
 _WHERE = rf"(?: below| above| here| in (?:the )?(?:\w+ )?{_PICTURE}| \((?:see )?(?:the )?{_PICTURE}\))"
-_SHOWN = r"(?:shown|displayed|depicted|pictured|illustrated|given|provided|presented|demonstrated|seen)"
+_SHOWN = r"(?:shown?|displayed|depicted|pictured|illustrated|given|provided|presented|demonstrated|seen)"
 _DONE = r"(?:performed|obtained|ordered|done|conducted|sent|drawn|taken|collected)"
 _POINTER = re.compile(
     rf"(?P<name>[^.;:]+?) (?:(?:is|are|was|were|can be) (?:as )?(?:{_SHOWN}|{_DONE}(?:,? (?:as|and)(?: is)? {_SHOWN})?)"

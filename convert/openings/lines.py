@@ -145,9 +145,19 @@ class EarlySentence:
 def first_lines(case: Case) -> list[EarlySentence]:
     groups = zip(case.sentences[:_SENTENCES_SEARCHED], case.facts_by_sentence(), strict=False)
     return [
-        EarlySentence(case.vignette, sentence, [fact for fact in facts if fact.visibility != "withheld"])
+        EarlySentence(
+            case.vignette,
+            sentence,
+            [fact for fact in facts or _taking_in(sentence, case) if fact.visibility != "withheld"],
+        )
         for sentence, facts in groups
     ]
+
+
+def _taking_in(sentence: Sentence, case: Case) -> list[Fact]:
+    """A sentence has no facts of its own where a later one needs all of it to be clear."""
+    stated = sentence.span.of(case.vignette).rstrip(". ")
+    return [fact for fact in case.facts if stated in fact.text]
 
 
 def _tells_care(clause: Clause) -> bool:

@@ -170,7 +170,7 @@ class _Story:
         is_lead_up = clause.main_verb.cued("care", "providing") or says(clause.rest[:4], "recovering", "inpatient")
         is_lead_up |= clause.main_verb.classes.verb in ("begin", "start") and not has(clause.rest[:1], "to", "gerund")
         is_lead_up = says(clause.rest[:3], "treated", "started") or (is_lead_up and not self.visit)
-        if (not is_lead_up or says(clause.verb, "found")) and tells_trouble(clause.verb + clause.rest):
+        if (not is_lead_up or says(clause.verb, "found")) and tells_trouble(_without_escort(clause.verb + clause.rest)):
             yield from own
         if self.visit:
             yield from self._presenting(self._symptoms)
@@ -210,6 +210,11 @@ class _Story:
                 yield [self.who, births[0], line.quoted]
             firsts = [first for first in (self._own_first, self.who) if first and line.can_follow(first)]
             yield from ([first, line.quoted] for first in firsts)
+
+
+def _without_escort(predicate: Tokens) -> Tokens:
+    """The worry of "by his worried wife" is no complaint."""
+    return predicate[:-4] if says(predicate[-4:-3], "by", "with") and cued(predicate[-1:], *OTHER_PEOPLE) else predicate
 
 
 def _worded(tokens: Tokens, patient: Demographics) -> str:

@@ -9,6 +9,8 @@ ASSERTIONS = {
         "She has spots that do not blanch.",
         "He says the rash has not faded.",
         "She has not been able to kneel.",
+        "She can no longer climb stairs.",
+        "Her aunt suggested a herbal tea.",
         "He can't whistle.",
         "She sits without support.",
         "An MRI without contrast shows a cyst.",

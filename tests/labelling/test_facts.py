@@ -58,6 +58,8 @@ OPENING = "A 50-year-old man comes to the clinic because of a cough. "
         ("Examination shows a deaf ear. The Rinne test is positive.", "physical_exam"),
         ("He is given fluids. Five minutes later, his pulse is 120/min.", "vital_signs"),
         ("He lives alone. He has gained 9 pounds since starting college.", "present_illness"),
+        ("His pulse is 88/min. His arms bear marks of drug use.", "physical_exam"),
+        ("Yesterday he was found on the floor by family members.", "present_illness"),
         ("He was formerly a pilot.", "social_history"),
         ("In the past, he had good grades.", "social_history"),
         ("He has poorly managed asthma.", "past_history"),
