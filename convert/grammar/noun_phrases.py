@@ -101,7 +101,8 @@ def is_finding(phrase: Tokens) -> bool:
 def may_name_place(word: Token) -> bool:
     is_anatomical = word.tag == "adjective" and word.word.endswith(_ANATOMICAL_ENDINGS)
     is_anatomical &= not word.cued("spreading", "affirming")
-    return word.cued("positions", "sites", "identifying") or is_anatomical
+    is_compound = "-" in word.word and word.word.partition("-")[0] in cues("text/body", "positions")
+    return word.cued("positions", "sites", "identifying") or is_anatomical or is_compound
 
 
 def is_own_site(phrase: Tokens) -> bool:
@@ -149,7 +150,9 @@ def ends_in_time_unit(word: Token) -> bool:
 def shared_tail(last: Tokens) -> Tokens:
     """The closing words of a list's last item, if they say for how long, since when or how all items were found."""
     for index in range(1, len(last)):
-        if index > 2 and last[index - 1].tag in _ENDS_TAIL_SEARCH:
+        # "For the past month" after "difficulty walking" is not the length of the walk.
+        is_recent = last[index - 1].tag == "gerund" and cued(last[:index], "abilities") and cued(last, "recency")
+        if index > 2 and last[index - 1].tag in _ENDS_TAIL_SEARCH and not is_recent:
             break
         tail = last[index:]
         if tail[0].tag != "noun" and (_is_duration(tail) or _is_onset(tail) or _is_examination(tail)):

@@ -31,6 +31,15 @@ def opens_clause(first: Clause, joint: Joint, second: Clause) -> bool:
         return False
     if _may_lack_verb(first, joint, second) or _has_stray_start(second.subject) or _may_be_lead(first, joint):
         return False
+    # In "is 90/min and irregular and blood pressure is", "irregular" is the first clause's.
+    is_pair = [token.tag for token in subject[:2]] == ["adjective", "conjunction"]
+    if (
+        is_pair
+        and first.is_copular
+        and not is_plural_verb(second.finite_verb)
+        and has(subject[2:3], "noun", "determiner")
+    ):
+        return False
     if second.lead:
         # In "felt ill but thought she was tired", "thought" is the first subject's verb.
         if second.lead[-1].cued("opinion", "speech") and second.lead[-1].can_be("past"):

@@ -174,6 +174,10 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
     inner = item[opener + 1 :]
     if _is_parallel(item, opener, phrase):
         return True
+    # "Dullness to percussion" still lacks the place that follows the next item.
+    is_unplaced = len(trailing(item)) == 2 and item[-1].cued("methods") and not cued(item, "sites", "positions")
+    if is_unplaced and head(phrase).cued("of the chest") and cued(trailing(phrase), "sites"):
+        return False
     if not inner:
         return is_finding(phrase)
     # One more object of the same preposition: "of the liver and spleen", "of flexion and elevation".

@@ -1,8 +1,20 @@
 """A clause that closes a list and speaks of all of it: "..., both of which began today", "..., for which he takes"."""
 
-from convert.grammar.clauses import Clause, agreeing, is_plural, parse_clause, trimmed
-from convert.grammar.noun_phrases import head
-from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
+from itertools import pairwise
+
+from convert.grammar.clauses import (
+    Clause,
+    agreeing,
+    is_negated,
+    is_plural,
+    is_plural_verb,
+    parse_clause,
+    trimmed,
+    verb_group,
+    without_adverbs,
+)
+from convert.grammar.noun_phrases import head, is_finding, shared_tail
+from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.splitting.lists import split_lists
 
 
@@ -17,12 +29,43 @@ def split_list_ending(clause: Clause) -> list[Tokens]:
         pieces = split_lists(clause.up_to(len(trimmed(before[:-2]))))
         ending = [supplied(",", ","), clause.rest[which]]
         return [piece + ending + agreeing(after, plural=_is_several(piece, pieces)) for piece in pieces]
-    return []
+    return _with_course(clause.up_to(len(trimmed(before))), clause.rest[len(trimmed(before)) :])
+
+
+def _with_course(listed: Clause, ending: Tokens) -> list[Tokens]:
+    """What became of all the findings: "had fever and cough a week ago, which resolved", "... that have worsened"."""
+    which = index_of(ending, "relative")
+    said = ending[which + 1 :]
+    if not says(ending[which:][:1], "which", "that") or not has(without_adverbs(said)[:1], "finite"):
+        return []
+    verbs = verb_group(without_adverbs(said))
+    last = listed.rest[last_index_of(listed.rest, "conjunction") + 1 :]
+    if has(said, "conjunction") or cued(said, "joint") or is_negated(listed.verb + listed.rest):
+        return []
+    # In "bouts of nausea and vertigo that last an hour", it is the bouts that last.
+    is_counted = any(
+        is_plural(word) and after.word == "of" for word, after in pairwise(listed.rest) if not word.cued("inventories")
+    )
+    is_of_several = is_plural_verb(verbs[0]) and not any(map(is_plural, last)) and not is_counted
+    is_of_episode = bool(shared_tail(last) or says(last[-1:], "ago")) and verbs[-1].cued(
+        "of complaints", "consequences"
+    )
+    pieces = split_lists(listed) if is_finding(last) and (is_of_several or is_of_episode) else []
+    if not all(is_finding(_own_item(piece, pieces)) for piece in pieces):
+        return []
+    return [piece + ending[: which + 1] + _agreeing(said, piece, pieces) for piece in pieces]
+
+
+def _agreeing(said: Tokens, piece: Tokens, pieces: list[Tokens]) -> Tokens:
+    return said if _is_several(piece, pieces) else agreeing(said, plural=False)
+
+
+def _own_item(piece: Tokens, pieces: list[Tokens]) -> Tokens:
+    return [token for token in piece if not all(token in other for other in pieces)] or piece
 
 
 def _is_several(piece: Tokens, pieces: list[Tokens]) -> bool:
-    item = [token for token in piece if not all(token in other for other in pieces)]
-    return is_plural(head(item or piece))
+    return is_plural(head(_own_item(piece, pieces)))
 
 
 def _with_treatments(illnesses: Clause, tokens: Tokens) -> list[Tokens]:

@@ -1,8 +1,8 @@
-"""Two lists that "respectively" pairs off: "Height and weight are at the 10th and 25th percentiles, respectively"."""
+"""Several values, each paired with its own name or place: "Height and weight are 90 cm and 13 kg, respectively"."""
 
-from convert.grammar.clauses import Clause, agreeing, cut_at, is_plural, joints, trimmed
+from convert.grammar.clauses import Clause, agreeing, cut_at, is_negated, is_plural, joints, trimmed
 from convert.grammar.noun_phrases import head, modifiers, trailing
-from convert.grammar.tokens import Tokens, has, index_of, says
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
 
 
 def split_pairings(clause: Clause) -> list[Tokens]:
@@ -24,6 +24,21 @@ def split_pairings(clause: Clause) -> list[Tokens]:
         clause.lead + name + agreeing(clause.verb, plural=is_plural(head(name))) + rest[:start] + value
         for name, value in zip(owned, values, strict=False)
     ]
+
+
+def split_second_value(clause: Clause) -> list[Tokens]:
+    """One measure at two places: "shows a strength of 3/5 in the arms and 4/5 in the legs"."""
+    rest = clause.rest
+    start = index_of(rest, "number")
+    values = _series(rest[start:]) if rest[start:] else []
+    is_named = says(rest[start - 1 : start], "of") and not has(rest[:start], "conjunction", ",", "relative", "finite")
+    if len(values) < 2 or not is_named or is_negated(clause.verb + rest) or cued(rest[:start], "joint"):
+        return []
+    are_placed = all(
+        has(value[:1], "number") and cued(value[1:3], "places") and value[-1].cued("sites") for value in values
+    )
+    is_plain = not has(rest, "finite", "relative") and not any(joint.is_alternative for joint in joints(rest))
+    return [clause.head + rest[:start] + value for value in values] if are_placed and is_plain else []
 
 
 def _series(tokens: Tokens) -> list[Tokens]:

@@ -23,7 +23,7 @@ from convert.splitting.fragments import has_label, is_fragment, split_fragment, 
 from convert.splitting.list_endings import split_list_ending
 from convert.splitting.lists import split_lists
 from convert.splitting.measurements import split_attached_measurement, split_measurements
-from convert.splitting.pairings import split_pairings
+from convert.splitting.pairings import split_pairings, split_second_value
 from convert.splitting.predicates import split_background, split_predicates
 from convert.splitting.relatives import split_relative_clause, split_test_result
 from convert.splitting.speech import reports_speech, split_speech
@@ -71,6 +71,7 @@ CONSTRUCTIONS = (
     Construction(split_subject_scope),
     Construction(split_background),
     Construction(split_actions),
+    Construction(split_second_value),
     Construction(split_list_ending),
     Construction(split_lists),
     Construction(split_relative_clause),

@@ -18,7 +18,7 @@ from convert.grammar.noun_phrases import (
 )
 from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.splitting.items import Items
-from convert.text.lexicon import cues
+from convert.text.lexicon import cue_pattern, cues
 
 _FAMILIES = ("of inflammation", "of nerves", "of the skin", "of irritation", "of voiding", "of flow")
 
@@ -81,7 +81,8 @@ def _with_circumstance(parts: list[Tokens], *, is_denied: bool) -> list[Tokens]:
     else:
         # A denial is true with the circumstance, however far that reaches.
         are_alike = all(len(phrase) == 1 and head(phrase).cued(*_FAMILIES) for phrase in phrases)
-        is_shared = says(tail[:1], "while", "when", "during") and (is_denied or are_alike)
+        are_alike |= all(len(one) == 1 and kind_of(one) == "whole" and cued(one, "passing") for one in phrases)
+        is_shared = says(tail[:1], "while", "when", "during", "after") and (is_denied or are_alike)
     return [phrase + tail for phrase in phrases] if is_shared else []
 
 
@@ -100,7 +101,9 @@ def _with_rating(parts: list[Tokens]) -> list[Tokens]:
 
 def _is_test(name: Tokens) -> bool:
     noun = head(name)
-    is_named = noun.cued("analytes", "tests", "studies", "body size", "dipstick") or noun.text.isupper()
+    if cue_pattern("text/measurements", "analytes").search(" ".join(token.word for token in name)):
+        return kind_of(name) in ("other", "quality")
+    is_named = noun.cued("tests", "studies", "body size", "dipstick") or noun.text.isupper()
     return not is_finding(name) and (is_named or (noun.word.endswith("ase") and len(noun.word) > 5))
 
 

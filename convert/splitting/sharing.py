@@ -87,6 +87,8 @@ def _shares_last_word(before: Tokens, phrase: Tokens) -> bool:
     if before[1:] and says(modifiers(phrase)[-1:], before[-1].word):
         # "T cell and B cell counts".
         return True
+    if phrase[0].cued("essential") and not phrase[0].cued("positions") and not cued(before, "essential"):
+        return False
     if noun.cued("general heads"):
         return not (head(before).cued("substances") and noun.cued("substances"))
     if not noun.cued("shared heads") or head(before).cued("shared heads", "tests", "panels of tests"):
@@ -126,7 +128,7 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     # Without "recurrent" or "mild", the second is as true as with it.
     is_own = has_own_place or (next_kind == "whole" and not head(phrase).cued("sided"))
     is_needed = cued(own, "binding") or (cued(own, "essential", "positions") and not is_own)
-    is_needed |= cued(own, "courses") and not cued(trailing(phrase)[:3], "routines")
+    is_needed |= cued(own, "courses") and not (has_own_place and (_is_placed(item) or next_kind == "whole"))
     is_needed |= not is_finding(phrase) or has(phrase, "relative")
     is_needed &= not all(word.cued("routes") for word in own if word.cued("spreading"))
     return is_pair and cued(own, "spreading") and is_needed and not head(item).cued("diseases") and not is_rating

@@ -121,7 +121,8 @@ def _may_share_words(parts: list[Tokens]) -> bool:
     """True of "the right arm and leg" and of "urine and blood cultures"."""
     is_sided = any(cued(modifiers(part), "positions") and not modifiers(after) for part, after in pairwise(parts))
     last = head(parts[-1])
-    return is_sided or (last.cued("shared heads") and is_plural(last) and bool(modifiers(parts[-1])))
+    is_letter = any(len(part) == 1 and len(part[0].word.rstrip("0123456789")) <= 1 for part in parts)
+    return is_sided or is_letter or (last.cued("shared heads") and is_plural(last) and bool(modifiers(parts[-1])))
 
 
 def _holds_for_each(clause: Clause, items: list[Tokens], predicate: Tokens) -> bool:

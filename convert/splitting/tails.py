@@ -44,7 +44,7 @@ def _is_moment(tail: Tokens) -> bool:
 
 
 def may_share_tail(item: Tokens, last: Tokens) -> bool:
-    """Whether the last item's trailing words may be this item's too: "dyspnea and palpitations while walking"."""
+    """Whether the last item's trailing words may be this item's too: "fatigue and a cough while walking"."""
     after = trailing(last[: len(last) - len(shared_tail(last))])
     if not after or trailing(item) or is_measure(item) or is_measure(last):
         return False

@@ -104,7 +104,7 @@ class Negations:
                 closes
                 and "and" not in segment.openers
                 and not self._has_own_subject(segment)
-                and not self._has_cue(segment)
+                and (not self._has_cue(segment) or self.passage.words[segment.start].text == "inability")
             )
             found.append(closes)
             closes = closes and CLAUSE_BREAKS.isdisjoint(segment.openers)
