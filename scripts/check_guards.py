@@ -13,6 +13,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 SPLITS = Path(__file__).parents[1] / "tests" / "splitting" / "examples.txt"
+REPORT_SPLITS = SPLITS.with_name("report_examples.txt")
 TAGS = Path(__file__).parents[1] / "tests" / "grammar" / "examples.txt"
 # The other modules of the grammar look words up out of context, and cache what they find.
 _CHECKED = re.compile(r"convert\.(splitting\.\w+|grammar\.(?!tokens|dictionary|word_classes)\w+)")
@@ -108,13 +109,21 @@ def main() -> int:
     sys.meta_path.insert(0, SWITCHES)
     # Imported only now, so that the hook sees the modules load.
     from convert import split_facts
+    from convert.case import Demographics
     from convert.grammar.closed_classes import fixed_tag
     from convert.grammar.tagging import tagged
+    from convert.layout.sentences import find_sentences
+    from convert.splitting.record import split_into_facts
 
     def facts(text: str) -> list[str]:
         fixed_tag.cache_clear()
         tagged.cache_clear()
         return [fact.text for fact in split_facts(text)]
+
+    def report_facts(text: str) -> list[str]:
+        fixed_tag.cache_clear()
+        tagged.cache_clear()
+        return [fact.text for fact in split_into_facts(text, find_sentences(text), Demographics(), cautious=True)]
 
     def tags(text: str) -> list[str]:
         fixed_tag.cache_clear()
@@ -122,6 +131,7 @@ def main() -> int:
         return [token.tag for token in tagged(text)]
 
     found = pinned(read_examples(SPLITS), facts) | pinned(read_examples(TAGS), tags)
+    found |= pinned(read_examples(REPORT_SPLITS), report_facts)
     loose = [guard for number, guard in enumerate(SWITCHES.guards) if number not in found]
     print(*loose, f"{len(found)} of {len(SWITCHES.guards)} guards are pinned by an example.", sep="\n")
     return 1 if loose or not found else 0

@@ -32,7 +32,7 @@ def _is_plain_clause(before: Tokens, own: Tokens, frame: Tokens) -> bool:
     verb = index_of(own, "finite")
     if has(frame, "relative") and has(frame, "finite"):
         return False
-    has_subject = has(own[:verb], "noun", "pronoun", "number") or says(own[:verb], "there")
+    has_subject = has(own[:verb], "noun", "pronoun", "number")
     is_of_person = any(is_person([token]) for token in frame) and not (says(before, "as") and cued(before, "speech"))
     is_plain_verb = own[verb].cued("finding") or own[verb].classes.verb in ("be", "have", "do", "measure", "appear")
     return has_subject or is_of_person or is_plain_verb
@@ -72,7 +72,7 @@ def _is_plain_joint(first: Tokens, second: Tokens) -> bool:
     """A value closes its item, and an article or a "no" opens one."""
     if _has_value(first) and _has_value(second):
         return True
-    starts_anew = has(second[:1], "determiner") or says(second[:1], "no")
+    starts_anew = has(second[:1], "determiner")
     if _has_tail(first):
         return starts_anew
     # The first may need the second's tail, unless it says enough by itself.

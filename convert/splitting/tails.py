@@ -34,7 +34,9 @@ def occasion(frame: Tokens, items: list[Tokens]) -> Tokens:
 
 def _is_trigger(tail: Tokens) -> bool:
     """Whether the words say what set off the illness: "after a sting" does, but "after meals" times one symptom."""
-    is_after = says(tail[:3], "after", "following") and tail[0].tag not in ("gerund", "participle")
+    # In "inability to walk after a fall", the tail starts with the item's own verb.
+    is_own = has(tail[:1], "gerund", "participle") or says(tail[:1], "to")
+    is_after = says(tail[:3], "after", "following") and not is_own
     return is_after and not cued(tail[-2:], "routines")
 
 

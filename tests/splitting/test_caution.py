@@ -3,6 +3,9 @@ import pytest
 from convert.case import Demographics
 from convert.layout.sentences import find_sentences
 from convert.splitting.record import split_into_facts
+from scripts import check_guards
+
+EXAMPLES = check_guards.read_examples(check_guards.REPORT_SPLITS)
 
 
 def cautiously(sentence):
@@ -37,3 +40,8 @@ def test_items_that_may_share_words_stay_together(sentence):
 )
 def test_plain_cuts_are_still_made(sentence, count):
     assert len(cautiously(sentence)) == count
+
+
+@pytest.mark.parametrize("sentence", EXAMPLES)
+def test_an_example_gives_the_facts_below_it(sentence):
+    assert cautiously(sentence) == (EXAMPLES[sentence] or [sentence])
