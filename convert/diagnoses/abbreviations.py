@@ -26,7 +26,7 @@ def initialisms(text: str) -> dict[str, str]:
 
 def contractions(diagnosis: str, text: str) -> dict[str, str]:
     """The text's capitals that shorten a disease by more than its initials: "MDS" for "myelodysplastic syndrome"."""
-    found = {}
+    found: dict[str, str] = {}
     shorts = set(re.findall(r"\b[A-Z]{3,5}\b", text))
     shorts -= {short.upper() for short in cues("diagnoses/disease_words", "everyday abbreviations")}
     for name in disease_names(diagnosis):

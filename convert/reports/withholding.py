@@ -124,7 +124,7 @@ class _Reader:
         if not (is_mixed and self._story.may_hold_evidence(statement) and self._gives_away(fact.text)):
             return None
         plain = self._plain_name()
-        wordings = evidence_in(fact.text, self._gives_away, plain and plain.of(self._case.vignette))
+        wordings = evidence_in(fact.text, self._gives_away, plain.of(self._case.vignette) if plain else None)
         return self._first_sound(fact, (text for text in wordings if self._ending(read_statement(text)) is None))
 
     def _plain_name(self) -> Span | None:

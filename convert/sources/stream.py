@@ -121,11 +121,8 @@ def _sample(source: Source, has_inputs: bool) -> Source:
 
 def _merged(defaults: SourceSettings, typed: SourceSettings) -> SourceSettings:
     given = {name: value for name, value in vars(typed).items() if value is not None}
-    joined = {
-        "columns": {**defaults.columns, **typed.columns},
-        "case_reports": defaults.case_reports or typed.case_reports,
-    }
-    return replace(defaults, **given | joined)
+    given["case_reports"] = defaults.case_reports or typed.case_reports
+    return replace(defaults, **{**given, "columns": {**defaults.columns, **typed.columns}})
 
 
 def _licensed(info: SourceInfo, declared: str | None) -> SourceInfo:

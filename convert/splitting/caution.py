@@ -8,9 +8,9 @@ from collections import Counter
 from itertools import pairwise
 
 from convert.grammar.noun_phrases import is_person
-from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, says
 
-_TAIL_TAGS = ("preposition", "to", "relative", "gerund", "subordinator")
+_TAIL_TAGS: tuple[Tag, ...] = ("preposition", "to", "relative", "gerund", "subordinator")
 _LONG_LIST = 4
 
 
