@@ -101,6 +101,12 @@ class Mentions:
         roots = self.roots - {_root(word) for word in signs}
         return Mentions(self.combinations - alone, self.words - signs, roots, self.abbreviations)
 
+    def beyond(self, complaint: SearchText) -> "Mentions":
+        """The "cyst in the liver" that a patient comes with doesn't name a hydatid cyst of the liver."""
+        parts = {one for one in self.combinations if any(one < other for other in self.combinations)}
+        told = {one for one in parts if one <= complaint.stems and not any(map(is_specific, one))}
+        return replace(self, combinations=self.combinations - told)
+
     def with_species(self, article: str) -> "Mentions":
         """Once the article has named a germ in full, "P. jirovecii" names it too."""
         species = {

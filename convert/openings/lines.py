@@ -59,6 +59,7 @@ class EarlySentence:
     def _is_patients_story(self) -> bool:
         is_denial = says(self.tokens[:4], "denies", "denied") and not says(self.tokens, "but", "except")
         is_clinicians = cued(self.tokens[:3], "clinicians") or says(self.tokens[:1], "you")
+        is_clinicians |= says(self.tokens, "differential") or says(self.tokens[-2:], "suspected")
         is_clinicians &= not says(self.tokens[:3], *cues(CUES, "telling escorts"))
         is_background = 2 * sum(fact.section in BACKGROUND for fact in self.facts) > len(self.facts)
         return self.is_in(*HISTORY) and not (is_denial or is_clinicians or is_background)

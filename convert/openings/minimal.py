@@ -70,6 +70,8 @@ class _Story:
         for line in self.lines:
             yield from self._presenting(from_note(line.note))
         yield from self._from_first()
+        if says(self.first[:1], "we"):
+            yield from self._presenting(self._symptoms)
         for at in range(self.start + 1, len(self.lines)):
             yield from self._from_later(at)
         later = self.lines[self.start + 1 :]
@@ -107,6 +109,10 @@ class _Story:
         background = self.introduction.background if self.introduction else []
         if not self.introduction and not has(self.first, "finite"):
             background = self.first[index_of(self.first, "preposition") :]
+        elif not self.introduction and says(self.first[:1], "we") and says(self.first, "with"):
+            # "We present a girl with a painful thigh."
+            background = self.first[[token.word for token in self.first].index("with") :]
+            background = [] if has(background, "finite") or says(background[:5], "history") else background
         return presents_with(background[1:]) if says(background[:1], "with") and is_symptom(background[1:]) else []
 
     @cached_property
@@ -118,7 +124,8 @@ class _Story:
         if clause is None:
             # The tagger may have missed the verb.
             is_told = says(self.first[:1], "a", "an") and self._introduces(self.first) and not self._symptoms
-            is_told &= tells_trouble(self.first) or cued(self.first, "arriving")
+            is_trouble = tells_trouble(self.first) and not says(self.first[:9], "history")
+            is_told &= is_trouble or cued(self.first, "arriving")
             return self.first if is_told and len(self.first) <= LONGEST else []
         # The adverb of "who can't walk independently visits" is not the visit's.
         verb = without_adverbs(clause.verb) if has(clause.subject, "finite") else clause.verb

@@ -25,6 +25,7 @@ _DONE = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;] | (?:and|which|that|showing|revealing) ")
 _PURPOSE = re.compile(r"(?<=performed) for | (?:before|prior to|after|following) ")
+_ASSESSED = re.compile(r"evaluat|assess|screen|monitor|stud(?:y|ies)|check|consult|gra(?:m|phy)|scopy|aspirat|puncture")
 _COPULA = re.compile(r"\b(?:was|were|is|are|had|has)\b|: ")
 _PERSON = re.compile(
     r"(?i)(?:\w+,? )?(?:s?he|we|(?:the |our )?(?:patient|child|boy|girl|baby|infant|man|woman|family))\b(?!['’])"
@@ -87,6 +88,9 @@ class Statement:
         if "result" in self.matter:
             # "CT was done and showed the stent" has a doing verb too.
             return "doing" in self.matter and bool(self.matter & INTERVENTIONS) and self._does_intervention
+        if self.is_about_person and "underwent" in self.text and not (self.source or self.cues & FINDINGS):
+            # What is undergone and is no test is a treatment, whatever its name.
+            return not _ASSESSED.search(self.text)
         is_measured = (
             "examination" in self.cues and not self.matter & {"doing", "response"} and any(map(str.isdigit, self.text))
         )

@@ -27,9 +27,11 @@ class Giveaways:
         article = "\n".join([case.title, report.abstract, case.vignette, report.discussion])
         defined, other_names = initialisms(case.vignette) | definitions(article), list(aliases(article))
         defined = contractions(case.diagnosis or "", case.vignette) | defined
-        signs = _presenting_signs(case)
+        opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
+        signs = _presenting_signs(opening)
         self._mentions = [
-            mentions_of(name, defined, other_names).with_species(article).without(signs) for name in names
+            mentions_of(name, defined, other_names).with_species(article).without(signs).beyond(SearchText(opening))
+            for name in names
         ]
         self._other_names: list[Mentions] = []
         if case.diagnosis and not report.is_summary and not self.names(case.vignette):
@@ -81,10 +83,10 @@ class Giveaways:
         return any(one.names(passage) for one in (*self._subjects, *self._other_names))
 
 
-def _presenting_signs(case: Case) -> set[str]:
+def _presenting_signs(opening: str) -> set[str]:
     """The "hypoglycemia" that a patient comes with is no verdict, though "hyperinsulinemic hypoglycemia" is."""
-    opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
-    return {word for word in plain_words(opening) if word.endswith(_SIGN_ENDINGS) and not is_tumor(word)}
+    words = (re.sub("emic$", "emia", word) for word in plain_words(opening))
+    return {word for word in words if word.endswith(_SIGN_ENDINGS) and not is_tumor(word)}
 
 
 def _is_growth(word: str) -> bool:

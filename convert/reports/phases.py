@@ -28,6 +28,8 @@ class Story:
         # Something has been done since the diagnosis was first named.
         self._is_aimed = False
         self._has_relapsed = False
+        # The patient has come again since the diagnosis, so "on admission" is no longer the first admission.
+        self._is_back = False
         # Nothing has been said yet of an operation for the diagnosis, a recovery or a follow-up.
         self._is_open = True
         self._tests_done: set[str] = set()
@@ -70,27 +72,39 @@ class Story:
         if ending is None and self._is_new_test(statement):
             self.phase = "treatment"
         self._tests_done |= statement.tests if statement.gives_finding else set()
-        if self.phase == "history" or (ending is None and self.is_history(statement)):
+        if self.is_backstory or (ending is None and self.is_history(statement)):
             return
+        self._is_back |= not self.is_searching and self.phase == "course" and statement.tells_complaint
         if ending and not self.is_searching:
             self._is_open &= not statement.matter & {"operation", "end", "check-up", "response"}
-        if ending == "treatment" and self._topic == "specimen" and not _names_remedy(statement):
-            # A laboratory too adds, removes and places things.
-            return
         if ending == "treatment":
+            self._note_treatment(statement)
+        elif ending == "outcome":
+            self._note_outcome(statement)
+        else:
+            self._note_finding(statement)
+
+    def _note_treatment(self, statement: Statement) -> None:
+        # A laboratory too adds, removes and places things.
+        if self._topic != "specimen" or _names_remedy(statement):
             is_operation = "operation" in statement.matter or (self.is_in_theatre and "treatment" not in statement.cues)
             self._is_operated |= is_operation
             self._is_aimed |= self._is_named
             self._topic = "operation" if is_operation else "treatment"
             self.phase = "course" if self.phase == "course" and not self.is_searching else "treatment"
-        elif ending == "outcome":
-            self._topic = "outcome"
-            is_news = statement.names_trouble and not statement.cues & {"negated", "response", "end"}
-            self._has_relapsed |= self.phase == "course" and is_news
-            is_over = self.phase == "treatment" or bool(statement.cues & {"end", "check-up"})
-            self.phase = "course" if is_over and not self.is_searching else self.phase
-        elif "specimen" in statement.cues:
+
+    def _note_outcome(self, statement: Statement) -> None:
+        self._topic = "outcome"
+        is_news = statement.names_trouble and not statement.cues & {"negated", "response", "end"}
+        self._has_relapsed |= self.phase == "course" and is_news
+        is_over = self.phase == "treatment" or bool(statement.cues & {"end", "check-up"})
+        self.phase = "course" if is_over and not self.is_searching else self.phase
+
+    def _note_finding(self, statement: Statement) -> None:
+        if "specimen" in statement.cues:
             self._topic = "specimen"
+        elif "operative" in statement.cues and self.phase != "course" and not self._is_summary:
+            self.phase, self._topic, self._is_operated = "treatment", "operation", True
         elif (statement.source and not self.is_of_specimen(statement)) or self._topic in ("treatment", "outcome"):
             self._topic = "finding"
 
@@ -136,7 +150,7 @@ class Story:
             return "outcome"
         if statement.gives_care:
             return self._of_care(statement)
-        if "baseline" in own and not own & {"response", "follow-up"}:
+        if "baseline" in own and not own & {"response", "follow-up"} and not self._is_back:
             return None
         if self._is_new_test(statement):
             return None
@@ -209,8 +223,9 @@ class Story:
     def _on_the_way(self, statement: Statement) -> Ending | None:
         """Something has been done, but the diagnosis is still to come."""
         if self.is_in_theatre and not statement.source and "examination" not in statement.cues:
-            is_seen = statement.gives_finding or not statement.matter & {"doing", "technique"}
-            has_lesion = statement.names_trouble or ("operative" in statement.cues and not statement.tells_of_act)
+            is_done = statement.matter & {"doing", "technique"} or statement.tells_of_act
+            is_seen = "result" in statement.matter or not is_done
+            has_lesion = statement.names_trouble or ("operative" in statement.cues and not is_done)
             return None if is_seen and has_lesion and not statement.is_about_person else "treatment"
         is_news = statement.gives_finding or statement.announces_test or statement.names_trouble
         if (

@@ -31,6 +31,7 @@ _NAMES_TEST = re.compile(
 _COMPLAINS = re.compile(r"-old\b.* (?:presented|complain)|^An? .* presented ")
 _SEEN = re.compile(r"\b(?:was|were) (?:also )?(?:found|noted|observed|seen) (?:on|in|over|around|at)\b")
 _RELATIVE = re.compile(r"(?:His|Her|Both|The) (?:\S+ )?(?:parents|mother|father|siblings?|brothers?|sisters?)\b")
+_TOLD = re.compile(r"\b(?:reported|denied|complained|described|experienced|felt)\b")
 _LABORATORY_VALUE = re.compile(r"/\w*[lL]\b|positive|negative")
 # Urine, a smear or a culture is stained and looked at too, but in the laboratory.
 _FLUID = re.compile(r"(?i)urin|smear|cultur|stool|csf|sputum|colon(?:y|ies)|gram")
@@ -108,6 +109,10 @@ class Sections:
     def _going_on(self, label: Section, statement: Statement) -> Section:
         """A statement that names no test goes on with the last one, unless it turns to the patient."""
         own = statement.cues
+        if statement.source and statement.has_source_as_subject and label not in _BEDSIDE:
+            return statement.source
+        if statement.is_about_person and _TOLD.search(statement.text) and label in _FOUND and not statement.source:
+            return "present_illness"
         is_event = own & {"later", "decision", "weighing", "doing"} or _EVENT.search(statement.text)
         if label in _BEDSIDE and self._source in _BEDSIDE and not is_event:
             return label
@@ -118,7 +123,7 @@ class Sections:
         if _is_of_illness(label, statement):
             return "present_illness"
         if self._source in TEST_SECTIONS and not statement.is_about_person and "examination" not in own:
-            return statement.source if statement.source and statement.has_source_as_subject else self._source
+            return self._source
         return (self._source or "present_illness") if label in (*ENDING_SECTIONS, "other") else label
 
 

@@ -131,7 +131,10 @@ def _first_care(told: Sequence[Statement], start: int) -> int:
 
 def _last_complaint(told: Sequence[Statement], thought_of: int, proof: int) -> int:
     for at in reversed(range(min(thought_of + 1, len(told)))):
-        if told[at].tells_complaint and "specimen" not in told[at].cues and _starts_search(told, at, proof):
+        is_plain = "specimen" not in told[at].cues and (
+            "operation" not in told[at].matter or "complaint" in told[at].cues
+        )
+        if told[at].tells_complaint and is_plain and _starts_search(told, at, proof):
             return at
     return 0
 

@@ -99,3 +99,19 @@ def test_the_treatment_that_caused_a_complication_is_its_history():
     text = f"{LEAD} A spinal block was given. Sudden deafness was found on waking. Otoscopy was normal."
     told = askable(report(text, "Sudden deafness", title="Sudden deafness after spinal anaesthesia"))
     assert {"A spinal block was given.", "Otoscopy was normal."} <= set(told)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We present a 9-year-old girl with a painful swelling of the thigh. Examination showed wasting.",
+        "We report a 90-year-old woman. She was admitted with a painful swelling. This had been noticed by a nurse.",
+    ],
+)
+def test_a_framed_report_opens_with_its_complaint(text):
+    assert "presents with a painful swelling" in report(text, "Lipoma").initial_presentation
+
+
+def test_the_steps_of_an_operation_are_withheld_though_it_has_an_unknown_name():
+    told = askable(report(f"{LEAD} He underwent CABG. Histology showed fronds. The diagnosis was myxoma.", "Myxoma"))
+    assert told[-2:] == ["Examination showed tenderness.", "Histology showed fronds."]
