@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from convert.consultation.casebook import Casebook
+from convert.consultation.conditions import chosen
 from convert.consultation.confidence.meter import Meter
 from convert.consultation.doctor.visit import Doctor
 from convert.consultation.examiner import Examiner
@@ -223,7 +224,8 @@ def _default_out(book: Casebook, examiner: Examiner) -> Path:
     """Runs that differ only in their settings or their choice of cases share a folder; all others get their own."""
     # Local servers often give different models one name.
     server = resolve_endpoint(examiner.endpoint).url if isinstance(examiner.doctor, str) else None
-    conditions = {name: value for name, value in vars(examiner.conditions("interactive")).items() if value is not None}
+    options = chosen(examiner.conditions("interactive"))
+    conditions = {name: value for name, value in options.items() if value is not None}
     digest = hashlib.sha256(ascii((str(book.folder.resolve()), server, conditions)).encode()).hexdigest()[:6]
     name = re.sub(r"[^\w.]+", "-", f"{book.manifest.source.name}-{book.split}-{examiner.doctor_name}")
     return Path("out", "consultations", f"{name[:100]}-{digest}")

@@ -48,6 +48,7 @@ def _show_setting(summary: ConsultationSummary, setting: str, scores: Scores) ->
     console = plain_console()
     console.print(f"\n{summary.source}, {summary.split}, {setting}: {scores.consultations:,} played")
     conditions = asdict(scores.conditions) | {"judge": summary.judge, "setting": None, "prompts_version": None}
+    del conditions["patient_version"]
     conditions["clean_history"] = "+".join(scores.conditions.clean_history or ()) or None
     console.print(
         ", ".join(f"{name}={value}" for name, value in conditions.items() if value is not None and value is not False)

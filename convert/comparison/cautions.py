@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from convert.comparison.runs import Arm, Trial
+from convert.consultation.conditions import chosen
 from convert.consultation.scoring.case_scores import answers_by_turn
-from convert.consultation.scoring.caveats import warnings_about
+from convert.consultation.scoring.caveats import patients_of, warnings_about
 from convert.consultation.scoring.judged_scores import judges_of
 
 
@@ -24,20 +24,19 @@ def cautions_about(trial: Trial) -> Iterator[str]:
 
 
 def _unlike_conditions(trial: Trial) -> Iterator[str]:
-    conditions = {arm.name: asdict(arm.conditions) for arm in trial.arms}
+    conditions = {arm.name: chosen(arm.conditions) for arm in trial.arms}
     unlike = [
         f"{name} ({', '.join(f'{arm}: {_shown(values[name])}' for arm, values in conditions.items())})"
-        for name in asdict(trial.arms[0].conditions)
+        for name in chosen(trial.arms[0].conditions)
         if name != "doctor" and len({values[name] for values in conditions.values()}) > 1
     ]
     # The other conditions follow from the setting, and one run's settings are meant to differ.
     if unlike and len({arm.run for arm in trial.arms}) > 1:
         yield f"the conditions differ in {'; '.join(unlike)}."
-    # Only the first release left a finished consultation without an ending.
-    older = {arm.name: sum(each.ending is None for each in arm.transcripts.values()) for arm in trial.arms}
-    if len(set(older.values())) > 1 and any(arm.conditions.max_turns for arm in trial.arms):
-        listed = ", ".join(f"{count:,} of {name}" for name, count in older.items() if count)
-        yield f"some consultations ({listed}) were played by the first release, whose patient answered differently."
+    patients = {arm.name: found for arm in trial.arms if (found := patients_of(arm.transcripts.values()))}
+    if len({frozenset(found) for found in patients.values()}) > 1:
+        listed = "; ".join(f"{name} was played by {' and '.join(found)}" for name, found in patients.items())
+        yield f"the patients differ, and answer some questions differently: {listed}."
 
 
 def _shown(value: object) -> str:

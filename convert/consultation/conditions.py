@@ -1,7 +1,8 @@
 """The conditions of a consultation: how they follow from the options, and how two sets of them differ."""
 
-from dataclasses import asdict, replace
+from dataclasses import fields, replace
 
+from convert.consultation.patient.replies import PATIENT_VERSION
 from convert.consultation.settings import TEST_SETTINGS, PatientSettings, SettingName
 from convert.consultation.transcript import Conditions
 from convert.errors import ConvertError, require_count
@@ -32,6 +33,7 @@ def conditions_of(
         conditions = replace(
             conditions, unrecorded=patient.unrecorded, patient_llm=patient.llm, first_person=patient.first_person
         )
+        conditions = replace(conditions, patient_version=PATIENT_VERSION)
         if patient.max_questions != PatientSettings().max_questions:
             conditions = replace(conditions, max_questions=patient.max_questions)
         if patient.style != "select":
@@ -39,6 +41,11 @@ def conditions_of(
     return conditions
 
 
+def chosen(conditions: Conditions) -> dict[str, object]:
+    """By name, those that the options decide."""
+    return {each.name: getattr(conditions, each.name) for each in fields(conditions) if each.compare}
+
+
 def differences(first: Conditions, second: Conditions) -> dict[str, tuple[object, object]]:
-    other = asdict(second)
-    return {name: (value, other[name]) for name, value in asdict(first).items() if value != other[name]}
+    other = chosen(second)
+    return {name: (value, other[name]) for name, value in chosen(first).items() if value != other[name]}

@@ -52,6 +52,9 @@ class Conditions:
     clean_history: tuple[Cleaning, ...] | None = None
     # Where the strategy is a method of confidence, the options of that method.
     stopping_settings: str | None = None
+    # Null for the first release's patient. A run that an earlier patient began is resumed, with a warning, rather than
+    # thrown away, so this has no part in whether two sets of conditions are equal.
+    patient_version: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -147,7 +147,7 @@ def test_the_same_undecided_answer_makes_no_difference(tmp_path):
 def test_the_first_releases_transcripts_open(tmp_path):
     now = run_consultations(STORED_CASES, doctor=lambda _: "A", doctor_name="now", out=tmp_path / "now").out
     summary = compare_runs([STORED, now], out=tmp_path / "out")
-    assert accuracy(summary) and "played by the first release" in " ".join(summary.warnings)
+    assert accuracy(summary) and "played by the first release's patient" in " ".join(summary.warnings)
     with pytest.raises(ConvertError, match="add --cases"):
         compare_runs(STORED, out=tmp_path / "out", by="rarity")
     compare_runs(STORED, out=tmp_path / "out")

@@ -2,12 +2,16 @@
 
 import json
 import shutil
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 import pytest
 
 from convert import CaseSettings, EndpointSettings, build_dataset, diff_datasets, run_consultations
+from convert.consultation.patient.replies import PATIENT_VERSION
+from convert.consultation.scoring.caveats import warnings_about
+from convert.consultation.store import read_transcripts
 from convert.dataset.folder import read_cases
 from convert.dataset.releases import read_releases
 from convert.llm.client import ChatClient
@@ -70,6 +74,19 @@ def test_transcripts_are_resumed_and_scored_as_they_were(tmp_path):
         assert scores["outcomes"].items() <= now.outcomes.items()
         assert scores["metrics"].keys() <= now.metrics.keys()
         assert scores["metrics"]["accuracy"]["value"] == now.metrics["accuracy"].value
+
+
+def test_a_run_of_the_first_patient_is_not_taken_for_todays(tmp_path):
+    out = shutil.copytree(STORED / "consultations", tmp_path / "played")
+    options = {"doctor": lambda _: "A", "doctor_name": "stored", "setting": "interactive", "out": out}
+    whole = run_consultations(FOLDER, **options)
+    assert whole.scores["interactive"].conditions.patient_version is None
+    assert "Different patients" not in " ".join(whole.warnings)
+    (old,) = read_transcripts(out / "interactive.jsonl").values()
+    new = replace(old, conditions=replace(old.conditions, patient_version=PATIENT_VERSION))
+    assert "2 by the first release's patient and 1 by patient version" in " ".join(warnings_about([old, old, new]))
+    again = run_consultations(FOLDER, **options, overwrite=True)
+    assert again.scores["interactive"].conditions.patient_version == PATIENT_VERSION
 
 
 def test_the_history_of_releases_reads(tmp_path):

@@ -16,6 +16,9 @@ State = Literal[
 ]
 Unrecorded = Literal["unknown", "deny", "normal"]
 
+# Raise it in any release whose patient answers differently, so that runs of two releases aren't taken as alike.
+PATIENT_VERSION = 2
+
 EFFECTIVE: frozenset[State] = frozenset({"effective_inquiry", "effective_advice"})
 
 STOCK_REPLIES: dict[State, str] = {

@@ -1,7 +1,7 @@
 """What the reader of a run's scores has to be told."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from convert.consultation.scoring.judged_scores import caveats_of_verdicts
 from convert.consultation.transcript import Transcript
@@ -24,11 +24,20 @@ def warnings_about(transcripts: Sequence[Transcript]) -> Iterator[str]:
             f"{cut_short:,} of {total:,} consultations ended early, because the doctor wrote something that was "
             "neither a question, an order nor an answer. Read `doctor_replies` in their transcripts."
         )
+    if len(patients := patients_of(transcripts)) > 1:
+        listed = " and ".join(f"{count:,} by {patient}" for patient, count in patients.items())
+        yield f"Different patients played these consultations: {listed}. To play all again, add --overwrite."
     yield from caveats_of_verdicts(transcripts)
     yield from _about_confidence([each for each in transcripts if each.answer is not None])
     finished = [each for each in transcripts if not each.failure]
     if 0 < (lacking := sum(each.turn_answers is None for each in finished)) < len(finished):
         yield f"{lacking:,} of {total:,} consultations lack an answer at each turn. Rerun with --answer-each-turn."
+
+
+def patients_of(transcripts: Iterable[Transcript]) -> Counter[str]:
+    """How many consultations each version of the patient played. In some settings none plays."""
+    versions = (each.conditions.patient_version for each in transcripts if each.conditions.unrecorded)
+    return Counter(f"patient version {version}" if version else "the first release's patient" for version in versions)
 
 
 def _about_confidence(answered: Sequence[Transcript]) -> Iterator[str]:

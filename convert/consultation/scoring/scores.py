@@ -65,6 +65,10 @@ def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
     outcomes = Counter(transcript.outcome for transcript in transcripts)
     endings = Counter(transcript.ending for transcript in transcripts)
     levels = sorted({transcript.level for transcript in transcripts if transcript.level is not None})
+    # Resumed transcripts may be an earlier patient's.
+    patients = {transcript.conditions.patient_version for transcript in transcripts}
+    if patients - {conditions.patient_version}:
+        conditions = replace(conditions, patient_version=patients.pop() if len(patients) == 1 else None)
     return Scores(
         conditions=conditions,
         consultations=len(transcripts),
