@@ -52,7 +52,7 @@ def _last_words_of_names() -> frozenset[str]:
     return frozenset(plain_words(cue)[-1] for cue in spelt_cues("context/tests", "views", "specimens"))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _may_end_name(word: str) -> bool:
     """Most facts have no such word, and need not be searched for a test."""
     return word in _last_words_of_names() or _has_view_ending(word)

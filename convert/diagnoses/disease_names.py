@@ -39,6 +39,7 @@ def is_kind(word: str) -> bool:
     return word in spelt_cues("diagnoses/disease_words", "kinds")
 
 
+@lru_cache(maxsize=20_000)
 def is_specific(word: str) -> bool:
     """Whether a plain word names a disease by itself."""
     if is_kind(word) or word in spelt_cues("diagnoses/disease_words", "not diseases"):
@@ -72,7 +73,7 @@ def is_unspecific(name: DiseaseName) -> bool:
     return bool(heads) and (is_vague or cues("diagnoses/disease_words", "signs").issuperset(heads))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _is_head(token: str) -> bool:
     # A number may belong to the name: "COVID-19".
     return any(is_kind(word) or is_specific(word) for word in plain_words(re.sub(r"[-–]\d+$", "", token))[-1:])

@@ -40,7 +40,7 @@ def _sets(group: str) -> dict[str, tuple[str, ...]]:
     return {word: line for line in lines for word in line}
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """What a plain word shares with its adjective and its synonyms: "pancreas", "pancreatic"."""
     word = _sets("alike").get(word, (word,))[0]
@@ -67,12 +67,12 @@ class SearchText:
         self.tokens = set(chain.from_iterable(map(_written_forms, unspaced)))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _has_open_prefix(unspaced: str) -> bool:
     return bool(_OPEN_PREFIX.search(unspaced))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _written_forms(unspaced: str) -> tuple[str, ...]:
     """Whatever in it may be an abbreviation: "GIST" of "GISTs", and "MEN-1"."""
     forms = {form for token in re.findall(r"\w+", unspaced) for form in (token, token.removesuffix("s"))}

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import chain
 
 from convert.text.lexicon import any_of, cue_groups, cues
 from convert.text.phrases import Phrasebook
@@ -34,6 +35,16 @@ _PATTERNS = {
     "diagnosing": re.compile(r"\bdiagnos(?:ed|is|es)\b"),
     "negated": re.compile(rf"\b{any_of(cues('text/negation', 'findings'))}\b"),
 }
+# What one word must hold for each pattern to be worth trying on the whole text.
+_SIGNS = {
+    "operation": _PATTERNS["operation"],
+    "treatment": re.compile("mg|mcg|gy|iu"),
+    "result": re.compile("/|hg"),
+    "caring": re.compile(any_of({"receiv", *(cue.split()[0] for cue in cues("reports/clinical_roles", "caring"))})),
+    "earlier": re.compile("19|20"),
+    "diagnosing": _PATTERNS["diagnosing"],
+    "negated": re.compile(rf"\b{any_of({cue.split()[0] for cue in cues('text/negation', 'findings')})}\b"),
+}
 
 
 @cache
@@ -48,14 +59,25 @@ def _cues() -> Phrasebook[str]:
 
 
 def _words(text: str) -> list[str]:
-    return list(map(american, _COMPOUND.findall(text)))
+    return list(chain.from_iterable(map(_words_of, text.split())))
+
+
+@lru_cache(maxsize=20_000)
+def _words_of(unspaced: str) -> tuple[str, ...]:
+    return tuple(map(american, _COMPOUND.findall(unspaced)))
+
+
+@lru_cache(maxsize=20_000)
+def _patterns_for(unspaced: str) -> tuple[str, ...]:
+    return tuple(group for group, sign in _SIGNS.items() if sign.search(unspaced))
 
 
 @lru_cache(maxsize=1024)
 def cues_in(text: str) -> Cues:
     """The groups that the text has a cue of. The longest cue wins: "after surgery" tells of no operation."""
     lowered = _BASELINE_COLUMN.sub("at baseline", text.lower())
-    found = {group for group, pattern in _PATTERNS.items() if pattern.search(lowered)}
+    likely = set(chain.from_iterable(map(_patterns_for, lowered.split())))
+    found = {group for group in likely if _PATTERNS[group].search(lowered)}
     found.update(group for phrase in _cues().find(_words(lowered)) for group in phrase.meanings)
     if "caring" in found and "receive" in lowered:
         found.add("treatment")

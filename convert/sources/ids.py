@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b, sha256
 
 from convert.case import Case
@@ -12,6 +13,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _DISTINCTIVE_STEM = 120
 
 
+@lru_cache(maxsize=16)
 def letters_and_digits(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", text).casefold())
 

@@ -44,9 +44,11 @@ class Referents:
         return piece
 
     def mention(self, piece: Tokens) -> None:
-        self._is_measuring |= any(_SEX_OF.get(token.word, "") == self._sex for token in piece) and _is_vital(piece)
+        if not self._is_measuring and any(_SEX_OF.get(token.word, "") == self._sex for token in piece):
+            self._is_measuring = _is_vital(piece)
+        relatives = _relatives()
         for index, token in enumerate(piece):
-            if sex := _relatives().get(token.word):
+            if sex := relatives.get(token.word):
                 name = token.word.removesuffix("'s")
                 # A child is somebody's "son", or "4-year-old brother".
                 has_age = any(earlier.word.endswith("-old") for earlier in piece[max(0, index - 2) : index])

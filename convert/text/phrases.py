@@ -37,7 +37,7 @@ class Phrasebook(Generic[Meaning]):
 
     def find(self, words: Sequence[str]) -> list[Phrase[Meaning]]:
         """From left to right, the longest phrase at each place; they don't overlap."""
-        if self._openers.isdisjoint(zip(words)) and self._openers.isdisjoint(pairwise(words)):
+        if not self._has_opener(words):
             return []
         found: list[Phrase[Meaning]] = []
         at = 0
@@ -51,8 +51,11 @@ class Phrasebook(Generic[Meaning]):
             at += len(run)
         return found
 
+    def _has_opener(self, words: Sequence[str]) -> bool:
+        return not (self._openers.isdisjoint(zip(words)) and self._openers.isdisjoint(pairwise(words)))
+
     def _match(self, run: tuple[str, ...]) -> list[Phrase[Meaning]]:
-        matches = self._matcher(Doc(self._vocab, words=list(run)))
+        matches = self._matcher(Doc(self._vocab, words=list(run))) if self._has_opener(run) else []
         found: list[Phrase[Meaning]] = []
         for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
             if not found or start >= found[-1].end:

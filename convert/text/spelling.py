@@ -19,6 +19,7 @@ _BRITISH = [
         ("sulph", "sulf"),
     )
 ]
+_ANY_BRITISH = re.compile("|".join(british.pattern for british, _ in _BRITISH))
 _ROMAN = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10}
 _SMALL_NUMBERS = (
@@ -31,9 +32,11 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 @lru_cache(maxsize=50_000)
 def american(written: str) -> str:
     """In lower case and American spelling, without accents, and with Greek letters by their names."""
-    letters = unicodedata.normalize("NFKD", written.casefold().translate(_GREEK))
-    word = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    for british, replacement in _BRITISH:
+    word = written.casefold()
+    if not word.isascii():
+        letters = unicodedata.normalize("NFKD", word.translate(_GREEK))
+        word = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    for british, replacement in _BRITISH if _ANY_BRITISH.search(word) else ():
         word = british.sub(replacement, word)
     return word or written
 

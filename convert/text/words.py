@@ -31,7 +31,7 @@ def plain_words(text: str) -> list[str]:
     return list(chain.from_iterable(map(_plain_words_of, text.split())))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _plain_words_of(unspaced: str) -> tuple[str, ...]:
     return tuple(map(spell, written_words(unspaced)))
 
@@ -83,7 +83,7 @@ def may_have_words(text: str, spellings: Iterable[str]) -> bool:
     )
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _name_words_of(unspaced: str) -> tuple[str, ...]:
     return tuple(map(spell, _NAME_WORD.findall(unspaced)))
 

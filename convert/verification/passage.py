@@ -68,7 +68,8 @@ class Passage:
             self.has_negation |= role == "negation" or word.negated
             if role != "negation":
                 unit_end = self._add_term(at, word, segment)
-        self._break(segment, len(words))
+        if segment.start < len(words):
+            self._break(segment, len(words))
 
     def _add_term(self, at: int, word: Term, segment: Segment) -> int:
         """Returns where the term ends, which for a number is after its unit."""
@@ -84,8 +85,9 @@ class Passage:
 
     def _joins_heading(self, at: int) -> bool:
         """Whether a line break only parts a heading from its "None"."""
-        around = [word.text for word in self.words[max(0, at - 1) : at + 2]]
-        return around[:2] == [":", "\n"] and around[-1] in ("none", "not", "nil", "negative", "absent")
+        if not 0 < at < len(self.words) - 1 or self.words[at - 1].text != ":":
+            return False
+        return self.words[at + 1].text in ("none", "not", "nil", "negative", "absent")
 
     def _break(self, segment: Segment, at: int) -> Segment:
         opener = self.words[at].text if at < len(self.words) else "."
