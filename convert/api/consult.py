@@ -19,7 +19,7 @@ from convert.consultation.conditions import chosen
 from convert.consultation.confidence.meter import Meter
 from convert.consultation.doctor.visit import Doctor
 from convert.consultation.examiner import Examiner
-from convert.consultation.judging.judge import Evidence, Judge
+from convert.consultation.judging.judge import EvidenceSource, Judge
 from convert.consultation.scoring.caveats import warnings_about
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.gap import gap_closed
@@ -208,7 +208,7 @@ def _settings(book: Casebook, names: Sequence[SettingName]) -> list[SettingName]
 
 def _judge(client: ChatClient, model: str | None, scoring: ScoringSettings) -> Judge | None:
     if model:
-        return Judge(client, model, scoring.rubric, Evidence.of(scoring.evidence) if scoring.evidence else None)
+        return Judge(client, model, scoring.rubric, EvidenceSource.of(scoring.evidence) if scoring.evidence else None)
     if scoring.evidence or scoring.rubric != "strict":
         raise ConvertError(f"{'--evidence' if scoring.evidence else '--rubric'} is for a judge. Add --judge MODEL.")
     return None

@@ -41,13 +41,13 @@ Reply with JSON only, with an entry for every criterion, in which `better` is "A
 {{"verdicts": [{{"criterion": "physician_information", "better": "tie"}}, ...]}}"""
 
 
-class Choice(Shape):
+class CriterionChoice(Shape):
     criterion: str
     better: Literal["A", "B", "tie"]
 
 
 class Choices(Shape):
-    verdicts: list[Choice]
+    verdicts: list[CriterionChoice]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,7 +142,7 @@ def _choices(judge: Judge, one: Transcript, other: Transcript) -> dict[str, str]
         "doctor_A": _dialogue(one),
         "doctor_B": _dialogue(other),
     }
-    choices = read_items(judge.ask(_COMPARE, data, Choices).get("verdicts"), Choice)
+    choices = read_items(judge.ask(_COMPARE, data, Choices).get("verdicts"), CriterionChoice)
     return {choice.criterion: choice.better for choice in choices}
 
 

@@ -24,7 +24,7 @@ from convert.consultation.stepping import Consultation, visit_after
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import Conditions, Transcript
 from convert.llm.client import ChatClient
-from convert.llm.exchange import Token
+from convert.llm.exchange import ScoredToken
 from convert.settings import EndpointSettings
 from convert.threads import bounded_map
 
@@ -93,7 +93,7 @@ class Examiner:
         def consult(scene: Scene) -> Transcript:
             blank = scene.blank_transcript(conditions)
             earlier = saved.get(scene.id)
-            tokens: tuple[Token, ...]
+            tokens: tuple[ScoredToken, ...]
             if earlier and earlier.is_of(blank):
                 resumed.add(scene.id)
                 transcript, tokens = scene.described(earlier), ()
@@ -137,7 +137,7 @@ class Examiner:
             self.client, model, self.expert, measure=measure, wants_tokens=wants_tokens, assessment=assessment
         )
 
-    def _in_hindsight(self, transcript: Transcript, tokens: tuple[Token, ...]) -> Transcript:
+    def _in_hindsight(self, transcript: Transcript, tokens: tuple[ScoredToken, ...]) -> Transcript:
         expert = self._expert(self.doctor, transcript.assessment) if isinstance(self.doctor, str) else None
         if expert and self.expert.answer_each_turn and transcript.conditions.max_turns and not transcript.failure:
             transcript = with_turn_answers(transcript, expert)
@@ -148,7 +148,7 @@ class Examiner:
         claim = Claim(visit, transcript.answer, transcript.confidence, briefing, tokens)
         return replace(transcript, measurements=self.meter.completed(transcript.measurements, claim))
 
-    def _play(self, scene: Scene, blank: Transcript) -> tuple[Transcript, tuple[Token, ...]]:
+    def _play(self, scene: Scene, blank: Transcript) -> tuple[Transcript, tuple[ScoredToken, ...]]:
         """With the tokens of the reply that gave the answer, where they were asked for."""
         doctor = self._expert(self.doctor) if isinstance(self.doctor, str) else self.doctor
         patient = patient_for(scene.patient_row(blank.conditions), self.patient, self.client)

@@ -8,7 +8,7 @@ Relation = Literal["supported", "missing", "contradicted"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class ProfileFinding:
     """A row of MedConf's table: one finding of the disease, and how the case stands to it."""
 
     finding: str
@@ -32,4 +32,4 @@ class Measurement:
     settings: str = ""
     # The further answers that were drawn; null for one that could not be read.
     draws: tuple[str | None, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[ProfileFinding, ...] = ()

@@ -20,7 +20,7 @@ _LONGEST_HEADING = 80
 
 
 @dataclass(frozen=True)
-class Passage:
+class Excerpt:
     source: str
     text: str
 
@@ -48,7 +48,7 @@ class PassageFolder:
         if hasattr(self, "_index"):
             self._index.close()
 
-    def search(self, query: str, count: int) -> list[Passage]:
+    def search(self, query: str, count: int) -> list[Excerpt]:
         """The best first. A passage has at least one of the query's words."""
         terms = " OR ".join(f'"{word}"' for word in dict.fromkeys(plain_words(query)))
         if not terms:
@@ -58,13 +58,13 @@ class PassageFolder:
             return [self._passages[row] for (row,) in found]
 
 
-def _passages_in(folder: Path) -> Iterator[Passage]:
+def _passages_in(folder: Path) -> Iterator[Excerpt]:
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         if path.suffix.lower() in _SUFFIXES and path.is_file() and not any(part[0] == "." for part in name.parts):
             with open_text(path, None) as file:
                 text = file.read().encode(errors="replace").decode()
-            yield from (Passage(name.as_posix(), paragraph) for paragraph in _paragraphs(text))
+            yield from (Excerpt(name.as_posix(), paragraph) for paragraph in _paragraphs(text))
 
 
 def _paragraphs(text: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ import openai
 from pydantic import BaseModel, Field, ValidationError
 
 from convert.llm.endpoint import Endpoint
-from convert.llm.exchange import EMPTY, OUT_OF_TOKENS, REFUSED, Message, Reply, Request, Token
+from convert.llm.exchange import EMPTY, OUT_OF_TOKENS, REFUSED, Message, Reply, Request, ScoredToken
 from convert.llm.logprobs import Logprobs, no_logprobs
 from convert.llm.setbacks import QUIRKS, Setback, SetbackKind, read_enclosed_error, read_error
 from convert.web import proxy_for, proxy_options
@@ -145,7 +145,7 @@ class Connection:
         pieces = choice.logprobs.tokens() if choice.logprobs else ()
         if shown != text:
             # The tokens would spell out the key that was taken out of the text.
-            pieces = tuple(Token("", piece.logprob) for piece in pieces)
+            pieces = tuple(ScoredToken("", piece.logprob) for piece in pieces)
         return replace(reply, text=shown, tokens=pieces)
 
 

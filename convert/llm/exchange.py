@@ -27,7 +27,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Token:
+class ScoredToken:
     text: str
     logprob: float
     # The likeliest tokens at this place, each with its log-probability.
@@ -44,7 +44,7 @@ class Reply:
     truncated: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
-    tokens: tuple[Token, ...] = ()
+    tokens: tuple[ScoredToken, ...] = ()
     # What the model wrote before `text`, with its markers.
     thinking: str = ""
 

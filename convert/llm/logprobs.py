@@ -4,7 +4,7 @@ import codecs
 
 from pydantic import BaseModel
 
-from convert.llm.exchange import Token
+from convert.llm.exchange import ScoredToken
 
 # OpenAI's figure for a token that is all but impossible. llama.cpp sends null.
 _IMPOSSIBLE = -9999.0
@@ -27,11 +27,11 @@ class _Position(_Candidate):
 class Logprobs(BaseModel):
     content: list[_Position] | None = None
 
-    def tokens(self) -> tuple[Token, ...]:
+    def tokens(self) -> tuple[ScoredToken, ...]:
         # A character such as "é" may be cut across two tokens.
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         return tuple(
-            Token(
+            ScoredToken(
                 decoder.decode(bytes(each.bytes)) if each.bytes else each.token,
                 each.bounded,
                 tuple((other.token, other.bounded) for other in each.top_logprobs or ()),

@@ -15,9 +15,9 @@ from convert import (
 from convert.cli.main import run
 from convert.consultation.confidence import hpo
 from convert.consultation.confidence.tokens import chance_of_yes, tokens_of
-from convert.consultation.measurement import Finding
+from convert.consultation.measurement import ProfileFinding
 from convert.consultation.store import read_transcripts
-from convert.llm.exchange import Token
+from convert.llm.exchange import ScoredToken
 from tests.labelled_cases import labelled_case, write_folder
 from tests.model_server import LLAMA_URL, ModelServer, error, with_logprobs
 
@@ -92,7 +92,7 @@ def test_token_scores_are_of_the_answer_alone_and_cost_no_request(consult):
     ],
 )
 def test_the_answers_tokens_are_found_where_it_is_given(reply, wordings, found):
-    assert [token.text for token in tokens_of([Token(text, 0) for text in reply.split("|")], wordings)] == found
+    assert [token.text for token in tokens_of([ScoredToken(text, 0) for text in reply.split("|")], wordings)] == found
 
 
 @pytest.mark.parametrize(
@@ -100,8 +100,8 @@ def test_the_answers_tokens_are_found_where_it_is_given(reply, wordings, found):
     [("Yes", {"Yes": 0.3, " yes": 0.3, "No": 0.2, "It": 0.2}, 0.75), ("No", {"No": 0.9}, 0.1), ("Hm", {"Hm": 1}, None)],
 )
 def test_the_chance_of_yes(text, chances, expected):
-    token = Token(text, math.log(chances[text]), tuple((each, math.log(its)) for each, its in chances.items()))
-    assert chance_of_yes([Token("Well, ", 0), token]) == pytest.approx(expected)
+    token = ScoredToken(text, math.log(chances[text]), tuple((each, math.log(its)) for each, its in chances.items()))
+    assert chance_of_yes([ScoredToken("Well, ", 0), token]) == pytest.approx(expected)
 
 
 def test_a_server_without_log_probabilities_is_named_at_the_first_reply(consult):
@@ -218,7 +218,7 @@ def test_hpo_needs_no_model(consult):
     ],
 )
 def test_the_rules_relate_a_fact_to_a_term(finding, fact, relation):
-    assert hpo.relate([Finding(finding, "weak")], [fact])[0].relation == relation
+    assert hpo.relate([ProfileFinding(finding, "weak")], [fact])[0].relation == relation
 
 
 @pytest.mark.parametrize(
@@ -226,7 +226,7 @@ def test_the_rules_relate_a_fact_to_a_term(finding, fact, relation):
     [("He has arthralgia.", "supported"), ("He has no chest pain.", "missing"), ("He has no pain.", "contradicted")],
 )
 def test_a_narrower_term_supports_a_finding_but_its_denial_does_not_contradict(fact, relation):
-    assert hpo.relate([Finding("Pain", "weak", "HP:0012531")], [fact])[0].relation == relation
+    assert hpo.relate([ProfileFinding("Pain", "weak", "HP:0012531")], [fact])[0].relation == relation
 
 
 @pytest.mark.parametrize(("threshold", "turns"), [(0, 0), (0.3, 1), (0.9, 2)])

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
-from convert.consultation.measurement import Finding, Importance, Relation
+from convert.consultation.measurement import Importance, ProfileFinding, Relation
 from convert.consultation.patient.concepts import readable, stem, words_of
 from convert.diagnoses.rare.matching import find_rare_diseases
 from convert.diagnoses.rare.orphanet import load_embedded_vocabulary
@@ -23,16 +23,16 @@ _RELATIONS: dict[str, Relation] = {"present": "supported", "absent": "contradict
 _LOADING = threading.Lock()
 
 
-def profile(diagnosis: str) -> list[Finding]:
+def profile(diagnosis: str) -> list[ProfileFinding]:
     with _LOADING:
         ontology, names, diseases = _annotations()
     named = [diseases[each.orpha_code] for each in find_rare_diseases(diagnosis, names) if each.orpha_code in diseases]
     terms = [ontology[number] for number in sorted(named[0].hpo)] if named else []
     terms.sort(key=lambda term: -term.information_content.orpha)
-    return [Finding(term.name, _importance(term.information_content.orpha), term.id) for term in terms]
+    return [ProfileFinding(term.name, _importance(term.information_content.orpha), term.id) for term in terms]
 
 
-def relate(findings: Sequence[Finding], facts: Sequence[str]) -> list[Finding]:
+def relate(findings: Sequence[ProfileFinding], facts: Sequence[str]) -> list[ProfileFinding]:
     """A finding that one fact affirms and another denies, as at two times, is supported."""
     table = []
     for finding in findings:
@@ -55,7 +55,7 @@ def _importance(content: float) -> Importance:
     return next(name for name, least in _LEAST_CONTENT.items() if content >= least)
 
 
-def _relation(finding: Finding, fact: str) -> Relation | None:
+def _relation(finding: ProfileFinding, fact: str) -> Relation | None:
     stems = _stems(fact)
     is_named = any(wording <= stems for wording in _wordings(finding.finding))
     is_narrower = any(wording <= stems for wording in _narrower(finding.source)) if finding.source else False

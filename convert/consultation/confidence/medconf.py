@@ -10,16 +10,16 @@ from dataclasses import replace
 from convert.consultation.doctor.claim import Claim
 from convert.consultation.doctor.history import as_statement, is_answered, leans_on_question
 from convert.consultation.doctor.visit import RequestFailedError, Visit
-from convert.consultation.measurement import Finding, Importance, Measurement, Relation
+from convert.consultation.measurement import Importance, Measurement, ProfileFinding, Relation
 from convert.consultation.passages import PassageFolder
 from convert.layout.sentences import find_sentences
 from convert.llm.client import ChatClient
 from convert.llm.tasks import Item, Shape, read_items, read_object, task_request
 
 # From a diagnosis to its findings. It is never shown the patient, or the findings would be chosen to fit.
-Profiler = Callable[[str], list[Finding]]
+Profiler = Callable[[str], list[ProfileFinding]]
 # From the findings and the facts to the finished table; null if it can't be read.
-Relater = Callable[[Sequence[Finding], Sequence[str]], list[Finding] | None]
+Relater = Callable[[Sequence[ProfileFinding], Sequence[str]], list[ProfileFinding] | None]
 
 _WEIGHTS: dict[Importance, int] = {"strong": 3, "moderate": 2, "weak": 1}
 _MOST_FINDINGS = 12
@@ -83,7 +83,7 @@ def by_evidence(claim: Claim, profile: Profiler, relate: Relater) -> Measurement
     return Measurement(scores={"medconf": fit(table)}, findings=tuple(table))
 
 
-def fit(table: Sequence[Finding]) -> float:
+def fit(table: Sequence[ProfileFinding]) -> float:
     weights: Counter[Relation] = Counter()
     for row in table:
         weights[row.relation] += _WEIGHTS[row.importance]
@@ -109,14 +109,14 @@ class ModelReader:
         self._model = model
         self._passages = passages
 
-    def profile(self, diagnosis: str) -> list[Finding]:
+    def profile(self, diagnosis: str) -> list[ProfileFinding]:
         # "Gout" and "gout" share a profile, but "ALL" keeps its capitals.
         name = " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in diagnosis.split())
         found = self._cited(name, self._passages) if self._passages else self._recalled(name)
         distinct = {each.finding.lower(): each for each in found if each.finding.strip()}
         return list(distinct.values())[:_MOST_FINDINGS]
 
-    def relate(self, findings: Sequence[Finding], facts: Sequence[str]) -> list[Finding] | None:
+    def relate(self, findings: Sequence[ProfileFinding], facts: Sequence[str]) -> list[ProfileFinding] | None:
         data = {"findings": _numbered([each.finding for each in findings]), "facts": _numbered(facts)}
         rows = {row.finding: row for row in self._ask(_RELATE, data, Relations, RelatedFinding)}
         # A table that was cut short would pass for one with much missing.
@@ -130,15 +130,15 @@ class ModelReader:
             table.append(replace(finding, relation=row.relation, facts=cited) if is_shown else finding)
         return table
 
-    def _recalled(self, name: str) -> list[Finding]:
+    def _recalled(self, name: str) -> list[ProfileFinding]:
         listed = self._ask(_FROM_MEMORY, {"diagnosis": name}, RecalledProfile, RecalledFinding)
-        return [Finding(each.finding, each.importance) for each in listed]
+        return [ProfileFinding(each.finding, each.importance) for each in listed]
 
-    def _cited(self, name: str, folder: PassageFolder) -> list[Finding]:
+    def _cited(self, name: str, folder: PassageFolder) -> list[ProfileFinding]:
         passages = folder.search(name, _PASSAGES)
         data = {"diagnosis": name, "passages": _numbered([f"{each.source}: {each.text}" for each in passages])}
         return [
-            Finding(each.finding, each.importance, passages[each.passage - 1].source)
+            ProfileFinding(each.finding, each.importance, passages[each.passage - 1].source)
             for each in (self._ask(_FROM_PASSAGES, data, CitedProfile, CitedFinding) if passages else ())
             if 1 <= each.passage <= len(passages)
         ]

@@ -11,7 +11,7 @@ from convert.consultation.confidence.respondent import Respondent
 from convert.consultation.doctor import prompts
 from convert.consultation.doctor.claim import TOP_LOGPROBS, Claim
 from convert.consultation.measurement import Measurement
-from convert.llm.exchange import Token
+from convert.llm.exchange import ScoredToken
 
 _LABEL = re.compile(r"\b(?:answer|choice|diagnosis)[*` ]{0,4}(?:[:=]|is\b)", re.IGNORECASE)
 
@@ -30,7 +30,7 @@ def by_tokens(claim: Claim, respondent: Respondent) -> Measurement:
     return Measurement(scores=token_scores(own)) if own else Measurement(gap="the answer is not among the tokens")
 
 
-def token_scores(tokens: Sequence[Token]) -> dict[str, float]:
+def token_scores(tokens: Sequence[ScoredToken]) -> dict[str, float]:
     logprobs = [token.logprob for token in tokens]
     scores = {
         "token": math.exp(fmean(logprobs)),
@@ -43,7 +43,7 @@ def token_scores(tokens: Sequence[Token]) -> dict[str, float]:
     return scores
 
 
-def tokens_of(tokens: Sequence[Token], wordings: Sequence[str]) -> list[Token]:
+def tokens_of(tokens: Sequence[ScoredToken], wordings: Sequence[str]) -> list[ScoredToken]:
     """Those that spell the answer where it is given: not its label, the reasoning before it or the confidence."""
     text = "".join(token.text for token in tokens)
     patterns = (r"[\W_]*".join(map(re.escape, re.findall(r"[^\W_]+", each) or [each])) for each in wordings)
@@ -60,7 +60,7 @@ def tokens_of(tokens: Sequence[Token], wordings: Sequence[str]) -> list[Token]:
     ]
 
 
-def chance_of_yes(tokens: Sequence[Token]) -> float | None:
+def chance_of_yes(tokens: Sequence[ScoredToken]) -> float | None:
     """At the reply's first yes or no, the probability of yes among the two."""
     for token in tokens:
         if _word(token.text) in ("yes", "no"):
@@ -73,7 +73,7 @@ def chance_of_yes(tokens: Sequence[Token]) -> float | None:
     return None
 
 
-def _entropy(token: Token) -> float:
+def _entropy(token: ScoredToken) -> float:
     most = max(logprob for _, logprob in token.alternatives)
     weights = [math.exp(logprob - most) for _, logprob in token.alternatives]
     shares = [weight / sum(weights) for weight in weights]

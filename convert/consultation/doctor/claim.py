@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from convert.consultation.doctor import parsing
 from convert.consultation.doctor.prompts import Briefing
 from convert.consultation.doctor.visit import Visit
-from convert.llm.exchange import Reply, Token
+from convert.llm.exchange import Reply, ScoredToken
 
 # Enough for an entropy, and within what every server allows.
 TOP_LOGPROBS = 5
@@ -19,7 +19,7 @@ class Claim:
     stated: float | None
     briefing: Briefing
     # Of the reply that gave the answer, where they were asked for.
-    tokens: tuple[Token, ...] = ()
+    tokens: tuple[ScoredToken, ...] = ()
 
     @property
     def name(self) -> str:

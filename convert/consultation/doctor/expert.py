@@ -12,7 +12,7 @@ from convert.consultation.doctor.visit import Answer, RequestFailedError, Visit
 from convert.consultation.measurement import Measurement
 from convert.consultation.settings import CONFIDENCE_METHODS, TEST_SETTINGS, DoctorSettings, threshold_of
 from convert.llm.client import ChatClient, Message, Request
-from convert.llm.exchange import Token
+from convert.llm.exchange import ScoredToken
 
 Value = TypeVar("Value")
 
@@ -20,7 +20,7 @@ Value = TypeVar("Value")
 class _Draw(NamedTuple, Generic[Value]):
     value: Value
     reply: str
-    tokens: tuple[Token, ...]
+    tokens: tuple[ScoredToken, ...]
 
 
 class _Decision(NamedTuple):
@@ -60,7 +60,7 @@ class Expert:
         # One for each time that it decided whether to go on asking.
         self.ratings: list[float | None] = []
         # Of the reply that gave its latest answer.
-        self.tokens: tuple[Token, ...] = ()
+        self.tokens: tuple[ScoredToken, ...] = ()
 
     def __call__(self, visit: Visit) -> str | Answer:
         if self._settings.initial_assessment and visit.setting == "interactive" and self.assessment is None:

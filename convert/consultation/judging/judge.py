@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from convert.consultation.passages import Passage, PassageFolder
+from convert.consultation.passages import Excerpt, PassageFolder
 from convert.consultation.settings import Rubric
 from convert.errors import ConvertError
 from convert.llm.client import ChatClient
@@ -23,9 +23,9 @@ Verdict = TypeVar("Verdict", bound=Numbered)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class EvidenceSource:
     name: str
-    search: Callable[[str], Sequence[Passage]]
+    search: Callable[[str], Sequence[Excerpt]]
 
     @classmethod
     def of(cls, source: str | Path | Callable[[str], Sequence[str]]) -> Self:
@@ -34,11 +34,11 @@ class Evidence:
             return cls(folder.name, lambda query: folder.search(query, _PASSAGES_A_SEARCH))
         name = getattr(source, "__name__", type(source).__name__)
 
-        def search(query: str) -> list[Passage]:
+        def search(query: str) -> list[Excerpt]:
             texts = source(query)
             if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
                 raise ConvertError(f"The evidence function {name} returned {texts!r:.80}. Return a list of strings.")
-            return [Passage(name, text) for text in texts[:_PASSAGES_A_SEARCH]]
+            return [Excerpt(name, text) for text in texts[:_PASSAGES_A_SEARCH]]
 
         return cls(name, search)
 
@@ -48,14 +48,14 @@ class Judge:
     client: ChatClient
     model: str
     rubric: Rubric = "strict"
-    evidence: Evidence | None = None
+    evidence: EvidenceSource | None = None
 
     def ask(self, instructions: str, data: Mapping[str, Any], shape: type[Shape]) -> dict[str, Any]:
         """Empty if the request failed or its reply can't be read. A list that was cut off would pass for whole."""
         reply = self.client.complete(task_request(self.model, instructions, data, shape, 0))
         return {} if reply.truncated else read_object(reply)
 
-    def passages(self, query: str) -> Sequence[Passage]:
+    def passages(self, query: str) -> Sequence[Excerpt]:
         return self.evidence.search(query) if self.evidence else ()
 
 
