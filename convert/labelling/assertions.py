@@ -56,7 +56,8 @@ def _affirms_apart(claim: Tokens, negations: Negations) -> bool:
     segments = list(negations.affirmed_segments())
     verb = index_of(claim, "finite")
     # In "It began today and has not eased", the tagger may have missed the first verb.
-    if verb > denial or has(claim[verb - 1 : verb], "conjunction"):
+    is_unparsed = denial == len(claim) or any(token.text.endswith(".") for token in claim)
+    if is_unparsed or verb > denial or has(claim[verb - 1 : verb], "conjunction"):
         return bool(segments)
     after = claim[denial + 1 :]
     joined = after[index_of(after, "conjunction", ",") :]
@@ -74,9 +75,11 @@ def _may_be_verb(token: Token) -> bool:
 def _only_describes(claim: Tokens) -> bool:
     """Whether its only denial is an adjective before a noun: "a firm, non-tender, mobile mass"."""
     denial = _first_denial(claim)
-    if denial == len(claim) or not claim[denial].word.startswith("non") or _denies(claim[denial + 1 :]):
+    if denial == len(claim) or not re.match("non(?!e$)", claim[denial].word) or _denies(claim[denial + 1 :]):
         return False
-    article = max((at for at in range(denial) if claim[at].word in ("a", "an")), default=None)
+    article = max(
+        (at for at in range(denial) if claim[at].word in ("a", "an", "several", "multiple", "two")), default=None
+    )
     return article is not None and not has(claim[article:denial], "finite", "preposition", "relative")
 
 
@@ -109,7 +112,9 @@ def _claim(tokens: Tokens) -> Tokens:
 def _side_clause(clause: Clause) -> int | None:
     """Where a condition, a reason or a description starts: "stools that don't flush" denies no stools."""
     rest = clause.rest
-    for at, token in enumerate(rest[1:], 1):
+    for at, token in enumerate(rest):
+        if not at and token.word != "because":
+            continue
         if token.word in ("if", "unless"):
             return at
         if token.tag == ";":
@@ -147,6 +152,9 @@ def _affirms_besides(claim: Tokens) -> bool:
         return False
     before, after = claim[:denial], claim[denial + 1 :]
     verb = index_of(before, "finite")
+    if verb == denial - 2 and claim[denial].word == "negative" and not after:
+        # "Stool is guaiac negative"
+        return False
     if verb < len(before):
         if not all(_only_links(token_at, before) for token_at in range(verb, len(before))):
             return True

@@ -151,7 +151,8 @@ class Course:
             return None
         is_condition = statement.at("patient") == 0 and statement.at("conditions") <= 3 and not self._is_told_in_past
         is_finding = statement.has("symptom", "physical_exam", "looks", *TEST_SECTIONS)
-        goes_back = self._previous in BACKGROUND and (place.goes_on or not is_finding)
+        is_care = self._is_told_in_past and self._stage == "tests" and care_in(statement) is not None
+        goes_back = self._previous in BACKGROUND and (place.goes_on or not (is_finding or is_care))
         if is_told or goes_back or (is_condition and self._previous not in ("physical_exam", *TEST_SECTIONS)):
             return history_section(statement, self._previous, goes_on=place.goes_on)
         return None

@@ -117,6 +117,8 @@ class CuedText:
         return not self.cued.keys().isdisjoint(groups)
 
     def at(self, *groups: str) -> int:
+        if len(groups) == 1:
+            return self.cued.get(groups[0], NOWHERE)
         # The cues are in the order of the text.
         for group, position in self.cued.items():
             if group in groups:

@@ -18,7 +18,7 @@ def opened_with(case: Case, opening: str) -> Case:
 
 def gives_away(opening: str, case: Case) -> bool:
     """Whether it names the answer, or states a fact that is withheld."""
-    if names_diagnosis(opening, case.answer) or names_diagnosis(opening, case.diagnosis):
+    if any(names_diagnosis(opening, name) for name in {case.answer, case.diagnosis} if name):
         return True
     stated = content_words(opening)
     return any(says_no_more(fact.text, stated) for fact in case.facts if fact.visibility == "withheld")
@@ -27,6 +27,9 @@ def gives_away(opening: str, case: Case) -> bool:
 def _marked(fact: Fact, stated: set[str], *, is_filler: bool) -> Fact:
     if fact.visibility == "withheld":
         return fact
+    if fact.section != "chief_complaint" and fact.text.endswith(" well."):
+        # A "well-child visit" doesn't say that the child appears well.
+        stated = stated - {"well"}
     # Any opening tells that the patient has come, so where to and with whom is not worth a question.
     is_told = says_no_more(fact.text, stated) or (
         fact.section == "chief_complaint" and is_only_arrival(fact.text, stated)

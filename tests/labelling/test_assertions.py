@@ -11,6 +11,7 @@ ASSERTIONS = {
         "She has not been able to kneel.",
         "She can no longer climb stairs.",
         "Her aunt suggested a herbal tea.",
+        "She is upset because the drug does not work.",
         "He can't whistle.",
         "She sits without support.",
         "An MRI without contrast shows a cyst.",
@@ -37,6 +38,7 @@ ASSERTIONS = {
         "On examination, there is no rash.",
         "The calf is non-tender.",
         "He is afebrile.",
+        "The stool is guaiac negative.",
         "Urine ketones: negative",
         "Ankle jerks are absent.",
         "Family history: None.",
@@ -60,6 +62,7 @@ ASSERTIONS = {
     ],
     "mixed": [
         "He has a cough without sputum.",
+        "Examination reveals pallor and near-absent pulses.",
         "He has hiccups but no pain.",
         "The chest is clear with no rales.",
         "She does not smoke and drinks wine.",

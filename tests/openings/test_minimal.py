@@ -74,3 +74,8 @@ def test_a_pointer_or_an_answered_order_is_kept_but_not_asked_for(text, is_askab
     facts = opened(f"A 60-year-old man has a rash. He smokes. {text} What is the cause?").facts
     (fact,) = (fact for fact in facts if fact.text.startswith(text.partition(". ")[0]))
     assert (fact.visibility == "on_request") == is_askable
+
+
+def test_a_well_child_visit_does_not_tell_that_the_child_is_well():
+    facts = opened("A 4-year-old girl comes for a well-child visit. She appears well. Her pulse is 90/min.").facts
+    assert [fact.visibility for fact in facts if "well" in fact.text] == ["opening", "on_request"]
