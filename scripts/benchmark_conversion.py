@@ -31,6 +31,13 @@ texts = [row["question"] for row in rows]
 tokens = [[token.text for token in document] for document in spacy.blank("en").pipe(texts)]
 pq.write_table(pa.table({"text": texts, "tokens": tokens}), sys.argv[2])
 """
+CONSULT = """
+import sys, convert
+def doctor(visit):
+    asked = ("Do you have a fever?", "What medicines do you take?", "What did the blood tests show?")
+    return convert.Answer("A") if visit.must_answer else asked[len(visit.turns)]
+convert.run_consultations(sys.argv[1], doctor=doctor, setting=("initial", "interactive"), max_turns=3, out=sys.argv[2])
+"""
 
 
 class Cost(NamedTuple):
@@ -40,7 +47,7 @@ class Cost(NamedTuple):
     output: str
 
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
+        return f"{self.cpu_seconds:.1f} s, {self.megabytes:.0f} MB"
 
 
 def python(*arguments: object) -> Cost:
@@ -102,11 +109,11 @@ def against_floor(source: Path, work: Path, repeats: int) -> Iterator[str]:
 
 def scaling(source: Path, work: Path, rows: int) -> Iterator[str]:
     small_costs, large_costs = (_commands(source, count, work) for count in (rows, SCALE * rows))
-    yield f"| | {rows:,} rows | {SCALE * rows:,} rows | Time (target {SCALE} ×) | Memory (target 1.5 ×) |"
+    yield f"| | {rows:,} rows | {SCALE * rows:,} rows | CPU time (target {SCALE} ×) | Memory (target 1.5 ×) |"
     yield "|---|---|---|---|---|"
     for name, small in small_costs.items():
         big = large_costs[name]
-        growth = f"{big.seconds / small.seconds:.1f} × | {big.megabytes / small.megabytes:.2f} ×"
+        growth = f"{big.cpu_seconds / small.cpu_seconds:.1f} × | {big.megabytes / small.megabytes:.2f} ×"
         yield f"| {name} | {small} | {big} | {growth} |"
     gain = large_costs["convert, `--jobs 1`"].seconds / large_costs["convert, `--jobs 2`"].seconds
     yield f"\nOn the larger input, two workers are {gain:.2f} times as fast as one (target 1.6), with the same rows."
@@ -124,7 +131,7 @@ def _commands(original: Path, rows: int, work: Path) -> dict[str, Cost]:
         "`diff`": convert("diff", other, out),
         "`export --format mediq`": convert("export", out, "--format", "mediq", "--out", f"{out}-mediq.jsonl"),
     }
-    costs |= _curating(out, work / f"{rows}-curated")
+    costs |= _curating(out, work / f"{rows}-curated") | _consulting(out, work / f"{rows}-played")
     if (out / "manifest.json").read_bytes() != (other / "manifest.json").read_bytes():
         sys.exit(f"One worker and two gave different rows for {source.name}.")
     return costs
@@ -140,6 +147,19 @@ def _curating(converted: Path, work: Path) -> dict[str, Cost]:
     return {
         "`merge`": convert("merge", women, rest, "--out", work / "merged"),
         "`select --against --count`": convert("select", work / "merged", *options, "--out", work / "selected"),
+    }
+
+
+def _consulting(converted: Path, work: Path) -> dict[str, Cost]:
+    """A scripted doctor plays every case in two settings, and its questions are then put to the patient again."""
+    consulted = python("-c", CONSULT, converted, work)
+    questions = work / "interactive.jsonl"
+    last = json.loads(questions.read_bytes().splitlines()[-1])["id"]
+    return {
+        "`show`": convert("show", converted, last),
+        "`consult`, 2 settings": consulted,
+        "`compare`": convert("compare", work, "--out", f"{work}-compared"),
+        "`score-patient`": convert("score-patient", converted, "--questions", questions),
     }
 
 

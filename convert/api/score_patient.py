@@ -77,7 +77,7 @@ def score_patient(
     probes = None if source is None else read_probes(source)
     if place and (place.is_dir() or (source and is_one_of(place, [source]))):
         raise ConvertError(f"--out {place} is a folder or the file of questions. Name a new file for the replies.")
-    played = list(islice(_cases(local_folder(folder), split, probes), limit))
+    played = islice(_cases(local_folder(folder), split, probes), limit)
     endpoint = endpoint or EndpointSettings()
     is_ours = isinstance(chosen, PatientSettings)
     uses_model = bool(judge or (isinstance(chosen, PatientSettings) and chosen.llm))
@@ -120,14 +120,18 @@ def _cases(folder: Path, split: str | None, probes: Mapping[str, list[Probe]] | 
         raise ConvertError(f"{folder} has only a gradient config. Convert with --to interactive.")
     # Questions name their cases, whatever the split.
     name = choose_split(folder, split) if split or probes is None else None
-    played = ((row, case_of(row, target, name or "")) for row in read_rows(folder, target, name))
+
+    def played() -> Iterator[Played]:
+        rows = (row for row in read_rows(folder, target, name) if probes is None or row["id"] in probes)
+        return ((row, case_of(row, target, name or "")) for row in rows)
+
     if probes is None:
-        return played
-    asked = {case.id: (row, case) for row, case in played if case.id in probes}
+        return played()
+    # The cases are read twice, so that a wrong question is refused at once and no case has to be held.
+    asked = {case.id: tuple(fact.id for fact in case.known_facts) for _, case in played()}
     for case_id, questions in probes.items():
         if case_id not in asked:
             raise ConvertError(f"{folder} has no case {case_id}, which --questions names. Check the id, and --split.")
-        known = {fact.id for fact in asked[case_id][1].known_facts}
-        if unknown := {key for probe in questions for key in probe.fact_ids or ()} - known:
+        if unknown := {key for probe in questions for key in probe.fact_ids or ()} - set(asked[case_id]):
             raise ConvertError(f"In case {case_id}, fact {min(unknown)} is missing or withheld. Correct --questions.")
-    return iter(asked.values())
+    return played()
