@@ -175,3 +175,9 @@ def test_no_text_of_a_doctor_or_a_record_makes_the_patient_raise(turns, extra):
         reply = patient.ask(turn)
         assert set(reply.fact_ids) <= {fact.id for fact in facts}
         assert bool(reply.fact_ids) == reply.state.startswith("effective")
+
+
+@pytest.mark.parametrize(("order", "told_ids"), [("CBC", ()), ("Eosinophil count", ()), ("Skin biopsy", (0,))])
+def test_a_blood_test_does_not_give_away_a_biopsy(order, told_ids):
+    biopsy = Fact(0, "A skin biopsy shows many eosinophils.", (), "other_tests", test="skin biopsy")
+    assert Patient({"facts": [biopsy]}).ask(order).fact_ids == told_ids

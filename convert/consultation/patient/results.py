@@ -151,7 +151,9 @@ def _is_same_specimen(entry: Entry, topic: Topic) -> bool:
     asked = words.with_parts(topic.concepts) & SPECIMENS
     held = entry.implied & SPECIMENS
     if not asked:
-        return not entry.named & SPECIMENS or entry.is_of_blood or not broader & {"blood work", *_BLOOD}
+        # Eosinophils in a biopsy are no part of a blood count.
+        is_elsewhere = entry.named & SPECIMENS or "biopsy" in entry.implied - broader
+        return not is_elsewhere or entry.is_of_blood or not broader & {"blood work", *_BLOOD}
     # "A pregnancy test is positive" doesn't say in what.
     is_open = not held and not entry.is_of_blood and "blood work" not in broader and bool(topic.methods or topic.words)
     return bool(asked & held) or (is_open and not entry.named & {"blood culture", "biopsy"})
