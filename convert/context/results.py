@@ -162,10 +162,21 @@ def _name_in(phrase: Tokens) -> Tokens:
     phrase = phrase[1:] if has(phrase[:1], "determiner") and phrase[0].word != "no" else phrase
     end = next((at for at in range(1, len(phrase)) if _ends_name(phrase, at)), len(phrase))
     name = phrase[: end - says(phrase[end - 1 : end], "result", "results", "findings")]
+    name = _without_analyte(name)
     head = name[: index_of(name, "preposition")]
     is_of_specimen = says(head, "analysis", "examination", "study", "studies", "evaluation", "specimen", "sample")
     is_test = is_of_specimen or _kind_of(" ".join(token.text for token in head))
     return name if is_test and len(name) <= _LONGEST_NAME and not has(name[:1], "determiner", "pronoun") else []
+
+
+def _without_analyte(name: Tokens) -> Tokens:
+    """ "CSF", of "CSF glucose": the values that follow are the specimen's, and not the glucose's."""
+    for end in range(1, len(name)):
+        specimen, rest = (" ".join(token.text for token in part) for part in (name[:end], name[end:]))
+        if name[end - 1].word in ("csf", "fluid") and _kind_of(specimen) == "specimens":
+            is_method = says(name[end:], "analysis", "analyses", "culture", "cultures", "stain", "staining")
+            return name[:end] if _groups_in(rest) == {"of specimens"} and not is_method else name
+    return name
 
 
 def _ends_name(phrase: Tokens, at: int) -> bool:

@@ -57,6 +57,8 @@ def test_a_fact_takes_the_time_that_an_earlier_statement_gave(story, text, time)
             "On MRI of the knee, the ligaments are intact.",
             "MRI of the knee",
         ),
+        ("CSF glucose is 31 mg/dL. Protein is 190 mg/dL.", "On CSF, protein is 190 mg/dL.", "CSF"),
+        ("Pleural fluid pH is 7.1. Glucose is 35 mg/dL.", "On pleural fluid, glucose is 35 mg/dL.", "Pleural fluid"),
         ("Chest CT showed a cavity. It also showed an effusion.", "Chest CT showed an effusion.", "Chest CT"),
     ],
 )
