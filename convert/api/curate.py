@@ -63,7 +63,7 @@ def merge_datasets(
     if not len(index):
         raise CheckFailedError("The folders hold no cases. Their rejected.jsonl says why.")
     merging.require_distinct_ids(index)
-    notes = tuple(merging.merge_notes(parents, targets, index))
+    notes = tuple(merging.merge_notes(parents, targets, index, place))
     del index
     return _write(Derivation(parents, targets), place, run, notes)
 

@@ -30,7 +30,9 @@ def show_scores(summary: ConsultationSummary) -> None:
             shown = ", ".join(ids[:_IDS_SHOWN]) + (", ..." if len(ids) > _IDS_SHOWN else "")
             console.print(f"{title}: {len(ids):,}" + (f" ({shown})" if ids else ""))
     if summary.solved_from_opening or summary.unsolved_in_full:
-        console.print(f"To drop these cases, convert again with --corrections {summary.corrections}")
+        console.print(
+            f"To drop these cases, run `convert select` on the folder with --corrections {summary.corrections}"
+        )
     if gap := summary.gap_closed:
         console.print(
             f"Share of the gap from initial to full that asking closed: {value_text(gap)} "

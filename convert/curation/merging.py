@@ -1,8 +1,10 @@
 """What folders must agree on to become one, and what their user should know of the result."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from convert.auditing.overlap import CaseIndex
 from convert.curation.parents import ParentFolder
@@ -60,13 +62,16 @@ def require_distinct_ids(index: CaseIndex) -> None:
         )
 
 
-def merge_notes(folders: Sequence[ParentFolder], targets: Sequence[Target], index: CaseIndex) -> Iterator[str]:
+def merge_notes(
+    folders: Sequence[ParentFolder], targets: Sequence[Target], index: CaseIndex, out: Path
+) -> Iterator[str]:
+    select = f"convert select {shlex.quote(str(out))}"
     matches = index.matches(index)
     if first := next(matches, None):
         yield (
             f"{1 + sum(1 for _ in matches):,} of the cases repeat or nearly repeat an earlier one: "
             f"{index.label(first.case)} {first.describe(index)}. "
-            "`convert select --drop near_duplicate` leaves them out."
+            f"`{select} --drop near_duplicate --out DIR` leaves them out."
         )
     settings: dict[str, Callable[[Made], str | None]] = {
         "openings": lambda one: one.settings.opening,
@@ -78,9 +83,10 @@ def merge_notes(folders: Sequence[ParentFolder], targets: Sequence[Target], inde
             yield f"The folders were converted with different {what}: {_listed(values)}."
     for folder in folders:
         if barred := [name for name in folder.manifest.licenses if not terms_of(name).publishable]:
+            conditions = " ".join(f"--where 'license!={name}'" for name in barred)
             yield (
                 f"`convert publish` refuses the cases of {folder.typed} whose licence is {' or '.join(barred)}. "
-                f"`convert select --where 'license!={barred[0]}'` leaves such cases out."
+                f"`{select} {conditions} --out DIR` leaves such cases out."
             )
 
 

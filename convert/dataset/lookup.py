@@ -37,7 +37,10 @@ def find_case(folder: Path, typed: str) -> Found:
     starts = (wanted, *(f"{name}-{wanted}" for name in manifest.sources or [manifest.source.name]))
     by_source: dict[str, _Entry] = {}
     by_start: dict[str, _Entry] = {}
+    examples: list[str] = []
     for entry in _entries(folder, target, manifest.targets[target]):
+        if len(examples) < _IDS_LISTED and entry.id not in examples:
+            examples.append(entry.id)
         if entry.id in (wanted, typed):
             return _read(entry, target)
         if entry.source_id == wanted:
@@ -48,7 +51,8 @@ def find_case(folder: Path, typed: str) -> Found:
     _refuse_rejected(folder, wanted)
     found = list((by_source or by_start).values())
     if not found:
-        raise ConvertError(f"{folder} has no case {typed!r}. Take an id from the `id` column or from {REPORT}.")
+        first = f" Its first ids are {', '.join(examples)}; {REPORT} lists more." if examples else ""
+        raise ConvertError(f"{folder} has no case {typed!r}.{first}")
     if len(found) > 1:
         listed = ", ".join(f"{entry.id} ({entry.split})" for entry in found[:_IDS_LISTED])
         raise ConvertError(f"{typed!r} fits {len(found):,} cases in {folder}. Give a whole id, such as {listed}.")

@@ -49,7 +49,11 @@ def test_json_is_the_stored_row(show, folder):
 
 def test_a_miss_says_why(show, folder):
     (rejected,) = read_rejected(folder / "rejected.jsonl")
-    for typed, message in {"0": "fits 2 cases", "77": "has no case", rejected.id: "was rejected .*line 3"}.items():
+    for typed, message in {
+        "0": "fits 2 cases",
+        "77": "has no case .* first ids are medqa-",
+        rejected.id: "was rejected .*line 3",
+    }.items():
         with pytest.raises(ConvertError, match=message):
             show(typed)
 

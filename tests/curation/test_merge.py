@@ -164,7 +164,11 @@ def test_what_needs_care_is_noted(tmp_path):
     two = folder(tmp_path / "two", [retold(0)], license=None, case_settings=CaseSettings(opening="demographics"))
     repeats, openings, licenses = merge_datasets([one, two], out=tmp_path / "out").notes
     assert ("1 of the cases repeat" in repeats, "different openings" in openings) == (True, True)
-    assert "license!=unknown" in licenses
+    for number, note in enumerate((repeats, licenses)):
+        hint = shlex.split(note.split("`")[-2].replace("DIR", f"{tmp_path}/followed{number}"))
+        with pytest.raises(SystemExit, match="0"):
+            run(hint[1:])
+        assert read_manifest(tmp_path / f"followed{number}").counts.kept == 1
     assert "In `two`: The opening gives only" in (tmp_path / "out" / "README.md").read_text()
 
 

@@ -86,6 +86,9 @@ def test_the_body_has_the_counts_the_columns_and_an_example_outside_the_test_spl
     assert "| `test` | 2 | 1 | 1 | 6 |" in text
     assert f"| `{next(iter(manifest.rejections))}` | 1 |" in text
     assert all(f"| `{column}` |" in text for target in ALL_TARGETS for column in next(read_rows(folder, target)))
+    assert all(
+        f"`{field}`" in text.partition("A fact has:")[2] for field in next(read_rows(folder, "structured"))["facts"][0]
+    )
     assert re.search(r"Case `medqa-\w+` of the `validation` split", text)
     for required in ("Not for clinical use", "used no language model", manifest.source.citation, "Orphanet"):
         assert required in text

@@ -272,3 +272,9 @@ def test_map_can_say_that_a_field_has_no_column(read_records):
 def test_columns_without_names_are_mapped_by_position(tmp_path):
     path = save(tmp_path / "a.csv", as_csv([[row[-1], *row[:-1]] for row in GRID]))
     assert essentials(read(path, columns={"vignette": "2", "options": "3,4,5,6", "answer": "1"})) == EXPECTED
+
+
+@pytest.mark.parametrize("column", ["Case No.", "Question number"])
+def test_the_authors_own_numbering_is_the_source_id(read_records, column):
+    (case,) = read_records({column: 7, "question": STEM, "answer": "Asthma"})
+    assert case.source_id == "7"
