@@ -3,7 +3,7 @@
     python scripts/measure_reports.py --articles FOLDER --index index.tsv --medrbench diagnosis.json [--show]
 
 index.tsv has the columns `file`, `licence` and `flags`. The ages and sexes in report_patients.tsv are model-labelled.
-The rules were developed on MedR-Bench's articles with an even PMCID; those with an odd one were held out.
+Every third of MedR-Bench's articles, counting from the third, is set aside.
 """
 
 import argparse
@@ -51,12 +51,13 @@ def share(hits: Sequence[bool]) -> str:
 
 
 def converted(source: str, path: Path) -> dict[str, list[Row]]:
-    """The interactive rows of each article."""
+    """The interactive rows of each article, with the differential."""
     rows = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        build_dataset(source, to=["interactive"], inputs=[path], out=Path(scratch, "out"))
+        build_dataset(source, to=["interactive", "structured"], inputs=[path], out=Path(scratch, "out"))
+        weighed = {row["id"]: row["differential"] for row in read_rows(Path(scratch, "out"), "structured")}
         for row in read_rows(Path(scratch, "out"), "interactive"):
-            rows[row["source_id"]].append(row)
+            rows[row["source_id"]].append(row | {"differential": weighed[row["id"]]})
     return rows
 
 
@@ -105,8 +106,8 @@ def measure_diagnoses(path: Path, show: bool) -> None:
     imported = converted("medrbench", path)
     # A series counts once, by its first patient. A rejected article counts as a miss.
     ours = {name: rows[name][0]["answer"] if rows[name] else None for name in records}
-    for half, remainders in (("all", (0, 1)), ("even PMCIDs", (0,)), ("odd PMCIDs, held out", (1,))):
-        names = [name for name in records if int(name[3:]) % 2 in remainders]
+    for part, remainders in (("development", (0, 1)), ("set aside", (2,))):
+        names = [name for number, name in enumerate(records) if number % 3 in remainders]
         given = [name for name in names if ours[name]]
         cases = [row for name in names for row in rows[name]]
         figures = {
@@ -117,6 +118,8 @@ def measure_diagnoses(path: Path, show: bool) -> None:
             "the bare title agrees": [
                 agrees(records[n]["raw_case"].strip().splitlines()[0], released[n]) for n in names
             ],
+            "cases with a differential": [bool(row["differential"]) for row in cases],
+            "cases with reasoning": [bool(row["reasoning"]) for row in cases],
             "our diagnosis in the opening or a fact": [shows(row["answer"], askable(row)) for row in cases],
             "released diagnosis there": [shows(released[row["source_id"]], askable(row)) for row in cases],
             "  in MedR-Bench's summary": [
@@ -124,7 +127,7 @@ def measure_diagnoses(path: Path, show: bool) -> None:
             ],
             "  in that summary once imported": [shows(released[n], askable(row)) for n in names for row in imported[n]],
         }
-        print(f"MedR-Bench's articles: {half}")
+        print(f"MedR-Bench's articles: {part}")
         for label, hits in figures.items():
             print(f"  {label:41}", share(hits))
     for name in records if show else ():

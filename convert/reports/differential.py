@@ -31,7 +31,9 @@ _REASON = re.compile(
     r"\b(?:because|due to|given|based on|owing to|since|but|however|as the|in view of|which|who|although)\b"
     r"| on account of |[;:] (?=the )"
 )
-_JOINT = re.compile(r"[,;] (?:and |or |as well as )?| (?:or|versus|vs\.?|and/or|as well as|such as|like|including) ")
+_JOINT = re.compile(
+    r"[,;] (?:and |or |as well as )?| (?:or|versus|vs\.?|and/or|as well as|such as|like|including|with underlying) "
+)
 _AND = re.compile(" and ")
 _ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _FILLING = re.compile(rf"^\W*(?:{any_of(cues(_CUES, 'between'))}[ :]+)*", re.IGNORECASE)
@@ -81,10 +83,12 @@ def weighed_in(sentence: str, defined: Mapping[str, str] | None = None) -> list[
         items = _items(_BEFORE_CLAUSE.split(sentence[: passive.start()])[-1])
         # The subject is the run of diseases that ends at the verb.
         subject: list[str] = []
-        for item in reversed(items):
-            if not (name := _disease_in(_BEFORE.split(item)[-1], defined or {})):
+        for number, item in enumerate(reversed(items)):
+            if name := _disease_in(_BEFORE.split(item)[-1], defined or {}):
+                subject.insert(0, name)
+            # The last of several choices may have no disease's shape: "gout or a crystal deposit".
+            elif number or not sentence[: passive.start()].endswith(f" or {item}"):
                 break
-            subject.insert(0, name)
         names += subject
     return list(dict.fromkeys(names))
 

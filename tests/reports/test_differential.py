@@ -37,6 +37,7 @@ def report(narrative, title="Gout of the knee", **context):
         ("He had cellulitis, but infection of the joint could not be ruled out.", ["infection of the joint"]),
         ("The lump was thought to be a lipoma because of his obesity and diabetes.", ["lipoma"]),
         ("We suspected sepsis, and pneumonia was treated.", ["sepsis"]),
+        ("Myositis or a drug effect was suspected.", ["Myositis"]),
         ("There was no suspicion of malignancy.", []),
         ("Surgery was considered for his hernia.", []),
         ("His anemia was considered to be mild.", []),
