@@ -49,11 +49,12 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
         return section
     if _STARTED_ON.search(statement.text) and not statement.has("symptom"):
         return "medications"
+    is_over = statement.has("birth") or (statement.has("long ago") and not statement.has("until now"))
     # The "conjunctivitis" of "denies cough or conjunctivitis" is of today.
     is_denied_too = (
         goes_on and previous == "present_illness" and " denies " in statement.text and "itis" in statement.text
     )
-    if is_denied_too or (statement.tells_weight_change and not statement.has("long ago", "birth")):
+    if is_denied_too or (statement.tells_weight_change and not is_over):
         return "present_illness"
     if _tells_former_life(statement):
         return "social_history"

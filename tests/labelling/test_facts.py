@@ -60,6 +60,8 @@ OPENING = "A 50-year-old man comes to the clinic because of a cough. "
         ("He lives alone. He has gained 9 pounds since starting college.", "present_illness"),
         ("His pulse is 88/min. His arms bear marks of drug use.", "physical_exam"),
         ("Yesterday he was found on the floor by family members.", "present_illness"),
+        ("He smokes. He has lost 8 pounds since his visit 2 months ago.", "present_illness"),
+        ("He discloses that he uses cocaine.", "social_history"),
         ("He was formerly a pilot.", "social_history"),
         ("In the past, he had good grades.", "social_history"),
         ("He has poorly managed asthma.", "past_history"),
