@@ -34,6 +34,7 @@ _REMEDY = re.compile(
     r"(?i)treat|therap|\bdos(?:e|age)|(?:start|commenc|initiat|plac)ed on|given|administ|receiv|prescri"
     r"|(?:fus|inject|discontinu|stopp|taper|switch|intubat)ed\b"
 )
+_SINCE_CARE = re.compile(r"(?i)\b(?:after|following|throughout) ((?:[^\s,;]+ ?){1,7})")
 _AFTER_CARE = re.compile(r"(?i)\b(?:after|following|post|despite|under|with)\b[ -]([^,:;.()]{3,60})")
 
 
@@ -116,6 +117,12 @@ class Statement:
     def _does_intervention(self) -> bool:
         clauses = (cues_in(_PURPOSE.split(part)[0]) for part in _CLAUSE_END.split(self.text))
         return any("doing" in one and one & INTERVENTIONS for one in clauses)
+
+    @property
+    def mentions_earlier_care(self) -> bool:
+        """As "angiography after stenting showed" does, wherever it says so."""
+        spans = (found[1] for found in _SINCE_CARE.finditer(self.text))
+        return any(names_care(words) or "traces" in cues_in(words) for words in spans)
 
     @property
     def follows_care(self) -> bool:

@@ -34,9 +34,11 @@ class Giveaways:
             for name in names
         ]
         self._other_names: list[Mentions] = []
-        if case.diagnosis and not report.is_summary and not self.names(case.vignette):
+        if case.diagnosis and not report.is_summary:
             # The narrative has its own name for what the title or the answer calls otherwise.
             stated = weigh_diagnosis("", case.vignette, ReportContext()).suspects[:1]
+            if self.names(case.vignette):
+                stated = tuple(name for name in stated if any(map(is_tumor, plain_words(name))))
             self._other_names = [mentions_of(name, defined).without(signs) for name in stated]
         subjects = disease_names(". ".join([case.title, *report.keywords]))
         self._subjects: list[Mentions] = [mentions_of(name.text, defined) for name in subjects]

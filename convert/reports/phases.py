@@ -27,6 +27,7 @@ class Story:
         self._is_operated = False
         # Something has been done since the diagnosis was first named.
         self._is_aimed = False
+        self._is_cared_for = False
         self._has_relapsed = False
         # The patient has come again since the diagnosis, so "on admission" is no longer the first admission.
         self._is_back = False
@@ -69,6 +70,7 @@ class Story:
         return self._topic == "operation"
 
     def note(self, statement: Statement, ending: Ending | None) -> None:
+        self._is_cared_for |= ending == "treatment"
         if ending is None and self._is_new_test(statement):
             self.phase = "treatment"
         self._tests_done |= statement.tests if statement.gives_finding else set()
@@ -97,7 +99,7 @@ class Story:
         self._topic = "outcome"
         is_news = statement.names_trouble and not statement.cues & {"negated", "response", "end"}
         self._has_relapsed |= self.phase == "course" and is_news
-        is_over = self.phase == "treatment" or bool(statement.cues & {"end", "check-up"})
+        is_over = self.phase == "treatment" or statement.cues & {"end", "check-up"} or statement.mentions_earlier_care
         self.phase = "course" if is_over and not self.is_searching else self.phase
 
     def _note_finding(self, statement: Statement) -> None:
@@ -152,6 +154,12 @@ class Story:
             return self._of_care(statement)
         if "baseline" in own and not own & {"response", "follow-up"} and not self._is_back:
             return None
+        return self._of_finding(statement)
+
+    def _of_finding(self, statement: Statement) -> Ending | None:
+        """Of a statement that tells of no care and of no end."""
+        if self._is_cared_for and statement.mentions_earlier_care and not self._may_go_on(statement):
+            return "outcome"
         if self._is_new_test(statement):
             return None
         if self._is_response(statement):
@@ -161,6 +169,11 @@ class Story:
         if self.is_of_specimen(statement):
             return None
         return self._on_the_way(statement) if self.is_searching else self._after_treatment(statement)
+
+    def _may_go_on(self, statement: Statement) -> bool:
+        """Whether what was found after a treatment still belongs to the search, as a specimen's results do."""
+        is_unhelped = self.is_searching and not self._is_operated and not self._turns.is_known
+        return self.is_of_specimen(statement) or (is_unhelped and "response" not in statement.cues)
 
     def _is_new_test(self, statement: Statement) -> bool:
         """A scan that is done for the first time while the patient is still ill goes on with the work-up."""

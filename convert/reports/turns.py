@@ -46,6 +46,10 @@ def find_turns(told: Sequence[Statement], naming: Sequence[bool], title: str = "
     limit = min([len(told) // 2, *([] if is_known else named)])
     work_up = next((at for at in range(first_finding, limit + 1) if _is_examination(found[at])), first_finding)
     proof = _proof(told, [at for at in named if at >= work_up], work_up)
+    returns = [at for at in range(proof + 1, len(told)) if "complaint" in found[at]]
+    if returns and not any(naming[: returns[0]]) and re.search(r"(?i)\b(?:after|following)\b", title):
+        # The report is about what the patient came back with, which hasn't been named yet.
+        proof = _proof(told, [at for at in named if at >= returns[0]], returns[0])
     if is_known:
         return Turns(work_up, min(proof, _first_care(told, work_up)), is_known=True)
     thought_of = min([proof, *named])

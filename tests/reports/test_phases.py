@@ -115,3 +115,19 @@ def test_a_framed_report_opens_with_its_complaint(text):
 def test_the_steps_of_an_operation_are_withheld_though_it_has_an_unknown_name():
     told = askable(report(f"{LEAD} He underwent CABG. Histology showed fronds. The diagnosis was myxoma.", "Myxoma"))
     assert told[-2:] == ["Examination showed tenderness.", "Histology showed fronds."]
+
+
+def test_a_result_after_an_operation_is_an_outcome_though_the_diagnosis_is_open():
+    assert_story(
+        "Kounis syndrome",
+        ("-treatment", "Angioplasty was performed."),
+        ("-outcome", "Angiography after stent implantation showed brisk flow."),
+        ("laboratory", "Serum tryptase was 40 ng/mL."),
+        ("-diagnosis", "Kounis syndrome was diagnosed."),
+    )
+
+
+def test_what_the_patient_comes_back_with_is_worked_up_though_it_is_never_named():
+    text = f"{LEAD} A hernia repair was performed. He was discharged. He returned with vomiting. CT showed a whirl."
+    told = askable(report(text, "Bowel obstruction", title="Bowel obstruction after hernia repair"))
+    assert told[-2:] == ["He returned with vomiting.", "CT showed a whirl."]
