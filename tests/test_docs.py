@@ -1,6 +1,7 @@
 """The README and the pages under docs/ point at things that exist."""
 
 import re
+import tomllib
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -64,3 +65,12 @@ def test_the_scripts_that_the_pages_run_exist_and_take_those_options():
         # What follows a bare "--" is a command that the script runs.
         own = arguments.partition(" -- ")[0]
         assert [option for option in re.findall(r"--[\w-]+", own) if f'"{option}"' not in source] == [], script
+
+
+def test_the_architecture_page_has_every_layer_in_the_order_that_is_enforced():
+    layers = tomllib.loads(text_of(ROOT / "pyproject.toml"))["tool"]["importlinter"]["contracts"][0]["layers"]
+    depths = {name: depth for depth, layer in enumerate(layers) for name in layer.split(" | ")}
+    table = text_of(ROOT / "docs" / "architecture.md").partition("## Layers")[2].partition("\n## ")[0]
+    named = [name for cell in re.findall(r"^\| (`.*?) \|", table, re.MULTILINE) for name in re.findall(r"\w+", cell)]
+    assert sorted(named) == sorted(depths)
+    assert named == sorted(named, key=depths.get)
