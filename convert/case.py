@@ -330,8 +330,10 @@ class Case:
         starts = [sentence.span.start for sentence in self.sentences]
         groups: list[list[Fact]] = [[] for _ in starts]
         for fact in self.facts if starts else ():
-            end = max([span.end for span in fact.spans], default=0)
-            groups[max(0, bisect_left(starts, end) - 1)].append(fact)
+            spans = fact.spans
+            end = spans[0].end if len(spans) == 1 else max([span.end for span in spans], default=0)
+            # The search starts at 1, so that a fact before every sentence goes with the first.
+            groups[bisect_left(starts, end, 1) - 1].append(fact)
         return groups
 
     def flagged(self, *flags: Flag) -> Self:

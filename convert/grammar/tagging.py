@@ -279,9 +279,9 @@ class _Tagger:
             return "adverb"
         if classes.adverb and token.word.endswith("ly") and not _is_nominal(self.following):
             return "adverb"
-        if token.can_be("participle") and not token.can_be("base") and not token.cued("sites"):
+        if "participle" in classes.forms and "base" not in classes.forms and not token.cued("sites"):
             return "adjective"
-        if token.can_be("ing"):
+        if "ing" in classes.forms:
             return "adjective" if not classes.noun and (classes.adjective or _is_nominal(self.following)) else "noun"
         if classes.adjective and classes.noun:
             # "An adult", "on the right": at the end of a phrase that a determiner opened, it is the noun.

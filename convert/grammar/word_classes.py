@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from lemminflect import getAllInflections, getAllLemmas
-
 from convert.text.lexicon import cue_groups, cues
 
 _ADJECTIVE_ENDINGS = (
@@ -76,7 +74,12 @@ def is_known_word(word: str) -> bool:
 
 
 def _looked_up(word: str) -> WordClasses | None:
-    lemmas = getAllLemmas(word) if word.isalpha() else {}
+    if not word.isalpha():
+        return None
+    # It loads spaCy, which commands that only read a converted folder have no use for.
+    from lemminflect import getAllLemmas
+
+    lemmas = getAllLemmas(word)
     if not lemmas:
         return None
     verb = lemmas.get("VERB", ("",))[0]
@@ -87,6 +90,8 @@ def _looked_up(word: str) -> WordClasses | None:
 @cache
 def inflections_of(verb: str) -> dict[str, tuple[str, ...]]:
     """The forms of a lower-case verb, by Penn tag: "VBD", "VBZ" and so on."""
+    from lemminflect import getAllInflections
+
     return dict(getAllInflections(verb, upos="VERB"))
 
 

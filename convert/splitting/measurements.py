@@ -12,7 +12,7 @@ _BE = {(False, False): "is", (False, True): "are", (True, False): "was", (True, 
 
 def split_measurements(clause: Clause) -> list[Tokens]:
     tokens = clause.tokens
-    if sum(token.tag == "number" for token in tokens) < 2 or says(tokens[:3], "medications"):
+    if [token.tag for token in tokens].count("number") < 2 or says(tokens[:3], "medications"):
         return []
     start = _chain_start(clause)
     readings = _readings(tokens[start:]) if start is not None else []

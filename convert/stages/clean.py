@@ -44,5 +44,5 @@ def _is_english(text: str) -> bool:
     if not text.isascii() and 2 * len("".join(filter(str.isascii, words))) < len("".join(words)):
         return False
     languages = cues("stages/languages")
-    foreign = sum(word in languages for word in words)
+    foreign = sum(map(languages.__contains__, words))
     return foreign < 3 or foreign <= sum(word in cues("text/words") for word in words)

@@ -1,12 +1,9 @@
 """Finds listed phrases among words, with spaCy's PhraseMatcher."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import groupby, pairwise
 from typing import Generic, NamedTuple, TypeVar
-
-from spacy.matcher import PhraseMatcher
-from spacy.tokens import Doc
-from spacy.vocab import Vocab
 
 Meaning = TypeVar("Meaning")
 
@@ -25,15 +22,20 @@ class Phrasebook(Generic[Meaning]):
     """The caller spells the phrases' words and the text's words in the same way."""
 
     def __init__(self, phrases: Iterable[tuple[Sequence[str], Meaning]]) -> None:
+        from spacy.matcher import PhraseMatcher
+        from spacy.tokens import Doc
+        from spacy.vocab import Vocab
+
         self._meanings: dict[tuple[str, ...], tuple[Meaning, ...]] = {}
         for words, meaning in phrases:
             self._meanings[tuple(words)] = (*self._meanings.get(tuple(words), ()), meaning)
         self._known = {word for words in self._meanings for word in words}
         self._openers = {words[:2] for words in self._meanings}
         self._in_runs: dict[tuple[str, ...], list[Phrase[Meaning]]] = {}
-        self._vocab = Vocab()
-        self._matcher = PhraseMatcher(self._vocab)
-        self._matcher.add("phrase", [Doc(self._vocab, words=list(words)) for words in self._meanings if words])
+        vocab = Vocab()
+        self._document = partial(Doc, vocab)
+        self._matcher = PhraseMatcher(vocab)
+        self._matcher.add("phrase", [self._document(words=list(words)) for words in self._meanings if words])
 
     def find(self, words: Sequence[str]) -> list[Phrase[Meaning]]:
         """From left to right, the longest phrase at each place; they don't overlap."""
@@ -55,7 +57,7 @@ class Phrasebook(Generic[Meaning]):
         return not (self._openers.isdisjoint(zip(words)) and self._openers.isdisjoint(pairwise(words)))
 
     def _match(self, run: tuple[str, ...]) -> list[Phrase[Meaning]]:
-        matches = self._matcher(Doc(self._vocab, words=list(run))) if self._has_opener(run) else []
+        matches = self._matcher(self._document(words=list(run))) if self._has_opener(run) else []
         found: list[Phrase[Meaning]] = []
         for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
             if not found or start >= found[-1].end:

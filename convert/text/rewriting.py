@@ -1,7 +1,7 @@
 """A text in other words, which still knows where each of its parts stands in the source."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -22,8 +22,10 @@ class Rewritten:
     def quoting(cls, source: str, span: Span) -> Self:
         return cls(span.of(source), range(span.start, span.end), range(span.start + 1, span.end + 1))
 
-    def edited(self, edits: Iterable[Edit]) -> "Rewritten":
+    def edited(self, edits: Collection[Edit]) -> "Rewritten":
         """An edit that overlaps an earlier one is passed over."""
+        if not edits:
+            return self
         text, done = "", 0
         starts: list[int] = []
         ends: list[int] = []
