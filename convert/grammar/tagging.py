@@ -130,8 +130,12 @@ class _Tagger:
             describes = token.cued("describing", "positions") and _is_nominal(self.following)
             return None if describes else "participle"
         # "There is thickening of the wall", but "she is complaining of pain".
-        is_noun = self.following.word == "of" and token.cued("local")
+        is_noun = (self.following.word == "of" or self._follows_there()) and token.cued("local")
         return "gerund" if token.can_be("ing") and kind == "be" and not is_noun else None
+
+    def _follows_there(self) -> bool:
+        verb = self.tokens.index(self.previous)
+        return verb > 0 and self.tokens[verb - 1].word == "there"
 
     def _is_gerund(self, token: Token) -> bool:
         previous, following = self.previous, self.following
@@ -154,6 +158,8 @@ class _Tagger:
         if not token.can_be("participle") and is_likely_verb(token) and not token.cued("nouns", "local"):
             return "finite"
         if not self._follows_subject(token):
+            if describes and following.tag == "," and self.previous.cued("finding"):
+                return None
             is_verb = is_active and self.previous.tag in BREAKS
             return None if token.word == "left" or (_is_nominal(following) and not is_verb) else "participle"
         if token.cued("finding") and token.word != "found" and following.tag not in ("preposition", *BREAKS):

@@ -114,7 +114,7 @@ def _is_apart(first: Tokens, second: Tokens) -> bool:
     if kind_of(second) == "whole":
         return not noun.cued("vague findings") and not head(first).cued("diseases")
     is_placed = cued(modifiers(second) + trailing(second), "sites", "positions") or kind_of(second) == "site"
-    return is_placed and is_finding(second) and kind_of(first) in ("site", "quality", "whole")
+    return is_placed and is_finding(second) and (kind_of(first) != "local" or is_own_site(second))
 
 
 def _describes(clause: Clause, first: Tokens) -> bool:

@@ -20,7 +20,8 @@ def awaits_head(before: Tokens, phrase: Tokens, joint: Joint) -> bool:
     """Whether the first part lacks a noun that comes later: "cervical and axillary nodes", "chest and back pain"."""
     last, own = before[-1], modifiers(phrase)
     if _is_modifier(last, phrase):
-        return not (has(before[-2:-1], "noun") and (last.cued("each") or last.tag == "participle"))
+        is_predicate = has(before[-2:-1], "noun") and (last.cued("each") or last.tag == "participle")
+        return not is_predicate and not _ends_itself(before, phrase)
     if last.tag == "number" or len(last.word) == 1:
         is_letter = len(phrase[0].word.rstrip("0123456789")) == 1 and phrase[0].tag == "noun"
         return phrase[0].tag == "number" or is_letter
@@ -43,6 +44,14 @@ def awaits_head(before: Tokens, phrase: Tokens, joint: Joint) -> bool:
         # Nouns that share a head stand before it in one series, so "A, B head, and C" has none.
         return False
     return _is_first_site(before, own) or _shares_last_word(before, phrase)
+
+
+def _ends_itself(before: Tokens, phrase: Tokens) -> bool:
+    """The last words of "difficulty walking" and "on the right" describe no finding that follows."""
+    if not is_finding(phrase) or phrase[0].word.endswith("ing") or phrase[0].cued("positions"):
+        return False
+    is_side = [token.word for token in before] in (["the", "left"], ["the", "right"])
+    return is_side or (before[-1].word.endswith("ing") and cued(before[-2:-1], "abilities"))
 
 
 def _is_symbol(word: Token) -> bool:

@@ -150,6 +150,8 @@ def _shares_words(items: list[Tokens]) -> bool:
         return True
     bare = [item for item in items[1:] if not modifiers(item) and item[0].tag != "determiner"]
     may_reach = len(items) == 2 or cued(modifiers(items[0]), "spreading", "narrowing", "essential", "positions")
+    if all(kind_of(item) == "whole" for item in bare) and not cued(items[0], "spreading", "narrowing", "essential"):
+        may_reach = False
     if cued(items[0][:2], "repeats") and not all(cued(item[:2], "repeats") for item in items):
         return True
     return bool(modifiers(items[0])) and may_reach and not all(head(item).cued("tests") for item in bare)

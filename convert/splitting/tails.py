@@ -70,7 +70,7 @@ def may_share_tail(item: Tokens, last: Tokens) -> bool:
 
 def _is_circumstance(after: Tokens) -> bool:
     """When, how often or why. "On exertion" and "after meals" are part of a symptom's name."""
-    is_timed = has_time(after[:6]) or cued(after[:4], "circumstances")
+    is_timed = has_time(after[: min(6, index_of(after, "relative"))]) or cued(after[:4], "circumstances")
     return is_timed and not cued(after[:3], "routines") and after[0].tag != "relative"
 
 

@@ -218,7 +218,10 @@ def _is_outer_verb(first: Clause, before: Tokens, verbs: Tokens, joint: Joint) -
     if head(first.subject).cued("clinicians"):
         return verbs[-1].cued("clinical") and not is_passive
     if says(before[-1:], "that", "which"):
-        return verbs[-1].cued("personal", "speech") and verbs[-1].classes.verb != "travel" and not is_passive
+        is_personal = verbs[-1].cued("personal", "speech") or (
+            verbs[-1].tag == "gerund" and verbs[-1].cued("suffering")
+        )
+        return is_personal and verbs[-1].classes.verb != "travel" and not is_passive
     # Where the inner subject is the same person, the statement holds whichever clause the verb is in.
     is_same = says(before[-1:], "he", "she") and says(first.subject, before[-1].word, "patient")
     is_asserted = not (first.main_verb.cued("opinion") or is_negated(first.verb) or says(before, "if", "that"))
