@@ -13,8 +13,9 @@ _VERDICTS = {"correct": "Right.", "wrong": "Wrong."}
 
 
 class TerminalDoctor:
-    def __init__(self, screen: TextIO) -> None:
+    def __init__(self, screen: TextIO, *, repeats_cases: bool = False) -> None:
         self._screen = screen
+        self._repeats_cases = repeats_cases
         self._replies_shown = 0
         self._is_playing = False
         self._has_left = False
@@ -44,6 +45,9 @@ class TerminalDoctor:
         if not self._is_playing:
             return
         self._is_playing = False
+        if self._repeats_cases or transcript.level is not None:
+            self._say("Noted. The answer is not shown, since you meet each case more than once.")
+            return
         if transcript.expected is None:
             self._say("This case has no recorded answer.")
             return

@@ -205,6 +205,13 @@ def test_help_costs_no_turn_and_a_wrong_answer_is_called_wrong(folder, monkeypat
     assert "Wrong. The answer is B. Acute pancreatitis" in screen
 
 
+@pytest.mark.parametrize("settings", [["--setting", "gradient"], ["--setting", "initial", "--setting", "full"]])
+def test_a_person_is_not_told_the_answer_to_a_case_that_comes_again(folder, settings, monkeypatch, capsys):
+    screen = screen_of([folder, "--limit", 1, *settings], "answer: A\nanswer: A\n", monkeypatch, capsys)
+    assert screen.count("The answer is not shown") == 2
+    assert "The answer is B" not in screen and "Wrong." not in screen
+
+
 def test_a_rate_with_nothing_to_count_shows_no_value(folder, monkeypatch, capsys):
     screen = screen_of([folder, "--limit", 1], "Any rash?\nanswer: A\n", monkeypatch, capsys)
     values = {line.split()[0]: line.split()[1] for line in screen.splitlines() if "_accuracy" in line}

@@ -83,7 +83,8 @@ def consult(
     from convert.pipeline.progress import progress_meter
 
     def examine(name: str, place: Path | None) -> ConsultationSummary:
-        person = TerminalDoctor(sys.stderr if as_json else sys.stdout) if name == HUMAN else None
+        screen = sys.stderr if as_json else sys.stdout
+        person = TerminalDoctor(screen, repeats_cases=len(set(setting or ())) > 1) if name == HUMAN else None
         done = count(1)
         with progress_meter(person is None, lambda: None, "Consulting") as show_progress:
             return run_consultations(
