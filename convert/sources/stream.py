@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shlex
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -166,6 +167,10 @@ def _data_files(source: Source, path: Path) -> list[Path]:
             )
         return tables
     if not documents:
+        if any(file.suffix.lower() in (".xml", ".nxml") for file in path.iterdir()):
+            raise ConvertError(
+                f"{path} holds XML. If it is articles, name the source too: pmc --input {shlex.quote(str(path))}"
+            )
         kinds = "CSV, TSV, JSON, Parquet or xlsx file, and no .txt, .md, .html or .docx"
         raise ConvertError(f"{path} holds no {kinds}. Name a file, or the folder that has it.")
     # Folders named train and test, say, are splits.

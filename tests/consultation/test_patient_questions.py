@@ -181,3 +181,8 @@ def test_no_text_of_a_doctor_or_a_record_makes_the_patient_raise(turns, extra):
 def test_a_blood_test_does_not_give_away_a_biopsy(order, told_ids):
     biopsy = Fact(0, "A skin biopsy shows many eosinophils.", (), "other_tests", test="skin biopsy")
     assert Patient({"facts": [biopsy]}).ask(order).fact_ids == told_ids
+
+
+def test_a_notes_t_is_the_temperature():
+    facts = [Fact(0, "T is 38.4.", (), "vital_signs"), Fact(1, "T waves are flat.", (), "other_tests")]
+    assert Patient({"facts": facts}).ask("What is her temperature?").fact_ids == (0,)

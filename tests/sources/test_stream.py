@@ -112,3 +112,9 @@ def test_a_wrong_call_says_what_to_do(tmp_path, monkeypatch, name, options, caus
     monkeypatch.chdir(tmp_path)
     with pytest.raises(ConvertError, match=cause):
         open_source(name, **options)
+
+
+def test_a_folder_of_articles_is_pointed_to_its_source(tmp_path):
+    (tmp_path / "PMC1.xml").write_text("<article/>")
+    with pytest.raises(ConvertError, match="pmc --input"):
+        read(tmp_path)

@@ -43,6 +43,7 @@ _REWRITTEN = [
         (r"(?i)\bh ?& ?h\b", "hemoglobin and hematocrit"),
         (r"(?i)\baxr\b", "abdominal x-ray"),
         (r"(?<![\d/] )(?<![\d/])\bMg\b(?!/)", "magnesium"),
+        (r"^T(?= (?:is |was )?(?:3[4-9]|4[0-3]|9[4-9]|10[0-8])\b)", "temperature"),
         (r"\bCa\b(?![- ]?(?:125|19|15))", "calcium"),
         (r"(?<=\d) ?[A-Za-zμ]{1,4}/(?:[a-zμ]?[lL]|hr?)\b", ""),
         (r"(?i)\bo ?& ?p\b", "ova and parasites"),
