@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from convert.case import TEST_SECTIONS
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded
+from convert.consultation.patient.entries import Entry, best_worded
 from convert.consultation.patient.topics import Term, Topic
 
 # Whoever looks for one sign in these sees all that is there.
@@ -13,11 +13,12 @@ _SMALL_REGIONS = frozenset({"thyroid", "retina", "pupil", "eyelid", "tongue", "g
 _LARGE_REGIONS = frozenset({"skin", "abdomen", "nerves", "head", "chest", "limb", "leg", "arm", "heart", "lung", "eye"})
 # A "test" of these is part of the examination, although its result may be filed with the laboratory's.
 _BEDSIDE_TESTS = frozenset({"hearing", "vision", "reflex", "balance", "memory", "pupil", "knee", "shoulder", "wrist"})
+_LIMBS = frozenset({"limb", "leg", "arm", "hand", "foot"})
 
 
 def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     words = vocabulary()
-    seen = [entry for entry in entries if entry.fact.section in BEDSIDE_SECTIONS or _is_examination(entry)]
+    seen = [entry for entry in entries if entry.is_observed or _is_examination(entry)]
     terms = topic.terms - topic.terms_of("aspects", "tests") or topic.given
     if not terms:
         if topic.words or not topic.of_examination:
@@ -35,7 +36,9 @@ def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
             # "The ovaries cannot be felt" answers a question about a mass in them.
             there = [entry for entry in seen if entry.has(regions)]
             is_organ = not frozenset().union(*sites) & _LARGE_REGIONS
-            found = there if topic.is_order else [e for e in there if is_organ and e.fact.assertion == "absent"]
+            is_felt = not topic.concepts & {"itch", "numbness"}
+            absent = [entry for entry in there if is_organ and is_felt and entry.fact.assertion == "absent"]
+            found = there if topic.is_order else absent
     found = found or (best_worded(seen, topic.words) if not sites else [])
     return found or _nearby(seen, topic, sites) or _normal(seen, topic)
 
@@ -45,7 +48,7 @@ def _nearby(seen: list[Entry], topic: Topic, sites: frozenset[Term]) -> list[Ent
     words = vocabulary()
     wider = words.next_broader(topic.concepts)
     if sites:
-        limbs = wider & {"leg", "arm", "hand", "foot"} if topic.terms == sites else frozenset()
+        limbs = words.with_broader(wider) & _LIMBS if topic.terms == sites else frozenset()
         return [entry for entry in seen if entry.named & limbs and entry.named & words.sites <= limbs]
     nearby = words.with_related(topic.concepts) - topic.concepts | wider & _SMALL_REGIONS
     return [entry for entry in seen if nearby & entry.implied]
@@ -65,7 +68,7 @@ def _is_examination(entry: Entry) -> bool:
 def _anywhere(seen: list[Entry], signs: frozenset[Term], sites: frozenset[Term]) -> list[Entry]:
     """A fact without a site holds for any, and one about the legs for the feet."""
     wider = vocabulary().with_broader(frozenset().union(*sites))
-    return [entry for entry in seen if entry.has(signs) and entry.names("sites") <= wider]
+    return [entry for entry in seen if entry.has(signs) and entry.names("sites") <= wider | {"skin"}]
 
 
 def _normal(seen: list[Entry], topic: Topic) -> list[Entry]:

@@ -59,7 +59,8 @@ class Patient:
         self._unrecorded = unrecorded
         self._max_questions = max_questions
         self._subject: frozenset[Term] = frozenset()
-        self._told = {fact.id for fact in facts if fact.visibility == "opening"}
+        self._opening = frozenset(fact.id for fact in facts if fact.visibility == "opening")
+        self._told = set(self._opening)
         # How often a model's reply could not be used. The rules use none.
         self.fallbacks = 0
 
@@ -95,6 +96,13 @@ class Patient:
         answers = [record.answers(topic, self._subject, told) for topic in intent.topics]
         if intent.act == "inquiry" and not any(answers):
             answers = [record.nearest(topic) for topic in intent.topics]
+        if not any(answers):
+            answers = [record.closest(topic) for topic in intent.topics]
+        elif all(fact.id in self._opening for facts in answers for fact in facts):
+            # A doctor who asks about the complaint wants more than the opening said of it.
+            answers = [
+                [*facts, *record.beyond_opening(topic)] for topic, facts in zip(intent.topics, answers, strict=True)
+            ]
         for topic, facts in zip(intent.topics, answers, strict=True):
             self._subject = _subject_after(topic, facts, self._subject)
         return answers

@@ -29,8 +29,20 @@ from convert.text.words import written_words
 
 Kind = Literal["sites", "findings", "symptoms", "history", "aspects", "tests"]
 
-_SKIPPED = frozenset({"any", "some"})
-_POSSESSIVES = frozenset({"his", "her", "my", "their"})
+# These can stand in the middle of any phrase.
+_SKIPPED = frozenset({"any", "some", "exactly", "actually", "really", "ever", "possibly", "perhaps", "usually"})
+# A phrase means the same whether it is put to the patient or to a parent.
+_SECOND_PERSON = {
+    **dict.fromkeys(("his", "her", "my", "their"), "your"),
+    **dict.fromkeys(("he", "she"), "you"),
+    **dict.fromkeys(("himself", "herself"), "yourself"),
+    **{"does": "do", "has": "have", "was": "were", "is": "are"},
+}
+# These keep their meaning inside a longer phrase: a "dry cough" is a cough, whereas "blood pressure" is no bleeding.
+_LITERAL = frozenset(
+    {"cough", "swelling", "tenderness", "vomiting", "rectum", "conjunctiva", "tongue", "hand", "leg", "foot", "skin"}
+    | {"limb", "aorta", "adrenal", "hair"}
+)
 _LONGEST_WORD = 40
 # What can be read only before the capitals are lost, and units that would be read as names: "K/uL", "mm/hr".
 _REWRITTEN = [
@@ -51,6 +63,10 @@ _REWRITTEN = [
         (r"(?i)\bsmok\w+ (?=(?:\w+ )?(?:marijuana|cannabis|weed|pot|crack|cocaine|meth))", "uses "),
         (r"(?i)\b(?:drink|drank)\w* (?=(?:(?!or |and )\w+ ){0,4}(?:milk|coffee|tea|soda|juice)\b)", "takes "),
         (r"(?i)\b(?:drink|drank)\w* (?:(?!or |and )\w+ ){0,4}(?:water|fluids)\b", "fluids, water"),
+        (r"(?i)\bdrink(?= [^.?]{0,30}\b(?:water|fluids?)\b)(?![^.?]*alcohol)", "fluids"),
+        (r"(?i)\b(?:trauma (?:bay|center|team|room)|sports physical)\b", "clinic"),
+        # Only "the pill" is a contraceptive.
+        (r"(?i)\bthe pills\b", "the tablets"),
         ("’", "'"),
     )
 ]
@@ -69,13 +85,15 @@ class Mention:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    if word in _POSSESSIVES:
-        return "your"
+    if word in _SECOND_PERSON:
+        return _SECOND_PERSON[word]
     if not 3 < len(word) <= _LONGEST_WORD or word in cues("consultation/patient/turns", "unstemmed"):
         return word
     # The stem of "hepatitis" would be that of "hepatic".
     if word.endswith("itis"):
         return american(word)
+    # The stemmer leaves "thirstier" and "itchiest" as they are.
+    word = re.sub(r"(?<=\w{4})(?<!carr)(?<!barr)(?<!sold)ie(?:r|st)$", "y", word)
     # A stemmer keeps state, so threads can't share one.
     return str(snowballstemmer.stemmer("english").stemWord(american(word)))
 
@@ -185,6 +203,7 @@ class Concepts:
         mentions = (*self.mentions(text), *self.mentions(text, in_any_order=False))
         named = {concept for mention in mentions for concept in mention.concepts}
         for word in map(american, words_of(text)):
+            named.update(self._phrases.get((stem(word),), set()) & _LITERAL)
             singular = word.removesuffix("s")
             for size in range(3, min(len(word), _LONGEST_WORD) + 1):
                 named.update(self._beginnings.get(word[:size], ()))

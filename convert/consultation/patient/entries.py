@@ -19,6 +19,11 @@ ANY_TEST = frozenset({"test", "laboratory", "blood work", "examination"})
 
 # What is measured in a fluid as well as in blood.
 _FLUID_MEASURES = frozenset({"glucose", "white cells", "red cells", "ph", "ldh", "protein", "microbiology", "cytology"})
+_VISIBLE = frozenset(
+    {"rash", "ulcer", "swelling", "lump", "redness", "bruising", "jaundice", "pallor", "cyanosis", "alopecia", "scar"}
+    | {"orientation", "involuntary movements", "speech", "gait", "weakness", "ptosis", "pigmentation", "hallucination"}
+    | {"sensation", "reflex", "bleeding", "discharge", "muscle tone", "hygiene", "sweating", "affect and thought"}
+)
 _UNITS = r"(?:second|minute|hour|day|night|week|month|year|decade)s?"
 # What a fact about the illness says of it in figures or by its grammar, where no one word would show it.
 _ASPECTS = {
@@ -41,12 +46,17 @@ _ASPECTS = {
 _WEIGHT_CHANGE = re.compile(
     r"\b(?:lost|gained|loss|gain)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b|\bweight\b.{0,25}\b(?:lost|[di][en]creased)\b"
 )
+_BIRTH_WEIGHT = re.compile(r"\d[- ]k?g\b.{0,40}\b(?:newborn|at birth)|\b(?:born|birth)\b.{0,40}\bweigh")
+_MILESTONE = re.compile(
+    r"\b(?:can|cannot|able to) (?:sit|crawl|cruise|walk and|run|hop|say|copy|draw|stack|roll|wave)\b"
+    r"|\b(?:says?|speaks?|uses?|knows?) .{0,20}\bwords?\b"
+)
 _RESULT_VERB = re.compile(
     r"\b(?:show|reveal|demonstrat|confirm|indicat|identifi|detect|disclos|suggest|found|yield|gr[eo]w)\w*"
     r"|\b(?:is|are|was|were)\b|\bfindings?:"
 )
 _NORMAL = re.compile(
-    r"\b(?:normal|unremarkable|benign|insignificant|non-?contributory|none|non-?focal|reference range)\b"
+    r"\b(?:normal|unremarkable|benign|insignificant|non-?contributory|irrelevant|none|non-?focal|reference range)\b"
     r"|\bno (?:\w+ ){0,2}(?:abnormalit|findings)|\b(?:are|were) clear\b"
 )
 _OTHERS = re.compile(
@@ -103,6 +113,21 @@ class Entry:
     @property
     def is_of_illness(self) -> bool:
         return _is_of_illness(self.fact)
+
+    @property
+    def is_introduction(self) -> bool:
+        return self.fact.section == "chief_complaint" or self.fact.visibility == "opening"
+
+    @property
+    def is_observed(self) -> bool:
+        """Found at the bedside, although a finding that names no test may be filed with the tests."""
+        is_loose = self.fact.section == "other_tests" and not self.procedure and not self.names("tests")
+        return is_loose or self.fact.section in BEDSIDE_SECTIONS
+
+    @property
+    def is_visible(self) -> bool:
+        """Whoever looked would see it, as they would a wound but not a pain."""
+        return self.fact.assertion != "absent" and bool(self.implied & _VISIBLE)
 
     @property
     def is_history(self) -> bool:
@@ -178,6 +203,10 @@ def _stated(fact: Fact, text: str) -> frozenset[str]:
         and {"palpation", "touch", "pressure"}.intersection(words_of(text))
     ):
         named |= {"tenderness"}
+    if _MILESTONE.search(text):
+        named |= {"development"} | ({"speech"} if "word" in text else set())
+    if _BIRTH_WEIGHT.search(text):
+        named |= {"birth weight"}
     if _WEIGHT_CHANGE.search(text):
         named |= {"weight change"}
     if (fact.subject == "other" or _OTHERS.search(text)) and fact.section != "family_history":

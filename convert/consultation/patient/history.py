@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence, Set
 
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import BEDSIDE_SECTIONS, Entry, best_worded, weak_words
-from convert.consultation.patient.topics import Term, Topic, cue
+from convert.consultation.patient.entries import Entry, best_worded, weak_words
+from convert.consultation.patient.topics import TOO_BROAD, Term, Topic, cue
 
 # A patient can see their skin, but knows nothing of what a stethoscope would find.
 _UNSEEN = frozenset({"heart", "lung", "chest", "abdomen", "liver", "kidney", "nerves", "circulation", "thyroid"})
@@ -15,11 +15,8 @@ _CLASSES = frozenset({"family", "medical history"})
 _LIKE_THE_PATIENT = frozenset(
     {"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test", "death"}
 )
-# Sharing only one of these with a longer question doesn't make a fact its answer.
-_TOO_BROAD = frozenset(
-    {"pain", "swelling", "bleeding", "redness", "color", "lump", "discharge", "infection", "dryness", "stiffness"}
-    | {"medication", "treatment", "age", "gender", "medical history", "cancer", "surgery", "injury"}
-)
+_CAUSES = frozenset({"trigger", "relief", "course"})
+_OF_DOCTOR = re.compile(r"(?:The|His|Her) (?:physician|doctor) (?:explain|instruct|consider|ask|discuss|suspect)")
 _EARLIER = frozenset({"past", "prior", "previous", "previously", "similar", "ago", "earlier", "recurrent"})
 # Kinds whose members exclude each other, and kinds that a record often names in place of a member.
 _ALTERNATIVES = frozenset({"color", "contraception", "occupation", "foreign place"})
@@ -61,7 +58,10 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     known = [entry for entry in entries if _may_know(entry, topic)]
     if not terms or topic.given or (topic.refers_back and (topic.setting or topic.terms_of("aspects", "findings"))):
         symptoms = topic.terms_of("symptoms")
-        return _in_part(known, topic if symptoms else Topic(frozenset(), topic.words))[:2]
+        found = _in_part(known, topic if symptoms else Topic(frozenset(), topic.words))
+        # "Does it hurt more when you eat?" is answered by what chewing does to it.
+        causes = [words.with_related(term) for term in topic.terms_of("history", "symptoms")]
+        return (found or [entry for entry in known if causes and entry.has([*causes, _CAUSES])])[:2]
     sites = topic.terms_of("sites")
     related = sites | frozenset(map(words.with_related, terms - sites))
     found = [entry for entry in known if related != terms and entry.has(related)]
@@ -76,6 +76,21 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         wider = words.next_broader(frozenset().union(*sites)) - {"joint", "nerves", "musculoskeletal", "trunk"}
         found = found or [entry for entry in anywhere if entry.named & wider and entry.names("sites") <= wider]
     return (found or _in_general(known, terms) or _in_part(known, topic))[:2]
+
+
+def taken_for(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
+    """ "What do you take for your heart?" A record seldom says what each medicine is for."""
+    words = vocabulary()
+    ailments = [words.with_related(term) for term in topic.terms | topic.given if "medication" not in term]
+    if not ailments or not cue("taken for").search(topic.text) or topic.terms_of("aspects"):
+        return []
+    taken = [entry for entry in entries if entry.is_history and "medication" in entry.implied]
+    if found := [entry for entry in taken if entry.has(ailments)]:
+        return found
+    is_had = any(
+        entry.has(ailments) and entry.fact.assertion != "absent" and not entry.is_of_illness for entry in entries
+    )
+    return [entry for entry in taken if is_had and entry.fact.section == "medications"]
 
 
 def _in_general(known: list[Entry], terms: frozenset[Term]) -> list[Entry]:
@@ -100,14 +115,11 @@ def _in_part(known: list[Entry], topic: Topic) -> list[Entry]:
     sites = frozenset(term for term in topic.terms if term & words.sites)
     terms = topic.terms - topic.terms_of("aspects") - sites
     # If a symptom is named, nothing that lacks it will do. "Pain" alone says too little.
-    needed = topic.terms_of("symptoms") or frozenset(term for term in terms if not term & _TOO_BROAD)
+    needed = topic.terms_of("symptoms") or frozenset(term for term in terms if not term & TOO_BROAD)
     known = [entry for entry in known if entry.has(topic.terms_of("findings"))]
-    # What the patient came with answers only a question that begins with it.
-    known = [
-        entry
-        for entry in known
-        if entry.fact.section != "chief_complaint" or (topic.lead in needed and entry.has([topic.lead]))
-    ]
+    # What the patient came with answers only a question that begins with it, and asks nothing further of it.
+    is_plain = topic.lead in needed and not topic.terms_of("aspects")
+    known = [entry for entry in known if not entry.is_introduction or (is_plain and entry.has([topic.lead]))]
     scores = []
     for entry in known:
         has = sum(entry.has([words.with_related(term)]) for term in terms | sites)
@@ -158,20 +170,21 @@ def _tells_of(entry: Entry) -> frozenset[str]:
 def _may_know(entry: Entry, topic: Topic) -> bool:
     section = entry.fact.section
     if section == "family_history":
-        of_others = vocabulary().with_broader(topic.concepts) & {"sick contacts", "consanguinity", "pregnancy", "birth"}
+        asked = vocabulary().with_broader(topic.concepts | topic.setting)
+        of_others = asked & {"sick contacts", "consanguinity", "pregnancy", "birth"}
         # "She denied fever, weight loss or a family history of cancer" is her own history too.
         is_own = "personal" in entry.words or bool(
             re.match(r"(?:S?[Hh]e|The patient) [^.]*,[^.]* family", entry.fact.text)
         )
         return is_own or bool(of_others) or not topic.terms
-    if section in BEDSIDE_SECTIONS:
+    if entry.is_observed and not entry.is_history:
         is_unseen = topic.is_only("sites") and bool(topic.concepts & _UNSEEN) and cue("trouble").search(topic.text)
         return not (topic.of_past or is_unseen or topic.concepts & {"infection", "recent illness"})
     if entry.is_of_illness and entry.fact.assertion != "absent" and not _EARLIER.intersection(entry.words):
         # Today's cough is no history of lung trouble, and what the patient came with is not "any other".
         is_past_of_region = topic.of_past and topic.is_only("sites") and not entry.names("history")
         return not is_past_of_region and not ("any other" in topic.text and entry.fact.visibility == "opening")
-    return entry.is_history
+    return entry.is_history and not _OF_DOCTOR.match(entry.fact.text)
 
 
 def _of_given(known: list[Entry], topic: Topic, about: frozenset[Term], told: Set[int]) -> list[Entry]:

@@ -173,7 +173,8 @@ def _is_question(sentence: str) -> bool:
 def _is_order(sentence: str) -> bool:
     if cue("about the patient").match(sentence) or _is_demand(sentence):
         return False
-    return bool(cue("command").match(sentence) or cue("order").search(sentence))
+    is_offer = bool(re.match(r"let me (?!know|ask|be|just ask|make|explain|summar|start|recap|understand)", sentence))
+    return is_offer or bool(cue("command").match(sentence) or cue("order").search(sentence))
 
 
 def _is_demand(sentence: str) -> bool:

@@ -1,5 +1,6 @@
 """Finds the facts that answer a topic, in the part of the record that the topic is asked of."""
 
+import re
 from collections.abc import Iterable, Set
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from convert.consultation.patient import complaint, history
 from convert.consultation.patient.bedside import examined
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import Entry, entries_of
+from convert.consultation.patient.ranking import closest
 from convert.consultation.patient.results import results
 from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
 
@@ -17,6 +19,8 @@ _MOST_FACTS = 4
 _SEEN = frozenset({"description", "character", "location"})
 # With these, a site is part of the answer: "Does it spread to your arm?" is answered by "It spreads to the jaw".
 _OF_PLACE = frozenset({"spread", "location"})
+_PARENTS = frozenset({"mother", "father"})
+_WITH_CHILD = re.compile(r"\b(?:by (?:his|her)|^(?:His|Her|The patient['’]s|The)) (?:adult )?(?:son|daughter)\b")
 
 
 class Chart:
@@ -32,6 +36,13 @@ class Chart:
     def nearest(self, topic: Topic) -> list[Fact]:
         return _facts(history.nearest(self._entries, topic))
 
+    def closest(self, topic: Topic) -> list[Fact]:
+        return _facts(closest(self._entries, topic))
+
+    def beyond_opening(self, topic: Topic) -> list[Fact]:
+        rest = [entry for entry in self._entries if entry.fact.visibility != "opening"]
+        return _facts(history.nearest(rest, topic) or closest(rest, topic))
+
     def further(self, subject: frozenset[Term], told: Set[int]) -> list[Fact]:
         return _facts(complaint.further(self._entries, subject, told))
 
@@ -44,15 +55,21 @@ class Chart:
     def _answers(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
         entries = self._entries
         if topic.of_family:
-            return history.of_relatives(entries, topic)
+            return self._of_family(topic, subject, told)
         if topic.of_examination:
             # "Let me look at it."
             is_of_subject = topic.refers_back and not topic.terms and not topic.words
             return examined(entries, replace(topic, terms=subject) if is_of_subject else topic)
+        if "medication" in topic.concepts and not topic.is_order and (found := history.taken_for(entries, topic)):
+            return found
         if topic.terms_of("tests"):
             return self._tested(topic)
         if topic.is_order:
             return examined(entries, topic) or ([] if topic.names_test else results(entries, topic))
+        return self._inquired(topic, subject, told)
+
+    def _inquired(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
+        entries = self._entries
         is_vital_sign = topic.names_test and not topic.terms_of("aspects") and not topic.of_past
         if is_vital_sign and (found := examined(entries, topic) or results(entries, topic)):
             return found
@@ -70,6 +87,19 @@ class Chart:
         if is_sign and not cue("trouble").search(topic.text):
             return examined(entries, topic)
         return [] if topic.terms or topic.given else results(entries, topic)
+
+    def _of_family(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
+        if not self._is_patient(topic):
+            return history.of_relatives(self._entries, topic)
+        terms = frozenset(term for term in topic.terms if not term & _PARENTS)
+        return self._answers(replace(topic, terms=terms, of_family=False), subject, told) if terms else []
+
+    def _is_patient(self, topic: Topic) -> bool:
+        """ "Your mother" is the patient to the daughter who brought her, and "maternal vitals" are a patient's own."""
+        if not topic.concepts & _PARENTS or "family" in topic.concepts:
+            return False
+        is_brought = any(_WITH_CHILD.search(entry.fact.text) for entry in self._entries)
+        return topic.is_order or (is_brought and bool(re.search(r"\byour (?:mo|mu|fa|da)", topic.text)))
 
     def _tested(self, topic: Topic) -> list[Entry]:
         words = vocabulary()

@@ -20,6 +20,12 @@ WHOLE_SECTIONS = frozenset(
     | {"vital signs", "examination", "laboratory", "blood work", "imaging"}
 )
 
+# Sharing only one of these with a longer question doesn't make a fact its answer.
+TOO_BROAD = frozenset(
+    {"pain", "swelling", "bleeding", "redness", "color", "lump", "discharge", "infection", "dryness", "stiffness"}
+    | {"medication", "treatment", "age", "gender", "medical history", "cancer", "surgery", "injury"}
+)
+
 # Findings that take their site from the item before: "chest pain or tightness", but not "chest pain or a rash".
 _NEEDS_SITE = frozenset({"pain", "swelling", "redness", "warmth", "stiffness", "color", "odor", "discharge", "dryness"})
 _DEFINITE = frozenset({"the", "this", "these", "those"})

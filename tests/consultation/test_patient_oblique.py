@@ -1,0 +1,59 @@
+"""Questions that share few words with their answer, or whose answer is filed where the rules don't look first."""
+
+import pytest
+
+from convert import Fact, Patient
+
+
+def ids(question, *facts, opening="She has a cough."):
+    record = [Fact(0, opening, (), "chief_complaint", visibility="opening")]
+    record += [Fact(number, text, (), section) for number, (section, text) in enumerate(facts, 1)]
+    return Patient({"facts": record}).ask(question).fact_ids
+
+
+@pytest.mark.parametrize(
+    ("question", "section", "fact"),
+    [
+        ("Has your neck been hurting?", "present_illness", "She has had neck pain for a week."),
+        ("Which are the pills you take?", "medications", "She takes ramipril."),
+        ("What are you on for the cholesterol?", "medications", "She takes simvastatin."),
+        ("Let me have a good look at her scalp.", "physical_exam", "The scalp is scaly."),
+        ("Let me see you walk.", "physical_exam", "Her gait is broad."),
+        ("Get maternal vitals.", "vital_signs", "Her pulse is 118/min."),
+        ("Check the red cell indices.", "laboratory", "Mean corpuscular volume is 71 fL."),
+        ("Are your ankles swollen?", "physical_exam", "There is pitting edema of the lower extremities."),
+        ("Do you have a cough at night?", "present_illness", "A dry cough wakes her."),
+        ("What exactly were you doing?", "present_illness", "It began while she was painting a fence."),
+        ("Does she seem thirstier?", "present_illness", "She has polydipsia."),
+        ("Does it hurt more when you eat?", "present_illness", "The ache worsens with chewing."),
+        ("Did you wear any protective gear?", "present_illness", "She had no respirator on."),
+        ("Any medicines during the pregnancy?", "family_history", "Her mother was taking lithium."),
+        # In another section than the question suggests.
+        ("Let me look at your arm.", "present_illness", "She has a deep wound on the left forearm."),
+        ("Test for Chvostek's sign.", "other_tests", "Tapping the cheek makes it twitch."),
+        # The words of a name stand apart.
+        ("Check the lung volumes.", "other_tests", "The volume of each lung is small."),
+    ],
+)
+def test_the_fact_is_found(question, section, fact):
+    assert 1 in ids(question, (section, fact))
+
+
+@pytest.mark.parametrize(
+    ("question", "section", "fact"),
+    [
+        ("Any numbness in your back or legs?", "physical_exam", "The legs are thin."),
+        ("Order a CT of the pelvis.", "imaging", "An x-ray of the pelvis is normal."),
+        ("Let me look at your knee.", "present_illness", "Her knee aches."),
+        ("Have you lost control of your bowels?", "present_illness", "She has urinary incontinence."),
+        ("Do you have any marks like a mole?", "other_tests", "Biopsy of a mole shows atypia."),
+    ],
+)
+def test_a_fact_that_only_shares_a_word_is_kept_back(question, section, fact):
+    assert 1 not in ids(question, (section, fact))
+
+
+def test_your_mother_is_the_patient_only_to_the_child_who_brought_her():
+    question, history = "What medical problems does your mother have?", ("past_history", "She has gout.")
+    assert ids(question, history, opening="She is brought in by her son.") == (1,)
+    assert ids(question, history, opening="She is brought in by her husband.") == ()
