@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 from convert.case import Fact, Section, Sentence, Span
@@ -126,6 +126,12 @@ def _holds(outer: Span, inner: Span) -> bool:
     return outer.start <= inner.start and inner.end <= outer.end
 
 
+@lru_cache(maxsize=8)
+def _capitalised_within(vignette: str) -> frozenset[str]:
+    """The words that it writes with a capital in mid-sentence."""
+    return frozenset(re.findall(r"(?<=[a-z] )[A-Z][a-z]*\b", vignette))
+
+
 def mid_sentence(words: str, vignette: str) -> str:
     """Without the capital that it had for opening a sentence. An acronym, a symbol or a name keeps its own."""
     first = re.match(r"[A-Z][a-z]*(?=[ ,:-]|['’]s\b|$)", words)
@@ -133,6 +139,6 @@ def mid_sentence(words: str, vignette: str) -> str:
         return "x" + words[1:] if words.startswith("X-ray") else words
     is_function_word = first[0].lower() in cues("text/words") or first[0] == "Patient"
     is_name = first[0].lower() in cues("context/tests", "proper names") or _EPONYM.match(words)
-    if not is_function_word and (is_name or re.search(rf"[a-z] {first[0]}\b", vignette)):
+    if not is_function_word and (is_name or first[0] in _capitalised_within(vignette)):
         return words
     return words[0].lower() + words[1:]

@@ -220,9 +220,9 @@ def _led_by(reading: Reading, moment: Moment) -> Reading:
 
 
 def _with_step(reading: Reading, moment: Moment) -> Reading:
-    lead = re.match(rf"{re.escape(moment.quote.text)},?", reading.fact.text)
     if moment.step is None or moment.step.span.overlaps(reading.sentence.span):
         return reading
+    lead = re.match(rf"{re.escape(moment.quote.text)},?", reading.fact.text)
     if lead is None:
         return reading.led_by(f"after {mid_sentence(moment.step.text, reading.vignette)}", moment.step)
     return reading.reworded(0, lead.end(), f"{_wording(moment, reading.vignette)},", moment.step)

@@ -149,7 +149,7 @@ def read_statement(text: str, test: str | None = None) -> Statement:
 
 def sentences_in(text: str) -> list[str]:
     """A fact holds two where the second points at the first."""
-    return _SENTENCE_END.split(text)
+    return _SENTENCE_END.split(text) if ". " in text else [text]
 
 
 def names_care(words: str) -> bool:

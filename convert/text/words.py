@@ -28,7 +28,13 @@ def written_words(text: str) -> list[str]:
 
 def plain_words(text: str) -> list[str]:
     """The words of running text, each in the one spelling."""
-    return list(chain.from_iterable(map(_plain_words_of, text.split())))
+    return list(_plain_words(text))
+
+
+@lru_cache(maxsize=256)
+def _plain_words(text: str) -> tuple[str, ...]:
+    """Many rules ask for the words of one fact, and many facts have the same words."""
+    return tuple(chain.from_iterable(map(_plain_words_of, text.split())))
 
 
 @lru_cache(maxsize=20_000)
