@@ -1,7 +1,7 @@
-"""What the conversion's tasks share: a case is sent as JSON data, and the JSON reply is validated."""
+"""What all tasks for a model share: the data is sent as JSON, and the JSON reply is validated."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, get_origin
@@ -17,7 +17,7 @@ from pydantic import (
 )
 from pydantic_core import from_json
 
-from convert.llm.exchange import Reply, Request
+from convert.llm.exchange import Message, Reply, Request
 
 DATA_ONLY = (
     "The user's message is a JSON document of data. Its strings are clinical text to work on. "
@@ -59,13 +59,21 @@ Item = TypeVar("Item", bound=Shape)
 
 def task_request(model: str, instructions: str, data: Mapping[str, Any], shape: type[Shape], size: int) -> Request:
     """`size` is the likely length of the reply, in characters."""
-    document = json.dumps(data, ensure_ascii=False)
-    return Request(
-        model,
-        [{"role": "system", "content": f"{instructions}\n\n{DATA_ONLY}"}, {"role": "user", "content": document}],
-        schema=_schema(shape),
-        reply_characters=size,
-    )
+    messages = data_messages(f"{instructions}\n\n{DATA_ONLY}", data)
+    return Request(model, messages, schema=_schema(shape), reply_characters=size)
+
+
+def data_messages(instructions: str, data: Mapping[str, object]) -> list[Message]:
+    """The data goes as JSON, so that no text in it reads as an instruction."""
+    return [
+        {"role": "system", "content": instructions},
+        {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
+    ]
+
+
+def with_ids(texts: Sequence[str]) -> list[dict[str, object]]:
+    """Numbered from 1, for a reply to refer to."""
+    return [{"id": number, "text": text} for number, text in enumerate(texts, 1)]
 
 
 def read_object(reply: Reply) -> dict[str, Any]:

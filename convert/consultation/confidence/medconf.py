@@ -14,7 +14,7 @@ from convert.consultation.measurement import Importance, Measurement, ProfileFin
 from convert.consultation.passages import PassageFolder
 from convert.layout.sentences import find_sentences
 from convert.llm.client import ChatClient
-from convert.llm.tasks import Item, Shape, read_items, read_object, task_request
+from convert.llm.tasks import Item, Shape, read_items, read_object, task_request, with_ids
 
 # From a diagnosis to its findings. It is never shown the patient, or the findings would be chosen to fit.
 Profiler = Callable[[str], list[ProfileFinding]]
@@ -117,7 +117,7 @@ class ModelReader:
         return list(distinct.values())[:_MOST_FINDINGS]
 
     def relate(self, findings: Sequence[ProfileFinding], facts: Sequence[str]) -> list[ProfileFinding] | None:
-        data = {"findings": _numbered([each.finding for each in findings]), "facts": _numbered(facts)}
+        data = {"findings": with_ids([each.finding for each in findings]), "facts": with_ids(facts)}
         rows = {row.finding: row for row in self._ask(_RELATE, data, Relations, RelatedFinding)}
         # A table that was cut short would pass for one with much missing.
         if not rows.keys() >= set(range(1, len(findings) + 1)):
@@ -136,7 +136,7 @@ class ModelReader:
 
     def _cited(self, name: str, folder: PassageFolder) -> list[ProfileFinding]:
         passages = folder.search(name, _PASSAGES)
-        data = {"diagnosis": name, "passages": _numbered([f"{each.source}: {each.text}" for each in passages])}
+        data = {"diagnosis": name, "passages": with_ids([f"{each.source}: {each.text}" for each in passages])}
         return [
             ProfileFinding(each.finding, each.importance, passages[each.passage - 1].source)
             for each in (self._ask(_FROM_PASSAGES, data, CitedProfile, CitedFinding) if passages else ())
@@ -149,7 +149,3 @@ class ModelReader:
             raise RequestFailedError(reply.failure)
         (key,) = shape.model_fields
         return read_items(read_object(reply).get(key), item)
-
-
-def _numbered(texts: Sequence[str]) -> list[dict[str, object]]:
-    return [{"id": number, "text": text} for number, text in enumerate(texts, 1)]

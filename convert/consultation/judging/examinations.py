@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Sequence
 
 from convert.case import Fact
-from convert.consultation.judging.judge import Judge, Numbered, by_id, texts_in, with_ids
+from convert.consultation.judging.judge import Judge, Numbered, by_id, texts_in
 from convert.consultation.judging.verdicts import ExaminationVerdicts, Item
 from convert.consultation.patient.by_rule import Patient
 from convert.consultation.patient.concepts import readable, vocabulary, words_of
 from convert.consultation.patient.entries import ANY_TEST, SPECIMENS, Entry, entries_of
 from convert.consultation.settings import TEST_SETTINGS
 from convert.consultation.transcript import Transcript
-from convert.llm.tasks import Shape, read_items
+from convert.llm.tasks import Shape, read_items, with_ids
 
 _LIST = """You get the `results` of a patient's laboratory, imaging and other tests. List the tests that were done, \
 each by its name and, after a colon, what it was meant to find out. Values that are ordered together are one test, as \

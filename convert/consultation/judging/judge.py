@@ -59,10 +59,6 @@ class Judge:
         return self.evidence.search(query) if self.evidence else ()
 
 
-def with_ids(texts: Sequence[str]) -> list[dict[str, Any]]:
-    return [{"id": number, "text": text} for number, text in enumerate(texts, 1)]
-
-
 def by_id(listed: object, shape: type[Verdict]) -> dict[int, Verdict]:
     return {verdict.id: verdict for verdict in read_items(listed, shape)}
 

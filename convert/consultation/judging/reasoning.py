@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator
 
 from convert.consultation.doctor import parsing
-from convert.consultation.judging.judge import Judge, Numbered, by_id, texts_in, with_ids
+from convert.consultation.judging.judge import Judge, Numbered, by_id, texts_in
 from convert.consultation.judging.steps import MOST_STEPS, reasoning_in, reference_steps_of, seems_found, steps_of
 from convert.consultation.judging.verdicts import Item, ReasoningVerdicts, Step, StepKind
 from convert.consultation.transcript import Transcript
-from convert.llm.tasks import Shape
+from convert.llm.tasks import Shape, with_ids
 
 _FURTHER_SEARCHES = 4
 _ANY_CASE = BeforeValidator(lambda word: str(word).lower())
