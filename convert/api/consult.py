@@ -3,15 +3,14 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from typing import get_args
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from convert.consultation.casebook import Casebook
@@ -36,6 +35,7 @@ from convert.consultation.settings import (
 from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import FORMAT_VERSION, Outcome, Transcript
 from convert.dataset.folder import choose_split
+from convert.dataset.locking import holding
 from convert.errors import ConvertError, require_choice
 from convert.flags import explains_flags
 from convert.llm.client import ChatClient, Usage
@@ -231,17 +231,10 @@ def _default_out(book: Casebook, examiner: Examiner) -> Path:
     return Path("out", "consultations", f"{name[:100]}-{digest}")
 
 
-@contextmanager
-def _holding(out: Path) -> Iterator[None]:
+def _holding(out: Path) -> AbstractContextManager[None]:
     if out.is_file():
         raise ConvertError(f"--out {out} is a file. The transcripts need a folder: name a new one.")
-    out.mkdir(parents=True, exist_ok=True)
-    try:
-        held = FileLock(out / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise ConvertError(f"Another run is writing {out}. Wait for it to end, or name another --out.") from None
-    with held:
-        yield
+    return holding(out, out / ".lock")
 
 
 def _saved_outcomes(book: Casebook, examiner: Examiner, out: Path, baseline: SettingName) -> dict[str, Outcome]:

@@ -11,9 +11,8 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from convert.dataset.folder import CARD, MANIFEST, REPORT, read_manifest
+from convert.dataset.locking import holding
 from convert.dataset.manifest import Manifest
 from convert.dataset.parts import flush_to_disk, remove
 from convert.errors import ConvertError
@@ -124,27 +123,13 @@ def _free_name(path: Path) -> Path:
 
 @contextmanager
 def staging_for(out: Path) -> Iterator[Staging]:
-    """Holds the output folder against other runs. The system frees the lock however the process ends."""
+    """Holds the output folder against other runs."""
     existing_output(out)
     real = out.resolve()
-    lock = FileLock(real.with_name(f".{real.name}.medconvert-lock"))
-    try:
-        real.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise ConvertError(f"Another run is writing {out}. Wait for it to end, or name another --out.") from None
-    except OSError as error:
-        raise ConvertError(f"Cannot write in {real.parent} ({error.strerror}). Name another --out.") from error
-    try:
+    with holding(out, real.with_name(f".{real.name}.medconvert-lock")):
         staging = Staging(real)
         staging.settle()
         yield staging
-    finally:
-        # While it is still held: filelock then sees to it that nobody else holds the deleted file. Windows refuses,
-        # and there filelock deletes it on release.
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()
-        lock.release()
 
 
 def _delete(path: Path) -> None:
