@@ -1,23 +1,21 @@
 """One self-contained page: the tables, the figures, and each case's dialogues side by side."""
 
 import base64
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
-
-from jinja2 import Environment, StrictUndefined
 
 from convert.comparison.plots import Plot
 from convert.comparison.runs import Trial
 from convert.comparison.tables import ResultTable
 from convert.consultation.transcript import Transcript
+from convert.reporting.pages import asset, filled_page
 from convert.text.words import plain_words
 
 # Of each setting. More would make the page slow to open.
 MOST_CASES_SHOWN = 1500
+_PACKAGE = "convert.comparison"
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[^a-z])")
 
 
@@ -51,9 +49,10 @@ class _Entry:
 def write_page(
     path: Path, trials: Sequence[Trial], warnings: Sequence[str], tables: Sequence[ResultTable], plots: Sequence[Plot]
 ) -> None:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    script = _asset("page.js")
-    page = environment.from_string(_asset("page.html.j2")).render(
+    page = filled_page(
+        _PACKAGE,
+        "page",
+        asset(_PACKAGE, "page.js"),
         runs=list(dict.fromkeys(arm.run for trial in trials for arm in trial.arms)),
         settings=[trial.title for trial in trials],
         warnings=warnings,
@@ -61,11 +60,8 @@ def write_page(
         plots=[(plot.caption, base64.b64encode(plot.png.read_bytes()).decode()) for plot in plots],
         entries=[entry for trial in trials for entry in _entries(trial)],
         not_shown=sum(max(0, len(trial.ids) - MOST_CASES_SHOWN) for trial in trials),
-        style=_asset("page.css"),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    path.write_bytes(page.encode(errors="replace"))
+    path.write_bytes("".join(page).encode(errors="replace"))
 
 
 def _entries(trial: Trial) -> list[_Entry]:
@@ -97,7 +93,3 @@ def _untold_sentences(transcript: Transcript) -> list[str]:
     shown = {*plain_words(transcript.context), *plain_words("the patient is was has he she with a an")}
     sentences = _SENTENCE_END.split(transcript.record)
     return [each for each in sentences if each not in replies and not shown.issuperset(plain_words(each))]
-
-
-def _asset(name: str) -> str:
-    return files("convert.comparison").joinpath(name).read_text(encoding="utf-8")

@@ -1,17 +1,16 @@
 """report.html: one self-contained page of counts and cases, in which the cases can be reviewed."""
 
 import base64
-import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from convert.case import Case, Rejected
 from convert.reporting.meanings import CHECKS, FLAGS, reason_in_words
+from convert.reporting.pages import asset, filled_page
 from convert.reporting.report_cases import ReportedCase, rejected_view
 from convert.reporting.report_figures import Figures
 from convert.reporting.report_shelf import Shelf
@@ -26,6 +25,7 @@ MOST_REJECTED = 5_000
 MOST_FILE_FINDINGS = 200
 # The script unpacks one pack at a time, so the first cases show while the rest are loading.
 _ENTRIES_A_PACK = 500
+_PACKAGE = "convert.reporting"
 _SCRIPTS = ("report_dom.js", "report_search.js", "report_review.js", "report_source.js", "report_case.js", "report.js")
 
 
@@ -60,14 +60,13 @@ class Report:
 
     def write(self, path: Path, title: str, *, source_name: str | None = None, is_audit: bool = False) -> None:
         """Only a converted folder takes corrections, so the page offers a review if `source_name` names its source."""
-        from jinja2 import Environment, StrictUndefined
-
         figures = self._figures
-        environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-        environment.filters["number"] = "{:,}".format
-        script = "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
+        script = "\n".join(['"use strict";', *(asset(_PACKAGE, name) for name in _SCRIPTS)])
         reasons = {reason: reason_in_words(reason) for reason in figures.rejections}
-        page = environment.from_string(_asset("report.html.j2")).generate(
+        page = filled_page(
+            _PACKAGE,
+            "report",
+            script,
             title=title,
             version=VERSION,
             figures=figures,
@@ -77,9 +76,6 @@ class Report:
             file_findings=self._file_findings,
             about={"meanings": FLAGS | CHECKS, "reasons": reasons, "name": source_name and self._name(source_name)},
             packs=_packs(chain(self._cases.lines(), self._rejected.lines())),
-            style=_asset("report.css"),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
         with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
             file.writelines(page)
@@ -93,7 +89,3 @@ class Report:
 def _packs(lines: Iterator[bytes]) -> Iterator[str]:
     while pack := b"".join(islice(lines, _ENTRIES_A_PACK)):
         yield base64.b64encode(zlib.compress(pack)).decode()
-
-
-def _asset(name: str) -> str:
-    return files("convert.reporting").joinpath(name).read_text(encoding="utf-8")
