@@ -8,6 +8,8 @@ from typer import Argument, Option
 AsJson = Annotated[bool, Option("--json", help="Print the summary as JSON.")]
 Findings = Annotated[Path | None, Option("--findings", metavar="FILE", help="Write every finding as a JSON line.")]
 Folder = Annotated[str, Argument(metavar="DIR", help="A converted folder, or a release: OWNER/NAME@v1.0.0.")]
+FolderSplit = Annotated[str | None, Option("--split", metavar="NAME", help="Default: the only split, or else test.")]
+CardTemplate = Annotated[Path | None, Option("--card-template", metavar="FILE", help="A Jinja template for the card.")]
 
 SourceName = Annotated[
     str, Argument(metavar="SOURCE", help="A built-in source, a data file, a source spec (.yaml) or hf:OWNER/NAME.")

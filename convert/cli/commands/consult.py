@@ -31,7 +31,6 @@ Settings = Annotated[
     list[str] | None,
     Option("--setting", metavar="NAME", help=f"{', '.join(get_args(SettingName))}. Default: interactive. Repeatable."),
 ]
-Split = Annotated[str | None, Option("--split", metavar="NAME", help="Default: the only split, or else test.")]
 Cases = Annotated[list[str] | None, Option("--case", metavar="ID", help="Play only this case. Repeatable.")]
 Limit = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Play only the first N cases.")]
 MaxTurns = Annotated[
@@ -58,7 +57,7 @@ def consult(
     *,
     doctor: DoctorName,
     setting: Settings = None,
-    split: Split = None,
+    split: options.FolderSplit = None,
     case: Cases = None,
     limit: Limit = None,
     max_turns: MaxTurns = None,

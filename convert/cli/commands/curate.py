@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Argument, Option, Typer
 
 from convert.cli.build_summary import correction_lines, listed_counts, rejection_lines, written_lines
-from convert.cli.options import AsJson, Folder
+from convert.cli.options import AsJson, CardTemplate, Folder
 from convert.cli.output import print_summary, printable
 
 if TYPE_CHECKING:
@@ -43,9 +43,6 @@ CorrectionsFiles = Annotated[
     list[Path] | None, Option("--corrections", metavar="FILE", help="A reviewer's fixes, applied first; repeatable.")
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace --out even if a split or target in it would vanish.")]
-CardTemplate = Annotated[
-    Path | None, Option("--card-template", metavar="FILE", help="A Jinja template for the dataset card.")
-]
 
 
 def register(app: Typer) -> None:

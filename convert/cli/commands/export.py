@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option, Typer
 
-from convert.cli.options import AsJson, Folder
+from convert.cli.options import AsJson, Folder, FolderSplit
 from convert.cli.output import plain_console, print_summary
 from convert.exports import Format, Task
 from convert.settings import Target
@@ -18,7 +18,6 @@ FormatName = Annotated[
 ]
 # A string, as a Path would lose the final slash that marks a new folder.
 Out = Annotated[str, Option("--out", metavar="PATH", help="The file to write, or a folder to write it in.")]
-Split = Annotated[str | None, Option("--split", metavar="NAME", help="Default: the only split, or else test.")]
 Config = Annotated[Target | None, Option("--config", help="For jsonl: whose rows. Default: the first that DIR has.")]
 TaskName = Annotated[
     Task | None, Option("--task", help="For medrbench. Default: diagnosis, if DIR has such questions.")
@@ -33,7 +32,7 @@ def export(
     folder: Folder,
     format: FormatName,
     out: Out,
-    split: Split = None,
+    split: FolderSplit = None,
     config: Config = None,
     task: TaskName = None,
     as_json: AsJson = False,

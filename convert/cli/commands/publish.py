@@ -1,18 +1,16 @@
 """`convert publish`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from convert.cli.options import AsJson, Folder
+from convert.cli.options import AsJson, CardTemplate, Folder
 from convert.cli.output import plain_console, print_summary
 
 if TYPE_CHECKING:
     from convert.api.publish import PublishSummary
 
 _FILES_SHOWN = 30
-CardTemplate = Annotated[Path | None, Option("--card-template", metavar="FILE", help="A Jinja template for the card.")]
 
 
 def register(app: Typer) -> None:

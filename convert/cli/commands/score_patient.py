@@ -21,7 +21,6 @@ Judge = Annotated[
     str | None,
     Option("--judge", metavar="MODEL", help="Checks the replies, and writes the questions if none are given."),
 ]
-Split = Annotated[str | None, Option("--split", metavar="NAME", help="Default: the only split, or else test.")]
 Limit = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Only the first N cases.")]
 Out = Annotated[Path | None, Option("--out", metavar="FILE", help="Save each reply with its statements and scores.")]
 
@@ -41,7 +40,7 @@ def score(
     *,
     questions: Questions = None,
     judge: Judge = None,
-    split: Split = None,
+    split: options.FolderSplit = None,
     limit: Limit = None,
     patient: PatientSettings,
     out: Out = None,
