@@ -1,7 +1,6 @@
 """What is known of each case beside its dialogues, and the groups of cases that --by makes of it."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import quantiles
@@ -11,6 +10,7 @@ from convert.comparison.runs import Arm, Trial
 from convert.consultation.columns import columns_of
 from convert.consultation.scenes import scene_of
 from convert.consultation.transcript import Transcript
+from convert.dataset.columns import plain_name
 from convert.errors import ConvertError
 
 MOST_GROUPS = 50
@@ -47,8 +47,8 @@ def with_cases(arms: Sequence[Arm], cases: Iterable[Case]) -> list[Arm]:
 
 def column_named(typed: str, trials: Sequence[Trial]) -> str:
     known = {name for trial in trials for key in trial.ids for name in _columns(trial, key)}
-    name = _plain(typed)
-    by_plain = {_plain(column): column for column in known}
+    name = plain_name(typed)
+    by_plain = {plain_name(column): column for column in known}
     for candidate in (name, _ALIASES.get(name), f"metadata.{name}"):
         if candidate in by_plain:
             return by_plain[candidate]
@@ -96,7 +96,3 @@ def _columns(trial: Trial, key: str) -> Mapping[str, tuple[str, ...]]:
     transcripts = [arm.transcripts[key] for arm in trial.arms]
     columns = max((each.columns for each in transcripts), key=len)
     return columns if transcripts[0].level is None else columns | {"level": (str(transcripts[0].level),)}
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip().casefold())

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from convert.dataset.columns import arrow_schema, leaf_names
+from convert.dataset.columns import arrow_schema, leaf_names, plain_name
 from convert.dataset.manifest import UNKNOWN_LICENSE
 from convert.dataset.rows import ROW_TYPES
 from convert.errors import ConvertError
@@ -46,13 +46,13 @@ class Field:
         if self.name == "license":
             return [stored or UNKNOWN_LICENSE]
         if self.is_metadata:
-            return [item["value"] for item in stored or () if _plain(item["key"]) == self.path[1]]
+            return [item["value"] for item in stored or () if plain_name(item["key"]) == self.path[1]]
         return list(_leaves(stored, self.path[1:]))
 
 
 def field_named(typed: str, flag: str) -> Field:
     """Any name that is no column's is taken for a key of the metadata, which only the rows can confirm."""
-    name = _plain(typed)
+    name = plain_name(typed)
     leaves = {leaf for target in ROW_TYPES for leaf in leaf_names(arrow_schema(target))}
     if name in _OF_A_LEVEL:
         raise ConvertError(f"{flag} {typed}: a case is selected whole. To choose levels, convert with --levels.")
@@ -113,10 +113,6 @@ def parse_condition(typed: str) -> Criterion:
     elif field.name == "split":
         value = split_name(value)
     return Criterion(field, sign, value)
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip().casefold())
 
 
 def _comparable(value: str) -> str | float:

@@ -1,5 +1,6 @@
 """The row types as Arrow schemas."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from types import NoneType, UnionType
@@ -40,3 +41,8 @@ def _arrow_type(annotation: Any) -> pa.DataType:
     if issubclass(annotation, BaseModel):
         return pa.struct({name: _arrow_type(field.annotation) for name, field in annotation.model_fields.items()})
     return pa.struct({name: _arrow_type(hint) for name, hint in get_type_hints(annotation).items()})
+
+
+def plain_name(name: str) -> str:
+    """A column's name however it was typed: "Question type" is question_type."""
+    return re.sub(r"[\s-]+", "_", name.strip().casefold())

@@ -4,12 +4,12 @@ import re
 from functools import cache, lru_cache
 
 from convert.case import Case, Subject
+from convert.grammar.noun_phrases import RELATIVES
 from convert.grammar.word_classes import verb_forms
 from convert.text.demographics import is_child
 from convert.text.lexicon import any_of, cue_groups, cues
 
 _CUES = "labelling/persons"
-_RELATIVES = ("female relatives", "male relatives", "kin")
 _FAMILY = re.compile(
     r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family"
     r"|(?<!by )(?<!by a )(?<!by her )(?<!by his )family members?\b"
@@ -60,7 +60,7 @@ def _others(statement: str) -> tuple[bool, bool]:
     text = statement.lower()
     words = _WORD.findall(text)
     is_family = "famil" in text and bool(_FAMILY.search(text))
-    is_relative = not cues("text/people", *_RELATIVES).isdisjoint(words) and _is_about(text, _RELATIVES)
+    is_relative = not cues("text/people", *RELATIVES).isdisjoint(words) and _is_about(text, RELATIVES)
     is_companion = not cues("text/people", "companions").isdisjoint(words) and _is_about(text, ("companions",))
     return is_family or is_relative, is_companion
 
