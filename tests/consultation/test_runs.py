@@ -136,6 +136,20 @@ def test_a_killed_run_resumes_and_a_changed_case_is_played_again(folder, tmp_pat
     assert len(saved(run_consultations(folder, doctor=doctor, limit=1, **options))) == 4
 
 
+def test_a_second_run_on_one_folder_is_refused_and_no_lock_is_left(folder, tmp_path):
+    out, refusals = tmp_path / "run", []
+
+    def doctor(visit):
+        with pytest.raises(ConvertError, match="Another run is writing") as refusal:
+            run_consultations(folder, doctor=scripted("A"), out=out)
+        refusals.append(refusal)
+        return Answer("A")
+
+    run_consultations(folder, doctor=doctor, out=out)
+    assert refusals
+    assert not list(out.glob(".*"))
+
+
 def test_an_unnamed_callable_never_gets_another_ones_results(folder):
     first, second = (run_consultations(folder, doctor=lambda _, key=key: key) for key in "BA")
     assert [each.scores["interactive"].outcomes["correct"] for each in (first, second)] == [4, 0]
