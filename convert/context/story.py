@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Sentence
+from convert.context.glosses import glossed
 from convert.context.places import Places
 from convert.context.pointers import pointers_in
 from convert.context.reading import Quote, Reading
@@ -19,6 +20,10 @@ _INNER_TIE_SIGN = re.compile(" (?:however|also|additionally|as well)")
 _TIES = re.compile(
     rf"{_OPENING_TIE.pattern}|, however,|(?<!but) (?:also|additionally)\b(?! known| called)|,? as well(?=\.$)",
     re.IGNORECASE,
+)
+# These mean nothing without the sentence before: "Afterward, ...", or a quotation that opens with "That".
+_LEANING = re.compile(
+    r'^(?:Since (?:then|that time)(?! \()|Afterwards?|After that|Thereafter)\b|, ["“]That (?:was|is)\b'
 )
 _LONGEST_JOINED = 300
 
@@ -47,8 +52,11 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
             plain = _untied(Reading(fact, sentence, case.vignette))
             named = memory.resolve(plain, setting.clock.latest) if number else plain
             memory.remember(named or plain)
-            told[-1].append(setting.put(named or plain, is_introduction=number == 0))
-            unsure += [] if named else [(told[-1][-1], plain)]
+            placed = setting.put(named or plain, is_introduction=number == 0)
+            # In a report, the name of the operation would give the diagnosis away.
+            told[-1].append(placed if case.report else glossed(placed, told[:-1]))
+            is_clear = named and not (number and _LEANING.search(told[-1][-1].fact.text))
+            unsure += [] if is_clear else [(told[-1][-1], plain)]
         if unsure:
             _keep_together(told, unsure, case.sentences[number - 1])
     return [[one.fact for one in readings] for readings in _without_announcements(told)]

@@ -105,6 +105,15 @@ def test_context_ends_where_the_story_moves_on(story):
             "After she is started on iron, she returns 2 months later.",
         ),
         ("Arthrocentesis is done. The synovial fluid is cloudy.", "On arthrocentesis, the synovial fluid is cloudy."),
+        (
+            "She undergoes a right hemicolectomy. Her pulse is 70/min. After the procedure, she vomits.",
+            "After the procedure (right hemicolectomy), she vomits.",
+        ),
+        (
+            "Her doctor starts her on prazosin. After the first dose, she faints.",
+            "After the first dose (prazosin), she faints.",
+        ),
+        ("She moved house 2 months ago. Since then she has wheezed.", "Since then (2 months ago) she has wheezed."),
         ("She has loss of balance. This began in May.", "The loss of balance began in May."),
         ("There is a firm mass. The overlying skin is red.", "The skin overlying the firm mass is red."),
         ("The abdomen is soft. There is mild tenderness.", "Abdomen: there is mild tenderness."),
