@@ -29,6 +29,10 @@ class Quote:
     span: Span
 
 
+# The words that take the place of others in a fact, and the quotes that they hold.
+Wording = tuple[str, tuple[Quote, ...]]
+
+
 @dataclass(frozen=True)
 class Reading:
     fact: Fact

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Sentence
 from convert.context.glosses import glossed
+from convert.context.memory import Memory
 from convert.context.places import Places
 from convert.context.pointers import pointers_in
 from convert.context.reading import Quote, Reading
-from convert.context.references import Memory
+from convert.context.references import resolved
 from convert.context.results import Reports, only_announces_test
 from convert.context.times import Clock
 from convert.grammar.rendering import as_sentence
@@ -50,7 +51,7 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
         unsure = []
         for fact in facts:
             plain = _untied(Reading(fact, sentence, case.vignette))
-            named = memory.resolve(plain, setting.clock.latest) if number else plain
+            named = resolved(memory, plain, setting.clock.latest) if number else plain
             memory.remember(named or plain)
             placed = setting.put(named or plain, is_introduction=number == 0)
             # In a report, the name of the operation would give the diagnosis away.

@@ -1,0 +1,70 @@
+"""What a case has spoken of so far, and which of those things a pronoun can stand for."""
+
+from convert.context.pointers import Pointer
+from convert.context.reading import Reading
+from convert.context.things import Thing, things_in
+from convert.grammar.tokens import says
+
+
+class Memory:
+    """What has been spoken of. Feed it each fact of a case in turn."""
+
+    def __init__(self) -> None:
+        # One list for each sentence so far; the last is the one being read.
+        self.sentences: list[list[Reading]] = []
+        # The things of each fact, by sentence and place in it. Few facts are ever pointed at, so they are found late.
+        self._found: dict[tuple[int, int], list[Thing]] = {}
+
+    def start_sentence(self) -> None:
+        self.sentences.append([])
+
+    def remember(self, reading: Reading) -> None:
+        self.sentences[-1].append(reading)
+
+    @property
+    def last_fact(self) -> Reading | None:
+        """Of this sentence, or else of the one before."""
+        return next((readings[-1] for readings in reversed(self.sentences[-2:]) if readings), None)
+
+    def things(self, *, last: int = 0, saying: str = "") -> list[list[Thing]]:
+        """The things of each sentence, or of the `last` ones, or of the facts that have one word."""
+        sentences: list[list[Thing]] = []
+        for number in range(len(self.sentences))[-last:]:
+            sentences.append([])
+            for at, reading in enumerate(self.sentences[number]):
+                if not saying or says(reading.tokens, saying):
+                    if (number, at) not in self._found:
+                        self._found[number, at] = list(things_in(reading))
+                    sentences[-1] += self._found[number, at]
+        return sentences
+
+    @property
+    def _are_people_told(self) -> bool:
+        """Once "they" has meant people, it goes on meaning them."""
+        subjects = (one.clause.subject for readings in self.sentences for one in readings if one.clause)
+        return any(says(subject, "they", "their") for subject in subjects) or any(
+            one.is_subject and one.is_person and one.is_plural for things in self.things() for one in things
+        )
+
+    def group(self) -> Thing | None:
+        """The people of "they say": the last sentence's, or else the only ones that the case has named."""
+        for last in (2, 0):
+            groups = [one for things in self.things(last=last) for one in things if one.is_person and one.is_plural]
+            subjects = [one for one in groups if one.is_subject and not one.is_background]
+            if chosen := subjects or groups:
+                return chosen[-1] if len({one.noun.word for one in chosen}) == 1 else None
+        return None
+
+    def only_fit(self, pointer: Pointer) -> Thing | None:
+        """What this sentence or the last is about, or else the one thing in it that agrees with the pronoun."""
+        for things in reversed(self.things(last=2)):
+            fitting = [one for one in things if one.is_plural == pointer.is_plural and not one.is_aside]
+            fitting = [one for one in fitting if pointer.is_plural or not one.is_person]
+            if pointer.is_plural and (self._are_people_told or pointer.noun.word == "their"):
+                fitting = [one for one in fitting if one.is_person or one.is_finding]
+            if pointer.kind == "event" and any(not one.is_finding for one in fitting):
+                return None
+            topics = [one for one in fitting if one.is_subject and (one.is_finding or one.is_person)]
+            if chosen := topics or [one for one in fitting if not one.is_background] or fitting:
+                return chosen[-1] if len({one.noun.word for one in chosen}) == 1 and chosen[-1].is_whole else None
+        return None

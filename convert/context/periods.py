@@ -1,0 +1,42 @@
+"""Names the period that "during this time" stands for."""
+
+import re
+from dataclasses import replace
+
+from convert.context.memory import Memory
+from convert.context.reading import Quote, Wording
+from convert.context.times import AMOUNT, UNIT
+
+_DURATION = re.compile(
+    rf"\b(?:(?:past|last) (?P<past>(?:{AMOUNT} )?{UNIT})|for (?P<for>{AMOUNT} {UNIT})"
+    rf"|(?P<history>{AMOUNT}-{UNIT}) history|with (?P<with>{AMOUNT} {UNIT}) of)\b",
+    re.IGNORECASE,
+)
+_OTHER_PERIOD = re.compile(rf"\b(?:{UNIT} ago|since|recent {UNIT}|recently|lately)\b", re.IGNORECASE)
+
+
+def period_meant(memory: Memory) -> Wording | None:
+    """The length of the illness, if the last sentence to give a time gave just that."""
+    for readings in reversed(memory.sentences):
+        found = [(one, match) for one in readings for match in _DURATION.finditer(one.fact.text)]
+        if len({match[match.lastgroup or 0] for _, match in found}) == 1:
+            earlier, match = found[-1]
+            length = match[match.lastgroup or 0]
+            # "The past 3 months" may itself have been made from "a 3-month history".
+            quote = earlier.quote_text(length) or earlier.quote_text(re.sub(r" (\w+)s$", r"-\1", length))
+            is_ongoing = match.lastgroup == "past" or not earlier.is_past or readings is memory.sentences[0]
+            if quote is None or not is_ongoing or re.match(r"(?i)an? |a few", quote.text):
+                return None
+            return _the_past(quote)
+        if found or any(_OTHER_PERIOD.search(one.fact.text) for one in readings):
+            return None
+    return None
+
+
+def _the_past(length: Quote) -> Wording:
+    """ "The past 6 weeks" for "6-week", and "the past week" for "1 week"."""
+    unit = re.split("[ -]", length.text)[-1]
+    amount = length.text.removesuffix(unit)[:-1]
+    if amount.lower() in ("", "1", "one"):
+        return f"the past {unit}", (Quote(unit, replace(length.span, start=length.span.end - len(unit))),)
+    return f"the past {amount} {unit.removesuffix('s')}s", (length,)
