@@ -59,8 +59,7 @@ class Patient:
         self._unrecorded = unrecorded
         self._max_questions = max_questions
         self._subject: frozenset[Term] = frozenset()
-        self._opening = frozenset(fact.id for fact in facts if fact.visibility == "opening")
-        self._told = set(self._opening)
+        self._told = {fact.id for fact in facts if fact.visibility == "opening"}
         # How often a model's reply could not be used. The rules use none.
         self.fallbacks = 0
 
@@ -73,7 +72,7 @@ class Patient:
     def _by_rules(self, question: str) -> PatientReply:
         if len(question) > MAX_TURN_CHARACTERS:
             return self._reply(question, "ambiguous_inquiry")
-        intent = intent_of(question)
+        intent = intent_of(self._record.as_meant(question))
         intent = replace(intent, topics=intent.topics[:_MOST_ITEMS])
         ids: set[int] = set()
         left, is_cut = self._max_questions, False
@@ -98,11 +97,8 @@ class Patient:
             answers = [record.nearest(topic) for topic in intent.topics]
         if not any(answers):
             answers = [record.closest(topic) for topic in intent.topics]
-        elif all(fact.id in self._opening for facts in answers for fact in facts):
-            # A doctor who asks about the complaint wants more than the opening said of it.
-            answers = [
-                [*facts, *record.beyond_opening(topic)] for topic, facts in zip(intent.topics, answers, strict=True)
-            ]
+        else:
+            answers = record.past_introduction(intent.topics, answers)
         for topic, facts in zip(intent.topics, answers, strict=True):
             self._subject = _subject_after(topic, facts, self._subject)
         return answers

@@ -40,7 +40,7 @@ def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], 
         return [entry for entry in illness if "onset" in entry.implied][:1]
     # The quality of a pain may be put in words that no list has.
     is_known = any(entry.fact.id in told or entry.fact.section == "chief_complaint" for entry in about)
-    details = [entry for entry in _untold(about, told) if entry.fact.section != "chief_complaint"]
+    details = [entry for entry in _untold(about, told) if entry.is_of_illness and not entry.is_introduction]
     return details if "character" in aspects or not is_known else []
 
 
@@ -51,6 +51,7 @@ def _of_complaint(
         return [entry for entry in about if _locates(entry)][:_AT_A_TIME]
     # "It began on Monday" is of whatever the patient came with.
     unnamed = [entry for entry in illness if not _complaints(entry) and entry not in about]
+    unnamed = [entry for entry in unnamed if not {"family", "death"} <= entry.implied]
     if "relief" not in aspects:
         unnamed = [entry for entry in unnamed if "medication" not in entry.implied or "symptoms" in entry.words]
     if "description" in aspects:
@@ -67,6 +68,7 @@ def _of_complaint(
 
 def further(entries: Sequence[Entry], subject: frozenset[Term], told: Set[int]) -> list[Entry]:
     """For "Tell me more": what is left about the subject, and without one the next part of the story."""
+    entries = [entry for entry in entries if not entry.is_of_doctor]
     illness = [entry for entry in entries if entry.is_of_illness and not _is_arrival(entry)]
     about = [entry for entry in entries if entry.is_history and subject and entry.has(subject)]
     if subject and not any(entry.is_of_illness and entry.fact.assertion != "absent" for entry in about):

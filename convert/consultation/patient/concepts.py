@@ -43,6 +43,12 @@ _LITERAL = frozenset(
     {"cough", "swelling", "tenderness", "vomiting", "rectum", "conjunctiva", "tongue", "hand", "leg", "foot", "skin"}
     | {"limb", "aorta", "adrenal", "hair"}
 )
+_BEFORE_BACK = frozenset(
+    {"your", "his", "her", "my", "the", "s", "lower", "low", "upper", "mid", "and", "or", "of", "in", "a", "bad"}
+)
+_AFTER_BACK = frozenset(
+    {"ache", "injury", "surgery", "problems", "trouble", "stiffness", "exam", "examination", "tenderness"}
+)
 _LONGEST_WORD = 40
 # What can be read only before the capitals are lost, and units that would be read as names: "K/uL", "mm/hr".
 _REWRITTEN = [
@@ -92,8 +98,9 @@ def stem(word: str) -> str:
     # The stem of "hepatitis" would be that of "hepatic".
     if word.endswith("itis"):
         return american(word)
-    # The stemmer leaves "thirstier" and "itchiest" as they are.
+    # The stemmer doesn't take "thirstier" for "thirsty", or "hypoglycemic" for "hypoglycemia".
     word = re.sub(r"(?<=\w{4})(?<!carr)(?<!barr)(?<!sold)ie(?:r|st)$", "y", word)
+    word = re.sub(r"emic$", "emia", word)
     # A stemmer keeps state, so threads can't share one.
     return str(snowballstemmer.stemmer("english").stemWord(american(word)))
 
@@ -113,6 +120,12 @@ def is_same_word(one: str, other: str) -> bool:
 
 def words_of(text: str) -> list[str]:
     return [word for word in written_words(text.lower()) if word not in _SKIPPED]
+
+
+def _is_adverb(words: list[str], at: int) -> bool:
+    """In "get your energy back", "back" is no part of the body."""
+    is_noun = not at or words[at - 1] in _BEFORE_BACK or not _AFTER_BACK.isdisjoint(words[at + 1 : at + 2])
+    return not is_noun and not {"pain", "or", "and"}.intersection(words[at + 1 : at + 4])
 
 
 class Concepts:
@@ -183,6 +196,7 @@ class Concepts:
         segments = self._phrasebook.segments(stems)
         for start, end, concepts in self._paired(segments, stems) if in_any_order else segments:
             is_filler = words[start] in filler or (not concepts and words[start].removesuffix("s") in filler)
+            is_filler = is_filler or (words[start] == "back" and _is_adverb(words, start))
             if end - start > 1 or not (is_filler or words[start].isdigit()):
                 yield Mention(frozenset(concepts), stems[start:end], words[start - 1] if start else "")
 

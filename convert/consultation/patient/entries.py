@@ -43,14 +43,21 @@ _ASPECTS = {
         "course": r"\b(?:worsen|increasing|gradual|persist|gr[eo]w|enlarg|spread|improv|resolv|fluctuat)",
     }.items()
 }
-_WEIGHT_CHANGE = re.compile(
-    r"\b(?:lost|gained|loss|gain)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b|\bweight\b.{0,25}\b(?:lost|[di][en]creased)\b"
-)
-_BIRTH_WEIGHT = re.compile(r"\d[- ]k?g\b.{0,40}\b(?:newborn|at birth)|\b(?:born|birth)\b.{0,40}\bweigh")
-_MILESTONE = re.compile(
-    r"\b(?:can|cannot|able to) (?:sit|crawl|cruise|walk and|run|hop|say|copy|draw|stack|roll|wave)\b"
-    r"|\b(?:says?|speaks?|uses?|knows?) .{0,20}\bwords?\b"
-)
+# What any fact may say in figures or in words that stand far apart.
+_SAID_AT_LENGTH = {
+    concept: re.compile(pattern)
+    for concept, pattern in {
+        "weight change": r"\b(?:lost|gained|loss|gain)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b"
+        r"|\bweight\b.{0,25}\b(?:lost|[di][en]creased)\b",
+        "birth weight": r"\d[- ]k?g\b.{0,40}\b(?:newborn|at birth)|\b(?:born|birth)\b.{0,40}\bweigh",
+        "development": r"\b(?:can|cannot|able to) (?:sit|crawl|cruise|walk and|run|hop|say|copy|draw|stack|roll)\b",
+        "first words": r"\b(?:says?|speaks?|uses?|knows?) .{0,20}\bwords?\b",
+        "bereavement": r"\b(?:husband|wife|partner|friend)\b.{0,20}\b(?:died|passed away)|\bdeath of (?:his|her)\b",
+        "widowed": r"\b(?:husband|wife)\b.{0,20}\b(?:died|passed away)",
+        "allergy": r"\b(?:rash|hives|swelling)\b.{0,20}\b(?:when|after) (?:s?he )?(?:receiv|took|tak|was given)",
+    }.items()
+}
+_OFFSPRING = re.compile(r"\b(?:his|her) (?:\S+ )?(?:sons?|daughters?|children)\b")
 _RESULT_VERB = re.compile(
     r"\b(?:show|reveal|demonstrat|confirm|indicat|identifi|detect|disclos|suggest|found|yield|gr[eo]w)\w*"
     r"|\b(?:is|are|was|were)\b|\bfindings?:"
@@ -70,6 +77,7 @@ _OF_ILLNESS = re.compile(r"\b(?:[Hh]is|[Hh]er|[Tt]he|[Tt]hese) (?:symptoms|pain|
 _ABOUT_PATIENT = re.compile(
     r"\b(?:[Ss]he|[Hh]e|[Tt]he patient) (?:\w+ly |also |then )?(?:develop|report|complain|not|experienc|deni|present)"
 )
+_OF_DOCTOR = re.compile(r"(?:The|His|Her) (?:physician|doctor) (?:explain|instruct|consider|ask|discuss|suspect)")
 _REFERS_BACK = re.compile(r"(?:the|this|these|it|they|its|his|her)\b")
 
 
@@ -117,6 +125,10 @@ class Entry:
     @property
     def is_introduction(self) -> bool:
         return self.fact.section == "chief_complaint" or self.fact.visibility == "opening"
+
+    @property
+    def is_of_doctor(self) -> bool:
+        return bool(_OF_DOCTOR.match(self.fact.text))
 
     @property
     def is_observed(self) -> bool:
@@ -203,12 +215,9 @@ def _stated(fact: Fact, text: str) -> frozenset[str]:
         and {"palpation", "touch", "pressure"}.intersection(words_of(text))
     ):
         named |= {"tenderness"}
-    if _MILESTONE.search(text):
-        named |= {"development"} | ({"speech"} if "word" in text else set())
-    if _BIRTH_WEIGHT.search(text):
-        named |= {"birth weight"}
-    if _WEIGHT_CHANGE.search(text):
-        named |= {"weight change"}
+    if fact.section == "family_history" and _OFFSPRING.search(text):
+        named |= {"offspring"}
+    named |= {concept for concept, pattern in _SAID_AT_LENGTH.items() if pattern.search(text)}
     if (fact.subject == "other" or _OTHERS.search(text)) and fact.section != "family_history":
         is_ill = vocabulary().of_kind("symptoms", named) or _ILL.search(text)
         named |= {"sick contacts"} if is_ill else set()

@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import Entry, best_worded, weak_words
+from convert.consultation.patient.ranking import likest_first
 from convert.consultation.patient.topics import TOO_BROAD, Term, Topic, cue
 
 # A patient can see their skin, but knows nothing of what a stethoscope would find.
@@ -16,7 +17,6 @@ _LIKE_THE_PATIENT = frozenset(
     {"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test", "death"}
 )
 _CAUSES = frozenset({"trigger", "relief", "course"})
-_OF_DOCTOR = re.compile(r"(?:The|His|Her) (?:physician|doctor) (?:explain|instruct|consider|ask|discuss|suspect)")
 _EARLIER = frozenset({"past", "prior", "previous", "previously", "similar", "ago", "earlier", "recurrent"})
 # Kinds whose members exclude each other, and kinds that a record often names in place of a member.
 _ALTERNATIVES = frozenset({"color", "contraception", "occupation", "foreign place"})
@@ -25,6 +25,9 @@ _CLOSE_KINDS = _ALTERNATIVES.union(
     {"antibiotic", "painkiller", "nsaid", "steroid", "anticoagulant", "antidepressant", "antihypertensive"},
     {"chemotherapy", "supplement", "recreational drugs", "sexually transmitted infection"},
     {"animals", "travel", "toxic exposure", "diet", "exercise"},
+)
+_BESIDE_ILLNESS = frozenset(
+    {"vaccination", "similar episodes", "development", "birth", "periods", "checkup", "feeding"}
 )
 # A fact about a relative may say these without telling of any illness.
 _NO_ILLNESS = frozenset({"age", "gender", "home life", "occupation", "school"})
@@ -40,6 +43,8 @@ def recalled(entries: Sequence[Entry], topic: Topic, about: frozenset[Term], tol
         sites = frozenset().union(*(entry.names("sites") for entry in known if entry.has(about)))
         known = [entry for entry in known if _fits(entry, topic, about, sites)]
     found = _matches(known, terms, topic.words)
+    if topic.concepts == {"medical history"} and not any(map(_is_of_health, found)):
+        return []
     for preferred in (about, [topic.setting] if topic.setting else (), topic.terms_of("aspects")):
         found = [entry for entry in found if entry.has(preferred)] or found
     # A patient tells what they know; the examination adds to that only when it is asked of the record.
@@ -47,6 +52,12 @@ def recalled(entries: Sequence[Entry], topic: Topic, about: frozenset[Term], tol
         ("what is", "what are", "is there", "are there")
     )
     return [entry for entry in found if entry.is_history or is_of_record] or found or _blanket_denials(known, topic)
+
+
+def _is_of_health(entry: Entry) -> bool:
+    """Vaccines and milestones are filed with past illnesses, but alone they don't say whether there were any."""
+    named = entry.names("sites", "findings", "symptoms", "history") - _NO_ILLNESS - {"medical history"}
+    return not named or any(not vocabulary().with_broader([concept]) & _BESIDE_ILLNESS for concept in named)
 
 
 def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
@@ -75,7 +86,7 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         # Pain in the leg may be in the calf.
         wider = words.next_broader(frozenset().union(*sites)) - {"joint", "nerves", "musculoskeletal", "trunk"}
         found = found or [entry for entry in anywhere if entry.named & wider and entry.names("sites") <= wider]
-    return (found or _in_general(known, terms) or _in_part(known, topic))[:2]
+    return likest_first(found or _in_general(known, terms) or _in_part(known, topic), topic)[:2]
 
 
 def taken_for(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
@@ -146,7 +157,9 @@ def of_relatives(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     if topic.words:
         found = best_worded(found, topic.words) or (found if illnesses or terms - relatives else [])
     if not found and not illnesses and not topic.words:
-        found = [entry for entry in entries if entry.fact.subject == "other" and entry.has(terms)]
+        # Unlike a parent, a brother is hardly ever named just for telling the story.
+        is_sibling = "sibling" in words.with_broader(topic.concepts)
+        found = [entry for entry in entries if entry.has(terms) and (entry.fact.subject == "other" or is_sibling)]
     # "Family history is unremarkable" answers for every illness, and "no family history of gout" for one.
     is_clear = [entry for entry in family if entry.is_normal or entry.fact.assertion == "absent"]
     broader = words.with_broader(topic.concepts)
@@ -177,6 +190,8 @@ def _may_know(entry: Entry, topic: Topic) -> bool:
             re.match(r"(?:S?[Hh]e|The patient) [^.]*,[^.]* family", entry.fact.text)
         )
         return is_own or bool(of_others) or not topic.terms
+    if topic.of_past and _is_of_relative(entry) and "death" in entry.named:
+        return False
     if entry.is_observed and not entry.is_history:
         is_unseen = topic.is_only("sites") and bool(topic.concepts & _UNSEEN) and cue("trouble").search(topic.text)
         return not (topic.of_past or is_unseen or topic.concepts & {"infection", "recent illness"})
@@ -184,7 +199,7 @@ def _may_know(entry: Entry, topic: Topic) -> bool:
         # Today's cough is no history of lung trouble, and what the patient came with is not "any other".
         is_past_of_region = topic.of_past and topic.is_only("sites") and not entry.names("history")
         return not is_past_of_region and not ("any other" in topic.text and entry.fact.visibility == "opening")
-    return entry.is_history and not _OF_DOCTOR.match(entry.fact.text)
+    return entry.is_history and not entry.is_of_doctor
 
 
 def _of_given(known: list[Entry], topic: Topic, about: frozenset[Term], told: Set[int]) -> list[Entry]:

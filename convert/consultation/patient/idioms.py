@@ -55,8 +55,20 @@ _IDIOMS = [
         (r"\beating and drinking\b", "appetite, fluids"),
         (r"\bmood and affect\b", "mood, thought content"),
         (r"\bscreened for \w+ cancer\b", "cancer screening"),
+        (r"\bhow fast (?:is|are) (?:s?he|you) breathing\b|\bcount (?:his|her|the) breaths\b", "respiratory rate"),
+        (r"\bhow fast is (?:his|her|the|your) heart\b(?: going| beating)?", "heart rate"),
+        (r"\bput(?:ting)? (?:any |some |much )?weight on\W*$", "weight gain"),
+        (r"\b(?:break|broken|breaking|broke) out in(?= (?:a )?(?:cold )?sweat)", ""),
+        (r"\bblood under (?:the|a) microscope\b", "blood smear"),
+        (r"\b(?:films?|pictures?|views) of\b(?! (?:the|your|his|her) (?:rash|skin))", "imaging of"),
+        (r"\bwhat (?:has|have) (?:been|they|the \w+) (?:done|given)\b", "treatment"),
+        (r"\bwhen (?:does|do) (.{1,30}?) (?:bother|trouble|affect) (?:you|him|her)\b", r"particular time \1"),
         # These ask for nothing: "Follow my finger so I can ...", "with and without contrast".
-        (r"\b(?:walk|run|take|talk) (?:me|us) through\b|\b(?:long|short|extended|prolonged) periods\b", ""),
+        (r"\b(?:walk|run|take|talk) (?:me|us) through\b|\bgetting on with\b", ""),
+        (
+            r"\b(?:long|short|extended|prolonged) periods\b",
+            "",
+        ),
         (r"^.*\b(?:so (?:that )?i can|while i) ", ""),
         (r"\b(?:with (?:and|or) without|with|without) (?:\w+ )?(?:contrast|gadolinium)\b", ""),
     )

@@ -57,6 +57,19 @@ def closest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     return found if best >= _ENOUGH and len(found) <= _MOST_TIED else []
 
 
+def likest_first(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
+    """Among facts on one subject, the small words tell: "Is it still bleeding now?", "It has now stopped"."""
+    asked = {stem(word) for word in words_of(topic.text) if len(word) > 2} - {
+        "the",
+        "you",
+        "your",
+        "have",
+        "and",
+        "are",
+    }
+    return sorted(entries, key=lambda entry: -len(asked & entry.stems))
+
+
 def _by_name(entries: Sequence[Entry], topic: Topic, clues: list[_Clue]) -> list[Entry]:
     """No test stands in for another, so a result has to have every word of the test's name."""
     names = [replace(clue, concepts=frozenset()) for clue in clues if vocabulary().of_kind("tests", clue.concepts)]

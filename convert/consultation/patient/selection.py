@@ -1,15 +1,15 @@
 """Finds the facts that answer a topic, in the part of the record that the topic is asked of."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from convert.case import Fact
 from convert.consultation.patient import complaint, history
 from convert.consultation.patient.bedside import examined
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import Entry, entries_of
-from convert.consultation.patient.ranking import closest
+from convert.consultation.patient.entries import Entry, entries_of, weak_words
+from convert.consultation.patient.ranking import closest, likest_first
 from convert.consultation.patient.results import results
 from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
 
@@ -20,6 +20,9 @@ _SEEN = frozenset({"description", "character", "location"})
 # With these, a site is part of the answer: "Does it spread to your arm?" is answered by "It spreads to the jaw".
 _OF_PLACE = frozenset({"spread", "location"})
 _PARENTS = frozenset({"mother", "father"})
+_YOUR_CHILD = re.compile(r"\byour (?:sons?|daughters?|child(?:ren)?|kids)\b", re.IGNORECASE)
+# "Is she anemic?" is asked of whoever holds the results.
+_OF_STATE = re.compile(r"is (?:s?he|the patient) (?:in (?:\w+ )?)?\w+\W*$")
 _WITH_CHILD = re.compile(r"\b(?:by (?:his|her)|^(?:His|Her|The patient['’]s|The)) (?:adult )?(?:son|daughter)\b")
 
 
@@ -39,15 +42,35 @@ class Chart:
     def closest(self, topic: Topic) -> list[Fact]:
         return _facts(closest(self._entries, topic))
 
-    def beyond_opening(self, topic: Topic) -> list[Fact]:
-        rest = [entry for entry in self._entries if entry.fact.visibility != "opening"]
-        return _facts(history.nearest(rest, topic) or closest(rest, topic))
+    def past_introduction(self, topics: Sequence[Topic], answers: list[list[Fact]]) -> list[list[Fact]]:
+        """Whoever asks more of the complaint wants more than its name. "She has a cough" says nothing of its cause."""
+        told = [entry for entry in self._entries if any(entry.fact in facts for facts in answers)]
+        if not all(entry.is_introduction for entry in told):
+            return answers
+        words = vocabulary()
+        aspects = words.of_kind("aspects", frozenset().union(*(topic.concepts for topic in topics))) - {"circumstance"}
+        is_silent = (
+            aspects and not aspects & _SEEN and not any(entry.has([words.with_related(aspects)]) for entry in told)
+        )
+        rest = [entry for entry in self._entries if not entry.is_introduction]
+        further = []
+        for topic, facts in zip(topics, answers, strict=True):
+            unknown = topic.words - weak_words()
+            is_beside = len(unknown) > 1 and not any(entry.says(unknown) for entry in told)
+            more = [] if topic.names_test else history.nearest(rest, topic) or closest(rest, topic)
+            further.append([*(() if is_silent or is_beside else facts), *_facts(more)])
+        return further
 
     def further(self, subject: frozenset[Term], told: Set[int]) -> list[Fact]:
         return _facts(complaint.further(self._entries, subject, told))
 
     def other_symptoms(self, told: Set[int]) -> list[Fact]:
         return _facts(complaint.other_symptoms(self._entries, told))
+
+    def as_meant(self, question: str) -> str:
+        """ "Your son" is the patient, unless the family history has the patient's own children."""
+        has_children = any("offspring" in entry.named for entry in self._entries)
+        return _YOUR_CHILD.sub("offspring", question) if has_children else question
 
     def mentions_test(self, topic: Topic) -> bool:
         return bool(topic.terms_of("tests")) and bool(results(self._entries, topic))
@@ -65,6 +88,8 @@ class Chart:
         if topic.terms_of("tests"):
             return self._tested(topic)
         if topic.is_order:
+            if cue("sending").match(topic.text) and (found := results(entries, topic)):
+                return found
             return examined(entries, topic) or ([] if topic.names_test else results(entries, topic))
         return self._inquired(topic, subject, told)
 
@@ -80,6 +105,8 @@ class Chart:
         if not found and about != topic.given and topic.is_only("aspects"):
             # "It" may be the illness itself, whatever was talked of last.
             found = self._told_by_patient(topic, frozenset(), told)
+        if not found and topic.is_only("history", "sites") and _OF_STATE.match(topic.text):
+            return results(entries, topic)
         if found or topic.is_personal or topic.of_past or topic.terms_of("aspects", "history"):
             return found
         # Asked of the record: "Is the abdomen soft?", "Murphy's sign?", "Ceruloplasmin?".
@@ -107,7 +134,9 @@ class Chart:
         if not topic.methods:
             # "The Romberg test" and "test the reflexes" are done at the bedside.
             is_bedside = (
-                topic.concepts.isdisjoint({"laboratory", "blood work"}) and len(topic.terms) + len(topic.words) > 1
+                topic.concepts.isdisjoint({"laboratory", "blood work"})
+                and len(topic.terms) + len(topic.words) > 1
+                and not cue("sending").match(topic.text)
             )
             return found or (examined(self._entries, topic) if is_bedside else [])
         # So is a slit-lamp examination, which a record may report only by what it showed.
@@ -141,7 +170,7 @@ class Chart:
         if topic.concepts & WHOLE_SECTIONS:
             return found
         # What is new comes first, so that asking again moves on.
-        return sorted(found, key=lambda entry: entry.fact.id in told)[:_MOST_FACTS]
+        return sorted(likest_first(found, topic), key=lambda entry: entry.fact.id in told)[:_MOST_FACTS]
 
 
 def _facts(entries: list[Entry]) -> list[Fact]:
