@@ -23,6 +23,16 @@ _FAILING = (
     r"(?:not|n['’]t) (?=(?:(?:been|yet|fully|completely) )*{lasting}\b)"
     r"|(?:(?<=he could)|(?<=he can)|(?<=patient could)|(?<=patient can))(?: not|n?['’]t)(?! be\b)"
 )
+_BLOOD_GROUP = (
+    r"(?:a|b|ab|o)(?: ?\(-\))?[ -]negative(?= blood (?:group|type))"
+    r"|blood (?:group|type) (?:is |was |of )?(?:a|b|ab|o)[ -]negative"
+)
+# "Comes in for not eating" gives a complaint.
+_COMPLAINT = r"(?:(?<=\bfor )|(?<=\bof )|(?<=\bwith ))not (?=(?:sleeping|eating|feeding|feeling|being able)\b)"
+# The "without" of "is unable to rise without a push" tells what is needed.
+_NEEDED = re.compile(r"(\b(?:unable to|cannot) (?:(?!and |but )[\w-]+ ){1,8})without\b")
+_SURE = re.compile(r"\bis (?:sure|certain) (?:that )?s?he ")
+_NOT_KNOWN = re.compile(r"(?:\bnot|n['’]t) (?:know|recall|remember|sure|certain) (?:if|whether)\b")
 _WORD = re.compile(r"\w+")
 _SIGN_IN_WORDS = re.compile(r"free of|non-|rule[sd]? out|exclude|n['’]t|\(-\)")
 
@@ -33,13 +43,17 @@ def assertion_of(text: str) -> Assertion:
     """Whether a fact states its finding as present, absent or possible, or holds findings of both kinds."""
     if not _has_sign_of_doubt(text):
         return "present"
-    if _NOT_EXCLUDED.search(text.lower()):
+    is_unknown = (unknown := _NOT_KNOWN.search(text)) and not has(tagged(text[: unknown.start()]), "conjunction")
+    if is_unknown or _NOT_EXCLUDED.search(text.lower()):
         return "possible"
-    text = _no_denials().sub("", text)
+    text = _no_denials().sub("", _NEEDED.sub(r"\1with", _SURE.sub("", text)))
     if not _has_sign_of_doubt(text):
         return "present"
     claim = _claim(tagged(text))
     if claim and _only_describes(claim):
+        # In "a nontender abdomen", the adjective is all that is found.
+        if says(claim[-3:-2], "a") and claim[-1].word == "abdomen" and _denies(claim[-2:]):
+            return "absent"
         return "possible" if _is_hedged(claim) else "present"
     stated = text[claim[0].start : claim[-1].end] if claim else text
     negations = Negations(Passage(stated))
@@ -122,11 +136,18 @@ def _side_clause(clause: Clause) -> int | None:
         # In "a swab, which is negative", the clause is the point.
         is_result = cued(rest[at : at + 4], "finding") or says(rest[at : at + 7], "negative", "rules", "ruled")
         is_description = token.tag == "relative" or (token.word == "that" and rest[at - 1].tag == "noun")
+        # "A loan he has not repaid" leaves out its "that".
+        is_description |= token.word in ("he", "she") and rest[at - 1].tag == "noun" and _is_indefinite(rest[:at])
+        is_description |= token.word == "where"
         is_description &= not is_result and not rest[at - 1].cued("speech")
         is_side = is_description or token.word in cues(_CUES, "circumstances")
         if is_side and not any(one.word in ("but", "denies", "denied") or one.text[-1] == "." for one in rest[at:]):
             return at
     return None
+
+
+def _is_indefinite(tokens: Tokens) -> bool:
+    return says(tokens[-3:], "a", "an") and not cued(tokens[-1:], "time units")
 
 
 def _is_clause(outer: Clause, said: Tokens) -> bool:
@@ -217,7 +238,9 @@ def _no_denials() -> re.Pattern[str]:
     failing = _FAILING.format(lasting=any_of(cues(_CUES, "lasting")))
     manner = rf"(?:with (?:and|or) )?without (?:(?:any|an?|the|iv|intravenous) )?{any_of(cues(_CUES, 'manners'))}"
     manner += r"|without \w+ing (?:the|his|her)"
-    return re.compile(rf"\b(?:{any_of(cues(_CUES, 'names'))}|{manner})\b|{failing}", re.IGNORECASE)
+    return re.compile(
+        rf"\b(?:{any_of(cues(_CUES, 'names'))}|{manner}|{_BLOOD_GROUP})\b|{failing}|{_COMPLAINT}", re.IGNORECASE
+    )
 
 
 def _has_sign_of_doubt(text: str) -> bool:

@@ -18,6 +18,7 @@ _SHORT_VITAL = re.compile(r"(?:t|p|r|resp|temp) (?:is|was) \d")
 _SHOWN = re.compile(r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))")
 _POSITIVE_OR_NEGATIVE = re.compile(r"\b(?:is|are|was|were) (?:\w+ )?(?:negative|positive)\b")
 _MANEUVER = re.compile(r"\btest(?:ing)?\b")
+_ON_THE_SKIN = re.compile(r"(?:an? )?(?:skin (?:changes|lesions?|findings)|rash)\b")
 _SAME_TEST = re.compile(r"(?:the )?(?:results?|study)\b")
 # In "Examination of the urine shows casts", the examination is the laboratory's.
 _NAME_LENGTH = 3
@@ -77,6 +78,8 @@ def unnamed_finding(statement: CuedText, place: Place, previous: Section | None,
     report = previous if previous in TEST_SECTIONS else None
     if statement.at(*TEST_SECTIONS) < statement.at("physical_exam"):
         return first_test(statement)
+    if _ON_THE_SKIN.match(statement.text):
+        return "physical_exam"
     if statement.has("physical_exam", "looks"):
         # "The mass is not tender" is an examination, but "The mass appears cystic" goes on describing a scan.
         describes = not statement.is_of_patient and not statement.has("hands on")

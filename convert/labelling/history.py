@@ -19,6 +19,10 @@ _ALLERGIC_ILLNESS = re.compile("seasonal|environmental|allergic rhinitis")
 _FORMERLY = re.compile(r"\b(?:in the past|previously|formerly)\b")
 _MEDICAL = ("symptom", "conditions", "operation", "treatment", "birth", "periods", "drugs", "alive", "onset")
 _YEARS_OF = re.compile(r"year[ -]history")
+_NEW_IN_LIFE = re.compile(r"\b(?:started|began|begun) (?:working (?:at|as|in|for)|(?:high |middle )?school|college)\b")
+# What the patient was doing when it happened.
+_WAS_DOING = re.compile(r"\bwas (?:out\w* )?(?:playing|running|walking|jogging|swimming)\b")
+_NOT_RECALLED = re.compile(r"(?:not|n['’]t) (?:know|recall|remember|sure)|\bunsure\b")
 _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
 
 
@@ -37,6 +41,9 @@ def stated_history(statement: CuedText) -> Section | None:
     habit = NOWHERE if statement.tells_weight_change else statement.at("social_history")
     if habit < statement.at("symptom", "onset") and habit + 1 < statement.at("conditions"):
         return "social_history"
+    is_recalled = statement.at("vaccines") < statement.at("symptom", "onset") and _NOT_RECALLED.search(statement.text)
+    if is_recalled:
+        return "past_history"
     if "history of" not in statement.text or statement.is_acute:
         return None
     is_long_complaint = statement.at("symptom") < statement.at("conditions") and _YEARS_OF.search(statement.text)
@@ -56,7 +63,8 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
     )
     if is_denied_too or (statement.tells_weight_change and not is_over):
         return "present_illness"
-    if _tells_former_life(statement):
+    is_new_in_life = _NEW_IN_LIFE.search(statement.text) and not statement.has("symptom", "conditions")
+    if is_new_in_life or _tells_former_life(statement):
         return "social_history"
     if tells_past(statement):
         return "past_history"
@@ -64,7 +72,7 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
         return "present_illness"
     if statement.has("drugs", "medications") and not statement.has("remedies tried", "not taken"):
         return "medications"
-    if statement.has("of the illness"):
+    if statement.has("of the illness") or _WAS_DOING.search(statement.text):
         return "present_illness"
     is_of_illness = statement.is_acute or statement.is_ongoing or statement.has("change")
     if _IS_SOMEBODY.match(statement.text) or (
@@ -130,7 +138,7 @@ def tells_past(statement: CuedText) -> bool:
     if statement.is_acute or statement.is_ongoing or is_new:
         return False
     # "A month after surgery she complains of fever"
-    if "complains of" in statement.text:
+    if "complains of" in statement.text or statement.at("consent") < statement.at("past_history", "operation"):
         return False
     if statement.at("past_history", "operation") < complaint:
         return True

@@ -14,6 +14,13 @@ _FAMILY = re.compile(
     r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family"
     r"|(?<!by )(?<!by a )(?<!by her )(?<!by his )family members?\b"
 )
+# These name the family, but the statement is not about it.
+_ASIDE = re.compile(
+    r"family (?:physician|doctor|practitioner|medicine)|(?:due to|because of) (?:\w+ ){1,2}family history"
+)
+# "Her first child was delivered at home" is her own history.
+_EARLIER_CHILD = re.compile(r"(?<=^her )(?:first|1st|previous|other|older|eldest|oldest) (?:child|baby)\b(?! was)")
+_REVEALS = re.compile(r"\b(s?he|patient) reveals that\b")
 _MOTHERS_OWN = re.compile(r"her pregnancy|prenatal|\bherself\b")
 # In a child's case, "their son" is the patient, and "their other son" is not.
 _OWN_CHILD = re.compile(r"\b(?:their|her|his) (?:[\w-]+-old )?(?:son|daughter)\b")
@@ -57,7 +64,8 @@ def _calls_patient(speaker: str, said: str) -> bool:
 @lru_cache(maxsize=512)
 def _others(statement: str) -> tuple[bool, bool]:
     """Whether it is about a relative, and about a companion. Each fact's section and subject both ask."""
-    text = statement.lower()
+    text = _EARLIER_CHILD.sub("relative", _ASIDE.sub("", statement.lower()))
+    text = _REVEALS.sub(r"\1 says that", text)
     words = _WORD.findall(text)
     is_family = "famil" in text and bool(_FAMILY.search(text))
     is_relative = not cues("text/people", *RELATIVES).isdisjoint(words) and _is_about(text, RELATIVES)

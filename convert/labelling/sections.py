@@ -80,7 +80,8 @@ class Course:
             return "chief_complaint"
         if statement.is_about("setting"):
             return "other"
-        if statement.at("asking") < statement.at("verb", "symptom", "treatment", *_FOUND):
+        is_observed = place.goes_on and self._previous == "physical_exam" and "questions" in statement.text
+        if statement.at("asking") < statement.at("verb", "symptom", "treatment", *_FOUND) and not is_observed:
             return "other" if statement.is_of_clinician else stated_history(statement) or "present_illness"
         if section := self._named_finding(statement, place):
             return section

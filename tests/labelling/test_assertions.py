@@ -4,6 +4,14 @@ from convert.labelling.assertions import assertion_of
 
 ASSERTIONS = {
     "present": [
+        "He is unable to climb stairs without the rail.",
+        "She has a B negative blood type.",
+        "His blood group is O-negative.",
+        "She presents for not eating for 3 days.",
+        "He does not mean to shout.",
+        "She doesn't want to risk a scar.",
+        "He bought a boat he has not yet used.",
+        "She has spells where she does not speak.",
         "He has hiccups.",
         "He has eczema, for which he uses no cream.",
         "She has spots that do not blanch.",
@@ -31,6 +39,9 @@ ASSERTIONS = {
         "He has a pain, which he thinks may be wind.",
     ],
     "absent": [
+        "He has taken no vitamins.",
+        "Palpation reveals a nontender abdomen.",
+        "She says that she is certain she is not pregnant.",
         "He has no rash, cough or fever.",
         "She denies wheezing.",
         "He doesn’t smoke.",
@@ -54,6 +65,7 @@ ASSERTIONS = {
         "He has neither rash nor, he says, itching.",
     ],
     "possible": [
+        "She does not know whether she had measles.",
         "The scan is suggestive of an abscess.",
         "She may have swallowed a coin.",
         "A fracture cannot be ruled out.",

@@ -42,6 +42,15 @@ OPENING = "A 50-year-old man comes to the clinic because of a cough. "
         ("He takes a tablet every day for his allergies.", "medications"),
         ("He has no medication allergies.", "allergies"),
         ("His aunt had a problem with her thyroid.", "family_history"),
+        ("He has been drinking 2 cups of coffee at night for the past 5 years.", "social_history"),
+        ("He recently started working at a bakery.", "social_history"),
+        ("He started college this year.", "social_history"),
+        ("He was playing soccer with his friends.", "present_illness"),
+        ("His pulse is 88/min. He does not remember any vaccines in the last 20 years.", "past_history"),
+        ("He decides to go ahead with the surgery.", "present_illness"),
+        ("An x-ray shows a cavity. Skin lesions were noted.", "physical_exam"),
+        ("On examination, his speech is loud, and he asks rude questions.", "physical_exam"),
+        ("He had a colonoscopy because of a family history of polyps 2 years ago.", "past_history"),
         ("He is a welder.", "social_history"),
         ("He has never had any surgeries.", "past_history"),
         ("An x-ray shows a cavity. Further investigation reveals leukopenia.", "laboratory"),
@@ -93,6 +102,10 @@ def test_the_section_of_the_last_fact(text, section):
         ("His wife says that her husband has become drowsy.", "patient", "present"),
         ("His maternal male cousin has asthma.", "other", "present"),
         ("His coworkers make fun of his voice.", "patient", "present"),
+        ("Her first child is healthy.", "other", "present"),
+        ("Her first baby was delivered by forceps.", "patient", "present"),
+        ("He reveals that his uncle was in prison.", "other", "present"),
+        ("The family doctor prescribes a cream.", "patient", "present"),
         ("He lives with his sister.", "patient", "present"),
     ],
 )
@@ -126,3 +139,7 @@ def test_a_woman_who_gives_birth_is_the_mother():
 )
 def test_a_babys_finding_does_not_read_as_the_mothers(text, last):
     assert split_facts(f"A 31-year-old woman comes to the hospital. {text}")[-1].text == last
+
+
+def test_previous_health_is_past_history_with_a_hyphen_too():
+    assert split_facts("A 20-year-old previously-healthy man has a cough.")[1].section == "past_history"
