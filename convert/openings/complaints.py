@@ -77,6 +77,12 @@ def is_routine(predicate: Tokens) -> bool:
     return bool(is_planned) and not any(map(is_trouble, predicate))
 
 
+def is_follow_up(predicate: Tokens) -> bool:
+    """Whether it is a check-up after a treatment, whose illness is no complaint: "... after surgery for cancer"."""
+    after = next((at for at, token in enumerate(predicate) if token.word in ("after", "following")), 0)
+    return is_routine(predicate[:after]) and any(names_operation(token.word) for token in predicate[after:])
+
+
 def from_statement(tokens: Tokens) -> list[Tokens]:
     """Of "His wife says that he has had a cough for a week", this gives "presents with a cough for a week"."""
     said = what_is_said(tokens[: index_of(tokens, ";")])

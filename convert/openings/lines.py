@@ -79,6 +79,11 @@ class EarlySentence:
         return self.is_in(*HISTORY, "past_history")
 
     @property
+    def tells_diagnosis(self) -> bool:
+        is_patients = says(self.tokens[:2], "he", "she", "patient") and says(self.tokens[:6], "diagnosed")
+        return is_patients and self.is_told
+
+    @property
     def tells_birth(self) -> bool:
         return says(self.tokens, "born", "delivered") and says(self.tokens[:5], "baby", "infant", "newborn", "neonate")
 

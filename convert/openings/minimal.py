@@ -20,6 +20,7 @@ from convert.openings.complaints import (
     from_statement,
     gives_age,
     in_one_tense,
+    is_follow_up,
     is_symptom,
     is_vague,
     plain_words,
@@ -189,8 +190,12 @@ class _Story:
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
             # A check-up or a journey is no complaint, and the next sentences may tell one.
             is_occasion = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
+            is_occasion |= is_follow_up(predicate)
             following = self.lines[at + 1 : at + 1 + _NEXT_SENTENCES] if is_occasion else []
             told = [line for line in following if line.tells_symptom]
+            if says(predicate, "opinion"):
+                # A second opinion is sought on what was found before.
+                told += [line for line in following if line.tells_diagnosis]
             if is_occasion and says(predicate, *_BIRTH):
                 told += [line for line in self.lines[at + 1 :] if line.tells_sign]
             yield from ([opening, line.quoted] for line in told if line.quoted)

@@ -8,10 +8,11 @@ from functools import cache
 from convert.grammar.clauses import is_negated, parse_clause, without_adverbs
 from convert.grammar.noun_phrases import core, head, is_person, kind_of, shared_tail
 from convert.grammar.tokens import Tag, Token, Tokens, cued, has, last_index_of, says
-from convert.openings.trouble import is_trouble
+from convert.openings.trouble import CUES, is_trouble
 from convert.text.lexicon import cue_pattern, cues
 
 _LONGEST_PADDING = 5
+_SUBJECTS: tuple[Tag, ...] = ("pronoun", "determiner", "noun")
 _SENTENCE_PARTS: tuple[Tag, ...] = ("finite", "gerund", "participle")
 
 
@@ -90,6 +91,8 @@ def _only_describes(before: Tokens, relative: Tokens) -> bool:
     """Whether a relative clause only describes a complaint that has been named: no other trouble, time or trigger."""
     named = before[:-1] if before[-1].tag == "," else before
     if len(named) < 2 or named[-1].tag != "noun" or named[-1].cued("vague") or has(before, "finite"):
+        return False
+    if named[-1].word in cues(CUES, "thoughts") and says(relative[:1], "that") and has(relative[1:2], *_SUBJECTS):
         return False
     is_named = kind_of(named) in ("whole", "local") and not head(named).cued("vague")
     words = {token.word for token in before}

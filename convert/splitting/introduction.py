@@ -50,7 +50,7 @@ def find_introduction(tokens: Tokens, patient: Demographics) -> Introduction | N
     if clause is None or not (clause.subject[0].word in _ARTICLES or clause.subject[0].word[:1].isdigit()):
         return None
     end = _person_end(clause.subject)
-    person, background = clause.subject[:end], clause.subject[end:]
+    person, background = _with_late_noun(clause.subject[:end], clause.subject[end:])
     is_someone = says(person[:1], "a", "an") and person[-1].cued(*_PERSON)
     if not (is_someone or any(map(_AGE_WORD.search, (token.word for token in person)))) or says(background[:1], "and"):
         return None
@@ -72,6 +72,14 @@ def _person_end(subject: Tokens) -> int:
             break
         end += 1
     return max(end, 1)
+
+
+def _with_late_noun(person: Tokens, background: Tokens) -> tuple[Tokens, Tokens]:
+    """The "woman" of "a G2P1 at 30 weeks' gestation woman" belongs to the person, and not to the background."""
+    for at, (before, token) in enumerate(pairwise(background), start=1):
+        if token.cued("female") and before.word in ("gestation", "weeks") and not cued(person, *_PERSON):
+            return [*person, token], background[:at] + background[at + 1 :]
+    return person, background
 
 
 def _age_words(person: Tokens) -> Tokens:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from convert.grammar.clauses import Clause
-from convert.grammar.noun_phrases import head, is_person, kind_of
+from convert.grammar.noun_phrases import RELATIVES, head, is_person, kind_of
 from convert.grammar.tokens import Tokens, has, index_of, says
+
+_CHECKS = ("opinion", "check-up", "checkup", "visit", "appointment")
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,20 @@ def find_visit(clause: Clause) -> Arrival | None:
         arrival = arrival[:-1]
     # "Presents in with chest pain" names no place.
     is_stray = says(arrival[-1:], "in") and len(arrival) == len(clause.verb) + 1 and not clause.is_passive
-    return Arrival(arrival[: len(arrival) - is_stray], clause.rest[cut:])
+    reason = clause.rest[cut:]
+    escort = _escort_start(reason) if clause.is_passive and not says(arrival, "by") else len(reason)
+    return Arrival(arrival[: len(arrival) - is_stray] + reason[escort:], reason[:escort])
+
+
+def _escort_start(reason: Tokens) -> int:
+    """In "is brought for a check-up by her aunt", the aunt brings her. In "for abuse by her aunt", she may not."""
+    by = next((at for at, token in enumerate(reason) if token.word == "by"), len(reason))
+    occasion, escort = reason[:by], reason[by + 1 :]
+    if not says(occasion[:1], "for") or not says(escort[:1], "his", "her") or len(escort) > 3:
+        return len(reason)
+    is_occasion = occasion[-1].cued("occasions", "examining", "time units") or occasion[-1].word in _CHECKS
+    is_plain = is_occasion and not has(occasion, "participle", "gerund", "finite")
+    return by if is_plain and escort[-1].cued(*RELATIVES) else len(reason)
 
 
 def _is_arriving(clause: Clause) -> bool:
