@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from convert.layout.grid import cell_grid
+
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
@@ -105,24 +107,18 @@ def _marked(tag: str, inner: str) -> str:
 def _rows(table: "Element") -> Iterator[str]:
     """A cell that spans rows or columns is repeated in each, so that every value keeps its row and column."""
     yield from (" ".join(_content(caption, 0).split()).rstrip(":.") + ":" for caption in table.findall("caption"))
-    above: dict[int, tuple[str, int]] = {}
-    for number, row in enumerate(
-        [*table.findall("thead/tr"), *table.findall("tr"), *table.findall("tbody/tr"), *table.findall("tfoot/tr")]
-    ):
-        cells: list[str] = []
-        own = [cell for cell in row if cell.tag in ("td", "th")]
-        for cell in own:
-            while above.get(len(cells), ("", 0))[1] > number:
-                cells.append(above[len(cells)][0])
-            words = " ".join(_content(cell, 0).replace("|", "/").replace(_INDENT, " ").split())
-            for _ in range(_extent(cell, "colspan") if len(own) > 1 else 1):
-                above[len(cells)] = words, number + _extent(cell, "rowspan")
-                cells.append(words)
-        yield f"| {' | '.join(cells)} |" if len(cells) > 1 else "".join(cells)
-        if len(cells) > 1 and number == 0 and all(cell.tag == "th" for cell in own):
+    rows = [row for path in ("thead/tr", "tr", "tbody/tr", "tfoot/tr") for row in table.findall(path)]
+    words = {cell: _cell_words(cell) for row in rows for cell in row.iterchildren("td", "th")}
+    for number, cells in enumerate(cell_grid(rows)):
+        texts = ["" if cell is None else words[cell] for cell in cells]
+        if len(set(cells)) < 2:
+            # One cell across the table heads the rows below it.
+            yield "".join(texts[:1])
+            continue
+        yield f"| {' | '.join(texts)} |"
+        if number == 0 and rows[0].find("td") is None:
             yield "|" + " --- |" * len(cells)
 
 
-def _extent(cell: "Element", name: str) -> int:
-    given = cell.get(name) or ""
-    return max(1, int(given)) if re.fullmatch(r"[0-9]{1,2}", given) else 1
+def _cell_words(cell: "Element") -> str:
+    return " ".join(_content(cell, 0).replace("|", "/").replace(_INDENT, " ").split())

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from lxml.etree import _Element as Element
 
+from convert.layout.grid import cell_grid
 from convert.sources.articles.document import LOSS
 from convert.sources.articles.inline import lines_of, text_of
 from convert.sources.articles.numbers import lost_numbers, marked_up_text
 from convert.sources.articles.result_tables import holds_results, result_lines
 
-_MAX_CELL_SPAN = 50
 _FOOTNOTE_MARK = re.compile(r"(?:(?:[a-z]|[*†‡§¶#‖]{1,3})(?:, ?|$))+")
 _TRAILING_MARK = re.compile(r"(?<=[\w)%]) ?[*†‡§¶]+(?= \(|$)")
 
@@ -47,25 +47,16 @@ def _remove_footnote_marks(table: Element) -> None:
 
 
 def _grid(rows: list[Element]) -> list[_Row]:
-    """The cells by row and column, a merged cell repeated in each place that it covers."""
-    cells: dict[tuple[int, int], list[str]] = {}
-    for top, row in enumerate(rows):
-        left = 0
-        for cell in row.iterchildren("td", "th"):
-            while (top, left) in cells:
-                left += 1
-            height, width = (_span(cell, name) for name in ("rowspan", "colspan"))
-            lines = [_TRAILING_MARK.sub("", line) for line in lines_of(cell)]
-            if lost_numbers(marked_up_text(cell), lines):
-                lines = [*lines[:-1], "".join(lines[-1:]) + LOSS]
-            cells.update({(top + down, left + across): lines for down in range(height) for across in range(width)})
-    columns = max((column + 1 for _, column in cells), default=0)
-    return [[cells.get((row, column), []) for column in range(columns)] for row in range(len(rows))]
+    """The lines of each cell, in rows of one length."""
+    lines = {cell: _cell_lines(cell) for row in rows for cell in row.iterchildren("td", "th")}
+    grid = [[[] if cell is None else lines[cell] for cell in row] for row in cell_grid(rows)]
+    columns = max(map(len, grid))
+    return [row + [[]] * (columns - len(row)) for row in grid]
 
 
-def _span(cell: Element, name: str) -> int:
-    value = cell.get(name, "")
-    return min(max(int(value), 1), _MAX_CELL_SPAN) if value.isdecimal() else 1
+def _cell_lines(cell: Element) -> list[str]:
+    lines = [_TRAILING_MARK.sub("", line) for line in lines_of(cell)]
+    return [*lines[:-1], "".join(lines[-1:]) + LOSS] if lost_numbers(marked_up_text(cell), lines) else lines
 
 
 def _unstacked(row: _Row) -> list[list[str]]:

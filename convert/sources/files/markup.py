@@ -10,6 +10,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from convert.errors import ConvertError
+from convert.layout.html import without_html
 from convert.sources.fields.contents import opens_case
 from convert.sources.files.text_files import open_archive
 
@@ -36,9 +37,6 @@ def word_text(path: Path) -> str:
 
 
 def html_text(page: str) -> str:
-    # It loads spaCy, which listing the sources should not wait for.
-    from convert.layout.html import without_html
-
     parser = etree.HTMLParser(encoding="utf-8", no_network=True)
     root = etree.fromstring(re.sub(r"<(?![A-Za-z/!?])", "&lt;", page).encode(), parser)
     if root is None:
