@@ -4,6 +4,7 @@ from convert.case import Demographics
 from convert.grammar.clauses import is_plural
 from convert.grammar.noun_phrases import OTHER_PEOPLE, core, is_person
 from convert.grammar.tokens import Token, Tokens, cued, says
+from convert.text.demographics import is_child
 
 _PATIENT_NAMES = ("patient", "child", "son", "daughter", "boy", "girl", "baby", "infant")
 _PRONOUNS = {"female": ("she", "her"), "male": ("he", "his", "him")}
@@ -37,7 +38,8 @@ def naming_escort(reason: Tokens, arrival: Tokens, patient: Demographics) -> Tok
     if len(reason) < 2 or not escort or not is_person(escort):
         return reason
     # In "by her mother because she is worried that the girl limps", the sex doesn't tell the two apart.
-    is_onlooker = cued(reason[2:5], "attending to", "speech") and says(reason[3:], *_PATIENT_NAMES)
+    has_view = cued(reason[2:5], "attending to", "speech") or (is_child(patient) and says(reason[3:5], "that"))
+    is_onlooker = has_view and says(reason[3:], *_PATIENT_NAMES)
     is_escort = reason[1].word == "they" or _is_other_sex(reason[1], patient)
     is_escort = reason[1].tag == "pronoun" and (is_escort or is_onlooker)
     return [reason[0], *escort, *reason[2:]] if is_escort else reason
