@@ -16,6 +16,16 @@ def local_paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
     return [Path(path).expanduser() for path in listed(given)]
 
 
+def visible_files(folder: Path) -> list[Path]:
+    """All files below the folder, in order, but for hidden ones and Python's caches."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts)
+    )
+
+
 def is_one_of(path: Path, files: Iterable[Path]) -> bool:
     """Whether writing to `path` would overwrite one of the files, under whatever name."""
     return path.exists() and any(file.exists() and path.samefile(file) for file in files)

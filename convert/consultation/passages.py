@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from convert.errors import ConvertError
+from convert.files import visible_files
 from convert.sources.files.text_files import open_text
 from convert.text.words import plain_words
 
@@ -59,9 +60,9 @@ class PassageFolder:
 
 
 def _passages_in(folder: Path) -> Iterator[Excerpt]:
-    for path in sorted(folder.rglob("*")):
+    for path in visible_files(folder):
         name = path.relative_to(folder)
-        if path.suffix.lower() in _SUFFIXES and path.is_file() and not any(part[0] == "." for part in name.parts):
+        if path.suffix.lower() in _SUFFIXES:
             with open_text(path, None) as file:
                 text = file.read().encode(errors="replace").decode()
             yield from (Excerpt(name.as_posix(), paragraph) for paragraph in _paragraphs(text))

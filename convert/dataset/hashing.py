@@ -4,21 +4,12 @@ import hashlib
 from pathlib import Path
 
 from convert.dataset.manifest import FileHash, NamedFile
+from convert.files import visible_files
 
 
 def hash_file(path: Path) -> FileHash:
     with path.open("rb") as file:
         return FileHash(sha256=hashlib.file_digest(file, "sha256").hexdigest(), size=file.tell())
-
-
-def visible_files(folder: Path) -> list[Path]:
-    """All files below the folder, in order, but for hidden ones and Python's caches."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts)
-    )
 
 
 def hash_folder(folder: Path) -> FileHash:

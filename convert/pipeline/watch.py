@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from convert.dataset.hashing import named_hash, visible_files
+from convert.dataset.hashing import named_hash
 from convert.errors import ConvertError
+from convert.files import visible_files
 
 
 class _Stamp(NamedTuple):

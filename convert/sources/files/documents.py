@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from convert.errors import ConvertError
+from convert.files import visible_files
 from convert.sources.fields.contents import opens_case
 from convert.sources.files.json_rows import PlacedValues
 from convert.sources.files.rows import holds_broken_characters
@@ -31,11 +32,10 @@ def documents_in(folder: Path) -> list[Path]:
     """Also those of the folders inside it, with case2 before case10."""
     found = [
         path
-        for path in folder.rglob("*")
+        for path in visible_files(folder)
         if path.suffix.lower() in (*TEXT_SUFFIXES, *HTML_SUFFIXES, ".docx", *_UNREADABLE_SUFFIXES)
         and path.stem.lower() not in _ABOUT_THE_FOLDER
-        and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts)
-        and path.is_file()
+        and not any(part.startswith(("~$", "__MACOSX")) for part in path.relative_to(folder).parts)
     ]
     return sorted(found, key=lambda path: (re.sub(r"\d+", lambda n: n[0].zfill(12), path.as_posix()), path))
 
