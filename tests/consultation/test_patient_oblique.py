@@ -28,6 +28,10 @@ def ids(question, *facts, opening="She has a cough."):
         ("Does it hurt more when you eat?", "present_illness", "The ache worsens with chewing."),
         ("Did you wear any protective gear?", "present_illness", "She had no respirator on."),
         ("Any medicines during the pregnancy?", "family_history", "Her mother was taking lithium."),
+        ("Does it sting when you pee?", "present_illness", "Urination is painful."),
+        ("Any scratch marks on the skin?", "physical_exam", "The trunk has excoriations."),
+        ("Is your son affected?", "family_history", "Her son has seizures."),
+        ("Is she anemic?", "laboratory", "Hemoglobin is 8 g/dL."),
         # In another section than the question suggests.
         ("Let me look at your arm.", "present_illness", "She has a deep wound on the left forearm."),
         ("Test for Chvostek's sign.", "other_tests", "Tapping the cheek makes it twitch."),
@@ -44,6 +48,9 @@ def test_the_fact_is_found(question, section, fact):
     [
         ("Any numbness in your back or legs?", "physical_exam", "The legs are thin."),
         ("Order a CT of the pelvis.", "imaging", "An x-ray of the pelvis is normal."),
+        ("Has your appetite come back?", "present_illness", "Her back is stiff."),
+        ("How is your mood?", "social_history", "She spent a month on a farm."),
+        ("Do you have any medical conditions?", "past_history", "Her vaccines are up to date."),
         ("Let me look at your knee.", "present_illness", "Her knee aches."),
         ("Have you lost control of your bowels?", "present_illness", "She has urinary incontinence."),
         ("Do you have any marks like a mole?", "other_tests", "Biopsy of a mole shows atypia."),
@@ -51,6 +58,10 @@ def test_the_fact_is_found(question, section, fact):
 )
 def test_a_fact_that_only_shares_a_word_is_kept_back(question, section, fact):
     assert 1 not in ids(question, (section, fact))
+
+
+def test_the_opening_is_no_answer_about_what_sets_the_complaint_off():
+    assert ids("Any triggers or patterns that make the fever and cough worse?") == ()
 
 
 def test_your_mother_is_the_patient_only_to_the_child_who_brought_her():

@@ -107,7 +107,10 @@ def taken_for(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
 def _in_general(known: list[Entry], terms: frozenset[Term]) -> list[Entry]:
     """The record may say "barrier protection" for condoms, and one color answers a question about another."""
     words = vocabulary()
-    wider = {term: words.next_broader(term - {"bleeding", "redness"}) & _CLOSE_KINDS for term in terms}
+    wider = {
+        term: words.next_broader(term - {"bleeding", "redness", "cyanosis", "jaundice"}) & _CLOSE_KINDS
+        for term in terms
+    }
     if not any(wider.values()):
         return []
     return [

@@ -38,6 +38,7 @@ _IDIOMS = [
         # A relative who is a witness or company is no family history.
         (rf"\b(?:your|his|her) {_RELATIVE} (?:ever )?(?:notic|mention|told|sa[yi])\w*", ""),
         (r"\b(?:friends? (?:and|or) family|family (?:and|or) friends?)\b", "friends"),
+        # Everyday ways to put what the vocabulary has a term for.
         (r"\b(?:a|an|another) (?:good|closer?|quick|proper|careful|thorough) (look|listen|feel)\b", r"a \1"),
         (r"\bfeel(?:s|ing)? (?:like )?(?:your|his|her)(?: \w+ )?self\b", "well"),
         (r"\bget[- ]up[- ]and[- ]go\b", "energy"),
@@ -48,7 +49,7 @@ _IDIOMS = [
         (r"\bwhat (?:\w+ ){0,2}(?:causes?|provokes?|starts?) (?=the |it|them|these)", "what triggers "),
         (r"\b(?:put|putting) (.{1,30}?) into words\b", r"describe \1"),
         (r"\b(?:anywhere|somewhere) (?:else )?(?:besides|other than|apart from)\b.*", "radiate"),
-        (r"\b(it|pain) (?:travel|shoot|move)s?(?=\W*$| (?:up|down|into|to)\b)", r"\1 radiate"),
+        (r"\b(it|pain) (?:travel|shoot|move|run|go)(?:e?s)?(?=\W*$| (?:up|down|into|to|through)\b)", r"\1 radiate"),
         (r"\bwhat have you (?:done|been doing) (?:for|about)\b", "have you tried anything for"),
         (r"\bdone anything (?!for|to|about)", ""),
         (r"\b(?:urine|blood|him|her) for drugs\b", "toxicology"),
@@ -63,12 +64,12 @@ _IDIOMS = [
         (r"\b(?:films?|pictures?|views) of\b(?! (?:the|your|his|her) (?:rash|skin))", "imaging of"),
         (r"\bwhat (?:has|have) (?:been|they|the \w+) (?:done|given)\b", "treatment"),
         (r"\bwhen (?:does|do) (.{1,30}?) (?:bother|trouble|affect) (?:you|him|her)\b", r"particular time \1"),
+        (r"\b(?:is|are) (?:the|his|her) (.{1,30}?) palpable\b", r"palpate the \1"),
+        (r"\bhow (?:is|well controlled is) (?:your|his|her|the) diabetes\b(?: control\w*)?", "hba1c, diabetes"),
+        (r"\b(?:his|her) pressure\b", "blood pressure"),
         # These ask for nothing: "Follow my finger so I can ...", "with and without contrast".
         (r"\b(?:walk|run|take|talk) (?:me|us) through\b|\bgetting on with\b", ""),
-        (
-            r"\b(?:long|short|extended|prolonged) periods\b",
-            "",
-        ),
+        (r"\b(?:long|short|extended|prolonged) periods\b", ""),
         (r"^.*\b(?:so (?:that )?i can|while i) ", ""),
         (r"\b(?:with (?:and|or) without|with|without) (?:\w+ )?(?:contrast|gadolinium)\b", ""),
     )

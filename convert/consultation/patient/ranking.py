@@ -49,7 +49,9 @@ def closest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         if not _is_in_reach(entry, topic) or (sites and entry.named & words.sites and not entry.has(sites)):
             continue
         held = [clue for clue in clues if clue.is_in(entry)]
-        is_sound = all(clue in held for clue in clues if clue.is_needed)
+        # "Does the pain run down your leg?" needs only the pain and the leg, however the rest was read.
+        is_detail = bool(topic.given) and entry.has(topic.given) and entry.is_of_illness
+        is_sound = is_detail or all(clue in held for clue in clues if clue.is_needed)
         if is_sound and any(clue.weight > _LIGHT for clue in held):
             scores[at] = sum(clue.weight for clue in held) / total
     best = max(scores.values(), default=0)

@@ -28,6 +28,7 @@ TOO_BROAD = frozenset(
 
 # Findings that take their site from the item before: "chest pain or tightness", but not "chest pain or a rash".
 _NEEDS_SITE = frozenset({"pain", "swelling", "redness", "warmth", "stiffness", "color", "odor", "discharge", "dryness"})
+_SKIN = frozenset({"skin"})
 _DEFINITE = frozenset({"the", "this", "these", "those"})
 _POSSESSIVE = frozenset({"your", "his", "her"})
 _CLAUSE = re.compile(
@@ -232,6 +233,9 @@ def _topic_of(item: str) -> Topic:
     mentions = list(vocabulary().mentions(item))
     given = _given(mentions)
     asked = [mention.concepts for mention in mentions if mention.concepts and mention not in given]
+    # The skin is everywhere, and a fact says where: "scratch marks on the skin" may be on the trunk.
+    if any(term != _SKIN and "skin" in vocabulary().with_broader(term) for term in asked):
+        asked = [term for term in asked if term != _SKIN]
     return Topic(
         terms=frozenset(asked),
         words=frozenset(mention.stems[0] for mention in mentions if not mention.concepts),
