@@ -17,12 +17,27 @@ from convert.grammar.tokens import Tokens, cued, has, says
 
 
 def split_attached_finding(clause: Clause) -> list[Tokens]:
+    clause = _as_state(clause)
     rest = clause.rest
     is_related = any(token.cued("joint", "leaning", "summing") and token.word != "both" for token in rest)
     if is_related or has_time(rest) or is_negated(clause.verb) or has(rest, "finite", "relative", "subordinator", ":"):
         return []
     cuts = [at for at, token in enumerate(rest) if token.word == "with"]
     return next(filter(None, (_cut(clause, cut) for cut in cuts)), [])
+
+
+def _as_state(clause: Clause) -> Clause:
+    """Before "with no", "is distended" tells how a part is, and not what was done to it with something."""
+    is_state = clause.is_passive and clause.main_verb.word in ("distended", "enlarged", "swollen", "inflamed")
+    if (
+        not is_state
+        or not says(clause.verb[:1], "is", "are", "was", "were")
+        or not says(clause.rest[1:2], "no")
+        or is_negated(clause.verb)
+    ):
+        return clause
+    state = [*clause.verb[1:-1], clause.main_verb.retagged("adjective")]
+    return Clause(clause.lead, clause.subject, clause.verb[:1], state + clause.rest)
 
 
 def _cut(clause: Clause, cut: int) -> list[Tokens]:

@@ -98,7 +98,8 @@ def _opens_with_several(first: Clause, joint: Joint, second: Clause) -> bool:
 def _may_start_earlier(first: Clause, joint: Joint, second: Clause) -> bool:
     """Whether the second subject may start before the joint: "She noticed her feet and legs swell"."""
     noun, verb = head(second.subject), second.finite_verb
-    if is_plural_verb(verb) and noun.tag == "noun" and not is_plural(noun) and noun.word[-1:] not in "sai":
+    is_one = noun.tag == "noun" and not is_plural(noun) and noun.word != "rest"
+    if is_plural_verb(verb) and is_one and noun.word[-1:] not in "sai":
         return True
     if _has_pending_clause(first.rest):
         return True

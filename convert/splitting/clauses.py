@@ -38,9 +38,11 @@ def split_concession(clause: Clause) -> list[Tokens]:
 
 
 def split_clauses(clause: Clause) -> list[Tokens]:
-    if not has(clause.rest, "finite") or has(clause.rest, ":"):
+    # What follows a colon is left to the clause that announces it.
+    announcing = clause.rest[: index_of(clause.rest, ":")]
+    if not has(announcing, "finite") or (announcing != clause.rest and not says(announcing, "vital signs", "vitals")):
         return []
-    for joint in joints(clause.rest):
+    for joint in joints(announcing):
         right = without_linker(clause.rest[joint.end :])
         if not right or right[0].tag in ("relative", "finite") or joint.conjunction not in ("", "and", "but"):
             continue

@@ -1,7 +1,9 @@
-"""Substances that share the word "use": "She denies alcohol, tobacco, or illicit drug use"."""
+"""Lists of what is used or taken: "She denies alcohol, tobacco, or illicit drug use"."""
 
 from convert.grammar.clauses import Clause, cut_at, joints
-from convert.grammar.tokens import Tokens, cued, has
+from convert.grammar.noun_phrases import trailing
+from convert.grammar.tokens import Tokens, cued, has, says
+from convert.splitting.items import find_items
 
 
 def with_shared_use(clause: Clause) -> Clause:
@@ -16,3 +18,14 @@ def with_shared_use(clause: Clause) -> Clause:
         is_bare = part[-1].cued("substances") and not has(part[-2:-1], "adjective")
         completed += [*part, *(rest[-1:] if is_bare else []), *rest[joint.start : joint.end]]
     return Clause(clause.lead, clause.subject, clause.verb, completed + parts[-1])
+
+
+def daily_drugs(frame: Tokens, listed: Tokens) -> list[Tokens]:
+    """The items of "takes A, B, and C every day". Only the last is surely daily, so it alone says so."""
+    start = len(listed) - (2 if says(listed[-2:-1], "every") else 1)
+    if not says(frame[-1:], "takes", "taking") or not says(listed[-1:], "daily", "day"):
+        return []
+    found = find_items(listed[:start])
+    if found is None or len(found.items) < 3 or any(map(trailing, found.items)):
+        return []
+    return [] if found.is_alternative else [*found.items[:-1], found.items[-1] + listed[start:]]

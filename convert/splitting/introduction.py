@@ -77,7 +77,7 @@ def _person_end(subject: Tokens) -> int:
 def _with_late_noun(person: Tokens, background: Tokens) -> tuple[Tokens, Tokens]:
     """The "woman" of "a G2P1 at 30 weeks' gestation woman" belongs to the person, and not to the background."""
     for at, (before, token) in enumerate(pairwise(background), start=1):
-        if token.cued("female") and before.word in ("gestation", "weeks") and not cued(person, *_PERSON):
+        if token.cued("female") and before.word == "gestation" and not cued(person, *_PERSON):
             return [*person, token], background[:at] + background[at + 1 :]
     return person, background
 

@@ -86,6 +86,14 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         return True
     if len(part) == 1 and part[0].word.endswith("ing") and not is_finding(part) and before[-1].word.endswith("ing"):
         return False
+    # "Vomiting of blood and back pain" names no "blood pain".
+    if (
+        says(before[-2:-1], "of")
+        and cued(before[-1:], "fluids")
+        and head(phrase).word == "pain"
+        and not trailing(phrase)
+    ):
+        return True
     if not has(before, "finite") and awaits_head(
         before[last_index_of(before, "preposition") + 1 :] or before, phrase, joint
     ):

@@ -18,12 +18,12 @@ from convert.grammar.noun_phrases import (
 )
 from convert.grammar.rendering import with_article
 from convert.grammar.tokens import Token, Tokens, cued, has, says
-from convert.splitting.habits import with_shared_use
+from convert.splitting.habits import daily_drugs, with_shared_use
 from convert.splitting.items import find_items
 from convert.splitting.list_starts import list_starts
 from convert.splitting.negated_lists import with_negation
 from convert.splitting.shared_words import spelled_out
-from convert.splitting.tails import loses_time, occasion
+from convert.splitting.tails import denied_setting, loses_time, occasion
 
 _LONGEST_INVOLVED = 26
 
@@ -119,6 +119,8 @@ def _starts_too_early(frame: Tokens, items: list[Tokens]) -> bool:
 def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> list[Tokens]:
     """The items that follow the frame, each with its share of the list's negation, duration and article."""
     is_denied = is_negated(frame) or is_negated(listed[:1])
+    if not is_denied and (drugs := daily_drugs(frame, listed)):
+        return drugs
     found = find_items(listed)
     if found is None and (spelled := spelled_out(listed, shares_head=is_denied)):
         return with_negation(frame, spelled, trailing(spelled.items[-1]))
@@ -139,6 +141,8 @@ def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> l
         return []
     if is_dated and loses_time(found.items, tail):
         return []
+    if is_denied and found.is_alternative:
+        tail = tail or denied_setting(found.items)
     items = with_negation(frame, found, tail)
     # An item with no time of its own has that of the next: "nausea and vomiting for a week, and fever since today".
     for index in reversed(range(len(items) - 1) if is_dated else ()):

@@ -32,6 +32,13 @@ def occasion(frame: Tokens, items: list[Tokens]) -> Tokens:
     return tail if are_symptoms and _is_trigger(tail) else []
 
 
+def denied_setting(items: list[Tokens]) -> Tokens:
+    """The "at home" of "no fever or falls at home". Each denial is true with it, however far it reaches."""
+    tail = trailing(items[-1])
+    are_alike = all(map(is_finding, items)) and not any(map(trailing, items[:-1]))
+    return tail if are_alike and [token.word for token in tail] == ["at", "home"] else []
+
+
 def _is_trigger(tail: Tokens) -> bool:
     """Whether the words say what set off the illness: "after a sting" does, but "after meals" times one symptom."""
     # In "inability to walk after a fall", the tail starts with the item's own verb.

@@ -6,7 +6,7 @@ from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import RELATIVES, head, is_person, kind_of
 from convert.grammar.tokens import Tokens, has, index_of, says
 
-_CHECKS = ("opinion", "check-up", "checkup", "visit", "appointment")
+_CHECKS = ("opinion", "check-up", "checkup", "visit", "appointment", "evaluation")
 
 
 @dataclass(frozen=True)

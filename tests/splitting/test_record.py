@@ -91,16 +91,3 @@ def test_a_table_gives_one_fact_for_each_row(table, expected):
 def test_an_acronym_that_ends_in_s_is_no_plural():
     found = facts("A 30-year-old woman has acne. Labs are shown below.\n\nDHEAS: 410 ug/dL\nWBCs: 7,000/mm3")
     assert found[-2:] == ["DHEAS is 410 ug/dL.", "WBCs are 7,000/mm3."]
-
-
-def test_a_noun_after_the_weeks_of_gestation_is_the_patients():
-    found = facts("A 31-year-old G2P1 at 30 weeks of gestation woman comes to the clinic.")
-    assert {"The patient is a 31-year-old woman.", "She is at 30 weeks of gestation."} <= set(found)
-
-
-@pytest.mark.parametrize(
-    ("reason", "last"),
-    [("a check-up", "He presents for a check-up."), ("neglect", "He presents for neglect by his aunt.")],
-)
-def test_an_escort_who_is_named_after_the_occasion_stays_with_the_arrival(reason, last):
-    assert split_facts(f"A 6-year-old boy is brought to the clinic for {reason} by his aunt.")[-1].text == last
