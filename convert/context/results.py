@@ -150,6 +150,13 @@ def _places_for_name(reading: Reading) -> list[Tokens]:
     places = [title, [] if has(lead[:1], "preposition", "subordinator", "gerund") else lead, clause.subject]
     if clause.main_verb.classes.verb in ("undergo", "receive", "perform", "obtain") and not clause.is_passive:
         places.append(clause.rest)
+    # "Her work-up included a CT, which showed", "Confirmation by CT showed".
+    if clause.main_verb.classes.verb == "include" and has(clause.rest, "relative") and cued(clause.rest, "finding"):
+        places.append(clause.rest)
+    if clause.main_verb.cued("finding") and says(
+        clause.subject[:1] + clause.subject[1:2], *cues("context/tests", "inquiries")
+    ):
+        places.append(clause.subject[index_of(clause.subject, "preposition") + 1 :])
     # "A mass is seen on CT."
     last = max((at for at, token in enumerate(clause.rest) if token.word in ("on", "by")), default=None)
     return places if last is None else [*places, clause.rest[last + 1 :]]
@@ -161,7 +168,9 @@ def _name_in(phrase: Tokens) -> Tokens:
         phrase = phrase[index_of(phrase, "preposition") + 1 :]
     phrase = phrase[1:] if has(phrase[:1], "determiner") and phrase[0].word != "no" else phrase
     end = next((at for at in range(1, len(phrase)) if _ends_name(phrase, at)), len(phrase))
-    name = phrase[: end - says(phrase[end - 1 : end], "result", "results", "findings")]
+    # "Histologic findings" are no "histologic".
+    is_adjective = end > 1 and phrase[end - 2].word.endswith(("ic", "ical"))
+    name = phrase[: end - (says(phrase[end - 1 : end], "result", "results", "findings") and not is_adjective)]
     name = _without_analyte(name)
     head = name[: index_of(name, "preposition")]
     is_of_specimen = says(head, "analysis", "examination", "study", "studies", "evaluation", "specimen", "sample")
@@ -193,8 +202,11 @@ def _ends_name(phrase: Tokens, at: int) -> bool:
 def _goes_on(test: Test, reading: Reading) -> bool:
     """Whether a fact that names no test reads as one more finding of this one."""
     clause, groups = reading.clause, _groups_in(reading.fact.text)
-    if _has_moved_on(test, reading) or groups & {"views", "specimens", "other specimens"}:
+    is_inner = test.kind == "views" and _is_of_inner_part(reading)
+    if _has_moved_on(test, reading, any_tense=is_inner) or groups & {"views", "specimens", "other specimens"}:
         return False
+    if is_inner:
+        return True
     # "Further analysis shows ..." has a source of its own, though none that is listed.
     if clause and clause.main_verb.cued("finding") and not clause.is_passive and not says(clause.subject[:1], "the"):
         return test.kind == "specimens" and "of specimens" in _groups_in(render(clause.subject))
@@ -203,10 +215,19 @@ def _goes_on(test: Test, reading: Reading) -> bool:
     return clause is not None and _is_seen_in_view(reading, clause, groups)
 
 
-def _has_moved_on(test: Test, reading: Reading) -> bool:
+def _is_of_inner_part(reading: Reading) -> bool:
+    """Whether it describes what no one sees at the bedside, as "The ostium was absent" does."""
+    clause = reading.clause
+    if clause is None or _is_done_by_people(clause):
+        return False
+    is_inner = not cues("context/tests", "inner parts").isdisjoint(token.classes.singular for token in clause.subject)
+    return is_inner and not cue_pattern("context/tests", "felt or heard").search(reading.fact.text.lower())
+
+
+def _has_moved_on(test: Test, reading: Reading, *, any_tense: bool = False) -> bool:
     """To another time, to the patient, or to what was concluded or done."""
     clause = reading.clause
-    if None not in (reading.is_past, test.is_past) and reading.is_past != test.is_past:
+    if not any_tense and None not in (reading.is_past, test.is_past) and reading.is_past != test.is_past:
         return True
     if clause and (has_time(clause.lead) or says(clause.lead[:1], "after", "following", "before", "during")):
         return True
@@ -226,10 +247,14 @@ def _is_seen_in_view(reading: Reading, clause: Clause, groups: set[str]) -> bool
         return clause.is_passive and clause.main_verb.cued("speech") and not groups
     if "physical_exam" in reading.sections and not says(reading.tokens, "appears", "lymphadenopathy"):
         return False
-    # "Is thickened" and "was not seen" describe; "was discussed" and "was undertaken" tell what people did.
+    return not _is_done_by_people(clause)
+
+
+def _is_done_by_people(clause: Clause) -> bool:
+    """ "Is thickened" and "was not seen" describe; "was discussed" and "was undertaken" tell what people did."""
     verb = clause.main_verb
     is_done = verb.cued("clinical", "opinion", "narrated", "aspect", "testing", "providing")
-    return not (clause.is_passive and (is_done or verb.classes.verb in cues("context/tests", "acts")))
+    return clause.is_passive and (is_done or verb.classes.verb in cues("context/tests", "acts"))
 
 
 def _specimen_heading(reading: Reading) -> Quote | None:

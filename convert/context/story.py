@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact, Sentence
+from convert.context.birth import at_birth
 from convert.context.glosses import glossed
 from convert.context.memory import Memory
 from convert.context.places import Places
@@ -26,6 +27,11 @@ _TIES = re.compile(
 _LEANING = re.compile(
     r'^(?:Since (?:then|that time)(?! \()|Afterwards?|After that|Thereafter)\b|, ["“]That (?:was|is)\b'
 )
+# A report also points back with these, before any verb of the fact could have named the thing.
+_POINTING_BACK = re.compile(
+    r"^(?:At this (?:time|point)|(?:In|During) that (?:admission|visit|stay|episode))\b"
+    r"|^(?:(?:On|In) [^,]+, t|T)he (?:latter|former)\b"
+)
 _LONGEST_JOINED = 300
 
 
@@ -38,6 +44,7 @@ class _Setting:
     def put(self, reading: Reading, *, is_introduction: bool) -> Reading:
         """Each tracker reads the fact as it stands, and the time goes before the test or the site."""
         placed = reading if is_introduction else self.places.place(reading, self.reports.attribute(reading))
+        placed = at_birth(placed)
         return self.clock.date(reading, placed, is_introduction=is_introduction)
 
 
@@ -56,7 +63,10 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
             placed = setting.put(named or plain, is_introduction=number == 0)
             # In a report, the name of the operation would give the diagnosis away.
             told[-1].append(placed if case.report else glossed(placed, told[:-1]))
-            is_clear = named and not (number and _LEANING.search(told[-1][-1].fact.text))
+            text = told[-1][-1].fact.text
+            is_clear = named and not (
+                number and (_LEANING.search(text) or (case.report and _POINTING_BACK.match(text)))
+            )
             unsure += [] if is_clear else [(told[-1][-1], plain)]
         if unsure:
             _keep_together(told, unsure, case.sentences[number - 1])

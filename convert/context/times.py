@@ -26,6 +26,7 @@ _INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following 
 _OWN_DATE = re.compile(
     r"(?i)\d \w+ after\b|\b(?:post-?operative|follow-up|repeat|subsequent|eventual)|\b(?:19|20)\d\d\b"
 )
+_YEARS_LATER = re.compile(r"\byears? later$")
 _ANY_UNIT = re.compile(rf"\b{UNIT}\b")
 _MOST_SENTENCES_DATED = 3
 _LONGEST_LEAD = 12
@@ -143,6 +144,8 @@ class Clock:
             return False
         if moment.direction != "later" or (moment.is_past and not self._is_examined):
             return not dated.fact.time
+        if _is_long_after(moment) and not reading.is_care and _is_near(moment, reading):
+            return False
         # What is found after a further step of care is found at another time.
         return (reading.is_care and not dated.fact.test) or (bool(moment.is_past) and not dated.fact.time)
 
@@ -156,7 +159,12 @@ def _is_near(moment: Moment, reading: Reading) -> bool:
     """A story in the past tense moves on without saying so. A table stays with the sentence before it."""
     between = reading.vignette[moment.quote.span.end : reading.sentence.spans[0].start]
     is_same_paragraph = reading.sentence.is_row or "\n" not in between
-    return is_same_paragraph and between.count(". ") <= _MOST_SENTENCES_DATED
+    return is_same_paragraph and (between.count(". ") <= _MOST_SENTENCES_DATED or _is_long_after(moment))
+
+
+def _is_long_after(moment: Moment) -> bool:
+    """What is found at a return after years would be taken for the first visit's, however long the paragraph is."""
+    return moment.direction == "later" and moment.opens_visit and bool(_YEARS_LATER.search(moment.quote.text))
 
 
 def _lead_parts(reading: Reading) -> list[str]:

@@ -10,10 +10,13 @@ from convert.diagnoses.naming import names_diagnosis
 from convert.reports.diagnosis import weigh_diagnosis
 from convert.reports.role_cues import cues_in
 from convert.text.acronyms import definitions
-from convert.text.lexicon import cue_pattern
+from convert.text.lexicon import cue_pattern, cues
 from convert.text.words import plain_words
 
 _STATEMENTS = "reports/diagnosis_statements"
+_BLAMES = re.compile(r"\b(?:was|is|be) (?:responsible for|the (?:most )?(?:likely )?(?:cause|a?etiology) of)\b")
+# A verdict, though the same sentence rules other diseases out.
+_UPHOLDS = re.compile(r"\b(?:and|thus|thereby) (?:support|confirm|establish)(?:ed|ing) (?:the|a) diagnosis of\b")
 _SIGN_ENDINGS = ("emia", "penia", "uria", "megaly", "algia", "plegia", "paresis", "opia", "rrhea", "ptosis")
 
 
@@ -28,7 +31,7 @@ class Giveaways:
         defined, other_names = initialisms(case.vignette) | definitions(article), list(aliases(article))
         defined = contractions(case.diagnosis or "", case.vignette) | defined
         opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
-        signs = _presenting_signs(opening)
+        signs = _presenting_signs(opening) | _signs_of_syndrome(case.diagnosis or "")
         self._mentions = [
             mentions_of(name, defined, other_names).with_species(article).without(signs).beyond(SearchText(opening))
             for name in names
@@ -56,10 +59,14 @@ class Giveaways:
     def concludes(self, text: str, *, is_of_specimen: bool) -> bool:
         """Whether it settles on a disease in other words than the diagnosis's, as a pathologist's synonym does."""
         own = cues_in(text)
+        if self._is_asked and _UPHOLDS.search(text):
+            return True
         if not self._is_asked or "weighing" in own:
             return False
         affirmed = _affirmed(text)
         if "result" in own and any(one.names(SearchText(affirmed)) for one in self._other_names):
+            return True
+        if _BLAMES.search(affirmed):
             return True
         if "diagnosing" in own and cue_pattern(_STATEMENTS, "stated").search(affirmed):
             return True
@@ -89,6 +96,12 @@ def _presenting_signs(opening: str) -> set[str]:
     """The "hypoglycemia" that a patient comes with is no verdict, though "hyperinsulinemic hypoglycemia" is."""
     words = (re.sub("emic$", "emia", word) for word in plain_words(opening))
     return {word for word in words if word.endswith(_SIGN_ENDINGS) and not is_tumor(word)}
+
+
+def _signs_of_syndrome(diagnosis: str) -> set[str]:
+    """A syndrome that is named after its signs is found by them, and not given away by one."""
+    words = set(plain_words(diagnosis))
+    return words & cues(_STATEMENTS, "signs") if "syndrome" in words else set()
 
 
 def _is_growth(word: str) -> bool:

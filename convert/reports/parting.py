@@ -80,6 +80,12 @@ _SAYS_NOTHING = re.compile(
 )
 _SIZE = re.compile(r"\d ?-?(?:[cm]m|centimet|millimet)")
 _AFTER_NOUN = re.compile(r"$|[,;.]| (?:\(|\w+(?:ed|ing)\b|(?:in|of|at|on|with|within|was|were|and|that|which|be\w+)\b)")
+_PLAIN_GROWTHS = ("cyst", "abscess", "aneurysm")
+# In "A lump found in the kidney", the cut has taken the verb of the sentence.
+_ONLY_PARTICIPLE = re.compile(
+    r"^An? (?:(?!(?:was|is|been|and|\w+ed)\b)[\w-]+ ){1,4}(?=(?:found|noted|seen|detected|discovered|observed) "
+    r"(?:in|on|at|during|by)\b(?!.*\b(?:was|were|\w{3,}ed)\b))"
+)
 _OPEN_TAGS = ("determiner", "preposition", "conjunction", "to", "relative", "subordinator", "finite", "gerund")
 
 
@@ -102,7 +108,7 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
     *earlier, _ = sentences_in(text)
     if earlier and not gives_away(earlier[0]) and not any(one.startswith(earlier[0]) for one in wordings):
         wordings.insert(0, earlier[0])
-    return [as_sentence(one) for one in wordings]
+    return [as_sentence(_ONLY_PARTICIPLE.sub(r"\g<0>was ", one)) for one in wordings]
 
 
 def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:
@@ -122,7 +128,7 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
     yield from _details(text, gives_away)
     yield from _without_first(text, gives_away)
     yield from _grounds(text)
-    yield from _renamed(text, gives_away, plain_name or "finding")
+    yield from _renamed(text, gives_away, plain_name)
 
 
 def _is_finding(text: str) -> bool:
@@ -274,20 +280,33 @@ def _grounds(text: str) -> Iterator[str]:
             yield f"Findings included {grounds}"
 
 
-def _renamed(text: str, gives_away: Test, plain_name: str) -> Iterator[str]:
-    """ "A 4-cm lesion in the liver", for "a 4-cm angiosarcoma in the liver"."""
+def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:
+    """ "A 4-cm lesion in the liver", for "a 4-cm angiosarcoma in the liver". A hydatid cyst may stay "a cyst"."""
     for name in disease_names(text):
         kept = takewhile(_is_plain_modifier, name.core.split()[:-1])
         before, after = text[: name.start] + "".join(f"{word} " for word in kept), text[name.start + len(name.core) :]
         after = re.sub("^ (?:sac|cavity)\\b", "", after)
         head = plain_words(_BRACKETS.sub("", name.core))[-1]
         is_growth = head.endswith(("cyst", "abscess", "aneurysm", "oma"))
-        is_described = _SIZE.search(text) or (plain_name != "finding" and re.search(r"\b[Tt]he $", before))
+        is_described = _SIZE.search(text) or (plain_name and re.search(r"\b[Tt]he $", before))
         is_described = is_described and _AFTER_NOUN.match(after)
         is_verdict = _LINK.search(f" {before}"[-30:]) or "diagnos" in before
         if is_growth and is_described and not is_verdict and gives_away(name.core):
-            plural = "s" if re.search(r"[^si]s$", name.core) else ""
-            yield re.sub(r"\b([Aa])n $", r"\1 ", before) + plain_name + plural + after
+            is_plural = bool(re.search(r"[^si]s$", name.core))
+            as_kind = _joined(before, head, after, is_plural=is_plural)
+            is_harmless = head in _PLAIN_GROWTHS and f"-{head}" not in name.core and not gives_away(as_kind)
+            yield as_kind if is_harmless else _joined(before, plain_name or "lesion", after, is_plural=is_plural)
+
+
+def _joined(before: str, noun: str, after: str, *, is_plural: bool) -> str:
+    before = f"{before[:-2]} " if _ends_in_modifier(before) else before
+    before = re.sub(r"\b([Aa])n? $", r"\1n " if noun[0] in "aeiou" else r"\1 ", before)
+    return before + noun + (("es" if noun.endswith("s") else "s") if is_plural else "") + after
+
+
+def _ends_in_modifier(before: str) -> bool:
+    """The comma of "a large, hydatid cyst" goes with the word that is dropped."""
+    return before.endswith(", ") and _is_plain_modifier(before[:-2].rpartition(" ")[2] or ",")
 
 
 def _is_plain_modifier(word: str) -> bool:

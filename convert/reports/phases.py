@@ -3,17 +3,26 @@
 The same words mean different things in each: a CT is evidence in the work-up, and an outcome in the course.
 """
 
+import re
 from typing import Literal
 
 from convert.reports.acts import Statement
 from convert.reports.role_cues import AFTERMATH, INTERVENTIONS, PAST
-from convert.reports.turns import Turns
+from convert.reports.turns import WITHIN_HOURS, Turns
 
 # The history takes in the presentation, and the work-up the examination. The diagnosis is a turn, not a stretch.
 Phase = Literal["history", "work-up", "treatment", "course"]
 Ending = Literal["treatment", "outcome"]
 # What the last statement was about. One that doesn't say goes on with it.
 Topic = Literal["finding", "specimen", "operation", "treatment", "outcome"]
+
+_RELATIVE = re.compile(
+    r"(?:(?:One|Two|Both|None|Neither|All) (?:of )?)?(?:(?i:his|her|the patient['’]s) )?(?:\w+ )?"
+    r"(?:parents|mother|father|sib(?:ling)?s?|brothers?|sisters?) (?:had|has|and other|also had|died)\b"
+)
+_HISTORY_LEAD = re.compile(r"(?i)(?:from|in|on|regarding) (?:his |her |the )?(?:past |medical |surgical )+history\b")
+_EXPLORES = re.compile(r"(?i)\bexplorat|\bdiagnostic (?:lapar|arthro|thoraco)")
+_IS_SEEN = re.compile(r"\b(?:was|were|we) (?:\w+ly )?(?:found|observed|noted|seen|identified|encountered)\b")
 
 
 class Story:
@@ -28,7 +37,9 @@ class Story:
         # Something has been done since the diagnosis was first named.
         self._is_aimed = False
         self._is_cared_for = False
-        self._has_relapsed = False
+        # The first operation is under way, and is done to look.
+        self._is_exploring = False
+        self._has_relapsed = self._has_responded = False
         # The patient has come again since the diagnosis, so "on admission" is no longer the first admission.
         self._is_back = False
         # Nothing has been said yet of an operation for the diagnosis, a recovery or a follow-up.
@@ -41,6 +52,9 @@ class Story:
         self._at, self._sentence = at, sentence
         # What was given before anybody thought of the diagnosis leaves its work-up open.
         is_untreated = at == self._turns.proof + 1 and not self._is_operated and not self._is_aimed
+        self._is_exploring |= bool(_EXPLORES.search(sentence.text)) and not self._is_operated and self.phase != "course"
+        self._is_exploring &= not sentence.cues & (AFTERMATH | PAST | {"specimen", "complaint"})
+        self._is_exploring &= not (sentence.has_source_as_subject and sentence.gives_finding and sentence.tests)
         self._is_thought_of |= names_diagnosis and "negated" not in sentence.cues
         self._is_named |= names_diagnosis and not sentence.cues & {"weighing", "negated"}
         if (
@@ -68,6 +82,10 @@ class Story:
     @property
     def is_in_theatre(self) -> bool:
         return self._topic == "operation"
+
+    @property
+    def is_exploring(self) -> bool:
+        return self._is_exploring
 
     def note(self, statement: Statement, ending: Ending | None) -> None:
         self._is_cared_for |= ending == "treatment"
@@ -97,6 +115,7 @@ class Story:
 
     def _note_outcome(self, statement: Statement) -> None:
         self._topic = "outcome"
+        self._has_responded |= self._is_cared_for and "response" in statement.cues and "negated" not in statement.cues
         is_news = statement.names_trouble and not statement.cues & {"negated", "response", "end"}
         self._has_relapsed |= self.phase == "course" and is_news
         is_over = self.phase == "treatment" or statement.cues & {"end", "check-up"} or statement.mentions_earlier_care
@@ -122,6 +141,8 @@ class Story:
         if self.phase == "history":
             return bool(sentence & PAST)
         if "before the visit" in own and not statement.gives_finding:
+            return True
+        if _HISTORY_LEAD.match(self._sentence.text) or (self.phase == "work-up" and _RELATIVE.match(statement.text)):
             return True
         if sentence & AFTERMATH or "decision" in own:
             return False
@@ -152,6 +173,10 @@ class Story:
             return "outcome"
         if statement.gives_care:
             return self._of_care(statement)
+        if self._is_exploring and _IS_SEEN.search(statement.text) and not statement.is_about_person:
+            return None
+        if self._is_exploring and not self.is_searching and "result" not in own:
+            return "treatment"
         if "baseline" in own and not own & {"response", "follow-up"} and not self._is_back:
             return None
         return self._of_finding(statement)
@@ -207,6 +232,8 @@ class Story:
 
     def _is_response(self, statement: Statement) -> bool:
         own, sentence = statement.cues, self._sentence.cues
+        if self._has_responded and WITHIN_HOURS.match(self._sentence.text) and statement.source != "imaging":
+            return True
         if self.is_searching and "attempt" in sentence and not self._is_operated:
             return False
         if self.phase == "work-up":

@@ -31,6 +31,17 @@ _NAMES_TEST = re.compile(
 _COMPLAINS = re.compile(r"-old\b.* (?:presented|complain)|^An? .* presented ")
 _SEEN = re.compile(r"\b(?:was|were) (?:also )?(?:found|noted|observed|seen) (?:on|in|over|around|at)\b")
 _RELATIVE = re.compile(r"(?:His|Her|Both|The) (?:\S+ )?(?:parents|mother|father|siblings?|brothers?|sisters?)\b")
+_KIN = re.compile(r"(?:One|Two|Both|None) of (?:his|her) (?:\S+ )?(?:parents|siblings|brothers|sisters)\b")
+_IN_THEATRE = re.compile(
+    r"(?i)(?:on|at|during) (?:\w+ )?(?:laparotomy|laparoscopy|thoracotomy|exploration)\b|intra-?operative palpation"
+)
+_FUNCTION_TEST = re.compile(
+    r"(?i)(?:(?:an?|the|his|her) )?(?:\w+ ){0,2}"
+    r"(?:hearing test|audiometry|electroretinogra\w+|methacholine|treadmill test)"
+)
+_ON_EXAMINATION = re.compile(
+    r"\bon (?:physical|clinical) examination\.$|^(?:S?[Hh]e|The patient) (?:clinically )?looked (?:pale|ill|well)"
+)
 _TOLD = re.compile(r"\b(?:reported|denied|complained|described|experienced|felt)\b")
 _LABORATORY_VALUE = re.compile(r"/\w*[lL]\b|positive|negative")
 # Urine, a smear or a culture is stained and looked at too, but in the laboratory.
@@ -52,6 +63,7 @@ class Sections:
         else:
             named = self._told_late(fact, statement) or self._of_result(fact.section, statement)
             section = named or self._going_on(fact.section, statement)
+        section = _by_wording(fact, statement) or section
         self._has_complaint |= fact.section == "chief_complaint"
         self._source = section if section in _FOUND else None
         return section
@@ -114,6 +126,8 @@ class Sections:
         if statement.is_about_person and _TOLD.search(statement.text) and label in _FOUND and not statement.source:
             return "present_illness"
         is_event = own & {"later", "decision", "weighing", "doing"} or _EVENT.search(statement.text)
+        if self._story.is_exploring and not statement.is_about_person:
+            return "other_tests"
         if label in _BEDSIDE and self._source in _BEDSIDE and not is_event:
             return label
         if own & {"complaint", "decision", "weighing", "diagnosing", "attempt"}:
@@ -125,6 +139,20 @@ class Sections:
         if self._source in TEST_SECTIONS and not statement.is_about_person and "examination" not in own:
             return self._source
         return (self._source or "present_illness") if label in (*ENDING_SECTIONS, "other") else label
+
+
+def _by_wording(fact: Fact, statement: Statement) -> Section | None:
+    """The sections that a fact's own words settle, whatever was told before it."""
+    text = fact.text
+    if fact.subject == "other" and _KIN.match(text) and not statement.source:
+        return "family_history"
+    if _IN_THEATRE.match(text) and statement.gives_finding and statement.source != "imaging":
+        return "other_tests"
+    if statement.source or statement.gives_care:
+        return "other_tests" if _FUNCTION_TEST.match(text) and not statement.gives_care else None
+    if _ON_EXAMINATION.search(text) and not statement.cues & {"earlier", "background"} and not _COMPLAINS.search(text):
+        return "physical_exam"
+    return "other_tests" if _FUNCTION_TEST.match(text) else None
 
 
 def _is_of_illness(label: Section, statement: Statement) -> bool:

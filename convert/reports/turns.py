@@ -11,6 +11,7 @@ from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST, Cues
 
 # A history is taken to end by the middle of the report, unless it is as short as this.
 _SHORTEST_CUT_HISTORY = 3
+WITHIN_HOURS = re.compile(r"(?:After|Within) \S+ (?:h|hours?),|\S+ hours later,")
 _COMPLICATION = re.compile(
     r"(?i)\b(?:iatrogenic|post-?(?:op|surg|proced)|complication of|(?:after|following) (?:\S+ ){0,4}"
     r"(?:surgery|therapy|treatment|an?a?esthesia|injection|initiation|\w+(?:tomy|plasty|scopy)))"
@@ -72,7 +73,7 @@ def _is_first_finding(sentence: Statement) -> bool:
 
 
 def _is_examination(sentence: Cues) -> bool:
-    return "examination" in sentence and not sentence & (AFTERMATH | {"past", "specimen", "response"})
+    return "examination" in sentence and not sentence & (AFTERMATH | {"past", "specimen", "response", "operative"})
 
 
 def _proof(told: Sequence[Statement], named: Sequence[int], work_up: int) -> int:
@@ -138,6 +139,8 @@ def _last_complaint(told: Sequence[Statement], thought_of: int, proof: int) -> i
         is_plain = "specimen" not in told[at].cues and (
             "operation" not in told[at].matter or "complaint" in told[at].cues
         )
+        # A value that swings within hours of a treatment is its effect.
+        is_plain &= not (WITHIN_HOURS.match(told[at].text) and told[at].source == "laboratory")
         if told[at].tells_complaint and is_plain and _starts_search(told, at, proof):
             return at
     return 0

@@ -128,8 +128,9 @@ class _Reader:
         return self._first_sound(fact, (text for text in wordings if self._ending(read_statement(text)) is None))
 
     def _plain_name(self) -> Span | None:
-        """The word by which the report has called a growth so far."""
-        return next((span for span in reversed(self._plain_names) if span.end <= self._sentence.span.start), None)
+        """The word by which the report has called a growth so far, or else goes on to call one."""
+        earlier = [span for span in self._plain_names if span.end <= self._sentence.span.start]
+        return next(iter(earlier[-1:] or self._plain_names), None)
 
     def _first_sound(self, fact: Fact, wordings: Iterable[str]) -> Fact | None:
         """A reviewer's facts stay as they were written, and what was withheld before has been parted already."""

@@ -7,14 +7,18 @@ way that no tag shows: "allodynia to touch and pressure", "abnormal motion and t
 from collections import Counter
 from itertools import pairwise
 
+from convert.grammar.clauses import has_time
 from convert.grammar.noun_phrases import is_person
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, says
+from convert.splitting.introduction import Introduction
 
 _TAIL_TAGS: tuple[Tag, ...] = ("preposition", "to", "relative", "gerund", "subordinator")
 _LONG_LIST = 4
 
 
 def is_plain_cut(tokens: Tokens, pieces: list[Tokens]) -> bool:
+    if any(map(_is_broken, pieces)) or _is_counted(tokens, pieces):
+        return False
     counts = Counter(start for piece in pieces for start in {token.start for token in piece if token.end})
     own = [[token for token in piece if token.end and counts[token.start] == 1] for piece in pieces]
     if not all(own):
@@ -25,6 +29,44 @@ def is_plain_cut(tokens: Tokens, pieces: list[Tokens]) -> bool:
     if not is_list and all(has(part, "finite") for part in own[1:]):
         return all(map(_is_plain_clause, own, own[1:], frames[1:]))
     return all(map(_is_plain_frame, frames[1:], own[1:])) and _are_plain_items(own, tokens)
+
+
+def is_plain_introduction(introduction: Introduction) -> bool:
+    """Not "The patient, a 40-year-old man, ...", "a boy 4th born to ..." or "was admitted for a week due to ..."."""
+    person, clause = introduction.person, introduction.clause
+    is_apposed = any(first.tag == "," and second.tag == "determiner" for first, second in pairwise(person))
+    reason = introduction.visit.reason if introduction.visit else []
+    is_length_of_stay = (
+        says(reason[:1], "for")
+        and has_time(reason[1:4])
+        and says(reason[2:6], "due to", "due", "because", "because of")
+    )
+    # "A man with sepsis related to a catheter" has no verb.
+    is_verbless = clause.finite_verb.word in ("related", "associated", "complicated", "attributed")
+    return not (
+        is_apposed
+        or (person[-1].word[:1].isdigit() and not person[-1].word.endswith("old"))
+        or is_length_of_stay
+        or is_verbless
+    )
+
+
+def _is_broken(piece: Tokens) -> bool:
+    """Half of an apposition, "a sister, is healthy", or a verb put after another: "tests revealed sodium is 130"."""
+    verb = index_of(piece, "finite")
+    commas = [at for at, token in enumerate(piece[:verb]) if token.tag == ","]
+    if verb < len(piece) and commas == [verb - 1]:
+        return True
+    added = next((at for at, token in enumerate(piece) if token.tag == "finite" and not token.end), 0)
+    before = piece[:added]
+    return says(before, "revealed", "showed", "demonstrated") and not has(before, ":", "relative", "subordinator")
+
+
+def _is_counted(tokens: Tokens, pieces: list[Tokens]) -> bool:
+    """ "Two findings:" must be followed by both."""
+    lead = tokens[: index_of(tokens, ":")] if has(tokens, ":") else []
+    is_counted = says(lead[-4:], "two", "three", "four", "five")
+    return is_counted and any(has(piece, ":") for piece in pieces)
 
 
 def _is_plain_clause(before: Tokens, own: Tokens, frame: Tokens) -> bool:

@@ -12,6 +12,7 @@ from convert.layout.headings import is_bare, is_kind, part_of, part_title
 from convert.layout.lead_ins import denies
 from convert.layout.lines import has_subject, is_clause
 from convert.layout.statements import as_stated, columns_of, labels_of
+from convert.splitting.caution import is_plain_introduction
 from convert.splitting.context import without_filler
 from convert.splitting.introduction import find_introduction, split_introduction
 from convert.splitting.referents import Referents
@@ -86,6 +87,8 @@ def _needs_heading(piece: Tokens, statement: str, part: str) -> bool:
 def _pieces(tokens: Tokens, referents: Referents, patient: Demographics | None, cautious: bool) -> list[Tokens]:
     """A patient is given for the sentences that may introduce them."""
     introduction = find_introduction(tokens, patient) if patient else None
+    if cautious and introduction and not is_plain_introduction(introduction):
+        return [tokens]
     parts = split_introduction(introduction, _pronoun(patient)) if patient and introduction else [tokens]
     pieces = []
     for piece in (piece for part in parts for piece in split_tokens(without_filler(part), cautious=cautious)):

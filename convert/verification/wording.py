@@ -11,6 +11,8 @@ from convert.verification.passage import Passage
 from convert.verification.people import other_people
 from convert.verification.words import ABNORMAL, keys
 
+_GROWTHS = ("cyst", "absces", "aneurysm", "oma")
+
 
 def added_words(statement: Statement) -> list[int]:
     """The content words that the source lacks, but for sides and people, which have checks of their own."""
@@ -19,7 +21,13 @@ def added_words(statement: Statement) -> list[int]:
     places = (statement.places[key][0] for key in new if not any(key in group for group in watched))
     added = (at for at in places if statement.words[at].role in ("word", "unit"))
     new_words = (at for at in added if statement.words[at].text not in statement.source.phrase_words)
-    return sorted(at for at in new_words if not _shared_phrase(statement, at))
+    return sorted(at for at in new_words if not _shared_phrase(statement, at) and not _is_wider_name(statement, at))
+
+
+def _is_wider_name(statement: Statement, at: int) -> bool:
+    """To call the source's cyst or sarcoma a lesion says less, and invents nothing."""
+    growths = (word for word in statement.source.words if word.text.removesuffix("s").endswith(_GROWTHS))
+    return statement.words[at].text in ("lesion", "lesions") and any(not word.negated for word in growths)
 
 
 def _shared_phrase(statement: Statement, at: int) -> set[str]:

@@ -1,0 +1,61 @@
+"""A report's facts keep the test, the time and the thing that only an earlier sentence gives."""
+
+import pytest
+
+from tests.reports.told_reports import askable, report
+
+LEAD = "A 12-year-old boy presented with fatigue. Examination showed pallor."
+
+
+def last_fact(text):
+    return askable(report(f"{LEAD} {text}", "Gout"))[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        (
+            "Echocardiography showed a small effusion. The left coronary ostium was absent.",
+            "On echocardiography, the left coronary ostium was absent.",
+        ),
+        ("CT showed a small effusion. The radial artery was not palpable.", "The radial artery was not palpable."),
+        (
+            "Further evaluation with MRI showed a cyst. The wall was thickened.",
+            "On evaluation with MRI, the wall was thickened.",
+        ),
+        ("He was born at term. His weight was 3100 g.", "When born, his weight was 3100 g."),
+        ("He was born at term. His weight was 31 kg.", "His weight was 31 kg."),
+        (
+            "Six years later, he returned with jaundice. He lived alone. He was thin. He was tired. "
+            "His appetite was poor. Serum bilirubin was 9 mg/dL.",
+            "Six years later, serum bilirubin was 9 mg/dL.",
+        ),
+    ],
+)
+def test_a_finding_keeps_its_test_and_time(text, fact):
+    assert last_fact(text) == fact
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He was admitted in May with anemia. In that admission he had headaches.",
+        "A rash appeared in May 2019. At this time, he had headaches.",
+        "He had a nodule on the arm and a cyst on the neck. The latter was painless.",
+    ],
+)
+def test_a_sentence_that_points_back_stays_with_the_one_before(text):
+    assert last_fact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "section"),
+    [
+        ("One of his sisters had asthma.", "family_history"),
+        ("CT was normal. The methacholine challenge was negative.", "other_tests"),
+        ("At laparotomy, we found a thick omentum.", "other_tests"),
+        ("CT was normal. He looked pale.", "physical_exam"),
+    ],
+)
+def test_a_facts_own_words_settle_its_section(text, section):
+    assert report(f"{LEAD} {text}", "Gout").facts[-1].section == section

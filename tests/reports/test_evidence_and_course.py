@@ -1,0 +1,63 @@
+"""Evidence stays askable wherever it is told, and the course of a treatment doesn't."""
+
+from tests.reports.told_reports import askable, report
+
+LEAD = "A 40-year-old man presented with weakness. Examination showed a tender abdomen."
+
+
+def told(text, diagnosis):
+    return " ".join(askable(report(f"{LEAD} {text}", diagnosis)))
+
+
+def test_a_relatives_operation_is_history():
+    text = told("One of his brothers had surgery for a squint. Blood counts were normal. Gout was diagnosed.", "Gout")
+    assert "squint" in text
+    assert "Blood counts" in text
+
+
+def test_a_refusal_in_the_past_history_is_history():
+    past = "In his past medical history, he had a hernia two years ago, but refused surgery and was given a truss."
+    assert "hernia" in told(f"{past} CT showed a stone. Gout was diagnosed.", "Gout")
+
+
+def test_one_sign_does_not_name_its_syndrome():
+    assert "dysmorphism" in told("He had facial dysmorphism.", "Hypoparathyroidism-retardation-dysmorphism syndrome")
+
+
+def test_what_an_exploration_sees_is_evidence_and_its_steps_are_not():
+    text = told(
+        "Gout was diagnosed. Surgical exploration was performed. Chalky deposits were observed on the tendon. "
+        "A plasma probe was used to smooth the edge.",
+        "Gout",
+    )
+    assert "Chalky deposits" in text
+    assert "probe" not in text
+
+
+def test_a_swing_of_values_under_treatment_is_its_course():
+    text = told(
+        "Potassium was 1.9 mEq/L. Potassium chloride was administered. After 5 h, his strength improved. "
+        "After 30 h, he developed hyperkalemia (K = 6.2 mEq/L). Thyroid tests showed a TSH of 0.01 mIU/L. "
+        "Thyrotoxic periodic paralysis was diagnosed.",
+        "Thyrotoxic periodic paralysis",
+    )
+    assert "TSH" in text
+    assert "chloride" not in text
+    assert "hyperkalemia" not in text
+
+
+def test_palpation_in_theatre_is_not_the_first_examination():
+    case = report(
+        "A 60-year-old woman presented with nausea. CT showed a liver mass. Bilirubin was normal. "
+        "She underwent a hepatectomy. Intraoperative palpation revealed no nodules. The margins were clear. "
+        "Histology showed glands. The stroma was dense. Cholangiocarcinoma was diagnosed.",
+        "Cholangiocarcinoma",
+    )
+    assert "hepatectomy" not in " ".join(askable(case))
+
+
+def test_a_conclusion_in_other_words_is_withheld():
+    text = told("Gout was diagnosed. The crystal disorder was the most likely cause of the pain.", "Gout")
+    assert "crystal" not in text
+    verdict = "Staining showed needles, which ruled out infection and supported the diagnosis of urate arthropathy."
+    assert "urate" not in told(verdict, "Gout")
