@@ -31,7 +31,7 @@ class Table:
         if len(cells) > 1:
             kept = [cell[0].removeprefix(", ") for cell in cells if self._is_baseline(cell[1])]
             return fact[: cells[0].start()] + ", ".join(kept) + fact[cells[-1].end() :] if kept else ""
-        labels = [*(found[1] or found[2] for found in _LABEL.finditer(fact)), *(cell[1] for cell in cells)]
+        labels = [*(found[1] or found[2] or "" for found in _LABEL.finditer(fact)), *(cell[1] for cell in cells)]
         time = next(filter(_is_time, labels), None)
         return None if time is None else fact if self._is_baseline(time) else ""
 

@@ -91,3 +91,8 @@ def test_nothing_that_a_doctor_can_be_told_names_a_reports_diagnosis(converted, 
     if isinstance(case, Case):
         told = [case.initial_presentation, *(fact.text for fact in case.known_facts)]
         assert [text for text in told if names_diagnosis(text, DIAGNOSIS)] == []
+
+
+def test_a_row_may_have_empty_brackets(converted):
+    case = converted(f"{INTRODUCTION}\nSerum:\nCalcium (): 11.9 mg/dL\nUrea: 20 mg/dL", report=ReportContext())
+    assert any("11.9" in fact.text for fact in case.known_facts)
