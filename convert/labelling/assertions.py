@@ -43,7 +43,7 @@ def assertion_of(text: str) -> Assertion:
     """Whether a fact states its finding as present, absent or possible, or holds findings of both kinds."""
     if not _has_sign_of_doubt(text):
         return "present"
-    is_unknown = (unknown := _NOT_KNOWN.search(text)) and not has(tagged(text[: unknown.start()]), "conjunction")
+    is_unknown = _NOT_KNOWN.search(text) and not says(tagged(text), "and", "but")
     if is_unknown or _NOT_EXCLUDED.search(text.lower()):
         return "possible"
     text = _no_denials().sub("", _NEEDED.sub(r"\1with", _SURE.sub("", text)))

@@ -73,6 +73,7 @@ ASSERTIONS = {
         "The doctor suspects gout.",
     ],
     "mixed": [
+        "She does not know if she snores but has woken up gasping.",
         "He has a cough without sputum.",
         "Examination reveals pallor and near-absent pulses.",
         "He has hiccups but no pain.",
