@@ -32,6 +32,8 @@ def ids(question, *facts, opening="She has a cough."):
         ("Any scratch marks on the skin?", "physical_exam", "The trunk has excoriations."),
         ("Is your son affected?", "family_history", "Her son has seizures."),
         ("Is she anemic?", "laboratory", "Hemoglobin is 8 g/dL."),
+        ("Type and screen.", "laboratory", "Her blood group is B."),
+        ("Open wide, let me look at your throat.", "physical_exam", "The tonsils are red."),
         # In another section than the question suggests.
         ("Let me look at your arm.", "present_illness", "She has a deep wound on the left forearm."),
         ("Test for Chvostek's sign.", "other_tests", "Tapping the cheek makes it twitch."),

@@ -179,6 +179,6 @@ def _is_order(sentence: str) -> bool:
 
 def _is_demand(sentence: str) -> bool:
     demand = cue("demand").search(sentence)
-    if re.search(r"[,:;—-] ?(?:is|are|do|does|any)\b|\b(?:so|while) (?:that )?i\b", sentence):
+    if re.search(r"[,:;—-] ?(?:is|are|do|does|any)\b|\b(?:so|while) (?:that )?i\b|\blet me\b", sentence):
         return False
     return demand is not None and not cue("polite").sub("", sentence[: demand.start()]).strip(" ,")

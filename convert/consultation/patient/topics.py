@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from convert.consultation.patient.concepts import Kind, Mention, stem, vocabulary
+from convert.consultation.patient.concepts import Kind, Mention, stem, vocabulary, words_of
 from convert.consultation.patient.entries import ANY_TEST, SPECIMENS
 from convert.consultation.patient.idioms import without_idioms
 from convert.text.lexicon import any_of, cues
@@ -189,7 +189,7 @@ def _piece_topics(piece: str) -> Iterator[Topic]:
     start = next((found for found in starts if not _ASKS_WHEN.match(piece, found.start())), None)
     head, tail = (piece[: start.start()], piece[start.end() :]) if start else (piece, "")
     setting = _topic_of(tail)
-    topics = [topic for item in _ITEM.split(head) for topic in _tests_apart(item)]
+    topics = [topic for item in _split_items(head, mentions) for topic in _tests_apart(item)]
     is_empty = not any(topic.terms or topic.words or topic.given for topic in topics)
     is_beside = bool(start and cue("beside").fullmatch(start[0]))
     if is_empty:
@@ -203,6 +203,19 @@ def _piece_topics(piece: str) -> Iterator[Topic]:
                 if is_beside
                 else _with_setting(topic, setting)
             )
+
+
+def _split_items(text: str, mentions: list[Mention]) -> list[str]:
+    """The "and" of a name, as in "type and screen", starts no new item."""
+    joined = {mention.stems[at : at + 3] for mention in mentions for at in range(len(mention.stems) - 2)}
+    items, start = [], 0
+    for cut in _ITEM.finditer(text):
+        before, after = text[: cut.start()].rsplit(maxsplit=1)[-1:], text[cut.end() :].split(maxsplit=1)[:1]
+        around = words_of(" ".join([*before, cut[0], *after]))
+        if tuple(map(stem, around)) not in joined:
+            items.append(text[start : cut.start()])
+            start = cut.end()
+    return [*items, text[start:]]
 
 
 def _tests_apart(item: str) -> list[Topic]:
