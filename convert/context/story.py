@@ -31,6 +31,7 @@ _LEANING = re.compile(
 _POINTING_BACK = re.compile(
     r"^(?:At this (?:time|point)|(?:In|During) that (?:admission|visit|stay|episode))\b"
     r"|^(?:(?:On|In) [^,]+, t|T)he (?:latter|former)\b"
+    r"|^The (?:treatment effect|effect of (?:the )?treatment|picture|similarity) was\b"
 )
 _LONGEST_JOINED = 300
 

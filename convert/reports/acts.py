@@ -81,6 +81,8 @@ class Statement:
     def gives_care(self) -> bool:
         if "caring" in self.matter:
             return not self._starts_test and not self._is_only_circumstance
+        if "devices" in self.matter and self.tells_of_act and "result" not in self.matter:
+            return True
         subject = cues_in(" ".join(self.text[_matter_start(self.text) :].split()[:2]))
         if "treatment" in subject and not subject & FINDINGS:
             return True

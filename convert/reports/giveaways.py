@@ -66,7 +66,7 @@ class Giveaways:
         affirmed = _affirmed(text)
         if "result" in own and any(one.names(SearchText(affirmed)) for one in self._other_names):
             return True
-        if _BLAMES.search(affirmed):
+        if _BLAMES.search(affirmed) or "made the diagnoses of" in affirmed:
             return True
         if "diagnosing" in own and cue_pattern(_STATEMENTS, "stated").search(affirmed):
             return True

@@ -34,7 +34,8 @@ _SHOWS = r"(?:show(?:ed|s|ing)?|reveal(?:ed|s|ing)?|demonstrat(?:ed|es|ing)|disc
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _LINK = re.compile(rf"(?:,| ?[—–] ?|(?= ))\s?\b{_any('readings', 'purposes', 'sequels')}\b")
 _JOINT = re.compile(
-    r"; |, (?:and|but|or|as well as|along with|with|without|which|while|whereas) | (?:as well as|along with|with|or) "
+    r"[;:] |, (?:and|but|or|as well as|along with|with|without|which|while|whereas) "
+    r"| (?:as well as|along with|with|or) "
     r"| (?:and|but) (?=(?:an?|the patient|no|s?he|we|was|were|confirmed|suggested|\w+ (?:was|were))\b)"
     r"|(?:(?<=\d [cm]m)|(?<=\d%)|(?<=/[a-z]L)|(?<=/L)) and "
 )
@@ -66,6 +67,10 @@ _REPORTS = re.compile(
     rf"(?P<test>[^,;]+?),? (?:(?:which|that) (?:{_SHOWS}|indicated)|showing|revealing|demonstrating) (?P<found>.+)"
 )
 _GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on) (.+), (?=the|s?he|we|an?\b)")
+_BECAUSE = re.compile(r"(?:Since|Because|As) ((?:the|his|her) [^,]+ (?:had|was|were) [^,]+), ")
+_FOR_PRESENCE = re.compile(r" (?:due to|because of|owing to) the presence of (an? [^,;]+)$")
+# A specimen's name can tell the treatment: "the nephrectomy specimen".
+NAMED_SPECIMEN = re.compile(r"(?<=\b[Tt]he )(?:(?:left|right|radical|partial|total) )*\w+ectomy (?=specimen)")
 _REMOVED = re.compile(
     r"\b[Aa] (\d[^;]{0,30}?[cm]m\b(?:(?! was | were )[^;])+) was (?:\w+ly )?(?:removed|excised|resected)\b"
 )
@@ -128,13 +133,17 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
     yield from _details(text, gives_away)
     yield from _without_first(text, gives_away)
     yield from _grounds(text)
+    yield from _reasons_for_care(text)
+    yield NAMED_SPECIMEN.sub("", text)
     yield from _renamed(text, gives_away, plain_name)
 
 
 def _is_finding(text: str) -> bool:
     """ "MRI showed changes" is none, though it is left of "MRI showed changes typical of ..."."""
     *earlier, last = sentences_in(text)
-    has_result = "result" in read_statement(last).matter or re.search(r"\b(?:was|were|had|included)\b.*\d", last)
+    has_result = "result" in read_statement(last).matter or re.search(
+        r"\b(?:was|were|had|included)\b.*\d|^Findings included an? ", last
+    )
     is_comment = re.match(r"(?i)(?:\w+ ){0,3}(?:these|this|the above)\b", last) and not (
         earlier and re.match(rf"\w+ {_SHOWS}", last)
     )
@@ -173,6 +182,8 @@ def _without_tail(text: str, gives_away: Test) -> Iterator[str]:
         is_pair = word == "and" and re.search(r"\b(?:between|both)\b(?!.* and )", head)
         # "No fever, cough" is as true as "no fever, cough or rash". "A cyst" says more than "a cyst or a tumor".
         is_choice = word == "or" and "negated" not in cues_in(head)
+        # Before a colon may stand a label, whose value follows it.
+        is_bound = is_bound or (word == ":" and not re.search(rf"{_SHOWS}(?: \S+){{4}}", head))
         if is_bound or is_pair or is_choice or gives_away(head) or not gives_away(text[:end]):
             continue
         is_whole = _last_tag(text, head) in ("noun", "number") or re.search(
@@ -278,6 +289,14 @@ def _grounds(text: str) -> Iterator[str]:
     for grounds in filter(None, (proved and proved["proof"], reason and reason[1])):
         if _HAS_VALUE.search(grounds) and not _NO_PHRASE.search(grounds):
             yield f"Findings included {grounds}"
+
+
+def _reasons_for_care(text: str) -> Iterator[str]:
+    """ "The mass had grown to 7 cm", of "Since the mass had grown to 7 cm, it was resected"."""
+    if (found := _BECAUSE.match(text)) and re.search(r"\d", found[1]):
+        yield found[1]
+    if found := _FOR_PRESENCE.search(text):
+        yield f"Findings included {found[1]}"
 
 
 def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:

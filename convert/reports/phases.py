@@ -142,7 +142,7 @@ class Story:
             return bool(sentence & PAST)
         if "before the visit" in own and not statement.gives_finding:
             return True
-        if _HISTORY_LEAD.match(self._sentence.text) or (self.phase == "work-up" and _RELATIVE.match(statement.text)):
+        if _HISTORY_LEAD.match(statement.text) or (self.phase == "work-up" and _RELATIVE.match(statement.text)):
             return True
         if sentence & AFTERMATH or "decision" in own:
             return False

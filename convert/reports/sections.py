@@ -20,7 +20,17 @@ _ARRIVES = re.compile(
     r"\b(?:reported|presented|came|visited|attended) (?:\w+ ){0,2}(?:to )?(?:the|our) .*(?i:department|clinic)"
 )
 _EVENT = re.compile(r"\b(?:presented (?:to|with)|complain|developed|returned)")
-_STATE = re.compile(r"(?i)\b(?:his|her|patient['’]s) (?:\w+ )?(?:condition|symptoms|pain|fever)\b")
+_STATE = re.compile(
+    r"(?i)\b(?:his|her|patient['’]s) (?:\w+ )?(?:condition|symptoms|pain|fever)\b"
+    r"|\bthe (?:cough|fever|pain|symptoms) (?:returned|recurred|persisted|worsened)"
+    r"|\bs?he (?:had|developed) (?:a )?fever"
+)
+# Nobody has these for long, so a "history of" one is the present illness.
+_PASSING_SYMPTOM = re.compile(r"\b(?:had|gave) a history of (?:fever|nausea|vomiting|chills|headache|diarrho?ea)\.$")
+_BACKGROUND = re.compile(
+    r"(?i)\bno (?:\w+ )?(?:chronic|underlying) (?:medical )?(?:conditions|diseases|illnesses)\.$"
+    r"|^immuni[sz]ations? w"
+)
 _OF_LABORATORY = re.compile(
     r"(?i)\b(?:blood|h(?:a)?ematological|biological|routine) (?:investigations|tests|work)|tumou?r markers"
 )
@@ -136,7 +146,8 @@ class Sections:
             return "other_tests"
         if _is_of_illness(label, statement):
             return "present_illness"
-        if self._source in TEST_SECTIONS and not statement.is_about_person and "examination" not in own:
+        is_of_patient = statement.is_about_person or _STATE.search(statement.text)
+        if self._source in TEST_SECTIONS and not is_of_patient and "examination" not in own:
             return self._source
         return (self._source or "present_illness") if label in (*ENDING_SECTIONS, "other") else label
 
@@ -146,6 +157,10 @@ def _by_wording(fact: Fact, statement: Statement) -> Section | None:
     text = fact.text
     if fact.subject == "other" and _KIN.match(text) and not statement.source:
         return "family_history"
+    if fact.subject != "other" and _PASSING_SYMPTOM.search(text):
+        return "present_illness"
+    if fact.subject != "other" and _BACKGROUND.search(text):
+        return "past_history"
     if _IN_THEATRE.match(text) and statement.gives_finding and statement.source != "imaging":
         return "other_tests"
     if statement.source or statement.gives_care:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from convert.case import ENDING_SECTIONS, Case, Fact, ReportContext, Section, Sentence, Span
 from convert.reports.acts import Statement, read_statement, sentences_in
 from convert.reports.giveaways import Giveaways
-from convert.reports.parting import evidence_in
+from convert.reports.parting import NAMED_SPECIMEN, evidence_in
 from convert.reports.phases import Ending, Story
 from convert.reports.quoting import shortened
 from convert.reports.sections import Sections
@@ -15,6 +15,8 @@ from convert.reports.tables import Table
 from convert.reports.turns import find_turns, summary_turns
 from convert.text.lexicon import cue_pattern
 from convert.verification.cases import fact_faults
+
+_NOT_FOUND = re.compile(r"(?:On [^,]+, n|N)o [^,;.]+ (?:was|were) (?:found|seen|detected|identified|observed|noted)\.")
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class _Reader:
         statement = self._read(fact)
         ending = self._ending(statement)
         is_verdict = self._is_verdict(statement)
-        is_hint = ending is None and not self._story.is_backstory and self._giveaways.hints(fact.text)
+        is_hint = ending is None and not self._story.is_backstory and self._hints(fact.text)
         evidence = self._evidence(fact) if is_verdict or is_hint or ending else None
         if ending or is_verdict or evidence:
             fact = replace(fact, visibility="withheld", section=self._withheld_section(fact, statement, ending))
@@ -104,7 +106,9 @@ class _Reader:
     def _is_verdict(self, statement: Statement) -> bool:
         # An earlier illness of the same kind is a clue. "No history of" the very disease is a hint from the author.
         is_history = self._story.is_history(statement)
-        if self._giveaways.names(statement.text, fully=is_history and "negated" not in statement.cues):
+        # On the way there, what a test did not find may share a word with the diagnosis.
+        is_unfound = not self._story.is_settled and not is_history and bool(_NOT_FOUND.fullmatch(statement.text))
+        if self._giveaways.names(statement.text, fully=is_unfound or (is_history and "negated" not in statement.cues)):
             return True
         if is_history or self._story.is_backstory:
             return False
@@ -116,11 +120,14 @@ class _Reader:
     def _gives_away(self, text: str) -> bool:
         statement = read_statement(text)
         is_care = statement.gives_care and not self._story.is_backstory and not self._story.is_history(statement)
-        return is_care or self._is_verdict(statement) or self._giveaways.hints(text)
+        return is_care or self._is_verdict(statement) or self._hints(text)
+
+    def _hints(self, text: str) -> bool:
+        return self._giveaways.hints(text) or bool(NAMED_SPECIMEN.search(text))
 
     def _evidence(self, fact: Fact) -> Fact | None:
         statement = read_statement(fact.text)
-        is_mixed = statement.cues & {"result", "diagnosing"} or re.search(r"\d|\. ", fact.text)
+        is_mixed = statement.cues & {"result", "diagnosing"} or re.search(r"\d|\. |presence of", fact.text)
         if not (is_mixed and self._story.may_hold_evidence(statement) and self._gives_away(fact.text)):
             return None
         plain = self._plain_name()

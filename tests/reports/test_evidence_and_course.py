@@ -1,5 +1,7 @@
 """Evidence stays askable wherever it is told, and the course of a treatment doesn't."""
 
+import pytest
+
 from tests.reports.told_reports import askable, report
 
 LEAD = "A 40-year-old man presented with weakness. Examination showed a tender abdomen."
@@ -61,3 +63,41 @@ def test_a_conclusion_in_other_words_is_withheld():
     assert "crystal" not in text
     verdict = "Staining showed needles, which ruled out infection and supported the diagnosis of urate arthropathy."
     assert "urate" not in told(verdict, "Gout")
+
+
+@pytest.mark.parametrize(
+    ("text", "diagnosis", "evidence", "withheld"),
+    [
+        ("Glucose was given without effect. CT showed edema. Gout was diagnosed.", "Gout", "without effect", "Gout"),
+        (
+            "CT revealed a filling defect in the left sinus: sinus thrombosis.",
+            "Sinus thrombosis",
+            "defect",
+            "thrombosis",
+        ),
+        ("Since the mass had grown to 8 cm, it was resected.", "Lipoma", "The mass had grown to 8 cm.", "resected"),
+        (
+            "He underwent a nephrectomy due to the presence of a thrombus in the renal vein.",
+            "Renal carcinoma",
+            "Findings included a thrombus in the renal vein.",
+            "nephrectomy",
+        ),
+        ("The splenectomy specimen showed a firm nodule.", "Hamartoma", "The specimen showed a firm", "splenectomy"),
+        (
+            "No pulmonary emboli were seen. Biopsy showed vacuoles. Silicone embolism syndrome was diagnosed.",
+            "Silicone embolism syndrome",
+            "No pulmonary emboli",
+            "Silicone",
+        ),
+        (
+            "CT showed a stenosis. The guidewire was exchanged under ultrasound guidance. Gout was diagnosed.",
+            "Gout",
+            "stenosis",
+            "guidewire",
+        ),
+        ("CT showed a mass. He was deemed unresectable. Lymphoma was diagnosed.", "Lymphoma", "mass", "unresectable"),
+    ],
+)
+def test_the_finding_can_be_asked_for_without_its_verdict_or_care(text, diagnosis, evidence, withheld):
+    assert evidence in told(text, diagnosis)
+    assert withheld not in told(text, diagnosis)
