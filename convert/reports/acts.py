@@ -39,7 +39,7 @@ _AFTER_CARE = re.compile(r"(?i)\b(?:after|following|post|despite|under|with)\b[ 
 
 
 @dataclass(frozen=True)
-class Statement:
+class Telling:
     text: str
     cues: Cues
     # Without the lead-in, which gives a time or a source and not the matter: "After surgery, ...".
@@ -134,10 +134,10 @@ class Statement:
 
 
 @lru_cache(maxsize=2048)
-def read_statement(text: str, test: str | None = None) -> Statement:
+def read_statement(text: str, test: str | None = None) -> Telling:
     """`test` is the one that the statement's context says it is a result of."""
     cued, matter = CuedText.read(text), text[_matter_start(text) :]
-    return Statement(
+    return Telling(
         text,
         cues_in(text),
         cues_in(matter),

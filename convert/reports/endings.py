@@ -1,7 +1,7 @@
 """Notices a case that is told to its end, though nobody said that it is a case report."""
 
 from convert.case import Case
-from convert.reports.acts import Statement, read_statement
+from convert.reports.acts import Telling, read_statement
 from convert.reports.role_cues import PAST
 
 
@@ -27,7 +27,7 @@ def tells_ending(case: Case) -> bool:
     return False
 
 
-def _is_ending(statement: Statement) -> bool:
+def _is_ending(statement: Telling) -> bool:
     own = statement.cues
     if own & (PAST | {"attempt", "weighing", "complaint"}) or ("negated" in own and "end" not in own):
         return False

@@ -25,7 +25,7 @@ from convert.reports.investigations import (
     tests_in,
     view_in,
 )
-from convert.reports.passages import Passage, passages
+from convert.reports.passages import StoryPart, passages
 from convert.text.lexicon import any_of, cues
 
 _MEASURED = re.compile(r"\d ?(?:[mµμnp]?(?:g|mol|Eq|IU|U)|cells|fL)?/ ?(?:[dmµμu]?[Ll]|mm3|h)\b")
@@ -59,7 +59,7 @@ class _Group:
     texts: list[str] = field(default_factory=list)
     fact_ids: list[int] = field(default_factory=list)
 
-    def add(self, text: str, passage: Passage) -> None:
+    def add(self, text: str, passage: StoryPart) -> None:
         self.line = passage.line
         self.fact_ids += [fact.id for fact in passage.facts if fact.id not in self.fact_ids]
         # A fact may repeat the sentence before it, to make its pronoun clear.
@@ -101,7 +101,7 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
     )
 
 
-def _statements(case: Case) -> Iterator[tuple[Passage, str]]:
+def _statements(case: Case) -> Iterator[tuple[StoryPart, str]]:
     for passage in passages(case, case.known_facts):
         text = without_connective(without_apparatus(passage.text))
         if not is_filler(text):
@@ -112,7 +112,7 @@ def _first(values: Iterable[str | None]) -> str | None:
     return next(filter(None, values), None)
 
 
-def _story_group(passage: Passage, last: _Group | None, *, has_complaint: bool) -> _Group:
+def _story_group(passage: StoryPart, last: _Group | None, *, has_complaint: bool) -> _Group:
     time = _first(fact.time for fact in passage.facts)
     section = passage.section
     if section == "chief_complaint" and has_complaint and all(fact.visibility != "opening" for fact in passage.facts):
@@ -130,7 +130,7 @@ def _blood_tests_before(group: _Group, groups: list[_Group]) -> _Group | None:
     return next((other for other in same_round if other.is_routine_blood_test and not other.time), None)
 
 
-def _test_group(passage: Passage, text: str, last: _Group | None) -> tuple[_Group, str]:
+def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Group, str]:
     """The group to which a statement of the work-up belongs, and its words there."""
     last = last if last and last.section in TEST_SECTIONS else None
     time = _first(fact.time for fact in passage.facts)
@@ -156,7 +156,7 @@ def _test_group(passage: Passage, text: str, last: _Group | None) -> tuple[_Grou
     return _Group(passage.section, test and capitalised(test), time, passage.line), finding
 
 
-def _test_within(passage: Passage, text: str, last: _Group | None) -> str | None:
+def _test_within(passage: StoryPart, text: str, last: _Group | None) -> str | None:
     """The test of a statement that can't be parted into a test and its finding."""
     opening = " ".join(text.split()[:_OPENING_WORDS])
     is_in_report = last and last.test and last.section == passage.section == "imaging" and last.line == passage.line
@@ -187,7 +187,7 @@ def _finding(result: Result) -> str:
     return f"Done {result.lead[0].lower()}{result.lead[1:]}. {result.finding}".strip()
 
 
-def _goes_on(last: _Group, passage: Passage, test: str | None, *, is_named: bool) -> bool:
+def _goes_on(last: _Group, passage: StoryPart, test: str | None, *, is_named: bool) -> bool:
     is_laboratory = passage.section == "laboratory"
     if test:
         is_alike = is_laboratory == (last.section == "laboratory")

@@ -22,7 +22,7 @@ _INTRODUCTION: tuple[Section, ...] = ("demographics", "chief_complaint")
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class StoryPart:
     text: str
     facts: tuple[Fact, ...]
     section: Section
@@ -31,7 +31,7 @@ class Passage:
     is_row: bool = False
 
 
-def passages(case: Case, facts: Iterable[Fact]) -> Iterator[Passage]:
+def passages(case: Case, facts: Iterable[Fact]) -> Iterator[StoryPart]:
     """They say nothing that these facts don't, so nothing that is withheld or that a reviewer took out."""
     sentences = case.sentences or find_sentences(case.vignette)
     starts = [sentence.span.start for sentence in sentences]
@@ -47,13 +47,13 @@ def passages(case: Case, facts: Iterable[Fact]) -> Iterator[Passage]:
         if sentence and _is_whole(sentence, case.vignette, own, told):
             sections = [fact.section for fact in own]
             text = " ".join(sentence.span.of(case.vignette).split())
-            yield Passage(text, tuple(own), max(sections, key=sections.count), line)
+            yield StoryPart(text, tuple(own), max(sections, key=sections.count), line)
         else:
             for section, part in groupby((fact for fact in own if not is_filler(fact.text)), lambda fact: fact.section):
                 alike = tuple(part)
                 complaint = _complaint(sentence, case.vignette, alike) if sentence else None
                 for text in [complaint] if complaint else _joined([fact.text for fact in alike]):
-                    yield Passage(text, alike, section, line, bool(sentence and sentence.is_row))
+                    yield StoryPart(text, alike, section, line, bool(sentence and sentence.is_row))
         told.update(word for fact in own for word in plain_words(fact.text))
 
 

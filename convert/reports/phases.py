@@ -6,7 +6,7 @@ The same words mean different things in each: a CT is evidence in the work-up, a
 import re
 from typing import Literal
 
-from convert.reports.acts import Statement
+from convert.reports.acts import Telling
 from convert.reports.role_cues import AFTERMATH, INTERVENTIONS, PAST
 from convert.reports.turns import WITHIN_HOURS, Turns
 
@@ -48,7 +48,7 @@ class Story:
         self._topic: Topic = "finding"
         self.phase: Phase = "history"
 
-    def begin(self, at: int, sentence: Statement, *, names_diagnosis: bool) -> None:
+    def begin(self, at: int, sentence: Telling, *, names_diagnosis: bool) -> None:
         self._at, self._sentence = at, sentence
         # What was given before anybody thought of the diagnosis leaves its work-up open.
         is_untreated = at == self._turns.proof + 1 and not self._is_operated and not self._is_aimed
@@ -87,7 +87,7 @@ class Story:
     def is_exploring(self) -> bool:
         return self._is_exploring
 
-    def note(self, statement: Statement, ending: Ending | None) -> None:
+    def note(self, statement: Telling, ending: Ending | None) -> None:
         self._is_cared_for |= ending == "treatment"
         if ending is None and self._is_new_test(statement):
             self.phase = "treatment"
@@ -104,7 +104,7 @@ class Story:
         else:
             self._note_finding(statement)
 
-    def _note_treatment(self, statement: Statement) -> None:
+    def _note_treatment(self, statement: Telling) -> None:
         # A laboratory too adds, removes and places things.
         if self._topic != "specimen" or _names_remedy(statement):
             is_operation = "operation" in statement.matter or (self.is_in_theatre and "treatment" not in statement.cues)
@@ -113,7 +113,7 @@ class Story:
             self._topic = "operation" if is_operation else "treatment"
             self.phase = "course" if self.phase == "course" and not self.is_searching else "treatment"
 
-    def _note_outcome(self, statement: Statement) -> None:
+    def _note_outcome(self, statement: Telling) -> None:
         self._topic = "outcome"
         self._has_responded |= self._is_cared_for and "response" in statement.cues and "negated" not in statement.cues
         is_news = statement.names_trouble and not statement.cues & {"negated", "response", "end"}
@@ -121,7 +121,7 @@ class Story:
         is_over = self.phase == "treatment" or statement.cues & {"end", "check-up"} or statement.mentions_earlier_care
         self.phase = "course" if is_over and not self.is_searching else self.phase
 
-    def _note_finding(self, statement: Statement) -> None:
+    def _note_finding(self, statement: Telling) -> None:
         if "specimen" in statement.cues:
             self._topic = "specimen"
         elif "operative" in statement.cues and self.phase != "course" and not self._is_summary:
@@ -129,13 +129,13 @@ class Story:
         elif (statement.source and not self.is_of_specimen(statement)) or self._topic in ("treatment", "outcome"):
             self._topic = "finding"
 
-    def may_hold_evidence(self, statement: Statement) -> bool:
+    def may_hold_evidence(self, statement: Telling) -> bool:
         """Whether a part of a withheld statement can belong to the work-up."""
         if self.phase in ("history", "work-up") or self.is_of_specimen(statement):
             return not statement.follows_care
         return self.phase == "treatment" and not statement.follows_care and not statement.cues & AFTERMATH
 
-    def is_history(self, statement: Statement) -> bool:
+    def is_history(self, statement: Telling) -> bool:
         """Whether it tells the patient's background, wherever it stands."""
         own, sentence = statement.cues, self._sentence.cues
         if self.phase == "history":
@@ -162,7 +162,7 @@ class Story:
         """In "Given her history of asthma, she was given ...", the history is only a reason."""
         return not own & {"caring", "doing", "response"} or "earlier" in own
 
-    def ending(self, statement: Statement) -> Ending | None:
+    def ending(self, statement: Telling) -> Ending | None:
         """None for history and work-up."""
         if self.phase == "history":
             return self._since_known(statement)
@@ -181,7 +181,7 @@ class Story:
             return None
         return self._of_finding(statement)
 
-    def _of_finding(self, statement: Statement) -> Ending | None:
+    def _of_finding(self, statement: Telling) -> Ending | None:
         """Of a statement that tells of no care and of no end."""
         if self._is_cared_for and statement.mentions_earlier_care and not self._may_go_on(statement):
             return "outcome"
@@ -195,12 +195,12 @@ class Story:
             return None
         return self._on_the_way(statement) if self.is_searching else self._after_treatment(statement)
 
-    def _may_go_on(self, statement: Statement) -> bool:
+    def _may_go_on(self, statement: Telling) -> bool:
         """Whether what was found after a treatment still belongs to the search, as a specimen's results do."""
         is_unhelped = self.is_searching and not self._is_operated and not self._turns.is_known
         return self.is_of_specimen(statement) or (is_unhelped and "response" not in statement.cues)
 
-    def _is_new_test(self, statement: Statement) -> bool:
+    def _is_new_test(self, statement: Telling) -> bool:
         """A scan that is done for the first time while the patient is still ill goes on with the work-up."""
         if self.is_searching or self.phase == "work-up" or not self._is_open or self._is_operated:
             return False
@@ -208,7 +208,7 @@ class Story:
         is_first = self._tests_done.isdisjoint(statement.tests) or self._topic == "finding"
         return statement.has_source_as_subject and bool(statement.tests) and is_first and not is_repeated
 
-    def _is_staging(self, statement: Statement) -> bool:
+    def _is_staging(self, statement: Telling) -> bool:
         """Once the diagnosis is settled, whatever is done and is no test is done about it."""
         if "operative" in statement.cues and "specimen" not in statement.cues:
             return False
@@ -216,21 +216,21 @@ class Story:
             return True
         return not statement.matter & {"decision", "doing", "technique"} and not statement.tells_of_act
 
-    def _since_known(self, statement: Statement) -> Ending | None:
+    def _since_known(self, statement: Telling) -> Ending | None:
         """What was done after a diagnosis that the patient came with was done for it."""
         if not (self._turns.is_known and self._is_named) or statement.cues & {"complaint", "background"}:
             return None
         is_outcome = statement.cues & {"response", "end", "check-up"}
         return "treatment" if statement.gives_care else "outcome" if is_outcome else None
 
-    def _of_care(self, statement: Statement) -> Ending | None:
+    def _of_care(self, statement: Telling) -> Ending | None:
         has_failed = "attempt" in self._sentence.cues and "operation" not in statement.matter
         if has_failed and self.is_searching and not self._is_thought_of and not self._is_operated:
             return None
         is_done = bool(statement.matter & {"caring", "doing"})
         return "outcome" if statement.matter & {"response", "outcome"} and not is_done else "treatment"
 
-    def _is_response(self, statement: Statement) -> bool:
+    def _is_response(self, statement: Telling) -> bool:
         own, sentence = statement.cues, self._sentence.cues
         if self._has_responded and WITHIN_HOURS.match(self._sentence.text) and statement.source != "imaging":
             return True
@@ -245,7 +245,7 @@ class Story:
             return "response" in own or (statement.follows_care and not statement.source)
         return bool(own & {"response", "outcome"} or sentence & AFTERMATH) or statement.follows_care
 
-    def _is_repeated(self, statement: Statement) -> bool:
+    def _is_repeated(self, statement: Telling) -> bool:
         """The first operation's specimen is often reported after the discharge, but with no time of its own."""
         is_growing = "cultur" in self._sentence.text or "incubat" in self._sentence.text
         is_dated = bool(self._sentence.cues & {"repeat", "response"}) or (
@@ -254,13 +254,13 @@ class Story:
         is_result = "result" in statement.matter or statement.has_source_as_subject or self._topic == "specimen"
         return is_dated or self._has_relapsed or not is_result
 
-    def is_of_specimen(self, statement: Statement) -> bool:
+    def is_of_specimen(self, statement: Telling) -> bool:
         if "specimen" in statement.cues or ("specimen" in self._sentence.cues and not statement.is_about_person):
             return True
         is_elsewhere = statement.source == "imaging" or statement.cues & (AFTERMATH | {"examination", "decision"})
         return self._topic == "specimen" and not statement.is_about_person and not is_elsewhere
 
-    def _on_the_way(self, statement: Statement) -> Ending | None:
+    def _on_the_way(self, statement: Telling) -> Ending | None:
         """Something has been done, but the diagnosis is still to come."""
         if self.is_in_theatre and not statement.source and "examination" not in statement.cues:
             is_done = statement.matter & {"doing", "technique"} or statement.tells_of_act
@@ -276,7 +276,7 @@ class Story:
             return None
         return "outcome" if self._topic == "outcome" else "treatment"
 
-    def _after_treatment(self, statement: Statement) -> Ending | None:
+    def _after_treatment(self, statement: Telling) -> Ending | None:
         own, is_result = statement.cues, statement.gives_finding or statement.announces_test
         if not is_result and (own & {"decision", "technique"} or statement.names_drug):
             return "treatment"
@@ -292,6 +292,6 @@ class Story:
         return "outcome" if is_patient and not own & INTERVENTIONS else "treatment"
 
 
-def _names_remedy(statement: Statement) -> bool:
+def _names_remedy(statement: Telling) -> bool:
     is_named = statement.names_drug or statement.names_trouble or bool(statement.matter & {"treatment", "doing"})
     return is_named or statement.is_about_person or "specimen" not in statement.cues

@@ -4,7 +4,7 @@ import re
 
 from convert.case import BACKGROUND_SECTIONS, ENDING_SECTIONS, TEST_SECTIONS, Fact, Section
 from convert.labelling.sections import section_of
-from convert.reports.acts import Statement
+from convert.reports.acts import Telling
 from convert.reports.phases import Story
 from convert.reports.role_cues import FINDINGS
 
@@ -67,7 +67,7 @@ class Sections:
         self._source: Section | None = None
         self._has_complaint = False
 
-    def section(self, fact: Fact, statement: Statement) -> Section:
+    def section(self, fact: Fact, statement: Telling) -> Section:
         if self._story.phase == "history":
             section = self._in_history(fact.section, statement)
         else:
@@ -78,7 +78,7 @@ class Sections:
         self._source = section if section in _FOUND else None
         return section
 
-    def _in_history(self, label: Section, statement: Statement) -> Section:
+    def _in_history(self, label: Section, statement: Telling) -> Section:
         if label in ENDING_SECTIONS:
             return "past_history" if "past" in statement.cues else "present_illness"
         if label in _HISTORY and _ARRIVES.search(statement.text) and not statement.cues & {"earlier", "background"}:
@@ -93,7 +93,7 @@ class Sections:
         is_told = label == "physical_exam" and "earlier" in statement.cues and "examination" not in statement.cues
         return "present_illness" if is_told or _is_of_illness(label, statement) else label
 
-    def _told_late(self, fact: Fact, statement: Statement) -> Section | None:
+    def _told_late(self, fact: Fact, statement: Telling) -> Section | None:
         if fact.subject == "other" and _RELATIVE.match(fact.text) and not statement.cues & FINDINGS:
             return fact.section if fact.section in _HISTORY else "family_history"
         if not self._story.is_history(statement):
@@ -101,7 +101,7 @@ class Sections:
         told = fact.section if fact.section in _HISTORY else section_of(statement.text)
         return told if told in _HISTORY else None
 
-    def _of_result(self, label: Section, statement: Statement) -> Section | None:
+    def _of_result(self, label: Section, statement: Telling) -> Section | None:
         """The section of the test that a finding names."""
         own, source = statement.cues, statement.source
         if statement.gives_care:
@@ -121,14 +121,14 @@ class Sections:
             return source if "specimen" in own or _LABORATORY_VALUE.search(statement.text) else "imaging"
         return source if statement.has_source_as_subject else self._in_passing(label, statement)
 
-    def _in_passing(self, label: Section, statement: Statement) -> Section | None:
+    def _in_passing(self, label: Section, statement: Telling) -> Section | None:
         """The "level" of "narrowing at the level of C2" names no test."""
         has_value = _LABORATORY_VALUE.search(statement.text) or "specimen" in statement.cues
         if statement.source == "laboratory" and not has_value and not statement.is_about_person:
             return self._source or statement.source
         return label if label == self._source and "test" not in statement.cues else statement.source
 
-    def _going_on(self, label: Section, statement: Statement) -> Section:
+    def _going_on(self, label: Section, statement: Telling) -> Section:
         """A statement that names no test goes on with the last one, unless it turns to the patient."""
         own = statement.cues
         if statement.source and statement.has_source_as_subject and label not in _BEDSIDE:
@@ -152,7 +152,7 @@ class Sections:
         return (self._source or "present_illness") if label in (*ENDING_SECTIONS, "other") else label
 
 
-def _by_wording(fact: Fact, statement: Statement) -> Section | None:
+def _by_wording(fact: Fact, statement: Telling) -> Section | None:
     """The sections that a fact's own words settle, whatever was told before it."""
     text = fact.text
     if fact.subject == "other" and _KIN.match(text) and not statement.source:
@@ -170,7 +170,7 @@ def _by_wording(fact: Fact, statement: Statement) -> Section | None:
     return "other_tests" if _FUNCTION_TEST.match(text) else None
 
 
-def _is_of_illness(label: Section, statement: Statement) -> bool:
+def _is_of_illness(label: Section, statement: Telling) -> bool:
     """Whether it has a test's label only because a test was told before it."""
     is_of_patient = statement.is_about_person or bool(_STATE.search(statement.text))
     return label in TEST_SECTIONS and is_of_patient and not statement.source and not statement.cues & FINDINGS

@@ -19,7 +19,7 @@ _BEFORE = re.compile(
 )
 
 
-class Table:
+class DatedTable:
     """Feed it each fact of one table in turn. Its first date is that on which the patient came."""
 
     def __init__(self) -> None:

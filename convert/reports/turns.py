@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from convert.case import Case
 from convert.layout.headings import is_kind, part_of
-from convert.reports.acts import Statement
+from convert.reports.acts import Telling
 from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST, Cues
 
 # A history is taken to end by the middle of the report, unless it is as short as this.
@@ -32,7 +32,7 @@ class Turns:
     is_known: bool = False
 
 
-def find_turns(told: Sequence[Statement], naming: Sequence[bool], title: str = "") -> Turns:
+def find_turns(told: Sequence[Telling], naming: Sequence[bool], title: str = "") -> Turns:
     """`told` has the sentences, and `naming` whether each names the diagnosis."""
     found = [one.cues for one in told]
     first_finding = next((at for at, one in enumerate(told) if at and _is_first_finding(one)), 1)
@@ -68,7 +68,7 @@ def summary_turns(case: Case) -> Turns | None:
     return None if work_up is None else Turns(work_up, len(case.sentences))
 
 
-def _is_first_finding(sentence: Statement) -> bool:
+def _is_first_finding(sentence: Telling) -> bool:
     return bool(sentence.cues & FINDINGS) and not sentence.cues & (PAST | {"operation"})
 
 
@@ -76,7 +76,7 @@ def _is_examination(sentence: Cues) -> bool:
     return "examination" in sentence and not sentence & (AFTERMATH | {"past", "specimen", "response", "operative"})
 
 
-def _proof(told: Sequence[Statement], named: Sequence[int], work_up: int) -> int:
+def _proof(told: Sequence[Telling], named: Sequence[int], work_up: int) -> int:
     firm = [at for at in named if not told[at].cues & {"weighing", "check-up", "end"}]
     affirmed = [at for at in firm if "negated" not in told[at].cues]
     proofs = (
@@ -98,7 +98,7 @@ def _proof(told: Sequence[Statement], named: Sequence[int], work_up: int) -> int
     return cure - 1 if is_followed and "specimen" not in told[proofs[0]].cues else proofs[0]
 
 
-def _last_before_cure(told: Sequence[Statement], results: Sequence[int]) -> list[int]:
+def _last_before_cure(told: Sequence[Telling], results: Sequence[int]) -> list[int]:
     """Without a verdict, each result that names the disease adds to the search, until the disease is treated."""
     if not results:
         return []
@@ -107,7 +107,7 @@ def _last_before_cure(told: Sequence[Statement], results: Sequence[int]) -> list
     return [max(at for at in results if at == results[0] or (at < cure and "repeat" not in told[at].cues))]
 
 
-def _end_of_search(told: Sequence[Statement], work_up: int) -> int:
+def _end_of_search(told: Sequence[Telling], work_up: int) -> int:
     """Where nothing settles the diagnosis by name: the first verdict, or the last new result before the follow-up."""
     cared = _first_care(told, work_up)
     end = next((at for at in range(cared, len(told)) if told[at].cues & {"end", "check-up"}), len(told))
@@ -121,20 +121,20 @@ def _end_of_search(told: Sequence[Statement], work_up: int) -> int:
     return verdict if verdict is not None else max(results, default=min(cared, len(told) - 1))
 
 
-def _is_firm(verdict: Statement) -> bool:
+def _is_firm(verdict: Telling) -> bool:
     return not verdict.cues & (PAST | {"weighing", "negated"})
 
 
-def _is_repeated(result: Statement) -> bool:
+def _is_repeated(result: Telling) -> bool:
     return bool(result.cues & {"repeat", "response", "follow-up"}) or result.follows_care
 
 
-def _first_care(told: Sequence[Statement], start: int) -> int:
+def _first_care(told: Sequence[Telling], start: int) -> int:
     caring = (at for at in range(start, len(told)) if told[at].gives_care)
     return next((at for at in caring if not told[at].cues & (PAST | {"attempt"})), len(told))
 
 
-def _last_complaint(told: Sequence[Statement], thought_of: int, proof: int) -> int:
+def _last_complaint(told: Sequence[Telling], thought_of: int, proof: int) -> int:
     for at in reversed(range(min(thought_of + 1, len(told)))):
         is_plain = "specimen" not in told[at].cues and (
             "operation" not in told[at].matter or "complaint" in told[at].cues
@@ -146,7 +146,7 @@ def _last_complaint(told: Sequence[Statement], thought_of: int, proof: int) -> i
     return 0
 
 
-def _starts_search(told: Sequence[Statement], complaint: int, proof: int) -> bool:
+def _starts_search(told: Sequence[Telling], complaint: int, proof: int) -> bool:
     """A fever after the operation whose specimen gives the diagnosis is a part of the course."""
     since = told[complaint : proof + 1]
     if not any(one.cues & {"examination", "test"} or one.source for one in since):

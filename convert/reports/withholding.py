@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from convert.case import ENDING_SECTIONS, Case, Fact, ReportContext, Section, Sentence, Span
-from convert.reports.acts import Statement, read_statement, sentences_in
+from convert.reports.acts import Telling, read_statement, sentences_in
 from convert.reports.giveaways import Giveaways
 from convert.reports.parting import NAMED_SPECIMEN, evidence_in
 from convert.reports.phases import Ending, Story
 from convert.reports.quoting import shortened
 from convert.reports.sections import Sections
-from convert.reports.tables import Table
+from convert.reports.tables import DatedTable
 from convert.reports.turns import find_turns, summary_turns
 from convert.text.lexicon import cue_pattern
 from convert.verification.cases import fact_faults
@@ -49,7 +49,7 @@ class _Reader:
         turns = summary_turns(case) if report.is_summary else None
         self._story = Story(turns or find_turns(self._told, self._naming, case.title), is_summary=report.is_summary)
         self._sections = Sections(self._story)
-        self._table = Table()
+        self._table = DatedTable()
         self._at = 0
         plain = cue_pattern("reports/parting", "plain names").finditer(case.vignette)
         self._plain_names = [Span(*found.span()) for found in plain]
@@ -62,7 +62,7 @@ class _Reader:
         placed: dict[int, Placed] = {}
         for at, facts in enumerate(self._groups):
             self._at = at
-            self._table = self._table if self._sentence.is_row else Table()
+            self._table = self._table if self._sentence.is_row else DatedTable()
             self._story.begin(at, self._told[at], names_diagnosis=self._naming[at])
             placed |= {fact.id: self._place_cell(fact) or self._place(fact) for fact in facts}
         return [placed.get(fact.id, Placed(fact)) for fact in self._case.facts]
@@ -91,19 +91,19 @@ class _Reader:
             self._story.note(statement, ending)
         return Placed(fact, evidence)
 
-    def _read(self, fact: Fact) -> Statement:
+    def _read(self, fact: Fact) -> Telling:
         """A heading such as "Discharge exam:" dates the facts below it, though they may not repeat it."""
         headings = [span.of(self._case.vignette) for span in self._sentence.headings]
         dating = [one for one in headings if read_statement(one).cues & {"end", "follow-up"} and one not in fact.text]
         return read_statement(" ".join([*dating, fact.text]), fact.test)
 
-    def _ending(self, statement: Statement) -> Ending | None:
+    def _ending(self, statement: Telling) -> Ending | None:
         """A fact that repeats an earlier sentence, for what its "it" means, gives away whatever that sentence does."""
         texts = sentences_in(statement.text)
         parts = map(read_statement, texts) if len(texts) > 1 else [statement]
         return next(filter(None, map(self._story.ending, parts)), None)
 
-    def _is_verdict(self, statement: Statement) -> bool:
+    def _is_verdict(self, statement: Telling) -> bool:
         # An earlier illness of the same kind is a clue. "No history of" the very disease is a hint from the author.
         is_history = self._story.is_history(statement)
         # On the way there, what a test did not find may share a word with the diagnosis.
@@ -156,7 +156,7 @@ class _Reader:
     def _faults(self, facts: Sequence[Fact]) -> int:
         return len(fact_faults(self._case, self._sentence, facts, ()))
 
-    def _askable(self, fact: Fact, statement: Statement) -> Fact:
+    def _askable(self, fact: Fact, statement: Telling) -> Fact:
         """A model's or a reviewer's label is trusted. A rule's may take an earlier treatment for the final one."""
         if fact.visibility == "withheld" or (fact.section == "diagnosis" and self._case.question_type == "treatment"):
             return fact
@@ -168,7 +168,7 @@ class _Reader:
             return replace(fact, visibility="withheld")
         return replace(fact, section="present_illness")
 
-    def _withheld_section(self, fact: Fact, statement: Statement, ending: Ending | None) -> Section:
+    def _withheld_section(self, fact: Fact, statement: Telling, ending: Ending | None) -> Section:
         """A piece of history that is withheld for its wording keeps its section."""
         is_stated = "diagnosing" in statement.cues and "weighing" not in statement.cues
         if ending and not (is_stated and self._story.is_searching):
