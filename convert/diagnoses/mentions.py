@@ -28,6 +28,7 @@ _EPONYM = re.compile(r"\b([^\W\d_]{3,}(?:[-–][^\W\d_]+){0,3})(['’]s?)? (?i:(
 _ENDINGS = ("osis", "iasis", "otic", "ous", "ial", "al", "ic", "ia", "us", "um", "a", "es")
 _SUFFIX = re.compile(rf"(?:{'|'.join(_ENDINGS)})$")
 _OPEN_PREFIX = re.compile(r"(?i)\b(pseudo|hy(?:po|per)|ha?emi|poly|pre|para|peri|[a-z]{3,}[^aeiou]o)[-‐–](?=[a-z]{4})")
+ADJECTIVE_ENDING = re.compile(r"(?:atic|ical|ial|eal|ous|al|ic|ia|ar|as|us|um|a|y|e)$")
 _SHORTEST_ROOT = 6
 
 
@@ -46,7 +47,7 @@ def stem(word: str) -> str:
     word = _sets("alike").get(word, (word,))[0]
     if is_specific(word) or is_kind(word):
         return word
-    return re.sub(r"(?:atic|as|ical|ial|eal|ous|al|ic|ia|ar|us|um|a|y|e)$", "", word) if len(word) > 5 else word
+    return ADJECTIVE_ENDING.sub("", word) if len(word) > 5 else word
 
 
 @lru_cache(maxsize=4096)

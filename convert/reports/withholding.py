@@ -26,13 +26,8 @@ class Placed:
     evidence: Fact | None = None
 
 
-def placed_facts(case: Case, report: ReportContext) -> tuple[Fact, ...]:
-    """The case's facts, with those that tell how it ended withheld and put in the section for that."""
-    return tuple(one.fact for one in _Reader(case, report).placed())
-
-
 def parted_facts(case: Case, report: ReportContext) -> tuple[Fact, ...]:
-    """Like `placed_facts`, with a withheld fact's evidence before it as a fact of its own."""
+    """The case's facts, with those that tell how it ended withheld. Evidence within one goes before it, as a fact."""
     facts = [fact for one in _Reader(case, report).placed() for fact in (one.evidence, one.fact) if fact]
     return tuple(facts if len(facts) == len(case.facts) else (replace(one, id=at) for at, one in enumerate(facts)))
 

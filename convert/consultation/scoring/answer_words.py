@@ -9,10 +9,10 @@ from rapidfuzz.distance import Prefix
 
 from convert.consultation.scoring.answer_parts import CUES, EXTENTS, listed_diseases, listed_words
 from convert.diagnoses.disease_names import is_kind, is_specific
+from convert.diagnoses.mentions import ADJECTIVE_ENDING
 from convert.text.lexicon import cues
 from convert.text.spelling import spelt_cues
 
-_ADJECTIVE_ENDING = re.compile(r"(?:atic|ical|ial|eal|ous|al|ic|ia|ar|as|us|um|a|y|e)$")
 _PLACED = re.compile(r"(?:intra|extra|inter|retro|sub|peri|supra|infra)\w{3,}(?:al|ar|ic|ary|eous|ine)")
 # A tumour shares this many first letters with its kin ("glioma", "glioblastoma"). Other words need one more.
 _SHARED_ROOT = 4
@@ -21,7 +21,7 @@ _SHARED_ROOT = 4
 @lru_cache(maxsize=50_000)
 def root(word: str) -> str:
     """What a word shares with its adjective. A disease keeps its ending: a lipoma is no lipomatosis."""
-    return word if is_disease(word) or len(word) <= 4 or " " in word else _ADJECTIVE_ENDING.sub("", word)
+    return word if is_disease(word) or len(word) <= 4 or " " in word else ADJECTIVE_ENDING.sub("", word)
 
 
 def roots(words: Iterable[str]) -> set[str]:
