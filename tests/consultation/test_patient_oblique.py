@@ -34,6 +34,8 @@ def ids(question, *facts, opening="She has a cough."):
         ("Is she anemic?", "laboratory", "Hemoglobin is 8 g/dL."),
         ("Type and screen.", "laboratory", "Her blood group is B."),
         ("Open wide, let me look at your throat.", "physical_exam", "The tonsils are red."),
+        ("Do you like a drink?", "social_history", "She has two glasses of wine a night."),
+        ("Get respiratory cultures.", "laboratory", "Sputum culture grows Klebsiella."),
         # In another section than the question suggests.
         ("Let me look at your arm.", "present_illness", "She has a deep wound on the left forearm."),
         ("Test for Chvostek's sign.", "other_tests", "Tapping the cheek makes it twitch."),

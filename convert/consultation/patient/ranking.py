@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from convert.consultation.patient.concepts import Mention, stem, vocabulary, words_of
 from convert.consultation.patient.entries import ANY_TEST, Entry, weak_words
@@ -36,7 +37,7 @@ class _Clue:
 
 def closest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     words = vocabulary()
-    clues = [clue for mention in words.mentions(topic.text) if (clue := _clue(mention, topic))]
+    clues = [clue for mention in dict.fromkeys(words.mentions(topic.text)) if (clue := _clue(mention, topic))]
     if topic.methods:
         return _by_name(entries, topic, clues)
     # An item may take what it asks from its neighbour, as "legs" does in "numbness in the arms or legs".
@@ -85,7 +86,7 @@ def _clue(mention: Mention, topic: Topic) -> _Clue | None:
     concepts = mention.concepts
     if concepts and (concepts <= ANY_TEST or concepts in topic.given or words.of_kind("aspects", concepts)):
         return None
-    stems = frozenset(mention.stems) - frozenset(map(stem, _filler_in(topic.text)))
+    stems = frozenset(mention.stems) - _filler() or frozenset(mention.stems)
     is_light = bool(concepts & TOO_BROAD) if concepts else stems <= weak_words()
     is_needed = bool(concepts) and not concepts & words.sites and not words.of_kind("history", concepts)
     # In "Did you eat anything odd in Peru?", the trip is no answer.
@@ -93,8 +94,9 @@ def _clue(mention: Mention, topic: Topic) -> _Clue | None:
     return _Clue(words.with_related(concepts), stems, _LIGHT if is_light else 1, is_needed)
 
 
-def _filler_in(text: str) -> frozenset[str]:
-    return cues("consultation/patient/turns", "filler").intersection(words_of(text))
+@cache
+def _filler() -> frozenset[str]:
+    return frozenset(map(stem, cues("consultation/patient/turns", "filler")))
 
 
 def _is_akin(one: str, other: str) -> bool:
