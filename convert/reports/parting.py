@@ -183,8 +183,8 @@ def _without_tail(text: str, gives_away: Test) -> Iterator[str]:
         # "No fever, cough" is as true as "no fever, cough or rash". "A cyst" says more than "a cyst or a tumor".
         is_choice = word == "or" and "negated" not in cues_in(head)
         # Before a colon may stand a label, whose value follows it.
-        is_bound = is_bound or (word == ":" and not re.search(rf"{_SHOWS}(?: \S+){{4}}", head))
-        if is_bound or is_pair or is_choice or gives_away(head) or not gives_away(text[:end]):
+        is_label = word == ":" and not re.search(rf"{_SHOWS}(?: \S+){{4}}", head)
+        if is_bound or is_label or is_pair or is_choice or gives_away(head) or not gives_away(text[:end]):
             continue
         is_whole = _last_tag(text, head) in ("noun", "number") or re.search(
             r"(?:\)|\b(?:was|were) (?:\w+ )?\w+)$", head
