@@ -23,7 +23,8 @@ Give every fact and opening a `verdict`: "sound", or the first of these that app
 - "leaks": it is not withheld, and it names the answer or a synonym of it{{leaks}}. Evidence that points to it, \
 however strongly, is no leak.
 - "unclear": it is broken, points outside itself, or has lost a time, test or site without which it would mislead. \
-For an opening: it is broken, or lacks a complaint that the source gives.{{hidden}}"""
+For an opening: it is broken, cuts off the point of the complaint, or gives only a visit though the source tells \
+what troubles the patient.{{hidden}}"""
 _REVIEW = f"""\
 {_SHARED}
 - "compound": it holds several things that should be separate facts. For an opening: it tells more than it should.

@@ -6,9 +6,11 @@ the rest, which is handed out one fact at a time and in any order."""
 
 FACTS = """\
 - true: the source states it, with the same numbers, sides, negation, certainty, time and person.
-- clear alone: a grammatical statement with no "it", "they", "this" or "these measures" that points outside it. \
-"He", "she" and "the patient" mean the patient. A result names its test or specimen, and a fact from an earlier or \
-later moment names its time, wherever a reader would otherwise mistake it.
+- clear alone: a grammatical statement that a doctor understands who has heard the opening and no other fact. No word \
+in it points at something that only another fact names: "it", "this", "these measures", and also "the procedure", "the \
+first dose", "since then", "subsequently", or a "later" or "improved" that doesn't say after what. "He", "she" and \
+"the patient" mean the patient. A result names its test or specimen, and a fact from an earlier or later moment names \
+its time, wherever a reader would otherwise mistake it.
 - single: one finding, value, illness, drug or event, with the details that describe it. A list of separate things is \
 cut, and a negated list too. "A or B" without a negation, and words that mean something else apart, stay whole."""
 
