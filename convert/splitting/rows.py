@@ -67,7 +67,9 @@ def _under(heading: str, label: str) -> str:
 def _link(label: str, value: str) -> str:
     """ "Is" or "are" where the row then reads as a sentence, else a colon."""
     is_value = ONE_VALUE.match(value) or value in cues("grammar/splitting", "linked results")
-    if not is_value or "," in label or len(label.split()) > 7:
+    # "Chest film: 3 cm nodule" doesn't measure the film.
+    is_study = not word_classes(label.lower().rpartition(" ")[2]).groups.isdisjoint(("tests", "studies"))
+    if not is_value or is_study or "," in label or len(label.split()) > 7:
         return ":"
     written = label.partition(" (")[0].rpartition(" ")[2]
     noun = written.lower()

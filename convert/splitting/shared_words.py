@@ -157,7 +157,7 @@ def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
         words = [word for phrase in phrases for word in modifiers(phrase)]
         is_placed = any(may_name_place(word) and not word.cued("relative places", "manners") for word in words)
         are_of_one_site |= all(head(phrase).cued("of the chest") for phrase in phrases)
-        are_of_one_site |= all(_needs_site(phrase) for phrase in phrases)
+        are_of_one_site |= all(_needs_site(phrase, tail) for phrase in phrases)
         if is_placed or not _is_site(tail) or not are_of_one_site or _may_be_general(phrases):
             return []
     elif not modifiers(phrases[0]) or any(map(modifiers, phrases[1:])):
@@ -169,10 +169,13 @@ def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     return [item + (method if item is items[-1] else []) + tail for item in items]
 
 
-def _needs_site(phrase: Tokens) -> bool:
+def _needs_site(phrase: Tokens, site: Tokens) -> bool:
     """Whether the finding says little until it is placed, so that the site after its neighbour is its own too."""
     is_sign = kind_of(phrase) == "local" and not head(phrase).cued("placed or not")
-    return is_sign or head(phrase).cued("tested by site")
+    # In "blurred vision and pain under the ribs", only the pain is there.
+    if head(phrase).cued("senses of the head"):
+        return cued(site, "sense organs")
+    return is_sign or (head(phrase).cued("tested by site") and cued(site, "tested limbs"))
 
 
 def _may_be_general(phrases: list[Tokens]) -> bool:

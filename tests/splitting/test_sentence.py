@@ -33,3 +33,7 @@ def test_spans_point_at_the_words_of_each_fact():
         ["He has no fever"],
         ["He has no", "cough"],
     ]
+
+
+def test_a_study_is_not_said_to_be_the_size_of_its_finding():
+    assert facts("A man has a cough.\nCXR: 3 cm cavity\nSodium: 130 mEq/L")[-2] == "CXR: 3 cm cavity."
