@@ -111,7 +111,9 @@ def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
     nouns = [one for one in phrases if not one[-1].cued("time units") and not is_a(one[-1], "no things")]
     if any(not is_person(one) for one in nouns) or has(before, "gerund"):
         return True
-    return plural and (len(nouns) > 1 or any(is_many(one[-1]) for one in nouns) or says(before, "and", "with"))
+    # "His wife says that he spent their savings" names both.
+    people = len(nouns) + says(before, "he", "she")
+    return plural and (people > 1 or any(is_many(one[-1]) for one in nouns) or says(before, "and", "with"))
 
 
 def _phrases(tokens: Tokens) -> Iterator[Pointer]:
