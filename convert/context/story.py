@@ -33,6 +33,7 @@ _POINTING_BACK = re.compile(
     r"|^(?:(?:On|In) [^,]+, t|T)he (?:latter|former)\b"
     r"|^The (?:treatment effect|effect of (?:the )?treatment|picture|similarity) was\b"
 )
+_ONLY_DONE = re.compile(r"(?:An? |The )?([^,]+) (?:was|were) (?:performed|done|obtained|conducted)\.")
 _LONGEST_JOINED = 300
 
 
@@ -134,5 +135,9 @@ def _without_announcements(told: list[list[Reading]]) -> list[list[Reading]]:
 
 
 def _announces(one: Reading, following: Reading) -> bool:
+    if (done := _ONLY_DONE.fullmatch(one.fact.text)) and not one.fact.time:
+        result = rf"(?:an? |the )?{re.escape(done[1])} (?:showed|revealed|demonstrated|yielded|grew) "
+        if re.match(result, following.fact.text, re.IGNORECASE):
+            return True
     is_reported = one.fact.test is not None and one.fact.test.lower() in following.fact.text.lower()
     return is_reported and not one.fact.time and only_announces_test(one)

@@ -26,7 +26,11 @@ _STATE = re.compile(
     r"|\bs?he (?:had|developed) (?:a )?fever"
 )
 # Nobody has these for long, so a "history of" one is the present illness.
-_PASSING_SYMPTOM = re.compile(r"\b(?:had|gave) a history of (?:fever|nausea|vomiting|chills|headache|diarrho?ea)\.$")
+_PASSING_SYMPTOM = re.compile(
+    r"\b(?:(?:had|gave) a|denied (?:any|a)|had no) history of "
+    r"(?:fever|nausea|vomiting|chills|headache|diarrho?ea|cough|weight loss|night sweats)\.$"
+    r"|^There (?:was|were) no (?:\w+ ){0,3}symptoms\b"
+)
 _BACKGROUND = re.compile(
     r"(?i)\bno (?:\w+ )?(?:chronic|underlying) (?:medical )?(?:conditions|diseases|illnesses)\.$"
     r"|^immuni[sz]ations? w"
@@ -51,6 +55,7 @@ _FUNCTION_TEST = re.compile(
 )
 _ON_EXAMINATION = re.compile(
     r"\bon (?:physical|clinical) examination\.$|^(?:S?[Hh]e|The patient) (?:clinically )?looked (?:pale|ill|well)"
+    r"|^(?:(?:His|Her) )?(?i:mentation|sensations?|gait) (?:was|were|to)\b"
 )
 _TOLD = re.compile(r"\b(?:reported|denied|complained|described|experienced|felt)\b")
 _LABORATORY_VALUE = re.compile(r"/\w*[lL]\b|positive|negative")

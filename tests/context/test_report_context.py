@@ -56,6 +56,9 @@ def test_a_sentence_that_points_back_stays_with_the_one_before(text):
         ("At laparotomy, we found a thick omentum.", "other_tests"),
         ("CT was normal. He looked pale.", "physical_exam"),
         ("CT was normal. Two days later, the cough returned.", "present_illness"),
+        ("Sodium was 130 mmol/L. There were no urinary symptoms.", "present_illness"),
+        ("He denied any history of fever.", "present_illness"),
+        ("MRI was normal. His mentation was intact.", "physical_exam"),
         ("He had a history of vomiting.", "present_illness"),
         ("There were no chronic medical conditions.", "past_history"),
     ],
@@ -69,3 +72,8 @@ def test_the_effect_of_a_treatment_stays_with_it():
     assert told in askable(
         report(f"A 12-year-old boy presented with fatigue. {told} Examination showed pallor.", "Gout")
     )
+
+
+def test_a_test_is_not_announced_before_its_result():
+    facts = askable(report(f"{LEAD} A throat culture was performed and revealed streptococci.", "Gout"))
+    assert facts[-2:] == ["Examination showed pallor.", "A throat culture revealed streptococci."]
