@@ -31,7 +31,7 @@ _LEANING = re.compile(
 _POINTING_BACK = re.compile(
     r"^(?:At this (?:time|point)|(?:In|During) that (?:admission|visit|stay|episode))\b"
     r"|^(?:(?:On|In) [^,]+, t|T)he (?:latter|former)\b"
-    r"|^The (?:treatment effect|effect of (?:the )?treatment|picture|similarity) was\b"
+    r"|^The (?:treatment effect|effect of (?:the )?treatment) was\b"
 )
 _ONLY_DONE = re.compile(r"(?:An? |The )?([^,]+) (?:was|were) (?:performed|done|obtained|conducted)\.")
 _LONGEST_JOINED = 300
