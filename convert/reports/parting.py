@@ -70,7 +70,10 @@ _GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on)
 _BECAUSE = re.compile(r"(?:Since|Because|As) ((?:the|his|her) [^,]+ (?:had|was|were) [^,]+), ")
 _FOR_PRESENCE = re.compile(r" (?:due to|because of|owing to) the presence of (an? [^,;]+)$")
 # A specimen's name can tell the treatment: "the nephrectomy specimen".
-NAMED_SPECIMEN = re.compile(r"(?<=\b[Tt]he )(?:(?:left|right|radical|partial|total) )*\w+ectomy (?=specimen)")
+NAMED_SPECIMEN = re.compile(
+    r"(?<=\b[Tt]he )(?:(?:left|right|radical|partial|total) )*(?:\w+ectomy|excised|resected) "
+    r"(?=(?:tissue )?specimen)"
+)
 _REMOVED = re.compile(
     r"\b[Aa] (\d[^;]{0,30}?[cm]m\b(?:(?! was | were )[^;])+) was (?:\w+ly )?(?:removed|excised|resected)\b"
 )
