@@ -5,6 +5,7 @@ import json
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO
@@ -38,7 +39,7 @@ class Shelf:
     @cached_property
     def _file(self) -> IO[bytes]:
         file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, file.close)
+        weakref.finalize(self, _discard, file)
         return file
 
     def add(self, rank: Rank, view: Callable[[], object]) -> None:
@@ -57,3 +58,9 @@ class Shelf:
         for place in sorted(self._places, key=lambda place: place.rank):
             self._file.seek(place.start)
             yield self._file.read(place.size)
+
+
+def _discard(file: IO[bytes]) -> None:
+    # Closing writes what is buffered. On a full disk that fails again, after the run has said so.
+    with suppress(OSError):
+        file.close()

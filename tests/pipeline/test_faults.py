@@ -157,7 +157,8 @@ def test_running_out_of_room_ends_the_run_with_a_message(job, largest_file):
     code, _, errors = job.finish()
     assert (code, errors.startswith("error: There is no room"), "Traceback" in errors) == (2, True, False)
     assert contents(job.out) == job.previous
-    assert job.build().resumed_rows == (ROWS if largest_file > 3_000 else 0)
+    # The report's entries are written as the rows come, so room runs out after some parts are saved.
+    assert (job.build().resumed_rows >= ROWS_PER_PART) == (largest_file > 3_000)
     assert check_files(job.out) == []
 
 

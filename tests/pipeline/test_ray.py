@@ -13,6 +13,7 @@ import pytest
 from convert import CaseSettings, ConvertError, RunSettings, build_dataset
 from convert.pipeline import ray_session
 from tests.model_server import ModelServer
+from tests.reviewers import blanket
 from tests.small_conversions import question, questions, write_lines
 
 KEY = "sk-not-a-real-key-0123456789"
@@ -40,11 +41,7 @@ print(json.dumps([stop, usage.requests, usage.cached_requests]))
 
 def approve(call):
     time.sleep(0.05)
-    return {
-        "facts": [{"id": fact["id"], "entailed": True} for fact in call.data["facts"]],
-        "sentences": [{"id": one["id"], "covered": True} for one in call.data["sentences"]],
-        "opening_gives_answer": False,
-    }
+    return blanket("sound")(call)
 
 
 @pytest.mark.skipif(not ray_session.find_spec("ray"), reason="needs medconvert[ray]")

@@ -14,9 +14,9 @@ from convert.auditing.findings import Finding
 from convert.case import Fact, Quality
 from convert.cli.main import run
 from convert.dataset.folder import read_cases, read_manifest
-from tests.llm.test_conversion import obliging
 from tests.model_server import ModelServer
 from tests.reporting.toy_report import CASE, MARKUP, VIGNETTE, numbered, written
+from tests.reviewers import Reviewer, revision
 from tests.small_conversions import convert, convert_articles, questions, write_lines
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -279,20 +279,21 @@ def test_on_a_phone_and_on_paper(visit, tmp_path):
 
 def test_a_models_work_is_shown_and_reviewed_without_the_model(visit, tmp_path):
     def doubting(call):
-        reply = obliging(call)
-        if "facts" in reply:
-            reply["facts"][-1]["entailed"] = reply["sentences"][1]["covered"] = False
-        return reply
+        if call.task == "Revision":
+            return revision(call, {1: [{"text": "He tolerates milk, while he avoids cheese.", "section": "allergies"}]})
+        is_judge = call.task != "Rulings"
+        reviewer.objections = {"He tolerates milk, while he avoids cheese.": "untrue"} if is_judge else {}
+        return reviewer(call)
 
     record = (
         "A 30-year-old man presents with a cough. He tolerates milk, while he avoids cheese. What is the diagnosis?"
     )
     source, folder = write_lines(tmp_path / "ward.jsonl", [{"vignette": record, "answer": "Asthma"}]), tmp_path / "out"
-    with ModelServer(doubting) as server:
+    with Reviewer(uncovered=[1]) as reviewer, ModelServer(doubting) as server:
         settings, endpoint = CaseSettings(llm="splitter", judge="judge"), server.endpoint(tmp_path / "cache")
         build_dataset(source, to="interactive", out=folder, case_settings=settings, endpoint=endpoint)
     page = visit(folder / "report.html")
-    assert "Split by model" in page.text_content(".tiles") and "1 failed" in page.text_content(".tiles")
+    assert "Model's facts kept" in page.text_content(".tiles") and "1 failed" in page.text_content(".tiles")
     assert "judge: unsupported" in texts(page, ".facts li:last-child .chip")
     assert "".join(texts(page, ".source .doubted")) == "He tolerates milk, while he avoids cheese."
     page.locator(".facts li").last.click()

@@ -1,20 +1,22 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 
 
-@pytest.mark.parametrize(
-    ("script", "files"),
-    [
-        ("measure_patient.py", ["transcripts_chatgpt.json"]),
-        ("reproduce_aie.py", ["transcripts_chatgpt.json", "published_scores.csv"]),
-    ],
-)
-def test_the_measurement_meets_its_target(real_data, script, files):
-    paths = [real_data / "aie" / name for name in files]
-    result = subprocess.run([sys.executable, SCRIPTS / script, *paths], capture_output=True, text=True)
+def run(script, *arguments):
+    result = subprocess.run([sys.executable, SCRIPTS / script, *arguments], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def test_the_published_scores_are_reproduced(real_data):
+    run("reproduce_aie.py", real_data / "aie/transcripts_chatgpt.json", real_data / "aie/published_scores.csv")
+
+
+def test_the_patient_finds_and_keeps_silent_about_as_often_as_the_manual_says(real_data):
+    printed = run("measure_patient.py", "aie", real_data / "aie/transcripts_chatgpt.json", "--half", "second")
+    finds, silent = (float(re.search(r"([\d.]+)% of", line)[1]) for line in printed.splitlines()[:2])
+    assert finds >= 67 and silent >= 75
