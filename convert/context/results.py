@@ -1,5 +1,6 @@
 """Tracks which test or specimen is being reported, and names it in the facts that go on with its report."""
 
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
@@ -19,6 +20,7 @@ from convert.text.words import plain_words
 TestKind = Literal["views", "specimens"]
 
 _LONGEST_NAME = 10
+_FLUID_HEADING = re.compile(r"(?im)^(?:\w+ fluid|CSF)(?: analysis| studies)?:? *$")
 _AFTER_NAME = ("participle", "gerund", "relative", "subordinator", ",", ":", "finite", "to", "adverb")
 
 
@@ -80,6 +82,8 @@ class Reports:
         is_answering = self._is_announced or self._answering == reading.sentence
         own, announced = named_test(reading), self._test if is_answering else None
         self._is_announced = False
+        if reading.sentence.is_row and self._test and _has_own_rows_later(self._test, reading):
+            return reading.noting(test=own.name if own else _specimen_heading(reading))
         if announced and _gives_result(announced, own, reading):
             self._answering = reading.sentence
             return _under(announced, reading)
@@ -105,6 +109,12 @@ class Reports:
 def _under(test: Test, reading: Reading) -> Reading:
     name = mid_sentence(test.name.text, reading.vignette)
     return reading.led_by(name if name.lower().endswith("ically") else f"on {name}", test.name).noting(test=test.name)
+
+
+def _has_own_rows_later(test: Test, reading: Reading) -> bool:
+    """Where a table has a heading such as "Pleural fluid:" further down, the rows above it are not the fluid's."""
+    below = reading.vignette[reading.sentence.span.end :]
+    return test.kind == "specimens" and bool(_FLUID_HEADING.search(below))
 
 
 def _gives_result(announced: Test, own: Test | None, reading: Reading) -> bool:

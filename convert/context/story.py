@@ -82,8 +82,14 @@ def _untied(reading: Reading) -> Reading:
         return reading
     # What somebody is quoted as saying stays as it was said.
     told, *quoted = re.split('(?=["“])', text, maxsplit=1)
-    untied = "".join([_TIES.sub("", told), *quoted])
+    untied = "".join([_TIES.sub(lambda tie: tie[0] if _joins_clauses(tie, reading) else "", told), *quoted])
     return reading if untied == text or not untied.strip(". ") else reading.reworded(0, len(text), untied)
+
+
+def _joins_clauses(tie: re.Match[str], reading: Reading) -> bool:
+    """Without its "however", "She takes iron, however, she is still pale" would run on."""
+    verbs = [token.start for token in reading.tokens if token.tag == "finite"]
+    return tie[0].lower() == ", however," and bool(verbs) and verbs[0] < tie.start()
 
 
 def _keep_together(told: list[list[Reading]], unsure: list[tuple[Reading, Reading]], before: Sentence) -> None:

@@ -8,6 +8,7 @@ from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.clauses import cut_at, has_time, joints
 from convert.grammar.noun_phrases import is_person
 from convert.grammar.tokens import Tokens, cued, has, says
+from convert.layout.lines import NUMBER
 from convert.text.lexicon import any_of, cue_pattern, cues
 
 # Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
@@ -108,6 +109,10 @@ class Clock:
         # In "She recalls one word 5 minutes later", the time is part of the finding.
         if reading.is_result and not reading.fact.text.startswith(moment.quote.text):
             return moment.direction == "earlier"
+        # So it is in "The culture grows nothing after 2 days".
+        is_wait = moment.quote.text.startswith("after ") and bool(_INNER_TIME.fullmatch(moment.quote.text))
+        if is_wait and reading.clause and reading.clause.main_verb.cued("finding") and not reading.clause.lead:
+            return False
         # In a history, "The next day she is tired" may tell what usually happens.
         is_event = reading.is_past is False and (moment.step or not moment.quote.text.lower().startswith("the "))
         if moment.direction == "later" and (self._is_examined or is_event):
@@ -128,7 +133,8 @@ class Clock:
         ):
             return False
         if moment.direction == "later" and not moment.is_past:
-            return True
+            # An item that keeps its number is a choice for the question, and no event.
+            return not NUMBER.match(reading.fact.text)
         if not reading.sentence.is_row and (has_time(reading.tokens) or _OWN_DATE.search(reading.fact.text)):
             return False
         if is_same_sentence or not moment.opens_visit or not _is_near(moment, reading):

@@ -39,6 +39,8 @@ def read_lines(text: str) -> list[Line]:
     for number, whole in enumerate(written):
         mark = HEADING_MARK.match(whole)
         bullet = mark or BULLET.match(whole) or (NUMBER.match(whole) if len(written) > 1 else None)
+        if bullet and bullet.re is NUMBER and _is_asked_about(written[number:]):
+            bullet = None
         rest = whole[bullet.end() :] if bullet else whole
         content = rest.strip()
         if content and not _RULE.fullmatch(content):
@@ -50,6 +52,12 @@ def read_lines(text: str) -> list[Line]:
         follows_blank = not content
         start += len(whole) + 1
     return lines
+
+
+def _is_asked_about(lines: list[str]) -> bool:
+    """Whether "Which of these ...?" follows a numbered list. The options then name its items by their numbers."""
+    after = next((line for line in lines if line.strip() and not NUMBER.match(line)), "")
+    return after.startswith(("Which of these", "Which of the above"))
 
 
 def is_rule(line: str) -> bool:

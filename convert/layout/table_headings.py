@@ -15,6 +15,7 @@ _LAST_CLAUSE = re.compile(r"(?:[,;] and|,? and|[,;]) (?=\S)")
 _WORD = re.compile(r"\([^()]*\)|[^\s()]+")
 _CELL_VALUE = re.compile(r"[<>]? ?[\d.,]+(?![\d.,]| ?(?:h|hours?|days?|weeks?|months?|years?)\b|st|nd|rd|th)")
 _SPACED_VALUE = re.compile(r"(?<!\sx)(?<![×–-]) [<>]? ?\d")
+_WHITE_CELL = re.compile(r"(?:neutrophil|lymphocyte|monocyte|eosinophil|basophil)s?\b", re.IGNORECASE)
 _TIME_IN_TITLE = re.compile(r"\b(?:on|at|after|before|\w+ (?:hour|day|week|month|year)s?) (?!room)")
 _TIME = re.compile(
     r"(?:(?:hospital |post-?operative )?(?:day|week|month|hour|visit) \d+|(?:on|at|after|before|during|upon) .*"
@@ -191,6 +192,13 @@ class TableHeadings:
             self._open.pop("family", None)
         if "|" not in label:
             self._open.pop("columns", None)
+        if _WHITE_CELL.match(label):
+            # The rows under "Neutrophils:" end at the next kind of cell.
+            self._open = {
+                role: span
+                for role, span in self._open.items()
+                if span in self._unused or not _WHITE_CELL.fullmatch(span.of(self._text).rstrip(":"))
+            }
         is_blood_count = _starts_with(label, "whole blood")
         spans = self._use(list(self._open.values()))
         return tuple(span for span in spans if not (is_blood_count and self._is_serum(span)))

@@ -132,13 +132,21 @@ def from_reason(reason: Tokens) -> list[Tokens]:
         return from_reason(rest)
     rest = rest[1:] if marker.cued("complaining") and says(rest[:1], "of", "about", "from") else rest
     if says(rest[:1], "that") or marker.word in ("stating", "saying"):
-        return _because(rest[1:] if says(rest[:1], "that") else rest)
+        wordings = _because(rest[1:] if says(rest[:1], "that") else rest)
+        return [_as_claim(one, marker.word) for one in wordings] if marker.word in ("stating", "saying") else wordings
     if marker.tag == "subordinator" and marker.word in ("because", "as", "since"):
         return _because(rest)
     complaint = without_padding(rest)
     if marker.cued("complaint", "complaining") or (marker.word == "for" and complaint and _is_complaint(complaint)):
         return presents_with(complaint)
     return _from_occasion(first_thought(reason, index_of(reason, "finite") + 1 if marker.tag == "subordinator" else 1))
+
+
+def _as_claim(predicate: Tokens, verb: str) -> Tokens:
+    """What tells of no symptom, as "stating that he is a king", stays the patient's own claim."""
+    statement = predicate[2:]
+    is_claim = says(predicate[1:2], "because") and len(statement) > 1 and not tells_trouble(statement)
+    return plain_words(f"presents {verb} that") + statement if is_claim else predicate
 
 
 def _from_occasion(occasion: Tokens) -> list[Tokens]:

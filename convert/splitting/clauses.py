@@ -49,7 +49,9 @@ def split_clauses(clause: Clause) -> list[Tokens]:
         first, second = clause.up_to(joint.start), parse_clause(right)
         first = closed(first, joint) if joint.conjunction else first
         if second and opens_clause(first, joint, second) and stands_beside(first, joint, second):
-            if is_unfinished(first.rest):
+            # In "Oxygen is given and a splint is applied by paramedics", they do both.
+            shares_agent = first.is_passive and second.is_passive and not first.rest and says(second.rest[:1], "by")
+            if is_unfinished(first.rest) or shares_agent:
                 return []
             completed = standing_alone(first, second)
             return [first.tokens, completed] if completed else []

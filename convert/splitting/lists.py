@@ -1,5 +1,6 @@
 """Lists of findings, diagnoses or drugs: "She has a history of asthma, eczema, and hay fever"."""
 
+import re
 from itertools import pairwise
 
 from convert.grammar.clauses import Clause, agreeing, cut_at, has_time, is_negated, is_plural, joints
@@ -37,11 +38,26 @@ def split_lists(clause: Clause) -> list[Tokens]:
         is_history = says(clause.subject + frame, "history")
         is_tangled = cued(frame, "joint") or has(frame, "conjunction")
         items = [] if is_tangled else distributed(frame, clause.rest[start:], is_history=is_history)
+        if _cuts_companions(items) or _leaves_fetus(items):
+            return []
         if is_history and _is_own_history(clause, frame, items):
             return [*(_framed(clause, start, item) for item in items[:-1]), clause.head + items[-1]]
         if items and not _starts_too_late(frame, items) and not _starts_too_early(frame, items):
             return [_framed(clause, start, item) for item in items]
     return []
+
+
+def _cuts_companions(items: list[Tokens]) -> bool:
+    """In "a limp along with numbness and tingling of the hand", the numbness is the hand's too."""
+    return any(
+        re.search(r"\b(?:along|together) with\b", " ".join(token.word for token in item)) and trailing(following)
+        for item, following in pairwise(items)
+    )
+
+
+def _leaves_fetus(items: list[Tokens]) -> bool:
+    """Cut from "fluid in the fetal abdomen", "and a pericardial effusion" would be the mother's."""
+    return any(says(trailing(item), "fetal") for item in items[:-1])
 
 
 def _as_inventory(clause: Clause) -> Clause:

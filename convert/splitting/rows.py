@@ -71,7 +71,7 @@ def _link(label: str, value: str) -> str:
     is_study = not word_classes(label.lower().rpartition(" ")[2]).groups.isdisjoint(("tests", "studies"))
     if not is_value or is_study or "," in label or len(label.split()) > 7:
         return ":"
-    written = label.partition(" (")[0].rpartition(" ")[2]
+    written = re.sub(r" \(.*\)| \(.*", "", label).rpartition(" ")[2]
     noun = written.lower()
     # The "S" of "DHEAS" is no plural, as that of "WBCs" and "PLATELETS" is.
     is_acronym = written.isupper() and not is_known_word(noun)

@@ -43,6 +43,10 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     # "Long and slender fingers" are one thing.
     if not items or (is_spelled and not is_denied and kind_of(items[-1]) in ("site", "local")):
         return []
+    # In "her first pregnancy and delivery", the delivery is the first too.
+    is_counted = says(items[0][:2], "first", "second", "last", "previous") and items[0][0].word in ("her", "his")
+    if is_counted and not all(has(item[:1], "determiner") for item in items):
+        return []
     negated = items[0][0].word == "no"
     if found.is_alternative != negated or (is_denied and not negated):
         return []

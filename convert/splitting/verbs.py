@@ -105,7 +105,9 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     completed = with_auxiliaries(first, right, closing)
     if completed is None or has(first.rest, "relative", "doubtful") or not _is_complete(first, right):
         return []
-    if _hides_clause(first.rest):
+    # In "went hiking the previous day and spent hours in the sun", that day dates both.
+    is_dated = says(first.rest[-2:-1], "previous") and cued(first.rest[-1:], "time units")
+    if _hides_clause(first.rest) or (is_dated and is_past(first.finite_verb) and right[0].can_be("past")):
         return []
     if _is_same_outing(first, completed):
         return []
