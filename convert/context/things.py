@@ -76,13 +76,16 @@ def things_in(reading: Reading) -> Iterator[Thing]:
         are_members = start > 1 and is_a(tokens[start - 2], "groups") and tokens[start - 1].word == "of"
         is_human = is_person(phrase) or is_a(noun, "groups") or are_members
         site = reading.quote(_site_after(tokens, end))
+        # "Neck pain" is only half of "back and neck pain".
+        is_half = start > 1 and tokens[start - 1].tag == "conjunction" and tokens[start - 2].cued("sites", "positions")
+        is_half &= first < len(phrase) - 1
         yield Thing(
             noun,
             name,
             None if is_graded else reading.quote(phrase[:-1]),
-            reading.quote(phrase[first:-1]),
+            None if is_half else reading.quote(phrase[first:-1]),
             site,
-            is_whole=bool(site) or not (says(tokens[end : end + 1], "of") or is_a(noun, "incomplete")),
+            is_whole=bool(site) or not (is_half or says(tokens[end : end + 1], "of") or is_a(noun, "incomplete")),
             is_subject=bool(subject) and tokens[start] is subject[0],
             is_finding=kind in ("whole", "local"),
             is_person=is_human,

@@ -156,6 +156,8 @@ def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     if tail and shared_tail(parts[-1]) != tail:
         words = [word for phrase in phrases for word in modifiers(phrase)]
         is_placed = any(may_name_place(word) and not word.cued("relative places", "manners") for word in words)
+        # "Muscle pain" is a complaint as it stands, so "... and swelling of the eyelids" adds no site to it.
+        is_placed |= has(modifiers(phrases[0]), "noun") and says(phrases[0][-1:], "pain")
         are_of_one_site |= all(head(phrase).cued("of the chest") for phrase in phrases)
         are_of_one_site |= all(_needs_site(phrase, tail) for phrase in phrases)
         if is_placed or not _is_site(tail) or not are_of_one_site or _may_be_general(phrases):

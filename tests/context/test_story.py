@@ -80,6 +80,7 @@ def test_a_result_names_its_test(story, text, test):
         "The prostate is smooth. | There is no CVA tenderness.",
         "Examination shows that she recalls one word 5 minutes later. | Her reflexes are brisk.",
         "She has a cough. | Her husband says that she spent their savings.",
+        "She has shoulder and neck pain. | The pain is worse at dawn.",
         "She has a cough. | It is hard for her to sleep.",
     ],
 )
