@@ -14,6 +14,7 @@ from convert.grammar.tokens import Tokens
 from convert.labelling.persons import subject_of
 from convert.labelling.sections import cued_sections
 from convert.text.lexicon import cues
+from convert.text.words import lower_case
 
 _FOUND: frozenset[Section] = frozenset({"vital_signs", "physical_exam", "laboratory", "imaging", "other_tests"})
 _BACKGROUND: frozenset[Section] = frozenset({"past_history", "medications", "social_history", "allergies"})
@@ -123,7 +124,7 @@ class Reading:
 
 def _folded(text: str) -> str:
     """In lower case, on one line, and of the same length."""
-    return text.replace("\n", " ").replace("İ", "I").lower()
+    return lower_case(text.replace("\n", " "))
 
 
 def _holds(outer: Span, inner: Span) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal, cast
 from convert.grammar.word_classes import WordClasses, word_classes
 from convert.text.lexicon import cue_groups
 from convert.text.phrases import Phrasebook
+from convert.text.words import lower_case
 
 Tag = Literal[
     "noun",
@@ -124,7 +125,7 @@ def _fixed_phrases() -> Phrasebook[Tag]:
 def _masked(sentence: str) -> str:
     """In lower case and of the same length, with brackets and quotations blanked out."""
     masked = _ENCLOSED.sub(lambda found: (_ASIDE if found[0][0] in "([" else _QUOTE) * len(found[0]), sentence)
-    lowered = masked.replace("\n", " ").replace("İ", "I").lower()
+    lowered = lower_case(masked.replace("\n", " "))
     return lowered.replace(" " + _ASIDE, _ASIDE * 2).replace("’", "'")
 
 

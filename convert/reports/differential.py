@@ -12,7 +12,7 @@ from convert.reports.evidence import mimicked_in
 from convert.reports.wording import without_title_case
 from convert.text.acronyms import BRACKETED, definitions
 from convert.text.lexicon import any_of, cue_pattern, cues
-from convert.text.words import plain_words
+from convert.text.words import lower_case, plain_words
 
 _CUES = "reports/weighing"
 _BEFORE = re.compile(rf"\b{any_of(cues(_CUES, 'before') | cues('reports/diagnosis_statements', 'differential'))}(?!\w)")
@@ -72,7 +72,7 @@ def is_teaching(sentence: str) -> bool:
 
 def weighed_in(sentence: str, defined: Mapping[str, str] | None = None) -> list[str]:
     """The diseases after "the differential included" and the like, or before "was ruled out"."""
-    lowered = _lowered(sentence)
+    lowered = lower_case(sentence)
     names: list[str] = []
     if listing := _LIST.search(lowered):
         names += _run_of_diseases(sentence[listing.end() :], defined or {}, is_list=True)
@@ -91,11 +91,6 @@ def weighed_in(sentence: str, defined: Mapping[str, str] | None = None) -> list[
                 break
         names += subject
     return list(dict.fromkeys(names))
-
-
-def _lowered(text: str) -> str:
-    """With the same offsets, which the lower case of "İ" would shift."""
-    return text.lower() if len(text.lower()) == len(text) else "".join(letter.lower()[0] for letter in text)
 
 
 def _items(text: str) -> list[str]:
@@ -139,7 +134,7 @@ def _look_alikes(case: Case, discussion: Iterable[str], defined: Mapping[str, st
     """What the discussion says that this diagnosis has to be told from."""
     final = mentions_of(case.diagnosis or "", defined)
     for sentence in discussion:
-        lowered = _lowered(sentence)
+        lowered = lower_case(sentence)
         listing = _LIST.search(lowered)
         if cue := listing or cue_pattern(_CUES, "look-alikes").search(lowered):
             subject = sentence[: cue.end()]

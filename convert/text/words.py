@@ -21,6 +21,11 @@ _HYPHENS = frozenset("-‐‑–−")
 _TYPE_WORDS = ("type", "subtype", "factor")
 
 
+def lower_case(text: str) -> str:
+    """With the same offsets, which the lower case of "İ" would shift."""
+    return text.replace("İ", "I").lower()
+
+
 def written_words(text: str) -> list[str]:
     """Runs of letters and digits, without possessive endings."""
     return _PLAIN_WORD.findall(text)
