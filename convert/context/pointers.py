@@ -35,6 +35,11 @@ class Pointer:
         return self.tokens[-1]
 
     @property
+    def end(self) -> int:
+        """In the fact's text, before any brackets that ride on the noun."""
+        return self.noun.start + len(self.noun.word)
+
+    @property
     def is_plural(self) -> bool:
         return _PRONOUNS.get(self.noun.word, is_many(self.noun))
 

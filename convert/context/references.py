@@ -24,8 +24,7 @@ def resolved(memory: Memory, reading: Reading, moment: Moment | None) -> Reading
     """None if the fact points at something that can't be named for sure."""
     for pointer in reversed(pointers_in(reading)[:_MOST_POINTERS]):
         if wording := _wording(memory, pointer, reading, moment):
-            start, end = pointer.tokens[0].start, pointer.noun.start + len(pointer.noun.word)
-            reading = reading.reworded(start, end, wording[0], *wording[1])
+            reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])
         elif pointer.kind != "definite":
             return None
     return reading
@@ -103,7 +102,7 @@ def _for_demonstrative(memory: Memory, pointer: Pointer, reading: Reading) -> Wo
     is_clear = is_today if is_a(pointer.noun, "illness", "bouts") else kind_of(pointer.tokens) in ("whole", "local")
     if not is_clear or says(pointer.tokens, "same"):
         return None
-    return f"the {reading.fact.text[pointer.tokens[1].start : pointer.noun.start + len(pointer.noun.word)]}", ()
+    return f"the {reading.fact.text[pointer.tokens[1].start : pointer.end]}", ()
 
 
 def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
@@ -146,7 +145,7 @@ def _for_likeness(memory: Memory, pointer: Pointer, reading: Reading) -> Wording
     is_examined = reading.is_result and not is_named[0]
     if is_examined or is_named == [False, True]:
         return None
-    return reading.fact.text[pointer.tokens[0].start : pointer.noun.start + len(pointer.noun.word)], ()
+    return reading.fact.text[pointer.tokens[0].start : pointer.end], ()
 
 
 def _for_neighbour(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
