@@ -20,7 +20,7 @@ _SAME_NAMES = "consultation/scoring/same_names"
 Role = Literal["main", "addition", "alternative", "cause", "companion"]
 _LINKS = ("cause", "companion", "site", "addition", "alternative", "hedge", "past")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_LABEL = re.compile(r"(?im)^[\W\d]{0,8}(?:case \d+|(?:final |primary |most likely )?diagnos[ie]s|answer)\W{0,4}:")
+_LABEL = re.compile(r"(?im)(?:\bcase \d+|^[\W\d]{0,8}(?:(?:final |primary |most likely )?diagnos[ie]s|answer))\W{0,4}:")
 _ITEM_NUMBER = re.compile(r"(?m)(?:^[ \t]{0,8}|(?<=[.;,:] ))\d{1,2}[.)](?=\s+\S)")
 # How far a disease has gone, and at which vertebra, doesn't change which disease it is.
 _STAGE = re.compile(r"\bp?T[0-4][a-c]?N[0-3]\w*|\b[CDTL]\d{1,2}[-–/][CDTLS]?\d{1,2}\b")
@@ -44,6 +44,8 @@ class Part:
     is_denied: bool = False
     # Whether "or" came before it, though it is the first part.
     was_alternative: bool = False
+    # Whether it says of itself that it only describes the name before it: "diffuse type", "of embolic origin".
+    is_description: bool = False
 
     @property
     def words(self) -> list[str]:
@@ -73,6 +75,7 @@ def read_parts(text: str, acronyms: Mapping[str, str]) -> list[Part]:
         main.was_alternative = main.role == "alternative"
         main.role = "main"
     for part in parts:
+        part.is_description = not spelt_cues(CUES, "describing").isdisjoint(part.words)
         part.name, part.site, part.agent = map(_usual_words, (part.name, part.site, part.agent))
     return parts
 
@@ -102,7 +105,8 @@ def _cut(words: list[Word], asides: Iterator[list[Part]]) -> list[Part]:
         role = _role_after(link, word, words[start - 1] if start else None, part)
         is_denied = start in denied or link == "past"
         if role or (is_denied and not part.is_denied) or link == "hedge":
-            carried = part.is_hedged and not part.words
+            # In "due to alcohol or gallstones", both are guesses.
+            carried = part.is_hedged and (not part.words or (link == "alternative" and role == part.role))
             parts.append(Part(role or _following(part), is_hedged=link == "hedge" or carried, is_denied=is_denied))
             part, into = parts[-1], parts[-1].name
         if word.spelling == _BRACKET_MARK:
@@ -198,7 +202,7 @@ def _usual_words(words: list[str]) -> list[str]:
     for word in words:
         if usual and usual[-1].partition(" ")[0] in EXTENTS and (word[0].isdigit() or len(word) == 1):
             usual[-1] += f" {word}"
-        elif word not in spelt_cues(CUES, "ignored"):
+        elif word not in spelt_cues(CUES, "ignored", "describing"):
             usual.append(word)
     return usual
 

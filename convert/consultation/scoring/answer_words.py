@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 from rapidfuzz.distance import Prefix
 
 from convert.consultation.scoring.answer_parts import CUES, EXTENTS, listed_diseases, listed_words
-from convert.diagnoses.disease_names import is_kind, is_specific
+from convert.diagnoses.disease_names import is_germ, is_kind, is_specific
 from convert.diagnoses.mentions import ADJECTIVE_ENDING
 from convert.text.lexicon import cues
 from convert.text.spelling import spelt_cues
@@ -16,12 +16,23 @@ from convert.text.spelling import spelt_cues
 _PLACED = re.compile(r"(?:intra|extra|inter|retro|sub|peri|supra|infra)\w{3,}(?:al|ar|ic|ary|eous|ine)")
 # A tumour shares this many first letters with its kin ("glioma", "glioblastoma"). Other words need one more.
 _SHARED_ROOT = 4
+# "Intraventricular" is in the ventricle, and "vaccination" is with a vaccine.
+_DERIVED = [
+    (re.compile(ending), plain)
+    for ending, plain in ((r"^intra(?=\w{6})", ""), (r"cular$", "cle"), (r"(?<=\w{5})ation$", ""))
+]
+# What is left without these says where or what the disease is: the "myo" of "myopathy" and "polymyositis".
+_DISEASE_ENDING = re.compile(r"(?<=\w{3})(?:s?itis|[oi]?a?sis|oma|pathy|emia|algia)$")
 
 
 @lru_cache(maxsize=50_000)
 def root(word: str) -> str:
     """What a word shares with its adjective. A disease keeps its ending: a lipoma is no lipomatosis."""
-    return word if is_disease(word) or len(word) <= 4 or " " in word else ADJECTIVE_ENDING.sub("", word)
+    if is_disease(word) or len(word) <= 4 or " " in word:
+        return word
+    for ending, plain in _DERIVED:
+        word = ending.sub(plain, word)
+    return ADJECTIVE_ENDING.sub("", word)
 
 
 def roots(words: Iterable[str]) -> set[str]:
@@ -90,6 +101,26 @@ def may_be_related(first: str, second: str) -> bool:
     )
 
 
+def may_be_one_disease(first: str, second: str) -> bool:
+    """As against two that are surely different, though they may be of one organ."""
+    is_inside = _DISEASE_ENDING.sub("", first) in second
+    return is_inside or may_be_related(first, second) or second in _synonyms_of(first)
+
+
+def is_infection_by(disease: str, germ: str) -> bool:
+    """Whether the disease is the germ's own: named after it, as listeriosis is after Listeria, or listed with it."""
+    if is_distinct_disease(disease) and germ in _synonyms_of(disease) - {disease} and not is_disease(germ):
+        return True
+    stem = _DISEASE_ENDING.sub("", disease)
+    return disease.endswith("sis") and is_germ(germ) and len(stem) > _SHARED_ROOT and germ.startswith(stem)
+
+
+@lru_cache(maxsize=50_000)
+def _synonyms_of(word: str) -> set[str]:
+    lines = (line.split(" = ") for line in cues("diagnoses/disease_words", "synonyms"))
+    return {other for line in lines if word in line for other in line}
+
+
 def _is_extent(word: str) -> bool:
     return " " in word and word.partition(" ")[0] in EXTENTS
 
@@ -116,4 +147,5 @@ def _contrasts() -> frozenset[tuple[str, ...]]:
 
 @cache
 def _site_roots() -> frozenset[str]:
-    return frozenset(roots(spelt_cues("text/body", "sites", "positions")))
+    # What is septic is not in the septum.
+    return frozenset(roots(spelt_cues("text/body", "sites", "positions") - {"septum"}))

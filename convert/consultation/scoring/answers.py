@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import Literal
 
 from convert.consultation.doctor.parsing import plain, ranked_items
@@ -12,7 +13,9 @@ from convert.consultation.scoring.answer_words import (
     is_designator,
     is_disease,
     is_generic,
+    is_infection_by,
     is_qualifier,
+    may_be_one_disease,
     may_be_related,
     roots,
     telling,
@@ -21,6 +24,7 @@ from convert.consultation.scoring.sameness import is_same_diagnosis, is_same_wor
 from convert.diagnoses.disease_names import is_germ
 from convert.errors import ConvertError, require_count
 from convert.text.acronyms import definitions, initials, is_acronym
+from convert.text.spelling import spelt_cues
 from convert.text.words import written_words
 
 Grade = Literal["correct", "wrong", "ungraded"]
@@ -30,6 +34,9 @@ GRADES: dict[Match, Grade] = {"same": "correct", "unclear": "ungraded", "unrelat
 
 # Anything longer is an essay or a plan, and is left to a judge.
 _LONGEST_ANSWER = 2000
+# Though broad, these are no other name for an ulcer or a hematoma, as "lesion" and "injury" may be.
+_DEFINITE = ("cancer", "cyst")
+_FAMILY_ENDINGS = {"carcinoma": "cancer", "sarcoma": "sarcoma"}
 
 
 def grade_answer(
@@ -70,16 +77,20 @@ def _match(key: str, answer: str) -> Match:
         return "opposed"
     if _signs(key) != _signs(answer) or not any(part.role == "main" and part.words for part in wanted):
         return "unclear"
+    _name_infections(wanted, given)
+    _name_infections(given, wanted)
+    _name_family(given, wanted)
     if _is_refused(wanted, given):
         return "opposed"
-    if _is_diagnosis(wanted):
+    if _is_diagnosis(wanted) or _is_named_by_acronyms(key, wanted):
         is_same = is_same_diagnosis(wanted, given)
     else:
         is_same = is_same_wording(wanted, given) and _figures(key) in ([], _figures(answer))
     if is_same and "?" not in answer:
         return "same"
-    has_unknown_acronym = any(_is_bare_acronym(text, acronyms) for text in (key, answer))
-    return "unrelated" if _is_unrelated(wanted, given) and not has_unknown_acronym else "unclear"
+    has_unknown_acronym = _is_bare_acronym(key, wanted) or _is_bare_acronym(answer, given)
+    is_another = _is_unrelated(wanted, given) or _is_another_disease(wanted, given)
+    return "unrelated" if is_another and not has_unknown_acronym else "unclear"
 
 
 def _as_typed(text: str) -> str:
@@ -98,7 +109,34 @@ def _figures(text: str) -> list[str]:
 def _is_diagnosis(key: Sequence[Part]) -> bool:
     """As against a drug, a step or a statement, of which any word may be the one that matters."""
     main = main_part(key)
-    return any(is_disease(word) or is_generic(word) for word in main.all_words if word not in main.site)
+    if not spelt_cues("diagnoses/context", "denied next").isdisjoint(main.name[-1:]):
+        # A rabies vaccine is no disease.
+        return False
+    words = [*(word for word in main.all_words if word not in main.site), *key[-1].name[-1:]]
+    return any(is_disease(word) or is_generic(word) for word in words)
+
+
+def _is_named_by_acronyms(text: str, key: Sequence[Part]) -> bool:
+    """A name with an acronym of its own is a term, although none of its words may look like a disease."""
+    return bool(definitions(text)) and all(part.role in ("main", "alternative") and not part.site for part in key)
+
+
+def _name_infections(parts: Sequence[Part], others: Sequence[Part]) -> None:
+    """Rewrites "Listeria monocytogenes infection" as "listeriosis", if the other text has that word."""
+    diseases = [word for part in others for word in part.all_words]
+    for part in parts:
+        for (at, germ), disease in product(enumerate(part.name), diseases):
+            if "infection" in part.name[at + 1 : at + 3] and is_infection_by(disease, germ):
+                part.name[at : part.name.index("infection", at) + 1] = [disease]
+
+
+def _name_family(answer: Sequence[Part], key: Sequence[Part]) -> None:
+    """Rewrites "adenocarcinoma" as "adeno cancer" if the key says only "cancer", so that it narrows the key."""
+    named = [word for part in key for word in part.all_words]
+    for part, (ending, family) in product(answer, _FAMILY_ENDINGS.items()):
+        for at, word in reversed(list(enumerate(part.name))):
+            if family in main_part(key).name and word.endswith(ending) and word not in named:
+                part.name[at : at + 1] = [word.removesuffix(ending), family]
 
 
 def _acronyms(text: str, other: str) -> dict[str, str]:
@@ -115,9 +153,11 @@ def _acronyms(text: str, other: str) -> dict[str, str]:
     return found | definitions(text)
 
 
-def _is_bare_acronym(text: str, known: dict[str, str]) -> bool:
+def _is_bare_acronym(text: str, parts: Sequence[Part]) -> bool:
+    """Whether the text is only capitals, for which neither text nor the list of synonyms has the words."""
     words = [word for word in written_words(text) if not is_qualifier(word.lower()) and not is_generic(word.lower())]
-    return bool(words) and all(_is_capitals(word) and word not in known for word in words)
+    is_spelt_out = sum(len(word) for part in parts for word in part.words) > len(text)
+    return bool(words) and all(map(_is_capitals, words)) and not is_spelt_out
 
 
 def _is_capitals(word: str) -> bool:
@@ -152,7 +192,8 @@ def _is_refused(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     given = main_part(answer)
     differing = roots(telling(main.name)) - roots(given.all_words)
     shared = roots(main.name) & roots(given.name)
-    is_near = len(differing) <= 1 and (bool(shared) or len(main.name) == 1)
+    has_same_head = main.name[-1:] == given.name[-1:] and not any(needed <= roots(p.all_words) for p in affirmed)
+    is_near = len(differing) <= 1 + has_same_head and (bool(shared) or len(main.name) == 1)
     return is_near and are_opposed(main.name, [*given.name, *(set(given.all_words) & set(main.name))])
 
 
@@ -168,3 +209,21 @@ def _is_unrelated(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     if all(map(is_broad, wanted)) or all(map(is_broad, given)):
         return False
     return not any(may_be_related(first, second) for first in wanted if not is_broad(first) for second in given)
+
+
+def _is_another_disease(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    """Whether each names a disease, and the answer none of the key's, though they share a site or a symptom."""
+    if not affirmed_parts(answer):
+        return False
+    main, named = main_part(key), main_part(answer)
+    wanted, given = ([word for part in affirmed_parts(parts) for word in part.all_words] for parts in (key, answer))
+    diseases = [word for word in wanted if is_disease(word) or is_germ(word)]
+    # A "tumor" or an "injury" may be any other, on either side, and an "infection" too unless its name says more.
+    if not any(word in diseases and not is_broad(word) and not is_generic(word) for word in main.words):
+        return False
+    if not any(is_disease(word) and (word in _DEFINITE or not is_broad(word)) for word in named.name):
+        return False
+    if len(roots(telling(wanted)) & roots(telling(named.words))) > 1:
+        return False
+    pairs = product(telling(diseases), telling(given))
+    return not any(may_be_one_disease(a, b) or (is_disease(b) and may_be_one_disease(b, a)) for a, b in pairs)

@@ -10,6 +10,7 @@ from convert.consultation.scoring.answer_words import (
     is_disease,
     is_distinct_disease,
     is_generic,
+    is_infection_by,
     is_qualifier,
     is_severity,
     is_site,
@@ -45,10 +46,8 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
         return False
     told = roots(word for part in affirmed if not part.is_hedged for word in part.all_words)
     main = main_part(key)
-    denied = roots(word for part in answer if part.is_denied for word in part.words)
-    for part in key:
-        if _is_needed(part, main) and not roots(telling(part.words)) <= (denied if part.is_denied else told):
-            return False
+    if not _has_the_rest(key, answer, told):
+        return False
     if not roots(filter(is_severity, main.name)) <= told:
         return False
     if not _cause_agrees(key, affirmed, told):
@@ -66,11 +65,11 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     return any(
         _names(wanted, given, cause, told)
         for name in affirmed_parts(key)
-        if name is main or (name.role == "alternative" and any(map(is_disease, name.name)))
-        for wanted in _forms(name)
+        if name is main or (name.role == "alternative" and (name.brackets or any(map(is_disease, name.name))))
+        for wanted in _forms(name, told)
         for part in named
         if not part.is_hedged and not _is_left_open(part, wanted)
-        for given in _forms(part)
+        for given in _forms(part, set())
     )
 
 
@@ -82,22 +81,35 @@ def _is_rest_of(key: Sequence[Part], given: Part) -> bool:
     return not given.is_hedged and any(map(is_disease, given.name)) and bool(name) and roots(name) <= roots(rest)
 
 
-def _is_needed(part: Part, main: Part) -> bool:
-    """Whether the key is another without it: a second disease, a denial, or the germ of "infection with"."""
-    if part.is_denied:
-        return not _UNSPECIFIED.intersection(part.words)
-    if part.role == "addition":
-        return any(map(is_disease, part.name))
-    return part.role == "companion" and all(map(is_kind, telling(main.words)))
+def _has_the_rest(key: Sequence[Part], answer: Sequence[Part], told: set[str]) -> bool:
+    """Whether the answer has the key's denials, the germ of its "infection with", and most of its further diseases."""
+    main = main_part(key)
+    denied = roots(word for part in answer if part.is_denied for word in part.words)
+    for part in key:
+        words = roots(telling(part.words))
+        if part.is_denied and not _UNSPECIFIED.intersection(part.words) and not words <= denied:
+            return False
+        is_of_name = part.role == "companion" and not part.is_denied and all(map(is_kind, telling(main.words)))
+        if is_of_name and not words <= told:
+            return False
+    further = [part for part in affirmed_parts(key) if part.role == "addition" and any(map(is_disease, part.name))]
+    missed = sum(not roots(telling(part.words)) <= told for part in further)
+    own = roots(word for part in key for word in part.words)
+    has_others = any(part.role == "addition" and not roots(telling(part.name)) <= own for part in answer)
+    return not missed or (2 * missed <= len(further) and not has_others)
 
 
-def _forms(part: Part) -> Iterator[Part]:
+def _forms(part: Part, told: set[str]) -> Iterator[Part]:
     """The part, and the other name that a bracket gives it: "varicella (chickenpox)"."""
     yield part
     for inner in part.brackets:
-        is_name = len(inner) == 1 and not inner[0].is_denied and not inner[0].is_hedged
-        # "Gout (cellulitis)" is two guesses, so the two must have a word in common.
-        if is_name and any(map(is_disease, inner[0].name)) and roots(telling(part.words)) & roots(inner[0].words):
+        if len(inner) != 1 or inner[0].is_denied or inner[0].is_hedged or not any(map(is_disease, inner[0].name)):
+            continue
+        # "Gout (cellulitis)" is two guesses, so the two must have a word in common, or the answer must tell of both.
+        name, site = roots(telling(part.name)), roots(telling(part.site))
+        is_told = 2 * len(name & told) > len(name) or (bool(site) and site <= told)
+        is_disease_itself = is_told and any(map(is_distinct_disease, inner[0].name))
+        if is_disease_itself or roots(telling(part.words)) & roots(inner[0].words):
             yield inner[0]
 
 
@@ -118,45 +130,66 @@ def _lists_others(key: Sequence[Part], answer: Sequence[Part]) -> bool:
         others = [word for word in part.name if not roots([word]) <= own and not is_qualifier(word)]
         if part.role == "alternative" and not own >= roots(part.words):
             return True
-        if part.role == "addition" and others and not _is_detail(part.name):
+        repeats = roots(telling(main_part(key).name)) <= roots(part.name) and not any(map(is_disease, others))
+        if part.role == "addition" and others and not (repeats or _is_detail(part)):
             return True
     return False
 
 
-def _is_detail(words: Sequence[str]) -> bool:
-    """A stage, a side or a grade, which names no disease."""
-    return not any(map(is_disease, words)) and any(is_qualifier(w) or is_designator(w) or is_site(w) for w in words)
+def _is_detail(part: Part) -> bool:
+    """A stage, a side, a grade or a subtype, which names no disease."""
+    is_placed = any(is_qualifier(word) or is_designator(word) or is_site(word) for word in part.name)
+    return (is_placed or part.is_description) and not any(map(is_disease, part.name))
 
 
 def _contradicts(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     """As "migraine without aura" does of "migraine with aura", either way round."""
 
-    def words(parts: Sequence[Part], denied: bool) -> set[str]:
-        return roots(word for part in parts if part.is_denied == denied for word in telling(part.words))
+    def denies(parts: Sequence[Part], others: Sequence[Part]) -> bool:
+        affirmed = roots(word for part in affirmed_parts(others) for word in telling(part.words))
+        # "No lung metastases" denies metastases, and not the lung.
+        names = ([word for word in part.name if not is_generic(word)] for part in parts if part.is_denied)
+        return any(roots([*name[-1:], *filter(is_disease, name)]) & affirmed for name in names)
 
     companions = ([part.words for part in parts if part.role == "companion"] for parts in (key, answer))
-    if any(len(roots(a) & roots(b)) > 1 and are_opposed(a, b) for a, b in product(*companions)):
-        return True
-    return bool(words(key, True) & words(answer, False) or words(key, False) & words(answer, True))
+    for wanted, given in product(*companions):
+        is_last_changed = wanted[:-1] == given[:-1] and wanted != given
+        if len(roots(wanted) & roots(given)) > 1 and (is_last_changed or are_opposed(wanted, given)):
+            return True
+    return denies(key, answer) or denies(answer, key)
 
 
 def _cause_agrees(key: Sequence[Part], answer: Sequence[Part], told: set[str]) -> bool:
     """The key's cause may be left out of a name that stands without it, but not replaced."""
     main = main_part(key)
     cause = telling([*main.agent, *(word for part in key if part.role == "cause" for word in part.words)])
-    needed = roots(word for word in cause if not is_kind(word)) or roots(cause)
     if are_opposed(cause, [word for part in answer if part.role == "cause" for word in part.words]):
         return False
-    # A long cause is seldom told in the same words. A germ needs its genus and its species.
-    is_long = len(needed) > 2 and not any(is_germ(word) or is_designator(word) for word in cause)
-    shared = {word for word in needed & told if not is_site(word)} if is_long else needed & told
-    if len(shared) >= min(1 if is_long else 2, len(needed)):
+    if _tells_cause(cause, answer, told):
         return True
     gives_cause = any(part.role == "cause" or part.agent for part in answer)
     is_replaced = gives_cause or any(not roots([word]) <= roots(main.words) for word in telling(main_part(answer).name))
     return (
         not is_replaced and not main.agent and (any(map(is_distinct_disease, main.name)) or len(telling(main.name)) > 1)
     )
+
+
+def _tells_cause(cause: Sequence[str], answer: Sequence[Part], told: set[str]) -> bool:
+    needed = roots(word for word in cause if not is_kind(word)) or roots(cause)
+    if len(needed & told) >= min(2, len(needed)):
+        return True
+    if any(map(is_germ, cause)):
+        # A germ needs its genus and its species, or the disease that only it causes.
+        return any(is_infection_by(disease, germ) for disease in told for germ in cause)
+    if len(needed) < 3:
+        return False
+    # A long cause is seldom told in the same words, so one will do: its last, or one that is no site or other disease.
+    shared = needed & (told | roots(word for part in answer if part.role == "cause" for word in part.words))
+    if roots(cause[-1:]) & shared:
+        return not is_site(cause[-1])
+    is_of_disease = is_disease(cause[-1])
+    is_typed = any(map(is_designator, cause))
+    return not is_typed and any(not is_site(word) and (is_of_disease or not is_disease(word)) for word in shared)
 
 
 def _names(key: Part, given: Part, cause: Sequence[str], told: set[str]) -> bool:
@@ -171,19 +204,34 @@ def _names(key: Part, given: Part, cause: Sequence[str], told: set[str]) -> bool
     missing = [word for word in needed if not roots([word]) <= has]
     if not roots(filter(is_disease, name)) <= roots(given.words):
         return False
-    # A long name may lose one word, unless another takes its place.
-    is_shortened = len(missing) == 1 and len(needed) > (2 if stands_alone else 3) and not is_designator(missing[0])
-    if missing and not is_shortened:
+    if missing and not _is_shortened(key.name, needed, missing):
         return False
     if (missing or not stands_alone) and _is_swapped(key.name, given.name, has):
         return False
-    if not stands_alone and _is_swapped(key.site, given.site, has):
+    is_placed = stands_alone and any(map(is_site, set(key.site) & set(given.site)))
+    if not is_placed and _is_swapped(*(telling(p.site) if stands_alone else p.site for p in (key, given)), has):
         return False
     if key_sites and not key_sites & told:
         is_elsewhere = any(map(is_site, added)) or bool(given.site) or bool(added and needed != name)
         if is_elsewhere or not (stands_alone or len(name) > 2):
             return False
-    return _is_refined(name, given, added)
+    # Where the key only names a cause, as "Listeria infection" does, any illness from that cause is the key.
+    is_cause_only = not any(map(is_disease, name)) and (name == key.agent or any(map(is_germ, name)))
+    is_illness = any(is_disease(word) or is_generic(word) for word in given.name[-1:])
+    return (is_cause_only and is_illness) or _is_refined(name, given, added)
+
+
+def _is_shortened(name: Sequence[str], needed: Sequence[str], missing: Sequence[str]) -> bool:
+    """Whether the answer has the core of a long name. That may lose one word, though not its type or its germ."""
+    if len(missing) > 1 or is_designator(missing[0]) or is_germ(missing[0]):
+        return False
+    if len(needed) > (2 if any(map(is_distinct_disease, needed)) else 3):
+        return True
+    if len(needed) < 3 or missing[0] != needed[0]:
+        return False
+    # "Septic arthritis" is whole without its joint, and "venous thrombosis" is not without "cerebral".
+    is_only_site = is_site(missing[0]) and not any(map(is_site, needed[1:]))
+    return is_only_site or (missing[0].endswith(("ing", "ed")) and len(name) > 3)
 
 
 def _is_swapped(key: Sequence[str], answer: Sequence[str], has: set[str]) -> bool:
