@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from convert.case import Span
 from convert.text.lexicon import cues
@@ -15,6 +16,10 @@ _BOUNDARY = re.compile(
 _WORD = re.compile(r"""["“‘'(]?([A-Za-z]{1,20})""")
 _LAST_WORD = re.compile(r"[\w.]{1,12}$")
 _ENCLOSED = re.compile(r'\([^()]{0,300}\)|“[^“”]{0,600}”|"(?<![\w.,]")(?=\S)[^"]{0,600}"')
+# The number of an item in a list that runs on in one paragraph: "pain; 2. Fever".
+_ITEM_NUMBER = re.compile(r"[;:] (\d\d?)\. (?=[A-Z])")
+# Extracted articles lose the break after a title or a bracket: "ManagementThe child", "(see below)Then a biopsy".
+_GLUED = re.compile(r"[A-Z](?<=[a-z]{3}.|..\).)[a-z]+(?= )")
 
 
 def prose_sentences(text: str, line: Span) -> Iterator[Span]:
@@ -26,12 +31,30 @@ def prose_sentences(text: str, line: Span) -> Iterator[Span]:
     for match in _ENCLOSED.finditer(content):
         enclosed[match.start() + 1 : match.end()] = b"\1" * (len(match[0]) - 1)
     start = 0
-    for boundary in _BOUNDARY.finditer(content):
-        end = boundary.end(1)
-        if not enclosed[end] and _ends_sentence(content, boundary):
+    for end, following in sorted(_breaks(content)):
+        if start < end and not enclosed[end]:
             yield Span(line.start + start, line.start + end)
-            start = boundary.end()
+            start = following
     yield Span(line.start + start, line.end)
+
+
+def _breaks(line: str) -> Iterator[tuple[int, int]]:
+    """Where a sentence ends, and where the next one starts."""
+    items = _numbered_items(line)
+    yield from ((item.start(), item.end()) for item in items if item[0].startswith(";"))
+    for boundary in _BOUNDARY.finditer(line):
+        if not any(item.end(1) == boundary.start() for item in items) and _ends_sentence(line, boundary):
+            yield boundary.end(1), boundary.end()
+    for glued in _GLUED.finditer(line):
+        if glued[0].lower() in cues("layout/sentences", "openers"):
+            yield glued.start(), glued.start()
+
+
+def _numbered_items(line: str) -> list[re.Match[str]]:
+    """A lone number before a full stop is a value. Those of a list count upwards."""
+    found = list(_ITEM_NUMBER.finditer(line))
+    runs = [pair for pair in pairwise(found) if int(pair[1][1]) == int(pair[0][1]) + 1 and pair[1][0].startswith(";")]
+    return [item for item in found if any(item in pair for pair in runs)]
 
 
 def _ends_sentence(line: str, boundary: re.Match[str]) -> bool:

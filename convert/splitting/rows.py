@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from convert.grammar.word_classes import is_known_word, word_classes
 from convert.layout.columns import ONE_VALUE, readings
-from convert.layout.table_headings import table_title
+from convert.layout.table_headings import names_columns, table_title
 from convert.layout.tables import label_and_value
 from convert.text.lexicon import cues
 
@@ -13,6 +13,9 @@ from convert.text.lexicon import cues
 def row_statements(row: str, headings: Sequence[str], columns: str) -> list[str]:
     """ "Na+ 139 mEq/L" under "Serum" gives "Serum Na+ is 139 mEq/L"."""
     titles = titles_of(headings)
+    if "|" not in row and any(names_columns(heading, row) for heading in headings):
+        # Which of its values is in which column is unknown, so the row stays as written.
+        return [titled(row, titles)]
     labelled = readings(row, columns) if "|" in row else [label_and_value(row.rstrip(".")) or ("", row)]
     return [_statement(label, value, titles) for label, value in labelled]
 

@@ -81,6 +81,17 @@ def test_it_becomes_the_finding_before():
             "| Test | Day 1 | Day 3 |\n|---|---|---|\n| Urea | 30 | 55 |",
             ["Urea is 30 (Day 1), 55 (Day 3)."],
         ),
+        (
+            "Tests show:\nToday 3 months ago\nHemoglobin 9 g/dL 11 g/dL\nUrine\nProtein (N < 30) 70 mg/g 20 mg/g",
+            [
+                "Hemoglobin is 9 g/dL (Today), 11 g/dL (3 months ago).",
+                "Urine protein (N < 30) is 70 mg/g (Today), 20 mg/g (3 months ago).",
+            ],
+        ),
+        (
+            "Tests show:\nTest Result Normal Range\nStool culture Negative < 10 CFU/mL",
+            ["Test Result Normal Range: Stool culture Negative < 10 CFU/mL."],
+        ),
         ("Family History:\nNone reported.", ["Family History: None reported."]),
     ],
 )
