@@ -67,10 +67,19 @@ def is_germ(word: str) -> bool:
 
 def is_unspecific(name: DiseaseName) -> bool:
     """Whether it is a sign, or a whole field of medicine."""
-    heads = [word for word in plain_words(name.core) if is_kind(word) or is_specific(word)]
+    heads = _heads(name)
+    return bool(heads) and (is_vague(name) or cues("diagnoses/disease_words", "signs").issuperset(heads))
+
+
+def is_vague(name: DiseaseName) -> bool:
+    """Whether no word narrows it to one disease: "severe infection", "hematologic disorder"."""
+    heads = _heads(name)
     narrowing = set(plain_words(name.text)) - {*heads} - cues("diagnoses/disease_words", "qualifiers")
-    is_vague = all(map(is_kind, heads)) and cues("diagnoses/disease_words", "vague").issuperset(narrowing)
-    return bool(heads) and (is_vague or cues("diagnoses/disease_words", "signs").issuperset(heads))
+    return bool(heads) and all(map(is_kind, heads)) and cues("diagnoses/disease_words", "vague").issuperset(narrowing)
+
+
+def _heads(name: DiseaseName) -> list[str]:
+    return [word for word in plain_words(name.core) if is_kind(word) or is_specific(word)]
 
 
 @lru_cache(maxsize=20_000)

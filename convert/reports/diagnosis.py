@@ -1,8 +1,8 @@
 """Weighs the evidence for a report's diagnosis, and words the one that wins."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 from convert.case import ReportContext
 from convert.diagnoses.disease_names import (
@@ -11,12 +11,15 @@ from convert.diagnoses.disease_names import (
     is_germ,
     is_kind,
     is_specific,
+    is_tumor,
     is_unspecific,
+    is_vague,
 )
-from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
+from convert.diagnoses.mentions import SearchText, mentions_of, stem, telling_stems
 from convert.reports.evidence import Evidence, gather_evidence
+from convert.reports.particulars import Telling, full_term, is_site, with_particulars
 from convert.reports.wording import SPECIES, finished
-from convert.text.acronyms import definitions
+from convert.text.acronyms import BRACKETED, definitions
 from convert.text.lexicon import cues
 from convert.text.words import plain_words
 
@@ -42,11 +45,18 @@ _WEIGHTS = {
     "history": -1.5,
     "in_narrative": 1.0,
     "opens_discussion": 1.0,
+    # "Splenic injury", under a title that speaks of the spleen and names no disease.
+    "echoes_title": 1.5,
+    # "Lipoma", under the title "An unusual hand tumor".
+    "is_title_growth": 3.5,
     "unspecific": -2.0,
 }
-_CAUSE_OR_SITE = re.compile(r"(?:-induced|-associated| caused by| due to| secondary to| of the) ")
+_SUBJECTS = ("title", "title_cause", "title_treated")
+_GROWTHS = frozenset({"tumor", "metastasis", "malignancy"})
+_LINKS = telling_stems("caused due")
 _CAUSED = re.compile(r" (?:caused by|due to|secondary to) ", re.IGNORECASE)
 _SURE = 4.5
+_SUPPORTED = 3.5
 _CLEAR_LEAD = 0.5
 _OPENING_OF_DISCUSSION = 600
 _MAX_CANDIDATES = 40
@@ -62,26 +72,35 @@ class Verdict:
 def weigh_diagnosis(title: str, narrative: str, context: ReportContext) -> Verdict:
     defined = definitions("\n".join([title, context.abstract, narrative, context.discussion]))
     evidence = gather_evidence(title, narrative, context, defined)
-    story = SearchText(narrative)
-    ranked = _ranked(evidence, story, SearchText(context.discussion[:_OPENING_OF_DISCUSSION]), defined)
+    article = Telling(title, context.abstract, narrative, SearchText(narrative), defined)
+    ranked = _ranked(evidence, article, SearchText(context.discussion[:_OPENING_OF_DISCUSSION]))
     suspects = tuple(one.wording for score, one in ranked[:3] if score > 0)
-    if not ranked:
+    best = _sure_of(ranked, evidence)
+    if best is None:
         return Verdict(None, suspects)
+    wording = full_term(_best_wording(best, evidence, article), article)
+    prose = f"{context.abstract} {narrative} {context.discussion}"
+    return Verdict(with_particulars(finished(wording, title, prose, defined), article), suspects)
+
+
+def _sure_of(ranked: list[tuple[float, Evidence]], evidence: list[Evidence]) -> Evidence | None:
+    """The best, if it is the title's subject or has support and a clear lead. Failing that, the title's subject."""
+    if not ranked:
+        return None
     score, best = ranked[0]
     agreeing = [one for _, one in ranked if _agree(best.name, one.name)]
     rival = next((other for other, one in ranked if one not in agreeing), 0.0)
-    is_in_title = any(one.kind in ("title", "title_cause", "title_treated") for one in agreeing)
-    if not _is_sure(score, rival, is_in_title=is_in_title) and not _is_only_verdict(best, evidence):
-        return Verdict(None, suspects)
-    prose = f"{context.abstract} {narrative} {context.discussion}"
-    return Verdict(finished(_best_wording(best, evidence, story), title, prose, defined), suspects)
+    if any(one.kind in _SUBJECTS for one in agreeing) and (score >= _SURE or _can_stand_alone(best)):
+        return best
+    # What a title gives as the setting may be no more than a second illness.
+    needed = _SURE if any(map(_is_setting, agreeing)) else _SUPPORTED
+    if (score >= needed and score - rival >= _CLEAR_LEAD) or _is_only_verdict(best, evidence):
+        return best
+    return next((one for _, one in ranked if one.kind == "title" and _can_stand_alone(one)), None)
 
 
-def _is_sure(score: float, rival: float, *, is_in_title: bool) -> bool:
-    """A title's subject needs either support or no rival to speak of. Anything else needs both."""
-    if is_in_title:
-        return score >= _SURE or (score >= _WEIGHTS["title"] and score - rival >= _CLEAR_LEAD)
-    return score >= _SURE and score - rival >= _CLEAR_LEAD
+def _can_stand_alone(evidence: Evidence) -> bool:
+    return not is_vague(evidence.name) or _has_agent(evidence)
 
 
 def _is_only_verdict(best: Evidence, evidence: list[Evidence]) -> bool:
@@ -95,16 +114,19 @@ def _is_only_verdict(best: Evidence, evidence: list[Evidence]) -> bool:
     )
 
 
-def _ranked(
-    evidence: list[Evidence], narrative: SearchText, discussion: SearchText, defined: Mapping[str, str]
-) -> list[tuple[float, Evidence]]:
+def _ranked(evidence: list[Evidence], article: Telling, discussion: SearchText) -> list[tuple[float, Evidence]]:
+    narrative, defined = article.story, article.defined
+    in_title = {word for word in telling_stems(article.title) if is_site(word)}
     has_subject = any(one.kind == "title" for one in evidence)
+    has_unnamed_growth = any(one.kind == "title" and _is_any_growth(one.name) for one in evidence)
     distinct = {one.name.text.lower(): one for one in reversed(evidence) if _WEIGHTS[one.kind] > 0 or _is_setting(one)}
     scored = []
     for candidate in sorted(distinct.values(), key=evidence.index)[:_MAX_CANDIDATES]:
         mentions = mentions_of(candidate.name.core, defined)
+        is_title_growth = has_unnamed_growth and any(map(is_tumor, plain_words(candidate.name.core)))
         # The abstract of a series also announces the other patients' diseases.
-        if candidate.kind in ("keyword", "announced", "defined") and not mentions.names_fully(narrative):
+        is_of_others = candidate.kind in ("keyword", "announced", "defined") and not mentions.names_fully(narrative)
+        if is_of_others and not is_title_growth:
             continue
         kinds = {one.kind for one in evidence if _agree(candidate.name, one.name)}
         if "title_setting" in kinds and not has_subject:
@@ -113,13 +135,22 @@ def _ranked(
         if kinds & {"title", "title_treated"}:
             # A report may well be about a disease that was diagnosed long ago.
             kinds.discard("history")
+        says_little = is_unspecific(candidate.name) or _is_any_growth(candidate.name)
         further = {
             "in_narrative": mentions.names(narrative),
             "opens_discussion": mentions.names(discussion),
-            "unspecific": is_unspecific(candidate.name) and not _has_agent(candidate),
+            "echoes_title": not has_subject and not in_title.isdisjoint(telling_stems(candidate.name.text)),
+            "is_title_growth": is_title_growth,
+            "unspecific": says_little and not _has_agent(candidate),
         }
         scored.append((sum(_WEIGHTS[kind] for kind in (*kinds, *filter(further.get, further))), candidate))
     return sorted(scored, key=lambda pair: -pair[0])
+
+
+def _is_any_growth(name: DiseaseName) -> bool:
+    """Whether it only says where a growth lies, as "hand tumor" does, and not what it is."""
+    stems = telling_stems(name.text)
+    return not stems.isdisjoint(_GROWTHS) and all(map(is_site, stems - _GROWTHS))
 
 
 def _has_agent(evidence: Evidence) -> bool:
@@ -142,7 +173,7 @@ def _agree(one: DiseaseName, other: DiseaseName) -> bool:
     return first == second or is_within or (any(map(is_kind, shared)) and len(shared) > 1)
 
 
-def _best_wording(best: Evidence, evidence: list[Evidence], narrative: SearchText) -> str:
+def _best_wording(best: Evidence, evidence: list[Evidence], article: Telling) -> str:
     """The title's words, which its authors chose with care, unless the article says the same and more."""
     agreeing = [one for one in evidence if _WEIGHTS[one.kind] > 0 and _agree(best.name, one.name)]
     in_title = [one for one in evidence if one.kind == "title" and best.name.core in one.wording]
@@ -154,18 +185,51 @@ def _best_wording(best: Evidence, evidence: list[Evidence], narrative: SearchTex
             for one in in_title
             if best.name.core in _CAUSED.split(one.wording)[0] or any(_agree(one.name, name) for name in diagnosed)
         ]
-    chosen = next((one for one in (*in_title, *agreeing) if one.kind.startswith("title")), best)
-    said = set(plain_words(chosen.wording)) - cues("text/words")
-    fuller = [one for one in agreeing if said < set(plain_words(one.wording))]
+    titled = [one for one in (*in_title, *agreeing) if one.kind.startswith("title")]
+    # The introduction speaks of the disease at large, and often in the plural.
+    told = [one for one in agreeing if one.kind == "stated" and _words(one.wording) == _words(best.wording)]
+    chosen = [*titled, *told, best][0]
+    return _fullest(chosen, agreeing, article)
+
+
+def _fullest(chosen: Evidence, agreeing: list[Evidence], article: Telling) -> str:
+    """One statement may give the type ("mature teratoma") and another the site or cause ("of the ovary")."""
+    said = _words(chosen.wording)
     # A later statement may revise an earlier one.
-    stated = [one for one in fuller if one.kind == "stated"]
-    found = [one for one in fuller if one.kind in ("suggested", "revealed")]
+    stated = [one for one in reversed(agreeing) if one.kind == "stated"]
+    found = [one for one in reversed(agreeing) if one.kind in ("suggested", "revealed")]
     # The abstract and the discussion also announce other authors' cases.
     announced = [
-        one
-        for one in fuller
-        if one.kind == "announced"
-        and _CAUSE_OR_SITE.search(one.wording)
-        and telling_stems(_CAUSE_OR_SITE.sub(" ", one.wording)) <= narrative.stems | telling_stems(chosen.wording)
+        one for one in agreeing if one.kind == "announced" and _is_borne_out(_words(one.wording) - said, article)
     ]
-    return (stated or found or announced[:1] or [chosen])[-1].wording
+    if whole := next((one for one in (*stated, *found, *announced) if said < _words(one.wording)), None):
+        return whole.wording
+    return next(filter(None, (_with_type(chosen, one.name.core) for one in (*stated, *found))), chosen.wording)
+
+
+def _is_borne_out(added: set[str], article: Telling) -> bool:
+    """Whether these stems narrow the disease, and hold for this patient."""
+    narrowing = {word for word in added - _LINKS if not is_kind(word)}
+    return bool(narrowing) and narrowing <= article.story.stems | _words(article.title)
+
+
+def _with_type(chosen: Evidence, other: str) -> str | None:
+    """ "Giant teratoma of the ovary" and "mature teratoma" give "giant mature teratoma of the ovary"."""
+    core = chosen.name.core
+    before, _, after = chosen.wording.partition(core)
+    news = _news(other, chosen.wording)
+    is_site_again = after and any(map(is_site, news))
+    if before or not news or is_site_again or not telling_stems(core) <= telling_stems(other):
+        return None
+    qualifiers = takewhile(lambda word: not telling_stems(word), core.split())
+    return " ".join([*(word for word in qualifiers if not _words(word) & _words(other)), other]) + after
+
+
+def _news(wording: str, other: str) -> set[str]:
+    """What narrows a disease further than the other wording does. A grade is left out, since it is often revised."""
+    stems = telling_stems(BRACKETED.sub("", wording)) - telling_stems(other)
+    return {word for word in stems if not is_kind(word) and not re.fullmatch(r"[ivx]+|\d+", word)}
+
+
+def _words(wording: str) -> set[str]:
+    return {stem(word) for word in plain_words(BRACKETED.sub("", wording)) if word not in cues("text/words")}

@@ -1,0 +1,156 @@
+"""Completes a diagnosis with what the article says of it elsewhere: its full name, site, gene or complication."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise, takewhile
+
+from convert.diagnoses.disease_names import DiseaseName, disease_names, is_germ, is_tumor, is_unspecific
+from convert.diagnoses.mentions import SearchText, mentions_of, stem, telling_stems
+from convert.reports.wording import without_title_case
+from convert.text.acronyms import BRACKETED
+from convert.text.lexicon import any_of, cues
+from convert.text.spelling import spelt_cues
+from convert.text.words import lower_case, plain_words
+
+_CUES = "reports/diagnosis_statements"
+_CIRCUMSTANCE = re.compile(rf"^(?:{any_of(cues(_CUES, 'circumstances'))} )+", re.IGNORECASE)
+_CAUSED_BY = re.compile(r" (?:caused by|due to|secondary to) (?:an? )?$", re.IGNORECASE)
+_LEADS_TO = re.compile(rf",? {any_of(cues(_CUES, 'complications'))} (?:an? )?", re.IGNORECASE)
+_HAS_PARTICULARS = re.compile(r" (?:with|by|to|after|following|from|and|causing) ")
+_FEATURE = re.compile(
+    r" (?:with|involving)(?: [\w-]+){2,8}?(?=[,:.]| (?:(?:in|and|presenting)\b|[(–-])|$)", re.IGNORECASE
+)
+_GENE = r"[A-Z][A-Z\d]{2,7}"
+_VARIANT = re.compile(
+    rf"\b(?P<before>{_GENE})\)? (?i:gene )?(?i:mutation|variant)"
+    rf"|(?i:mutation|variant)s? (?:in|of) (?:the )?(?:[a-z ]{{3,40}} \()?(?P<after>{_GENE})\)? gene"
+)
+
+
+@dataclass(frozen=True)
+class Telling:
+    """What an article says of its own case, as against its discussion of others."""
+
+    title: str
+    abstract: str
+    narrative: str
+    story: SearchText
+    # Its abbreviations, spelt out.
+    defined: Mapping[str, str]
+
+
+def with_particulars(wording: str, article: Telling) -> str:
+    """Each particular is added only where the wording has none of its kind, and the narrative bears it out."""
+    name = next(disease_names(wording), None)
+    if name is None or _HAS_PARTICULARS.search(wording):
+        return wording
+    located = wording + _site(wording, name, article)
+    addition = _feature(wording, article) or _complication(name, article) or _spread(name, article)
+    return located + (addition or _gene(wording, article))
+
+
+def is_site(word: str) -> bool:
+    """Whether a plain word, or its stem, names a part of the body."""
+    return stem(word) in _site_stems() or word in _site_stems()
+
+
+@cache
+def _site_stems() -> frozenset[str]:
+    return frozenset(map(stem, spelt_cues("text/body", "sites", "positions")))
+
+
+def full_term(wording: str, article: Telling) -> str:
+    """The article's own term, if it is longer: it abbreviates "radiation-induced morphea", and not "morphea"."""
+    said = telling_stems(BRACKETED.sub("", wording))
+    for short, term in article.defined.items():
+        is_used = short in article.story.tokens or term.lower() in article.title.lower()
+        if is_used and said < telling_stems(term) and _last_disease(term) == _last_disease(wording):
+            return term
+    return _with_agent(_without_circumstance(wording, article), article)
+
+
+def _with_agent(wording: str, article: Telling) -> str:
+    """ "Hepatitis after starting isoniazid" is "isoniazid-induced hepatitis", if the article says so."""
+    disease, _, occasion = wording.partition(" after ")
+    for agent in occasion.split():
+        term = f"{agent}-induced {disease}".lower()
+        if term in f"{article.abstract} {article.narrative}".lower():
+            return term
+    return wording
+
+
+def _last_disease(text: str) -> list[str]:
+    return [word for name in disease_names(text) for word in plain_words(BRACKETED.sub("", name.core))][-1:]
+
+
+def _without_circumstance(wording: str, article: Telling) -> str:
+    """ "Painless" tells how a tumour came to light, but is part of the name in "painless thyroiditis (PT)"."""
+    rest = _CIRCUMSTANCE.sub("", wording)
+    is_term = wording.lower() in article.narrative.lower() or wording.lower() in map(
+        str.lower, article.defined.values()
+    )
+    return wording if is_term or len(rest.split()) < 2 else rest
+
+
+def _site(wording: str, name: DiseaseName, article: Telling) -> str:
+    """The "of the lung" that follows this name in the narrative, if it gives only one such site."""
+    if " of " in wording or " in " in wording or any(map(is_site, plain_words(wording))):
+        return ""
+    core = re.escape(BRACKETED.sub("", name.core).strip())
+    places = re.findall(rf"(?i)\b{core}(?: \(\w+\))? of the ((?:[a-z]+ ?){{1,3}})", article.narrative)
+    sites = {" ".join(takewhile(is_site, place.split())) for place in places}
+    sites = {site for site in sites if site.rpartition(" ")[2] in cues("text/body", "sites") - {"left", "right"}}
+    return f" of the {sites.pop()}" if len(sites) == 1 else ""
+
+
+def _feature(wording: str, article: Telling) -> str:
+    """The title's "with vanishing white matter", if the prose repeats it after the same word."""
+    wording = BRACKETED.sub("", wording).strip()
+    at = lower_case(article.title).find(wording.lower())
+    found = _FEATURE.match(article.title, at + len(wording)) if at >= 0 else None
+    if not found:
+        return ""
+    repeated = re.search(
+        rf"(?i){re.escape(wording.split()[-1])}({re.escape(found[0])})", f"{article.abstract} {article.narrative}"
+    )
+    # A figure or an abbreviation tells of a test's result.
+    return repeated[1] if repeated and not re.search(r"[A-Z]{2}|\d", repeated[1]) else ""
+
+
+def _complication(name: DiseaseName, article: Telling) -> str:
+    """A disease that the title says this one has caused. It comes last, since the doctor may be told of it."""
+    own = telling_stems(BRACKETED.sub("", name.core))
+    for first, second in pairwise(disease_names(article.title)):
+        link = article.title[first.end : second.start]
+        cause, effect = (second, first) if _CAUSED_BY.fullmatch(link) else (first, second)
+        is_linked = _CAUSED_BY.fullmatch(link) or _LEADS_TO.fullmatch(link)
+        is_told = not is_unspecific(effect) and mentions_of(effect.core, article.defined).names(article.story)
+        if is_linked and is_told and telling_stems(cause.core) <= own:
+            return f" complicated by {without_title_case(effect.text, article.narrative, article.title)}"
+    return ""
+
+
+def _spread(name: DiseaseName, article: Telling) -> str:
+    """The metastasis that the title is about, where the diagnosis is the tumor that it came from."""
+    subject = next(disease_names(article.title), None)
+    is_metastasis = subject and plain_words(subject.core)[-1] == "metastasis" and subject.core == subject.text
+    if (
+        subject
+        and is_metastasis
+        and any(map(is_tumor, plain_words(name.core)))
+        and "metastasis" not in plain_words(name.text)
+    ):
+        return f" with {without_title_case(subject.text, article.narrative, article.title)}"
+    return ""
+
+
+def _gene(wording: str, article: Telling) -> str:
+    """The only gene whose variant the title or the abstract names, if the narrative has it too."""
+    words = plain_words(wording)
+    if any(is_tumor(word) or is_germ(word) or word in ("tumor", "cancer", "mutation") for word in words):
+        return ""
+    genes = {found["before"] or found["after"] for found in _VARIANT.finditer(f"{article.title}. {article.abstract}")}
+    genes = {gene for gene in genes if gene in article.story.tokens and gene not in wording}
+    return f" with a variant in {genes.pop()}" if len(genes) == 1 else ""
