@@ -128,7 +128,7 @@ def _complication(name: DiseaseName, article: Telling) -> str:
         is_linked = _CAUSED_BY.fullmatch(link) or _LEADS_TO.fullmatch(link)
         is_told = not is_unspecific(effect) and mentions_of(effect.core, article.defined).names(article.story)
         if is_linked and is_told and telling_stems(cause.core) <= own:
-            return f" complicated by {without_title_case(effect.text, article.narrative, article.title)}"
+            return f" complicated by {_in_mid_sentence(effect.text, article)}"
     return ""
 
 
@@ -142,8 +142,16 @@ def _spread(name: DiseaseName, article: Telling) -> str:
         and any(map(is_tumor, plain_words(name.core)))
         and "metastasis" not in plain_words(name.text)
     ):
-        return f" with {without_title_case(subject.text, article.narrative, article.title)}"
+        return f" with {_in_mid_sentence(subject.text, article)}"
     return ""
+
+
+def _in_mid_sentence(words: str, article: Telling) -> str:
+    """Words of the title, without the capital that its first word has."""
+    first = words.split()[0].lower()
+    return without_title_case(
+        first + words[len(first) :] if is_site(first) else words, article.narrative, article.title
+    )
 
 
 def _gene(wording: str, article: Telling) -> str:
