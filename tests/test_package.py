@@ -68,6 +68,6 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
 
 
-def test_reading_a_folder_does_not_load_spacy():
-    code = "import sys, convert.api.diff, convert.api.export, convert.api.publish; sys.exit('spacy' in sys.modules)"
+def test_reading_a_folder_does_not_load_the_lexicon():
+    code = "import sys; from convert.api import diff, export, publish; sys.exit('lemminflect' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -76,7 +76,7 @@ def is_known_word(word: str) -> bool:
 def _looked_up(word: str) -> WordClasses | None:
     if not word.isalpha():
         return None
-    # It loads spaCy, which commands that only read a converted folder have no use for.
+    # It loads spaCy if that is installed, which commands that only read a converted folder have no use for.
     from lemminflect import getAllLemmas
 
     lemmas = getAllLemmas(word)

@@ -51,6 +51,12 @@ def test_the_longest_phrase_wins_and_keeps_all_its_meanings():
     assert [start for start, _, meanings in book.segments(words) if not meanings] == [0, 3, 5]
 
 
+def test_a_phrase_that_breaks_off_hides_no_other_and_phrases_do_not_overlap():
+    book = Phrasebook((phrase.split(), phrase) for phrase in ("low", "low back pain", "back ache", "ache at night"))
+    assert book.find(["low", "back", "ache", "at", "night"]) == [(0, 1, ("low",)), (1, 3, ("back ache",))]
+    assert book.find(["ache", "at"]) == []
+
+
 def test_an_acronym_is_spelt_out_as_the_text_defines_it():
     defined = definitions("She had a known giant cell arteritis (GCA) and two urinary tract infections (UTIs).")
     assert defined == {"GCA": "giant cell arteritis", "UTI": "urinary tract infections"}

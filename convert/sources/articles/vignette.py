@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from convert.case import Case, MetadataItem, Span
 from convert.layout.cleaning import clean_text
+from convert.layout.prose import prose_sentences
 from convert.reports.role_cues import cues_in
 from convert.sources.articles.document import GAP, LOSS, TABLE_MARK, Paragraph, heading_role
 from convert.sources.articles.narrative import PAST, is_about_others
@@ -68,9 +69,6 @@ class _Draft:
 
 def _sentences(line: str) -> Iterator[tuple[str, list[int]]]:
     """Each sentence without its citations, and the tables that it cites."""
-    # It loads spaCy, which listing the sources should not wait for.
-    from convert.layout.prose import prose_sentences
-
     # The marks have to outlast the brackets around their pointers.
     text = re.sub(rf"((?:{TABLE_MARK.pattern})+)([^()\[\]]{{0,40}}[)\]])", r"\3\1", line)
     text = without_bracketed_pointers(clean_text(without_citations(text))).replace("et al..", "et al.")

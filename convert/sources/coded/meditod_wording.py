@@ -159,7 +159,7 @@ def _section(entry: StateEntry, text: str) -> Section:
     if entry.slot == "medical_history" and re.search("allerg|hypersensitiv", entry.label):
         return "allergies"
     if entry.slot == "medical_test":
-        # It loads spaCy, which listing the sources should not wait for.
+        # It loads the labeller, which listing the sources should not wait for.
         from convert.labelling.sections import section_of
 
         if (section := section_of(text)) in ("imaging", "laboratory"):

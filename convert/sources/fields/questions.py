@@ -58,7 +58,7 @@ def question_apart(stem: str, question: str, has_options: bool) -> tuple[str, st
     """A column's question stays in the vignette, like any other, unless it would be taken for a finding there."""
     record = stem.removesuffix(f"\n{question}")
     if question and record != stem:
-        # It loads spaCy, which listing the sources or reporting a wrong path should not wait for.
+        # It loads the layout rules, which listing the sources or reporting a wrong path should not wait for.
         from convert.questions.finding import find_question
 
         spans = find_question(stem, has_options=has_options).spans
