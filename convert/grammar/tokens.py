@@ -71,7 +71,7 @@ _ENCLOSED = re.compile(
     r"""‘(?<!\w‘)[^‘’]{0,200}’(?!\w)|'(?<!\w')[^']{0,80}'(?!\w)"""
 )
 # Only spaces and clause punctuation divide, so that "mg/dL", "2-year-old", "1,200", "1:80" and "9;22" stay whole.
-_TOKEN = re.compile(r"(?:[^\s,;:]|(?:,(?![a-z])|:)(?=[^\s,;:])|(?<=\d);(?=\d))+|[,;:]")
+_TOKEN = re.compile(r"(?:[^\s,;:]+|(?:,(?![a-z])|:)(?=[^\s,;:])|(?<=\d);(?=\d))+|[,;:]")
 _ASIDE = "\ue000"
 _QUOTE = "\ue001"
 

@@ -36,7 +36,7 @@ _INDENT_MARK = re.compile(r"^_+ ", re.MULTILINE)
 # All that there can be to remove from one line of ASCII, apart from spaces.
 _MARKUP = re.compile('[&$_"]')
 _ITEM_INDENT = re.compile(r"[ \t\xa0]{1,40}(?=(?:[-*+•◦▪]|\d\d?[.)])\s+\S)")
-_BLANK_LINES = re.compile(r"\n{3,}")
+_BLANK_LINES = re.compile(r"\n\n\n+")
 
 
 def clean_text(text: str) -> str:

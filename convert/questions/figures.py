@@ -11,24 +11,28 @@ _SEEN = r"(?:figures?|images?|pictures?|photo(?:graph)?s?|photomicrographs?|micr
 _STUDY = (
     r"(?:ecg|ekg|electrocardiogram|x-ray|radiograph|scan|mri|ct|smear|biopsy|(?:rhythm )?strip|ultrasound|specimen)"
 )
-_POINTER = re.compile(
-    rf"\b{_PICTURE} (?:[a-f]|\d{{1,2}}[a-f]?)\b(?! [a-z]+ (?:of|is)\b)"
-    rf"|\b(?:see|refer to|in|on) (?:the )?(?:accompanying |attached |following |given |provided |above )?"
+_IN_WORDS = (
+    rf"{_PICTURE} (?:[a-f]|\d{{1,2}}[a-f]?)\b(?! [a-z]+ (?:of|is)\b)"
+    rf"|(?:see|refer to|in|on) (?:the )?(?:accompanying |attached |following |given |provided |above )?"
     rf"(?:figures?|images?|pictures?|photo(?:graph)?s?|exhibits?|illustrations?|diagrams?|graphs?)\b(?! of)"
-    rf"|\b{_PICTURE} (?:below|above|shown|provided|attached)\b|\({_PICTURE}\)"
-    rf"|\b(?:following|accompanying|attached|given) {_PICTURE}\b|\b(?:pictured|depicted)\b"
-    r"|\bfollowing (?:lesions?|features?|appearance)\. |\b(?:white|black|red|yellow|blue) arrow(?:head)?s?\b"
-    rf"|\b(?:the|this|these) (?:microscopic |histologic |gross )?{_SEEN} "
+    rf"|{_PICTURE} (?:below|above|shown|provided|attached)\b"
+    rf"|(?:following|accompanying|attached|given) {_PICTURE}\b|(?:pictured|depicted)\b"
+    r"|following (?:lesions?|features?|appearance)\. |(?:white|black|red|yellow|blue) arrow(?:head)?s?\b"
+    rf"|(?:the|this|these) (?:microscopic |histologic |gross )?{_SEEN} "
     r"(?:shows?|demonstrates?|depicts?|illustrates?|(?:is|was|were|are) (?:from|taken))\b"
-    rf"|\b(?:the|this|his|her|an?) (?:[\w-]+ ){{0,2}}?{_STUDY} (?:below|above|here)\b(?! the| his| her| an? |\s?\d)"
-    rf"|\b(?:following|accompanying|attached) (?:chest |abdominal |12-lead )?{_STUDY}\b"
+    rf"|(?:the|this|his|her|an?) (?:[\w-]+ ){{0,2}}?{_STUDY} (?:below|above|here)\b(?! the| his| her| an? |\s?\d)"
+    rf"|(?:following|accompanying|attached) (?:chest |abdominal |12-lead )?{_STUDY}\b"
     r"(?! (?:finding|result|report|of the))"
-    rf"|\b(?:in|on) this {_SEEN}|[\[<]{_PICTURE}(?: ?\w{{1,2}})?[\]>]|\.(?:png|jpe?g|gif)\b|\bfig(?:ure|\.)\d"
-    r"|\((?:arrows?|arrowheads?|asterisks?|inset|shown|panels? [a-f]|see (?:above|below|attached|arrow))\)"
-    r"|\b(?:indicated|marked|shown|pointed to) \(?(?:by|with) (?:the |an? )?(?:\w+ )?(?:arrow|asterisk)"
-    rf"|\b{_STUDY}\b[^.\n]{{0,100}}\((?:top |bottom |upper |lower )?(?:left|right|top|bottom|above|below)"
+    rf"|(?:in|on) this {_SEEN}|fig(?:ure|\.)\d"
+    r"|(?:indicated|marked|shown|pointed to) \(?(?:by|with) (?:the |an? )?(?:\w+ )?(?:arrow|asterisk)"
+    rf"|{_STUDY}\b[^.\n]{{0,100}}\((?:top |bottom |upper |lower )?(?:left|right|top|bottom|above|below)"
     r"(?:\)(?=\.|$)|[,;] [^()]{0,30}(?:stain|magnif|h&e|\d ?[x×]|[x×] ?\d)| panel| image)"
 )
+_IN_MARKS = (
+    rf"\({_PICTURE}\)|[\[<]{_PICTURE}(?: ?\w{{1,2}})?[\]>]|\.(?:png|jpe?g|gif)\b"
+    r"|\((?:arrows?|arrowheads?|asterisks?|inset|shown|panels? [a-f]|see (?:above|below|attached|arrow))\)"
+)
+_POINTER = re.compile(rf"\b(?=[a-z])(?:{_IN_WORDS})|{_IN_MARKS}")
 # Every pointer has one of these, and they are far quicker to look for.
 _POINTER_SIGNS = (
     *("fig", "image", "picture", "photo", "graph", "exhibit", "illustration", "diagram", "pedigree", "video"),

@@ -1,6 +1,5 @@
 """Case ids, and what makes two cases the same. Users store ids, so their recipe must never change."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -8,14 +7,13 @@ from hashlib import blake2b, sha256
 
 from convert.case import Case
 
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 # A stem with this many letters is one case, whatever its options; a shorter one may open many different questions.
 _DISTINCTIVE_STEM = 120
 
 
 @lru_cache(maxsize=16)
 def letters_and_digits(text: str) -> str:
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
 def case_id(source: str, stem: str, option_texts: Iterable[str] = ()) -> str:

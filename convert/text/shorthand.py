@@ -27,10 +27,10 @@ _HOW_LONG = re.compile(r"\b[x×] ?\d+ ?[dwhym]|\d+[- ](?:hour|day|week|month)s?(
 _COMPLAINS = re.compile(r"(?<![\w/])c/o(?![\w/])", re.IGNORECASE)
 _SIGN = re.compile(r"(?:^|(?<=: ))(?:\((?P<bracketed>[-+−–])\) ?|(?P<bare>[-+−–])(?!ve\b)|\+ )(?=[A-Za-z]{2})")
 _PATIENT = re.compile(r"^[Pp]t\.?(?= [a-z])")
-# Each kind of shorthand has one of these, and one search is far quicker than all of theirs.
-_ANY = re.compile(
-    r"[?×]|\b[A-Za-z]/(?![\dA-Z]{2})|\bx ?\d|\d ?(?:[MF]\b|/[MF]\b|[yY][./]?[oO])|old [MF]\b|[-+]ve\b"
-    r"|(?:^|: )\(?[-+−–]|\b(?i:neg|pos|hx|nkda|biba|pt)\b"
+# Each kind of shorthand has one of these in a word, and looking for them is far quicker than all of their searches.
+_HINT = re.compile(
+    r"[?×]|\b[A-Za-z]/(?![\dA-Z]{2})|\bx(?:\d|$)|(?:^|\d)(?:/?[MF]\b|[yY][./]?[oO](?!u))|[-+]ve\b"
+    r"|^\(?[-+−–]|\b(?i:neg|pos|hx|nkda|biba|pt)\b"
 )
 
 
@@ -58,9 +58,14 @@ def is_query_mark(text: str, at: int) -> bool:
 
 @lru_cache(maxsize=256)
 def _edits(text: str) -> tuple[Edit, ...]:
-    if not _ANY.search(text):
+    if not any(map(_has_hint, text.split())):
         return ()
     return (*_people(text), *_lengths(text), *_complaints(text), *_marks(text), *_listed(text))
+
+
+@lru_cache(maxsize=20_000)
+def _has_hint(unspaced: str) -> bool:
+    return _HINT.search(unspaced) is not None
 
 
 def _people(text: str) -> Iterator[Edit]:

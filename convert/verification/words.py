@@ -21,6 +21,8 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+# The full stop of "E. coli" is no token. Nothing else about a token depends on what lies beyond a space.
+_INNER_STOP = re.compile(r"\.(?= [a-z,])")
 SENTENCE_BREAKS = frozenset(".|\n?!")
 CLAUSE_BREAKS = SENTENCE_BREAKS | {";", "but", "however", "although", "though", "whereas", "while"}
 _BREAKS = CLAUSE_BREAKS | {",", "and", "or"}
@@ -53,10 +55,17 @@ def read_terms(text: str) -> list[Term]:
 @lru_cache(maxsize=1024)
 def _line_terms(line: str) -> list[Term]:
     """A sentence or a fact is read for its own check, and again as a line of the whole case."""
-    words = list(map(_word, _TOKEN.findall(line)))
+    words: list[Term] = []
+    for unspaced in _INNER_STOP.sub("", line).split():
+        words += _terms_of(unspaced)
     for start, end, (meaning, *_) in _phrases().find([word.text for word in words]):
         words[start:end] = [meaning, *[BLANK] * (end - start - 1)]
     return words
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(unspaced: str) -> tuple[Term, ...]:
+    return tuple(map(_word, _TOKEN.findall(unspaced)))
 
 
 def term_offsets(text: str) -> list[tuple[int, int]]:

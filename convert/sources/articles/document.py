@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from convert.case import Article
 from convert.text.lexicon import any_of, cue_groups
@@ -71,6 +71,7 @@ def heading_roles(heading: str) -> list[str]:
     return [role for role, pattern in _heading_patterns().items() if pattern.search(heading)]
 
 
+@lru_cache(maxsize=1024)
 def heading_role(heading: str) -> str | None:
     roles = heading_roles(heading)
     # "Discussion of the case" and "Review of published cases" tell no case; "Case report and discussion" does.

@@ -13,8 +13,10 @@ _LONGEST_TITLE = 400
 _LONGEST_ABSTRACT = 4500
 # Text taken from XML often loses the break between paragraphs ("was seen.On examination") and after a subheading.
 _GLUED_PARAGRAPH = re.compile(
+    # This first test only spares most characters the others.
+    r"(?=[A-Z✓•])(?:"
     r"(?:(?<=[A-Za-z]{2}[.?!])|(?<=[\d)\]%”°][.?!])|(?<=[/°][A-Za-z]\.)|(?<= [.]))(?<!\bSt\.)(?<!Fig\.)(?<!No\.)"
-    r"(?=[A-Z][a-z]+(?:\b|An? |[A-Z][a-z])|A |[A-Z]{2,}[ -])| ?(?=(?<=\. )(?:Case|Patient) \d+[A-Z])|[✓•]"
+    r"(?=[A-Z][a-z]+(?:\b|An? |[A-Z][a-z])|A |[A-Z]{2,}[ -])|(?<=\. )(?=(?:Case|Patient) \d+[A-Z])|[✓•])"
 )
 _GLUED_HEADING = re.compile(
     r"^((?:Case|Patient) #?\d{1,2}|[A-Z][a-z-]+(?:[ ,/-]{1,2}[A-Za-z]+){0,6}?(?<=[a-z]{3}|-up))(?=An? |[A-Z][a-z]+[ ,])"
@@ -22,7 +24,8 @@ _GLUED_HEADING = re.compile(
 _STRAY_POINTER = re.compile(r"(?:Figures?|Tables?) \S{1,12}")
 _RUN_IN_HEADING = re.compile(r"^([A-Z][A-Za-z ]{3,30}):\s+(?=\S)")
 _FLATTENED_POWER = re.compile(r"([×x*]\s?10)([34569]|12)(?=\s?(?:/|cells|copies|[µμu]L))")
-_ROUND_CITATION = re.compile(r"(?<=[a-z]{3}) \(\s?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\s?\)(?=[.,])")
+# Starting with its mark, it lets the search skip to the marks.
+_ROUND_CITATION = re.compile(r" \((?<=[a-z]{3} \()\s?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\s?\)(?=[.,])")
 _RAISED_CITATION = re.compile(r"(?<=[a-z)]{3}\.)(?<!Fig\.)\d{1,2}(?:[.,–-]\d{1,2}){0,9}(?= ?[A-Z][a-z ]|$)")
 _DOI = re.compile(r"^(?:doi:? ?|https?://(?:dx\.)?doi\.org/)(10\.\d{4,9}/\S*[^\s.])", re.IGNORECASE | re.MULTILINE)
 _PUBLISHED = re.compile(r"^published(?: online)?:? (\d{4}-\d\d-\d\d)", re.IGNORECASE | re.MULTILINE)

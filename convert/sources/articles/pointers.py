@@ -53,7 +53,8 @@ _EMPTY_BRACKETS = re.compile(
 
 
 def without_citations(text: str) -> str:
-    text = _CITATIONS.sub("", text)
+    if CITATION in text:
+        text = _CITATIONS.sub("", text)
     if "[" in text:
         text = _NUMBERED_CITATION.sub(
             lambda found: found[0] if re.search(r"^[\d.]+$|[/%]|X[XY]$", found[1]) else found[1], text
