@@ -3,6 +3,8 @@
     python scripts/benchmark_conversion.py phrases_no_exclude_dev.jsonl [--estimate pmc-patients=PMC-Patients.csv]
 
 Each figure is of a whole process, start-up included. Run it on an idle Linux or macOS machine.
+The floor needs spaCy and the converter doesn't, but LemmInflect loads it wherever it is installed. To time a plain
+install, run this with its Python, and name one that has spaCy with --floor-python.
 """
 
 import argparse
@@ -50,9 +52,9 @@ class Cost(NamedTuple):
         return f"{self.cpu_seconds:.1f} s, {self.megabytes:.0f} MB"
 
 
-def python(*arguments: object) -> Cost:
+def python(*arguments: object, executable: str = sys.executable) -> Cost:
     """CPU time covers the workers too. Memory is the peak of the largest process."""
-    command = [sys.executable, *map(str, arguments)]
+    command = [executable, *map(str, arguments)]
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started = time.perf_counter()
         with subprocess.Popen(command, stdout=output, stderr=errors) as process:
@@ -91,9 +93,12 @@ def distinct_rows(source: Path) -> Iterator[dict[str, object]]:
         yield row | {"question": re.sub(r"(?<=\d)\d", lambda _: str(draw.randrange(10)), text)}
 
 
-def against_floor(source: Path, work: Path, repeats: int) -> Iterator[str]:
+def against_floor(source: Path, work: Path, repeats: int, floor_python: str) -> Iterator[str]:
     # In turns, so that both meet the same load.
-    pairs = [(python("-c", FLOOR, source, work / "floor"), build(source, work / "small")) for _ in range(repeats)]
+    pairs = [
+        (python("-c", FLOOR, source, work / "floor", executable=floor_python), build(source, work / "small"))
+        for _ in range(repeats)
+    ]
     floor, ours = (median(list(costs)) for costs in zip(*pairs, strict=True))
     yield "| | Wall time | CPU time | Target |\n|---|---|---|---|"
     yield f"| The floor | {floor.seconds:.1f} s | {floor.cpu_seconds:.1f} s | |"
@@ -122,7 +127,8 @@ def scaling(source: Path, work: Path, rows: int) -> Iterator[str]:
 def _commands(original: Path, rows: int, work: Path) -> dict[str, Cost]:
     source, out, other = work / f"{rows}.jsonl", work / f"{rows}-one", work / f"{rows}-two"
     with source.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(row) + "\n" for row in islice(distinct_rows(original), rows))
+        # Backwards, so that `show` gets the same last case at both sizes: only some cases make it load the lexicon.
+        file.writelines(reversed([json.dumps(row) + "\n" for row in islice(distinct_rows(original), rows)]))
     costs = {
         "convert, `--jobs 1`": build(source, out, "--jobs", 1),
         "convert, `--jobs 2`": build(source, other, "--jobs", 2),
@@ -182,6 +188,7 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--repeats", type=int, default=3, help="runs against the floor; the median counts")
     parser.add_argument("--rows", type=int, default=400, help="the smaller input of the test of scale")
     parser.add_argument("--floor-only", action="store_true", help="only the first table, for use while tuning")
+    parser.add_argument("--floor-python", default=sys.executable, metavar="PATH", help="the Python that runs the floor")
     parser.add_argument(
         "--estimate", action="append", default=[], metavar="SOURCE=FILE", help=f"a sample of {' or '.join(FULL_SIZES)}"
     )
@@ -191,7 +198,7 @@ def main(arguments: list[str]) -> None:
     print(f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        tables = [against_floor(options.source, work, options.repeats)]
+        tables = [against_floor(options.source, work, options.repeats, options.floor_python)]
         if not options.floor_only:
             tables.append(scaling(options.source, work, options.rows))
         if options.estimate:
