@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from convert.context.memory import Memory
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.things import Thing, things_in
 from convert.context.times import AMOUNT, UNIT
@@ -11,21 +12,21 @@ from convert.text.lexicon import any_of, cues
 
 _CUES = "context/references"
 _VAGUE = re.compile(
-    rf"\b(?:[Tt]he (?:(?P<operation>{any_of(cues(_CUES, 'any operation'))})|(?:first |last )?(?P<care>regimen|dose))"
+    rf"\b(?:[Tt]he (?:(?P<operation>{any_of(cues(_CUES, 'any operation'))})|"
+    r"(?:first |last )?(?P<care>regimen|dose|medication|drug|antibiotic))"
     r"|(?P<then>[Ss]ince (?:then|that time)))\b(?! ?\(| of\b| that\b| which\b|-)"
 )
 _AGO = re.compile(rf"(?i)\b(?:about |approximately )?{AMOUNT} {UNIT} (?:ago|earlier)\b")
 _LONGEST_CARE = 6
 
 
-def glossed(reading: Reading, earlier: list[list[Reading]]) -> Reading:
-    """`earlier` has the facts of each sentence before this one."""
-    vague = _VAGUE.search(reading.fact.text)
-    if vague is None or not earlier:
+def glossed(memory: Memory, reading: Reading) -> Reading:
+    vague, earlier = _VAGUE.search(reading.fact.text), memory.sentences[:-1]
+    if vague is None or not earlier or not (vague["then"] or memory.names_care):
         return reading
     if vague["operation"]:
         # "The surgery resident" is no operation.
-        is_modifier = has([token for token in reading.tokens if token.start > vague.end()][:1], "noun")
+        is_modifier = has([token for token in reading.tokens if token.start >= vague.end()][:1], "noun")
         names = [] if is_modifier else [name for name in _operations(earlier) if _says_which(name.text)]
     else:
         names = list(_regimens(earlier) if vague["care"] else _dates(earlier[-1]))

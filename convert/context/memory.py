@@ -2,14 +2,16 @@
 
 from convert.context.pointers import Pointer
 from convert.context.reading import Reading
-from convert.context.things import Thing, things_in
-from convert.grammar.tokens import says
+from convert.context.things import Thing, brings_in, things_in
+from convert.grammar.tokens import Token, says
 
 
 class Memory:
     """What has been spoken of. Feed it each fact of a case in turn."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, names_care: bool) -> None:
+        # In a case report, the name of the operation or the drug would give the diagnosis away.
+        self.names_care = names_care
         # One list for each sentence so far; the last is the one being read.
         self.sentences: list[list[Reading]] = []
         # The things of each fact, by sentence and place in it. Few facts are ever pointed at, so they are found late.
@@ -17,6 +19,10 @@ class Memory:
 
     def start_sentence(self) -> None:
         self.sentences.append([])
+
+    def restart_sentence(self) -> None:
+        self.sentences[-1] = []
+        self._found = {place: things for place, things in self._found.items() if place[0] < len(self.sentences) - 1}
 
     def remember(self, reading: Reading) -> None:
         self.sentences[-1].append(reading)
@@ -38,6 +44,14 @@ class Memory:
                     sentences[-1] += self._found[number, at]
         return sentences
 
+    def first_to_name(self, noun: Token) -> int | None:
+        """The number of the sentence that brought the thing in, as "a rash" does and "the rash" doesn't."""
+        for number, readings in enumerate(self.sentences):
+            for reading in readings:
+                if brings_in(reading, noun):
+                    return number
+        return None
+
     @property
     def _are_people_told(self) -> bool:
         """Once "they" has meant people, it goes on meaning them."""
@@ -48,6 +62,8 @@ class Memory:
 
     def group(self) -> Thing | None:
         """The people of "they say": the last sentence's, or else the only ones that the case has named."""
+        if any(says(one.tokens, "husband", "wife", "partner") for one in self.sentences[-2]):
+            return None
         for last in (2, 0):
             groups = [one for things in self.things(last=last) for one in things if one.is_person and one.is_plural]
             subjects = [one for one in groups if one.is_subject and not one.is_background]
@@ -66,5 +82,8 @@ class Memory:
                 return None
             topics = [one for one in fitting if one.is_subject and (one.is_finding or one.is_person)]
             if chosen := topics or [one for one in fitting if not one.is_background] or fitting:
-                return chosen[-1] if len({one.noun.word for one in chosen}) == 1 and chosen[-1].is_whole else None
+                # A case is about its findings and its people. "It" is seldom the drug that happens to be named last.
+                is_likely = chosen[-1].is_finding or chosen[-1].is_subject or chosen[-1].is_a("bouts", "lesions")
+                is_only = len({one.noun.word for one in chosen}) == 1
+                return chosen[-1] if is_only and chosen[-1].is_whole and (is_likely or chosen[-1].is_person) else None
         return None

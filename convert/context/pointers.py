@@ -1,28 +1,40 @@
 """Finds the words of a fact that point at something outside it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from convert.context.reading import Reading
 from convert.context.things import is_a, is_many, noun_phrases
-from convert.grammar.clauses import without_adverbs
+from convert.grammar.clauses import is_past, without_adverbs
 from convert.grammar.noun_phrases import is_person, kind_of
 from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.text.lexicon import cues
+from convert.text.words import lower_case
 
 # pronoun: "it", "their". event: "This happens daily". period: "during this time". moment: "at that time".
 # demonstrative: "these measures", "the same ear". definite: "the lesion", which may do as it is.
 # neighbour: "the overlying skin". findings: "the results were normal". likeness: "similar hair".
+# sequel: "afterwards", "has since", "the latter".
 PointerKind = Literal[
-    "pronoun", "event", "period", "moment", "demonstrative", "definite", "neighbour", "findings", "likeness"
+    "pronoun", "event", "period", "moment", "demonstrative", "definite", "neighbour", "findings", "likeness", "sequel"
 ]
 
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "their": True}
 _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
 _EVENTS = ("this", "these", "both", "neither")
-# Every pointer has one of these words.
+# Every pointer but a sequel has one of these words.
 _POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the", "similar"})
+# Words that mean nothing without what was told before them.
+_SEQUEL = re.compile(
+    r"\b(?:afterwards?|thereafter|since (?:then|that time)(?! \()|(?:(?<=has )|(?<=had )|(?<=have ))since"
+    r"|(?:since|(?:soon|shortly|immediately) after|at the time|for the same)(?=[,.])"
+    r"|(?:after|following|before|prior to) (?:that|this)(?: time| point)?(?=[,.])"
+    r"|(?:in|during) that (?:admission|visit|stay)"
+    r"|the (?:latter|former(?! smoker)|(?:above-?|afore)?mentioned|(?:treatment|therapeutic) effect))\b"
+    r'|^next(?=,)|, ["“]that (?:was|is)\b'
+)
 
 
 @dataclass(frozen=True)
@@ -46,10 +58,26 @@ class Pointer:
 
 def pointers_in(reading: Reading) -> list[Pointer]:
     tokens = [] if reading.sentence.is_row else reading.tokens
-    if _POINTING.isdisjoint([token.word for token in tokens]):
-        return []
-    found = [*_pronouns(tokens), *_phrases(tokens)]
+    found = list(_sequels(reading.fact.text, tokens))
+    if not _POINTING.isdisjoint([token.word for token in tokens]):
+        others = (*_pronouns(tokens), *_phrases(tokens))
+        found += [one for one in others if not found or one.noun not in found[0].tokens]
     return sorted(found, key=lambda pointer: pointer.tokens[0].start)
+
+
+def _sequels(text: str, tokens: Tokens) -> Iterator[Pointer]:
+    """Only where the fact has not itself told what came first, as "He fell and has limped since" has."""
+    found = _SEQUEL.search(lower_case(text)) if tokens else None
+    if found is None:
+        return
+    before = [token for token in tokens if token.end <= found.start()]
+    words = [token for token in tokens[len(before) :] if token.start < found.end()]
+    # "The rash has since spread" means since it began.
+    is_own_course = found[0] == "since" and says(before[:1], "the", "his", "her") and not is_person(before[:2])
+    if words and not (
+        is_own_course or _follows_clause(before) or has(before, "relative") or cued(before, "time units")
+    ):
+        yield Pointer("sequel", words)
 
 
 def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
@@ -122,6 +150,7 @@ def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
 
 
 def _phrases(tokens: Tokens) -> Iterator[Pointer]:
+    finite_verbs = [token for token in tokens if token.tag == "finite"]
     for start, end in noun_phrases(tokens):
         if start and tokens[start - 1].word == "that" and has(tokens[start - 2 : start - 1], "preposition"):
             start -= 1
@@ -134,7 +163,7 @@ def _phrases(tokens: Tokens) -> Iterator[Pointer]:
         if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):
             continue
         if says(phrase[:2], *_DEMONSTRATIVES):
-            yield from _demonstrative(phrase, before)
+            yield from _demonstrative(phrase, before, is_told_in_past=any(map(is_past, finite_verbs)))
         elif kind := _kind_without_demonstrative(phrase, before, tokens[end:]):
             yield Pointer(kind, phrase)
 
@@ -150,17 +179,19 @@ def _kind_without_demonstrative(phrase: Tokens, before: Tokens, after: Tokens) -
         return "neighbour" if len(phrase) == 3 and says(phrase, "overlying", "surrounding") and not before else None
     if noun.word in ("findings", "results"):
         return "findings" if not before and has(after[:1], "finite") and len(after) <= 5 else None
-    return "definite" if kind_of(phrase) == "local" or noun.word in cues("context/references", "paired") else None
+    is_named_before = kind_of(phrase) == "local" or is_a(noun, "paired", "bouts", "general", "any operation")
+    return "definite" if is_named_before else None
 
 
-def _demonstrative(phrase: Tokens, before: Tokens) -> Iterator[Pointer]:
+def _demonstrative(phrase: Tokens, before: Tokens, *, is_told_in_past: bool) -> Iterator[Pointer]:
     noun = phrase[-1]
     if is_a(noun, "periods"):
         if cued(before, "time units") and _follows_clause(before):
             return
         if says(before[-1:], "during", "over", "in", "for", "within", "throughout"):
             yield Pointer("period", phrase)
-        elif says(before[-1:], "at", "on", "since", "around") and phrase[0].word != "this":
+        # In the present tense, "at this time" means now.
+        elif says(before[-1:], "at", "on", "since", "around") and (phrase[0].word != "this" or is_told_in_past):
             yield Pointer("moment", [before[-1], *phrase])
     # "The same way" and "the same questions" compare things within the fact.
     elif not says(phrase, "same") or kind_of(phrase) in ("site", "local"):

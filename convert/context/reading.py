@@ -39,6 +39,8 @@ class Reading:
     fact: Fact
     sentence: Sentence
     vignette: str
+    # The times, tests and sites that were put before it, in the order in which they were.
+    leads: tuple[Wording, ...] = ()
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -111,7 +113,8 @@ class Reading:
         return replace(self, fact=replace(self.fact, text=text, spans=tuple(sorted({*kept, *new}))))
 
     def led_by(self, lead: str, *quotes: Quote) -> Self:
-        return self.reworded(0, len(self.fact.text), f"{lead}, {mid_sentence(self.fact.text, self.vignette)}", *quotes)
+        led = self.reworded(0, len(self.fact.text), f"{lead}, {mid_sentence(self.fact.text, self.vignette)}", *quotes)
+        return replace(led, leads=(*self.leads, (lead, quotes)))
 
     def noting(self, *, time: Quote | None = None, test: Quote | None = None) -> Self:
         if time is None and test is None:

@@ -1,15 +1,16 @@
 """Names what "it", "they", "the lesion" and "during this time" stand for, where only one thing fits."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from convert.context.glosses import glossed
 from convert.context.memory import Memory
 from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Quote, Reading, Wording, mid_sentence
 from convert.context.results import named_test
 from convert.context.things import Thing, is_a
-from convert.context.times import Moment
+from convert.context.times import ANY_UNIT, Moment
 from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import kind_of
 from convert.grammar.tokens import has, index_of, says
@@ -18,16 +19,34 @@ from convert.text.lexicon import cues
 # A fact with more of them is a tangle that is better left as it is.
 _MOST_POINTERS = 3
 _LONGEST_CARE = 8
+_FURTHEST_BACK = 4
 
 
-def resolved(memory: Memory, reading: Reading, moment: Moment | None) -> Reading | None:
-    """None if the fact points at something that can't be named for sure."""
+@dataclass(frozen=True)
+class Unsure:
+    """A fact points at something that can't be named for sure, and this sentence tells of it."""
+
+    sentence: int
+
+
+def resolved(memory: Memory, reading: Reading, moment: Moment | None) -> Reading | Unsure:
     for pointer in reversed(pointers_in(reading)[:_MOST_POINTERS]):
         if wording := _wording(memory, pointer, reading, moment):
             reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])
+        elif pointer.kind in ("definite", "sequel") and glossed(memory, reading) is not reading:
+            continue
+        elif told := _sentence_that_explains(memory, pointer):
+            return Unsure(told)
         elif pointer.kind != "definite":
-            return None
+            return Unsure(len(memory.sentences) - 2)
     return reading
+
+
+def _sentence_that_explains(memory: Memory, pointer: Pointer) -> int | None:
+    """Where "the accident" was told of, unless in the first sentence, which the doctor has heard."""
+    is_vague = is_a(pointer.noun, "general", "bouts") or (memory.names_care and is_a(pointer.noun, "any operation"))
+    told = memory.first_to_name(pointer.noun) if is_vague else None
+    return told if told and len(memory.sentences) - told <= _FURTHEST_BACK else None
 
 
 def _wording(memory: Memory, pointer: Pointer, reading: Reading, moment: Moment | None) -> Wording | None:
@@ -37,7 +56,7 @@ def _wording(memory: Memory, pointer: Pointer, reading: Reading, moment: Moment 
         case "event":
             return _for_event(memory, pointer, reading)
         case "period":
-            return period_meant(memory)
+            return None if _follows_own_time(pointer, reading) else period_meant(memory)
         case "moment":
             return _for_moment(memory, pointer, reading, moment)
         case "demonstrative":
@@ -48,8 +67,13 @@ def _wording(memory: Memory, pointer: Pointer, reading: Reading, moment: Moment 
             return _for_likeness(memory, pointer, reading)
         case "neighbour":
             return _for_neighbour(memory, pointer, reading)
-        case "definite":
-            return _for_noun(memory, pointer, reading)
+    return _for_noun(memory, pointer, reading) if pointer.kind == "definite" else None
+
+
+def _follows_own_time(pointer: Pointer, reading: Reading) -> bool:
+    """Whether its own sentence has given the time that it means, in a part that was cut off."""
+    words = reading.quote(pointer.tokens)
+    return words is not None and bool(ANY_UNIT.search(reading.vignette, reading.sentence.span.start, words.span.start))
 
 
 def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
@@ -80,8 +104,16 @@ def _for_event(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | 
 
 
 def _for_moment(memory: Memory, pointer: Pointer, reading: Reading, moment: Moment | None) -> Wording | None:
+    # In the middle of a fact, the carried time could be read as part of what stands before it.
+    if pointer.tokens[0] is not reading.tokens[0] and pointer.noun is not reading.tokens[-1]:
+        return None
     recent = [one.sentence.span for readings in memory.sentences[-2:] for one in readings]
-    if moment is None or pointer.tokens[0].word not in ("at", "on") or moment.direction == "stretch":
+    if (
+        moment is None
+        or _follows_own_time(pointer, reading)
+        or pointer.tokens[0].word not in ("at", "on")
+        or moment.direction == "stretch"
+    ):
         return None
     is_recent = any(span.overlaps(moment.quote.span) for span in recent)
     return (mid_sentence(moment.quote.text, reading.vignette), (moment.quote,)) if is_recent else None
@@ -98,6 +130,7 @@ def _for_demonstrative(memory: Memory, pointer: Pointer, reading: Reading) -> Wo
     is_listed = (
         bool(last) and is_a(pointer.noun, "illness") and sum(one.is_finding for one in memory.things(last=2)[0]) > 1
     )
+    is_listed |= is_a(pointer.noun, "bouts") and bool(memory.first_to_name(pointer.noun))
     is_today = not is_listed and not any(one.is_background and one.is_past for one in last)
     is_clear = is_today if is_a(pointer.noun, "illness", "bouts") else kind_of(pointer.tokens) in ("whole", "local")
     if not is_clear or says(pointer.tokens, "same"):
@@ -118,7 +151,7 @@ def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
         same = [one for one in same if one.placing and re.match(r"(?i)(?:left|right)\b", one.placing.text)]
     telling = [one for one in same if one.placing or one.site]
     is_own = bool(same) and same[0].noun.word == pointer.noun.word
-    if not telling and not (is_own and pointer.kind == "definite"):
+    if not telling and not (is_own and pointer.kind == "definite") and not is_a(pointer.noun, "bouts"):
         telling = [one for one in same if one.modifiers and (is_own or re.search(r"\d", one.modifiers.text))]
     is_bare = len(pointer.tokens) == 2 + says(pointer.tokens, "same")
     if len({_named(one, reading)[0].lower() for one in telling}) != 1 or not is_bare:

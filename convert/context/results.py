@@ -102,7 +102,8 @@ class Reports:
         if test and (reading.sentence.is_row or not is_new_paragraph) and _goes_on(test, reading):
             return _under(test, reading)
         if test and not reading.sentence.span.overlaps(test.name.span):
-            self._test = None
+            # A remark on the findings interrupts their report, and doesn't end it.
+            self._test = test if _is_remark(reading) and not is_new_paragraph else None
         return reading.noting(test=_specimen_heading(reading))
 
 
@@ -185,7 +186,8 @@ def _name_in(phrase: Tokens) -> Tokens:
     head = name[: index_of(name, "preposition")]
     is_of_specimen = says(head, "analysis", "examination", "study", "studies", "evaluation", "specimen", "sample")
     is_test = is_of_specimen or _kind_of(" ".join(token.text for token in head))
-    return name if is_test and len(name) <= _LONGEST_NAME and not has(name[:1], "determiner", "pronoun") else []
+    is_name = not has(name[:1], "determiner", "pronoun") and not has(head, ",") and not says(head, "features")
+    return name if is_test and is_name and len(name) <= _LONGEST_NAME else []
 
 
 def _without_analyte(name: Tokens) -> Tokens:
@@ -212,17 +214,45 @@ def _ends_name(phrase: Tokens, at: int) -> bool:
 def _goes_on(test: Test, reading: Reading) -> bool:
     """Whether a fact that names no test reads as one more finding of this one."""
     clause, groups = reading.clause, _groups_in(reading.fact.text)
-    is_inner = test.kind == "views" and _is_of_inner_part(reading)
-    if _has_moved_on(test, reading, any_tense=is_inner) or groups & {"views", "specimens", "other specimens"}:
+    is_inner = test.kind == "views" and not groups - {"of specimens", "bedside"} and _is_of_inner_part(reading)
+    if _has_moved_on(test, reading, any_tense=is_inner) or (clause and _has_own_source(test, clause)):
         return False
-    if is_inner:
-        return True
-    # "Further analysis shows ..." has a source of its own, though none that is listed.
-    if clause and clause.main_verb.cued("finding") and not clause.is_passive and not says(clause.subject[:1], "the"):
-        return test.kind == "specimens" and "of specimens" in _groups_in(render(clause.subject))
     if test.kind == "specimens":
-        return "of specimens" in groups
-    return clause is not None and _is_seen_in_view(reading, clause, groups)
+        return "of specimens" in groups and not groups & {"views", "specimens", "other specimens"}
+    if is_inner or clause is None or _is_done_by_people(clause):
+        return is_inner
+    # A story in the past tense has done with the bedside before it comes to a scan. An exam item may go back to it.
+    is_continued = test.is_past or " also " in reading.sentence.span.of(reading.vignette)
+    if is_continued and not groups & {"specimens", "other specimens", "bedside"}:
+        return not _is_at_bedside(reading, clause) and (_is_stained(test) or "laboratory" not in reading.sections)
+    return not groups & {"views", "specimens", "other specimens"} and _is_seen_in_view(reading, clause, groups)
+
+
+def _is_remark(reading: Reading) -> bool:
+    return reading.clause is not None and says(reading.clause.subject, "findings", "features", "finding", "appearances")
+
+
+def _has_own_source(test: Test, clause: Clause) -> bool:
+    """As "The stool work-up was negative" has, whether or not the test is a listed one."""
+    named = clause.lead + clause.subject
+    if test.kind == "specimens" and "of specimens" in _groups_in(render(clause.subject)):
+        return False
+    if render(clause.subject).lower() in ("the result", "the results"):
+        return False
+    if any(token.classes.singular in cues("context/tests", "any test") for token in named) or _kind_of(render(named)):
+        return True
+    is_shown = clause.main_verb.cued("finding") and not clause.is_passive
+    return is_shown and not says(clause.subject[:1], "the", "findings") and not _names_inner_part(clause)
+
+
+def _is_stained(test: Test) -> bool:
+    """The markers of a tissue are named as a laboratory's are."""
+    return bool(cue_pattern("context/tests", "of tissue").search(test.name.text.lower()))
+
+
+def _is_at_bedside(reading: Reading, clause: Clause) -> bool:
+    is_felt = cue_pattern("context/tests", "felt or heard").search(reading.fact.text.lower())
+    return bool(is_felt) or cued(clause.tokens, "examining") or says(clause.subject[:1], "his", "her", "we")
 
 
 def _is_of_inner_part(reading: Reading) -> bool:
@@ -230,8 +260,12 @@ def _is_of_inner_part(reading: Reading) -> bool:
     clause = reading.clause
     if clause is None or _is_done_by_people(clause):
         return False
-    is_inner = not cues("context/tests", "inner parts").isdisjoint(token.classes.singular for token in clause.subject)
-    return is_inner and not cue_pattern("context/tests", "felt or heard").search(reading.fact.text.lower())
+    is_felt = cue_pattern("context/tests", "felt or heard").search(reading.fact.text.lower())
+    return _names_inner_part(clause) and not is_felt
+
+
+def _names_inner_part(clause: Clause) -> bool:
+    return not cues("context/tests", "inner parts").isdisjoint(token.classes.singular for token in clause.subject)
 
 
 def _has_moved_on(test: Test, reading: Reading, *, any_tense: bool = False) -> bool:
@@ -246,6 +280,8 @@ def _has_moved_on(test: Test, reading: Reading, *, any_tense: bool = False) -> b
     is_elsewhere = reading.is_about_person or reading.is_care or reading.is_background
     is_concluded = bool(reading.sections & {"vital_signs", "diagnosis", "outcome", "treatment"})
     is_earlier = says(reading.tokens, "prior", "previous", "ago")
+    sides = {"left", "right"}.intersection(plain_words(test.name.text))
+    is_elsewhere |= bool(sides and clause and says(clause.subject, *{"left", "right"} - sides))
     return is_elsewhere or is_concluded or is_earlier or cites_missing_figure(reading.fact.text)
 
 

@@ -1,19 +1,19 @@
 """The one pass over a case that gives each fact its context."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from convert.case import Case, Fact, Sentence
+from convert.case import Case, Fact
 from convert.context.birth import at_birth
 from convert.context.glosses import glossed
+from convert.context.joining import as_written, keep_together, leans_on
 from convert.context.memory import Memory
 from convert.context.places import Places
-from convert.context.pointers import pointers_in
 from convert.context.reading import Quote, Reading
-from convert.context.references import resolved
+from convert.context.references import Unsure, resolved
 from convert.context.results import Reports, only_announces_test
-from convert.context.times import Clock
-from convert.grammar.rendering import as_sentence
+from convert.context.specimens import with_specimen
+from convert.context.times import Clock, Moment
 from convert.text.lexicon import any_of, cues
 
 _OPENING_TIE = re.compile(rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!to\b)", re.IGNORECASE)
@@ -23,18 +23,7 @@ _TIES = re.compile(
     rf"{_OPENING_TIE.pattern}|, however,|(?<!but) (?:also|additionally)\b(?! known| called)|,? as well(?=\.$)",
     re.IGNORECASE,
 )
-# These mean nothing without the sentence before: "Afterward, ...", or a quotation that opens with "That".
-_LEANING = re.compile(
-    r'^(?:Since (?:then|that time)(?! \()|Afterwards?|After that|Thereafter)\b|, ["“]That (?:was|is)\b'
-)
-# A report also points back with these, before any verb of the fact could have named the thing.
-_POINTING_BACK = re.compile(
-    r"^(?:At this (?:time|point)|(?:In|During) that (?:admission|visit|stay|episode))\b"
-    r"|^(?:(?:On|In) [^,]+, t|T)he (?:latter|former)\b"
-    r"|^The (?:treatment effect|effect of (?:the )?treatment) was\b"
-)
 _ONLY_DONE = re.compile(r"(?:An? |The )?([^,]+) (?:was|were) (?:performed|done|obtained|conducted)\.")
-_LONGEST_JOINED = 300
 
 
 @dataclass(frozen=True)
@@ -52,27 +41,39 @@ class _Setting:
 
 def facts_in_context(case: Case) -> list[list[Fact]]:
     """The facts of each sentence. A sentence has none left if a later fact has taken all of it in."""
-    memory, setting = Memory(), _Setting(Clock(names_steps=case.report is None), Reports(), Places())
+    names_care = case.report is None
+    memory, setting = Memory(names_care=names_care), _Setting(Clock(names_steps=names_care), Reports(), Places())
     told: list[list[Reading]] = []
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
         memory.start_sentence()
-        told.append([])
-        unsure = []
-        for fact in facts:
-            plain = _untied(Reading(fact, sentence, case.vignette))
-            named = resolved(memory, plain, setting.clock.latest) if number else plain
-            memory.remember(named or plain)
-            placed = setting.put(named or plain, is_introduction=number == 0)
-            # In a report, the name of the operation would give the diagnosis away.
-            told[-1].append(placed if case.report else glossed(placed, told[:-1]))
-            text = told[-1][-1].fact.text
-            is_clear = named and not (
-                number and (_LEANING.search(text) or (case.report and _POINTING_BACK.match(text)))
-            )
-            unsure += [] if is_clear else [(told[-1][-1], plain)]
+        pieces = [_untied(Reading(fact, sentence, case.vignette)) for fact in facts]
+        unsure = _remember(memory, pieces, setting.clock.latest) if number else _remember_as_told(memory, pieces)
+        placed = [setting.put(one, is_introduction=number == 0) for one in memory.sentences[-1]]
+        told.append([with_specimen(memory, glossed(memory, one)) for one in placed])
         if unsure:
-            _keep_together(told, unsure, case.sentences[number - 1])
+            keep_together(told, memory.sentences[-1][0], unsure.sentence, case.sentences[unsure.sentence])
     return [[one.fact for one in readings] for readings in _without_announcements(told)]
+
+
+def _remember_as_told(memory: Memory, pieces: list[Reading]) -> None:
+    for piece in pieces:
+        memory.remember(piece)
+
+
+def _remember(memory: Memory, pieces: list[Reading], moment: Moment | None) -> Unsure | None:
+    """Remembers a sentence's pieces with their pointers named, or all of it as one if a later piece can't stand alone.
+
+    Returns what the first piece still points at.
+    """
+    unsure = None
+    for at, piece in enumerate(pieces):
+        named = resolved(memory, piece, moment)
+        if at and (isinstance(named, Unsure) or leans_on(pieces[at - 1], piece)) and not piece.sentence.headings:
+            memory.restart_sentence()
+            return _remember(memory, [_untied(as_written(piece.sentence, piece.vignette))], moment)
+        memory.remember(piece if isinstance(named, Unsure) else named)
+        unsure = named if isinstance(named, Unsure) and not at else unsure
+    return unsure
 
 
 def _untied(reading: Reading) -> Reading:
@@ -90,40 +91,6 @@ def _joins_clauses(tie: re.Match[str], reading: Reading) -> bool:
     """Without its "however", "She takes iron, however, she is still pale" would run on."""
     verbs = [token.start for token in reading.tokens if token.tag == "finite"]
     return tie[0].lower() == ", however," and bool(verbs) and verbs[0] < tie.start()
-
-
-def _keep_together(told: list[list[Reading]], unsure: list[tuple[Reading, Reading]], before: Sentence) -> None:
-    """Joins the last sentence's facts that point at something unsure to the words that hold it.
-
-    `unsure` has each such fact with and without its time and test.
-    """
-    first, plain = unsure[0]
-    sentence, vignette = first.sentence, first.vignette
-    if before.is_row or before.headings or sentence.headings:
-        return
-    whole = _untied(Reading(Fact(0, _as_written(sentence, vignette).text, (sentence.span,)), sentence, vignette))
-    if first is not told[-1][0] and not any(one.kind != "definite" for one in pointers_in(whole)):
-        told[-1] = [whole]
-        return
-    together = plain if len(unsure) == 1 and first is told[-1][0] else whole
-    earlier = _as_written(before, vignette)
-    joined = together.reworded(0, 0, f"{earlier.text} ", earlier)
-    # A sentence that gave one fact is taken in with its context, unless it introduces the patient.
-    if len(told) > 2 and len(told[-2]) == 1 and _can_take_in(told[-2][0].fact.text, earlier.text):
-        (taken,) = (one.fact for one in told[-2])
-        spans = tuple(sorted({*taken.spans, *together.fact.spans}))
-        joined = replace(together, fact=replace(taken, text=f"{taken.text} {together.fact.text}", spans=spans))
-        told[-2] = []
-    told[-1] = [joined, *(told[-1][1:] if together is plain else ())]
-
-
-def _can_take_in(fact: str, sentence: str) -> bool:
-    """A sentence that had to be joined to the one before it can't be quoted alone, however long they are."""
-    return len(fact) < _LONGEST_JOINED * (3 if fact.endswith(f". {sentence}") else 1)
-
-
-def _as_written(sentence: Sentence, vignette: str) -> Quote:
-    return Quote(as_sentence(sentence.span.of(vignette)), sentence.span)
 
 
 def _without_announcements(told: list[list[Reading]]) -> list[list[Reading]]:

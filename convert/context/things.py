@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from convert.context.reading import Quote, Reading
 from convert.grammar.clauses import has_time, is_negated, is_plural
-from convert.grammar.noun_phrases import is_person, kind_of
+from convert.grammar.noun_phrases import is_person, kind_of, may_name_place
 from convert.grammar.tokens import Token, Tokens, cued, has, says
 from convert.text.lexicon import cues
 
@@ -77,7 +77,7 @@ def things_in(reading: Reading) -> Iterator[Thing]:
         is_human = is_person(phrase) or is_a(noun, "groups") or are_members
         site = reading.quote(_site_after(tokens, end))
         # "Neck pain" is only half of "back and neck pain".
-        is_half = start > 1 and tokens[start - 1].tag == "conjunction" and tokens[start - 2].cued("sites", "positions")
+        is_half = start > 1 and tokens[start - 1].tag == "conjunction" and may_name_place(tokens[start - 2])
         is_half &= first < len(phrase) - 1
         yield Thing(
             noun,
@@ -95,6 +95,22 @@ def things_in(reading: Reading) -> Iterator[Thing]:
             and not is_human
             and not is_a(noun, "bouts"),
         )
+
+
+def brings_in(reading: Reading, noun: Token) -> bool:
+    """Whether the fact tells of such a thing as something new, or of another word for it."""
+    kinds = [group for group in ("bouts",) if is_a(noun, group)]
+    kinds += ["lesions"] if is_a(noun, "any lesion") else []
+    tokens = reading.tokens
+    if not any(token.classes.singular == noun.classes.singular or (kinds and is_a(token, *kinds)) for token in tokens):
+        return False
+    for start, end in noun_phrases(tokens):
+        last = tokens[end - 1]
+        is_same = last.classes.singular == noun.classes.singular or bool(kinds and is_a(last, *kinds))
+        is_known = tokens[start].word in ("the", "this", "these") and end - start == 2
+        if is_same and not is_negated(tokens[: end - 1]) and (not is_known or says(tokens[end : end + 1], "of", "in")):
+            return True
+    return False
 
 
 def noun_phrases(tokens: Tokens) -> Iterator[tuple[int, int]]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from convert.context.care import Steps, is_treated, tells_change
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.clauses import cut_at, has_time, joints
 from convert.grammar.noun_phrases import is_person
@@ -27,11 +28,11 @@ _INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following 
 _OWN_DATE = re.compile(
     r"(?i)\d \w+ after\b|\b(?:post-?operative|follow-up|repeat|subsequent|eventual)|\b(?:19|20)\d\d\b"
 )
-_YEARS_LATER = re.compile(r"\byears? later$")
-_ANY_UNIT = re.compile(rf"\b{UNIT}\b")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
+ANY_UNIT = re.compile(rf"\b{UNIT}\b")
 _MOST_SENTENCES_DATED = 3
 _LONGEST_LEAD = 12
-_LONGEST_STEP = 14
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,15 @@ class Moment:
     is_past: bool | None = None
     # The patient was seen or tested then, so the findings that follow were made then too.
     opens_visit: bool = False
+    # It opens its sentence, and so sets a scene. Further on, it may date one event of a history.
+    leads: bool = False
+    # The source gives no time, and the quote is the step of care that the story has moved past.
+    is_step: bool = False
+
+    @property
+    def is_coarse(self) -> bool:
+        """A time in months or years still holds after the next test or treatment. One in hours doesn't."""
+        return not self.is_step and bool(_COARSE.search(self.quote.text))
 
 
 class Clock:
@@ -54,7 +64,7 @@ class Clock:
         self._is_examined = False
         self._is_told_in_past = False
         self._moment: Moment | None = None
-        self._step: Quote | None = None
+        self._steps = Steps()
         # The last time that a statement gave, for "at that time".
         self.latest: Moment | None = None
 
@@ -66,22 +76,31 @@ class Clock:
             self.latest = own
             self._moment = own if self._goes_on(own, reading) else None
             dated = _with_step(tested, own).noting(time=own.quote)
-        elif self._moment and self._holds_for(self._moment, reading, tested):
-            dated = _led_by(tested, self._moment)
         else:
-            dated = tested
-        if not own and self._moment and self._ends(self._moment, reading, dated):
-            self._moment = None
+            self._moment = self._moment or self._after_step(reading)
+            holds = self._moment and self._holds_for(self._moment, reading, tested)
+            dated = _led_by(tested, self._moment) if self._moment and holds else tested
+            if self._moment and self._ends(self._moment, reading, dated):
+                self._moment = None
         self._is_examined = self._is_examined or (not is_introduction and not dated.fact.time and reading.is_result)
-        is_step = self._names_steps and reading.is_care and not (dated.fact.test or is_introduction)
-        self._step = _step_of(reading) if is_step else None
+        if self._names_steps and not is_introduction:
+            self._steps.note(reading, is_of_visit=reading.is_past is self._is_told_in_past)
         return dated
+
+    def _after_step(self, reading: Reading) -> Moment | None:
+        """In "Oxygen is given. His pulse falls to 90/min", only the oxygen tells this pulse from the last."""
+        step = self._steps.treatment
+        if step is None or not tells_change(reading) or ANY_UNIT.search(reading.fact.text):
+            return None
+        if reading.sentence.span.overlaps(step.span):
+            return None
+        return Moment(step, "later", is_past=self._is_told_in_past, opens_visit=True, is_step=True)
 
     def _own_moment(self, reading: Reading) -> Moment | None:
         if reading.fact.text.startswith(("Compared", "In comparison", "Relative to", "Unlike")):
             return None
         for words in (*_lead_parts(reading), *_inner_times(reading)):
-            direction = self._direction(words.lower())
+            direction = self._direction(words.lower(), reading)
             if direction and (quote := reading.quote_text(words)):
                 if self._moment and self._moment.quote == quote:
                     return self._moment
@@ -89,24 +108,30 @@ class Clock:
                     rf"(?i)^(?!after).*later$|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$", words
                 )
                 is_past = self._is_told_in_past or reading.is_past
-                return Moment(quote, direction, self._step if is_bare else None, is_past, opens_visit=_is_seen(reading))
+                step = self._steps.last or (self._steps.treatment if tells_change(reading) else None)
+                leads = reading.fact.text.startswith(words)
+                return Moment(quote, direction, step if is_bare else None, is_past, _is_seen(reading), leads)
         return None
 
-    def _direction(self, words: str) -> Direction | None:
+    def _direction(self, words: str, reading: Reading) -> Direction | None:
         def has_cue(group: str) -> bool:
             return bool(cue_pattern("context/times", group).search(words))
 
-        is_measured = bool(_ANY_UNIT.search(words))
-        if has_cue("after") and (has_cue("steps of care") or (is_measured and self._is_examined)):
+        is_measured = bool(ANY_UNIT.search(words))
+        if has_cue("after") and (
+            has_cue("steps of care") or (is_measured and (self._is_examined or reading.is_result))
+        ):
             return "later"
         directions: tuple[Direction, ...] = ("now", "stretch", "earlier", "later")
-        return next(filter(has_cue, directions), None)
+        return next(filter(has_cue, directions), "earlier" if _YEAR.search(words) else None)
 
     def _goes_on(self, moment: Moment, reading: Reading) -> bool:
         """Whether the next sentences can belong to this moment. The onset of a symptom dates only itself."""
         if moment.direction in ("now", "stretch"):
             return moment.direction == "stretch"
-        # In "She recalls one word 5 minutes later", the time is part of the finding.
+        if says(reading.tokens, *cues("context/times", "recalling")):
+            return False
+        # In "The rash fades a minute later", the time is part of the finding.
         if reading.is_result and not reading.fact.text.startswith(moment.quote.text):
             return moment.direction == "earlier"
         # So it is in "The culture grows nothing after 2 days".
@@ -117,43 +142,73 @@ class Clock:
         is_event = reading.is_past is False and (moment.step or not moment.quote.text.lower().startswith("the "))
         if moment.direction == "later" and (self._is_examined or is_event):
             return True
+        if moment.is_past and self._is_told_in_past and moment.is_coarse and moment.leads:
+            return True
         return reading.is_visit or reading.is_result or (reading.is_care and not reading.is_background)
 
     def _holds_for(self, moment: Moment, reading: Reading, tested: Reading) -> bool:
-        if None not in (reading.is_past, moment.is_past) and reading.is_past != moment.is_past:
-            return False
-        is_same_sentence = reading.sentence.span.overlaps(moment.quote.span)
-        if moment.direction == "stretch":
-            is_perfect = bool(
-                reading.clause and len(reading.clause.verb) > 1 and says(reading.clause.verb, "has", "have")
-            )
-            return is_same_sentence and is_perfect and not has_time(reading.tokens) and not reading.is_background
-        if reading.is_background or says(
-            reading.tokens, "ago", "previously", "later", "before", "since", "recent", "last"
+        if reading.is_background or (
+            None not in (reading.is_past, moment.is_past) and reading.is_past != moment.is_past
         ):
             return False
+        if moment.direction == "stretch":
+            return reading.sentence.span.overlaps(moment.quote.span) and _is_perfect(reading)
+        if says(reading.tokens, "ago", "previously", "later", "before", "since", "recent", "last"):
+            return False
+        if moment.is_step:
+            return _follows_step(reading)
         if moment.direction == "later" and not moment.is_past:
             # An item that keeps its number is a choice for the question, and no event.
             return not NUMBER.match(reading.fact.text)
-        if not reading.sentence.is_row and (has_time(reading.tokens) or _OWN_DATE.search(reading.fact.text)):
-            return False
-        if is_same_sentence or not moment.opens_visit or not _is_near(moment, reading):
-            return is_same_sentence
-        if moment.direction == "later" and self._is_examined:
-            return reading.is_result or bool(tested.fact.test)
-        # The examination that a case is told from belongs to no earlier event.
-        is_present_visit = "physical_exam" in reading.sections or reading.is_past is None
-        return reading.is_result and not is_present_visit
+        return _holds_in_past(moment, reading, is_found=reading.is_result or bool(tested.fact.test))
 
     def _ends(self, moment: Moment, reading: Reading, dated: Reading) -> bool:
         if reading.sentence.span.overlaps(moment.quote.span):
             return False
-        if moment.direction != "later" or (moment.is_past and not self._is_examined):
+        if moment.direction != "later":
             return not dated.fact.time
-        if _is_long_after(moment) and not reading.is_care and _is_near(moment, reading):
-            return False
+        if moment.is_past and not dated.fact.time and (_has_own_date(reading) or not _is_near(moment, reading)):
+            return True
         # What is found after a further step of care is found at another time.
-        return (reading.is_care and not dated.fact.test) or (bool(moment.is_past) and not dated.fact.time)
+        return reading.is_care and not (dated.fact.test or reading.is_visit or (moment.is_coarse and moment.is_past))
+
+
+def _is_perfect(reading: Reading) -> bool:
+    """As "has stopped eating" is, with no time of its own."""
+    verb = reading.clause.verb if reading.clause else []
+    return len(verb) > 1 and says(verb, "has", "have") and not has_time(reading.tokens)
+
+
+def _follows_step(reading: Reading) -> bool:
+    """ "Despite fluids" names the step itself."""
+    is_of_patient = reading.is_about_person and not reading.is_care
+    return (reading.is_result or is_of_patient or tells_change(reading)) and not says(reading.tokens[:1], "despite")
+
+
+def _holds_in_past(moment: Moment, reading: Reading, *, is_found: bool) -> bool:
+    if _has_own_date(reading):
+        return False
+    if reading.sentence.span.overlaps(moment.quote.span):
+        return True
+    if not _is_near(moment, reading):
+        return False
+    if moment.direction == "later":
+        return moment.opens_visit and is_found
+    if _is_present_visit(reading):
+        return False
+    is_scene = moment.is_coarse and moment.leads
+    return (is_found and (moment.opens_visit or is_scene)) or (is_scene and is_treated(reading))
+
+
+def _has_own_date(reading: Reading) -> bool:
+    return not reading.sentence.is_row and (has_time(reading.tokens) or bool(_OWN_DATE.search(reading.fact.text)))
+
+
+def _is_present_visit(reading: Reading) -> bool:
+    """The examination that a case is told from belongs to no earlier event."""
+    if "physical_exam" in reading.sections or reading.is_past is None:
+        return True
+    return says(reading.tokens, "our", "current", "initial", "admission", "presentation", "admitted", "referred")
 
 
 def _is_seen(reading: Reading) -> bool:
@@ -165,12 +220,7 @@ def _is_near(moment: Moment, reading: Reading) -> bool:
     """A story in the past tense moves on without saying so. A table stays with the sentence before it."""
     between = reading.vignette[moment.quote.span.end : reading.sentence.spans[0].start]
     is_same_paragraph = reading.sentence.is_row or "\n" not in between
-    return is_same_paragraph and (between.count(". ") <= _MOST_SENTENCES_DATED or _is_long_after(moment))
-
-
-def _is_long_after(moment: Moment) -> bool:
-    """What is found at a return after years would be taken for the first visit's, however long the paragraph is."""
-    return moment.direction == "later" and moment.opens_visit and bool(_YEARS_LATER.search(moment.quote.text))
+    return is_same_paragraph and (between.count(". ") <= _MOST_SENTENCES_DATED or moment.is_coarse)
 
 
 def _lead_parts(reading: Reading) -> list[str]:
@@ -202,23 +252,9 @@ def _inner_times(reading: Reading) -> list[str]:
     return [] if is_of_something_else or says(between, "since", "from", "until", "of", "compared") else [found[0]]
 
 
-def _step_of(reading: Reading) -> Quote | None:
-    """The source's words for what was done, from their subject to the end of the sentence."""
-    clause, sentence = reading.clause, reading.sentence.span
-    if clause is None:
-        return None
-    begun = reading.quote(clause.subject + clause.verb)
-    # Of "Fluids and oxygen are given", each fact has only a part of the subject.
-    is_part = clause.is_passive and not clause.lead and not reading.is_about_person
-    if begun is None and not is_part:
-        return None
-    start = begun.span.start if begun and not is_part else sentence.start
-    words = reading.vignette[start : sentence.end].rstrip(". ")
-    is_plain = len(words.split()) <= _LONGEST_STEP and not re.search(r"[;:]|\b(?:which|that|who|but|later)\b", words)
-    return reading.quote_text(words) if is_plain else None
-
-
 def _wording(moment: Moment, vignette: str) -> str:
+    if moment.is_step:
+        return f"after {mid_sentence(moment.quote.text, vignette)}"
     if moment.step is None:
         return moment.quote.text
     link = "once" if moment.quote.text.lower().startswith("after") else "after"
@@ -227,7 +263,12 @@ def _wording(moment: Moment, vignette: str) -> str:
 
 def _led_by(reading: Reading, moment: Moment) -> Reading:
     # Naming the step before every later finding would bury the findings.
-    if reading.sentence.is_row or reading.vignette.count(". ", moment.quote.span.end, reading.sentence.span.start) > 1:
+    is_own_step = moment.step is not None and moment.step.span.overlaps(moment.quote.span)
+    if (
+        is_own_step
+        or reading.sentence.is_row
+        or reading.vignette.count(". ", moment.quote.span.end, reading.sentence.span.start) > 1
+    ):
         moment = replace(moment, step=None)
     quotes = filter(None, (moment.quote, moment.step))
     return reading.led_by(_wording(moment, reading.vignette), *quotes).noting(time=moment.quote)

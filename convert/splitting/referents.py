@@ -39,8 +39,8 @@ class Referents:
         for index, token in enumerate(piece):
             if token.tag == "finite":
                 break
-            if token.word in _SEX_OF:
-                return self._with_person(piece, index)
+            if token.word in _SEX_OF and (named := self._with_person(piece, index)) is not piece:
+                return named
         return piece
 
     def mention(self, piece: Tokens) -> None:
@@ -82,7 +82,9 @@ class Referents:
         subject = self._previous_subject()
         other = head(subject) if 0 < len(subject) <= 3 else None
         if other and other.cued(f"{sex} relatives", "companions", "clinicians") and not is_plural(other):
-            return other.word if other.word not in ("family", "team", "staff", "police", "son", "daughter") else None
+            # A child who is the patient is somebody's "son".
+            may_be_patient = self._age < _ADULT_AGE and other.word in ("son", "daughter")
+            return None if may_be_patient or other.word in ("family", "team", "staff", "police") else other.word
         return self._latest.get(sex) if is_opposite or self._age < _SPEAKING_AGE else None
 
 

@@ -94,6 +94,8 @@ def _plain(text: str) -> str:
 
 
 def _has_time_ended(time: str, between: str, own: str) -> bool:
+    # A history that is taken at a later visit doesn't end that visit.
+    between = between.replace(" ago", "") if time.endswith("later") else between
     if cue_pattern("verification/words", "other times").search(f"{between} {own}"):
         return True
     verb = cue_pattern("verification/words", "verbs").search(own)

@@ -23,6 +23,20 @@ def last_fact(text):
             "Further evaluation with MRI showed a cyst. The wall was thickened.",
             "On evaluation with MRI, the wall was thickened.",
         ),
+        (
+            "CT of the neck showed a cyst. The findings were nonspecific. Several lymph nodes were enlarged.",
+            "On CT of the neck, several lymph nodes were enlarged.",
+        ),
+        ("CT showed a cyst. The stool work-up was negative.", "The stool work-up was negative."),
+        ("Ultrasound of the left knee showed fluid. The right knee was normal.", "The right knee was normal."),
+        ("Thoracentesis was done. Cytology was negative.", "Cytology (thoracentesis) was negative."),
+        ("Thoracentesis was done. Urine cytology was negative.", "Urine cytology was negative."),
+        (
+            "He underwent thyroidectomy and a lymph node biopsy. Histology showed fibrosis.",
+            "Histology showed fibrosis.",
+        ),
+        ("Five years ago, he developed a cough. A chest CT was normal.", "Five years ago, a chest CT was normal."),
+        ("Five years ago, he developed a cough. On admission, a CT was normal.", "On admission, a CT was normal."),
         ("He was born at term. His weight was 3100 g.", "When born, his weight was 3100 g."),
         ("He was born at term. His weight was 31 kg.", "His weight was 31 kg."),
         (

@@ -34,6 +34,16 @@ def last(story):
             "Three years ago",
         ),
         (
+            "Her pulse is 150/min. Adenosine is given. She is admitted. Her color improves. Her pulse is 80/min.",
+            "After adenosine is given, her pulse is 80/min.",
+            "Adenosine is given",
+        ),
+        (
+            "About 30 hours after the fall, oximetry shows a falling saturation. Auscultation reveals crackles.",
+            "About 30 hours after the fall, auscultation reveals crackles.",
+            "About 30 hours after the fall",
+        ),
+        (
             "Over the past year she has become withdrawn; she has stopped eating.",
             "Over the past year, she has stopped eating.",
             "Over the past year",
@@ -79,6 +89,12 @@ def test_a_result_names_its_test(story, text, test):
         "Compared with a week ago, her creatinine is higher. | An ultrasound shows small kidneys.",
         "The prostate is smooth. | There is no CVA tenderness.",
         "Examination shows that she recalls one word 5 minutes later. | Her reflexes are brisk.",
+        "Her pulse is 70/min. She recalls one of three words after 5 minutes. | Her reflexes are brisk.",
+        "Ceftriaxone is started. | Her sodium is 128 mEq/L.",
+        "A blood smear shows blasts. | The cytogenetic study shows a deletion.",
+        "A blood smear shows blasts. | Bone marrow aspiration shows hypercellularity.",
+        "She has groin and testicular pain. | The pain is worse at dawn.",
+        "She had a rash on her arm. | The rash on her arm has since spread.",
         "She has a cough. | Her husband says that she spent their savings.",
         "She has shoulder and neck pain. | The pain is worse at dawn.",
         "She has a cough. | It is hard for her to sleep.",
@@ -116,6 +132,15 @@ def test_context_ends_where_the_story_moves_on(story):
             "After the first dose (prazosin), she faints.",
         ),
         ("She moved house 2 months ago. Since then she has wheezed.", "Since then (2 months ago) she has wheezed."),
+        ("CT shows a stone. There is also a dilated ureter.", "On CT, there is a dilated ureter."),
+        (
+            "A skin biopsy is taken. She is sent home. Histology shows granulomas.",
+            "Histology (skin biopsy) shows granulomas.",
+        ),
+        (
+            "Her son says that she wanders. While cooking her lunch, he found her asleep.",
+            "While cooking her lunch, the son found her asleep.",
+        ),
         ("She has loss of balance. This began in May.", "The loss of balance began in May."),
         ("There is a firm mass. The overlying skin is red.", "The skin overlying the firm mass is red."),
         ("The abdomen is soft. There is mild tenderness.", "Abdomen: there is mild tenderness."),
@@ -134,10 +159,38 @@ def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
     assert facts[-2:] == ["She has a fever.", 'She says "I am also dizzy".']
 
 
-def test_sentences_stay_together_where_the_referent_is_unsure():
-    assert told("She has a rash and a cough. It is getting worse.")[-1] == (
-        "She has a rash and a cough. It is getting worse."
-    )
+@pytest.mark.parametrize(
+    "story",
+    [
+        "She has a rash and a cough. It is getting worse.",
+        "She took some codeine. It worsened in the night.",
+        "She ate a prawn. Soon after, she began to itch.",
+        "She had a cold. She has since lost her voice.",
+        "She has drunk 9 beers daily for a week. Before this time, she drank 2 beers daily.",
+        "She has fits of laughing. She falls during these episodes.",
+        "She saw a boating accident. Her friends were not at the accident.",
+    ],
+)
+def test_sentences_stay_together_where_the_referent_is_unsure(story):
+    assert told(story)[-1] == story
+
+
+def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
+    facts = told("She has spells of blindness. She smokes. The spells last a minute. She drives during these episodes.")
+    assert facts[-1] == "She has spells of blindness. She drives during these episodes."
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "She is given furosemide, and her breathing improves.",
+        "She was born at 30 weeks and weighed 1400 g.",
+        "She had shingles and was treated with acyclovir.",
+        "She had diarrhea for a day and took some tablets afterwards.",
+    ],
+)
+def test_the_parts_of_one_event_stay_together(sentence):
+    assert told(sentence)[-1] == sentence
 
 
 def test_a_sentence_is_not_cut_where_its_second_half_would_point_at_nothing():

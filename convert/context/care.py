@@ -1,0 +1,74 @@
+"""Tracks the steps of care, since a step is often all that tells a later finding from an earlier one."""
+
+import re
+
+from convert.case import TEST_SECTIONS
+from convert.context.reading import Quote, Reading
+from convert.context.results import named_test
+from convert.grammar.clauses import is_negated
+from convert.grammar.tagging import tagged
+from convert.grammar.tokens import has, says
+from convert.text.lexicon import cues
+
+_LONGEST_STEP = 20
+
+
+def is_treatment(reading: Reading) -> bool:
+    """Whether it tells of care that can change what is found next, as a test or an admission can't."""
+    clause = reading.clause
+    if clause is None or clause.main_verb.classes.verb not in cues("context/times", "treating"):
+        return False
+    is_test = not reading.sections.isdisjoint((*TEST_SECTIONS, "physical_exam")) or named_test(reading) is not None
+    return reading.is_care and not is_test and not is_negated(clause.head)
+
+
+def is_treated(reading: Reading) -> bool:
+    """Whether it says "He was treated with steroids", and not what for."""
+    is_given = reading.clause is not None and says(reading.clause.verb, "treated", "managed")
+    return is_given and reading.is_about_person and not says(reading.tokens, "for")
+
+
+def tells_change(reading: Reading) -> bool:
+    """Whether it tells how things stand now as against before: "improves", "is still low"."""
+    if reading.clause is None or reading.is_care or reading.is_background or says(reading.tokens, "should", "would"):
+        return False
+    changes = cues("context/times", "changes")
+    return reading.clause.main_verb.classes.verb in changes or any(token.word in changes for token in reading.tokens)
+
+
+class Steps:
+    """Feed it each fact of a case in turn."""
+
+    def __init__(self) -> None:
+        # What the last fact said was done.
+        self.last: Quote | None = None
+        # The last treatment at this visit, until the story goes back to the history.
+        self.treatment: Quote | None = None
+
+    def note(self, reading: Reading, *, is_of_visit: bool) -> None:
+        if not reading.is_care or named_test(reading):
+            self.last = None
+            self.treatment = None if reading.is_background and not reading.sentence.is_row else self.treatment
+        elif is_treatment(reading):
+            self.last = _step_of(reading)
+            self.treatment = self.last if is_of_visit else None
+        elif self.treatment is None or says(reading.tokens, "discharged"):
+            self.last = _step_of(reading)
+
+
+def _step_of(reading: Reading) -> Quote | None:
+    """The source's words for what was done, from their subject to the end of the sentence."""
+    clause, sentence = reading.clause, reading.sentence.span
+    if clause is None:
+        return None
+    begun = reading.quote(clause.subject + clause.verb)
+    # Of "Fluids and oxygen are given", each fact has only a part of the subject.
+    is_part = clause.is_passive and not clause.lead and not reading.is_about_person
+    if begun and has(tagged(reading.vignette[sentence.start : begun.span.start]), "finite"):
+        is_part = False
+    if begun is None and not is_part:
+        return None
+    start = begun.span.start if begun and not is_part else sentence.start
+    words = reading.vignette[start : sentence.end].rstrip(". ")
+    is_plain = len(words.split()) <= _LONGEST_STEP and not re.search(r"[;:]|\b(?:which|that|who|but|later)\b", words)
+    return reading.quote_text(words) if is_plain else None

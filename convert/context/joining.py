@@ -1,0 +1,55 @@
+"""Keeps together what can't be told apart: the pieces of one event, or a fact and the sentence that it points at."""
+
+from dataclasses import replace
+
+from convert.case import Fact, Sentence
+from convert.context.care import is_treated, is_treatment, tells_change
+from convert.context.reading import Quote, Reading
+from convert.grammar.clauses import has_time
+from convert.grammar.rendering import as_sentence
+from convert.grammar.tokens import says
+
+_LONGEST_JOINED = 300
+
+
+def as_written(sentence: Sentence, vignette: str) -> Reading:
+    return Reading(Fact(0, as_sentence(sentence.span.of(vignette)), (sentence.span,)), sentence, vignette)
+
+
+def leans_on(before: Reading, piece: Reading) -> bool:
+    """Whether a piece of a sentence is dated or explained only by the piece before it."""
+    if before.clause is None or piece.clause is None or before.clause.main_verb.word == piece.clause.main_verb.word:
+        return False
+    # "He is given oxygen, and his pulse falls."
+    if is_treatment(before) and not before.is_past and not before.is_background:
+        return tells_change(piece) or piece.is_result
+    if not (before.is_past and piece.is_past) or has_time(piece.tokens):
+        return False
+    # "She was born at term and weighed 3 kg."
+    if says(before.clause.verb, "born", "delivered"):
+        return piece.clause.main_verb.classes.verb == "weigh"
+    # "He had thrush and was treated with nystatin."
+    return is_treated(piece) and not before.is_visit and not before.is_result
+
+
+def keep_together(told: list[list[Reading]], unsure: Reading, number: int, sentence: Sentence) -> None:
+    """Puts sentence `number` before the last sentence's first fact. `unsure` is that fact without its time and test."""
+    if sentence.is_row or sentence.headings or unsure.sentence.headings or sentence == unsure.sentence:
+        return
+    earlier, written = told[number], as_written(sentence, unsure.vignette).fact.text
+    # A sentence that gave one fact is taken in with its context, unless it introduces the patient.
+    if 0 < number == len(told) - 2 and len(earlier) == 1 and _can_take_in(earlier[0].fact.text, written):
+        taken = earlier.pop().fact
+        spans = tuple(sorted({*taken.spans, *unsure.fact.spans}))
+        told[-1][0] = replace(unsure, fact=replace(taken, text=f"{taken.text} {unsure.fact.text}", spans=spans))
+    # Further back, the story may have moved on since, and the fact's own time or test matters more.
+    elif number == len(told) - 2 or not told[-1][0].leads:
+        joined = unsure.reworded(0, 0, f"{written} ", Quote(written, sentence.span))
+        for lead, quotes in earlier[0].leads if earlier else ():
+            joined = joined.led_by(lead, *quotes)
+        told[-1][0] = joined
+
+
+def _can_take_in(fact: str, sentence: str) -> bool:
+    """A sentence that had to be joined to the one before it can't be quoted alone, however long they are."""
+    return len(fact) < _LONGEST_JOINED * (3 if fact.endswith(f". {sentence}") else 1)

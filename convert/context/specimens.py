@@ -1,0 +1,76 @@
+"""Says which sample a pathologist or a microbiologist examined, where only an earlier sentence does."""
+
+from collections.abc import Iterator
+
+from convert.context.memory import Memory
+from convert.context.reading import Quote, Reading, mid_sentence
+from convert.context.things import things_in
+from convert.grammar.noun_phrases import may_name_place
+from convert.grammar.tagging import tagged
+from convert.grammar.tokens import Token
+from convert.text.lexicon import cue_pattern, cues
+from convert.text.words import lower_case
+
+_CUES = "context/tests"
+# A tissue's report may come long after the biopsy. A culture may be of anything, so its sample must be near.
+_FURTHEST_TISSUE, _FURTHEST_SAMPLE = 5, 2
+_LONGEST_NAME = 4
+
+
+def with_specimen(memory: Memory, reading: Reading) -> Reading:
+    """ "Cytology (thoracentesis) was negative"."""
+    text, subject = reading.fact.text, reading.clause.subject if reading.clause else []
+    name = reading.fact.test or (text[subject[0].start : subject[-1].end] if 0 < len(subject) <= _LONGEST_NAME else "")
+    is_of_tissue = cue_pattern(_CUES, "of tissue").search(name.lower())
+    if not (is_of_tissue or cue_pattern(_CUES, "of any sample").search(name.lower())):
+        return reading
+    start = lower_case(text).find(lower_case(name))
+    if start < 0 or ":" in text or any(map(_says_where, reading.tokens)):
+        return reading
+    sample = _last_sample(memory, _FURTHEST_TISSUE if is_of_tissue else _FURTHEST_SAMPLE)
+    if sample is None or sample.text.lower() in text.lower():
+        return reading
+    end = start + len(name)
+    return reading.reworded(end, end, f" ({mid_sentence(sample.text, reading.vignette)})", sample)
+
+
+def _says_where(word: Token) -> bool:
+    return _is_sample(word) or word.cued("sites", "fluids")
+
+
+def _is_sample(word: Token) -> bool:
+    return word.classes.singular in cues(_CUES, "sampling") or word.word.endswith("centesis")
+
+
+def _is_removal(word: Token) -> bool:
+    return not cues(_CUES, "removing").isdisjoint((word.word, word.classes.verb))
+
+
+def _last_sample(memory: Memory, furthest: int) -> Quote | None:
+    """Of the last sentence to tell of taking one, if it tells of only one and says where from."""
+    for readings in reversed(memory.sentences[-furthest - 1 : -1]):
+        present = [one for one in readings if not one.is_background]
+        words = [token for one in present for token in one.tokens]
+        # The pathologist then has the whole organ, whatever else was sampled.
+        if any(word.word.endswith("ectomy") for word in words):
+            return None
+        if any(_is_sample(word) or _is_removal(word) for word in words):
+            samples = {sample for one in present for sample in _samples(one)}
+            return samples.pop() if len(samples) == 1 else None
+    return None
+
+
+def _samples(reading: Reading) -> Iterator[Quote]:
+    """ "Skin biopsy" of "A skin biopsy was done", and "mass in the neck" of "The mass in the neck was excised"."""
+    is_removal = any(map(_is_removal, reading.tokens))
+    for thing in things_in(reading):
+        if _is_sample(thing.noun) or (is_removal and thing.is_a("lesions")):
+            name = (thing.site and reading.quote_text(f"{thing.name.text} {thing.site.text}")) or thing.name
+            if _is_placed(name):
+                yield name
+
+
+def _is_placed(name: Quote) -> bool:
+    return any(
+        may_name_place(word) or word.cued("fluids") or word.word.endswith("centesis") for word in tagged(name.text)
+    )
