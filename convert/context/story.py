@@ -47,7 +47,7 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
         memory.start_sentence()
         pieces = [_untied(Reading(fact, sentence, case.vignette)) for fact in facts]
-        unsure = _remember(memory, pieces, setting.clock.latest) if number else _remember_as_told(memory, pieces)
+        unsure = _remember(memory, pieces, setting.clock.latest)
         placed = [setting.put(one, is_introduction=number == 0) for one in memory.sentences[-1]]
         told.append([with_specimen(memory, glossed(memory, one)) for one in placed])
         if unsure:
@@ -55,20 +55,16 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     return [[one.fact for one in readings] for readings in _without_announcements(told)]
 
 
-def _remember_as_told(memory: Memory, pieces: list[Reading]) -> None:
-    for piece in pieces:
-        memory.remember(piece)
-
-
 def _remember(memory: Memory, pieces: list[Reading], moment: Moment | None) -> Unsure | None:
     """Remembers a sentence's pieces with their pointers named, or all of it as one if a later piece can't stand alone.
 
     Returns what the first piece still points at.
     """
-    unsure = None
+    unsure, is_introduction = None, len(memory.sentences) == 1
     for at, piece in enumerate(pieces):
-        named = resolved(memory, piece, moment)
-        if at and (isinstance(named, Unsure) or leans_on(pieces[at - 1], piece)) and not piece.sentence.headings:
+        named = piece if is_introduction else resolved(memory, piece, moment)
+        may_rejoin = at and not is_introduction and not piece.sentence.headings
+        if may_rejoin and (isinstance(named, Unsure) or leans_on(pieces[at - 1], piece)):
             memory.restart_sentence()
             return _remember(memory, [_untied(as_written(piece.sentence, piece.vignette))], moment)
         memory.remember(piece if isinstance(named, Unsure) else named)
