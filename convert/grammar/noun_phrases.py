@@ -177,7 +177,8 @@ def _is_duration(tail: Tokens) -> bool:
     if word == "of":
         return says(first, "duration")
     is_stretch = word in ("for", "over", "lasting") or (word in ("in", "during", "within") and cued(first, "recency"))
-    is_plain = all(token.tag != "noun" or token.cued("time units", "stretches", "recency") for token in first[1:])
+    nouns = [token for token in first[1:] if token.tag == "noun"]
+    is_plain = all(noun.cued("time units", "stretches", "recency") for noun in nouns) and not says(first, "his", "her")
     is_same_stretch = says(first[1:3], "this", "same", "these") and first[-1].cued("stretches", "bouts")
     is_counted = is_stretch and is_plain and cued(tail[:8], "time units")
     return is_counted or (is_same_stretch and word in ("over", "during", "for"))

@@ -36,6 +36,8 @@ def tag(tokens: Tokens) -> Tokens:
     for before, token in pairwise(tokens):
         if token.word in ("best", "loudest") and before.can_be("participle"):
             token.tag = "adverb"
+        if before.word == "best" and token.can_be("participle"):
+            before.tag = "adverb"
     _Tagger(tokens).run()
     _find_subordinators(tokens)
     return tokens
@@ -253,6 +255,7 @@ class _Tagger:
         is_sure |= has_no_list and self._has_complement(token)
         if token.can_be("s"):
             is_sure |= token.cued("changing") and self.following.word in ("with", "when", "after", "during", "over")
+            is_sure |= token.cued("linking") and self.following.can_be("participle")
             is_habit = token.cued("personal") and self.following.tag not in BREAKS
             return "finite" if is_sure or is_habit else "doubtful" if self._may_be_verb(token) else None
         is_plural_verb = self.last_finite.word in ("are", "have") or (

@@ -14,6 +14,7 @@ from convert.grammar.noun_phrases import (
     without_adjective_joints,
 )
 from convert.grammar.tokens import Tokens, cued, has, says
+from convert.text.lexicon import cue_pattern
 
 
 def split_attached_finding(clause: Clause) -> list[Tokens]:
@@ -91,7 +92,13 @@ def _can_stand(second: Tokens) -> bool:
         return False
     if says(second[:1], "his", "her", "the") or (head(parts[0]).cued("treatments") and not is_negated(second)):
         return False
-    return is_negated(second[:1]) or is_finding(parts[0]) or head(parts[0]).cued("self-placed")
+    is_finding_or_value = is_finding(parts[0]) or all(map(_is_vital_sign, parts))
+    return is_negated(second[:1]) or is_finding_or_value or head(parts[0]).cued("self-placed")
+
+
+def _is_vital_sign(phrase: Tokens) -> bool:
+    name = " ".join(token.word for token in core(phrase))
+    return is_measure(phrase) and bool(cue_pattern("text/measurements", "vital signs").search(name))
 
 
 def _lists_findings(clause: Clause, first: Tokens) -> bool:
@@ -138,4 +145,5 @@ def _describes(clause: Clause, first: Tokens) -> bool:
     is_holder = is_person(clause.subject) or kind_of(clause.subject) == "site" or head(clause.subject).cued("lesions")
     first = first[:-2] if first[2:] and first[-1].cued("examining") else first
     is_plain = not has(clause.subject, "conjunction") and not has(first, "noun", "preposition", "determiner", "to")
-    return is_linking and is_holder and is_plain and has(first[-1:], "adjective")
+    is_in_distress = is_person(clause.subject) and says(first[:1], "in") and says(first[-1:], "distress")
+    return is_linking and is_holder and ((is_plain and has(first[-1:], "adjective")) or is_in_distress)

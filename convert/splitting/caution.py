@@ -7,10 +7,9 @@ way that no tag shows: "allodynia to touch and pressure", "abnormal motion and t
 from collections import Counter
 from itertools import pairwise
 
-from convert.grammar.clauses import has_time
-from convert.grammar.noun_phrases import is_person
+from convert.grammar.clauses import is_negated
+from convert.grammar.noun_phrases import is_finding, is_person, kind_of, modifiers
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, says
-from convert.splitting.introduction import Introduction
 
 _TAIL_TAGS: tuple[Tag, ...] = ("preposition", "to", "relative", "gerund", "subordinator")
 _LONG_LIST = 4
@@ -28,27 +27,40 @@ def is_plain_cut(tokens: Tokens, pieces: list[Tokens]) -> bool:
     is_list = has(frames[0], "finite") and not has(own[0], "finite")
     if not is_list and all(has(part, "finite") for part in own[1:]):
         return all(map(_is_plain_clause, own, own[1:], frames[1:]))
+    follows_verb = is_list and frames[0][index_of(frames[0], "finite")].start < own[0][0].start
+    if follows_verb and not _are_understood(own):
+        return False
+    if _is_denied_list(tokens, pieces, own):
+        return not any(map(_may_modify, own, own[1:]))
     return all(map(_is_plain_frame, frames[1:], own[1:])) and _are_plain_items(own, tokens)
 
 
-def is_plain_introduction(introduction: Introduction) -> bool:
-    """Not "The patient, a 40-year-old man, ...", "a boy 4th born to ..." or "was admitted for a week due to ..."."""
-    person, clause = introduction.person, introduction.clause
-    is_apposed = any(first.tag == "," and second.tag == "determiner" for first, second in pairwise(person))
-    reason = introduction.visit.reason if introduction.visit else []
-    is_length_of_stay = (
-        says(reason[:1], "for")
-        and has_time(reason[1:4])
-        and says(reason[2:6], "due to", "due", "because", "because of")
-    )
-    # "A man with sepsis related to a catheter" has no verb.
-    is_verbless = clause.finite_verb.word in ("related", "associated", "complicated", "attributed")
-    return not (
-        is_apposed
-        or (person[-1].word[:1].isdigit() and not person[-1].word.endswith("old"))
-        or is_length_of_stay
-        or is_verbless
-    )
+def _are_understood(items: list[Tokens]) -> bool:
+    # A bracket such as "(270 and 43, respectively)" holds the values of several items.
+    pairs_values = any("respectively" in token.text for token in items[-1])
+    return all(map(_ends_before, items, items[1:])) and not any(map(_hides_clause, items)) and not pairs_values
+
+
+def _ends_before(item: Tokens, following: Tokens) -> bool:
+    """Whether an item surely ends where it was cut: the next one is no part of it, and has no word that it needs."""
+    has_inner_comma = has(item[index_of(item, "noun") :], ",")
+    # "Wall motion" in "no wall motion or valve abnormalities" states nothing.
+    is_bare = kind_of(item) == "quality" and not (is_finding(item) or _has_value(item) or _has_tail(item))
+    return not has_inner_comma and not (is_bare and modifiers(following))
+
+
+def _hides_clause(item: Tokens) -> bool:
+    """The past form in "her markers normalized" and "the cells expressed CD3" may be a verb."""
+    words = [token for token in item if token.tag != "adverb"]
+    is_definite = says(item[:1], "the", "his", "her")
+    return is_definite and any(noun.tag == "noun" and word.can_be("past") for noun, word in pairwise(words))
+
+
+def _is_denied_list(tokens: Tokens, pieces: list[Tokens], items: list[Tokens]) -> bool:
+    """ "No A, B, or C" denies each item, whatever stands before it. `negated_lists.py` has checked how far."""
+    before_last = [token for token in tokens if items[-2][-1].start < token.start < items[-1][0].start]
+    is_simple = not has(tokens, "relative", "subordinator") and not any(map(_has_tail, items))
+    return is_simple and says(before_last, "or", "nor") and all(map(is_negated, pieces))
 
 
 def _is_broken(piece: Tokens) -> bool:
@@ -93,14 +105,19 @@ def _are_plain_items(items: list[Tokens], tokens: Tokens) -> bool:
     """Not if one points at another with "its", or at several with "which were"."""
     if any(says(item, "its", "their") or (has(item, "relative") and says(item, "were", "are")) for item in items[1:]):
         return False
+    is_series = len(items) >= _LONG_LIST or (len(items) > 2 and all(map(_is_simple_finding, items)))
     for first, second in pairwise(items):
         has_comma = any(token.tag == "," and first[-1].start < token.start < second[0].start for token in tokens)
         is_last = second is items[-1] and not _has_tail(first)
-        if len(items) >= _LONG_LIST and (has_comma or is_last):
+        if is_series and (has_comma or is_last):
             continue
         if not _is_plain_joint(first, second) or (not has_comma and _may_modify(first, second)):
             return False
     return True
+
+
+def _is_simple_finding(item: Tokens) -> bool:
+    return is_finding(item) and not has(item, ",", "conjunction", "gerund", "participle", "relative", "subordinator")
 
 
 def _may_modify(first: Tokens, second: Tokens) -> bool:

@@ -12,7 +12,7 @@ from convert.grammar.clauses import (
     joints,
     without_adverbs,
 )
-from convert.grammar.closed_classes import OPENERS, auxiliary_kind
+from convert.grammar.closed_classes import OPENERS, auxiliary_kind, is_usual_verb
 from convert.grammar.noun_phrases import core, head, is_person
 from convert.grammar.tokens import Tokens, has, index_of, last_index_of, says
 
@@ -29,7 +29,8 @@ def opens_clause(first: Clause, joint: Joint, second: Clause) -> bool:
         return False
     if has(subject, "relative", ":") or (not joint.conjunction and (second.lead or not _is_in_series(first, second))):
         return False
-    if _may_lack_verb(first, joint, second) or _has_stray_start(second.subject) or _may_be_lead(first, joint):
+    may_be_one_clause = _may_be_subject(first, joint, second) or _may_lack_verb(first, joint, second)
+    if may_be_one_clause or _has_stray_start(second.subject) or _may_be_lead(first, joint):
         return False
     # In "is 90/min and irregular and blood pressure is", "irregular" is the first clause's.
     is_pair = [token.tag for token in subject[:2]] == ["adjective", "conjunction"]
@@ -52,6 +53,14 @@ def opens_clause(first: Clause, joint: Joint, second: Clause) -> bool:
     if has(subject, "conjunction", ","):
         return _opens_with_several(first, joint, second)
     return not _may_start_earlier(first, joint, second)
+
+
+def _may_be_subject(first: Clause, joint: Joint, second: Clause) -> bool:
+    """In "A rash distributed over the arm and a lump were noted", the first verb is a participle."""
+    verb = first.finite_verb
+    is_sure = auxiliary_kind(verb) or is_usual_verb(verb) or verb.cued("changing", "intransitive")
+    is_doubtful = verb.can_be("participle") and not is_sure and has(first.rest[:1], "preposition")
+    return is_doubtful and second.is_passive and not joint.has_comma and not is_person(first.subject)
 
 
 def _may_lack_verb(first: Clause, joint: Joint, second: Clause) -> bool:
@@ -127,9 +136,10 @@ def _has_pending_clause(rest: Tokens) -> bool:
 
 
 def _is_in_series(first: Clause, second: Clause) -> bool:
-    """After a bare comma a clause follows only in a series of clauses, or of measurements."""
+    """After a bare comma a clause follows only in a series of clauses, of states or of measurements."""
     goes_on = has(second.rest[index_of(second.rest, "conjunction") :], "finite")
-    return goes_on or (has(first.rest[:2], "number") and has(second.rest[:2], "number"))
+    are_states = first.is_copular and second.is_copular and has(first.rest[-1:], "adjective")
+    return goes_on or are_states or (has(first.rest[:2], "number") and has(second.rest[:2], "number"))
 
 
 def stands_beside(first: Clause, joint: Joint, second: Clause) -> bool:

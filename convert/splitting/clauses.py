@@ -1,8 +1,7 @@
 """Full clauses: "The abdomen is soft, and the liver is enlarged"."""
 
-from convert.grammar.clauses import Clause, is_negated, joints, parse_clause, trimmed
+from convert.grammar.clauses import Clause, joints, parse_clause, trimmed
 from convert.grammar.closed_classes import auxiliary_kind
-from convert.grammar.noun_phrases import RELATIVES, head
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.borrowing import standing_alone
 from convert.splitting.clause_edges import is_unfinished, opens_clause, stands_beside
@@ -66,15 +65,6 @@ def split_contrast(clause: Clause) -> list[Tokens]:
     are_states = all(auxiliary_kind(one.main_verb) or one.main_verb.cued("finding") for one in (first, second))
     completed = standing_alone(first, second) if are_states and not has(second.rest[:1], "preposition") else None
     return [first.tokens, completed] if completed and not is_unfinished(first.rest) else []
-
-
-def split_relatives_story(clause: Clause) -> list[Tokens]:
-    """A relative's illness is a fact of its own: "He fears cancer, as his mother died of it at 50"."""
-    first, second = _around_subordinator(clause, "as", "because", "since")
-    if second is None or not head(second.subject).cued(*RELATIVES) or not cued(second.rest, "diseases"):
-        return []
-    stands_alone = has(second.subject[:1], "determiner") and not leans_back(second.tokens)
-    return [first.tokens, second.tokens] if stands_alone and first.rest and not is_negated(first.verb) else []
 
 
 def _around_subordinator(clause: Clause, *words: str) -> tuple[Clause, Clause | None]:

@@ -59,8 +59,8 @@ def without_filler(tokens: Tokens) -> Tokens:
 
 
 def without_linker(tokens: Tokens) -> Tokens:
-    """Without an opening "However," or "Also"."""
-    if not cued(tokens[:1], "linkers") or cued(tokens[:1], "times"):
+    """Without an opening "However," or "Also". Without its "otherwise", a statement would claim more."""
+    if not cued(tokens[:1], "linkers") or cued(tokens[:1], "times") or says(tokens[:1], "otherwise"):
         return tokens
     return tokens[2:] if has(tokens[1:2], ",") else tokens[1:]
 

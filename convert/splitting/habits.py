@@ -1,8 +1,8 @@
 """Lists of what is used or taken: "She denies alcohol, tobacco, or illicit drug use"."""
 
-from convert.grammar.clauses import Clause, cut_at, joints
+from convert.grammar.clauses import Clause, cut_at, is_plural, joints
 from convert.grammar.noun_phrases import trailing
-from convert.grammar.tokens import Tokens, cued, has, says
+from convert.grammar.tokens import Tokens, cued, says
 from convert.splitting.items import find_items
 
 
@@ -15,7 +15,7 @@ def with_shared_use(clause: Clause) -> Clause:
         return clause
     completed: Tokens = []
     for part, joint in zip(parts, found, strict=False):
-        is_bare = part[-1].cued("substances") and not has(part[-2:-1], "adjective")
+        is_bare = part[-1].cued("substances") and not is_plural(part[-1])
         completed += [*part, *(rest[-1:] if is_bare else []), *rest[joint.start : joint.end]]
     return Clause(clause.lead, clause.subject, clause.verb, completed + parts[-1])
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from convert.case import Demographics
-from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
-from convert.grammar.noun_phrases import RELATIVES
+from convert.grammar.clauses import Clause, has_time, is_past, parse_clause, trimmed
+from convert.grammar.closed_classes import auxiliary_kind, is_usual_verb
+from convert.grammar.noun_phrases import RELATIVES, core
 from convert.grammar.rendering import with_article
 from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
 from convert.grammar.word_classes import finite_form
@@ -20,6 +21,7 @@ _OBSTETRIC = re.compile(r"g\d+p\d|gravida|para$|p\d")
 _AGE_WORD = re.compile(r"\d|old\b|newborn|neonate")
 _ARTICLES = ("a", "an", "this", "the")
 _PERSON = ("female", "male", "neutral")
+_AFTER_BE = ("at", "of", "from", "on", "in", "known", "status post")
 _LONGEST_AGE = 6
 
 
@@ -42,6 +44,34 @@ class Introduction:
         nouns = [token for token in nouns if token.word != "patient"] if len(nouns) > 1 else nouns
         age = age or [token for token in self.person if token.word in ("young", "elderly", "middle-aged", "teenage")]
         return with_article(age + nouns, self.person[0]) if nouns else []
+
+
+def is_plain_introduction(introduction: Introduction) -> bool:
+    """Whether each part of a report's first sentence has a shape that `split_introduction` knows."""
+    person, clause = introduction.person, introduction.clause
+    # "The patient, a 40-year-old man, ...", "a boy 4th born to ...".
+    is_apposed = any(first.tag == "," and second.tag == "determiner" for first, second in pairwise(person))
+    is_cut_short = person[-1].word[:1].isdigit() and not person[-1].word.endswith("old")
+    # "A woman normal weight" has a background that no verb can be put before.
+    is_loose = any(map(_is_loose, _parts(introduction)))
+    # "Was admitted for a week due to ..." gives no reason with "for".
+    reason = introduction.visit.reason if introduction.visit else []
+    is_stay = says(reason[:1], "for") and has_time(reason[1:4]) and says(reason[2:6], "due to", "because of")
+    return not (is_apposed or is_cut_short or is_loose or is_stay or _may_be_participle(clause))
+
+
+def _is_loose(part: Tokens) -> bool:
+    if part[0].tag == "preposition":
+        return part[0].word not in ("with", "without", *_AFTER_BE)
+    is_phrase = has(part[:1], "noun", "adjective", "number", "adverb") and has(core(part), "noun")
+    return is_phrase and not _OBSTETRIC.match(part[0].word)
+
+
+def _may_be_participle(clause: Clause) -> bool:
+    """Whether the verb may only describe, as in "A man diagnosed with gout was referred"."""
+    verb = clause.finite_verb
+    is_sure = auxiliary_kind(verb) or is_usual_verb(verb) or verb.cued("arriving", "suffering", "intransitive")
+    return verb.can_be("participle") and not is_sure and has(clause.rest[:1], "preposition", "to")
 
 
 def find_introduction(tokens: Tokens, patient: Demographics) -> Introduction | None:
@@ -68,7 +98,8 @@ def _person_end(subject: Tokens) -> int:
     # "A 19-year-old female college student".
     while end < limit and subject[end].tag in ("noun", "adjective") and not subject[end].can_be("participle"):
         opens_background = _OBSTETRIC.match(subject[end].word) or (subject[end].tag == "adjective" and end + 1 == limit)
-        if nouns and opens_background:
+        is_parity = _OBSTETRIC.match(subject[end].word) and has(subject[end + 1 : end + 2], "number")
+        if (nouns and opens_background) or is_parity:
             break
         end += 1
     return max(end, 1)
@@ -95,7 +126,9 @@ def split_introduction(introduction: Introduction, pronoun: Tokens) -> list[Toke
     clause, visit = introduction.clause, introduction.visit
     basics = introduction.age_and_sex or introduction.person
     was = is_past(clause.finite_verb)
-    frame = introduction.frame or [supplied("The", "determiner"), supplied("patient", "noun"), supplied("is", "finite")]
+    frame = introduction.frame
+    if not frame or frame[-1].tag == ",":
+        frame = [supplied("The", "determiner"), supplied("patient", "noun"), supplied("is", "finite")]
     pieces = [] if [token.word for token in basics] == ["a", "patient"] else [frame + basics]
     predicates = [*_description(introduction), *(_as_predicate(part, basics, was=was) for part in _parts(introduction))]
     pieces += [pronoun + predicate for predicate in predicates]
@@ -155,7 +188,7 @@ def _as_predicate(part: Tokens, basics: Tokens, *, was: bool) -> Tokens:
         return part[1:]
     if first.word == "born" or (first.can_be("participle") and first.cued("care")):
         return [supplied("was", "finite"), *part]
-    if _OBSTETRIC.match(first.word) or first.word in ("at", "of", "from", "on", "in", "known", "status post"):
+    if _OBSTETRIC.match(first.word) or first.word in _AFTER_BE:
         return [be, *part]
     is_state = part[-1].tag == "adjective" and not has(part, "noun", "preposition")
     return [be, *part] if is_state or first.tag in ("gerund", "determiner") else [be, *with_article(basics[-1:]), *part]

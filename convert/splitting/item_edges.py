@@ -36,9 +36,10 @@ def can_start_item(part: Tokens) -> bool:
         or part[0].word in ("up", "down")
     ):
         return False
-    is_time = part[0].tag == "adverb" and part[0].cued("times")
+    # An adverb that says when, or stands before a noun, is the verb's: "and occasionally ibuprofen".
+    is_adverbial = part[0].tag == "adverb" and (part[0].cued("times") or bare[0].tag == "noun")
     is_size = bare[0].tag == "number" and says(bare[1:2], "×", "x") and not has(bare[4:5], "noun", "adjective")
-    if is_time or is_size or not bare[0].word or _starts_with_verb(part, bare):
+    if is_adverbial or is_size or not bare[0].word or _starts_with_verb(part, bare):
         return False
     describes = bare[0].tag == "participle" and has(bare[1:2], "noun", "adjective") and not is_usual_verb(bare[0])
     is_symptom = bare[0].tag == "gerund" and (len(part) == 1 or bare[0].word == "feeling")
@@ -56,8 +57,11 @@ def _starts_with_verb(part: Tokens, bare: Tokens) -> bool:
         return True
     if len(bare) == 1 and len(part) > 1 and part[0].word.endswith("ly") and word.word.endswith("s"):
         return True
-    is_act = word.cued("care", "usual") and not word.cued("describing", "spreading", "changing", "intransitive")
-    return is_act and word.can_be("past", "ing") and has(following, "noun")
+    is_act = word.cued("care", "usual", "testing", "aspect") and not word.cued(
+        "describing", "spreading", "changing", "intransitive"
+    )
+    has_object = has(following, "noun") or (has(following, "adjective") and word.can_be("past"))
+    return is_act and word.can_be("past", "ing") and has_object
 
 
 def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list[Tokens], cuts: list[Joint]) -> bool:
@@ -82,9 +86,11 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         or (joint.conjunction == "but" and not is_contrast)
     ):
         return False
-    if are_measures or _mirrors(so_far, phrase) or (is_measure(so_far) and joint.has_comma and is_finding(phrase)):
+    follows_value = is_measure(so_far) and joint.has_comma and is_finding(phrase)
+    if are_measures or follows_value or _mirrors(so_far, phrase) or _starts_own_list(so_far, phrase):
         return True
-    if len(part) == 1 and part[0].word.endswith("ing") and not is_finding(part) and before[-1].word.endswith("ing"):
+    are_acts = len(part) == 1 and part[0].word.endswith("ing") and before[-1].word.endswith("ing")
+    if are_acts and not is_finding(part) and not says(before, "smoking"):
         return False
     # "Vomiting of blood and back pain" names no "blood pain".
     if (
@@ -111,6 +117,14 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
     if can_reach_back and (may_share_tail(item, phrase) or shares_site(item, later)):
         return False
     return not shares_modifier(item, phrase, is_pair=not joint.has_comma and not joint.is_alternative)
+
+
+def _starts_own_list(item: Tokens, phrase: Tokens) -> bool:
+    """A finding shares nothing with the "periods of" after it. "Signs or evidence of" share their "of"."""
+    after = trailing(phrase)
+    if not after or trailing(item) or not is_finding(item):
+        return False
+    return takes_list(head(phrase), after[0]) and not takes_list(head(item), after[0])
 
 
 def _is_closed_value(item: Tokens) -> bool:

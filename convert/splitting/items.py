@@ -28,7 +28,8 @@ def find_items(tokens: Tokens) -> Items | None:
         so_far = tokens[cuts[-1].end if cuts else 0 : joint.start]
         if has(so_far, "pronoun") and not has(so_far, "conjunction") and not joint.conjunction:
             break
-        if has(so_far, "finite") and not _resumes_list(so_far, joint, parts[number + 1]):
+        has_clause = has(so_far, "finite") or (has(so_far, "relative") and not joint.has_comma)
+        if has_clause and not _resumes_list(so_far, joint, parts[number + 1]):
             break
         if is_boundary(so_far, parts[number], found[number:], parts[number + 1 :], cuts):
             cuts.append(joint)

@@ -1,7 +1,7 @@
 """Chains of measurements with no verbs of their own: "Vital signs are: pulse, 80/min; temperature, 37°C"."""
 
 from convert.grammar.clauses import Clause, is_past, is_plural
-from convert.grammar.noun_phrases import head
+from convert.grammar.noun_phrases import head, kind_of
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.text.lexicon import cue_pattern, cues
 
@@ -12,7 +12,7 @@ _BE = {(False, False): "is", (False, True): "are", (True, False): "was", (True, 
 
 def split_measurements(clause: Clause) -> list[Tokens]:
     tokens = clause.tokens
-    if [token.tag for token in tokens].count("number") < 2 or says(tokens[:3], "medications"):
+    if [token.tag for token in tokens].count("number") < 2 or says(tokens[: index_of(tokens, "number")], "medications"):
         return []
     start = _chain_start(clause)
     readings = _readings(tokens[start:]) if start is not None else []
@@ -109,6 +109,10 @@ def _is_name(label: Tokens) -> bool:
 def _statement(reading: Tokens, *, was: bool) -> Tokens:
     label = _label(reading)
     value = reading[len(label) :]
+    # "A low sodium of 120" and "leukocytosis of 16" are findings, which "is" would turn into names.
+    is_rated = cued(label[:2], "essential") or kind_of(label) == "whole"
+    if is_rated and value[0].tag != "finite":
+        return reading
     if value[0].tag != "finite":
         be = supplied(_BE[was, is_plural(head(label))], "finite")
         value = [be, *(value[1:] if value[0].cued("links") else value)]

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from convert.grammar.clauses import is_negated
-from convert.grammar.noun_phrases import head, is_finding, kind_of, modifiers, trailing
+from convert.grammar.noun_phrases import head, is_finding, is_own_site, kind_of, modifiers, trailing
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.items import Items
 
@@ -66,6 +66,10 @@ def _narrowing(item: Tokens) -> Tokens:
     return [] if is_rating or is_name else words
 
 
+def _needs_no_site(item: Tokens) -> bool:
+    return kind_of(item) == "whole" or is_own_site(item)
+
+
 def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
     """Cut apart, "no recent bites or trauma" would say "no trauma"."""
     narrowed = [cued(modifiers(item), "narrowing", "spreading") or head(item) is head(items[0]) for item in items]
@@ -83,6 +87,7 @@ def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
         or is_pair
         or (after[0].word in ("of", "to") and kind_of(last) != "local")
         or cued(after[1:], "examining")
+        or (cued(after[1:], "routines") and kind_of(last) == "local" and all(map(_needs_no_site, items[:-1])))
     ):
         return True
     # The same goes for the last item's trailing words, unless they are plainly its own.

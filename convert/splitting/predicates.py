@@ -29,7 +29,7 @@ def split_predicates(clause: Clause) -> list[Tokens]:
     frame, rest = clause.tokens[:start], clause.tokens[start:]
     cuts = _cuts(rest)
     items = cut_at(rest, cuts)
-    if not cuts or _depend_on_each_other(items):
+    if not cuts or _depend_on_each_other(items) or _describes_rate(clause, items):
         return []
     if items[0][0].word in ("not", "neither") and items[0][1:] and not is_negated(frame) and cuts[-1].is_alternative:
         frame, items[0] = [*frame, items[0][0].reworded("not", "adverb")], items[0][1:]
@@ -43,6 +43,12 @@ def split_predicates(clause: Clause) -> list[Tokens]:
         return []
     shared = [item if has_time(item) or has(item, "preposition") else item + tail for item in items[:-1]]
     return [frame + item for item in [*shared, items[-1]]]
+
+
+def _describes_rate(clause: Clause, items: list[Tokens]) -> bool:
+    """In "The respiratory rate is 28/min and shallow", it is the breaths that are shallow."""
+    is_rate = head(clause.subject).word == "rate" and has(items[0], "number")
+    return is_rate and any(not has(item, "number") and not item[-1].word.endswith("regular") for item in items)
 
 
 def _depend_on_each_other(items: list[Tokens]) -> bool:
@@ -68,11 +74,9 @@ def _predicate_start(clause: Clause) -> int | None:
         return start + words.index("as") + 1
     if verb.tag == "gerund" and has(clause.rest[:1], ",", "conjunction") and has(clause.rest[1:2], "adjective"):
         return start - 1
-    if (
-        clause.is_passive
-        and not verb.cued("applying")
-        and (verb.classes.adjective or verb.cued("describing") or has(clause.rest[:1], ","))
-    ):
+    before_adjective = [token.tag for token in clause.rest] == ["conjunction", "adjective"]
+    is_state = verb.classes.adjective or verb.cued("describing") or has(clause.rest[:1], ",") or before_adjective
+    if clause.is_passive and is_state and not verb.cued("applying"):
         return start - 1 - next(index for index, token in enumerate(clause.verb[-2::-1]) if token.tag != "adverb")
     return None
 

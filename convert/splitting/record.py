@@ -12,9 +12,8 @@ from convert.layout.headings import is_bare, is_kind, part_of, part_title
 from convert.layout.lead_ins import denies
 from convert.layout.lines import has_subject, is_clause
 from convert.layout.statements import as_stated, columns_of, labels_of
-from convert.splitting.caution import is_plain_introduction
 from convert.splitting.context import without_filler
-from convert.splitting.introduction import find_introduction, split_introduction
+from convert.splitting.introduction import find_introduction, is_plain_introduction, split_introduction
 from convert.splitting.referents import Referents
 from convert.splitting.rows import row_statements, titled, titles_of
 from convert.splitting.sentence import split_tokens

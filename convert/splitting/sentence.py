@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from convert.grammar.clauses import Clause, parse_clause
-from convert.grammar.tokens import Tokens, has, index_of, says
+from convert.grammar.tokens import Tokens, has, says
 from convert.splitting.actions import split_actions
 from convert.splitting.attachments import split_attached_finding
 from convert.splitting.caution import is_plain_cut
@@ -15,7 +15,6 @@ from convert.splitting.clauses import (
     split_clauses,
     split_concession,
     split_contrast,
-    split_relatives_story,
     split_semicolons,
 )
 from convert.splitting.descriptions import split_descriptions
@@ -29,6 +28,7 @@ from convert.splitting.relatives import split_relative_clause, split_test_result
 from convert.splitting.speech import reports_speech, split_speech
 from convert.splitting.subjects import split_studies, split_subject_scope, split_subjects
 from convert.splitting.verbs import split_verbs
+from convert.splitting.wholeness import are_whole
 
 
 class Construction(NamedTuple):
@@ -43,7 +43,7 @@ def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
         return [tokens]
     pieces = [] if _is_tangled(tokens) else _cut(tokens)
     # A piece with all of its sentence's words could be cut for ever.
-    if not pieces or max(map(_own_words, pieces)) >= _own_words(tokens) or not all(map(_is_finished, pieces)):
+    if not pieces or max(map(_own_words, pieces)) >= _own_words(tokens) or not are_whole(tokens, pieces):
         return [tokens]
     if cautious and not is_plain_cut(tokens, pieces):
         return [tokens]
@@ -62,7 +62,6 @@ CONSTRUCTIONS = (
     Construction(split_test_result),
     Construction(split_clauses),
     Construction(split_contrast),
-    Construction(split_relatives_story),
     Construction(split_pairings),
     Construction(split_verbs),
     Construction(split_predicates),
@@ -99,23 +98,6 @@ def _is_tangled(tokens: Tokens) -> bool:
         or (token.text in ("The", "He", "She", "Physical") and token.end and before.tag in ("noun", "number"))
         for before, token in pairwise(tokens)
     )
-
-
-def _is_finished(piece: Tokens) -> bool:
-    is_doubled = any(a.word == b.word and b.word.isalpha() and a.end != b.start - 1 for a, b in pairwise(piece))
-    return (
-        bool(piece)
-        and not is_doubled
-        and not _lacks_the_others(piece)
-        and piece[-1].tag not in ("conjunction", ",", "subordinator", "relative", ":")
-    )
-
-
-def _lacks_the_others(piece: Tokens) -> bool:
-    """In "takes aspirin and uses ice, both of which help", the last words need both things."""
-    which = index_of(piece, "relative")
-    total = piece[which - 2 : which - 1] if 3 < which < len(piece) and piece[which - 1].tag == "preposition" else []
-    return says(total, "both", "all") and not has(piece[:which], "conjunction")
 
 
 def _own_words(piece: Tokens) -> int:

@@ -30,7 +30,7 @@ def awaits_head(before: Tokens, phrase: Tokens, joint: Joint) -> bool:
     # Nouns that here describe: "cold, clammy skin", "back and pelvic pain".
     if last.word in ("cold", "back") and not trailing(before) and phrase[0].tag == "adjective":
         return True
-    if _is_symbol(last) and _is_symbol(phrase[0]) and own and not _is_symbol(head(phrase)) and not is_measure(phrase):
+    if own and not is_measure(phrase) and _are_kinds(last, phrase):
         return True
     if last.cued("time units") and cued(phrase[:2], "time units") and not says(phrase[1:3], "of", "history"):
         return True
@@ -44,6 +44,16 @@ def awaits_head(before: Tokens, phrase: Tokens, joint: Joint) -> bool:
         # Nouns that share a head stand before it in one series, so "A, B head, and C" has none.
         return False
     return _is_first_site(before, own) or _shares_last_word(before, phrase)
+
+
+def _are_kinds(last: Token, phrase: Tokens) -> bool:
+    """Whether two names are kinds of one noun: "EGFR and KRAS status", "Proteus and Candida infections"."""
+    first, noun = phrase[0], head(phrase)
+    if _is_symbol(first):
+        return _is_symbol(last) and not _is_symbol(noun)
+    are_names = all(word.tag == "noun" and kind_of([word]) == "other" for word in (last, first))
+    has_kinds = is_plural(noun) and noun.cued("general heads", "local")
+    return are_names and has_kinds and len(core(phrase)) == 2
 
 
 def _ends_itself(before: Tokens, phrase: Tokens) -> bool:

@@ -15,7 +15,7 @@ from convert.grammar.clauses import (
 )
 from convert.grammar.closed_classes import auxiliary_kind
 from convert.grammar.noun_phrases import head, is_finding, is_person, kind_of, modifiers, trailing
-from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.splitting.items import find_items
 from convert.splitting.negated_lists import with_negation
 from convert.splitting.shared_words import spelled_out
@@ -26,6 +26,9 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     subject = clause.subject
     is_plain = not has(subject, "pronoun", "preposition", ":") and not has(clause.rest, "finite", ",")
     if not is_plain or not has(subject, "conjunction"):
+        return []
+    # Values in brackets, and findings after "with", may be those of one subject only.
+    if says(clause.rest, "with") or any(map(_gives_values, clause.verb + clause.rest)):
         return []
     # "Are all normal" loses its "all"; "are normal in all limbs" doesn't.
     words = clause.verb + clause.rest
@@ -56,6 +59,10 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     owner = [token for token in items[0][:2] if token.word in ("the", "his", "her", "no") or token.word.endswith("'s")]
     owned = [item if item[0].tag in ("determiner", "number") else owner + item for item in items]
     return [clause.lead + item + agreeing(predicate, plural=is_plural(head(item))) for item in owned]
+
+
+def _gives_values(token: Token) -> bool:
+    return any(map(str.isdigit, token.text.partition("(")[2]))
 
 
 def split_studies(clause: Clause) -> list[Tokens]:
@@ -142,6 +149,10 @@ def _holds_for_each(clause: Clause, items: list[Tokens], predicate: Tokens) -> b
     return auxiliary_kind(verb) in ("be", "have") and (is_illness or cued(predicate[:4], "each"))
 
 
+def _is_bare_site(item: Tokens) -> bool:
+    return item[-1].cued("sites") and not item[-1].cued("fluids") and not is_finding(item)
+
+
 def _shares_words(items: list[Tokens]) -> bool:
     """Whether a word of one subject may be another's too: "urine sodium and osmolality", "birth weight and height"."""
     specimens = cues("text/tables", "specimens")
@@ -151,6 +162,9 @@ def _shares_words(items: list[Tokens]) -> bool:
     last = head(items[-1])
     lacks_head = any(kind_of(item) in ("whole", "site", "modifier") for item in items[:-1])
     if lacks_head and last.cued("shared heads") and is_plural(last):
+        return True
+    # A bare site is a subject only among other sites: not in "liver and thyroid function".
+    if any(map(_is_bare_site, items[:-1])) and kind_of(items[-1]) != "site":
         return True
     bare = [item for item in items[1:] if not modifiers(item) and item[0].tag != "determiner"]
     may_reach = len(items) == 2 or cued(modifiers(items[0]), "spreading", "narrowing", "essential", "positions")

@@ -9,6 +9,7 @@ from convert.grammar.clauses import (
     has_time,
     is_negated,
     is_past,
+    is_plural,
     is_plural_verb,
     joints,
     verb_group,
@@ -98,6 +99,8 @@ def _with_habit(first: Clause, right: Tokens) -> Tokens:
 
 
 def _may_start_with_verb(piece: Tokens) -> bool:
+    if says(piece[:1], "newly"):
+        return False
     return any(token.tag in VERBS or token.can_be("base", "ing") for token in without_adverbs(piece)[:1])
 
 
@@ -155,21 +158,21 @@ def _hides_clause(rest: Tokens) -> bool:
 
 
 def _agrees(first: Clause, second: Tokens) -> bool:
-    """A verb in the wrong number has some other subject: "He reports the symptoms began and have spread"."""
-    verb = second[index_of(second, "finite")]
-    if _lacks_its_person(first, verb_group(without_adverbs(second))):
+    """Whether the second verb can be the subject's. Writers drop the patient: "Her BNP was high and was admitted"."""
+    subject, verbs = first.subject, verb_group(without_adverbs(second))
+    verb, noun = second[index_of(second, "finite")], head(subject)
+    if says(subject[:1], "there", "no"):
         return False
-    is_one_person = head(first.subject).word in ("he", "she", "patient") and not has(first.subject, "conjunction")
-    return not (is_one_person and is_plural_verb(verb))
-
-
-def _lacks_its_person(first: Clause, verbs: Tokens) -> bool:
-    """Writers drop the patient from "Her BNP was high and was diagnosed with heart failure"."""
-    if first.subject[0].word == "there":
-        return True
-    is_measured = says(first.subject[:1], "his", "her") and kind_of(first.subject) in ("other", "quality")
-    is_done_by_people = verbs[-1].word in ("had", "diagnosed", "received", "underwent")
-    return is_measured and not is_person(first.subject) and is_done_by_people
+    is_several = is_plural(noun) or has(subject, "conjunction")
+    if noun.word in ("he", "she", "patient") and not is_several:
+        # "He reports the symptoms began and have spread."
+        return not is_plural_verb(verb)
+    if is_plural(noun) and verb.word in ("is", "was", "has") and verb not in first.verb:
+        return False
+    is_measured = says(subject[:1], "his", "her") and kind_of(subject) in ("other", "quality")
+    is_record = noun.cued("examining", "studies", "records")
+    needs_person = verbs[-1].cued("of patients") or (verbs[-1].word == "had" and (is_measured or is_record))
+    return not needs_person or is_person(subject) or subject[0].tag == "pronoun"
 
 
 def _is_complete(first: Clause, right: Tokens) -> bool:

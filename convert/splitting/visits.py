@@ -62,6 +62,9 @@ def _reason_start(rest: Tokens) -> int:
             break
         if token.word == "with" and is_person(following[: max(1, index_of(following, "conjunction"))]):
             continue
+        # The "for" of "the Center for Pain Medicine" is part of a name.
+        if token.word == "for" and index and rest[index - 1].text.istitle() and _is_title(following[:2]):
+            continue
         if token.word in ("after", "following") and index:
             return _delay_start(rest, index)
         is_purpose = token.tag == "to" and following[0].word not in ("see", "be", "visit", "clinic")
@@ -70,6 +73,10 @@ def _reason_start(rest: Tokens) -> int:
         if is_purpose or is_marker or _is_state(rest[index:]):
             return index
     return len(rest)
+
+
+def _is_title(tokens: Tokens) -> bool:
+    return all(token.text[0].isupper() for token in tokens)
 
 
 def _is_state(tokens: Tokens) -> bool:
@@ -82,8 +89,11 @@ def _is_state(tokens: Tokens) -> bool:
 
 
 def _delay_start(rest: Tokens, after: int) -> int:
-    """The reason takes in the delay: "30 minutes after a fall", "shortly after a fall"."""
+    """The reason takes in the delay: "about 30 minutes after a fall", "shortly after a fall"."""
     if not rest[after - 1].cued("time units"):
         return after - (rest[after - 1].word in ("shortly", "immediately", "soon"))
     counts = [at for at in range(after) if rest[at].tag == "number" or rest[at].word in ("a", "an", "several")]
-    return counts[-1] if counts and after - counts[-1] <= 3 else after
+    if not counts or after - counts[-1] > 3:
+        return after
+    is_rough = counts[-1] > 0 and (rest[counts[-1] - 1].cued("degrees") or rest[counts[-1] - 1].tag == "adverb")
+    return counts[-1] - is_rough
