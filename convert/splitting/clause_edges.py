@@ -60,7 +60,7 @@ def _may_be_subject(first: Clause, joint: Joint, second: Clause) -> bool:
     verb = first.finite_verb
     is_sure = auxiliary_kind(verb) or is_usual_verb(verb) or verb.cued("changing", "intransitive")
     is_doubtful = verb.can_be("participle") and not is_sure and has(first.rest[:1], "preposition")
-    return is_doubtful and second.is_passive and not joint.has_comma and not is_person(first.subject)
+    return is_doubtful and second.is_passive and not joint.has_comma and first.subject[0].tag != "pronoun"
 
 
 def _may_lack_verb(first: Clause, joint: Joint, second: Clause) -> bool:
