@@ -36,6 +36,18 @@ def ids(question, *facts, opening="She has a cough."):
         ("Open wide, let me look at your throat.", "physical_exam", "The tonsils are red."),
         ("Do you like a drink?", "social_history", "She has two glasses of wine a night."),
         ("Get respiratory cultures.", "laboratory", "Sputum culture grows Klebsiella."),
+        ("Check the wound.", "physical_exam", "The wound is clean."),
+        ("Sterile speculum.", "physical_exam", "The cervix is closed."),
+        ("12-lead.", "other_tests", "An ECG is normal."),
+        ("Has the pain moved?", "present_illness", "The pain spreads to her back."),
+        ("Did she fall or bang it?", "present_illness", "There was no trauma."),
+        ("How is your cholesterol?", "past_history", "She has dyslipidemia."),
+        ("What do you take for your blood pressure?", "medications", "She takes ramipril."),
+        ("Have you given her anything for the cough?", "medications", "She has been given honey and ibuprofen."),
+        ("Do you feel your heart thumping?", "present_illness", "She has palpitations."),
+        ("Send a stool culture.", "laboratory", "Stool tests show no infection."),
+        # Two phrases share a word.
+        ("Is her hair thinning?", "present_illness", "She has facial hair loss."),
         # In another section than the question suggests.
         ("Let me look at your arm.", "present_illness", "She has a deep wound on the left forearm."),
         ("Test for Chvostek's sign.", "other_tests", "Tapping the cheek makes it twitch."),
@@ -52,6 +64,8 @@ def test_the_fact_is_found(question, section, fact):
     [
         ("Any numbness in your back or legs?", "physical_exam", "The legs are thin."),
         ("Order a CT of the pelvis.", "imaging", "An x-ray of the pelvis is normal."),
+        ("Is anyone at home coughing?", "present_illness", "She coughs all night."),
+        ("How much tea do you drink?", "social_history", "She never drinks alcohol."),
         ("Has your appetite come back?", "present_illness", "Her back is stiff."),
         ("How is your mood?", "social_history", "She spent a month on a farm."),
         ("Do you have any medical conditions?", "past_history", "Her vaccines are up to date."),
@@ -72,3 +86,28 @@ def test_your_mother_is_the_patient_only_to_the_child_who_brought_her():
     question, history = "What medical problems does your mother have?", ("past_history", "She has gout.")
     assert ids(question, history, opening="She is brought in by her son.") == (1,)
     assert ids(question, history, opening="She is brought in by her husband.") == ()
+
+
+@pytest.mark.parametrize(
+    ("order", "its_own", "another"),
+    [
+        ("blood cultures", "Blood cultures are sterile.", "Urine culture grows Proteus."),
+        ("a throat culture", "A throat culture is sterile.", "Blood cultures grow Listeria."),
+        ("a wound culture", "Culture of the wound grows Proteus.", "Gastroscopy shows an ulcer."),
+        ("a liver biopsy", "Liver biopsy shows steatosis.", "A Pap smear is normal."),
+        ("a Pap smear", "A Pap smear is normal.", "A biopsy shows granulomas."),
+        ("a pleural biopsy", "Pleural biopsy shows granulomas.", "Cytology of the pleural fluid is normal."),
+        ("a Holter monitor", "Holter monitoring shows pauses.", "An ECG is normal."),
+        ("an MR venogram", "MR venography is normal.", "MRI of the brain is normal."),
+        ("a skeletal survey", "A skeletal survey is normal.", "A chest x-ray is normal."),
+        ("a pelvic ultrasound", "Transvaginal ultrasound shows a cyst.", "Abdominal ultrasound shows gallstones."),
+        ("a blood gas", "Arterial pH is 7.21.", "Serum bicarbonate is 24 mEq/L."),
+        ("a glucose tolerance test", "A glucose tolerance test is abnormal.", "Serum glucose is 88 mg/dL."),
+        ("a QuantiFERON", "An interferon gamma release assay is positive.", "A tuberculin test is positive."),
+        ("BRCA testing", "Sequencing shows a BRCA2 mutation.", "The karyotype is 46,XX."),
+        ("immunoglobulin levels", "Serum IgG is 300 mg/dL.", "Antinuclear antibodies are positive."),
+    ],
+)
+def test_no_test_stands_in_for_another(order, its_own, another):
+    assert ids(f"Order {order}.", ("laboratory", its_own)) == (1,)
+    assert ids(f"Order {order}.", ("laboratory", another)) == ()

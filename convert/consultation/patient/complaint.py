@@ -56,8 +56,10 @@ def _of_complaint(
         unnamed = [entry for entry in unnamed if "medication" not in entry.implied or "symptoms" in entry.words]
     if "description" in aspects:
         details = [*about, *(entry for entry in unnamed if entry.names("aspects"))]
-        if untold := _untold(details, told):
-            return sorted(untold, key=lambda entry: "character" not in entry.implied)[:_AT_A_TIME]
+        # If the opening says what it is like, that is said again.
+        opening = [entry for entry in about if entry.is_introduction and entry.implied & {"character", "color"}]
+        if new := [*opening, *(entry for entry in _untold(details, told) if entry not in opening)]:
+            return sorted(new, key=lambda entry: "character" not in entry.implied)[:_AT_A_TIME]
     for wanted in (aspects, vocabulary().with_related(aspects)):
         if found := [entry for entry in (*about, *unnamed) if wanted & entry.implied]:
             return best_worded(found, topic.words) or found

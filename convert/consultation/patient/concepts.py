@@ -18,6 +18,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import product
 from typing import Literal, get_args
 
 import snowballstemmer
@@ -41,7 +42,7 @@ _SECOND_PERSON = {
 # These keep their meaning inside a longer phrase: a "dry cough" is a cough, whereas "blood pressure" is no bleeding.
 _LITERAL = frozenset(
     {"cough", "swelling", "tenderness", "vomiting", "rectum", "conjunctiva", "tongue", "hand", "leg", "foot", "skin"}
-    | {"limb", "aorta", "adrenal", "hair"}
+    | {"limb", "aorta", "adrenal", "hair", "sharp", "dull"}
 )
 _BEFORE_BACK = frozenset(
     {"your", "his", "her", "my", "the", "s", "lower", "low", "upper", "mid", "and", "or", "of", "in", "a", "bad"}
@@ -50,6 +51,7 @@ _AFTER_BACK = frozenset(
     {"ache", "injury", "surgery", "problems", "trouble", "stiffness", "exam", "examination", "tenderness"}
 )
 _LONGEST_WORD = 40
+_LONGEST_PHRASE = 5
 # What can be read only before the capitals are lost, and units that would be read as names: "K/uL", "mm/hr".
 _REWRITTEN = [
     (re.compile(written), meant)
@@ -58,7 +60,7 @@ _REWRITTEN = [
         (r"(?i)\bcxr\b", "chest x-ray"),
         (r"\bTOE\b(?! [A-Z]{2})", "echocardiogram"),
         (r"(?i)\bu ?& ?e'?s?\b", "urea and electrolytes"),
-        (r"(?i)\bh ?& ?h\b", "hemoglobin and hematocrit"),
+        (r"(?i)\bh ?(?:&|and|/) ?h\b", "hemoglobin and hematocrit"),
         (r"(?i)\baxr\b", "abdominal x-ray"),
         (r"(?<![\d/] )(?<![\d/])\bMg\b(?!/)", "magnesium"),
         (r"^T(?= (?:is |was )?(?:3[4-9]|4[0-3]|9[4-9]|10[0-8])\b)", "temperature"),
@@ -70,6 +72,7 @@ _REWRITTEN = [
         (r"(?i)\b(?:drink|drank)\w* (?=(?:(?!or |and )\w+ ){0,4}(?:milk|coffee|tea|soda|juice)\b)", "takes "),
         (r"(?i)\b(?:drink|drank)\w* (?:(?!or |and )\w+ ){0,4}(?:water|fluids)\b", "fluids, water"),
         (r"(?i)\bdrink(?= [^.?]{0,30}\b(?:water|fluids?)\b)(?![^.?]*alcohol)", "fluids"),
+        (r"(?i)\b((?:milk|coffee|tea|soda|juice|water) (?:\w+ ){1,3})drink\b", r"\1take"),
         (r"(?i)\b(?:trauma (?:bay|center|team|room)|sports physical)\b", "clinic"),
         # Only "the pill" is a contraceptive.
         (r"(?i)\bthe pills\b", "the tablets"),
@@ -216,6 +219,7 @@ class Concepts:
     def concepts_in(self, text: str) -> frozenset[str]:
         mentions = (*self.mentions(text), *self.mentions(text, in_any_order=False))
         named = {concept for mention in mentions for concept in mention.concepts}
+        named |= self._straddling(tuple(map(stem, words_of(text))))
         for word in map(american, words_of(text)):
             named.update(self._phrases.get((stem(word),), set()) & _LITERAL)
             singular = word.removesuffix("s")
@@ -223,6 +227,14 @@ class Concepts:
                 named.update(self._beginnings.get(word[:size], ()))
                 named.update(self._endings.get(word[-size:], ()), self._endings.get(singular[-size:], ()))
         return frozenset(named)
+
+    def _straddling(self, stems: tuple[str, ...]) -> set[str]:
+        """Two phrases may share a word, as "flank pain comes" and "comes in waves" do. Then both are meant."""
+        found: set[str] = set()
+        for start, end, _ in self._phrasebook.segments(stems):
+            for first, last in product(range(start + 1, end), range(end + 1, end + _LONGEST_PHRASE)):
+                found |= self._phrases.get(stems[first:last], set()) if last <= len(stems) else set()
+        return found
 
     def with_parts(self, concepts: Iterable[str]) -> frozenset[str]:
         return frozenset(part for concept in concepts for part in (concept, *self._parts.get(concept, ())))

@@ -35,12 +35,14 @@ _ASPECTS = {
         rf"|\b(?:resolv|subsid)\w+ .{{0,20}}\b{_UNITS}",
         "severity": r"\b(?:10|\d) ?(?:/|out of|on a|of) ?10\b|\brates\b|\bscale\b|\b(?:high|low)[- ]grade|\bup to \d",
         "pattern": rf"\b(?:times|once|twice|every|each)\b.{{0,12}}\b(?:{_UNITS}|daily|weekly|morning|evening)"
-        rf"|\b(?:episodes|bouts|attacks|daily|nightly|occasional\w*|frequent\w*|recurr\w+|persist\w+)\b|\bper {_UNITS}",
+        rf"|\b(?:episodes|bouts|attacks|daily|nightly|occasional\w*|frequent\w*|recurr\w+|persist\w+)\b|\bper {_UNITS}"
+        r"|\b(?:worse|worst|better) (?:at night|on (?:a)?wak)",
         "trigger": r"\b(?:when(?:ever)?(?! asked)|while|(?<!presents )(?<!presented )after|upon|on exertion)\b"
         r"|\bduring (?!(?:the )?(?:past|last|prev)|this)"
         r"|\bwith (?:exert|activ|mov|exerc)|(?<!presents )(?<!presented )\bwith \w+ing\b",
         "circumstance": r"\b(?:when(?! asked)|while|after|during(?! the (?:past|last))|following)\b|\bwas \w+ing\b",
-        "course": r"\b(?:worsen|increasing|gradual|persist|gr[eo]w|enlarg|spread|improv|resolv|fluctuat)",
+        "course": r"\b(?:worsen|increas(?:ing|ed in)|intensif|gradual|persist|gr[eo]w"
+        r"|enlarg|spread|improv|resolv|fluctuat)",
     }.items()
 }
 # What any fact may say in figures or in words that stand far apart.
@@ -49,6 +51,8 @@ _SAID_AT_LENGTH = {
     for concept, pattern in {
         "weight change": r"\b(?:lost|gained|loss|gain)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b"
         r"|\bweight\b.{0,25}\b(?:lost|[di][en]creased)\b",
+        "premature": r"\bborn\b.{0,40}\b(?:2\d|3[0-6]) weeks",
+        "memory": r"\b(?:recalls?|registers?|remembers?)\b.{0,25}\b(?:words?|objects?|items?)\b",
         "birth weight": r"\d[- ]k?g\b.{0,40}\b(?:newborn|at birth)|\b(?:born|birth)\b.{0,40}\bweigh",
         "development": r"\b(?:can|cannot|able to) (?:sit|crawl|cruise|walk and|run|hop|say|copy|draw|stack|roll)\b",
         "first words": r"\b(?:says?|speaks?|uses?|knows?) .{0,20}\bwords?\b",

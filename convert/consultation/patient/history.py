@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence, Set
+from dataclasses import replace
 
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import Entry, best_worded, weak_words
+from convert.consultation.patient.entries import ANY_TEST, Entry, best_worded, weak_words
 from convert.consultation.patient.ranking import likest_first
 from convert.consultation.patient.topics import TOO_BROAD, Term, Topic, cue
 
@@ -16,12 +17,13 @@ _CLASSES = frozenset({"family", "medical history"})
 _LIKE_THE_PATIENT = frozenset(
     {"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test", "death"}
 )
+_TRIED = re.compile(r"\b(?:has been (?:treated|given|taking|using)|tried|gave|took)\b")
 _CAUSES = frozenset({"trigger", "relief", "course"})
 _EARLIER = frozenset({"past", "prior", "previous", "previously", "similar", "ago", "earlier", "recurrent"})
 # Kinds whose members exclude each other, and kinds that a record often names in place of a member.
 _ALTERNATIVES = frozenset({"color", "contraception", "occupation", "foreign place"})
 _CLOSE_KINDS = _ALTERNATIVES.union(
-    {"pain", "rash", "lump", "numbness", "vision", "balance", "mood", "periods", "hepatitis"},
+    {"pain", "rash", "lump", "numbness", "vision", "balance", "mood", "periods", "hepatitis", "dizziness"},
     {"antibiotic", "painkiller", "nsaid", "steroid", "anticoagulant", "antidepressant", "antihypertensive"},
     {"chemotherapy", "supplement", "recreational drugs", "sexually transmitted infection"},
     {"animals", "travel", "toxic exposure", "diet", "exercise"},
@@ -63,9 +65,14 @@ def _is_of_health(entry: Entry) -> bool:
 def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     """What a patient would offer where nothing answers outright, such as metformin when asked about diabetes."""
     words = vocabulary()
+    if topic.given and not topic.terms and not topic.words and not any(entry.has(topic.given) for entry in entries):
+        # "Does the room spin?" takes nothing as known, for all its "the".
+        topic = replace(topic, terms=topic.given, given=frozenset())
     terms = topic.terms - topic.terms_of("aspects")
-    if topic.names_test or topic.of_family:
+    if topic.of_family:
         return []
+    if topic.names_test:
+        return _measured_by(entries, topic) if "your" in topic.text.split() and not topic.of_result else []
     known = [entry for entry in entries if _may_know(entry, topic)]
     if not terms or topic.given or (topic.refers_back and (topic.setting or topic.terms_of("aspects", "findings"))):
         symptoms = topic.terms_of("symptoms")
@@ -89,19 +96,32 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     return likest_first(found or _in_general(known, terms) or _in_part(known, topic), topic)[:2]
 
 
+def _measured_by(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
+    """Where there is no figure, "How is your cholesterol?" is answered by the illness that it is measured for."""
+    words = vocabulary()
+    tests = words.of_kind("tests", topic.concepts) - ANY_TEST
+    tests |= words.next_broader(tests) - ANY_TEST
+    past = [entry for entry in entries if entry.fact.section == "past_history"]
+    return [entry for entry in past if tests & words.with_related(entry.names("history"))]
+
+
 def taken_for(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     """ "What do you take for your heart?" A record seldom says what each medicine is for."""
     words = vocabulary()
-    ailments = [words.with_related(term) for term in topic.terms | topic.given if "medication" not in term]
-    if not ailments or not cue("taken for").search(topic.text) or topic.terms_of("aspects"):
+    remedies = topic.concepts & {"medication", "treatment"}
+    ailments = [words.with_related(term) for term in topic.terms | topic.given if not term & remedies]
+    if not remedies or not ailments or not cue("taken for").search(topic.text) or topic.terms_of("aspects"):
         return []
-    taken = [entry for entry in entries if entry.is_history and "medication" in entry.implied]
+    taken = [entry for entry in entries if entry.is_history and remedies & entry.implied]
     if found := [entry for entry in taken if entry.has(ailments)]:
         return found
+    # What was tried during this illness is for any of its symptoms.
+    if any(entry.has(ailments) and entry.is_introduction for entry in entries):
+        return [entry for entry in taken if _TRIED.search(entry.fact.text)]
     is_had = any(
         entry.has(ailments) and entry.fact.assertion != "absent" and not entry.is_of_illness for entry in entries
     )
-    return [entry for entry in taken if is_had and entry.fact.section == "medications"]
+    return [entry for entry in taken if is_had and entry.fact.section in ("medications", "treatment")]
 
 
 def _in_general(known: list[Entry], terms: frozenset[Term]) -> list[Entry]:

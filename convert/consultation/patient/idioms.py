@@ -13,7 +13,10 @@ _IDIOMS = [
         # The other aspects of a complaint.
         (r"\bhow long (?:does|do|did) (.{1,60}?) last\b", r"episode length \1"),
         (r"\b(?:getting|gotten|got|become|becoming) (?:any )?(?:better or worse|worse or better)\b", "progress"),
-        (r"\b(?:set|sets|brought|bring|brings) (?:this|that|these|the \w+) (?:off|on)\b", "trigger it"),
+        (
+            r"\b(?:set|sets|brought|bring|brings) (?:this|that|(?:these|those|the|your)(?: \w+){0,2}) (?:off|on)\b",
+            "trigger it",
+        ),
         (r"\bhow many (?:\w+ ){1,5}(?:a|per|each) (?:day|night|week|month|year)\b", r"\g<0> how often"),
         (r"\b(?:this|that|it)(?: ever)? (?:happen|occur)\w* (?:to \w+ )?(?:before|previously)\b", "similar episodes"),
         (
@@ -24,7 +27,16 @@ _IDIOMS = [
         (r"\bhow did (?:the|this|that|your) (.{1,30}?) (?:happen|occur|come about)\b", "how did it happen"),
         (r"\bhow (?:would|do) you feel about\b", "concerns about"),
         (r"\bstart(?:ed|ing)? to\b(?! urinate)|\bbeg[aiu]n to\b", ""),
+        (r"\b(?:this|that) (?:kind|sort|type) of (\w+) (?:before|in the past|previously)\b", r"recurrent \1"),
+        (r"\bhow did (?:you|s?he) get (?:hurt|injured)\b", "injury"),
+        (r"\b(?:get|got|gets) rid of\b", "relieve"),
         # Parts of the history, and orders.
+        (r"\bup to date (?:with|on)\b(?=.*\b(?:screening|smears?|mammograms?|colonoscop))", ""),
+        (r"\b(?:\w+ )?cancer screenings?\b", "cancer screening"),
+        (r"\bgiv(?:e|en|ing) (?:him|her|them) (?:anything|something)\b", "taken anything"),
+        (r"\b(?:anybody|anyone|someone|somebody)\b.{0,25}\b(?:sick|ill|unwell|poorly)\b(?!.*family)", "sick contacts"),
+        (r"\bwork(?:ing)? out\b(?! (?:what|why|if|whether|how|of))", "exercise"),
+        (r"\b(?:move|bend|straighten|flex|extend) (?=(?:the|your|his|her) (?:knee|hip|elbow|shoulder|wrist))", "rom "),
         (r"\b(?:conditions?|illness(?:es)?|problems?) .{0,25}treat\w+ for\b", "medical history"),
         (r"\bwhat (?:are|is) (?:you|s?he) on\b", "medications"),
         (r"\b(?:use|using|used|reach) (?:anything |something )?for\b", "take for"),
@@ -38,6 +50,10 @@ _IDIOMS = [
         # A relative who is a witness or company is no family history.
         (rf"\b(?:your|his|her) {_RELATIVE} (?:ever )?(?:notic|mention|told|sa[yi])\w*", ""),
         (r"\b(?:friends? (?:and|or) family|family (?:and|or) friends?)\b", "friends"),
+        # What the patient feels is no examination, and a blood pressure that is treated is no vital sign.
+        (r"\b(do|did|can) you (?:ever )?feel your\b", r"\1 you notice your"),
+        (r"(?<=for your )blood pressure\b|\bblood pressure (?:\w+ )?(?:under control|controlled)", "hypertension"),
+        (r"\bhit(?:ting)? (?=(?:\w+ )?milestones)|(?<=\bit )hit (?:you|him|her)\b", ""),
         # Everyday ways to put what the vocabulary has a term for.
         (r"\b(?:a|an|another) (?:good|closer?|quick|proper|careful|thorough) (look|listen|feel)\b", r"a \1"),
         (r"\bfeel(?:s|ing)? (?:like )?(?:your|his|her)(?: \w+ )?self\b", "well"),
@@ -49,7 +65,10 @@ _IDIOMS = [
         (r"\bwhat (?:\w+ ){0,2}(?:causes?|provokes?|starts?) (?=the |it|them|these)", "what triggers "),
         (r"\b(?:put|putting) (.{1,30}?) into words\b", r"describe \1"),
         (r"\b(?:anywhere|somewhere) (?:else )?(?:besides|other than|apart from)\b.*", "radiate"),
-        (r"\b(it|pain) (?:travel|shoot|move|run|go)(?:e?s)?(?=\W*$| (?:up|down|into|to|through)\b)", r"\1 radiate"),
+        (
+            r"\b(it|pain) (?:travel|shoot|move|run|go|shift)(?:e?[sd])?(?=\W*$| (?:up|down|into|to|through)\b)",
+            r"\1 radiate",
+        ),
         (r"\bwhat have you (?:done|been doing) (?:for|about)\b", "have you tried anything for"),
         (r"\bdone anything (?!for|to|about)", ""),
         (r"\b(?:urine|blood|him|her) for drugs\b", "toxicology"),

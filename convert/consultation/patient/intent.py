@@ -11,7 +11,9 @@ from convert.consultation.patient.topics import WHOLE_SECTIONS, Topic, cue, refe
 Act = Literal["inquiry", "advice", "demand", "other_topic", "conclusion"]
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[a-z]\.)(?<!\bvs\.)(?<!\bdr\.)\s+|\n")
-_LEAD_IN = re.compile(r"[\W\d]*(?:(?:ok|okay|so|and|also|now|next|first|then|well|alright|please)\b\W*){0,3}")
+_LEAD_IN = re.compile(
+    r"(?:\W|\d+[.):](?!\d))*(?:(?:ok|okay|so|and|also|now|next|first|then|well|alright|please)\b\W*){0,3}"
+)
 _CARE = frozenset({"medication", "treatment", "surgery", "diet", "exercise"})
 # A turn that asks for this many whole parts of the record is asking for everything.
 _TOO_MANY_SECTIONS = 6
@@ -81,13 +83,18 @@ def _without_mentions(asked: list[Topic]) -> list[Topic]:
         if not (topic.is_mention or (is_bare and cue("mentioning").search(topic.text))):
             is_of_last = topic.refers_back or topic.is_only("aspects")
             questions.append(replace(topic, given=topic.given or (subject if is_of_last else frozenset())))
-        subject = topic.given or topic.terms - topic.terms_of("aspects") or subject
+        # In "Did he fall or bang it?", "it" is not the fall.
+        named = frozenset() if topic.refers_back else topic.terms - topic.terms_of("aspects")
+        subject = topic.given or named or subject
     return questions or asked
 
 
 def _ordered(sentence: str) -> list[Topic]:
     """Beside a test, or after "check", a word that the vocabulary lacks is a test too: "CBC and haptoglobin"."""
     topics = _specific_topics(sentence)
+    if cue("testing").match(sentence):
+        # In "Check the wound", the wound is what is looked at.
+        topics = [topic if topic.terms else replace(topic, terms=topic.given, given=frozenset()) for topic in topics]
     is_testing = any(topic.names_test for topic in topics) or bool(cue("testing").search(sentence))
     is_testing = is_testing or (sentence.startswith("let") and any(topic.terms_of("sites") for topic in topics))
     is_treating = any(map(_is_care, topics)) and not any(topic.names_test for topic in topics)
@@ -121,8 +128,9 @@ def _bare_words(sentences: list[str]) -> Intent:
         return Intent("advice", tuple(replace(topic, is_order=True) for topic in topics), True)
     is_terse = sum(len(sentence.split()) for sentence in sentences) <= 5
     topics = [topic for topic in topics if topic.terms or topic.given or topic.of_result or is_terse]
-    # "Fecal calprotectin" is a test that the vocabulary lacks, and no question about the bowels.
-    if is_terse and any(topic.words and topic.terms and topic.concepts & SPECIMENS for topic in topics):
+    # "Fecal elastase" and "sterile speculum" are orders, and no questions about the bowels or the pelvis.
+    unknown = [topic for topic in topics if topic.terms and topic.words and not topic.is_personal]
+    if is_terse and any(topic.concepts & SPECIMENS or topic.concepts <= vocabulary().sites for topic in unknown):
         return Intent("advice", tuple(replace(topic, is_order=True) for topic in topics), True)
     return Intent("inquiry", tuple(topics), bool(topics))
 

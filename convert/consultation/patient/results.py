@@ -16,6 +16,10 @@ _MOVE_TOGETHER = frozenset(
 _ROUTINE = frozenset({"blood count", "metabolic panel", "liver function"})
 # Beside the name of a test, "blood" is the specimen.
 _BLOOD = frozenset({"bleeding"})
+# A record may call a narrower test by one of these: "endoscopy" for a gastroscopy. "An ECG" is never a Holter.
+_LOOSE_NAMES = frozenset(
+    {"endoscopy", "nuclear scan", "fluoroscopy", "angiography", "imaging", "ct", "ultrasound", "x ray", "culture"}
+)
 
 
 def results(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
@@ -69,10 +73,13 @@ def _by_method(tested: list[Entry], topic: Topic) -> list[Entry]:
     if not found and len(methods) > 1:
         found = _at_site([entry for entry in tested if any(entry.has([one]) for one in methods)], topic, tested)
     found = found or _at_site([entry for entry in tested if _holds(entry, methods)], topic, tested)
-    germs = frozenset(term for term in _targets(topic) if not term & vocabulary().sites)
+    germs = _targets(topic) - topic.terms_of("sites") - {term for term in _targets(topic) if "ulcer" in term}
     if not found and germs and any("microbiology" in vocabulary().with_broader(method) for method in methods):
         # "A swab for strep" is answered by whatever test for it was done at the bedside.
         found = [entry for entry in tested if entry.has(germs) and not entry.implied & {"antibodies", "microbiology"}]
+    if "blood gas" in topic.concepts and all(entry.names("tests") - ANY_TEST == {"bicarbonate"} for entry in found):
+        # That alone came with the electrolytes.
+        return []
     if all(entry.fact.section == "laboratory" for entry in found) and not topic.concepts & _ROUTINE:
         return best_worded(found, topic.words) or found
     return found
@@ -98,7 +105,9 @@ def _holds(entry: Entry, methods: frozenset[Term]) -> bool:
     kinds = named - ANY_TEST
     if kinds == {"imaging"}:
         return "imaging" in broader and entry.words[0] == "imaging" and ":" not in entry.fact.text
-    return bool(kinds) and kinds <= broader and not kinds & {"microbiology", *_ASSAYS}
+    if "culture" in broader and not kinds:
+        return {"infection", *SPECIMENS} & entry.named > {"infection"}
+    return bool(kinds) and kinds <= broader & _LOOSE_NAMES
 
 
 def _by_target(tested: list[Entry], topic: Topic) -> list[Entry]:
@@ -150,6 +159,13 @@ def _is_same_specimen(entry: Entry, topic: Topic) -> bool:
         return True
     asked = words.with_parts(topic.concepts) & SPECIMENS
     held = entry.implied & SPECIMENS
+    if not asked and "culture" in broader:
+        # A culture is of one place, so that of the urine says nothing of the blood or the throat.
+        is_of_blood = "blood culture" in topic.concepts
+        is_placed = is_of_blood or bool(topic.terms_of("sites")) or "ulcer" in topic.concepts
+        return is_of_blood if "blood culture" in entry.named and is_placed else not (is_placed and held)
+    if not asked and "biopsy" in topic.concepts and topic.terms_of("sites"):
+        return not entry.named & SPECIMENS - {"bone marrow"}
     if not asked:
         # Eosinophils in a biopsy are no part of a blood count.
         is_elsewhere = entry.named & SPECIMENS or "biopsy" in entry.implied - broader
@@ -163,6 +179,8 @@ def _at_site(found: list[Entry], topic: Topic, tested: list[Entry]) -> list[Entr
     words = vocabulary()
     is_picture = bool(words.with_broader(topic.concepts) & {"imaging", "endoscopy"})
     sites = words.of_kind("sites", topic.concepts) - (frozenset() if is_picture else SPECIMENS)
+    # The vessels are everywhere, so in "a venous duplex of the legs" only the legs say where.
+    sites = sites - {"circulation"} or sites
     # "A gastroscopy" names its site, but only a fact that doesn't name the same test has to show it.
     own = words.taken_in(words.of_kind("tests", topic.concepts))
     return [
@@ -180,7 +198,9 @@ def _is_at(entry: Entry, sites: frozenset[str], tested: list[Entry]) -> bool:
     if not shown or (not own and "biopsy" in entry.implied):
         return True
     seen = words.with_broader(own) if own else frozenset().union(*(other.implied for other in report))
-    return bool(seen & _region(sites) or _region(shown) & words.with_broader(sites))
+    # A CT of the abdomen takes in the pelvis, and an ultrasound doesn't.
+    unseen = {"pelvis"} - shown if own and "ultrasound" in entry.implied else set()
+    return bool(seen & _region(sites) or (_region(shown) - unseen) & words.with_broader(sites))
 
 
 def _region(sites: frozenset[str]) -> frozenset[str]:

@@ -37,10 +37,17 @@ class Chart:
         return _facts(self._answers(topic, subject, told))
 
     def nearest(self, topic: Topic) -> list[Fact]:
-        return _facts(history.nearest(self._entries, topic))
+        return _facts(history.nearest(self._in_question(topic), topic))
 
     def closest(self, topic: Topic) -> list[Fact]:
-        return _facts(closest(self._entries, topic))
+        return _facts(closest(self._in_question(topic), topic))
+
+    def _in_question(self, topic: Topic) -> list[Entry]:
+        """The patient's own cough is not the nearest answer to "Is anyone at home coughing?"."""
+        if "sick contacts" not in topic.concepts:
+            return self._entries
+        others = vocabulary().with_related(["sick contacts"])
+        return [entry for entry in self._entries if entry.fact.subject == "other" or entry.implied & others]
 
     def past_introduction(self, topics: Sequence[Topic], answers: list[list[Fact]]) -> list[list[Fact]]:
         """Whoever asks more of the complaint wants more than its name. "She has a cough" says nothing of its cause."""
@@ -83,7 +90,7 @@ class Chart:
             # "Let me look at it."
             is_of_subject = topic.refers_back and not topic.terms and not topic.words
             return examined(entries, replace(topic, terms=subject) if is_of_subject else topic)
-        if "medication" in topic.concepts and not topic.is_order and (found := history.taken_for(entries, topic)):
+        if not topic.is_order and (found := history.taken_for(entries, topic)):
             return found
         if topic.terms_of("tests"):
             return self._tested(topic)
@@ -137,6 +144,7 @@ class Chart:
                 topic.concepts.isdisjoint({"laboratory", "blood work"})
                 and len(topic.terms) + len(topic.words) > 1
                 and not cue("sending").match(topic.text)
+                and "panel" not in topic.text
             )
             return found or (examined(self._entries, topic) if is_bedside else [])
         # So is a slit-lamp examination, which a record may report only by what it showed.
