@@ -120,6 +120,7 @@ def _continues_eponym(before: Word, phrase: list[Word], vocabulary: Vocabulary) 
     return not (
         before.is_designator
         or is_silent(before)
+        or before.written.lower().startswith("post-")
         or (before.is_acronym and not phrase[0].written.isupper())
         or vocabulary.is_ordinary.get(meaning(before.spelling))
         or before.spelling in spelt_cues("diagnoses/rare/words", "qualifiers")

@@ -50,12 +50,13 @@ def index_diseases(diseases: Sequence[Disease]) -> Vocabulary:
     unordered: dict[str, set[tuple[int, int]]] = defaultdict(set)
     is_ordinary: dict[str, bool] = defaultdict(bool)
     for position, disease in enumerate(diseases):
+        tagged = NOT_RARE if disease.name.lower() in cues("diagnoses/rare/words", "widespread") else position
         for rank, name in _names(disease):
             words = [word for word in read_words(name) if not is_silent(word)]
             if _is_bare_acronym(words) or name.lower() in cues("diagnoses/rare/words", "misleading"):
                 continue
-            ordered[ordered_key(words)].add((rank, position))
-            unordered[unordered_key(words)].add((rank, position))
+            ordered[ordered_key(words)].add((rank, tagged))
+            unordered[unordered_key(words)].add((rank, tagged))
             for word in words:
                 ordinary = word.written.islower() or bool(_MEDICAL_ENDING.search(word.spelling))
                 is_ordinary[word.spelling] |= ordinary

@@ -6,10 +6,10 @@ from convert.diagnoses.rare.matching import find_rare_diseases
 from convert.diagnoses.rare.vocabulary import Disease, index_diseases
 from convert.text.acronyms import definitions, spelt_out
 
-NAMES = """Sarcoidosis; Tuberculosis; Turner syndrome; Gaucher disease; Gaucher disease type 2; Gaucher disease type 3
+NAMES = """Sarcoidosis; Histoplasmosis; Turner syndrome; Gaucher disease; Gaucher disease type 2; Gaucher disease type 3
 Hemophilia; Hemophilia A; Small cell lung cancer; Hodgkin lymphoma; Hypokalemic periodic paralysis; Marfan syndrome
 Trisomy 18 syndrome; Trisomy X; 22q11.2 deletion syndrome; Noma; Cushing disease; Behçet disease; Ichthyosis; MELAS
-Glycogen storage disease type 3; Mucopolysaccharidosis type 3A; Alpha-1-antitrypsin deficiency; Preeclampsia
+Glycogen storage disease type 3; Mucopolysaccharidosis type 3A; Alpha-1-antitrypsin deficiency; Postpoliomyelitis syndrome
 Squamous cell carcinoma of the pancreas; Adult-onset Still disease; Cystic echinococcosis; Kikuchi-Fujimoto disease
 Glycogenosis; Lissencephaly without microcephaly; Microcystic adenoma; Alopecia; Stevens-Johnson syndrome"""
 VOCABULARY = index_diseases(
@@ -47,7 +47,8 @@ def names(diagnosis):
         ("neuro-Behcet's disease", "Behçet disease"),
         ("Behc\u0327et disease", "Behçet disease"),
         ("α1-antitrypsin (AAT) deficiency", "Alpha-1-antitrypsin deficiency"),
-        ("severe pre-eclampsia", "Preeclampsia"),
+        ("severe post-poliomyelitis syndrome", "Postpoliomyelitis syndrome"),
+        ("Post-Dengue Stevens-Johnson Syndrome", "Stevens-Johnson syndrome"),
         ("pancreatic squamous cell carcinoma", "Squamous cell carcinoma of the pancreas"),
         ("small-cell carcinoma of the left lung", "Small cell lung cancer"),
         ("AdultOnsetStillsDisease", "Adult-onset Still disease"),
@@ -62,14 +63,14 @@ def names(diagnosis):
         ("biliary atresia", "Isolated biliary atresia"),
         ("Noma", "Noma"),
         ("sarciodosis", "Sarcoidosis"),
-        ("tuberculossis", "Tuberculosis"),
-        ("tuberculosis-associated pericarditis", "Tuberculosis"),
-        ("Sarcoidosis mimicking tuberculosis and Hodgkin lymphoma", "Sarcoidosis"),
-        ("Sarcoidosis mimics tuberculosis", "Sarcoidosis"),
-        ("Sarcoidosis, negative for tuberculosis", "Sarcoidosis"),
-        ("Sarcoidosis; tuberculosis was ruled out", "Sarcoidosis"),
-        ("Sarcoidosis (tuberculosis excluded)", "Sarcoidosis"),
-        ("not tuberculosis but sarcoidosis", "Sarcoidosis"),
+        ("histoplasmossis", "Histoplasmosis"),
+        ("histoplasmosis-associated pericarditis", "Histoplasmosis"),
+        ("Sarcoidosis mimicking histoplasmosis and Hodgkin lymphoma", "Sarcoidosis"),
+        ("Sarcoidosis mimics histoplasmosis", "Sarcoidosis"),
+        ("Sarcoidosis, negative for histoplasmosis", "Sarcoidosis"),
+        ("Sarcoidosis; histoplasmosis was ruled out", "Sarcoidosis"),
+        ("Sarcoidosis (histoplasmosis excluded)", "Sarcoidosis"),
+        ("not histoplasmosis but sarcoidosis", "Sarcoidosis"),
         ("Sarcoidosis cannot be excluded", "Sarcoidosis"),
         ("ANCA-negative neuropathy in sarcoidosis", "Sarcoidosis"),
         ("Lissencephaly without microcephaly", "Lissencephaly without microcephaly"),
@@ -101,11 +102,11 @@ def test_finds_the_disease(diagnosis, name):
         "sarcoidosis-like reaction",
         "Marfan syndrome (MFS)-like habitus",
         "a sarcoidosis mimic",
-        "Abscess masquerading as tuberculosis",
-        "No evidence of sarcoidosis or tuberculosis",
-        "r/o tuberculosis",
+        "Abscess masquerading as histoplasmosis",
+        "No evidence of sarcoidosis or histoplasmosis",
+        "r/o histoplasmosis",
         "Sarcoidosis (ruled out)",
-        "Sarcoidosis, tuberculosis and Gaucher disease were excluded",
+        "Sarcoidosis, histoplasmosis and Gaucher disease were excluded",
         "Family history of Marfan syndrome",
         "Hemophilia A carrier",
         "acquired hemophilia",
@@ -123,6 +124,13 @@ def test_finds_the_disease(diagnosis, name):
 )
 def test_gives_no_tag(diagnosis):
     assert names(diagnosis) == []
+
+
+def test_a_widespread_disease_is_not_tagged_under_any_name_but_its_rare_form_is():
+    entries = [Disease(1, "Tuberculosis", ("Phthisis",)), Disease(2, "Central nervous system tuberculosis")]
+    vocabulary = index_diseases(entries)
+    assert find_rare_diseases("Renal tuberculosis and phthisis", vocabulary) == ()
+    assert [tag.orpha_code for tag in find_rare_diseases("Tuberculous meningitis", vocabulary)] == [2]
 
 
 def test_each_disease_is_tagged_once_with_the_text_as_written():
