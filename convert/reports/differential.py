@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from convert.case import Case
-from convert.diagnoses.disease_names import disease_names, is_germ, is_tumor, is_unspecific, leading_phrase
+from convert.diagnoses.disease_names import disease_names, is_germ, is_specific, is_tumor, is_unspecific, leading_phrase
 from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
 from convert.layout.sentences import find_sentences
 from convert.reports.evidence import mimicked_in
+from convert.reports.particulars import is_site
 from convert.reports.wording import without_title_case
 from convert.text.acronyms import BRACKETED, definitions
 from convert.text.lexicon import any_of, cue_pattern, cues
@@ -38,6 +39,8 @@ _AND = re.compile(" and ")
 _ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _FILLING = re.compile(rf"^\W*(?:{any_of(cues(_CUES, 'between'))}[ :]+)*", re.IGNORECASE)
 _DENIED = re.compile(r"\b(?:no|without|history of)(?: \w+){0,2} $")
+_MALIGNANT = re.compile(r"carcino|sarcoma|blastoma|lymphoma|melanoma|mesothelioma|leukemia|cancer|malignant|metasta")
+COURSE = frozenset({"treatment", "outcome"})
 _MOST = 10
 
 
@@ -48,12 +51,28 @@ def differential_of(case: Case) -> tuple[str, ...]:
         return tuple(option.text for option in case.options if is_choice and option.key != case.answer_key)
     defined = definitions("\n".join([case.title, case.report.abstract, case.vignette, case.report.discussion]))
     discussion = sentences_of(case.report.discussion)
-    own = [*(sentence.span.of(case.vignette) for sentence in case.sentences), *filter(is_about_patient, discussion)]
+    own = [*_before_the_course(case, defined), *filter(is_about_patient, discussion)]
     mimics = (without_title_case(name, case.vignette, case.title) for name in mimicked_in(case.title))
     names = [*(name for text in own for name in weighed_in(text, defined)), *mimics]
-    found = alternatives(names, case.diagnosis, defined)
-    found = found or alternatives(_look_alikes(case, discussion, defined), case.diagnosis, defined)
-    return _narrowed(found, case.diagnosis)[:_MOST]
+    found = _narrowed(alternatives(names, case.diagnosis, defined), case.diagnosis)
+    if not found:
+        found = _narrowed(
+            alternatives(_look_alikes(case, discussion, defined), case.diagnosis, defined), case.diagnosis
+        )
+    return found[:_MOST]
+
+
+def _before_the_course(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
+    """What is suspected while the diagnosis is being treated is a complication and no rival to it."""
+    final = mentions_of(case.diagnosis or "", defined)
+    is_made = False
+    for sentence, facts in zip(case.sentences, case.facts_by_sentence(), strict=True):
+        text = sentence.span.of(case.vignette)
+        sections = {fact.section for fact in facts}
+        if not (is_made and sections <= COURSE) or "differential" in text.lower():
+            yield text
+        if not is_made and "diagnosis" in sections:
+            is_made = final.names(SearchText(text)) and not weighed_in(text, defined)
 
 
 @lru_cache(maxsize=2)
@@ -158,14 +177,29 @@ def alternatives(
 
 
 def _narrowed(names: tuple[str, ...], diagnosis: str | None) -> tuple[str, ...]:
-    """Without "stroke" beside "ischemic stroke", or "tumor" where the diagnosis is one."""
+    """Without "stroke" beside "ischemic stroke", or a name that is no rival to the diagnosis."""
     wider = [telling_stems(name) for name in names]
-    covered = {"tumor"} if any(map(is_tumor, plain_words(diagnosis or ""))) else set()
     return tuple(
         name
         for name, stems in zip(names, wider, strict=True)
-        if stems != covered and not any(stems < other for other in wider)
+        if not any(stems < other for other in wider) and _is_rival(name, diagnosis or "")
     )
+
+
+def _is_rival(name: str, diagnosis: str) -> bool:
+    """Not so "liver disorders", or a class that the diagnosis falls under, or the diagnosis at some site."""
+    unsited = {word for word in telling_stems(name) if not is_site(word)} - {"distant"}
+    words = plain_words(diagnosis)
+    classes = set(cues(_CUES, "no disease"))
+    if any(map(is_tumor, words)) or "tumor" in words:
+        classes |= {"tumor"}
+    if _MALIGNANT.search(" ".join(words)):
+        classes |= {"malignancy", "cancer", "metastasis"}
+    if any(map(is_germ, words)) or any(word.endswith("mycosis") for word in words):
+        classes |= {"infection"}
+    is_elsewhere = any(map(is_specific, unsited)) and unsited <= telling_stems(diagnosis)
+    is_other_organ = unsited & {"cancer", "tumor"} and not telling_stems(name) - unsited <= telling_stems(diagnosis)
+    return bool(is_other_organ) or not (unsited <= classes or is_elsewhere)
 
 
 def listed_in(reasoning: str) -> list[str]:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from convert.case import TEST_SECTIONS, Case, Section
 from convert.reports.concision import (
+    abbreviated,
     capitalised,
     concise,
     is_filler,
+    only_announces,
     without_apparatus,
     without_connective,
     without_introduction,
@@ -34,8 +36,11 @@ _TISSUE_OR_GENES = re.compile(
 )
 # One stain among others, which belongs with its specimen.
 _STAIN = re.compile(r"^(?:\S+ ){0,2}[A-Z][\w-]*[A-Z\d] (?:\w+ )?stain")
+_AGE_AND_SEX = re.compile(r"(?:The patient, |The patient is )?[Aa]n? \d+[- ]\w+[- ]old (?:\w+ ?){1,2}\.")
 _OPENING_WORDS = 5
-_VERDICT = re.compile(rf"(?:All |Both )?{any_of(cues('reports/summary', 'verdicts'))}\b", re.IGNORECASE)
+_VERDICT = re.compile(
+    rf"(?:All |Both |Very |Otherwise |\w+ly )*{any_of(cues('reports/summary', 'verdicts'))}\b", re.IGNORECASE
+)
 _NOTHING_FOUND = re.compile(r"(?:Normal|Negative|Unremarkable|Within normal \w+|No abnormal\w+)(?: findings)?\.")
 
 
@@ -88,7 +93,7 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
         last = groups[-1] if groups else None
         if passage.section in TEST_SECTIONS:
             group, text = _test_group(passage, text, last)
-            group = group if group is last else _blood_tests_before(group, groups) or group
+            group = group if group is last else _blood_tests_before(group, text, groups) or group
         else:
             group, text = _story_group(passage, last, has_complaint=has_complaint), without_introduction(text)
         if not any(group is other for other in groups):
@@ -102,10 +107,21 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
 
 
 def _statements(case: Case) -> Iterator[tuple[StoryPart, str]]:
-    for passage in passages(case, case.known_facts):
-        text = without_connective(without_apparatus(passage.text))
-        if not is_filler(text):
-            yield from ((passage, part) for part in (by_test(text) if passage.section in TEST_SECTIONS else [text]))
+    shortened = [
+        (one, abbreviated(without_connective(without_apparatus(one.text)))) for one in passages(case, case.known_facts)
+    ]
+    told = [(passage, text) for passage, text in shortened if not is_filler(text)]
+    for (passage, text), after in zip_longest(told, told[1:]):
+        if passage.section not in TEST_SECTIONS:
+            if passage.section == "demographics" or not _AGE_AND_SEX.fullmatch(text):
+                yield passage, text
+        elif not only_announces(text) or read_result(text) or (after and _leans_on_test(*after)):
+            yield from ((passage, part) for part in by_test(text))
+
+
+def _leans_on_test(passage: StoryPart, text: str) -> bool:
+    """Whether it is a result that needs the statement before it, to say what it is a result of."""
+    return passage.section in TEST_SECTIONS and not (_MEASURED.search(text) or read_result(text))
 
 
 def _first(values: Iterable[str | None]) -> str | None:
@@ -122,12 +138,18 @@ def _story_group(passage: StoryPart, last: _Group | None, *, has_complaint: bool
     return last if last and goes_on else _Group(section, None, time, passage.line)
 
 
-def _blood_tests_before(group: _Group, groups: list[_Group]) -> _Group | None:
+def _blood_tests_before(group: _Group, text: str, groups: list[_Group]) -> _Group | None:
     """Plain blood values join those of the same round, across the other laboratory tests that part them."""
-    if not group.is_routine_blood_test or group.test or group.time:
+    # A bare "Unremarkable." would not say what was.
+    if not group.is_routine_blood_test or group.time or (group.test and (not text or _VERDICT.match(text))):
         return None
-    same_round = takewhile(lambda other: other.section == "laboratory" and other.line == group.line, reversed(groups))
-    return next((other for other in same_round if other.is_routine_blood_test and not other.time), None)
+    same_round = takewhile(_is_of_same_round, reversed(groups))
+    return next((other for other in same_round if other.is_routine_blood_test), None)
+
+
+def _is_of_same_round(group: _Group) -> bool:
+    """A value that follows a test of another specimen may be of that specimen, and not of the blood."""
+    return group.section == "laboratory" and not group.time and not specimen_in(group.test or "")
 
 
 def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Group, str]:
@@ -153,7 +175,7 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
         if _TISSUE_OR_GENES.search(test) and re.search(r"(?i)biops|aspirat", last.test) and "biops" not in test.lower():
             test = f"{last.test}, {test[0].lower() + test[1:] if test[1:2].islower() else test}"
             time = time or last.time
-    return _Group(passage.section, test and capitalised(test), time, passage.line), finding
+    return _Group(passage.section, test and capitalised(abbreviated(test)), time, passage.line), finding
 
 
 def _test_within(passage: StoryPart, text: str, last: _Group | None) -> str | None:

@@ -15,11 +15,13 @@ _DONE = (
     r"(?:(?:was|were|is|are|had been|has been) (?:\w+ly |then |also |therefore |thus |all"
     rf" )?)?{any_of(cues(_CUES, 'done'))}\b"
 )
+_FOUND_NO = r"d(?:id|oes) not (?:show|reveal|find|detect|identify|demonstrate|isolate)"
 _SHOWED = re.compile(
     rf"(?<!was)(?<!were)(?<!been)(?<! not)(?<! be)(?: also| again| further| only)? {any_of(cues(_CUES, 'showing'))}"
     r"(?: that| the presence of| the following(?: \w+)?(?=:))?[:,]? "
-    rf"| (?:was|were|is|are|came back|returned) (?=(?:all |both |also )?(?i:{any_of(cues(_CUES, 'verdicts'))})\b)"
-    r"| (?=(?:suggested|confirmed|grew|d(?:id|oes) not (?:show|reveal))\b)"
+    r"| (?:was|were|is|are|came back|returned|remained)(?: (?:found|reported|noted) to be)? "
+    rf"(?=(?:all |both |also |very |otherwise |\w+ly ){{0,2}}(?i:{any_of(cues(_CUES, 'verdicts'))})\b)"
+    rf"| (?=(?:suggested|confirmed|grew|{_FOUND_NO})\b)"
 )
 _ON_TEST = re.compile(r"(?:On|In|Upon|At|During) (?P<name>[^,]{2,70}), ")
 _HEADED = re.compile(r"(?P<name>[^,:]{2,70}): ")
@@ -31,8 +33,8 @@ _PURPOSE = (
 _AIM = re.compile(r" to (?:rule out|exclude|look for|confirm the absence of) [^,]*?(?=,| which| and (?:it )?$|$)")
 _AROUND_NAME = (
     re.compile(
-        r",? (?:which|that|and|and (?:it|this|they|decided|detected|supported|the results?)|the results of"
-        r" which|with results)$|,$"
+        r",? (?:(?:all of |both of )?which|that|and|and (?:it|this|they|decided|detected|supported|the results?)"
+        r"|the results of which|with results)$|,$|[.;] (?:[Ii]t|This \w+)$"
     ),
     re.compile(rf"^{_PURPOSE}, |,? {_PURPOSE}", re.IGNORECASE),
     re.compile(rf"^[^,]*? (?:{any_of(cues(_CUES, 'done'))}|underwent)(?<!was \w{{4}})(?<!was \w{{9}}) (?=an? )"),
@@ -66,7 +68,7 @@ _NOUN = (
     rf"\b(?!(?i:{any_of(cues('text/words') | cues(_CUES, 'showing', 'done', 'verdicts'))})\b|\w+ed\b"
     r"|underwent|perform|patient)[\w/-]+"
 )
-_NOUNS = re.compile(rf"(?<![\w-])(?P<name>{_NOUN}(?: {_NOUN}){{0,3}})")
+_NOUNS = re.compile(rf"(?<![\w-])(?P<name>{_NOUN}(?: {_NOUN}){{0,5}})")
 _SITE = re.compile(rf" of (?:the )?{_NOUN}(?: {_NOUN}){{0,2}}(?= |,|\.)")
 _OUTCOME = re.compile(
     rf"\b(?:{any_of(cues(_CUES, 'verdicts'))}|without(?! (?:\w+ )?contrast| complications))\b|, with "
@@ -87,9 +89,7 @@ def read_result(text: str) -> Result | None:
     if showed := _SHOWED.search(text):
         if named := _named(text[: showed.start()]):
             return named._replace(
-                finding=capitalised(
-                    re.sub(r"^d(?:id|oes) not (?:show|reveal) (?:any |an? )?", "no ", text[showed.end() :])
-                )
+                finding=capitalised(re.sub(rf"^{_FOUND_NO} (?:any |an? )?", "no ", text[showed.end() :]))
             )
     elif (
         re.search(rf"{_DONE}|\bunderwent\b", text)

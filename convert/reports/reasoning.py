@@ -1,12 +1,13 @@
 """Picks the sentences in which a report reasons towards its diagnosis."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 
-from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case
+from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
 from convert.diagnoses.mentions import Mentions, SearchText, mentions_of
-from convert.reports.differential import is_about_patient, is_teaching, sentences_of, weighed_in
+from convert.reports.concision import without_apparatus
+from convert.reports.differential import COURSE, is_about_patient, is_teaching, sentences_of, weighed_in
 from convert.text.acronyms import definitions
 from convert.text.lexicon import cue_pattern
 
@@ -15,6 +16,12 @@ _POINTS_BACK = re.compile(
     r"(?:(?:Based on|Given|With|All|Taken together,|Overall,) )?(?:[Tt]his|[Tt]hese|[Ss]uch)\b(?! (?:patient|case))"
 )
 _PAST = re.compile(r"\b(?:was|were|revealed|showed|confirmed|led to)\b")
+_VERDICT = re.compile(r"diagnos(?:ed|is)|patholog|histolog", re.IGNORECASE)
+_FOUND = re.compile(r"\b(?:revealed|revealing|showed|demonstrated|confirmed|grew|positive|identified|diagnosed)\b")
+_DIAGNOSED_BEFORE = re.compile(
+    r"\bdiagnosed\b.*\b(?:ago|earlier|previously)\b|\b(?:sister|brother|mother|father)\b.*\bdiagnosed\b"
+)
+_ALL_NORMAL = re.compile(r"\b(?:normal(?: range| limits)?|unremarkable|no (?:growth|abnormalit\w+))\.$")
 _BARE = 14
 _MOST_FROM_NARRATIVE = 8
 _MOST_FROM_DISCUSSION = 4
@@ -33,7 +40,8 @@ def reasoning_of(case: Case) -> str | None:
         if is_about_patient(text) and not _POINTS_BACK.match(text) and _reasons(text, final, defined)
     ]
     # The last steps are those that reach the diagnosis.
-    steps = [*told[-_MOST_FROM_NARRATIVE:], *discussed[:_MOST_FROM_DISCUSSION]]
+    chosen = (*told[-_MOST_FROM_NARRATIVE:], *discussed[:_MOST_FROM_DISCUSSION])
+    steps = [without_apparatus(text) for text in chosen]
     if not final.names(SearchText(" ".join(steps))):
         # Some reports name the diagnosis only when they sum the case up.
         summing_up = (
@@ -53,23 +61,32 @@ def _in_narrative(case: Case, final: Mentions, defined: Mapping[str, str]) -> It
         text = sentence.span.of(case.vignette)
         sections = {fact.section for fact in facts}
         names_it = final.names(SearchText(text))
-        is_aside = sections <= {*BACKGROUND_SECTIONS, "outcome"} or (
-            is_reached and "treatment" in sections and not names_it
-        )
-        is_verdict = names_it and not is_reached and not sections.isdisjoint({"diagnosis", *TEST_SECTIONS})
-        if (
-            not sentence.is_row
-            and not is_aside
-            and (is_verdict or (_reasons(text, final, defined) and not is_teaching(text)))
-        ):
+        is_result = names_it and not sections.isdisjoint({"diagnosis", *TEST_SECTIONS})
+        # After the first result that names the diagnosis, others count if they too tell what was found.
+        is_evidence = is_result and (not is_reached or _tells_result(text))
+        is_step = is_evidence or (_reasons(text, final, defined) and not is_teaching(text))
+        if is_step and not sentence.is_row and not _is_aside(text, sections, names_it=names_it, is_reached=is_reached):
             # A bare verdict rests on the result before it.
-            is_bare = is_verdict and len(text.split()) <= _BARE and follows_test
+            is_bare = is_result and not is_reached and len(text.split()) <= _BARE and follows_test
             if before and (is_bare or _POINTS_BACK.match(text)):
                 yield before
             yield text
-            is_reached = is_reached or names_it
-        before = "" if sentence.is_row else text
-        follows_test = not sections.isdisjoint(TEST_SECTIONS)
+            is_reached = is_reached or (names_it and not weighed_in(text, defined))
+        if sentence.is_row or not _ALL_NORMAL.search(text):
+            before = "" if sentence.is_row else text
+            follows_test = not sections.isdisjoint(TEST_SECTIONS)
+
+
+def _tells_result(text: str) -> bool:
+    return bool(_FOUND.search(text)) and not is_teaching(text)
+
+
+def _is_aside(text: str, sections: Set[Section], *, names_it: bool, is_reached: bool) -> bool:
+    """Whether it belongs to the history or to the course, and so is no step on the way to the diagnosis."""
+    if sections <= {*BACKGROUND_SECTIONS} or (_DIAGNOSED_BEFORE.search(text) and not names_it):
+        return True
+    is_course = sections == {"outcome"} or (is_reached and sections <= COURSE)
+    return is_course and not (names_it and _VERDICT.search(text))
 
 
 def _reasons(sentence: str, final: Mentions, defined: Mapping[str, str]) -> bool:

@@ -8,6 +8,7 @@ from convert.case import TEST_SECTIONS, Case, Section
 from convert.reports.concision import capitalised
 from convert.reports.findings import FindingGroup, finding_groups
 from convert.reports.investigations import tests_in
+from convert.text.lexicon import cue_pattern
 
 TESTS_HEADING = "Ancillary Tests"
 _PATIENT = "Patient Information"
@@ -24,11 +25,8 @@ _HEADINGS: Mapping[str, tuple[Section, ...]] = {
     _EXAMINATION: ("vital_signs", "physical_exam"),
 }
 _HEADING_OF = {section: heading for heading, sections in _HEADINGS.items() for section in sections}
-_UNNAMED: Mapping[Section, str] = {
-    "laboratory": "Laboratory tests",
-    "imaging": "Imaging",
-    "other_tests": "Other findings",
-}
+# Headings, each with a group of cues in summary.txt.
+_FOUND_BY = ("Operative findings", "Pathology", "Imaging")
 
 
 def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
@@ -54,7 +52,7 @@ def _patient(case: Case, told: str) -> list[str]:
     if not told:
         age = re.sub(r"^(\d+) (year|month|week|day)s?$", r"\1-\2-old", case.patient.age or "")
         told = capitalised(f"{age} {case.patient.sex or 'patient'}.".strip()) if age or case.patient.sex else ""
-    return [re.sub(r"^(\S+-old) (\w+)\. (?:An? )?([\w -]+) \2\.", r"\1 \3 \2.", told)] if told else []
+    return [re.sub(r"^(\S+(?: \S+)?[- ]old) (\w+)\. (?:An? )?([\w -]+) \2\.", r"\1 \3 \2.", told)] if told else []
 
 
 def _start_of_work_up(groups: Sequence[FindingGroup]) -> int:
@@ -70,9 +68,22 @@ def _start_of_work_up(groups: Sequence[FindingGroup]) -> int:
 
 
 def _test_heading(group: FindingGroup) -> str:
-    time = f" ({group.time[0].lower()}{group.time[1:]})" if group.time else ""
-    section = "other_tests" if group.section == "imaging" and not tests_in(group.text) else group.section
-    return f"{group.test or _UNNAMED[section]}{time}"
+    # "Since the cultures were sterile" is a reason, and no time.
+    is_time = group.time and not re.search(r"\b(?:was|were|could|had|seen)\b", group.time)
+    time = f" ({group.time[0].lower()}{group.time[1:]})" if group.time and is_time else ""
+    return f"{group.test or _kind_of_test(group)}{time}"
+
+
+def _kind_of_test(group: FindingGroup) -> str:
+    """A heading for findings that name no test."""
+    if group.section == "laboratory":
+        return "Laboratory tests"
+    if group.section == "imaging" and tests_in(group.text):
+        return "Imaging"
+    told = f"{group.time} {group.text}".lower()
+    return next(
+        (heading for heading in _FOUND_BY if cue_pattern("reports/summary", heading).search(told)), "Other findings"
+    )
 
 
 def structured_text(case: Case) -> str:

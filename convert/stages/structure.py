@@ -3,7 +3,13 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section
-from convert.reports.concision import is_operative_step, without_apparatus, without_connective
+from convert.reports.concision import (
+    abbreviated,
+    is_commentary,
+    is_operative_step,
+    without_apparatus,
+    without_connective,
+)
 from convert.reports.differential import differential_of
 from convert.reports.passages import passages
 from convert.reports.reasoning import reasoning_of
@@ -16,22 +22,30 @@ def find_reasoning(case: Case) -> Case:
 
 
 def fill_structure(case: Case) -> Case:
-    is_treatment_question = case.question_type == "treatment"
+    treatment, outcome = _ending(case)
+    asked_treatment = case.answer if case.question_type == "treatment" else None
     return replace(
         case,
         differential=case.differential or differential_of(case),
-        treatment=case.treatment or (case.answer if is_treatment_question else None) or _told(case, "treatment"),
-        outcome=case.outcome or _told(case, "outcome"),
+        treatment=case.treatment or asked_treatment or " ".join(treatment) or None,
+        outcome=case.outcome or " ".join(outcome) or None,
     )
 
 
-def _told(case: Case, section: Section) -> str | None:
-    """For case reports only: in an exam question, the treatment so far belongs to the history."""
+def _ending(case: Case) -> tuple[list[str], list[str]]:
+    """The sentences of treatment and of outcome. In an exam question, the treatment so far belongs to the history."""
     if case.report is None:
-        return None
-    facts = [fact for fact in case.facts if _tells(fact, section)]
-    texts = dict.fromkeys(without_connective(without_apparatus(passage.text)) for passage in passages(case, facts))
-    return " ".join([text for text in texts if not is_operative_step(text)] or texts) or None
+        return [], []
+    treatment, outcome = _told(case, "treatment"), _told(case, "outcome")
+    # A sentence that tells both is given once, unless either would be left empty. The last is how things ended.
+    outcome = [text for text in outcome[:-1] if text not in treatment] + outcome[-1:]
+    return [text for text in treatment if text not in outcome] or treatment, outcome
+
+
+def _told(case: Case, section: Section) -> list[str]:
+    told = passages(case, [fact for fact in case.facts if _tells(fact, section)])
+    texts = dict.fromkeys(abbreviated(without_connective(without_apparatus(passage.text))) for passage in told)
+    return [text for text in texts if not is_operative_step(text) and not is_commentary(text)] or list(texts)
 
 
 def _tells(fact: Fact, section: Section) -> bool:

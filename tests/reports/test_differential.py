@@ -91,3 +91,36 @@ def test_reasoning_must_reach_the_diagnosis():
 
 def test_a_sources_own_reasoning_is_kept():
     assert find_reasoning(replace(report("Gout was confirmed."), reasoning="Crystals.")).reasoning == "Crystals."
+
+
+def test_what_is_suspected_during_treatment_is_no_rival_to_the_diagnosis():
+    narrative = (
+        "Bursitis was suspected. He was diagnosed with gout. He was treated with omeprazole for suspected gastritis."
+    )
+    assert differential_of(report(narrative)) == ("Bursitis",)
+
+
+@pytest.mark.parametrize(
+    ("title", "weighed", "is_rival"),
+    [
+        ("Synovial sarcoma", "malignancy", False),
+        ("Synovial lipoma", "malignancy", True),
+        ("Synovial sarcoma", "lung cancer", True),
+        ("Hereditary osteochondroma", "femoral osteochondroma", False),
+        ("Gout of the knee", "liver disorders", False),
+    ],
+)
+def test_a_class_or_a_site_of_the_diagnosis_is_no_rival_to_it(title, weighed, is_rival):
+    assert differential_of(report(f"We suspected {weighed}.", title)) == ((weighed,) if is_rival else ())
+
+
+def test_reasoning_rests_on_a_finding_and_goes_on_to_the_confirming_test():
+    narrative = (
+        "An X-ray showed erosions. Blood tests were normal. Gout was diagnosed. "
+        "Dual-energy CT (Somatom, Siemens, Germany) showed gouty tophi."
+    )
+    assert find_reasoning(report(narrative)).reasoning.splitlines() == [
+        "1. An X-ray showed erosions.",
+        "2. Gout was diagnosed.",
+        "3. Dual-energy CT showed gouty tophi.",
+    ]

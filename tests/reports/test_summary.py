@@ -40,7 +40,7 @@ def test_the_history_reads_as_a_note(case):
 
 def test_findings_stand_under_their_test_in_order_of_time(case):
     blood, scan, later = (group for group in finding_groups(case) if group.test)
-    assert (blood.test, blood.text) == ("Laboratory tests", "A sodium of 139 mmol/L and a potassium of 3.1 mmol/L.")
+    assert (blood.test, blood.text) == ("Laboratory tests", "Sodium 139 mmol/L and potassium 3.1 mmol/L.")
     assert scan.test == "CT scan of the abdomen" and scan.text.startswith("A 5 cm adrenal mass. No calcification.")
     assert (later.test, later.time, later.text) == ("MRI", "Two days later", "A bright lesion.")
     assert "5 cm" in " ".join(fact.text for fact in case.facts if fact.id in scan.fact_ids)
@@ -75,6 +75,8 @@ def test_a_fact_that_a_reviewer_took_out_or_reworded_does_not_come_back_with_its
         ("Given his fever, a CT was done and showed an abscess.", ("CT", "An abscess.", "Given his fever")),
         ("An ultrasound did not show any stones.", ("Ultrasound", "No stones.", "")),
         ("On MRI, the cord was thin.", ("MRI", "The cord was thin.", "")),
+        ("The echocardiogram was found to be essentially normal.", ("Echocardiogram", "Essentially normal.", "")),
+        ("A gastroscopy was done, which did not find any ulcers.", ("Gastroscopy", "No ulcers.", "")),
         ("A skin biopsy was taken.", ("Skin biopsy", "", "")),
         ("Blood cultures were sent, with all bottles negative.", None),
         ("The mass on the scan showed necrosis.", None),
@@ -96,6 +98,14 @@ def test_parts_a_test_from_its_finding(statement, expected):
         ("Her past medical history was notable for lupus.", "Lupus."),
         ("Her family history was notable for lupus.", "Family history was notable for lupus."),
         ("He did not have any fever or chills.", "No fever or chills."),
+        ("Tenderness was noted over the heel.", "Tenderness over the heel."),
+        ("The cyst was seen in the liver.", "The cyst was seen in the liver."),
+        ("A rash was seen on the arm and a scar was seen on the leg.",) * 2,
+        ("She was found to have a goiter on examination.", "A goiter."),
+        (
+            "Urea was 9 mmol/L (reference range: 3-7), and the ALT was 80 U/L.",
+            "Urea 9 mmol/L (normal 3-7), and ALT 80 U/L.",
+        ),
         ("His pH was 7.2.", "pH was 7.2."),
     ],
 )
@@ -123,6 +133,9 @@ def test_makers_and_accession_numbers_are_left_out(statement, expected):
     [
         ("She was referred to the neurology department of our hospital.", True),
         ("The tissue was fixed in formalin.", True),
+        ("In May 2019, he presented to our hand surgery service.", True),
+        ("He arrived at our trauma center in shock.", False),
+        ("She came to the clinic unable to walk.", False),
         ("A biopsy was recommended.", True),
         ("She was referred to our hospital for jaundice.", False),
         ("He was admitted to the hospital with Parkinson's.", False),
@@ -147,6 +160,16 @@ def test_filler_holds_no_finding(statement, expected):
             "  - **Serum and CSF tests:** Antibodies. The CSF test was negative.",
         ),
         ("A man had a cough. The X-ray was normal, but a CT showed a mass. It was solid.", "  - **X-ray:** Normal."),
+        ("A man had a cough. Computed tomography (CT) showed a mass.", "  - **CT:** A mass."),
+        (
+            "A man had a cough. An antibiotic skin test (AST) was negative.",
+            "  - **Antibiotic skin test (AST):** Negative.",
+        ),
+        ("A 30-year-old man was referred for evaluation of a cough.", "- **Chief Complaint:** A cough."),
+        (
+            "A man had a cough. Urea and sodium were measured on arrival. Urea was 9 mmol/L.",
+            "  - **Laboratory tests:** Urea was 9 mmol/L.",
+        ),
         ("A 30-year-old Asian man presented with a cough.", "- **Patient Information:** 30-year-old Asian man."),
         (
             "A man had a lump. A CT-guided biopsy was done. Histology showed fat cells. CD34 staining was positive.",
@@ -164,3 +187,12 @@ def test_the_treatment_names_an_operation_without_its_steps():
         "The wound was closed with sutures."
     )
     assert fill_structure(report(narrative, "Lipoma")).treatment == "He underwent excision."
+
+
+def test_a_sentence_of_the_ending_is_told_once_and_a_remark_on_care_not_at_all():
+    narrative = (
+        "A 30-year-old man had a cough. He was diagnosed with pneumonia. He was given amoxicillin. "
+        "Early treatment is essential. He recovered after treatment with oxygen."
+    )
+    case = fill_structure(report(narrative, "Pneumonia"))
+    assert (case.treatment, case.outcome) == ("He was given amoxicillin.", "He recovered after treatment with oxygen.")

@@ -9,7 +9,8 @@ from convert.text.acronyms import definitions, spelt_out
 NAMES = """Sarcoidosis; Histoplasmosis; Turner syndrome; Gaucher disease; Gaucher disease type 2; Gaucher disease type 3
 Hemophilia; Hemophilia A; Small cell lung cancer; Hodgkin lymphoma; Hypokalemic periodic paralysis; Marfan syndrome
 Trisomy 18 syndrome; Trisomy X; 22q11.2 deletion syndrome; Noma; Cushing disease; Behçet disease; Ichthyosis; MELAS
-Glycogen storage disease type 3; Mucopolysaccharidosis type 3A; Alpha-1-antitrypsin deficiency; Postpoliomyelitis syndrome
+Glycogen storage disease type 3; Mucopolysaccharidosis type 3A; Alpha-1-antitrypsin deficiency
+Postpoliomyelitis syndrome
 Squamous cell carcinoma of the pancreas; Adult-onset Still disease; Cystic echinococcosis; Kikuchi-Fujimoto disease
 Glycogenosis; Lissencephaly without microcephaly; Microcystic adenoma; Alopecia; Stevens-Johnson syndrome"""
 VOCABULARY = index_diseases(
