@@ -45,11 +45,15 @@ _DID_NOT = re.compile(
 )
 _FRAMES = (
     re.compile(rf"^{_PATIENT} (?:had|has) (?!{_PARTICIPLE}|not\b|never\b)(?:an? (?=(?:\w+ ){{0,3}}history))?"),
-    re.compile(rf"^{_PATIENT} (?:exhibited|showed|displayed|(?:reported|stated|reports|states|says) that) "),
+    re.compile(
+        rf"^{_PATIENT} (?:exhibited|showed|displayed|ha[sd] been experiencing"
+        r"|(?:reported|stated|reports|states|says) that) "
+    ),
     re.compile(rf"^{_PATIENT} (?:was|is) (?:(?:noted|found|observed) to have |(?=\w)(?!the ))"),
     re.compile(rf"^{_PATIENT} (?=[a-z]+ed\b|denies|reports|underwent|took|takes|had (?:\w+ly )?been|did not)"),
     re.compile(
-        rf"^(?:There (?:was|were|is|are)|(?:These|This|It|They|The tests) {any_of(cues(_CUES, 'showing'))})(?:"
+        rf"^(?:There (?:was|were|is|are)|(?:These|This|It|They|The tests|(?:The )?(?:[Rr]esults|[Ff]indings))"
+        rf" {any_of(cues(_CUES, 'showing'))})(?:"
         r" also)? (?!that|to)"
     ),
     re.compile(
@@ -82,7 +86,8 @@ _ARRIVAL = re.compile(
     r".*\b(?:hospital|clinic|department|cent(?:er|re)|service|room|unit|ED|OPD))(?: (?:in|of)(?: [A-Z]\w+)+)? ?\.$"
 )
 _WHY_OR_WHEN = re.compile(
-    r"\b(?:with|for|because|due|after|following|where|when|who|in (?![A-Z])|as|by|gestation|ago|later|earlier|prior|before"
+    r"\b(?:with|for|because|due|after|following|where|when|who|in (?![A-Z])|as|by"
+    r"|gestation|ago|later|earlier|prior|before"
     r"|and \w+ed|and was|(?!nursing)[a-z]{3,}ing)\b"
 )
 # A figure, a reason or a result.

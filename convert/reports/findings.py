@@ -29,6 +29,7 @@ from convert.reports.investigations import (
 )
 from convert.reports.passages import StoryPart, passages
 from convert.text.lexicon import any_of, cues
+from convert.text.words import plain_words
 
 _MEASURED = re.compile(r"\d ?(?:[mµμnp]?(?:g|mol|Eq|IU|U)|cells|fL)?/ ?(?:[dmµμu]?[Ll]|mm3|h)\b")
 _TISSUE_OR_GENES = re.compile(
@@ -36,7 +37,13 @@ _TISSUE_OR_GENES = re.compile(
 )
 # One stain among others, which belongs with its specimen.
 _STAIN = re.compile(r"^(?:\S+ ){0,2}[A-Z][\w-]*[A-Z\d] (?:\w+ )?stain")
-_AGE_AND_SEX = re.compile(r"(?:The patient, |The patient is )?[Aa]n? \d+[- ]\w+[- ]old (?:\w+ ?){1,2}\.")
+_AGE_AND_SEX = re.compile(
+    r"(?:The patient(?:,| is| was) |Th(?:is|e) case involves )?[Aa]n? \d+[- ]\w+[- ]old (?:\w+ ?){1,2}\."
+)
+# "Given the history and these findings" gives a reason that is no finding itself.
+_NO_FINDING = frozenset(
+    plain_words("given based due patient's history physical clinical findings presentation symptoms")
+)
 _OPENING_WORDS = 5
 _VERDICT = re.compile(
     rf"(?:All |Both |Very |Otherwise |\w+ly )*{any_of(cues('reports/summary', 'verdicts'))}\b", re.IGNORECASE
@@ -204,7 +211,7 @@ def _time_of(result: Result, time: str | None) -> str | None:
 
 def _finding(result: Result) -> str:
     """With the reason for the test, which may be a finding too."""
-    if not is_reason(result.lead):
+    if not is_reason(result.lead) or set(plain_words(result.lead)) <= _NO_FINDING | cues("text/words"):
         return result.finding
     return f"Done {result.lead[0].lower()}{result.lead[1:]}. {result.finding}".strip()
 

@@ -21,13 +21,15 @@ _SHOWED = re.compile(
     r"(?: that| the presence of| the following(?: \w+)?(?=:))?[:,]? "
     r"| (?:was|were|is|are|came back|returned|remained)(?: (?:found|reported|noted) to be)? "
     rf"(?=(?:all |both |also |very |otherwise |\w+ly ){{0,2}}(?i:{any_of(cues(_CUES, 'verdicts'))})\b)"
+    r"| (?:was|were): "
     rf"| (?=(?:suggested|confirmed|grew|{_FOUND_NO})\b)"
 )
 _ON_TEST = re.compile(r"(?:On|In|Upon|At|During) (?P<name>[^,]{2,70}), ")
 _HEADED = re.compile(r"(?P<name>[^,:]{2,70}): ")
 _PURPOSE = (
     r"(?:(?:in order )?to (?:\w+ly |further |better )?(?:evaluate|assess|investigate|characteri[sz]e"
-    r"|clarify|determine|confirm|establish|identify|explore|analy[sz]e|define|obtain)|for (?:further"
+    r"|clarify|determine|confirm|establish|identify|explore|analy[sz]e|define|obtain|achieve)"
+    r"|for (?:further"
     r"|better|a definitive|definitive))\b[^,]*"
 )
 _AIM = re.compile(r" to (?:rule out|exclude|look for|confirm the absence of) [^,]*?(?=,| which| and (?:it )?$|$)")
@@ -50,7 +52,7 @@ _AROUND_NAME = (
         r"|her)(?: patient['’]s)? ",
         re.IGNORECASE,
     ),
-    re.compile(r"^(?:an?|the|his|her)(?: patient['’]s)? | (?:\w+ly|then)$", re.IGNORECASE),
+    re.compile(r"^(?:an?|the|his|her)(?: patient['’]s)? | (?:\w+ly|then|also)$", re.IGNORECASE),
     re.compile(r"(?<!ic)(?<!al)(?<!ory) (?:results?|findings)$"),
 )
 _CLAUSE = re.compile(

@@ -52,6 +52,7 @@ def _patient(case: Case, told: str) -> list[str]:
     if not told:
         age = re.sub(r"^(\d+) (year|month|week|day)s?$", r"\1-\2-old", case.patient.age or "")
         told = capitalised(f"{age} {case.patient.sex or 'patient'}.".strip()) if age or case.patient.sex else ""
+    told = re.sub(r"^An? (?=\d)", "", told)
     return [re.sub(r"^(\S+(?: \S+)?[- ]old) (\w+)\. (?:An? )?([\w -]+) \2\.", r"\1 \3 \2.", told)] if told else []
 
 

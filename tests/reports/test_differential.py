@@ -39,6 +39,7 @@ def report(narrative, title="Gout of the knee", **context):
         ("We suspected sepsis, and pneumonia was treated.", ["sepsis"]),
         ("Myositis or a drug effect was suspected.", ["Myositis"]),
         ("There was no suspicion of malignancy.", []),
+        ("He had a history of hay fever and suspected asthma.", []),
         ("Surgery was considered for his hernia.", []),
         ("His anemia was considered to be mild.", []),
         ("The differential count was normal despite his leukemia.", []),

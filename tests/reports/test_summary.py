@@ -170,6 +170,7 @@ def test_filler_holds_no_finding(statement, expected):
             "A man had a cough. Urea and sodium were measured on arrival. Urea was 9 mmol/L.",
             "  - **Laboratory tests:** Urea was 9 mmol/L.",
         ),
+        ("A man had a cough. Given these findings, a CT was done and showed a mass.", "  - **CT:** A mass."),
         ("A 30-year-old Asian man presented with a cough.", "- **Patient Information:** 30-year-old Asian man."),
         (
             "A man had a lump. A CT-guided biopsy was done. Histology showed fat cells. CD34 staining was positive.",
