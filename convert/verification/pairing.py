@@ -42,6 +42,8 @@ class Fault:
     source: str | None = None
     # The source's words that were changed, which therefore aren't reported as lost too.
     places: tuple[int, ...] = ()
+    # The source can be read so, but also as the statement has it.
+    is_doubt: bool = False
 
 
 class SourceText(Passage):

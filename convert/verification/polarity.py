@@ -37,9 +37,29 @@ def _added_negations(statement: Statement) -> Iterator[Fault]:
             is_sound = bool(polarities - {None, "unsure"}) or _fills_gap(statement, denial)
         else:
             is_sound = polarities != {None} or _denial_moved_within_clause(statement, denial, terms)
+            is_sound = is_sound or _completes_negative_result(statement, denial, terms)
         if not is_sound or _doubles_negation(statement, denial):
             denied = statement.quote(min((denial.cue, *denial.terms)), max((denial.cue, *denial.terms)))
-            yield Fault("changed_negation", f'says "{denied}", which the source doesn\'t deny')
+            # In a sentence that denies something, other words may well have moved the denial.
+            is_doubt = _has_denial(source, statement.home)
+            yield Fault("changed_negation", f'says "{denied}", which the source doesn\'t deny', is_doubt=is_doubt)
+
+
+def _completes_negative_result(statement: Statement, denial: Denial, terms: list[int]) -> bool:
+    """Whether it says what a bare "negative" was about: "the CSF was negative", "the results were negative"."""
+    if statement.words[denial.cue].text != "negative":
+        return False
+    source = statement.source
+    sentence = source.segment_at[statement.pairs[terms[0]]].sentence
+    clauses = [segment for segment in source.segments if segment.sentence == sentence]
+    texts = {at: source.words[at].text for at in range(clauses[0].start, clauses[-1].end)}
+    for other in (one for one in source.negations.denials if texts.get(one.cue) == "negative"):
+        following = texts.get(other.cue + 1)
+        if not other.terms or following == "results":
+            return "positive" not in texts.values()
+        if following != "for" and all(source.words[at].key in statement.places for at in other.terms):
+            return True
+    return False
 
 
 def _doubles_negation(statement: Statement, denial: Denial) -> bool:
@@ -106,10 +126,11 @@ def _lost_negations(source: SourceText, statements: Sequence[Statement]) -> Iter
             if denying and _is_about_other_place(statements[number], denial):
                 continue
             if statements[number].exact or not (denying or _negates_clause(statements[number], denial)):
-                yield _affirmed(source, denial.terms[0], number, "denies it")
+                fault = _affirmed(source, denial.terms[0], number, "denies it")
+                yield replace(fault, is_doubt=statements[number].has_negation)
     unsure = ((place, holder) for place, stated in holders.items() if polarity[place] == "unsure" for holder in stated)
     doubts = (
-        _affirmed(source, place, number, "may deny it")
+        replace(_affirmed(source, place, number, "may deny it"), is_doubt=True)
         for place, (number, state) in unsure
         if not state and statements[number].exact
     )
@@ -134,12 +155,14 @@ def _negates_clause(statement: Statement, denial: Denial) -> bool:
         key_of(word) in statement.places for word in ("prevent", "difficulty")
     )
     is_elliptic = denial.cue > denial.terms[-1] and cue == "not" and statement.has_negation
+    # "The CSF was negative for antibodies" denies the antibodies, where "the CSF was negative" denies the CSF.
+    is_completed = cue == "negative" and "negative for" in statement.text and "positive" not in statement.text
     # "Asks him not to tell" and "hopes it is not" deny nothing.
     around = {word.text for word in statement.source.words[max(0, denial.cue - 3) : denial.cue]}
     is_wish = not around.isdisjoint(("hope", "hopes")) or (
         cue == "not" and statement.source.words[denial.cue + 1 : denial.cue + 2] == read_terms("to")
     )
-    return is_implied or is_elliptic or is_wish or (cue != "without" and any(unpaired))
+    return is_implied or is_elliptic or is_completed or is_wish or (cue != "without" and any(unpaired))
 
 
 def _affirmed(source: SourceText, place: int, number: int, verdict: str) -> Fault:

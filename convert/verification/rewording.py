@@ -17,7 +17,7 @@ from convert.verification.pairing import Fault, SourceText, Statement
 from convert.verification.passage import Passage
 from convert.verification.record import RecordCheck
 from convert.verification.wording import added_words, broken_off, quoted
-from convert.verification.words import Term, keys
+from convert.verification.words import Term, key_of, keys
 
 _PUNCTUATION = frozenset(" .,:;'-()")
 
@@ -45,7 +45,9 @@ def rewording_faults(
         *_losses(said, facts, draft),
         *_freed_claims(said, facts, draft),
     ]
-    faults += [*_moved_modifiers(said, facts), *_put_in_the_past(source, facts, draft)]
+    faults += _moved_modifiers(said, facts)
+    # A report is told in the past, whatever one of its sentences or table rows shows.
+    faults += () if case.report else _put_in_the_past(source, facts, draft)
     return faults or _changed_meanings(case, sentences, groups)
 
 
@@ -67,7 +69,7 @@ def _additions(fact: Fact, sentence: Sentence, vignette: str, source: str, draft
     quotes = [span.of(vignette) for span in carried_spans(fact, sentence)]
     supplied = [part_title(vignette, sentence), *(one.text for one in draft)]
     if new := new_words(fact.text, "\n".join([source, *quotes, *supplied]), may_link=bool(quotes or fact.time)):
-        yield Fault("invented_fact", f"adds {new}, which is neither in the sentence nor quoted from before it")
+        yield Fault("invented_fact", f"adds {new}, which is neither in the sentence nor before it")
     own = Passage("\n".join([source, *(one.text for one in draft if not carried_spans(one, sentence))])).places
     if quotes and own and own.keys().isdisjoint(Passage(fact.text).places):
         yield Fault("invented_fact", "only repeats earlier text")
@@ -81,9 +83,15 @@ def _losses(source: Passage, facts: Sequence[Fact], draft: Sequence[Fact]) -> It
         for one in (source, *(Passage("\n".join(fact.text for fact in some)) for some in (facts, draft)))
     )
     spare = keys("verification/words", "sections", "pointing") | keys("verification/rewording", "connectives")
+    # "Muscle pain" is one term, and holds the "muscle" of "muscle and joint pain".
+    kept.update(key for fact in facts for key in _phrase_parts(Passage(fact.text)))
     lost = [source.places[key][0] for key in ((given & drafted) - kept).keys() - spare]
     if lost := sorted(at for at in lost if source.words[at].role != "label"):
-        yield Fault("lost_finding", f"the facts have {quoted(source, lost)} less often than the sentence")
+        yield Fault("lost_finding", f"no fact has {quoted(source, lost)} where the sentence does: put that back")
+
+
+def _phrase_parts(passage: Passage) -> set[str]:
+    return {key_of(part) for word in passage.words if " " in word.text for part in word.text.split()}
 
 
 def _freed_claims(source: Passage, facts: Sequence[Fact], draft: Sequence[Fact]) -> Iterator[Fault]:
@@ -106,8 +114,9 @@ def _freed_claims(source: Passage, facts: Sequence[Fact], draft: Sequence[Fact])
 def _moved_modifiers(source: Passage, facts: Sequence[Fact]) -> Iterator[Fault]:
     """A word that no longer goes with the word after it, and stands before another item instead."""
     passages = [Passage(fact.text) for fact in facts]
+    held = [one.places.keys() | _phrase_parts(one) for one in passages]
     for first, second in _neighbours(source):
-        if len(source.places[first.key]) > 1 or any({first.key, second.key} <= one.places.keys() for one in passages):
+        if len(source.places[first.key]) > 1 or any({first.key, second.key} <= one for one in held):
             continue
         later = {key for key, places in source.places.items() if places[0] > source.places[first.key][0]}
         if any(word.key == first.key and other.key in later for one in passages for word, other in _neighbours(one)):
@@ -130,9 +139,14 @@ def _put_in_the_past(source: str, facts: Sequence[Fact], draft: Sequence[Fact]) 
 
 
 def _is_certain(fault: Fault, *, is_paired: bool) -> bool:
-    """Whether no rewording excuses a fault of the exact check, which can't follow values paired by "respectively"."""
+    """Whether no rewording excuses a fault of the exact check.
+
+    That check takes a fact for a plain cut. It can't follow values paired by "respectively", and it often mistakes
+    how far a relative reaches in a list.
+    """
     cuts_alternatives = fault.kind == "invented_fact" and fault.statement is None
-    return cuts_alternatives or fault.kind == "wrong_context" or (fault.kind.startswith("changed_") and not is_paired)
+    changes_value = fault.kind.startswith("changed_") and fault.kind != "changed_person" and not is_paired
+    return cuts_alternatives or (changes_value and not fault.is_doubt) or fault.kind == "wrong_context"
 
 
 def _changed_meanings(case: Case, sentences: Sequence[Sentence], groups: Sequence[Sequence[Fact]]) -> list[Fault]:

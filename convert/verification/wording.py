@@ -39,6 +39,10 @@ def _shared_phrase(statement: Statement, at: int) -> set[str]:
     for first, _, joint, last in zip(words, words[1:], words[2:], words[3:], strict=False):
         if [first.text, last.text] == parts and joint.role == "break":
             return {first.key, last.key}
+    # "Muscle pain" from "muscle and joint pain", where "joint pain" is one term too.
+    for first, joint, last in zip(words, words[1:], words[2:], strict=False):
+        if first.text == parts[0] and joint.role == "break" and last.text.endswith(f" {parts[1]}"):
+            return {first.key}
     return set()
 
 
