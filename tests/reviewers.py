@@ -43,8 +43,9 @@ class Reviewer:
         return next((known[key] for key in keys if key in known), "sound")
 
     def __call__(self, call):
-        shown = _statements(call)
-        return {"verdicts": [{"id": one["id"], "verdict": self.verdict(one)} for one in shown], **self.whole}
+        verdicts = {one["id"]: self.verdict(one) for one in _statements(call)}
+        rulings = [{"id": number, "verdict": one, "why": f"it is {one}"} for number, one in verdicts.items()]
+        return {"verdicts": rulings, **self.whole}
 
 
 def _statements(call):

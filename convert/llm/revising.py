@@ -8,11 +8,12 @@ from convert.case import Assertion, Section, Subject
 from convert.llm import standards
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Reply
-from convert.llm.tasks import LenientShape, read_shape, task_request
+from convert.llm.tasks import LenientShape, ask
 
 # A test holds this example to the same checks as a model's facts.
 EXAMPLE_RECORD = "A 52-year-old woman has a fever. A lumbar puncture yields cloudy fluid. It holds pus but no blood."
 EXAMPLE_REPLY = {
+    "reading": "0-2: one visit. 1-2: lumbar puncture. 2 has two findings, and its 'It' is the fluid.",
     "keep": [0, 1],
     "sentences": [
         {
@@ -24,7 +25,6 @@ EXAMPLE_REPLY = {
                     "assertion": assertion,
                     "subject": "patient",
                     "test": "lumbar puncture",
-                    "quotes": ["cloudy fluid"],
                 }
                 for finding, assertion in (("pus", "present"), ("no blood", "absent"))
             ],
@@ -33,34 +33,56 @@ EXAMPLE_REPLY = {
     "opening": None,
 }
 _INSTRUCTIONS = f"""\
-{standards.GAME} Rules have made a `draft` of each sentence's facts. Read the whole case, check every draft fact, and \
-correct what falls short. Each fact must be:
+{standards.GAME} {{task}} Each fact must be:
 {standards.FACTS}
 
 {standards.LABELS}
 {{withholding}}
-Put the id of each sentence whose draft is right in `keep`. For any other, give all of its facts anew, more or fewer \
-than the draft's. Code checks them word by word:
-- Together they hold every finding, number and telling word of the sentence. Words such as "says that", "possible" \
-and "plans to" stay with what they govern. Repeat a shared duration, site or negation in each fact that it covers.
-- They use the sentence's own words, and add only grammar such as "she has", "there is" or "shows". No synonyms, no \
-inference, and no abbreviation spelled out.
-- Other words must come from an earlier sentence, copied exactly and listed with the fact: under `time` if they say \
-when it held, under `test` if they name its test or specimen, and under `quotes` otherwise, as for what "it" means. \
-Keep each quote short and in one piece. A noun that you explain stays: "the discomfort (chest pain)". \
-Fill `time` and `test` from the fact's own sentence too; else they are null.
-- A sentence that means nothing without the next may get an empty list, if the next one's facts take in its words.
+{standards.OPENING}
 
-{standards.OPENING} If the draft's `opening` is not sound, write one from the source's words; otherwise give null.
+Work in this order.
+1. In `reading`, note briefly which sentences belong to which moment of the story, and which report which test.
+2. Take each `draft` fact by itself, as if you had heard only the opening. Is it true, clear alone, placed, single and \
+rightly labelled? If all of a sentence's facts are, put its id in `keep`. If not, give all of that sentence's facts \
+under `sentences`, the good ones too, each with its labels. Every id goes in one of the two.
+3. If the `opening` is not sound, write one from the source's words. Otherwise give null.
 
-If sentences have `faults`, your earlier facts for them (`refused`) failed the checks: answer for those sentences \
-only. `earlier` is text from before these sentences, which you may quote.
+Code checks your facts word by word, and refuses a sentence's facts if they break one of these rules.
+- Together they hold every finding, number and telling word of the sentence. Only words that link or point \
+("however", "subsequently", "we", "this time", "these measures") may go. What is no finding still needs a fact. Words \
+such as "says that", "possible" and "plans to" stay with what they govern.
+- Their words come from the sentence itself or from earlier sentences, never from later ones. Copy a borrowed phrase \
+exactly, and keep it short. You may add grammar, such as "she has", "there was", "showed", "on", "during" or "after", \
+but no synonym, no inference, no date worked out and no abbreviation spelled out.
+- Context is best put in front, before a comma: "In May 2019, on chest CT, there was no effusion." A time that counts \
+from an event names it: "Two days later" becomes "Two days after the biopsy".
+- `time` and `test` repeat the fact's words for when it held and for its test or specimen, or are null.
+- A sentence that means nothing without the next, such as "A biopsy was done", may get an empty list if the next \
+one's facts take in its words.
+
+`earlier`, if given, is the text before these sentences, from which you may borrow too.
 
 Reply with JSON alone. For the source "{EXAMPLE_RECORD}", where only the last sentence's draft is poor:
 {json.dumps(EXAMPLE_REPLY)}"""
+_REVISE = """\
+Rules have made a `draft` of each sentence's facts. They cut by grammar and don't understand the story, so expect \
+faults, and correct them."""
+_REPAIR = """\
+The `draft` of each sentence's facts has been revised once, and you are its proofreader. You have two jobs.
+
+First, mend each sentence that has `faults`, and the opening if there are `opening_faults`. Where a sentence has \
+`refused` facts, those were an attempt to improve its `draft`, and the faults say why they were not taken: write them \
+again so that they keep the improvement and avoid the faults. If a cut can't be made to pass, leave that part uncut, \
+and still give it its context and labels. Any other fault is an objection to the `draft` itself: mend it, unless it is \
+mistaken.
+
+Second, read all the other facts afresh, and correct what was missed. Don't reword what is right.
+
+"""
 _WITHHOLDING = f"""
-{standards.WITHHOLDING} Give every fact that you write `withheld`, true or false. Part a finding from its verdict, as \
-in "X, consistent with Y", so that the finding can be asked for. An askable fact takes no `quotes` from a withheld one.
+{standards.WITHHOLDING} So "X, consistent with Y" becomes "X", and a withheld "X was consistent with Y". A withheld \
+fact has to be true, but needn't be clear alone or single. Check `withheld` on every draft fact (it is false where it \
+is not shown), and give it, true or false, with every fact that you write.
 """
 
 
@@ -72,7 +94,6 @@ class ProposedFact(LenientShape):
     withheld: bool | None
     time: str | None
     test: str | None
-    quotes: list[str]
 
 
 class RevisedSentence(LenientShape):
@@ -81,6 +102,8 @@ class RevisedSentence(LenientShape):
 
 
 class Revision(LenientShape):
+    # Nothing reads it. It comes first so that the model has laid out the story before it judges a fact.
+    reading: str | None
     keep: list[int]
     sentences: list[RevisedSentence]
     opening: str | None
@@ -94,12 +117,8 @@ def ask_for_revision(
     client: ChatClient, model: str, draft: Mapping[str, Any], *, withholds: bool, is_repair: bool = False
 ) -> Revision | Reply:
     """The revision, or the reply itself if it holds none."""
-    instructions = _INSTRUCTIONS.replace("{withholding}", _WITHHOLDING if withholds else "")
+    instructions = _INSTRUCTIONS.replace("{task} ", _REPAIR if is_repair else f"{_REVISE} ")
+    instructions = instructions.replace("{withholding}", _WITHHOLDING if withholds else "")
     shape = Repair if is_repair else Revision
     # About a third of the sentences come back.
-    reply = client.complete(task_request(model, instructions, draft, shape, len(json.dumps(draft)) // 3))
-    revision = read_shape(reply, Revision)
-    if revision and reply.truncated:
-        # The last sentence may lack some of its facts.
-        del revision.sentences[-1:]
-    return revision or reply
+    return ask(client, model, instructions, draft, shape, len(json.dumps(draft)) // 3)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from convert.llm.client import ChatClient
+from convert.llm.exchange import Reply
 from convert.llm.judging import Rulings
-from convert.llm.tasks import LenientShape, read_shape, task_request
+from convert.llm.tasks import LenientShape, ask
 
 MOST_STEPS = 10
 _ARTICLE = """\
@@ -75,11 +76,9 @@ class Support(Rulings):
     pass
 
 
-def ask_for_structure(client: ChatClient, model: str, article: Mapping[str, Any]) -> Structure | None:
-    return read_shape(
-        client.complete(task_request(model, _INSTRUCTIONS, article, Structure, _REPLY_CHARACTERS)), Structure
-    )
+def ask_for_structure(client: ChatClient, model: str, article: Mapping[str, Any]) -> Structure | Reply:
+    return ask(client, model, _INSTRUCTIONS, article, Structure, _REPLY_CHARACTERS)
 
 
-def ask_for_support(client: ChatClient, model: str, article: Mapping[str, Any]) -> Support | None:
-    return read_shape(client.complete(task_request(model, _CHECK, article, Support, _CHECK_CHARACTERS)), Support)
+def ask_for_support(client: ChatClient, model: str, article: Mapping[str, Any]) -> Support | Reply:
+    return ask(client, model, _CHECK, article, Support, _CHECK_CHARACTERS)

@@ -17,6 +17,7 @@ from pydantic import (
 )
 from pydantic_core import from_json
 
+from convert.llm.client import ChatClient
 from convert.llm.exchange import Message, Reply, Request
 
 DATA_ONLY = (
@@ -63,6 +64,21 @@ def task_request(model: str, instructions: str, data: Mapping[str, Any], shape: 
     return Request(model, messages, schema=_schema(shape), reply_characters=size)
 
 
+def ask(
+    client: ChatClient, model: str, instructions: str, data: Mapping[str, Any], shape: type[Item], size: int
+) -> Item | Reply:
+    """The model's answer, or the reply itself if it holds no object of this shape."""
+    reply = client.complete(task_request(model, instructions, data, shape, size))
+    fields = read_object(reply)
+    if not fields:
+        return reply
+    *_, last = fields.values()
+    if reply.truncated and isinstance(last, list):
+        # The item in which it was cut off would pass for whole.
+        del last[-1:]
+    return next(iter(read_items([fields], shape)), reply)
+
+
 def data_messages(instructions: str, data: Mapping[str, object]) -> list[Message]:
     """The data goes as JSON, so that no text in it reads as an instruction."""
     return [
@@ -94,12 +110,6 @@ def read_items(items: object, shape: type[Item]) -> list[Item]:
         except ValidationError:
             continue
     return sound
-
-
-def read_shape(reply: Reply, shape: type[Item]) -> Item | None:
-    """None if the reply holds no object of this shape."""
-    fields = read_object(reply)
-    return next(iter(read_items([fields], shape)), None) if fields else None
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import Any
 from convert.case import Alternative, Case, CitedStep, ReportContext
 from convert.diagnoses.naming import find_quote
 from convert.layout.sentences import find_sentences
+from convert.llm.exchange import Reply
 from convert.llm.structuring import MOST_STEPS, ProposedAlternative, ProposedStep, ask_for_support
 from convert.reports.differential import alternatives
 from convert.revision.composing import tidied
@@ -76,10 +77,10 @@ class NumberedReport:
             for number, claim in enumerate(mixed)
         ]
         review = ask_for_support(reviewer.client, reviewer.model, {**self.shown(), "claims": shown})
-        given = verdicts_by_id(review, len(mixed)) if review else None
+        given = None if isinstance(review, Reply) else verdicts_by_id(review, len(mixed))
         if given is None:
             return None
-        passed = {claim for claim, verdict in zip(mixed, given, strict=True) if verdict == "sound"}
+        passed = {claim for claim, ruling in zip(mixed, given, strict=True) if ruling.verdict == "sound"}
         return passed if all((claim in passed) == is_true for claim, is_true in controls.items()) else None
 
     def _controls(self, rival: str | None, draw: random.Random) -> Iterator[tuple[CitedStep, bool]]:

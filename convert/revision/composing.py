@@ -9,13 +9,10 @@ from convert.grammar.rendering import as_sentence
 from convert.labelling.assertions import assertion_of
 from convert.layout.cleaning import clean_text
 from convert.llm.revising import ProposedFact
-from convert.verification.carried import carried_spans
+from convert.revision.borrowing import borrowed_spans
+from convert.verification.carried import reach_faults
 from convert.verification.locate import locate_facts
-from convert.verification.pairing import SourceText, Statement
 from convert.verification.passage import Passage
-from convert.verification.wording import added_words
-
-_MOST_QUOTES = 8
 
 
 @dataclass(frozen=True)
@@ -28,8 +25,6 @@ class Composer:
     draft: Sequence[Fact]
     # Earlier sentences that have no facts of their own, since this one takes them in.
     joined: Sequence[Sentence] = ()
-    # What an askable fact may not quote.
-    withheld: Sequence[Span] = ()
 
     def fact(self, proposed: ProposedFact) -> Fact:
         text = tidied(proposed.text)
@@ -39,15 +34,10 @@ class Composer:
         fact = self.relabelled(replace(nearest, text=text, assertion=assertion_of(text)), proposed)
         time = self._context(text, proposed.time, nearest.time)
         test = self._context(text, proposed.test, nearest.test)
-        barred = () if fact.visibility == "withheld" else self.withheld
-        quotes = [time, test, *(self._find(quote, barred) for quote in proposed.quotes[:_MOST_QUOTES])]
-        return replace(
-            fact,
-            spans=self._spans(text, [span for span in quotes if span], barred),
-            time=" ".join(time.of(self.case.vignette).split()) if time else None,
-            test=" ".join(test.of(self.case.vignette).split()) if test else None,
-            method="llm",
-        )
+        spans = self._spans(text, [span for span in (time, test) if span])
+        fact = replace(fact, spans=spans, time=None, test=None, method="llm")
+        timed = self._if_in_reach(replace(fact, time=self._words(time))) or fact
+        return self._if_in_reach(replace(timed, test=self._words(test))) or timed
 
     def relabelled(self, fact: Fact, proposed: ProposedFact) -> Fact:
         """A label that the model left out stays. Only in a case report may it change what is withheld."""
@@ -61,35 +51,27 @@ class Composer:
             labelled = replace(labelled, visibility="withheld" if proposed.withheld else "on_request")
         return labelled if labelled == fact else replace(labelled, method="llm")
 
+    def _if_in_reach(self, fact: Fact) -> Fact | None:
+        """A story may return to an earlier time or test, which only the review can tell. The field then stays null."""
+        return None if any(reach_faults(fact, self.sentence, self.case.vignette)) else fact
+
+    def _words(self, span: Span | None) -> str | None:
+        return " ".join(span.of(self.case.vignette).split()) if span else None
+
     def _context(self, text: str, *candidates: str | None) -> Span | None:
         """The first time or test that both the fact and the source state."""
-        found = (self._find(words, ()) for words in candidates if words and _pattern(words).search(text))
+        found = (self._find(words) for words in candidates if words and _pattern(words).search(text))
         return next(filter(None, found), None)
 
-    def _find(self, words: str, barred: Sequence[Span]) -> Span | None:
+    def _find(self, words: str) -> Span | None:
         """The last place that has these words, up to the end of the sentence."""
-        matches = _pattern(words).finditer(self.case.vignette, 0, self.sentence.span.end) if words.strip() else ()
-        places = [span for match in matches if not any(map((span := Span(*match.span())).overlaps, barred))]
-        return places[-1] if places else None
+        matches = list(_pattern(words).finditer(self.case.vignette, 0, self.sentence.span.end))
+        return Span(*matches[-1].span()) if matches else None
 
-    def _unlisted(self, text: str, carried: Sequence[Span], barred: Sequence[Span]) -> list[Span]:
-        """The earlier words that the fact takes without listing them. A number, a side or a person must be listed."""
-        spans = (*carried, *(span for one in (*self.joined, self.sentence) for span in one.spans))
-        known = SourceText("\n".join(span.of(self.case.vignette) for span in spans))
-        statement = Statement(text, known, exact=True)
-        return [span for at in added_words(statement) if (span := self._find(statement.quote(at), barred))]
-
-    def _spans(self, text: str, quotes: list[Span], barred: Sequence[Span]) -> tuple[Span, ...]:
+    def _spans(self, text: str, context: Sequence[Span]) -> tuple[Span, ...]:
         vignette, sentence = self.case.vignette, self.sentence
-        said = _terms(text)
-        drafted = (span for fact in self.draft for span in carried_spans(fact, sentence))
-        inherited = [span for span in drafted if not any(map(span.overlaps, barred))]
-        # A quote counts only if the fact uses it.
-        carried = [span for span in quotes if _terms(span.of(vignette)) & said or _has(text, span.of(vignette))]
-        missing = said - _terms(" ".join(span.of(vignette) for span in (*carried, *sentence.spans)))
-        carried += [span for span in inherited if missing & (terms := _terms(span.of(vignette))) and terms <= said]
-        carried += self._unlisted(text, carried, barred)
         within = sorted({span for one in (*self.joined, sentence) for span in one.spans})
+        carried = [*context, *borrowed_spans(text, vignette, [*within, *context], sentence.span.start)]
         (own,) = locate_facts(vignette, [text], within=within)
         if not any(span.overlaps(sentence.span) for span in own):
             own = (*own, sentence.span)
@@ -114,10 +96,6 @@ def likeness(one: str, other: str) -> float:
 
 def _terms(text: str) -> set[str]:
     return set(Passage(text).places)
-
-
-def _has(text: str, words: str) -> bool:
-    return bool(_pattern(words).search(text))
 
 
 def _pattern(words: str) -> re.Pattern[str]:

@@ -9,8 +9,8 @@ from convert.revision.changes import Amendment
 from convert.revision.composing import closest
 from convert.verification.cases import whole_text
 
-# The objections to a wording, the gravest first. A leak is one only where withholding doesn't mend it.
-_TO_WORDING = ("untrue", "leaks", "unclear", "compound")
+# The objections to a wording, the gravest first. "leaks" and "hidden" are, where `withheld` can't mend them.
+_TO_WORDING = ("untrue", "leaks", "hidden", "unclear", "compound")
 
 
 def decide(case: Case, change: Amendment, verdicts: Mapping[Fact, str]) -> tuple[tuple[Fact, ...], str | None]:
@@ -49,9 +49,9 @@ def _mended(fact: Fact, rivals: Sequence[Fact], verdicts: Mapping[Fact, str]) ->
     is_same = rival.text == fact.text
     if verdict == "leaks" and any(one.visibility == "withheld" for one in rivals):
         mended = replace(fact, visibility="withheld")
-    elif verdict == "hidden" and fact.visibility == "withheld" and verdicts[rival] != "leaks":
-        # Other words may hold what the reviewer never saw as askable.
-        mended = replace(fact, visibility=rival.visibility) if is_same or fact.method == "llm" else fact
+    elif verdict == "hidden" and fact.visibility == "withheld" and is_same and verdicts[rival] != "leaks":
+        # Only in the very words that the reviewer saw as askable, since others may hold the ending too.
+        mended = replace(fact, visibility=rival.visibility)
     elif verdict == "mislabelled" and (fact.method == "llm" or verdicts[rival] != "mislabelled"):
         assertion = rival.assertion if is_same else assertion_of(fact.text)
         mended = replace(fact, section=rival.section, assertion=assertion, subject=rival.subject)

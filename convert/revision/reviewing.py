@@ -9,10 +9,11 @@ from typing import Any, Literal
 from convert.case import Case, Fact
 from convert.llm.client import ChatClient
 from convert.llm.exchange import NOT_SENT, Reply
-from convert.llm.judging import Judgement, Rulings, ask_for_verdicts
+from convert.llm.judging import Judgement, Ruling, Rulings, ask_for_verdicts
 from convert.revision.controls import controls_for
 
 NoSay = Literal["not_sent", "no_review", "missed_control"]
+_LONGEST_REASON = 300
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,17 @@ class Verdicts:
     facts: dict[Fact, str]
     openings: dict[str, str]
     reply: Rulings
+    # Why the reviewer objects to a fact or an opening, where it says.
+    reasons: dict[Fact | str, str]
+
+    def objection_to(self, statement: Fact | str) -> str | None:
+        """The objection, put so that a model can mend it."""
+        if isinstance(statement, str):
+            text, verdict = statement, self.openings.get(statement, "sound")
+        else:
+            text, verdict = statement.text, self.facts.get(statement, "sound")
+        why = f": {self.reasons[statement]}" if statement in self.reasons else ""
+        return None if verdict == "sound" else f'A reviewer says "{verdict}" of "{text}"{why}'
 
 
 @dataclass(frozen=True)
@@ -70,15 +82,18 @@ class Reviewer:
         given = verdicts_by_id(reply, len(ids) + len(opening_ids))
         if given is None:
             return "no_review"
-        verdicts: dict[Fact, str] = {fact: given[ids[repr(entry)]] for fact, entry in shown.items()}
+        fact_ids = {fact: ids[repr(entry)] for fact, entry in shown.items()}
+        verdicts: dict[Fact, str] = {fact: given[number].verdict for fact, number in fact_ids.items()}
         if any(verdicts[control.fact] not in control.right_verdicts for control in controls):
             return "missed_control"
-        return Verdicts(verdicts, {text: given[number] for text, number in opening_ids.items()}, reply)
+        numbered: list[tuple[Fact | str, int]] = [*fact_ids.items(), *opening_ids.items()]
+        reasons = {statement: why[:_LONGEST_REASON] for statement, number in numbered if (why := given[number].why)}
+        return Verdicts(verdicts, {text: given[number].verdict for text, number in opening_ids.items()}, reply, reasons)
 
 
-def verdicts_by_id(review: Rulings, count: int) -> list[str] | None:
+def verdicts_by_id(review: Rulings, count: int) -> list[Ruling] | None:
     """None unless there is a verdict for each id and for no other. Of two on one id, an objection counts."""
-    given = {one.id: one.verdict for one in sorted(review.verdicts, key=lambda one: one.verdict != "sound")}
+    given = {one.id: one for one in sorted(review.verdicts, key=lambda one: one.verdict != "sound")}
     return [given[number] for number in range(count)] if given.keys() == set(range(count)) else None
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from convert.case import Alternative, Analysis, Case, CitedStep
 from convert.diagnoses.categories import category_names
 from convert.llm.client import ChatClient
+from convert.llm.exchange import Reply
 from convert.llm.structuring import Structure, ask_for_structure
 from convert.reports.differential import alternatives
 from convert.reports.model_diagnosis import adds_to, quoted_diagnosis
@@ -34,7 +35,7 @@ class StructureWithModel:
         known = {"known_diagnosis": case.diagnosis} if is_given else {}
         categories = {kind: category_names(kind) for kind in _CATEGORIES}
         structure = ask_for_structure(self.client, self.model, {**report.shown(), "categories": categories, **known})
-        if structure is None:
+        if isinstance(structure, Reply):
             return case
         name = None if is_given else quoted_diagnosis(structure.diagnosis or "", structure.core, case, case.report)
         proposed = Analysis(

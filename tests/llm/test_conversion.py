@@ -18,7 +18,7 @@ def obliging():
     """Finds one better label in each case, and passes everything."""
 
     def script(call):
-        if call.task != "Revision":
+        if call.task not in ("Revision", "Repair"):
             return reviewer(call)
         return revision(call, {1: [{"text": "He tolerates milk.", "section": "allergies"}]})
 
@@ -48,12 +48,17 @@ def test_each_case_costs_one_request_a_stage_and_only_once(convert, obliging, tm
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with ModelServer(obliging) as server:
         estimate = convert(server, run=RunSettings(dry_run=True))
-        assert (estimate.usage.requests, estimate.manifest.flags.get("judge_unchecked"), server.calls) == (9, None, [])
+        assert (estimate.usage.requests, estimate.manifest.flags.get("judge_unchecked"), server.calls) == (12, None, [])
         first = convert(server)
-        assert (first.usage.requests, first.problems, first.manifest.llm.improved) == (9, (), 3)
+        assert (first.usage.requests, first.problems, first.manifest.llm.improved) == (12, (), 3)
         assert convert(server).usage.requests == 0
         grown = convert(server, rows=4).usage
-    assert (grown.requests, grown.cached_requests, grown.prompt_tokens, grown.cached_prompt_tokens) == (3, 9, 300, 900)
+    assert (grown.requests, grown.cached_requests, grown.prompt_tokens, grown.cached_prompt_tokens) == (
+        4,
+        12,
+        400,
+        1200,
+    )
     for case in read_cases(tmp_path / "out"):
         assert (case.facts[-1].section, case.facts[-1].method) == ("allergies", "llm")
         assert case.quality.judge == "passed"
@@ -80,4 +85,4 @@ def test_a_run_that_ran_out_of_quota_goes_on_where_it_stopped(convert, obliging,
         with pytest.raises(ConvertError, match="quota"):
             convert(server)
         assert not (tmp_path / "out").exists()
-        assert convert(server).usage.requests == 5
+        assert convert(server).usage.requests == 8

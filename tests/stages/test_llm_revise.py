@@ -59,12 +59,13 @@ RECORD = "An 𝛼-blocker eased the pain, while ice worsened the swelling. He ha
 FIRST = ["An 𝛼-blocker eased the pain.", "Ice worsened the swelling."]
 SECOND = ["He has no fever.", "He has no rash."]
 LAST = "His pulse is 70/min."
+KINDS = ("surgical", "family")
 
 
-def test_good_facts_take_two_requests_and_get_our_spans(revise):
+def test_good_facts_are_proofread_and_reviewed_and_get_our_spans(revise):
     case, calls = revise(drafted(RECORD), {0: FIRST, 1: SECOND})
     assert (texts(case), counts(case)) == ([*FIRST, *SECOND, LAST], (2, 0, ()))
-    assert [call.model for call in calls] == ["writer", "reviewer"]
+    assert [call.model for call in calls] == ["writer", "writer", "reviewer"]
     assert [(fact.id, fact.method) for fact in case.facts] == list(enumerate(["llm"] * 4 + ["rule"]))
     assert [fact.assertion for fact in case.facts[:4]] == ["present", "present", "absent", "absent"]
     quoted = ["…".join(span.of(RECORD) for span in fact.spans) for fact in case.facts]
@@ -81,9 +82,48 @@ def test_a_failed_sentence_gets_one_repair_that_names_the_fault_and_keeps_number
     record = f"His pulse is 70/min. {'He walks slowly. ' * 17}He has no fever or rash."
     case, (_, repair, _) = revise(drafted(record), {18: SECOND[:1]}, repair={18: SECOND})
     first, *_, failed = repair.data["sentences"]
-    assert (first, failed["refused"]) == ({"id": 0, "text": LAST}, SECOND[:1])
+    assert (first["text"], "faults" in first, failed["refused"]) == (LAST, False, SECOND[:1])
     assert "rash" in failed["faults"][0]
     assert (texts(case)[-2:], counts(case)) == (SECOND, (1, 1, ()))
+
+
+def test_the_proofreader_sees_the_revised_facts_and_mends_what_was_missed(revise):
+    case, (_, proofreading, _) = revise(drafted(RECORD), {0: FIRST}, repair={1: SECOND})
+    assert [fact["text"] for fact in proofreading.data["sentences"][0]["draft"]] == FIRST
+    assert (texts(case), counts(case)) == ([*FIRST, *SECOND, LAST], (2, 0, ()))
+
+
+def test_the_proofreader_cannot_lose_a_cut_that_passed_or_its_labels(revise):
+    labelled = [{"text": text, "section": "physical_exam"} for text in SECOND]
+    case, _ = revise(drafted(RECORD), {0: FIRST, 1: labelled}, repair={0: FIRST[:1], 1: SECOND})
+    assert texts(case) == [*FIRST, *SECOND, LAST]
+    assert [fact.section for fact in case.facts[2:4]] == ["physical_exam"] * 2
+
+
+@pytest.mark.parametrize(
+    ("sentence", "facts"),
+    [
+        ("We subsequently sent a smear, which showed cocci.", ["A smear showed cocci."]),
+        ("He has calf muscle and joint pain.", ["He has calf muscle pain.", "He has calf joint pain."]),
+        (
+            "A viral screen (HIV, EBV) was done, and the results were negative.",
+            ["The viral screen for HIV was negative.", "The viral screen for EBV was negative."],
+        ),
+        (
+            "The serum was positive for measles antibodies, whereas the saliva was negative.",
+            ["The serum was positive for measles antibodies.", "The saliva was negative for measles antibodies."],
+        ),
+        (
+            "The scan showed a cleft lip, absent radius, and short femur.",
+            ["The scan showed a cleft lip.", "The scan showed an absent radius.", "The scan showed a short femur."],
+        ),
+        ("His surgical and family history are unremarkable.", [f"His {one} history is unremarkable." for one in KINDS]),
+        ("Two days later, it burst.", ["Two days after the fall, the blister on his left heel burst."]),
+    ],
+)
+def test_the_checks_take_a_right_cut_in_other_words(revise, sentence, facts):
+    case, _ = revise(drafted(f"A man had a fall. He got a blister on his left heel. {sentence}"), {2: facts})
+    assert (texts(case)[2:], case_faults(case), measure_quality(case).flags) == (facts, [], ())
 
 
 def test_only_the_failed_sentence_falls_back(revise):
@@ -110,6 +150,9 @@ def test_only_the_failed_sentence_falls_back(revise):
         ("The culture is negative.", ["The culture is not negative."]),
         ("He is unable to walk.", ["He is not unable to walk."]),
         ("He has a cough.", ["", " "]),
+        ("The smear is positive and the culture is negative.", ["The smear is negative.", "The culture is negative."]),
+        ("He has no fever, but has a cough.", ["He has no fever.", "He has no cough."]),
+        ("He has a cough but no fever.", ["He has a fever but no cough."]),
         ("There is no wrist or ankle swelling.", ["There is no wrist swelling.", "There is ankle swelling."]),
         ("Tone is low on the left and high on the right.", ["Tone is low on the right.", "Tone is high on the left."]),
         ("He takes warfarin.", ["He had taken warfarin."]),
@@ -146,7 +189,7 @@ def test_a_review_that_skips_a_fact_changes_nothing(revise):
 
 
 def test_the_review_does_not_say_whose_each_fact_is(revise):
-    _, (_, review) = revise(drafted(RECORD), {1: SECOND})
+    _, (*_, review) = revise(drafted(RECORD), {1: SECOND})
     assert {frozenset(one) for one in review.data["facts"]} == {
         frozenset({"id", "text", "from", "section", "assertion", "subject"})
     }
@@ -186,24 +229,30 @@ COURSE = (
 )
 
 
-def test_a_time_is_carried_only_as_far_as_it_holds(revise):
-    def dated(value):
-        return [{"text": f"Two days later, his pulse is {value}/min.", "time": "two days later"}]
+def dated(value):
+    return {"text": f"Two days later, his pulse is {value}/min.", "time": "two days later"}
 
-    case, _ = revise(drafted(COURSE), {2: dated(110), 4: dated(72)})
+
+def test_a_time_is_recorded_only_as_far_as_it_plainly_holds(revise):
+    case, _ = revise(drafted(COURSE), {2: [dated(110)], 4: [dated(72)]})
     assert [fact.time for fact in case.facts] == [None, None, "Two days later", None, None]
-    assert counts(case) == (1, 0, ("wrong_context",))
+
+
+def test_a_time_that_no_longer_holds_falls_to_the_review(revise):
+    before = drafted(COURSE)
+    case, _ = revise(before, {4: [dated(72)]}, objections={dated(72)["text"]: "untrue"})
+    assert (case.facts, counts(case)) == (before.facts, (0, 0, ("reviewed_untrue",)))
 
 
 @pytest.mark.parametrize(
     "fact",
     [
         {"text": "At night, his pulse is 110/min.", "time": "At night"},
-        {"text": "When calm, his pulse is 110/min.", "quotes": ["calm"]},
-        {"text": "His pulse is 72/min.", "quotes": ["72/min"]},
+        "When calm, his pulse is 110/min.",
+        "His pulse is 72/min.",
     ],
 )
-def test_a_quote_must_exist_and_come_first(revise, fact):
+def test_borrowed_words_must_exist_and_come_first(revise, fact):
     before = drafted(COURSE)
     assert revise(before, {2: [fact]})[0].facts == before.facts
 
@@ -219,7 +268,7 @@ def test_a_time_that_the_rules_carried_stays_unless_the_reviewer_faults_it(revis
 
 def test_a_quote_brings_no_negation_in(revise):
     before = drafted("He has no fever. He has a cough.")
-    assert revise(before, {1: [{"text": "He has no fever or cough.", "quotes": ["no fever"]}]})[0].facts == before.facts
+    assert revise(before, {1: ["He has no fever or cough."]})[0].facts == before.facts
 
 
 def test_sentences_are_joined_together_or_not_at_all(revise):
@@ -271,6 +320,11 @@ def test_an_opening_replaces_only_a_faulty_one(revise, opening, is_draft_sound, 
     assert (case.facts[1].visibility == "opening") == is_taken
 
 
+def test_a_refused_opening_is_asked_for_again(revise):
+    _, (_, repair) = revise(drafted(VISIT), {}, opening=BETTER.replace("hiccups", "belching"))
+    assert '"belching"' in repair.data["opening_faults"][0]
+
+
 def report():
     story = "A man had a cough. A biopsy showed granulomas, consistent with sarcoidosis. Prednisone was begun."
     case = drafted(story, report=ReportContext(), diagnosis="Sarcoidosis", answer="Sarcoidosis")
@@ -301,9 +355,37 @@ def test_evidence_that_the_model_hides_stays_askable(revise):
     assert (case.facts, counts(case)) == (report().facts, (0, 0, ("reviewed_hidden",)))
 
 
-def test_an_askable_fact_does_not_quote_a_withheld_one(revise):
-    fact = {"text": "Prednisone was begun for granulomas.", "quotes": ["granulomas"], "withheld": False}
-    assert revise(report(), {2: [fact]})[0].facts == report().facts
+def test_a_fault_that_only_the_reviewer_finds_in_a_report_is_mended_in_a_second_round(revise):
+    treatment = "Prednisone was begun."
+    repair = {2: [{"text": treatment, "withheld": True}]}
+    case, calls = revise(report(), {}, repair=repair, objections={(treatment, "askable"): "leaks"})
+    assert [call.task for call in calls] == ["Revision", "Rulings", "Repair", "Rulings"]
+    assert calls[2].data["sentences"][2]["faults"] == [f'A reviewer says "leaks" of "{treatment}": it is leaks']
+    assert ([fact.text for fact in case.known_facts], counts(case)) == (["A man had a cough."], (1, 0, ()))
+
+
+def test_a_reviewer_that_misses_a_planted_fault_starts_no_second_round(revise):
+    case, calls = revise(report(), {}, review=blanket("leaks"))
+    assert (case.facts, case.flags, len(calls)) == (report().facts, ("llm_unreviewed",), 2)
+
+
+def test_a_verdict_that_hides_evidence_does_not_become_askable(revise):
+    mixed = "A biopsy showed granulomas, so prednisone was begun."
+    before = drafted(f"A man had a cough. {mixed}", report=ReportContext(), diagnosis="Sarcoidosis")
+    reworded = mixed.replace("so", "and")
+    case, _ = revise(before, {1: [{"text": reworded, "withheld": True}]}, objections={reworded: "hidden"})
+    assert reworded not in [fact.text for fact in case.known_facts]
+
+
+@pytest.mark.parametrize(
+    ("history", "is_askable"), [("He had had skin cancer.", True), ("He had no history of lung cancer.", False)]
+)
+def test_history_may_have_a_part_of_the_name_but_not_all_of_it(revise, history, is_askable):
+    name = "Metastatic skin and lung cancer" if is_askable else "Lung cancer"
+    before = drafted(f"A man had a cough. {history}", report=ReportContext(), diagnosis=name, answer=name)
+    before = replace(before, facts=(before.facts[0], replace(before.facts[1], visibility="withheld")))
+    case, _ = revise(before, {1: [{"text": history, "section": "past_history", "withheld": False}]})
+    assert (case.facts[1].visibility != "withheld") == is_askable
 
 
 def test_nothing_of_an_exam_question_is_withheld(revise):
@@ -350,8 +432,8 @@ def test_instructions_in_a_vignette_stay_data(revise):
 def test_a_long_record_goes_in_parts_that_see_what_came_before(revise, monkeypatch):
     monkeypatch.setattr(llm_revise, "CHARACTERS_PER_REQUEST", 60)
     case, calls = revise(drafted(RECORD), {0: FIRST, 1: SECOND})
-    assert (texts(case), len(calls)) == ([*FIRST, *SECOND, LAST], 4)
-    assert "ice worsened" in calls[2].data["earlier"]
+    assert (texts(case), len(calls)) == ([*FIRST, *SECOND, LAST], 6)
+    assert "ice worsened" in calls[3].data["earlier"]
 
 
 def test_a_readers_facts_are_left_alone(revise):
