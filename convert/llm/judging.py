@@ -44,8 +44,7 @@ more: object only where the doctor would be misled, or could not tell what is me
 Then judge the case as a whole:
 - `uncovered`: the ids of the source's sentences that have a finding which no fact states.
 - `reachable`: whether a good doctor who learnt every true fact that is not withheld could arrive at the answer. It is \
-false only if the source has evidence that the answer depends on, and that is in no fact or is wrongly withheld. It is \
-null if there is no answer.
+false only if evidence that the answer depends on is missing or withheld, and null if there is no answer.
 
 Reply with JSON alone, with an entry for every id: {{{_VERDICTS}, "uncovered": [], "reachable": true}}"""
 _WHERE_WITHHELD = {

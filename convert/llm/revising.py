@@ -14,6 +14,7 @@ from convert.llm.tasks import LenientShape, ask
 EXAMPLE_RECORD = "A 52-year-old woman has a fever. A lumbar puncture yields cloudy fluid. It holds pus but no blood."
 EXAMPLE_REPLY = {
     "reading": "0-2: one visit. 1-2: lumbar puncture. 2 has two findings, and its 'It' is the fluid.",
+    "opening": None,
     "keep": [0, 1],
     "sentences": [
         {
@@ -30,7 +31,6 @@ EXAMPLE_REPLY = {
             ],
         }
     ],
-    "opening": None,
 }
 _INSTRUCTIONS = f"""\
 {standards.GAME} {{task}} Each fact must be:
@@ -42,10 +42,10 @@ _INSTRUCTIONS = f"""\
 
 Work in this order.
 1. In `reading`, note briefly which sentences belong to which moment of the story, and which report which test.
-2. Take each `draft` fact by itself, as if you had heard only the opening. Is it true, clear alone, placed, single and \
+2. If the `opening` is not sound, write one from the source's words. Otherwise give null.
+3. Take each `draft` fact by itself, as if you had heard only the opening. Is it true, clear alone, placed, single and \
 rightly labelled? If all of a sentence's facts are, put its id in `keep`. If not, give all of that sentence's facts \
 under `sentences`, the good ones too, each with its labels. Every id goes in one of the two.
-3. If the `opening` is not sound, write one from the source's words. Otherwise give null.
 
 Code checks your facts word by word, and refuses a sentence's facts if they break one of these rules.
 - Together they hold every finding, number and telling word of the sentence. Only words that link or point \
@@ -58,7 +58,8 @@ but no synonym, no inference, no date worked out and no abbreviation spelled out
 from an event names it: "Two days later" becomes "Two days after the biopsy".
 - `time` and `test` repeat the fact's words for when it held and for its test or specimen, or are null.
 - A sentence that means nothing without the next, such as "A biopsy was done", may get an empty list if the next \
-one's facts take in its words.
+one's facts take in its words. An empty `draft` has been joined to the next in that way: to part the two, give facts \
+for both.
 
 `earlier`, if given, is the text before these sentences, from which you may borrow too.
 
@@ -104,9 +105,9 @@ class RevisedSentence(LenientShape):
 class Revision(LenientShape):
     # Nothing reads it. It comes first so that the model has laid out the story before it judges a fact.
     reading: str | None
+    opening: str | None
     keep: list[int]
     sentences: list[RevisedSentence]
-    opening: str | None
 
 
 class Repair(Revision):

@@ -70,9 +70,8 @@ class Reviser:
             return revision
         proposals = self._proposals(revision)
         first = self._checked(proposals, revision.opening)
-        # A draft that needed changing is likely to have more faults than one reading finds.
-        needs_proofreading = objections is None and any(change.is_disputed for change in first.changes)
-        proposal = self._proofread(first, proposals) if first.remarks or needs_proofreading else first
+        # One reading misses some faults, so the first revision is proofread even if it passes the checks.
+        proposal = self._proofread(first, proposals) if objections is None or first.remarks else first
         answered = {*proposals, *revision.keep}
         return replace(proposal, skipped=[number for number in self.part if number not in answered])
 

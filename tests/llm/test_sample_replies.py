@@ -46,7 +46,7 @@ def test_every_capable_fact_is_taken_and_passes_the_audit(convert, tmp_path):
     with Reviewer() as reviewer:
         summary = convert(recorded, reviewer)
     assert (summary.problems, summary.manifest.llm.refusals) == ((), {})
-    assert summary.usage.requests <= summary.counts.kept + 2 * len(recorded)
+    assert summary.usage.requests <= 2 * summary.counts.kept + len(recorded)
     written = {fact["text"] for sentences in recorded.values() for one in sentences for fact in one["facts"]}
     assert written <= {fact.text for case in read_cases(tmp_path / "out") for fact in case.facts}
     assert (summary.manifest.quality.grounding, audit_dataset(tmp_path / "out").errors) == (1.0, 0)

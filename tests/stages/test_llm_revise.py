@@ -43,10 +43,12 @@ def counts(case):
 def revise(tmp_path, monkeypatch):
     monkeypatch.setattr(dispatcher, "FIRST_BACKOFF_SECONDS", 0.001)
 
-    def run(case, changes, *, repair=None, opening=None, objections=None, review=None, reply=None):
+    def run(case, changes, *, repair=None, if_told=None, opening=None, objections=None, review=None, reply=None):
         def script(call):
             if call.task == "Rulings":
                 return (review or reviewer)(call)
+            if if_told and any("faults" in one for one in call.data["sentences"]):
+                return revision(call, if_told)
             return reply or revision(call, repair if repair and call.task == "Repair" else changes, opening)
 
         with Reviewer(objections) as reviewer, serving(script, tmp_path) as (server, client):
@@ -75,7 +77,7 @@ def test_good_facts_are_proofread_and_reviewed_and_get_our_spans(revise):
 def test_a_draft_that_is_kept_needs_no_review(revise):
     before = drafted(RECORD)
     case, calls = revise(before, {2: [LAST]})
-    assert (case.facts, counts(case), len(calls)) == (before.facts, (0, 0, ()), 1)
+    assert (case.facts, counts(case), len(calls)) == (before.facts, (0, 0, ()), 2)
 
 
 def test_a_failed_sentence_gets_one_repair_that_names_the_fault_and_keeps_numbers_whole(revise):
@@ -358,15 +360,15 @@ def test_evidence_that_the_model_hides_stays_askable(revise):
 def test_a_fault_that_only_the_reviewer_finds_in_a_report_is_mended_in_a_second_round(revise):
     treatment = "Prednisone was begun."
     repair = {2: [{"text": treatment, "withheld": True}]}
-    case, calls = revise(report(), {}, repair=repair, objections={(treatment, "askable"): "leaks"})
-    assert [call.task for call in calls] == ["Revision", "Rulings", "Repair", "Rulings"]
-    assert calls[2].data["sentences"][2]["faults"] == [f'A reviewer says "leaks" of "{treatment}": it is leaks']
+    case, calls = revise(report(), {}, if_told=repair, objections={(treatment, "askable"): "leaks"})
+    assert [call.task for call in calls] == ["Revision", "Repair", "Rulings", "Repair", "Rulings"]
+    assert calls[3].data["sentences"][2]["faults"] == [f'A reviewer says "leaks" of "{treatment}": it is leaks']
     assert ([fact.text for fact in case.known_facts], counts(case)) == (["A man had a cough."], (1, 0, ()))
 
 
 def test_a_reviewer_that_misses_a_planted_fault_starts_no_second_round(revise):
     case, calls = revise(report(), {}, review=blanket("leaks"))
-    assert (case.facts, case.flags, len(calls)) == (report().facts, ("llm_unreviewed",), 2)
+    assert (case.facts, case.flags, len(calls)) == (report().facts, ("llm_unreviewed",), 3)
 
 
 def test_a_verdict_that_hides_evidence_does_not_become_askable(revise):
