@@ -54,21 +54,21 @@ class ReviseWithModel:
         drafted = [fact for number in part for fact in draft.groups[number]]
         may_open = part.start == 0 and self.style == "minimal" and is_about_patient(case)
         proposal = Reviser(self.client, self.model, draft, part, may_open).propose(objections)
+        is_first = objections is None
         if isinstance(proposal, Reply):
-            if proposal == NOT_SENT and objections is None:
+            if proposal == NOT_SENT and is_first:
                 # A dry run counts a review too, of as many facts as the draft has.
                 reviewer.review(case, drafted, [], part)
-            if objections is None:
-                outcome.refuse(part, "no_reply" if proposal.text is None else "unreadable_reply")
+            outcome.refuse(part if is_first else (), "no_reply" if proposal.text is None else "unreadable_reply")
             return None
-        outcome.refuse(proposal.skipped if objections is None else (), "skipped")
+        outcome.refuse(proposal.skipped if is_first else (), "skipped")
         outcome.repaired.update(proposal.repaired)
         for change in proposal.changes:
             if change.faults:
                 outcome.refuse(change.numbers, change.faults[0].kind)
         disputed = [change for change in proposal.changes if change.is_disputed]
         # Where a second round can follow, the reviewer also reads what the model kept.
-        reads_all = bool(case.report) and objections is None
+        reads_all = bool(case.report) and is_first
         facts = [fact for change in disputed for fact in (*change.draft, *change.facts)]
         facts += drafted if reads_all else []
         openings = [case.initial_presentation] if proposal.opening or (reads_all and may_open) else []
@@ -104,9 +104,10 @@ def _settle(draft: Draft, proposal: Proposal, verdicts: Verdicts, outcome: _Outc
             outcome.improved.update(change.numbers)
         elif objection and not change.faults:
             outcome.refuse(change.numbers, f"reviewed_{objection}")
+        # Also where a fact was only withheld for its leak, since its evidence is then hidden.
+        remarks.add(change.numbers[-1], *(verdicts.objection_to(fact) for fact in change.facts if fact not in facts))
         if not change.faults and {fact.text for fact in facts} != {fact.text for fact in change.facts}:
             remarks.refused[change.numbers[-1]] = [fact.text for fact in change.facts]
-            remarks.add(change.numbers[-1], *map(verdicts.objection_to, change.facts))
     case = draft.amended(taken)
     old, new = case.initial_presentation, proposal.opening
     if new and is_better_opening(verdicts.openings[new], verdicts.openings[old]):

@@ -366,6 +366,14 @@ def test_a_fault_that_only_the_reviewer_finds_in_a_report_is_mended_in_a_second_
     assert ([fact.text for fact in case.known_facts], counts(case)) == (["A man had a cough."], (1, 0, ()))
 
 
+def test_evidence_that_was_withheld_for_a_leak_is_asked_for_in_other_words(revise):
+    verdict = {"text": "The granulomas were consistent with sarcoidosis.", "withheld": True}
+    leaking, plain = "A biopsy showed consistent granulomas.", "A biopsy showed granulomas."
+    first, second = ({1: [{"text": text, "withheld": False}, verdict]} for text in (leaking, plain))
+    case, _ = revise(report(), first, if_told=second, objections={(leaking, "askable"): "leaks"})
+    assert plain in [fact.text for fact in case.known_facts]
+
+
 def test_a_reviewer_that_misses_a_planted_fault_starts_no_second_round(revise):
     case, calls = revise(report(), {}, review=blanket("leaks"))
     assert (case.facts, case.flags, len(calls)) == (report().facts, ("llm_unreviewed",), 3)
