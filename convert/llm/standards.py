@@ -48,9 +48,10 @@ All else is evidence, and can be asked for, wherever in the text it stands: the 
 treatment; care that was tried before the answer was known; other diagnoses that were weighed; the examination; and \
 each result of the work-up, normal ones and staging too, up to what the surgeon and the pathologist saw and each \
 stain. That a fact shares a word with the answer (its organ, a symptom, an underlying illness, a drug or an exposure \
-that caused it), or points to it strongly, is no reason to withhold it. Where one sentence has both evidence and an \
-ending, the evidence must be in a fact that can be asked for, worded so that it tells nothing of the ending: "The mass \
-measured 4 cm", and not "The resected sarcoma measured 4 cm"."""
+that caused it), or points to it strongly, is no reason to withhold it. What the patient was known to have before is \
+history too, such as the primary tumor of a metastasis, unless it is the whole answer. Where one sentence has both \
+evidence and an ending, the evidence must be in a fact that can be asked for, worded so that it tells nothing of the \
+ending: "The mass measured 4 cm", and not "The resected sarcoma measured 4 cm"."""
 
 OPENING = """\
 A sound opening is one short, grammatical sentence with the patient's age and sex, the main complaint or reason for \

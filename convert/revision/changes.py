@@ -105,8 +105,8 @@ class Draft:
             return False
         if not self._giveaways.names(fact.text, fully=True):
             return False
-        # An earlier illness, a negative test or a rival often has part of the name. Whether that leaks takes reading.
-        may_be_other = fact.section in BACKGROUND_SECTIONS or fact.assertion in ("absent", "possible")
+        # An earlier illness or a negative test often has part of the name. Whether that leaks takes reading.
+        may_be_other = fact.section in BACKGROUND_SECTIONS or fact.assertion == "absent"
         return not may_be_other or _has_whole_name(fact.text, self.case.diagnosis)
 
     @cached_property

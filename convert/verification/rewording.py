@@ -37,7 +37,7 @@ def rewording_faults(
         replace(fault, message=f'"{fact.text[:300]}" {fault.message}')
         for sentence, own in zip(sentences, groups, strict=True)
         for fact in own
-        for fault in _additions(fact, sentence, case.vignette, source, draft)
+        for fault in _additions(fact, sentence, case, source, draft)
     ]
     titles = [table_title(name) for one in sentences for name in labels_of(case.vignette, one)]
     said = Passage("\n".join([*titles, *(as_stated(case.vignette, one).text for one in sentences)]))
@@ -65,10 +65,13 @@ def _stated(case: Case, sentence: Sentence) -> str:
     return "\n".join([*(span.of(case.vignette) for span in sentence.headings), as_stated(case.vignette, sentence).text])
 
 
-def _additions(fact: Fact, sentence: Sentence, vignette: str, source: str, draft: Sequence[Fact]) -> Iterator[Fault]:
+def _additions(fact: Fact, sentence: Sentence, case: Case, source: str, draft: Sequence[Fact]) -> Iterator[Fault]:
+    vignette = case.vignette
     quotes = [span.of(vignette) for span in carried_spans(fact, sentence)]
     supplied = [part_title(vignette, sentence), *(one.text for one in draft)]
-    if new := new_words(fact.text, "\n".join([source, *quotes, *supplied]), may_link=bool(quotes or fact.time)):
+    # The course of a report has to be put in order, with "after" for its "then" and "subsequent".
+    may_link = bool(quotes or fact.time or case.report)
+    if new := new_words(fact.text, "\n".join([source, *quotes, *supplied]), may_link=may_link):
         yield Fault("invented_fact", f"adds {new}, which is neither in the sentence nor before it")
     own = Passage("\n".join([source, *(one.text for one in draft if not carried_spans(one, sentence))])).places
     if quotes and own and own.keys().isdisjoint(Passage(fact.text).places):

@@ -388,13 +388,18 @@ def test_a_verdict_that_hides_evidence_does_not_become_askable(revise):
 
 
 @pytest.mark.parametrize(
-    ("history", "is_askable"), [("He had had skin cancer.", True), ("He had no history of lung cancer.", False)]
+    ("history", "section", "is_askable"),
+    [
+        ("He had been treated for a melanoma.", "past_history", True),
+        ("A biopsy showed a melanoma.", "other_tests", False),
+        ("He had no history of metastatic melanoma.", "past_history", False),
+    ],
 )
-def test_history_may_have_a_part_of_the_name_but_not_all_of_it(revise, history, is_askable):
-    name = "Metastatic skin and lung cancer" if is_askable else "Lung cancer"
+def test_only_history_may_have_a_part_of_the_name_and_not_all_of_it(revise, history, section, is_askable):
+    name = "Metastatic melanoma"
     before = drafted(f"A man had a cough. {history}", report=ReportContext(), diagnosis=name, answer=name)
     before = replace(before, facts=(before.facts[0], replace(before.facts[1], visibility="withheld")))
-    case, _ = revise(before, {1: [{"text": history, "section": "past_history", "withheld": False}]})
+    case, _ = revise(before, {1: [{"text": history, "section": section, "withheld": False}]})
     assert (case.facts[1].visibility != "withheld") == is_askable
 
 
