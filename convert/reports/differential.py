@@ -50,8 +50,8 @@ def differential_of(case: Case) -> tuple[str, ...]:
         is_choice = case.question_type == "diagnosis" and case.diagnosis is not None
         return tuple(option.text for option in case.options if is_choice and option.key != case.answer_key)
     defined = definitions("\n".join([case.title, case.report.abstract, case.vignette, case.report.discussion]))
-    discussion = sentences_of(case.report.discussion)
-    own = [*_before_the_course(case, defined), *filter(is_about_patient, discussion)]
+    discussion = case.report.discussion
+    own = [*_before_the_course(case, defined), *about_patient(discussion)]
     mimics = (without_title_case(name, case.vignette, case.title) for name in mimicked_in(case.title))
     names = [*(name for text in own for name in weighed_in(text, defined)), *mimics]
     found = _narrowed(alternatives(names, case.diagnosis, defined), case.diagnosis)
@@ -75,14 +75,21 @@ def _before_the_course(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
             is_made = final.names(SearchText(text)) and not weighed_in(text, defined)
 
 
-@lru_cache(maxsize=2)
 def sentences_of(prose: str) -> tuple[str, ...]:
     return tuple(sentence.span.of(prose) for sentence in find_sentences(prose))
 
 
-def is_about_patient(sentence: str) -> bool:
-    lowered = sentence.lower()
-    return bool(cue_pattern(_CUES, "this patient").search(lowered)) and not is_teaching(sentence)
+@lru_cache(maxsize=2)
+def about_patient(discussion: str) -> tuple[str, ...]:
+    return tuple(sentence for sentence in _sentences_with("this patient", discussion) if not is_teaching(sentence))
+
+
+def _sentences_with(group: str, prose: str) -> Iterator[str]:
+    """Those with a cue of the group. Most paragraphs have none, and need not be cut into sentences."""
+    cue = cue_pattern(_CUES, group)
+    for paragraph in prose.splitlines():
+        if cue.search(paragraph.lower()):
+            yield from (sentence for sentence in sentences_of(paragraph) if cue.search(sentence.lower()))
 
 
 def is_teaching(sentence: str) -> bool:
@@ -149,10 +156,10 @@ def _is_broad(word: str) -> bool:
     return word.lower() in cues(_CUES, "broad")
 
 
-def _look_alikes(case: Case, discussion: Iterable[str], defined: Mapping[str, str]) -> Iterator[str]:
+def _look_alikes(case: Case, discussion: str, defined: Mapping[str, str]) -> Iterator[str]:
     """What the discussion says that this diagnosis has to be told from."""
     final = mentions_of(case.diagnosis or "", defined)
-    for sentence in discussion:
+    for sentence in _sentences_with("look-alikes", discussion):
         lowered = lower_case(sentence)
         listing = _LIST.search(lowered)
         if cue := listing or cue_pattern(_CUES, "look-alikes").search(lowered):

@@ -7,7 +7,7 @@ from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
 from convert.diagnoses.mentions import Mentions, SearchText, mentions_of
 from convert.reports.concision import without_apparatus
-from convert.reports.differential import COURSE, is_about_patient, is_teaching, sentences_of, weighed_in
+from convert.reports.differential import COURSE, about_patient, is_teaching, sentences_of, weighed_in
 from convert.text.acronyms import definitions
 from convert.text.lexicon import cue_pattern
 
@@ -36,8 +36,8 @@ def reasoning_of(case: Case) -> str | None:
     told = list(dict.fromkeys(_in_narrative(case, final, defined)))
     discussed = [
         text
-        for text in sentences_of(case.report.discussion)
-        if is_about_patient(text) and not _POINTS_BACK.match(text) and _reasons(text, final, defined)
+        for text in about_patient(case.report.discussion)
+        if not _POINTS_BACK.match(text) and _reasons(text, final, defined)
     ]
     # The last steps are those that reach the diagnosis.
     chosen = (*told[-_MOST_FROM_NARRATIVE:], *discussed[:_MOST_FROM_DISCUSSION])

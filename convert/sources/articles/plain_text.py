@@ -27,6 +27,8 @@ _FLATTENED_POWER = re.compile(r"([×x*]\s?10)([34569]|12)(?=\s?(?:/|cells|copies
 # Starting with its mark, it lets the search skip to the marks.
 _ROUND_CITATION = re.compile(r" \((?<=[a-z]{3} \()\s?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\s?\)(?=[.,])")
 _RAISED_CITATION = re.compile(r"(?<=[a-z)]{3}\.)(?<!Fig\.)\d{1,2}(?:[.,–-]\d{1,2}){0,9}(?= ?[A-Z][a-z ]|$)")
+# The number of the next heading, left at the end of a paragraph: "was well (Fig. 2).3".
+_NEXT_NUMBER = re.compile(r"(?<=[a-z)]\.)(?<!Fig\.)(?<!No\.)\d{1,2}$")
 _DOI = re.compile(r"^(?:doi:? ?|https?://(?:dx\.)?doi\.org/)(10\.\d{4,9}/\S*[^\s.])", re.IGNORECASE | re.MULTILINE)
 _PUBLISHED = re.compile(r"^published(?: online)?:? (\d{4}-\d\d-\d\d)", re.IGNORECASE | re.MULTILINE)
 _TERMS_OF_USE = re.compile(
@@ -122,7 +124,7 @@ def _unglued(headings: tuple[str, ...], texts: list[str]) -> list[Paragraph]:
     paragraphs = []
     subheading: tuple[str, ...] = ()
     for text in texts:
-        text = _RAISED_CITATION.sub(f"{CITATION} ", with_powers(text))
+        text = _RAISED_CITATION.sub(f"{CITATION} ", with_powers(_NEXT_NUMBER.sub("", text)))
         for part in _GLUED_PARAGRAPH.split(text):
             if (glued := _GLUED_HEADING.match(part)) and (heading_role(glued[1]) or glued[1][-1].isdigit()):
                 subheading, part = (glued[1],), part[glued.end() :]

@@ -52,6 +52,13 @@ def test_parts_glued_paragraphs_headings_and_citations(tmp_path):
     ]
 
 
+def test_the_next_headings_number_is_no_part_of_the_last_sentence(tmp_path):
+    (case,) = read_as(
+        tmp_path, "Title\n\nCase\n\nA 9-year-old boy limped. He was lost to follow-up.3\n\nDiscussion", "a.txt"
+    )
+    assert case.vignette.endswith("follow-up.")
+
+
 def test_parts_a_series_whose_labels_are_glued(tmp_path):
     text = "Case 1A 9-year-old boy limped. He recovered.Case 2An 11-year-old girl fell. She limped."
     cases = read_as(tmp_path, f"Title\n\nCase presentation\n\n{text}", "a.txt")
