@@ -19,7 +19,7 @@ _SHARED_ROOT = 4
 # "Intraventricular" is in the ventricle, and "vaccination" is with a vaccine.
 _DERIVED = [
     (re.compile(ending), plain)
-    for ending, plain in ((r"^intra(?=\w{6})", ""), (r"cular$", "cle"), (r"(?<=\w{5})ation$", ""))
+    for ending, plain in ((r"^(?:intra|endo)(?=\w{6})", ""), (r"cular$", "cle"), (r"(?<=\w{5})ation$", ""))
 ]
 # What is left without these says where or what the disease is: the "myo" of "myopathy" and "polymyositis".
 _DISEASE_ENDING = re.compile(r"(?<=\w{3})(?:s?itis|[oi]?a?sis|oma|pathy|emia|algia)$")
@@ -86,9 +86,8 @@ def are_opposed(key: Sequence[str], answer: Sequence[str]) -> bool:
         return True
     if any(any(map(counts, only_key)) and any(map(counts, only_answer)) for counts in (is_designator, _is_extent)):
         return True
-    return not {_unprefixed(word) for word in set(key) - set(answer)}.isdisjoint(
-        map(_unprefixed, set(answer) - set(key))
-    )
+    bare_key = {_unprefixed(word) for word in key if root(word) in only_key}
+    return any(_unprefixed(word) in bare_key for word in answer if root(word) in only_answer)
 
 
 def may_be_related(first: str, second: str) -> bool:

@@ -168,9 +168,13 @@ def _is_capitals(word: str) -> bool:
 def _with_details(parts: list[Part]) -> list[Part]:
     """With a type or a side that follows the name taken into it: "diabetes, type 2"."""
     while len(parts) > 1 and parts[1].role == "addition" and not (parts[1].is_denied or parts[1].is_hedged):
-        if not parts[1].words or not all(is_designator(word) or is_qualifier(word) for word in parts[1].words):
+        details = [word for word in parts[1].words if is_designator(word) or is_qualifier(word)]
+        # In "dissection, Stanford type A", the other word only says whose types they are.
+        is_type = parts[1].is_description and any(map(is_designator, details)) and len(parts[1].words) == 2
+        if not details or any(map(is_disease, parts[1].words)) or not (is_type or details == parts[1].words):
             break
-        parts[0].name += parts.pop(1).words
+        parts[0].name += details
+        del parts[1]
     return parts
 
 
