@@ -209,7 +209,8 @@ def _names(key: Part, given: Part, cause: Sequence[str], told: set[str]) -> bool
     if (missing or not stands_alone) and _is_swapped(key.name, given.name, has):
         return False
     is_placed = stands_alone and any(map(is_site, set(key.site) & set(given.site)))
-    if not is_placed and _is_swapped(*(telling(p.site) if stands_alone else p.site for p in (key, given)), has):
+    key_site, given_site = (telling(part.site) if stands_alone else part.site for part in (key, given))
+    if not is_placed and _is_swapped(key_site, given_site, has):
         return False
     if key_sites and not key_sites & told:
         is_elsewhere = any(map(is_site, added)) or bool(given.site) or bool(added and needed != name)
