@@ -16,6 +16,7 @@ _CUES = "labelling/assertions"
 _NOT_EXCLUDED = re.compile(
     r"(?:\bnot|n['’]t|\bcannot|\bunable to|\b(?:difficult|hard|impossible) to) (?:\w+ ){0,4}?"
     r"(?:exclude|excluded|rule out|ruled out)\b"
+    r"|\bto be (?:excluded|ruled out)\b"
 )
 _EXCLUDED = re.compile(r"\b(?:ruled out|rules out|excluded|excludes)\b")
 # What the patient can't do, and a trouble that doesn't go, are there.
@@ -31,6 +32,15 @@ _BLOOD_GROUP = (
 _COMPLAINT = r"(?:(?<=\bfor )|(?<=\bof )|(?<=\bwith ))not (?=(?:sleeping|eating|feeding|feeling|being able)\b)"
 # The "without" of "is unable to rise without a push" tells what is needed.
 _NEEDED = re.compile(r"(\b(?:unable to|cannot) (?:(?!and |but )[\w-]+ ){1,8})without\b")
+# "(negative < 5 mg/L)" is the reference range.
+_REFERENCE = re.compile(r" \((?:negative|absent)\b[^()]*\d[^()]*\)")
+# That a test was done affirms nothing: in "A swab is taken, which shows no growth", the result is the claim.
+_DONE_AND = re.compile(
+    r"^(?:[^.;]*?\b(?:is|was|are|were) (?:performed|done|obtained|conducted|taken|ordered|sent)"
+    r"|(?:S?[Hh]e|The patient) (?:undergoes|underwent) [^.;,]*)"
+    r"(?:, |,? and )(?=which |(?:the )?results? )"
+)
+_INCLUDING = re.compile(r", including [^.;]*?,(?= (?:shows?|showed|reveals?|revealed|is|are|was|were) )")
 _SURE = re.compile(r"\bis (?:sure|certain) (?:that )?s?he ")
 _NOT_KNOWN = re.compile(r"(?:\bnot|n['’]t) (?:know|recall|remember|sure|certain) (?:if|whether)\b")
 _WORD = re.compile(r"\w+")
@@ -41,11 +51,13 @@ _SIGN_IN_WORDS = re.compile(r"free of|non-|rule[sd]? out|exclude|n['’]t|\(-\)"
 @lru_cache(maxsize=4096)
 def assertion_of(text: str) -> Assertion:
     """Whether a fact states its finding as present, absent or possible, or holds findings of both kinds."""
+    text = _REFERENCE.sub("", text).replace("(−)", "(-)")
     if not _has_sign_of_doubt(text):
         return "present"
     is_unknown = _NOT_KNOWN.search(text) and not says(tagged(text), "and", "but")
     if is_unknown or _NOT_EXCLUDED.search(text.lower()):
         return "possible"
+    text = re.sub("^which ", "It ", _INCLUDING.sub("", _DONE_AND.sub("", text)))
     text = _no_denials().sub("", _NEEDED.sub(r"\1with", _SURE.sub("", text)))
     if not _has_sign_of_doubt(text):
         return "present"
@@ -212,12 +224,20 @@ def _states_absence(passage: Passage, denial: Denial) -> bool:
 def _is_hedged(claim: Tokens) -> bool:
     """A doubt in a side clause, as in "He has pain, which he thinks may be gas", leaves the finding standing."""
     verb = index_of(claim, "finite")
-    side = next((at for at in range(verb + 1, len(claim)) if claim[at].word in cues(_CUES, "side clauses")), None)
+    side = next((at for at in range(verb + 1, len(claim)) if _opens_comment(claim, at)), None)
     hedges = cues("text/negation", "hedges") | cues(_CUES, "hedges")
     stated = claim[:side]
+    if says(stated, "diagnosis", "diagnoses") and says(stated[:8], *cues(_CUES, "unsettled")):
+        return True
     if any(token.classes.verb == "confirm" and token.tag != "base" for token in stated):
         return False
     return any(token.word in hedges and _doubts(stated, at) for at, token in enumerate(stated))
+
+
+def _opens_comment(claim: Tokens, at: int) -> bool:
+    """As a side clause does, and the "suggesting" of "The ESR is high, suggesting an infection"."""
+    is_inference = claim[at - 1].tag == "," and claim[at].word.endswith("ing")
+    return is_inference or claim[at].word in cues(_CUES, "side clauses")
 
 
 def _doubts(claim: Tokens, at: int) -> bool:
@@ -225,6 +245,9 @@ def _doubts(claim: Tokens, at: int) -> bool:
     word, before, after = claim[at].word, claim[:at], claim[at + 1 :]
     if word == "concerning":
         return says(after[:1], "for")
+    if word == "possible" and says(before[-1:], "for", "on", "about"):
+        # The visit or the advice "for possible treatment" is real.
+        return says(before[-2:-1], "concern", "concerning", "suspicious", "notable", "significant", "positive")
     if word == "suspicious":
         return not (says(before[:1], "he", "she") and has(before[-1:], "finite", "adverb"))
     if word in ("suggests", "suggested"):
@@ -250,4 +273,4 @@ def _has_sign_of_doubt(text: str) -> bool:
 
 @cache
 def _signs() -> frozenset[str]:
-    return cues("text/negation", "lists", "nouns", "verbs", "absences", "hedges") | cues(_CUES, "hedges")
+    return cues("text/negation", "lists", "nouns", "verbs", "absences", "hedges") | cues(_CUES, "hedges", "unsettled")

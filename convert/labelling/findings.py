@@ -19,6 +19,10 @@ _SHOWN = re.compile(r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|ta
 _POSITIVE_OR_NEGATIVE = re.compile(r"\b(?:is|are|was|were) (?:\w+ )?(?:negative|positive)\b")
 _MANEUVER = re.compile(r"\btest(?:ing)?\b")
 _ON_THE_SKIN = re.compile(r"(?:an? )?(?:skin (?:changes|lesions?|findings)|rash)\b")
+_BLOOD_GAS = re.compile(r"\b(?:blood gas|abg)")
+_EXAMINED_TOO = re.compile(r"\bexam(?:ination)? and ")
+_REVEALS = re.compile(r"(?:[\w-]+ ){1,7}(?:shows|reveals|demonstrates) (?!that)")
+_HEIGHT = re.compile(r"^s?he is [\d.]+ (?:cm|m|ft)\b")
 _SAME_TEST = re.compile(r"(?:the )?(?:results?|study)\b")
 # In "Examination of the urine shows casts", the examination is the laboratory's.
 _NAME_LENGTH = 3
@@ -36,6 +40,26 @@ def is_vital_sign(statement: CuedText) -> bool:
     return is_measured and is_first_named and is_matter
 
 
+def is_blood_gas(statement: CuedText, test: str | None) -> bool:
+    """The saturation of a blood gas is measured in the laboratory."""
+    return "sat" in statement.text and bool(_BLOOD_GAS.search(f"{test or ''} {statement.text}".lower()))
+
+
+def is_state(statement: CuedText) -> bool:
+    """Whether it tells how the patient is at this moment, as anybody in the room can see: "She is drowsy"."""
+    if _HEIGHT.search(statement.text):
+        return True
+    verb = statement.at("verb")
+    is_plain = statement.is_of_patient and " is " in statement.text and not statement.has("change", "repeated")
+    return is_plain and verb < statement.at("states") <= verb + 2
+
+
+def is_unnamed_result(statement: CuedText) -> bool:
+    """What "shows" or "reveals" something is a test, though no list names it."""
+    subject = _REVEALS.match(statement.text)
+    return subject is not None and not statement.is_about("patient", "clinician", "telling", "symptom")
+
+
 def first_test(statement: CuedText) -> Section | None:
     first = min(TEST_SECTIONS, key=statement.at)
     return first if statement.has(first) else None
@@ -45,7 +69,10 @@ def reporting_test(statement: CuedText, test: str | None) -> Section | None:
     """The test that the statement is a result of: its subject, or else the `test` that its context gives."""
     at = statement.at(*TEST_SECTIONS)
     is_named = statement.is_about(*TEST_SECTIONS) and at <= statement.at("treatment", "drugs", "speech", "visit")
-    if is_named and at <= statement.at("physical_exam") + _NAME_LENGTH:
+    examination = statement.at("physical_exam")
+    if is_named and examination < at and _EXAMINED_TOO.search(statement.text):
+        return None
+    if is_named and (at <= examination + _NAME_LENGTH or statement.is_about("after death")):
         return first_test(statement)
     return first_test(CuedText.read(test)) if test else None
 
@@ -63,6 +90,9 @@ def care_in(statement: CuedText) -> Section | None:
     rivals = ("physical_exam", *TEST_SECTIONS, *(() if is_given else ("looks",)))
     is_matter = statement.at(first) < statement.at(*rivals, *(() if statement.is_of_clinician else ("speech",)))
     is_matter &= first != "treatment" or statement.at(first) < statement.at("symptom") or is_done_now(statement)
+    # The "applied" of "It clicks when pressure is applied" is part of a finding.
+    is_aside = statement.at("side clause") < statement.at(first)
+    is_matter &= not is_aside or statement.is_of_clinician or (statement.is_of_patient and is_done_now(statement))
     return first if is_matter and not statement.has("long ago", "until now") else None
 
 
@@ -88,6 +118,8 @@ def unnamed_finding(statement: CuedText, place: Place, previous: Section | None,
         return "other_tests" if report == "other_tests" else "laboratory"
     if not statement.is_about("unnamed test") or (at_bedside and not statement.has("showing")):
         return None
-    if at_bedside and statement.at("unnamed test") > 0 and _MANEUVER.search(statement.text):
+    # A test that is named for a disease is the laboratory's, and one that is named for a doctor is done by hand.
+    is_by_hand = statement.at("unnamed test") > 0 and not statement.is_about("conditions")
+    if at_bedside and is_by_hand and _MANEUVER.search(statement.text):
         return "physical_exam"
     return report if report and (place.goes_on or _SAME_TEST.match(statement.text)) else "laboratory"

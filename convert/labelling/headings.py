@@ -4,9 +4,10 @@ from functools import cache
 from typing import cast
 
 from convert.case import TEST_SECTIONS, Section
-from convert.labelling.findings import first_test, is_vital_sign, reporting_test
-from convert.labelling.history import BACKGROUND, others_section, stated_history
+from convert.labelling.findings import first_test, is_blood_gas, is_vital_sign, reporting_test
+from convert.labelling.history import BACKGROUND, stated_history
 from convert.labelling.places import Place
+from convert.labelling.relatives import others_section
 from convert.labelling.statements import CuedText
 from convert.text.lexicon import cue_groups
 
@@ -49,6 +50,8 @@ def _has_left_history(statement: CuedText, place: Place, previous: Section | Non
 def row_section(statement: CuedText, place: Place, previous: Section | None) -> Section:
     # The row's own words come before those of the table's title.
     own = CuedText.read(statement.text.rpartition(": ")[2])
+    if is_blood_gas(statement, place.test):
+        return "laboratory"
     if is_vital_sign(own) or (is_vital_sign(statement) and not own.has(*TEST_SECTIONS)):
         return "vital_signs"
     titled = reporting_test(statement, place.test) or first_test(statement)

@@ -3,18 +3,31 @@
 import re
 
 from convert.case import Section
-from convert.labelling.persons import is_about_relative
-from convert.labelling.places import Place
-from convert.labelling.statements import NOWHERE, CuedText
+from convert.labelling.statements import CUES, NOWHERE, CuedText
+from convert.text.lexicon import cue_pattern
 
 BACKGROUND: tuple[Section, ...] = ("past_history", "medications", "allergies", "social_history", "family_history")
 # "He has asthma", "Her diabetes is well controlled": how far in a statement may name what it is about.
 _NEAR_START = 9
-_ON_DRUG = re.compile(r"\b(?:is|was|been|currently|not|maintained|started|continued) on\b|\b(?:uses|using|receives)\b")
+# "She spends her days at school": how far in a statement names the way of life that it is about.
+_NEAR_VERB = 7
+_ILLNESS: tuple[Section, ...] = ("chief_complaint", "present_illness")
+_NO_HISTORY = re.compile(r"\b(?:no|denies|denied|not have)(?: any| a)? history of")
+_HAS = re.compile(r"(?:s?he|the patient) has (?!an? )(?P<name>(?:[\w-]+ ){0,3}[\w-]+)\.")
+_COURSE = re.compile(r"\b(?:was treated|resolved (?:\w+ )?(?:with|after))\b")
+_OTHER_ILLNESS = re.compile(
+    r"^[^.]{0,40}\b(?:s?he|patient) (?:was|has been) (?:\w+ly )?(?:treated for|diagnosed with)\b"
+    r"|\b(?:walked|sat|rolled|crawled|spoke|talked|word) (?:\w+ ){0,2}at \d+ months"
+)
+_PLAINLY_HAS = re.compile(r"(?:s?he|the patient) has (?!no |not |had |been |never )(?:[\w-]+ ){0,4}[\w-]+\.")
+_ON_DRUG = re.compile(
+    r"\b(?:is|was|been|currently|not|maintained|started|continued) on\b"
+    r"|\b(?:uses|using|receives|taken|took|to take|being treated)\b"
+)
 _STARTED_ON = re.compile(r"\b(?:was|been) (?:\w+ly )?(?:started on|prescribed|switched to)\b")
-_IS_SOMEBODY = re.compile(r"(?:s?he|the patient) (?:is|was (?:formerly|previously|once)) an? (?!bit|little|candidate)")
-_SPOUSE = re.compile(r"(?:his|her) (?:wife|husband|girlfriend|boyfriend|spouse)")
-_OF_PATIENT = re.compile(r" (?:him|patient|child)\b(?!['’]s)| her(?:\.| (?:to|in|at|for|on|with)\b)")
+_IS_SOMEBODY = re.compile(
+    r"(?:s?he|the patient) (?:is|ha[ds] been|was (?:formerly|previously|once)) an? (?!bit|little|candidate)"
+)
 _ALLERGIC_ILLNESS = re.compile("seasonal|environmental|allergic rhinitis")
 _FORMERLY = re.compile(r"\b(?:in the past|previously|formerly)\b")
 _MEDICAL = ("symptom", "conditions", "operation", "treatment", "birth", "periods", "drugs", "alive", "onset")
@@ -22,11 +35,10 @@ _YEARS_OF = re.compile(r"year[ -]history")
 _NEW_IN_LIFE = re.compile(r"\b(?:started|began|begun) (?:working (?:at|as|in|for)|(?:high |middle )?school|college)\b")
 # What the patient was doing when it happened.
 _WAS_DOING = re.compile(r"\bwas (?:out\w* )?(?:playing|running|walking|jogging|swimming)\b")
-_NOT_RECALLED = re.compile(r"(?:not|n['’]t) (?:know|recall|remember|sure)|\bunsure\b")
 _EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
 
 
-def stated_history(statement: CuedText) -> Section | None:
+def stated_history(statement: CuedText, previous: Section | None = None) -> Section | None:
     """The part of the background that the statement names outright, wherever in the record it stands."""
     # "No medication allergies" is about allergies, and "takes a drug for her allergies" is not.
     if statement.at("allergies") < min(
@@ -41,19 +53,22 @@ def stated_history(statement: CuedText) -> Section | None:
     habit = NOWHERE if statement.tells_weight_change else statement.at("social_history")
     if habit < statement.at("symptom", "onset") and habit + 1 < statement.at("conditions"):
         return "social_history"
-    is_recalled = statement.at("vaccines") < statement.at("symptom", "onset") and _NOT_RECALLED.search(statement.text)
-    if is_recalled:
-        return "past_history"
     if "history of" not in statement.text or statement.is_acute:
         return None
     is_long_complaint = statement.at("symptom") < statement.at("conditions") and _YEARS_OF.search(statement.text)
+    # Straight after the complaint, "no history of fever" goes on with the illness.
+    is_asked_about = previous in _ILLNESS and statement.has("symptom") and bool(_NO_HISTORY.search(statement.text))
+    if is_asked_about and not statement.has("conditions", "past_history", "operation", "long ago", "past events"):
+        return "present_illness"
     return None if is_long_complaint else "past_history"
 
 
 def history_section(statement: CuedText, previous: Section | None, *, goes_on: bool) -> Section:
     """`goes_on` says that the statement is cut from the same sentence as the one before it."""
-    if section := stated_history(statement):
+    if section := stated_history(statement, previous):
         return section
+    if _tells_what_is_over(statement):
+        return "past_history"
     if _STARTED_ON.search(statement.text) and not statement.has("symptom"):
         return "medications"
     is_over = statement.has("birth") or (statement.has("long ago") and not statement.has("until now"))
@@ -66,20 +81,56 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
     is_new_in_life = _NEW_IN_LIFE.search(statement.text) and not statement.has("symptom", "conditions")
     if is_new_in_life or _tells_former_life(statement):
         return "social_history"
-    if tells_past(statement):
+    # Among the lasting illnesses, "He has tension headaches" is one more.
+    if tells_past(statement) or (previous == "past_history" and _is_bare_complaint(statement)):
         return "past_history"
+    return _of_the_present(statement, previous, goes_on=goes_on)
+
+
+def _of_the_present(statement: CuedText, previous: Section | None, *, goes_on: bool) -> Section:
     if statement.at("symptom", "conditions", "onset") < statement.at("drugs"):
         return "present_illness"
     if statement.has("drugs", "medications") and not statement.has("remedies tried", "not taken"):
         return "medications"
     if statement.has("of the illness") or _WAS_DOING.search(statement.text):
         return "present_illness"
-    is_of_illness = statement.is_acute or statement.is_ongoing or statement.has("change")
-    if _IS_SOMEBODY.match(statement.text) or (
-        statement.has("everyday life") and (previous == "social_history" or not is_of_illness)
-    ):
+    if _tells_way_of_life(statement, previous):
         return "social_history"
     return _inherited(statement, previous, goes_on=goes_on) or "present_illness"
+
+
+def _tells_way_of_life(statement: CuedText, previous: Section | None) -> bool:
+    """Work, school and friends also come into the story of an illness, but there they are named in passing."""
+    if _IS_SOMEBODY.match(statement.text.rpartition(" that ")[2]) or _IS_SOMEBODY.match(statement.text):
+        return True
+    is_of_illness = statement.is_acute or statement.is_ongoing or statement.has("change")
+    if statement.has("habit") and statement.at("verb") <= 2 and statement.is_of_patient:
+        return not (is_of_illness or statement.names_site or statement.has(*_MEDICAL, "physical_exam", "clinician"))
+    if not statement.has("everyday life"):
+        return False
+    if previous == "social_history":
+        return True
+    start = statement.at("speech") if statement.has("speech") else 0
+    is_in_passing = previous in _ILLNESS and statement.at("everyday life") > start + _NEAR_VERB
+    return not (is_of_illness or is_in_passing)
+
+
+def _tells_what_is_over(statement: CuedText) -> bool:
+    """An illness, a treatment or a milestone that is over: "A year ago, she was treated with an antibiotic"."""
+    is_over = statement.is_past and statement.has("long ago") and "since" not in statement.text
+    return bool(_OTHER_ILLNESS.search(statement.text) or (is_over and _COURSE.search(statement.text)))
+
+
+def tells_lasting_illness(statement: CuedText) -> bool:
+    """Whether it says no more than that the patient has one: "She has type 2 diabetes"."""
+    illness = _HAS.fullmatch(statement.text)
+    return illness is not None and bool(cue_pattern(CUES, "conditions").search(illness["name"]))
+
+
+def _is_bare_complaint(statement: CuedText) -> bool:
+    """Whether it says that the patient has something, and not since when: "He has back pain"."""
+    is_timed = statement.has("onset", "recent", "number", "periods", "of the illness", "only told")
+    return bool(_PLAINLY_HAS.fullmatch(statement.text)) and statement.has("symptom") and not is_timed
 
 
 def _tells_former_life(statement: CuedText) -> bool:
@@ -96,25 +147,8 @@ def _inherited(statement: CuedText, previous: Section | None, *, goes_on: bool) 
     # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
     is_sequel = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
     is_sequel |= previous in ("social_history", "past_history") and statement.has("long ago")
-    return previous if previous in BACKGROUND and (goes_on or is_sequel) and not statement.is_acute else None
-
-
-def others_section(statement: CuedText, place: Place) -> Section | None:
-    """A relative's health is family history, a mother's pregnancy the child's own, and how others live is social."""
-    if "family history" in statement.text and is_about_relative(statement.text):
-        return "family_history"
-    if place.subject == "patient":
-        return None
-    is_health = statement.has("of illness") and statement.has("conditions", "symptom", "operation", "sick", "alive")
-    if not is_about_relative(statement.text) or _SPOUSE.match(statement.text):
-        return "social_history" if is_health or statement.has("social_history", "everyday life") else None
-    if statement.has("birth"):
-        return "past_history"
-    if statement.at("social_history", "everyday life") < statement.at("conditions", "symptom", "alive", "sick"):
-        return "social_history"
-    is_own = statement.has("of illness") and statement.at("of illness") <= statement.at("verb")
-    is_own &= not _OF_PATIENT.search(statement.text)
-    return "family_history" if is_health or is_own or statement.has("history", "drugs", "medications") else None
+    is_of_illness = statement.is_acute or (previous == "social_history" and statement.has("speech", "repeated"))
+    return previous if previous in BACKGROUND and (goes_on or is_sequel) and not is_of_illness else None
 
 
 def _tells_drugs(statement: CuedText) -> bool:
@@ -129,6 +163,8 @@ def _tells_drugs(statement: CuedText) -> bool:
 def tells_past(statement: CuedText) -> bool:
     """Whether it tells of a lasting condition or of an event that is over."""
     complaint = statement.at("symptom", "onset")
+    if statement.at("vaccines") < complaint and not statement.is_acute:
+        return True
     if statement.has("periods"):
         return not (statement.has("symptom") or statement.is_ongoing)
     if statement.at("conditions") < min(complaint, _NEAR_START):
@@ -143,5 +179,7 @@ def tells_past(statement: CuedText) -> bool:
     if statement.at("past_history", "operation") < complaint:
         return True
     is_old = statement.has("long ago") and "month" not in statement.text and statement.has("past tense")
-    is_old &= statement.has("symptom", "treatment", "conditions")
+    is_old &= statement.has("symptom", "treatment", "conditions", "of the illness")
+    if statement.has("usual care") and not statement.has("symptom"):
+        return True
     return not statement.has("onset") and (is_old or bool(_EARLIER.search(statement.text)))

@@ -19,9 +19,20 @@ _ORIGIN = re.compile(r"\b(?:is|was) (?:of|from) .*\b(?:descent|origin|ancestry|e
 
 def tells_who(statement: CuedText, *, is_first_fact: bool) -> bool:
     is_age = is_first_fact and bool(_AGE_FACT.search(statement.text))
-    is_more = statement.has("past_history", "conditions", "social_history", "everyday life")
+    is_more = statement.has(
+        "past_history", "conditions", "social_history", "everyday life", "states", "build", "only told"
+    )
     is_who = is_age or _ORIGIN.search(statement.text) or (_WHO.match(statement.text) and not is_more)
     return bool(is_who)
+
+
+def described_as(statement: CuedText) -> Section | None:
+    """The section of the adjective in "He is an unconscious man"."""
+    if not _WHO.match(statement.text) or statement.has("past_history", "conditions", "social_history"):
+        return None
+    if statement.has("states", "build"):
+        return "physical_exam"
+    return "present_illness" if statement.has("only told") else None
 
 
 def introduction_section(statement: CuedText, place: Place, *, has_arrived: bool) -> Section:
@@ -35,6 +46,8 @@ def introduction_section(statement: CuedText, place: Place, *, has_arrived: bool
         return "vital_signs"
     if has_arrived or (place.is_last and not _BORN.search(statement.text[:30])):
         return (care_in(statement) if is_done_now(statement) and has_arrived else None) or "chief_complaint"
+    if is_done_now(statement) and statement.has("treatment") and not _BORN.search(statement.text):
+        return "chief_complaint"
     section = history_section(statement, None, goes_on=False)
     is_complaint = statement.has("symptom") or not statement.has("treatment", "past tense")
     return section if section != "present_illness" else "chief_complaint" if is_complaint else "past_history"

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from convert.case import Case, Subject
 from convert.grammar.noun_phrases import RELATIVES
@@ -21,10 +22,16 @@ _ASIDE = re.compile(
 # "Her first child was delivered at home" is her own history.
 _EARLIER_CHILD = re.compile(r"(?<=^her )(?:first|1st|previous|other|older|eldest|oldest) (?:child|baby)\b(?! was)")
 _REVEALS = re.compile(r"\b(s?he|patient) reveals that\b")
+# "He has an uncle who has gout" is about the uncle.
+_HAS_RELATIVE = re.compile(r"^(?:s?he|the patient) has (?:an?|one|two|\d) (?:[\w-]+ ){0,2}?(\w+) (?:who|that|with) ")
 _MOTHERS_OWN = re.compile(r"her pregnancy|prenatal|\bherself\b")
 # In a child's case, "their son" is the patient, and "their other son" is not.
 _OWN_CHILD = re.compile(r"\b(?:their|her|his) (?:[\w-]+-old )?(?:son|daughter)\b")
 _THE_MOTHER = re.compile(r"\bthe mother\b")
+THE_BABY = re.compile(r"(?:^|, )(?:the|an?) (?:(?:male|female|baby) )?(?:baby|infant|newborn|neonate|child|boy|girl)\b")
+# In a girl's case, this "he" can only be the speaker.
+FATHER_OF_HIMSELF = re.compile(r"^her (?:father|brother) \w+ (?:that )?he (?:also )?(?:had|has) (?!\w+ed\b|been)")
+_OWN_TOO = re.compile(r"\bpersonal\b|\b(?:medical|surgical)(?: history)?(?:,| and| or)[^.]* family")
 _GIVES_BIRTH = re.compile(r"\b(?:delivers|delivered an?|g[ai]ves? birth|gestation|pregnant)\b")
 _WORD = re.compile(r"[a-z]+")
 
@@ -35,14 +42,15 @@ def _subject_pattern(groups: tuple[str, ...]) -> re.Pattern[str]:
     owner = any_of(cues("text/words", "determiners", "numbers") - {"either"} | {"none", "of", "other"})
     person = any_of(cues("text/people", *groups))
     start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has|and) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
-    modifiers = r"(?:[mp]aternal |older |younger )?(?:(?!after |before |when |while |with )[\w-]+ )?(?:and \w+ )?"
+    modifiers = r"(?:[\w-]+-old )?(?:[mp]aternal |older |younger )?"
+    modifiers += r"(?:(?!after |before |when |while |with )[\w-]+ )?(?:and \w+ )?"
     return re.compile(rf"{start}{modifiers}(?P<person>{person})(?:['’]s?)? (?P<rest>.*)", re.DOTALL)
 
 
 @cache
 def _speech_pattern() -> re.Pattern[str]:
     verbs = verb_forms("speech") | cues("text/people", "attending to") | cues(_CUES, "attending to")
-    return re.compile(rf"(?:\S+ ){{0,3}}?{any_of(verbs)}\b(?: that\b,?)? ?(?P<said>.*)", re.DOTALL)
+    return re.compile(rf"(?:\S+ ){{0,3}}?{any_of(verbs)}\b(?:(?: you| the \w+)? that\b,?)? ?(?P<said>.*)", re.DOTALL)
 
 
 def _is_about(text: str, groups: tuple[str, ...], *, depth: int = 2) -> bool:
@@ -53,7 +61,8 @@ def _is_about(text: str, groups: tuple[str, ...], *, depth: int = 2) -> bool:
         return named is not None
     if named and _calls_patient(named["person"], speech["said"]):
         return False
-    return _is_about(speech["said"], groups, depth=depth - 1) or bool(named and _MOTHERS_OWN.search(speech["said"]))
+    is_mothers_own = named is not None and named["person"] in ("mother", "mom") and _MOTHERS_OWN.search(speech["said"])
+    return bool(is_mothers_own) or _is_about(speech["said"], groups, depth=depth - 1)
 
 
 def _calls_patient(speaker: str, said: str) -> bool:
@@ -65,7 +74,7 @@ def _calls_patient(speaker: str, said: str) -> bool:
 def _others(statement: str) -> tuple[bool, bool]:
     """Whether it is about a relative, and about a companion. Each fact's section and subject both ask."""
     text = _EARLIER_CHILD.sub("relative", _ASIDE.sub("", statement.lower()))
-    text = _REVEALS.sub(r"\1 says that", text)
+    text = _HAS_RELATIVE.sub(r"a \1 has ", _REVEALS.sub(r"\1 says that", text))
     words = _WORD.findall(text)
     is_family = "famil" in text and bool(_FAMILY.search(text))
     is_relative = not cues("text/people", *RELATIVES).isdisjoint(words) and _is_about(text, RELATIVES)
@@ -77,15 +86,29 @@ def is_about_relative(statement: str) -> bool:
     return _others(statement)[0]
 
 
-def patients_other_names(case: Case) -> re.Pattern[str] | None:
-    """What else the record calls the patient: a child is "their son", and a woman who gives birth "the mother"."""
+class Cast(NamedTuple):
+    """What a record calls its people, where that changes whom a statement is about."""
+
+    # A child is also "their son", and a woman who gives birth "the mother".
+    patient: re.Pattern[str] | None = None
+    # Her baby, or in a girl's case the father who "says that he was short".
+    others: re.Pattern[str] | None = None
+
+
+def cast_of(case: Case) -> Cast:
+    father = FATHER_OF_HIMSELF if case.patient.sex == "female" else None
     if is_child(case.patient):
-        return _OWN_CHILD
+        return Cast(_OWN_CHILD, father)
     first = case.sentences[0].span.of(case.vignette) if case.sentences else ""
-    return _THE_MOTHER if case.patient.sex == "female" and _GIVES_BIRTH.search(first) else None
+    if case.patient.sex == "female" and _GIVES_BIRTH.search(first):
+        return Cast(_THE_MOTHER, THE_BABY)
+    return Cast(None, father)
 
 
-def subject_of(statement: str, other_names: re.Pattern[str] | None = None) -> Subject:
+def subject_of(statement: str, cast: Cast | None = None) -> Subject:
     """A statement such as "no personal or family history" is about the patient too."""
-    text = other_names.sub("the patient", statement.lower()) if other_names else statement
-    return "other" if any(_others(text)) and "personal" not in statement else "patient"
+    text = statement.lower()
+    if cast and cast.others and cast.others.search(text):
+        return "other"
+    text = cast.patient.sub("the patient", text) if cast and cast.patient else text
+    return "other" if any(_others(text)) and not _OWN_TOO.search(text) else "patient"

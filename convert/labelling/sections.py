@@ -5,14 +5,32 @@ mean different things at each stage: "He has a rash" is history before the exami
 """
 
 import re
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from convert.case import ENDING_SECTIONS, TEST_SECTIONS, Section
-from convert.labelling.findings import care_in, first_test, is_done_now, is_vital_sign, reporting_test, unnamed_finding
+from convert.labelling.findings import (
+    care_in,
+    first_test,
+    is_blood_gas,
+    is_done_now,
+    is_state,
+    is_unnamed_result,
+    is_vital_sign,
+    reporting_test,
+    unnamed_finding,
+)
 from convert.labelling.headings import headed_section, row_section
-from convert.labelling.history import BACKGROUND, history_section, others_section, stated_history, tells_past
-from convert.labelling.introduction import introduction_section, tells_who
+from convert.labelling.history import (
+    BACKGROUND,
+    history_section,
+    stated_history,
+    tells_lasting_illness,
+    tells_past,
+)
+from convert.labelling.introduction import described_as, introduction_section, tells_who
 from convert.labelling.places import Place
+from convert.labelling.relatives import others_section
 from convert.labelling.statements import CuedText
 
 Stage = Literal["history", "examination", "tests", "care"]
@@ -25,23 +43,22 @@ _STAGES: dict[Section, Stage] = {
 }
 _FOUND: tuple[Section, ...] = ("vital_signs", "physical_exam", *TEST_SECTIONS)
 _OF_RESULTS = ("showing", "number", "physical_exam", "looks")
-_PRESENT_TENSE = re.compile(r"\b(?:is|presents|comes|has|visits|develops)\b")
+_WAS = re.compile(r"\b(?:was|were|had)\b")
+_PRESENT_TENSE = re.compile(r"\b(?:is|are|has|presents|comes|shows?|reveals?|reports|denies)\b")
 
 
 class Course:
     """Labels one record's statements in order, and remembers how far the record has come."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_told_in_past: bool = False) -> None:
         self._stage: Stage = "history"
         self._previous: Section | None = None
         self._has_arrived = False
         # Exam cases are told in the present tense, so their past tense marks what came before the visit.
-        self._is_told_in_past = False
+        self._is_told_in_past = is_told_in_past
 
     def section(self, text: str, place: Place) -> Section:
         statement = CuedText.read(text)
-        if place.is_first and place.is_last:
-            self._is_told_in_past = not _PRESENT_TENSE.search(statement.text)
         section = headed_section(statement, place, self._previous) or self._unheaded(statement, place)
         self.note(section, moves_on=self._stage != "history" or self._ends_history(statement, section, place))
         if section == "present_illness" and statement.has("visit") and statement.has("new event"):
@@ -64,13 +81,12 @@ class Course:
         return bool(place.headings) or is_examined or (is_named and not self._is_earlier(statement))
 
     def _is_earlier(self, statement: CuedText) -> bool:
-        is_past = statement.at("past tense") <= statement.at("verb") and statement.has("past tense")
-        return (is_past and not self._is_told_in_past) or statement.has("long ago") or " ago" in statement.text
+        return (statement.is_past and not self._is_told_in_past) or statement.is_dated_back
 
     def _unheaded(self, statement: CuedText, place: Place) -> Section:
         if tells_who(statement, is_first_fact=place.is_first and self._previous is None):
             return "demographics"
-        if section := others_section(statement, place):
+        if section := others_section(statement, place) or described_as(statement):
             return section
         if place.is_row:
             return row_section(statement, place, self._previous)
@@ -81,7 +97,9 @@ class Course:
         if statement.is_about("setting"):
             return "other"
         is_observed = place.goes_on and self._previous == "physical_exam" and "questions" in statement.text
-        if statement.at("asking") < statement.at("verb", "symptom", "treatment", *_FOUND) and not is_observed:
+        matter = statement.at("symptom", "treatment", *_FOUND)
+        is_asked = statement.is_about("asking") and statement.at("asking") < matter
+        if is_asked and not is_observed:
             return "other" if statement.is_of_clinician else stated_history(statement) or "present_illness"
         if section := self._named_finding(statement, place):
             return section
@@ -91,7 +109,7 @@ class Course:
 
     def _is_arrival(self, statement: CuedText) -> bool:
         is_early = self._previous in (None, "demographics", "chief_complaint") or not self._has_arrived
-        is_earlier = statement.has("long ago") or " ago" in statement.text
+        is_earlier = statement.is_dated_back or statement.at("repeated") <= statement.at("visit") + 2
         return is_early and self._stage == "history" and statement.at("visit") <= 3 and not is_earlier
 
     def _named_finding(self, statement: CuedText, place: Place) -> Section | None:
@@ -99,11 +117,16 @@ class Course:
         is_history = self._stage == "history"
         is_reported = statement.at("speech") < statement.at("vital_signs") and not statement.is_of_clinician
         if is_vital_sign(statement) and not (is_history and is_reported):
-            return "vital_signs"
+            return "laboratory" if is_blood_gas(statement, place.test) else "vital_signs"
         source = statement.at("physical_exam", *TEST_SECTIONS)
-        if statement.at("speech", "medications", "own history") < source and not place.test:
+        # "During the examination, his mother says that he snores" tells no finding.
+        is_said = source < 0 and statement.is_about("speech") and " that " in statement.text
+        is_said &= not statement.is_of_clinician
+        if (is_said or statement.at("speech", "medications", "own history") < source) and not place.test:
             return None
         is_examined = statement.is_about("physical_exam") and not statement.is_of_clinician
+        # "The pain and tenderness began at noon"
+        is_examined &= not (is_history and statement.has("onset") and statement.at("symptom") < source)
         section = reporting_test(statement, place.test) or ("physical_exam" if is_examined else None)
         is_old = is_history and statement.has("long ago") and statement.has("past tense") and not self._is_told_in_past
         return "past_history" if section and is_old and not statement.has("showing") else section
@@ -116,25 +139,29 @@ class Course:
             return care
         if care == "treatment" and statement.has("in care") and not is_told and _is_given(statement):
             return care
-        if stated := stated_history(statement):
+        if stated := stated_history(statement, self._previous):
             return stated
-        is_result = statement.has("showing", "number") and not statement.has("drugs", "conditions", "long ago")
+        is_result = statement.has("showing", "number") and not statement.has("drugs", "conditions", "long ago", "birth")
         if is_result and statement.at(*TEST_SECTIONS) < statement.at("symptom", "treatment"):
             return first_test(statement) or "laboratory"
-        goes_on_looking = self._previous == "physical_exam" and not tells_past(statement)
-        is_seen = statement.has("looks", "physical_exam") or goes_on_looking
-        if is_now and is_seen and not statement.has("onset", "recent"):
+        if is_now and is_unnamed_result(statement) and not statement.has("physical_exam"):
+            return "other_tests"
+        goes_on_looking = self._previous == "physical_exam" and not (tells_past(statement) or statement.has("change"))
+        is_seen = statement.has("looks", "physical_exam") or goes_on_looking or is_state(statement)
+        if is_now and is_seen and not statement.has("onset", "recent", "only told"):
             return "physical_exam"
         is_of_test = not (is_told or statement.has("patient", "onset") or tells_past(statement))
         if self._previous in TEST_SECTIONS and is_of_test:
             return self._previous
-        if is_now and statement.is_of_clinician and not statement.has("symptom", "past tense"):
-            return _clinicians_section(statement)
+        if is_now and statement.is_of_clinician and not statement.has("past tense"):
+            section = _clinicians_section(statement)
+            if section == "physical_exam" or not statement.has("symptom"):
+                return section
         return history_section(statement, self._previous, goes_on=place.goes_on)
 
     def _back_in_history(self, statement: CuedText, place: Place) -> Section | None:
         """History that is told late: "On further questioning, she reports a cough"."""
-        if statement.is_of_clinician or (care_in(statement) and is_done_now(statement)):
+        if statement.is_of_clinician or self._is_response(statement) or (care_in(statement) and is_done_now(statement)):
             return None
         told = statement.at("speech", "until now")
         is_told = told < statement.at("physical_exam", *TEST_SECTIONS) and not statement.is_about("looks")
@@ -148,6 +175,8 @@ class Course:
         is_matter &= not (self._stage == "examination" and statement.is_of_body)
         if stated and is_matter and not is_treated:
             return stated
+        if self._cannot_be_seen(statement):
+            return history_section(statement, self._previous, goes_on=place.goes_on)
         if place.goes_on and self._previous in _STAGES:
             return None
         is_condition = statement.at("patient") == 0 and statement.at("conditions") <= 3 and not self._is_told_in_past
@@ -157,6 +186,27 @@ class Course:
         if is_told or goes_back or (is_condition and self._previous not in ("physical_exam", *TEST_SECTIONS)):
             return history_section(statement, self._previous, goes_on=place.goes_on)
         return None
+
+    def _cannot_be_seen(self, statement: CuedText) -> bool:
+        """What no examination shows: a lasting illness, a birth, a denial, or a time that is over."""
+        if statement.has("physical_exam", "looks", *TEST_SECTIONS, *ENDING_SECTIONS) or statement.is_of_body:
+            return False
+        if statement.at("only told", "vaccines") < min(
+            statement.at("symptom"), statement.at("verb") + 6
+        ) or tells_lasting_illness(statement):
+            return True
+        if self._is_told_in_past or self._stage != "examination":
+            return False
+        # "She was agitated" may be a slip of the tense, but "She fell" is the story.
+        is_story = statement.is_past and not _WAS.search(statement.text)
+        is_over = statement.is_past and (statement.has("past_history", "birth") or statement.is_dated_back)
+        return is_story or is_over or statement.is_ongoing
+
+    def _is_response(self, statement: CuedText) -> bool:
+        """Whether it tells how the patient answers to the examination: "He recalls two words of three"."""
+        is_answer = statement.is_about("responding")
+        is_timed = statement.has("until now", "recent", "long ago") or " later" in statement.text
+        return self._previous == "physical_exam" and is_answer and not (is_timed or self._is_told_in_past)
 
     def _after_history(self, statement: CuedText, place: Place) -> Section:
         previous = self._previous
@@ -171,18 +221,23 @@ class Course:
         is_event = statement.has("new event", "visit") and (statement.is_of_patient or statement.has("symptom"))
         # "A tremor develops when he points" is seen during the examination.
         is_provoked = previous == "physical_exam" and statement.at("symptom") < statement.at("new event")
-        is_event &= self._is_told_in_past or not is_provoked
+        is_event &= self._is_told_in_past or not (is_provoked or self._is_response(statement))
         if is_event and not (place.goes_on and previous in ("physical_exam", *TEST_SECTIONS)):
             return "present_illness"
         if self._stage == "examination":
             return "physical_exam"
         is_bedside = statement.is_of_patient and not place.goes_on and not statement.has("number")
+        # The laboratory reports on no part of the body.
+        is_bedside |= previous == "laboratory" and statement.names_site and not (place.goes_on or self._is_told_in_past)
         if self._stage == "tests" and previous in TEST_SECTIONS and not is_bedside:
             return previous
         if self._stage == "tests":
             is_sign = not self._is_told_in_past or (statement.has("symptom") and previous != "present_illness")
             return "physical_exam" if is_sign else "present_illness"
-        if previous in ENDING_SECTIONS and (place.goes_on or self._is_told_in_past):
+        goes_on_with_care = place.goes_on and (
+            is_done_now(statement) or not statement.has("symptom") or previous != "treatment"
+        )
+        if previous in ENDING_SECTIONS and (goes_on_with_care or self._is_told_in_past):
             return previous
         return "present_illness" if statement.has("symptom", "patient") else previous or "other"
 
@@ -194,6 +249,13 @@ def _is_given(statement: CuedText) -> bool:
 
 def _clinicians_section(statement: CuedText) -> Section:
     return "physical_exam" if statement.at("noticing") <= statement.at("clinician", "you") + 1 else "other"
+
+
+def is_told_in_past(texts: Sequence[str]) -> bool:
+    """Whether a record is. One in the present tense tells much of its history in the past, but not its findings."""
+    past = sum(CuedText.read(text).is_past for text in texts)
+    present = sum(bool(_PRESENT_TENSE.search(text)) for text in texts)
+    return past > 2 * present
 
 
 def cued_sections(text: str) -> set[Section]:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from convert.case import TEST_SECTIONS
+from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.word_classes import word_classes
 from convert.labelling.trouble import names_disease, names_operation, names_trouble
 from convert.text.lexicon import cue_groups, cues
@@ -17,7 +19,8 @@ _LATELY = re.compile(r"(?:in|during|over|for) the (?:past|last|previous) (?:\S+ 
 _WEIGHT_CHANGE = re.compile(r"\b(?:lost|gained|put on) (?:\S+ ){0,3}(?:pounds|lbs?|kg|kilograms|weight)\b")
 _LEAD = re.compile(
     r"(?:(?P<source>(?:on|upon|at|during|in|per|according to)\b)"
-    r"|(?:after|following|despite|before|prior to|since|over|for|within|while|when|as|although|given|because)\b"
+    r"|(?:after|following|despite|before|prior to|since|over|for|within|while|when|as|although|given|because|once)\b"
+    r"|(?:and|by the time|shortly after|immediately after)\b"
     r"|(?:\S+ ){0,4}(?:minute|hour|day|week|month|year)s? (?:later|after|ago|earlier|prior|before|following)\b"
     r"|(?:\w+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) )[^,:]{0,120}, (?=\S+ )"
 )
@@ -25,6 +28,10 @@ _OF_LEADS = ("recent", "long ago", "new event", "until now", "in care")
 _SOURCES = ("physical_exam", "looks", "imaging", "laboratory", "other_tests", "speech")
 _IN_LEAD = -1
 _PARITY = re.compile(r"g\d+p\d")
+_PERSON = re.compile(r"(?:s?he|the (?:patient|child|infant|baby|boy|girl|man|woman)) (?:\w+ly |also |often |then )?")
+_LIFE = ("social_history", "everyday life")
+# How far in the speaker of "Her friends from school say that" may reach.
+_SPEAKER_LENGTH = 5
 
 
 @cache
@@ -72,16 +79,17 @@ def _cues_at(word: str) -> tuple[tuple[str, ...], dict[str, list[tuple[list[str]
 
 
 def _cues_in(text: str) -> dict[str, int]:
+    """For each group, where its first cue stands. The groups are in the order of the text."""
     words = [word.rstrip(".") for word in _WORD.findall(text)]
-    cued: dict[str, int] = {}
+    found: list[tuple[str, int]] = []
     for position, word in enumerate(words):
         own, phrases = _cues_at(word)
-        if phrases and position + 1 < len(words):
-            for phrase, name in phrases.get(words[position + 1], ()):
-                if words[position : position + len(phrase)] == phrase:
-                    cued.setdefault(name, position)
-        for name in own:
-            cued.setdefault(name, position)
+        longer = phrases.get(words[position + 1], ()) if phrases and position + 1 < len(words) else ()
+        found += [(name, position) for phrase, name in longer if words[position : position + len(phrase)] == phrase]
+        found += [(name, position) for name in own]
+    cued: dict[str, int] = {}
+    for name, position in sorted(_in_sense(found, words) + _unlisted_verb(text, words), key=lambda cue: cue[1]):
+        cued.setdefault(name, position)
     # The "anxiety" of "anxiety disorder" and the "abuse" of "drug abuse" are no symptoms.
     symptom = cued.get("symptom", NOWHERE)
     is_in_name = cued.get("conditions") in (symptom, symptom + 1) or cued.get("social_history") in (
@@ -89,6 +97,42 @@ def _cues_in(text: str) -> dict[str, int]:
         symptom,
     )
     return {group: position for group, position in cued.items() if not (is_in_name and group == "symptom")}
+
+
+def _unlisted_verb(text: str, words: list[str]) -> list[tuple[str, int]]:
+    """The verb after "she" or "the patient", or else the first word that can hardly be anything but a verb."""
+    if person := _PERSON.match(text):
+        at = len(person[0].split())
+        forms = word_classes(words[at]).forms if at < len(words) else frozenset()
+        is_past = "past" in forms and "base" not in forms
+        return [("verb", at), ("past tense", at)] if is_past else [("verb", at)] if "s" in forms else []
+    return [("verb", at) for at, word in enumerate(words) if at > 1 and _is_surely_verb(word)][:1]
+
+
+@lru_cache(maxsize=50_000)
+def _is_surely_verb(word: str) -> bool:
+    classes = word_classes(word)
+    is_finite = "s" in classes.forms or ("past" in classes.forms and not classes.forms & {"participle", "base"})
+    return is_finite and "usual" in classes.groups and "doubtful" not in classes.groups
+
+
+def _in_sense(found: list[tuple[str, int]], words: list[str]) -> list[tuple[str, int]]:
+    """Without the cues that their neighbours give another sense."""
+    if "feels" in words and _is_thing_felt(words):
+        found = [cue for cue in found if cue != ("speech", words.index("feels"))]
+    # Who tells it is not what it is about: "His teacher says that he stares".
+    speech = next((at for name, at in found if name == "speech"), NOWHERE)
+    has_speaker = speech <= _SPEAKER_LENGTH and words[0] not in ("he", "she") and ("verb", speech - 1) not in found
+    found = [(name, at) for name, at in found if not (has_speaker and name in _LIFE and at < speech)]
+    idioms = {at + shift for name, at in found if name == "other sense" for shift in (0, 1)}
+    return [(name, at) for name, at in found if at not in idioms or name not in (*TEST_SECTIONS, "treatment", "onset")]
+
+
+def _is_thing_felt(words: list[str]) -> bool:
+    """A neck that "feels stiff" says nothing."""
+    subject = [word_classes(word) for word in words[: words.index("feels")]]
+    is_somebody = any(word.groups & {*OTHER_PEOPLE, "neutral", "subject pronouns"} for word in subject)
+    return bool(subject) and not is_somebody
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,8 +170,8 @@ class CuedText:
         return NOWHERE
 
     def is_about(self, *groups: str) -> bool:
-        """Whether such a cue stands before the verb, in the subject or a lead-in."""
-        return self.at(*groups) < self.at("verb")
+        """Whether such a cue stands in a lead-in or the subject, or is the verb."""
+        return self.has(*groups) and self.at(*groups) <= self.at("verb")
 
     @property
     def is_of_patient(self) -> bool:
@@ -142,8 +186,23 @@ class CuedText:
         return owner in ("his", "her") and "sites" in word_classes(part).groups
 
     @property
+    def names_site(self) -> bool:
+        """Whether it names a part of the body, as against a fluid that the laboratory reports on."""
+        groups = (word_classes(word.rstrip(".")).groups for word in _WORD.findall(self.text))
+        return any("sites" in group and group.isdisjoint(("fluids", "aspects", "positions")) for group in groups)
+
+    @property
+    def is_past(self) -> bool:
+        """Whether its first verb is in the past tense."""
+        return self.has("past tense") and self.at("past tense") <= self.at("verb")
+
+    @property
+    def is_dated_back(self) -> bool:
+        return self.has("long ago") or " ago" in self.text
+
+    @property
     def is_of_clinician(self) -> bool:
-        return self.at("you") == 0 or self.at("clinician") <= min(2, self.at("verb", "speech"))
+        return self.at("you") == 0 or self.at("clinician") <= min(3, self.at("verb", "speech"))
 
     @property
     def is_acute(self) -> bool:

@@ -81,6 +81,31 @@ OPENING = "A 50-year-old man comes to the clinic because of a cough. "
         ("In the ambulance, he received oxygen.", "treatment"),
         ("On arrival, he is given oxygen.", "treatment"),
         ("The nurse notices that his lips are dry.", "physical_exam"),
+        ("There is no history of chills.", "present_illness"),
+        ("There is no history of falls.", "past_history"),
+        ("Two years ago, he was treated with doxycycline.", "past_history"),
+        ("Three weeks ago, he was treated for a boil.", "past_history"),
+        ("He has gout. He has back pain.", "past_history"),
+        ("He has gout. He has had back pain since Monday.", "present_illness"),
+        ("He recently started taking enalapril.", "medications"),
+        ("He rows three times a week.", "social_history"),
+        ("He says that he is a plumber.", "social_history"),
+        ("He used to work in a radiology unit.", "social_history"),
+        ("His teacher says that he stares at the wall.", "present_illness"),
+        ("He has a younger sister who has lupus.", "family_history"),
+        ("He is drowsy.", "physical_exam"),
+        ("He is 182 cm.", "physical_exam"),
+        ("Aspiration of the knee reveals pus.", "other_tests"),
+        ("His pulse is 88/min. His belly feels doughy.", "physical_exam"),
+        ("Examination shows a rash. He has hypertension.", "past_history"),
+        ("Examination shows a rash. He is otherwise asymptomatic.", "present_illness"),
+        ("Examination shows a rash. He drove himself here.", "present_illness"),
+        ("Examination shows a tremor. He recalls one word of five.", "physical_exam"),
+        ("Examination shows a limp. The hip clicks when traction is applied.", "physical_exam"),
+        ("During the examination, he says that he has been waking at night.", "present_illness"),
+        ("Rectal examination and anoscopy show a fissure.", "physical_exam"),
+        ("His serum sodium is 130 mEq/L. The left ankle is swollen.", "physical_exam"),
+        ("Arterial blood gas analysis shows an oxygen saturation of 89%.", "laboratory"),
         ("\nSocial History:\nHe smokes.\nThe abdomen is soft.", "physical_exam"),
         ("\nSocial History:\nHe smokes.\nThe abdomen is soft. There is a scar.", "physical_exam"),
         ("His pulse is 88/min.\nSocial History:\nNothing of note.", "social_history"),
@@ -107,6 +132,10 @@ def test_the_section_of_the_last_fact(text, section):
         ("He reveals that his uncle was in prison.", "other", "present"),
         ("The family doctor prescribes a cream.", "patient", "present"),
         ("He lives with his sister.", "patient", "present"),
+        ("He has a cousin with epilepsy.", "other", "present"),
+        ("His 80-year-old paternal aunt has glaucoma.", "other", "present"),
+        ("He tells you that his sister has asthma.", "other", "present"),
+        ("His medical and family history is unremarkable.", "patient", "present"),
     ],
 )
 def test_whom_a_fact_is_about(text, subject, assertion):
@@ -143,3 +172,18 @@ def test_a_babys_finding_does_not_read_as_the_mothers(text, last):
 
 def test_previous_health_is_past_history_with_a_hyphen_too():
     assert split_facts("A 20-year-old previously-healthy man has a cough.")[1].section == "past_history"
+
+
+def test_a_babys_finding_in_its_mothers_case_is_of_another_person():
+    fact = split_facts("A 33-year-old woman gives birth at term. On examination, the newborn is floppy.")[-1]
+    assert (fact.section, fact.subject) == ("physical_exam", "other")
+
+
+def test_a_father_who_speaks_of_himself_gives_family_history():
+    fact = split_facts("A 9-year-old girl comes in with a limp. Her father says he had rickets.")[-1]
+    assert (fact.section, fact.subject) == ("family_history", "other")
+
+
+def test_how_the_patient_is_found_is_no_demographic():
+    facts = split_facts("An unconscious 40-year-old man is brought to the hospital.")
+    assert [fact.section for fact in facts if "unconscious" in fact.text] == ["physical_exam"]
