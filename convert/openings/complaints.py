@@ -6,7 +6,7 @@ Each function gives every wording that it finds, the best first, and none where 
 import re
 from collections.abc import Iterator
 
-from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, verb_group, without_adverbs
+from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, trimmed, verb_group, without_adverbs
 from convert.grammar.noun_phrases import OTHER_PEOPLE, core, head, is_finding, is_measure, is_person, shared_tail
 from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
 from convert.labelling.trouble import names_operation
@@ -99,6 +99,25 @@ def from_statement(tokens: Tokens) -> list[Tokens]:
     return complaints
 
 
+def symptoms_named(tokens: Tokens) -> list[Tokens]:
+    """Those that a sentence names in passing: "... was found to have leukemia, with symptoms of fever and pallor"."""
+    text = [token.word for token in tokens]
+    for at in range(2, len(tokens)):
+        is_announced = not cues(CUES, "announcing").isdisjoint((text[at - 1], f"{text[at - 2]} {text[at - 1]}"))
+        if is_announced and is_symptom(tokens[at:]) and not is_negated(tokens[:at][-5:]):
+            named = first_thought(tokens[at:], 1)
+            # The sentence's own verb may follow: "A man complaining of pain, who ..., was seen".
+            return presents_with(named[: _verb_start(named)])
+    return []
+
+
+def _verb_start(phrase: Tokens) -> int:
+    verb = index_of(phrase, "finite")
+    if verb == len(phrase) or has(phrase[:verb], "relative", "subordinator"):
+        return len(phrase)
+    return len(trimmed(phrase[:verb]))
+
+
 def from_note(tokens: Tokens) -> list[Tokens]:
     """What a note gives as the chief complaint: "Cough for 3 days"."""
     note = tokens[index_of(tokens, ":") + 1 :] if has(tokens[:6], ":") else tokens
@@ -130,6 +149,8 @@ def from_reason(reason: Tokens) -> list[Tokens]:
     if marker.word in ("in", "into") and has(rest[:1], "preposition", "subordinator", "gerund") and rest[1:]:
         # The "in" of "comes in with a cough" is the verb's.
         return from_reason(rest)
+    if cued(rest[:1], "complaining") and says(rest[1:2], "of") and rest[2:]:
+        return from_reason(rest)
     rest = rest[1:] if marker.cued("complaining") and says(rest[:1], "of", "about", "from") else rest
     if says(rest[:1], "that") or marker.word in ("stating", "saying"):
         wordings = _because(rest[1:] if says(rest[:1], "that") else rest)
@@ -137,7 +158,10 @@ def from_reason(reason: Tokens) -> list[Tokens]:
     if marker.tag == "subordinator" and marker.word in ("because", "as", "since"):
         return _because(rest)
     complaint = without_padding(rest)
-    if marker.cued("complaint", "complaining") or (marker.word == "for" and complaint and _is_complaint(complaint)):
+    # "Concerns about her behavior" is nothing without its concerns.
+    complaint = rest if says(complaint[:1], "his", "her") and not tells_trouble(complaint) else complaint
+    is_for_complaint = marker.word == "for" and complaint and _is_complaint(complaint)
+    if marker.cued("complaint", "complaining") or (is_for_complaint and not says(complaint[:2], "annual", "routine")):
         return presents_with(complaint)
     return _from_occasion(first_thought(reason, index_of(reason, "finite") + 1 if marker.tag == "subordinator" else 1))
 
@@ -154,10 +178,14 @@ def _from_occasion(occasion: Tokens) -> list[Tokens]:
     marker = occasion[0]
     if is_vague(occasion[1:]) or shared_tail([marker, *occasion]) == occasion or len(occasion) > LONGEST:
         return []
+    if marker.tag == "to" and len(occasion) <= 2:
+        return []
     for index in range(2, len(occasion) - 1) if marker.word == "for" else ():
         token = occasion[index]
         is_complaint = token.cued("complaint") and _is_complaint(occasion[index + 1 :])
-        if is_complaint or token.cued("complaining") or token.word in ("because of", "because"):
+        # The "experiencing" of "for a cough he has been experiencing" brings nothing after it.
+        is_complaint |= token.cued("complaining") and occasion[index - 1].word not in ("been", "is", "was")
+        if is_complaint or token.word in ("because of", "because"):
             if is_measure(occasion[index + 1 :]):
                 return [plain_words("presents") + occasion, plain_words("presents") + occasion[:index]]
             return [*from_reason(occasion[index:]), plain_words("presents") + occasion[:index]]
@@ -192,7 +220,7 @@ def is_vague(phrase: Tokens) -> bool:
 def presents_with(phrase: Tokens) -> list[Tokens]:
     """The whole complaint and then each of its items, in case the whole names the answer."""
     complaint = first_thought(phrase, 1)
-    if is_vague(complaint):
+    if is_vague(complaint) or says(complaint[:1], "for", "of", "to", "with", "since"):
         return []
     found = find_items(complaint)
     is_act = has(complaint[says(complaint[:1], "not") :][:1], "gerund") and not is_finding(complaint)

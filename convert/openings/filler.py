@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from convert.case import TEST_SECTIONS, Fact
+from convert.case import TEST_SECTIONS, WORK_UP_SECTIONS, Fact
+from convert.grammar.word_classes import word_classes
 from convert.labelling.statements import CuedText
 from convert.labelling.trouble import names_trouble
 from convert.openings.stated import content_words
@@ -20,12 +21,14 @@ _POINTER = re.compile(
     rf"|(?:is notable for|shows|reveals|demonstrates) the (?:following )?findings?(?: {_SHOWN})?){_WHERE}*\."
 )
 _ORDER = re.compile(
-    r"(?:(?:based on|given|subsequently|then)\b[^,]*, )?"
-    rf"(?:(?P<passive>[^.;:,]+?) (?:is|are|was|were) (?:then )?{_DONE}"
-    r"|(?:(?:the|an?|his|her) \w+|you) (?:orders?|obtains?|performs?) (?P<active>[^.;:,]+))\."
+    r"(?:(?P<lead>[^.;:]+?), )??"
+    rf"(?:(?P<passive>[^.;:,]+?) (?:is|are|was|were) (?:then |currently |\w+ly )?(?:{_DONE}|measured|submitted|pending)"
+    r"(?P<tail> (?:on|at|for|to|with|using|during|along with) [^.;:,]+)?"
+    r"|(?:(?:the|an?|his|her) \w+|you|s?he) (?:orders?|obtains?|performs?|undergoes|underwent) (?P<active>[^.;:,]+))\."
 )
-_SIGN = re.compile(rf"{_SHOWN}|{_DONE}|finding|order|obtain|perform")
+_SIGN = re.compile(rf"{_SHOWN}|{_DONE}|measured|submitted|pending|under[gw]|finding|order|obtain|perform")
 _VERBS = frozenset({"is", "are", "was", "were", "shows", "reveals", "has", "which", "that", "no"})
+_SAYS_MORE = _VERBS | {"suspicion", "suspected"}
 # How many facts may stand between an order and its result.
 _REACH = 4
 
@@ -36,7 +39,7 @@ def filler_ids(facts: Sequence[Fact]) -> set[int]:
         fact.id
         for at, fact in enumerate(known)
         if _SIGN.search(fact.text)
-        and (_only_points(fact, known) or _only_orders(fact, known[at + 1 : at + 1 + _REACH]))
+        and (_only_points(fact, known) or _only_orders(fact, known, known[at + 1 : at + 1 + _REACH]))
     }
 
 
@@ -54,14 +57,31 @@ def _only_points(fact: Fact, facts: Sequence[Fact]) -> bool:
     return bool(is_view) and not untold
 
 
-def _only_orders(fact: Fact, following: Sequence[Fact]) -> bool:
-    """The result must name the test in full: "A kidney biopsy is done" may be all that tells which organ is seen."""
-    order = _ORDER.fullmatch(fact.text.lower()) if fact.section in TEST_SECTIONS else None
-    if order is None:
+def _only_orders(fact: Fact, facts: Sequence[Fact], following: Sequence[Fact]) -> bool:
+    """Whether a result follows that names the test, and whatever else the order says of the patient is told elsewhere.
+
+    "A kidney biopsy is done" may be all that tells which organ is seen.
+    """
+    order = _ORDER.fullmatch(fact.text.lower()) if fact.section in WORK_UP_SECTIONS else None
+    if order is None or not _SAYS_MORE.isdisjoint(" ".join(order.groups("")).split()):
         return False
     name = content_words(order["passive"] or order["active"]) - cues(CUES, "any test")
-    results = (later for later in following if later.section in TEST_SECTIONS and not _is_resultless(later))
-    return any(name <= content_words(result.text) for result in results)
+    results = [later for later in following if later.section in WORK_UP_SECTIONS and not _is_resultless(later)]
+    reported = {word for result in results for word in content_words(result.text)}
+    circumstances = content_words(f"{order['lead'] or ''} {order['tail'] or ''}")
+    untold = {word for word in name | circumstances if _is_telling(word)} - reported
+    for other in facts:
+        if untold and other is not fact and not _is_resultless(other):
+            untold -= content_words(other.text) - name
+    is_named = not name or not name.isdisjoint(reported)
+    return is_named and not untold and (bool(results) or not name)
+
+
+def _is_telling(word: str) -> bool:
+    """A trouble, a site, a test, a treatment or a figure, as against "further", "thorough" and "evaluation"."""
+    groups = ("number", "drugs", "treatment", *TEST_SECTIONS)
+    is_listed = word not in cues(CUES, "any test") and CuedText.read(word).has(*groups)
+    return is_listed or names_trouble(word) or not word_classes(word).groups.isdisjoint(("sites", "positions"))
 
 
 def _is_resultless(fact: Fact) -> bool:

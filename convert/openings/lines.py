@@ -4,22 +4,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from convert.case import Case, Fact, Section, Sentence, Span
 from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
 from convert.grammar.noun_phrases import head, is_person
 from convert.grammar.tokens import Tokens, cued, has, says, supplied
 from convert.labelling.history import BACKGROUND
-from convert.labelling.trouble import names_disease
-from convert.openings.complaints import LONGEST
+from convert.labelling.persons import is_about_relative
+from convert.labelling.trouble import names_disease, names_operation
+from convert.openings.complaints import LONGEST, from_reason, visits_in
 from convert.openings.trimming import first_thought
-from convert.openings.trouble import CUES, is_trouble, tells_trouble
+from convert.openings.trouble import CUES, is_trouble, names_complaint, tells_trouble
 from convert.splitting.record import sentence_tokens, stated_tokens
 from convert.splitting.speech import what_is_said
 from convert.text.lexicon import cues
 
 HISTORY: tuple[Section, ...] = ("chief_complaint", "present_illness")
 _SENTENCES_SEARCHED = 12
+_SEARCHED_IN_REPORT = 24
 _AFTER_NONE = re.compile(r"(?:[^:]{0,40}:\s*)?None\b[^(;,]*[(;,] ?(?P<aside>[^()]+)")
 
 
@@ -35,7 +38,7 @@ class EarlySentence:
         return stated_tokens(self.vignette, self.sentence)
 
     def is_in(self, *sections: Section) -> bool:
-        return any(fact.section in sections and fact.subject == "patient" for fact in self.facts)
+        return any(fact.section in sections and not is_about_relative(fact.text) for fact in self.facts)
 
     @property
     def note(self) -> Tokens:
@@ -50,15 +53,24 @@ class EarlySentence:
         return [] if says(tokens[:2], "patient", "primary", "incidentally", "later") else tokens
 
     @property
+    def complaints_at_visit(self) -> list[Tokens]:
+        """Of "She came to us with a cough", as predicates."""
+        reasons = [visit.reason for visit in visits_in(self.tokens) if visit.reason and self.is_in(*HISTORY)]
+        return [
+            one for reason in reasons for one in from_reason(reason) if says(one[1:2], "with") and tells_trouble(one)
+        ]
+
+    @property
     def tells_complaint(self) -> bool:
         clause = parse_clause(what_is_said(self.tokens))
         is_care = clause is not None and _tells_care(clause)
-        return self._is_patients_story and not is_care and tells_trouble(self.tokens)
+        is_wrong = _befalls_patient(clause) if clause and clause.is_passive else tells_trouble(self.tokens)
+        return self._is_patients_story and not is_care and is_wrong and names_complaint(self.tokens)
 
     @property
     def _is_patients_story(self) -> bool:
         is_denial = says(self.tokens[:4], "denies", "denied") and not says(self.tokens, "but", "except")
-        is_clinicians = cued(self.tokens[:3], "clinicians") or says(self.tokens[:1], "you")
+        is_clinicians = cued(self.tokens[:3], "clinicians") or says(self.tokens[:1], "you", "we")
         is_clinicians |= says(self.tokens, "differential") or says(self.tokens[-2:], "suspected")
         is_clinicians &= not says(self.tokens[:3], *cues(CUES, "telling escorts"))
         is_background = 2 * sum(fact.section in BACKGROUND for fact in self.facts) > len(self.facts)
@@ -72,7 +84,7 @@ class EarlySentence:
             return False
         if cued(clause.subject, "clinicians") or says(self.tokens, "administered", "given", "prescribed"):
             return False
-        return self.is_in(*HISTORY, "physical_exam", "treatment", "outcome") and tells_trouble(self.tokens)
+        return self.is_in(*HISTORY, "physical_exam", "treatment", "outcome") and _befalls_patient(clause)
 
     @property
     def is_told(self) -> bool:
@@ -88,18 +100,24 @@ class EarlySentence:
         return says(self.tokens, "born", "delivered") and says(self.tokens[:5], "baby", "infant", "newborn", "neonate")
 
     @property
-    def tells_symptom(self) -> bool:
+    def tells_result(self) -> bool:
+        """Whether an examination or an image shows something wrong, which is all that some reports start from."""
+        is_found = any(
+            fact.section in ("physical_exam", "imaging") and fact.assertion != "absent" for fact in self.facts
+        )
+        return is_found and tells_trouble(self.tokens) and not says(self.tokens, "normal", "unremarkable")
+
+    def tells_symptom(self, *, is_told_in_past: bool) -> bool:
         """As against an illness, a wish or something that is over."""
         clause = parse_clause(what_is_said(self.tokens))
-        is_over = clause is None or (
-            is_past(clause.finite_verb) and not says(self.tokens, "noticed", "began", "started")
-        )
+        is_lasting = is_told_in_past or says(self.tokens, "noticed", "began", "started")
+        is_over = clause is None or (is_past(clause.finite_verb) and not is_lasting)
         words = [
             token
             for token in self.tokens
             if token.word not in cues(CUES, "no symptom") and not names_disease(token.word)
         ]
-        is_over |= says(self.tokens, "usually", "regular")
+        is_over |= says(self.tokens, "usually", "regular", "improvement")
         return self.tells_complaint and not is_over and tells_trouble(words)
 
     @property
@@ -139,6 +157,16 @@ class EarlySentence:
         name = supplied(named[1], "determiner" if named[1].endswith("'s") else "noun")
         return [supplied("the", "determiner"), name, *tokens[1:]]
 
+    def leans_on(self, earlier: "EarlySentence", first: Tokens) -> bool:
+        """Whether it speaks of "the surgery", and only the earlier sentence tells of one."""
+        words = [token.word for token in self.quoted]
+        is_named = any(one == "the" and two in cues(CUES, "operations") for one, two in pairwise(words))
+        return is_named and earlier.tells_operation and not _names_operation(first)
+
+    @property
+    def tells_operation(self) -> bool:
+        return bool(self.facts and self.quoted) and _names_operation(self.tokens)
+
     def can_follow(self, first: Tokens) -> bool:
         """False of "The pain is worse at night" after a sentence that names no pain."""
         clause = parse_clause(what_is_said(self.quoted)) if self.quoted else None
@@ -149,7 +177,8 @@ class EarlySentence:
 
 
 def first_lines(case: Case) -> list[EarlySentence]:
-    groups = zip(case.sentences[:_SENTENCES_SEARCHED], case.facts_by_sentence(), strict=False)
+    searched = _SEARCHED_IN_REPORT if case.report else _SENTENCES_SEARCHED
+    groups = zip(case.sentences[:searched], case.facts_by_sentence(), strict=False)
     return [
         EarlySentence(
             case.vignette,
@@ -166,6 +195,18 @@ def _taking_in(sentence: Sentence, case: Case) -> list[Fact]:
     return [fact for fact in case.facts if stated in fact.text]
 
 
+def _names_operation(tokens: Tokens) -> bool:
+    return says(tokens, "underwent", "undergoes", "undergoing", *cues(CUES, "operations")) or any(
+        names_operation(token.word) for token in tokens
+    )
+
+
+def _befalls_patient(clause: Clause) -> bool:
+    """False where the trouble only dates the event, and of a procedure: "A catheter was placed during the attack"."""
+    is_of_thing = clause.is_passive and not (is_person(clause.subject) or names_complaint(clause.subject))
+    return tells_trouble(clause.subject + clause.verb + clause.rest) and not is_of_thing
+
+
 def _tells_care(clause: Clause) -> bool:
     """Whether it tells of a test or a treatment, and names a trouble only as the reason for it."""
     verb = clause.main_verb
@@ -180,4 +221,9 @@ def _untied(tokens: Tokens) -> Tokens:
     ties = cues(CUES, "ties")
     if " ".join(token.word for token in tokens[:2]) in ties:
         tokens = tokens[2:]
-    return trimmed([token for at, token in enumerate(tokens) if at > 3 or token.word not in ties])
+    tie = next((at for at, token in enumerate(tokens[:4]) if token.word in ties), None)
+    if tie is None:
+        return trimmed(tokens)
+    # "The patient, however, coughs" loses its commas too.
+    commas = int(tie > 0 and has(tokens[tie - 1 : tie], ",") and has(tokens[tie + 1 : tie + 2], ","))
+    return _untied(tokens[: tie - commas] + tokens[tie + 1 + commas :])

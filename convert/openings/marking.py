@@ -1,11 +1,15 @@
 """Holds an opening against the facts of its case."""
 
+import re
 from dataclasses import replace
 
 from convert.case import Case, Fact, Visibility
 from convert.diagnoses.naming import names_diagnosis
 from convert.openings.filler import filler_ids
 from convert.openings.stated import content_words, is_only_arrival, says_no_more
+
+# Later in the story, these tell that the patient is worse.
+_MOVED = re.compile(r"admitted|hospitali[sz]ed|transferred|return")
 
 
 def opened_with(case: Case, opening: str) -> Case:
@@ -31,8 +35,7 @@ def _marked(fact: Fact, stated: set[str], *, is_filler: bool) -> Fact:
         # A "well-child visit" doesn't say that the child appears well.
         stated = stated - {"well"}
     # Any opening tells that the patient has come, so where to and with whom is not worth a question.
-    is_told = says_no_more(fact.text, stated) or (
-        fact.section == "chief_complaint" and is_only_arrival(fact.text, stated)
-    )
+    is_visit = fact.section == "chief_complaint" or (fact.section == "present_illness" and not _MOVED.search(fact.text))
+    is_told = says_no_more(fact.text, stated) or (is_visit and is_only_arrival(fact.text, stated))
     visibility: Visibility = "opening" if is_told or is_filler else "on_request"
     return fact if fact.visibility == visibility else replace(fact, visibility=visibility)

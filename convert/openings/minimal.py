@@ -6,12 +6,14 @@ Where the complaint can't safely follow "presents with", the opening quotes the 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
-from convert.case import Case, Demographics
+from convert.case import WORK_UP_SECTIONS, Case, Demographics
 from convert.grammar.clauses import parse_clause, without_adverbs
 from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.rendering import render, with_article
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.labelling.trouble import names_disease
 from convert.openings.complaints import (
     LONGEST,
     THE_PATIENT,
@@ -21,29 +23,33 @@ from convert.openings.complaints import (
     gives_age,
     in_one_tense,
     is_follow_up,
+    is_routine,
     is_symptom,
     is_vague,
     plain_words,
     presents_with,
+    symptoms_named,
     visits_in,
 )
 from convert.openings.lines import HISTORY, EarlySentence, first_lines
 from convert.openings.pronouns import names_everyone, naming_escort
 from convert.openings.trimming import first_thought
-from convert.openings.trouble import tells_trouble
+from convert.openings.trouble import is_unspecific, names_complaint, tells_trouble
 from convert.splitting.introduction import find_introduction
 from convert.splitting.visits import Arrival
 from convert.text.demographics import describe_person, find_demographics, is_child
 
-# What is told further from a visit than this answers the doctor's questions, and is not why the patient came.
+# After an accident or a bare visit, what is told further on than this is not why the patient came.
 _NEXT_SENTENCES = 2
+# A report may go through the whole background first.
+_NEXT_IN_REPORT = 5
 _BIRTH = ("born", "delivered", "delivers", "birth")
 
 
 def openings(case: Case) -> Iterator[str]:
     """Every opening that states a complaint, the best first. The caller takes the first that leaks nothing."""
     lines = first_lines(case)
-    for sentences in _Story(lines, case.patient).wordings() if lines else ():
+    for sentences in _Story(lines, case.patient, is_report=case.report is not None).wordings() if lines else ():
         if names_everyone([token for sentence in sentences for token in sentence], case.patient):
             yield " ".join(_worded(sentence, case.patient) for sentence in sentences)
 
@@ -51,8 +57,9 @@ def openings(case: Case) -> Iterator[str]:
 class _Story:
     """The first sentences of a record, and the ways in which an opening can tell them."""
 
-    def __init__(self, lines: Sequence[EarlySentence], patient: Demographics) -> None:
+    def __init__(self, lines: Sequence[EarlySentence], patient: Demographics, *, is_report: bool) -> None:
         self.patient = patient
+        self.is_report = is_report
         self.lines = lines
         # Other sentences may set the scene before the one that gives the age.
         self.start = next((at for at, line in enumerate(lines[:3]) if self._introduces(line.tokens)), 0)
@@ -70,13 +77,15 @@ class _Story:
         """Each is up to three sentences."""
         for line in self.lines:
             yield from self._presenting(from_note(line.note))
+        later = self.lines[self.start + 1 :]
+        yield from self._instead_of_first(later)
         yield from self._from_first()
         if says(self.first[:1], "we"):
             yield from self._presenting(self._symptoms)
+        yield from self._presenting(self._named_symptoms if self.is_report else [])
         for at in range(self.start + 1, len(self.lines)):
             yield from self._from_later(at)
-        later = self.lines[self.start + 1 :]
-        if self.visit:
+        if self.visit and not self.is_report:
             # Whatever is told next is why the patient came, though it names no symptom.
             yield from self._quoting([line for line in later[:_NEXT_SENTENCES] if line.tells_news])
         if not says(self._own_first, *_BIRTH):
@@ -85,12 +94,28 @@ class _Story:
             yield from self._quoting([line for line in later if line.tells_turn])
             yield from self._scene
             yield [self._own_first]
+        yield from self._last_resorts(later)
+
+    def _instead_of_first(self, later: Sequence[EarlySentence]) -> Iterator[list[Tokens]]:
+        """Where the first sentence only leads up to the visit, whatever trouble it names."""
+        if self.is_report and not self.visit:
+            for line in later[:_NEXT_SENTENCES]:
+                yield from self._presenting(line.complaints_at_visit)
+        if self.visit and says(self._own_first[:4], "ago"):
+            # That admission is over, and what has happened since is the complaint.
+            yield from self._quoting([line for line in later if line.tells_complaint])
+
+    def _last_resorts(self, later: Sequence[EarlySentence]) -> Iterator[list[Tokens]]:
         yield from self._presenting(self._symptoms)
         yield from self._quoting([line for line in later if line.tells_sign])
         if says(self._own_first, *_BIRTH):
             yield from self._quoting([line for line in later if line.tells_finding])
-        yield from self._presenting(self._complained_of)
+        yield from self._presenting(self._named_symptoms)
+        yield from self._quoting([line for line in later if self.is_report and line.tells_result])
         yield from self._quoting([line for line in later if self.visit and tells_trouble(line.tokens) and line.is_told])
+        if says(self._own_first, *_BIRTH) and (self.patient.age_years or 0) > 1:
+            # A delivery is why a mother is at hand.
+            yield [self._own_first]
 
     @property
     def _scene(self) -> list[list[Tokens]]:
@@ -99,10 +124,8 @@ class _Story:
         return [] if self.visit or tells_trouble(self.first) else [[self.who, one] for one in told if one]
 
     @property
-    def _complained_of(self) -> list[Tokens]:
-        """Of "The specimen is from a man who has been complaining of pain"."""
-        at = next((at for at, token in enumerate(self.first[:-2]) if token.cued("complaining")), None)
-        return [] if at is None or not self.lines[self.start].facts else from_reason(self.first[at:])
+    def _named_symptoms(self) -> list[Tokens]:
+        return symptoms_named(self.first) if self.is_report or self.lines[self.start].facts else []
 
     @cached_property
     def _symptoms(self) -> list[Tokens]:
@@ -113,7 +136,10 @@ class _Story:
         elif not self.introduction and says(self.first[:1], "we") and says(self.first, "with"):
             # "We present a girl with a painful thigh."
             background = self.first[[token.word for token in self.first].index("with") :]
-            background = [] if has(background, "finite") or says(background[:5], "history") else background
+            is_plain = not (
+                has(background, "finite") or says(background[:5], "history") or cued(background, "diseases")
+            )
+            return presents_with(background[1:]) if is_plain and names_complaint(background) else []
         return presents_with(background[1:]) if says(background[:1], "with") and is_symptom(background[1:]) else []
 
     @cached_property
@@ -188,18 +214,32 @@ class _Story:
         for predicate in from_reason(naming_escort(visit.reason, visit.arrival, self.patient)) if visit.reason else ():
             # "Two days after a hip replacement, ..." is part of the complaint.
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
-            # A check-up or a journey is no complaint, and the next sentences may tell one.
-            is_occasion = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
-            is_occasion |= is_follow_up(predicate)
-            following = self.lines[at + 1 : at + 1 + _NEXT_SENTENCES] if is_occasion else []
-            told = [line for line in following if line.tells_symptom]
-            if says(predicate, "opinion"):
-                # A second opinion is sought on what was found before.
-                told += [line for line in following if line.tells_diagnosis]
-            if is_occasion and says(predicate, *_BIRTH):
-                told += [line for line in self.lines[at + 1 :] if line.tells_sign]
-            yield from ([opening, line.quoted] for line in told if line.quoted)
+            if self.is_report and _is_occasion(predicate) and not names_complaint(predicate):
+                yield from self._presenting(self._named_symptoms)
+            for line in self._sequels(predicate, at) if _is_occasion(predicate) else ():
+                before = self.lines[self.lines.index(line) - 1]
+                if line.leans_on(before, opening) and before is not self.lines[at]:
+                    yield [opening, before.quoted, line.quoted]
+                yield [opening, line.quoted]
             yield [opening]
+
+    def _sequels(self, occasion: Tokens, at: int) -> list[EarlySentence]:
+        """The sentences that may give the complaint, after a reason for the visit that gives none."""
+        later = self.lines[at + 1 :]
+        near = later[: _NEXT_IN_REPORT if self.is_report else _NEXT_SENTENCES]
+        # At a check-up, the complaint may come anywhere before the examination.
+        history = list(takewhile(lambda line: not line.is_in(*WORK_UP_SECTIONS), later))
+        searched = max(near, history, key=len) if _is_planned(occasion) else near
+        told = [line for line in searched if line.tells_symptom(is_told_in_past=self.is_report)]
+        if self.is_report and not names_complaint(occasion):
+            told += [line for line in near if line.tells_result]
+        if says(occasion, "opinion"):
+            # A second opinion is sought on what was found before.
+            told += [line for line in near if line.tells_diagnosis]
+        if says(occasion, *_BIRTH):
+            told += [line for line in later if line.tells_sign]
+            told += [line for line in later if line.tells_finding and is_child(self.patient)]
+        return [line for line in told if line.can_follow(self.first)]
 
     def _from_later(self, at: int) -> Iterator[list[Tokens]]:
         line = self.lines[at]
@@ -222,6 +262,17 @@ class _Story:
                 yield [self.who, births[0], line.quoted]
             firsts = [first for first in (self._own_first, self.who) if first and line.can_follow(first)]
             yield from ([first, line.quoted] for first in firsts)
+
+
+def _is_occasion(predicate: Tokens) -> bool:
+    """A check-up, a journey and "significant symptoms" are no complaint."""
+    is_event = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
+    return is_event or _is_planned(predicate) or is_follow_up(predicate) or is_unspecific(predicate[2:])
+
+
+def _is_planned(predicate: Tokens) -> bool:
+    """As a check-up is, also one of a known illness: "for follow-up of asthma"."""
+    return is_routine([token for token in predicate if not names_disease(token.word)])
 
 
 def _without_escort(predicate: Tokens) -> Tokens:

@@ -1,5 +1,6 @@
 """Tells whether a text states all that a fact says."""
 
+import re
 from collections.abc import Set
 from functools import cache
 
@@ -9,7 +10,14 @@ from convert.text.lexicon import cues
 from convert.text.spelling import spelt_cues
 from convert.text.words import plain_words
 
-_SPECIALISTS = ("ologist", "ician", "iatrist", "ology")
+_SPECIALISTS = ("ologist", "ician", "iatrist", "etrist", "ology", "counselor")
+# The name of a clinic, and a date of the calendar.
+_WHERE_AND_WHEN = re.compile(
+    r"\b(?:to|at|in) (?:the|our|an?) (?:(?!for |with |after |because |disease)[\w&'’-]+ ){1,4}"
+    r"(?i:clinic|department|hospital|center)\b"
+    r"(?: of(?: the)?(?:,? [A-Z][\w.'’-]*)+)*"
+    r"|\b(?:[Oo]n|[Ii]n) (?:\d+\w* )?[A-Z][a-z]+(?: \d+\w*)?,? \d{4}\b"
+)
 
 
 @cache
@@ -32,9 +40,10 @@ def says_no_more(statement: str, stated: Set[str]) -> bool:
 
 def is_only_arrival(statement: str, stated: Set[str] = frozenset()) -> bool:
     """Whether a statement adds no more to what has been stated than "He is brought to the clinic by his wife"."""
-    others = content_words(statement) - _arrival_words() - stated
-    is_visit = not _arrival_verbs().isdisjoint(plain_words(statement))
-    return is_visit and all(word.endswith(_SPECIALISTS) for word in others)
+    if _arrival_verbs().isdisjoint(plain_words(statement)):
+        return False
+    others = content_words(_WHERE_AND_WHEN.sub("", statement)) - _arrival_words() - stated
+    return all(word.endswith(_SPECIALISTS) for word in others)
 
 
 @cache

@@ -59,6 +59,9 @@ def _opens_aside(before: Tokens, rest: Tokens) -> bool:
     token, following = rest[0], rest[1:]
     if token.tag in ("noun", "adjective", "number", "determiner"):
         return False
+    if token.word == "presents" and before[-1].tag == "noun" and has(before, "finite"):
+        # A slip of the source's: "has had a limp for a year presents to the clinic".
+        return _names_trouble(before) and not has(before, "relative")
     if token.word == "who":
         # In "contact with a roommate who has tuberculosis", the clause is the point.
         return not is_person(before[-1:]) and before[-1].tag == "," and not is_person(before[-2:-1] or before)

@@ -3,13 +3,30 @@
 from convert.grammar.clauses import is_negated
 from convert.grammar.tokens import Token, Tokens, says
 from convert.labelling.trouble import names_trouble
+from convert.text.lexicon import cues
 
 CUES = "openings/openings"
+_TURNS = ("but", "except", "except for", "until", "than", "other than", "besides", "aside from", "apart from")
 
 
 def is_trouble(token: Token) -> bool:
     # A quotation has no word of its own, and gives a complaint as the patient puts it.
     return not token.word or names_trouble(token.word)
+
+
+def names_complaint(tokens: Tokens) -> bool:
+    """Whether it says what is wrong, or where. "Significant symptoms" and "a worsening condition" say neither."""
+    named = [token for token in tokens if token.word not in cues(CUES, "unspecific")]
+    return any(is_trouble(token) or token.cued("sites", "qualities") for token in named)
+
+
+def is_unspecific(phrase: Tokens) -> bool:
+    """Whether all that it says is that something is wrong, and for how long: "a 3-week history of ill health"."""
+    described = [token for token in phrase if token.tag in ("noun", "adjective", "participle", "gerund")]
+    words = [
+        token.word for token in described if not token.cued("time units", "hedges") and not token.word[:1].isdigit()
+    ]
+    return cues(CUES, "unspecific").issuperset(words)
 
 
 def tells_trouble(tokens: Tokens) -> bool:
@@ -20,8 +37,8 @@ def tells_trouble(tokens: Tokens) -> bool:
     if any(map(is_trouble, tokens[: denial + 1])):
         return True
     rest = tokens[denial:]
-    if says(rest, "but", "except", "until"):
-        turn = next(at for at, token in enumerate(rest) if token.word in ("but", "except", "until"))
+    turn = next((at for at, token in enumerate(rest) if token.word in _TURNS), None)
+    if turn is not None:
         return tells_trouble(rest[turn + 1 :])
     is_failing = says(rest[:1], "not") and says(tokens[denial - 1 : denial], "has", "will", "can")
     return is_failing and not any(map(is_trouble, rest)) and not says(rest, "any", "had", "taking", "sexually")

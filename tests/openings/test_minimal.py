@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from convert.case import Case
+from convert.case import Case, ReportContext
 from convert.pipeline.plan import fact_stages
 from convert.settings import CaseSettings
 
@@ -10,8 +10,8 @@ LINES = (Path(__file__).parent / "examples.txt").read_text(encoding="utf-8").spl
 EXAMPLES = [line.strip() for line in LINES if line and not line.startswith("#")]
 
 
-def opened(vignette):
-    case = Case(id="1", source="s", source_id="0", vignette=vignette, question="What is the next step?")
+def opened(vignette, report=None):
+    case = Case(id="1", source="s", source_id="0", vignette=vignette, question="What is the next step?", report=report)
     for stage in fact_stages(CaseSettings()):
         case = stage(case)
     return case
@@ -79,3 +79,49 @@ def test_a_pointer_or_an_answered_order_is_kept_but_not_asked_for(text, is_askab
 def test_a_well_child_visit_does_not_tell_that_the_child_is_well():
     facts = opened("A 4-year-old girl comes for a well-child visit. She appears well. Her pulse is 90/min.").facts
     assert [fact.visibility for fact in facts if "well" in fact.text] == ["opening", "on_request"]
+
+
+@pytest.mark.parametrize(
+    ("vignette", "opening"),
+    [
+        (
+            "A 52-year-old man was a welder with a long addiction to tobacco. He presented to us with hoarseness.",
+            "A 52-year-old man presents with hoarseness.",
+        ),
+        (
+            "A 52-year-old man was referred for a scan by his doctor. He was a welder. He had gout. He took no drugs. "
+            "He reported pain in the flank.",
+            "A 52-year-old man presents for a scan. He reported pain in the flank.",
+        ),
+        (
+            "A 52-year-old man was diagnosed with lymphoma in 2019, with symptoms of fever and itching.",
+            "A 52-year-old man presents with fever and itching.",
+        ),
+        (
+            "A 52-year-old man came to us for routine follow-up. Ultrasound showed a mass in the left kidney.",
+            "A 52-year-old man presents for routine follow-up. Ultrasound showed a mass in the left kidney.",
+        ),
+    ],
+)
+def test_a_reports_opening_takes_the_complaint_from_where_it_is_told(vignette, opening):
+    assert opened(vignette, ReportContext()).initial_presentation == opening
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "visibility"),
+    [
+        (
+            "On day 2, an MRI of the neck was performed. On day 2, the MRI showed a cyst in the neck.",
+            "On day 2",
+            "opening",
+        ),
+        ("To find the cause, a thorough CT was done. The CT showed a cyst.", "To find", "opening"),
+        ("He smokes. Laboratory tests are pending.", "Laboratory", "opening"),
+        ("He is brought to the hospital by ambulance.", "He is brought", "opening"),
+        ("A biopsy of the liver is performed. His serum ALT is 90 U/L.", "A biopsy", "on_request"),
+        ("He has a fever. He is transferred to the ICU.", "He is transferred", "on_request"),
+    ],
+)
+def test_only_what_says_nothing_is_filler(text, first, visibility):
+    case = opened(f"A 52-year-old man presents with a cough. {text}")
+    assert next(fact for fact in case.facts if fact.text.startswith(first)).visibility == visibility
