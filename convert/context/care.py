@@ -3,14 +3,15 @@
 import re
 
 from convert.case import TEST_SECTIONS
+from convert.context.naming import named_test
 from convert.context.reading import Quote, Reading
-from convert.context.results import named_test
-from convert.grammar.clauses import is_negated
+from convert.grammar.clauses import has_time, is_negated
 from convert.grammar.tagging import tagged
-from convert.grammar.tokens import has, says
+from convert.grammar.tokens import cued, has, says
 from convert.text.lexicon import cues
 
 _LONGEST_STEP = 20
+_ASIDE = re.compile(r",? (?:which|that|who) ")
 
 
 def is_treatment(reading: Reading) -> bool:
@@ -19,7 +20,9 @@ def is_treatment(reading: Reading) -> bool:
     if clause is None or clause.main_verb.classes.verb not in cues("context/times", "treating"):
         return False
     is_test = not reading.sections.isdisjoint((*TEST_SECTIONS, "physical_exam")) or named_test(reading) is not None
-    return reading.is_care and not is_test and not is_negated(clause.head)
+    is_by_clinician = cued(clause.subject, "clinicians") and not clause.is_passive
+    is_done = (reading.is_care or clause.is_passive or is_by_clinician) and not says(clause.verb, "being")
+    return is_done and not (is_test or says(reading.tokens, "testing", "tests")) and not is_negated(clause.head)
 
 
 def is_treated(reading: Reading) -> bool:
@@ -40,24 +43,24 @@ class Steps:
     """Feed it each fact of a case in turn."""
 
     def __init__(self) -> None:
-        # What the last fact said was done.
+        # The treatment or the discharge that has just been told. It stays through an admission or a transfer.
         self.last: Quote | None = None
         # The last treatment at this visit, until the story goes back to the history.
         self.treatment: Quote | None = None
 
     def note(self, reading: Reading, *, is_of_visit: bool) -> None:
-        if not reading.is_care or named_test(reading):
-            self.last = None
-            self.treatment = None if reading.is_background and not reading.sentence.is_row else self.treatment
-        elif is_treatment(reading):
+        if is_treatment(reading):
             self.last = _step_of(reading)
             self.treatment = self.last if is_of_visit else None
-        elif self.treatment is None or says(reading.tokens, "discharged"):
+        elif not reading.is_care or named_test(reading):
+            self.last = None
+            self.treatment = None if reading.is_background and not reading.sentence.is_row else self.treatment
+        elif says(reading.tokens, "discharged") and not has_time(reading.tokens):
             self.last = _step_of(reading)
 
 
 def _step_of(reading: Reading) -> Quote | None:
-    """The source's words for what was done, from their subject to the end of the sentence."""
+    """The source's words for what was done, from their subject to the end of the sentence or to an aside."""
     clause, sentence = reading.clause, reading.sentence.span
     if clause is None:
         return None
@@ -69,6 +72,6 @@ def _step_of(reading: Reading) -> Quote | None:
     if begun is None and not is_part:
         return None
     start = begun.span.start if begun and not is_part else sentence.start
-    words = reading.vignette[start : sentence.end].rstrip(". ")
-    is_plain = len(words.split()) <= _LONGEST_STEP and not re.search(r"[;:]|\b(?:which|that|who|but|later)\b", words)
-    return reading.quote_text(words) if is_plain else None
+    words = _ASIDE.split(reading.vignette[start : sentence.end])[0].rstrip(". ")
+    is_plain = len(words.split()) <= _LONGEST_STEP and not re.search(r"[;:]|\b(?:but|later)\b", words)
+    return reading.quote_text(words) if is_plain and clause.main_verb.word in words else None

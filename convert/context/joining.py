@@ -38,7 +38,7 @@ def keep_together(told: list[list[Reading]], unsure: Reading, number: int, sente
         return
     earlier, written = told[number], as_written(sentence, unsure.vignette).fact.text
     # A sentence that gave one fact is taken in with its context, unless it introduces the patient.
-    if 0 < number == len(told) - 2 and len(earlier) == 1 and _can_take_in(earlier[0].fact.text, written):
+    if 0 < number == len(told) - 2 and len(earlier) == 1 and _can_take_in(earlier[0], written):
         taken = earlier.pop().fact
         spans = tuple(sorted({*taken.spans, *unsure.fact.spans}))
         told[-1][0] = replace(unsure, fact=replace(taken, text=f"{taken.text} {unsure.fact.text}", spans=spans))
@@ -50,6 +50,13 @@ def keep_together(told: list[list[Reading]], unsure: Reading, number: int, sente
         told[-1][0] = joined
 
 
-def _can_take_in(fact: str, sentence: str) -> bool:
-    """A sentence that had to be joined to the one before it can't be quoted alone, however long they are."""
-    return len(fact) < _LONGEST_JOINED * (3 if fact.endswith(f". {sentence}") else 1)
+def _can_take_in(only: Reading, written: str) -> bool:
+    """The verifier finds the sentence in the joined fact only if no carried word stands inside it."""
+    text = only.fact.text
+    # A sentence that had to be joined to the one before it can't be quoted alone, however long they are.
+    if text.endswith(f". {written}"):
+        return len(text) < 3 * _LONGEST_JOINED
+    leading = {quote.span for _, quotes in only.leads for quote in quotes}
+    carried = [span for span in only.fact.spans if span.end <= only.sentence.span.start and span not in leading]
+    is_unbroken = text.endswith(written.partition(" ")[2]) or all(span.of(only.vignette)[-1] == "." for span in carried)
+    return is_unbroken and len(text) < _LONGEST_JOINED

@@ -29,11 +29,11 @@ _POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the", "similar"}
 # Words that mean nothing without what was told before them.
 _SEQUEL = re.compile(
     r"\b(?:afterwards?|thereafter|since (?:then|that time)(?! \()|(?:(?<=has )|(?<=had )|(?<=have ))since"
-    r"|(?:since|(?:soon|shortly|immediately) after|at the time|for the same)(?=[,.])"
+    r"|(?:since|(?:soon|shortly|immediately) after|at the time|for the same|the same level)(?=[,.])"
     r"|(?:after|following|before|prior to) (?:that|this)(?: time| point)?(?=[,.])"
     r"|(?:in|during) that (?:admission|visit|stay)"
     r"|the (?:latter|former(?! smoker)|(?:above-?|afore)?mentioned|(?:treatment|therapeutic) effect))\b"
-    r'|^next(?=,)|, ["“]that (?:was|is)\b'
+    r'|^(?:next|at other times)(?=,)|, ["“]that (?:was|is)\b'
 )
 
 
@@ -162,7 +162,9 @@ def _phrases(tokens: Tokens) -> Iterator[Pointer]:
             continue
         if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):
             continue
-        if says(phrase[:2], *_DEMONSTRATIVES):
+        if [token.word for token in phrase] in (["these", "findings"], ["these", "results"]):
+            yield from [] if _follows_clause(before) else [Pointer("findings", phrase)]
+        elif says(phrase[:2], *_DEMONSTRATIVES):
             yield from _demonstrative(phrase, before, is_told_in_past=any(map(is_past, finite_verbs)))
         elif kind := _kind_without_demonstrative(phrase, before, tokens[end:]):
             yield Pointer(kind, phrase)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from convert.context.glosses import glossed
 from convert.context.memory import Memory
+from convert.context.naming import Test, named_test
 from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Quote, Reading, Wording, mid_sentence
-from convert.context.results import named_test
 from convert.context.things import Thing, is_a
 from convert.context.times import ANY_UNIT, Moment
 from convert.grammar.clauses import Clause
@@ -23,15 +23,23 @@ _FURTHEST_BACK = 4
 
 
 @dataclass(frozen=True)
+class Scene:
+    """Where the story stands: the last time that it gave, and the test whose report may go on."""
+
+    moment: Moment | None
+    test: Test | None
+
+
+@dataclass(frozen=True)
 class Unsure:
     """A fact points at something that can't be named for sure, and this sentence tells of it."""
 
     sentence: int
 
 
-def resolved(memory: Memory, reading: Reading, moment: Moment | None) -> Reading | Unsure:
+def resolved(memory: Memory, reading: Reading, scene: Scene) -> Reading | Unsure:
     for pointer in reversed(pointers_in(reading)[:_MOST_POINTERS]):
-        if wording := _wording(memory, pointer, reading, moment):
+        if wording := _wording(memory, pointer, reading, scene):
             reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])
         elif pointer.kind in ("definite", "sequel") and glossed(memory, reading) is not reading:
             continue
@@ -49,7 +57,7 @@ def _sentence_that_explains(memory: Memory, pointer: Pointer) -> int | None:
     return told if told and len(memory.sentences) - told <= _FURTHEST_BACK else None
 
 
-def _wording(memory: Memory, pointer: Pointer, reading: Reading, moment: Moment | None) -> Wording | None:
+def _wording(memory: Memory, pointer: Pointer, reading: Reading, scene: Scene) -> Wording | None:
     match pointer.kind:
         case "pronoun":
             return _for_pronoun(memory, pointer, reading)
@@ -58,11 +66,11 @@ def _wording(memory: Memory, pointer: Pointer, reading: Reading, moment: Moment 
         case "period":
             return None if _follows_own_time(pointer, reading) else period_meant(memory)
         case "moment":
-            return _for_moment(memory, pointer, reading, moment)
+            return _for_moment(memory, pointer, reading, scene.moment)
         case "demonstrative":
             return _for_demonstrative(memory, pointer, reading)
         case "findings":
-            return _for_findings(memory, pointer, reading)
+            return _for_findings(memory, pointer, reading, scene.test)
         case "likeness":
             return _for_likeness(memory, pointer, reading)
         case "neighbour":
@@ -140,6 +148,9 @@ def _for_demonstrative(memory: Memory, pointer: Pointer, reading: Reading) -> Wo
 
 def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
     """Adds the side or site with which the same noun was first named, unless it was named in two ways."""
+    # "These findings" are the last sentence's, whatever other findings have been named.
+    if is_a(pointer.noun, "summing"):
+        return None
     saying = "" if is_a(pointer.noun, "any lesion") else pointer.noun.word
     earlier = [one for things in memory.things(saying=saying) for one in things]
     same = [one for one in earlier if one.noun.word == pointer.noun.word]
@@ -162,10 +173,10 @@ def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
     return _named(telling[0], reading, own_noun=is_own)
 
 
-def _for_findings(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
+def _for_findings(memory: Memory, pointer: Pointer, reading: Reading, current: Test | None) -> Wording | None:
     last = memory.last_fact
-    test = named_test(last) if last else None
-    if test is None:
+    test = (named_test(last) if last else None) or current
+    if test is None or test.is_adverb or test.name.text.lower().endswith(("findings", "result", "results")):
         return None
     return f"the {pointer.noun.word} of the {mid_sentence(test.name.text, reading.vignette)}", (test.name,)
 

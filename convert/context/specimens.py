@@ -35,7 +35,7 @@ def with_specimen(memory: Memory, reading: Reading) -> Reading:
 
 
 def _says_where(word: Token) -> bool:
-    return _is_sample(word) or word.cued("sites", "fluids")
+    return _is_sample(word) or word.cued("sites", "fluids") or word.word in ("fluid", "csf")
 
 
 def _is_sample(word: Token) -> bool:

@@ -8,12 +8,13 @@ from convert.context.birth import at_birth
 from convert.context.glosses import glossed
 from convert.context.joining import as_written, keep_together, leans_on
 from convert.context.memory import Memory
+from convert.context.naming import only_announces_test
 from convert.context.places import Places
 from convert.context.reading import Quote, Reading
-from convert.context.references import Unsure, resolved
-from convert.context.results import Reports, only_announces_test
+from convert.context.references import Scene, Unsure, resolved
+from convert.context.results import Reports
 from convert.context.specimens import with_specimen
-from convert.context.times import Clock, Moment
+from convert.context.times import Clock
 from convert.text.lexicon import any_of, cues
 
 _OPENING_TIE = re.compile(rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!to\b)", re.IGNORECASE)
@@ -47,7 +48,7 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
         memory.start_sentence()
         pieces = [_untied(Reading(fact, sentence, case.vignette)) for fact in facts]
-        unsure = _remember(memory, pieces, setting.clock.latest)
+        unsure = _remember(memory, pieces, Scene(setting.clock.latest, setting.reports.current))
         placed = [setting.put(one, is_introduction=number == 0) for one in memory.sentences[-1]]
         told.append([with_specimen(memory, glossed(memory, one)) for one in placed])
         if unsure:
@@ -55,18 +56,18 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     return [[one.fact for one in readings] for readings in _without_announcements(told)]
 
 
-def _remember(memory: Memory, pieces: list[Reading], moment: Moment | None) -> Unsure | None:
+def _remember(memory: Memory, pieces: list[Reading], scene: Scene) -> Unsure | None:
     """Remembers a sentence's pieces with their pointers named, or all of it as one if a later piece can't stand alone.
 
     Returns what the first piece still points at.
     """
     unsure, is_introduction = None, len(memory.sentences) == 1
     for at, piece in enumerate(pieces):
-        named = piece if is_introduction else resolved(memory, piece, moment)
+        named = piece if is_introduction else resolved(memory, piece, scene)
         may_rejoin = at and not is_introduction and not piece.sentence.headings
         if may_rejoin and (isinstance(named, Unsure) or leans_on(pieces[at - 1], piece)):
             memory.restart_sentence()
-            return _remember(memory, [_untied(as_written(piece.sentence, piece.vignette))], moment)
+            return _remember(memory, [_untied(as_written(piece.sentence, piece.vignette))], scene)
         memory.remember(piece if isinstance(named, Unsure) else named)
         unsure = named if isinstance(named, Unsure) and not at else unsure
     return unsure

@@ -26,7 +26,11 @@ _INNER_TIME = re.compile(
 # Each such time has one of these, which are far quicker to look for.
 _INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following |day )|after ")
 _OWN_DATE = re.compile(
-    r"(?i)\d \w+ after\b|\b(?:post-?operative|follow-up|repeat|subsequent|eventual)|\b(?:19|20)\d\d\b"
+    r"(?i)\d \w+ after\b|\b(?:post[- ]?operati|follow-up|repeat|subsequent|eventual)|\b(?:19|20)\d\d\b"
+)
+# These don't say what they count from.
+_BARE = re.compile(
+    rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$|^(?:on|at) follow-up$"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
@@ -104,9 +108,7 @@ class Clock:
             if direction and (quote := reading.quote_text(words)):
                 if self._moment and self._moment.quote == quote:
                     return self._moment
-                is_bare = re.search(
-                    rf"(?i)^(?!after).*later$|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$", words
-                )
+                is_bare = direction == "later" and _BARE.search(words)
                 is_past = self._is_told_in_past or reading.is_past
                 step = self._steps.last or (self._steps.treatment if tells_change(reading) else None)
                 leads = reading.fact.text.startswith(words)
@@ -123,7 +125,8 @@ class Clock:
         ):
             return "later"
         directions: tuple[Direction, ...] = ("now", "stretch", "earlier", "later")
-        return next(filter(has_cue, directions), "earlier" if _YEAR.search(words) else None)
+        cued_direction = next(filter(has_cue, directions), None)
+        return cued_direction or ("earlier" if _YEAR.search(words) else None)
 
     def _goes_on(self, moment: Moment, reading: Reading) -> bool:
         """Whether the next sentences can belong to this moment. The onset of a symptom dates only itself."""
@@ -262,13 +265,8 @@ def _wording(moment: Moment, vignette: str) -> str:
 
 
 def _led_by(reading: Reading, moment: Moment) -> Reading:
-    # Naming the step before every later finding would bury the findings.
-    is_own_step = moment.step is not None and moment.step.span.overlaps(moment.quote.span)
-    if (
-        is_own_step
-        or reading.sentence.is_row
-        or reading.vignette.count(". ", moment.quote.span.end, reading.sentence.span.start) > 1
-    ):
+    # Naming the step in every row would bury the table.
+    if reading.sentence.is_row or (moment.step and moment.step.span.overlaps(moment.quote.span)):
         moment = replace(moment, step=None)
     quotes = filter(None, (moment.quote, moment.step))
     return reading.led_by(_wording(moment, reading.vignette), *quotes).noting(time=moment.quote)

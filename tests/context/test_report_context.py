@@ -27,6 +27,16 @@ def last_fact(text):
             "CT of the neck showed a cyst. The findings were nonspecific. Several lymph nodes were enlarged.",
             "On CT of the neck, several lymph nodes were enlarged.",
         ),
+        (
+            "A neck, chest, and pelvis CT scan showed a cyst. The spleen is large. The left kidney was absent.",
+            "On CT scan, the left kidney was absent.",
+        ),
+        ("Grossly, the mass was firm. The cut surface was yellow.", "Grossly, the cut surface was yellow."),
+        ("MRI showed a cyst. The cyst was excised under anesthesia.", "The cyst was excised under anesthesia."),
+        (
+            "Neck MRI showed a cyst. The wall was thin. These findings suggested an abscess.",
+            "The findings of the neck MRI suggested an abscess.",
+        ),
         ("CT showed a cyst. The stool work-up was negative.", "The stool work-up was negative."),
         ("Ultrasound of the left knee showed fluid. The right knee was normal.", "The right knee was normal."),
         ("Thoracentesis was done. Cytology was negative.", "Cytology (thoracentesis) was negative."),

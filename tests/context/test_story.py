@@ -132,6 +132,10 @@ def test_context_ends_where_the_story_moves_on(story):
             "After the first dose (prazosin), she faints.",
         ),
         ("She moved house 2 months ago. Since then she has wheezed.", "Since then (2 months ago) she has wheezed."),
+        (
+            "A drug is added that blocks renin. On follow-up, her blood pressure is 120/80 mm Hg.",
+            "On follow-up, after a drug is added, her blood pressure is 120/80 mm Hg.",
+        ),
         ("CT shows a stone. There is also a dilated ureter.", "On CT, there is a dilated ureter."),
         (
             "A skin biopsy is taken. She is sent home. Histology shows granulomas.",

@@ -1,0 +1,174 @@
+"""Finds the test or specimen that a fact itself names as the source of its finding."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
+
+from convert.context.reading import Quote, Reading
+from convert.context.things import noun_phrases
+from convert.grammar.clauses import Clause, has_time
+from convert.grammar.rendering import render
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.text.lexicon import cues
+from convert.text.phrases import Phrasebook
+from convert.text.spelling import spelt_cues
+from convert.text.words import plain_words
+
+TestKind = Literal["views", "specimens"]
+
+_LONGEST_NAME = 10
+_AFTER_NAME = ("participle", "gerund", "relative", "subordinator", ",", ":", "finite", "to", "adverb")
+
+
+@dataclass(frozen=True)
+class Test:
+    name: Quote
+    kind: TestKind
+    is_past: bool | None
+
+    @property
+    def is_adverb(self) -> bool:
+        """As "Microscopically" is."""
+        return self.name.text.lower().endswith(("ically", "ssly", "ively"))
+
+
+@cache
+def _cues() -> Phrasebook[str]:
+    groups = ("views", "specimens", "of specimens", "other specimens", "bedside")
+    return Phrasebook((plain_words(cue), group) for group in groups for cue in spelt_cues("context/tests", group))
+
+
+def groups_in(text: str) -> set[str]:
+    # "US" is an ultrasound, and "us" is not.
+    words = [word for word in plain_words(text) if word != "us" or "US" in text]
+    found = {group for phrase in _cues().find(words) for group in phrase.meanings}
+    is_view = any(map(_has_view_ending, words))
+    return found | {"views"} if is_view and "kilogram" not in words and "milligram" not in words else found
+
+
+def _has_view_ending(word: str) -> bool:
+    return len(word) > 8 and word.endswith(tuple(cues("context/tests", "view endings")))
+
+
+@cache
+def _last_words_of_names() -> frozenset[str]:
+    return frozenset(plain_words(cue)[-1] for cue in spelt_cues("context/tests", "views", "specimens"))
+
+
+@lru_cache(maxsize=20_000)
+def _may_end_name(word: str) -> bool:
+    """Most facts have no such word, and need not be searched for a test."""
+    return word in _last_words_of_names() or _has_view_ending(word)
+
+
+def kind_of_test(text: str) -> TestKind | None:
+    groups = groups_in(text)
+    return "specimens" if "specimens" in groups else "views" if "views" in groups else None
+
+
+def named_test(reading: Reading) -> Test | None:
+    """The test that a fact itself gives as the source of its finding, or says was done."""
+    if not any(map(_may_end_name, plain_words(reading.fact.text))):
+        return None
+    clause = reading.clause
+    if clause and _is_not_done(clause):
+        return None
+    for phrase in filter(None, _places_for_name(reading)):
+        name = _name_in(phrase) or (_short_name_in(phrase) if _is_source(phrase, clause) else [])
+        if name and (quote := reading.quote(name)) and (kind := kind_of_test(quote.text)):
+            return Test(quote, kind, reading.is_past)
+    return None
+
+
+def _is_not_done(clause: Clause) -> bool:
+    is_denied = clause.main_verb.cued("testing") and says(clause.subject[:1] + clause.verb, "not", "no", "never")
+    is_asked_for = clause.main_verb.classes.verb in cues("context/tests", "not done")
+    return is_denied or is_asked_for or says(clause.rest[:1], "pending")
+
+
+def _places_for_name(reading: Reading) -> list[Tokens]:
+    tokens, clause = reading.tokens, reading.clause
+    title = tokens[: index_of(tokens, ":")] if has(tokens, ":") else []
+    if clause is None:
+        return [title]
+    lead = clause.lead[1:] if says(clause.lead[:1], "on", "upon", "in", "at", "during", "by") else clause.lead
+    places = [title, [] if has(lead[:1], "preposition", "subordinator", "gerund") else lead, clause.subject]
+    if clause.main_verb.classes.verb in ("undergo", "receive", "perform", "obtain") and not clause.is_passive:
+        places.append(clause.rest)
+    # "Her work-up included a CT, which showed", "Confirmation by CT showed".
+    if clause.main_verb.classes.verb == "include" and has(clause.rest, "relative") and cued(clause.rest, "finding"):
+        places.append(clause.rest)
+    if clause.main_verb.cued("finding") and says(
+        clause.subject[:1] + clause.subject[1:2], *cues("context/tests", "inquiries")
+    ):
+        places.append(clause.subject[index_of(clause.subject, "preposition") + 1 :])
+    # "A mass is seen on CT."
+    last = max((at for at, token in enumerate(clause.rest) if token.word in ("on", "by")), default=None)
+    return places if last is None else [*places, clause.rest[last + 1 :]]
+
+
+def _name_in(phrase: Tokens) -> Tokens:
+    """ "CT of the chest", of "The results of a CT of the chest taken on arrival"."""
+    if says(phrase[:3], "result", "results", "findings") and says(phrase[1:4], "of", "from", "on"):
+        phrase = phrase[index_of(phrase, "preposition") + 1 :]
+    phrase = phrase[1:] if has(phrase[:1], "determiner") and phrase[0].word != "no" else phrase
+    end = next((at for at in range(1, len(phrase)) if _ends_name(phrase, at)), len(phrase))
+    # "Histologic findings" are no "histologic".
+    is_adjective = end > 1 and phrase[end - 2].word.endswith(("ic", "ical"))
+    name = phrase[: end - (says(phrase[end - 1 : end], "result", "results", "findings") and not is_adjective)]
+    name = _without_analyte(name)
+    head = name[: index_of(name, "preposition")]
+    is_of_specimen = says(head, "analysis", "examination", "study", "studies", "evaluation", "specimen", "sample")
+    is_test = is_of_specimen or kind_of_test(" ".join(token.text for token in head))
+    is_name = (
+        not has(head, "determiner", "pronoun")
+        and not cued(head[-1:], "local", "lesions")
+        and not has(head, ",")
+        and not says(head, "features", "patterns", "appearance", "enhancement")
+    )
+    return name if is_test and is_name and len(name) <= _LONGEST_NAME else []
+
+
+def _is_source(phrase: Tokens, clause: Clause | None) -> bool:
+    """Whether the words are the subject of "showed" or of "was performed"."""
+    if clause is None or phrase != clause.subject or says(phrase[:1], "no"):
+        return False
+    return clause.main_verb.cued("testing" if clause.is_passive else "finding")
+
+
+def _short_name_in(phrase: Tokens) -> Tokens:
+    """ "Tomography scan", of "A thorax, abdomen, and pelvis tomography scan", which is too tangled to quote whole."""
+    names = [phrase[start:end] for start, end in noun_phrases(phrase[: index_of(phrase, "preposition")])]
+    names = [name[has(name[:1], "determiner") :] for name in names if kind_of_test(render(name))]
+    return _name_in(names[0]) if len(names) == 1 else []
+
+
+def _without_analyte(name: Tokens) -> Tokens:
+    """ "CSF", of "CSF glucose": the values that follow are the specimen's, and not the glucose's."""
+    for end in range(1, len(name)):
+        specimen, rest = (" ".join(token.text for token in part) for part in (name[:end], name[end:]))
+        if name[end - 1].word in ("csf", "fluid") and kind_of_test(specimen) == "specimens":
+            is_method = says(name[end:], "analysis", "analyses", "culture", "cultures", "stain", "staining")
+            return name[:end] if groups_in(rest) == {"of specimens"} and not is_method else name
+    return name
+
+
+def _ends_name(phrase: Tokens, at: int) -> bool:
+    token = phrase[at]
+    if token.tag in ("preposition", "number", "determiner") and token.word != "of" and has_time(phrase[at : at + 3]):
+        return True
+    if token.tag == "conjunction":
+        return has(phrase[at + 1 : at + 2], "finite", "adverb")
+    if token.tag == "preposition":
+        return token.word not in ("of", "with", "without", "from") and not says(phrase[at + 1 : at + 2], "room")
+    return token.tag in _AFTER_NAME and phrase[at - 1].tag not in ("adjective", "determiner", "preposition")
+
+
+def only_announces_test(reading: Reading) -> bool:
+    """Whether it says no more than "A CT scan is performed"."""
+    clause = reading.clause
+    if not reading.fact.test or clause is None or clause.lead or says(clause.tokens, "not", "no"):
+        return False
+    named = clause.subject if clause.is_passive else clause.rest
+    is_all = len(named) <= len(reading.fact.test.split()) + 1 and (not clause.is_passive or not clause.rest)
+    return is_all and clause.main_verb.classes.verb in ("perform", "obtain", "do", "take", "conduct", "undergo")
