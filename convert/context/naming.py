@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import dropwhile
 from typing import Literal
 
 from convert.context.reading import Quote, Reading
 from convert.context.things import noun_phrases
 from convert.grammar.clauses import Clause, has_time
+from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.rendering import render
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.text.lexicon import cues
@@ -139,8 +141,9 @@ def _is_source(phrase: Tokens, clause: Clause | None) -> bool:
 def _short_name_in(phrase: Tokens) -> Tokens:
     """ "Tomography scan", of "A thorax, abdomen, and pelvis tomography scan", which is too tangled to quote whole."""
     names = [phrase[start:end] for start, end in noun_phrases(phrase[: index_of(phrase, "preposition")])]
-    names = [name[has(name[:1], "determiner") :] for name in names if kind_of_test(render(name))]
-    return _name_in(names[0]) if len(names) == 1 else []
+    names = [name for name in names if kind_of_test(render(name))]
+    # Its last site alone would narrow it.
+    return _name_in(list(dropwhile(may_name_place, names[0]))) if len(names) == 1 else []
 
 
 def _without_analyte(name: Tokens) -> Tokens:

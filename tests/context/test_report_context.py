@@ -32,7 +32,6 @@ def last_fact(text):
             "On CT scan, the left kidney was absent.",
         ),
         ("Grossly, the mass was firm. The cut surface was yellow.", "Grossly, the cut surface was yellow."),
-        ("MRI showed a cyst. The cyst was excised under anesthesia.", "The cyst was excised under anesthesia."),
         (
             "Neck MRI showed a cyst. The wall was thin. These findings suggested an abscess.",
             "The findings of the neck MRI suggested an abscess.",

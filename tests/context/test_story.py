@@ -90,6 +90,7 @@ def test_a_result_names_its_test(story, text, test):
         "The prostate is smooth. | There is no CVA tenderness.",
         "Examination shows that she recalls one word 5 minutes later. | Her reflexes are brisk.",
         "Her pulse is 70/min. She recalls one of three words after 5 minutes. | Her reflexes are brisk.",
+        "MRI showed a cyst. | The cyst was excised under anesthesia.",
         "Ceftriaxone is started. | Her sodium is 128 mEq/L.",
         "A blood smear shows blasts. | The cytogenetic study shows a deletion.",
         "A blood smear shows blasts. | Bone marrow aspiration shows hypercellularity.",

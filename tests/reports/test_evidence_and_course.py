@@ -32,7 +32,7 @@ def test_what_an_exploration_sees_is_evidence_and_its_steps_are_not():
         "A plasma probe was used to smooth the edge.",
         "Gout",
     )
-    assert "Chalky deposits" in text
+    assert "chalky deposits" in text
     assert "probe" not in text
 
 
