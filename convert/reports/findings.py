@@ -76,10 +76,10 @@ class _Group:
         self.fact_ids += [fact.id for fact in passage.facts if fact.id not in self.fact_ids]
         # A fact may repeat the sentence before it, to make its pronoun clear.
         for sentence in re.split(r"(?<=[a-z)]{2}\.) (?=[A-Z])", text) if text else ():
-            own = re.sub(rf"(?i)^(?:On )?{re.escape(self.test)}, ", "", sentence) if self.test else sentence
+            own = _without_lead(_without_lead(sentence, f"on {self.test}"), self.test) if self.test else sentence
             # Each fact states its time, which a note gives once.
             if self.time and self.texts:
-                own = re.sub(rf"(?i)^{re.escape(self.time)}, ", "", own)
+                own = _without_lead(own, self.time)
             if (short := concise(own, is_of_family=self.section == "family_history")) not in self.texts:
                 self.texts.append(short)
 
@@ -90,6 +90,11 @@ class _Group:
     @property
     def is_of_tissue(self) -> bool:
         return bool(_TISSUE_OR_GENES.search(self.test or ""))
+
+
+def _without_lead(sentence: str, lead: str) -> str:
+    opening = f"{lead}, "
+    return sentence[len(opening) :] if sentence[: len(opening)].lower() == opening.lower() else sentence
 
 
 def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
@@ -170,8 +175,8 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
         test, finding, time = result.test, _finding(result), _time_of(result, time)
     else:
         test, finding = _test_within(passage, text, last), text
-        if time and text.lower().startswith(f"{time.lower()}, "):
-            finding = capitalised(text[len(time) + 2 :])
+        if time:
+            finding = capitalised(_without_lead(text, time))
     if last and time in (None, last.time) and _goes_on(last, passage, test, is_named=bool(result)):
         # After other findings, a bare "Negative." would not say what was.
         return last, text if last.texts and _VERDICT.match(finding) else finding
