@@ -37,9 +37,8 @@ def _ending(case: Case) -> tuple[list[str], list[str]]:
     if case.report is None:
         return [], []
     treatment, outcome = _told(case, "treatment"), _told(case, "outcome")
-    # A sentence that tells both is given once, unless either would be left empty. The last is how things ended.
-    outcome = [text for text in outcome[:-1] if text not in treatment] + outcome[-1:]
-    return [text for text in treatment if text not in outcome] or treatment, outcome
+    # A sentence that tells both is given as treatment, and again only if it is how things ended.
+    return treatment, [text for text in outcome[:-1] if text not in treatment] + outcome[-1:]
 
 
 def _told(case: Case, section: Section) -> list[str]:
