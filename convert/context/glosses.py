@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from convert.context.memory import Memory
+from convert.context.moments import AMOUNT, UNIT
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.things import Thing, things_in
-from convert.context.times import AMOUNT, UNIT
 from convert.grammar.tokens import has
 from convert.text.lexicon import any_of, cues
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from convert.context.memory import Memory
+from convert.context.moments import AMOUNT, UNIT
 from convert.context.reading import Quote, Wording
-from convert.context.times import AMOUNT, UNIT
 
 _DURATION = re.compile(
     rf"\b(?:(?:past|last) (?P<past>(?:{AMOUNT} )?{UNIT})|for (?P<for>{AMOUNT} {UNIT})"

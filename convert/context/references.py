@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from convert.context.glosses import glossed
 from convert.context.memory import Memory
+from convert.context.moments import ANY_UNIT, Moment
 from convert.context.naming import Test, named_test
 from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Quote, Reading, Wording, mid_sentence
 from convert.context.things import Thing, is_a
-from convert.context.times import ANY_UNIT, Moment
 from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import kind_of
 from convert.grammar.tokens import has, index_of, says

@@ -1,62 +1,20 @@
 """Tracks when things hold, and dates the facts that only an earlier sentence dates."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 from convert.context.care import Steps, is_treated, tells_change
-from convert.context.reading import Quote, Reading, mid_sentence
-from convert.grammar.clauses import cut_at, has_time, joints
-from convert.grammar.noun_phrases import is_person
-from convert.grammar.tokens import Tokens, cued, has, says
+from convert.context.moments import ANY_UNIT, Moment, times_in
+from convert.context.reading import Reading, mid_sentence
+from convert.grammar.clauses import has_time
+from convert.grammar.tokens import says
 from convert.layout.lines import NUMBER
-from convert.text.lexicon import any_of, cue_pattern, cues
+from convert.text.lexicon import cues
 
-# Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
-Direction = Literal["now", "stretch", "earlier", "later"]
-
-_NUMBER = any_of(cues("text/words", "numbers"))
-AMOUNT = rf"(?:\d+(?:(?:[.–-]| to )\d+)?|{_NUMBER}(?:-{_NUMBER})?|a few|a couple of|few|several|an?)"
-UNIT = r"(?:second|minute|min|hour|h|day|week|month|year)s?"
-_INNER_TIME = re.compile(
-    rf"\b(?:(?:about |approximately )?{AMOUNT} {UNIT} (?:later|ago|earlier|previously)|after {AMOUNT} {UNIT}(?! of)"
-    r"|the (?:next|following) (?:day|morning|week|month)|on (?:postoperative|hospital) day \w+)\b",
-    re.IGNORECASE,
-)
-# Each such time has one of these, which are far quicker to look for.
-_INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following |day )|after ")
 _OWN_DATE = re.compile(
     r"(?i)\d \w+ after\b|\b(?:post[- ]?operati|follow-up|repeat|subsequent|eventual)|\b(?:19|20)\d\d\b"
 )
-# These don't say what they count from.
-_BARE = re.compile(
-    rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$|^(?:on|at) follow-up$"
-)
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
-ANY_UNIT = re.compile(rf"\b{UNIT}\b")
 _MOST_SENTENCES_DATED = 3
-_LONGEST_LEAD = 12
-
-
-@dataclass(frozen=True)
-class Moment:
-    quote: Quote
-    direction: Direction
-    # Where the story moves on from a step of care, that step: "a central line is placed".
-    step: Quote | None = None
-    is_past: bool | None = None
-    # The patient was seen or tested then, so the findings that follow were made then too.
-    opens_visit: bool = False
-    # It opens its sentence, and so sets a scene. Further on, it may date one event of a history.
-    leads: bool = False
-    # The source gives no time, and the quote is the step of care that the story has moved past.
-    is_step: bool = False
-
-    @property
-    def is_coarse(self) -> bool:
-        """A time in months or years still holds after the next test or treatment. One in hours doesn't."""
-        return not self.is_step and bool(_COARSE.search(self.quote.text))
 
 
 class Clock:
@@ -78,7 +36,8 @@ class Clock:
         own = None if is_introduction else self._own_moment(reading)
         if own:
             self.latest = own
-            self._moment = own if self._goes_on(own, reading) else None
+            if not self._is_aside(own):
+                self._moment = own if self._goes_on(own, reading) else None
             dated = _with_step(tested, own).noting(time=own.quote)
         else:
             self._moment = self._moment or self._after_step(reading)
@@ -101,32 +60,23 @@ class Clock:
         return Moment(step, "later", is_past=self._is_told_in_past, opens_visit=True, is_step=True)
 
     def _own_moment(self, reading: Reading) -> Moment | None:
-        if reading.fact.text.startswith(("Compared", "In comparison", "Relative to", "Unlike")):
-            return None
-        for words in (*_lead_parts(reading), *_inner_times(reading)):
-            direction = self._direction(words.lower(), reading)
-            if direction and (quote := reading.quote_text(words)):
-                if self._moment and self._moment.quote == quote:
-                    return self._moment
-                is_bare = direction == "later" and _BARE.search(words)
-                is_past = self._is_told_in_past or reading.is_past
-                step = self._steps.last or (self._steps.treatment if tells_change(reading) else None)
-                leads = reading.fact.text.startswith(words)
-                return Moment(quote, direction, step if is_bare else None, is_past, _is_seen(reading), leads)
+        for quote, direction in times_in(reading, is_examined=self._is_examined):
+            if self._moment and self._moment.quote == quote:
+                return self._moment
+            moment = Moment(
+                quote,
+                direction,
+                is_past=self._is_told_in_past or reading.is_past,
+                opens_visit=_is_seen(reading),
+                leads=reading.fact.text.lower().startswith(quote.text.lower()),
+            )
+            step = self._steps.last or (self._steps.treatment if tells_change(reading) else None)
+            return replace(moment, step=step) if moment.is_bare else moment
         return None
 
-    def _direction(self, words: str, reading: Reading) -> Direction | None:
-        def has_cue(group: str) -> bool:
-            return bool(cue_pattern("context/times", group).search(words))
-
-        is_measured = bool(ANY_UNIT.search(words))
-        if has_cue("after") and (
-            has_cue("steps of care") or (is_measured and (self._is_examined or reading.is_result))
-        ):
-            return "later"
-        directions: tuple[Direction, ...] = ("now", "stretch", "earlier", "later")
-        cued_direction = next(filter(has_cue, directions), None)
-        return cued_direction or ("earlier" if _YEAR.search(words) else None)
+    def _is_aside(self, own: Moment) -> bool:
+        """What a patient says of "a month earlier" doesn't end the visit at which it is said."""
+        return bool(self._moment and self._moment.direction == "later") and own.direction == "earlier" and not own.leads
 
     def _goes_on(self, moment: Moment, reading: Reading) -> bool:
         """Whether the next sentences can belong to this moment. The onset of a symptom dates only itself."""
@@ -137,9 +87,7 @@ class Clock:
         # In "The rash fades a minute later", the time is part of the finding.
         if reading.is_result and not reading.fact.text.startswith(moment.quote.text):
             return moment.direction == "earlier"
-        # So it is in "The culture grows nothing after 2 days".
-        is_wait = moment.quote.text.startswith("after ") and bool(_INNER_TIME.fullmatch(moment.quote.text))
-        if is_wait and reading.clause and reading.clause.main_verb.cued("finding") and not reading.clause.lead:
+        if moment.is_wait and reading.clause and reading.clause.main_verb.cued("finding") and not reading.clause.lead:
             return False
         # In a history, "The next day she is tired" may tell what usually happens.
         is_event = reading.is_past is False and (moment.step or not moment.quote.text.lower().startswith("the "))
@@ -150,9 +98,8 @@ class Clock:
         return reading.is_visit or reading.is_result or (reading.is_care and not reading.is_background)
 
     def _holds_for(self, moment: Moment, reading: Reading, tested: Reading) -> bool:
-        if reading.is_background or (
-            None not in (reading.is_past, moment.is_past) and reading.is_past != moment.is_past
-        ):
+        is_other_tense = None not in (reading.is_past, moment.is_past) and reading.is_past != moment.is_past
+        if reading.is_background or is_other_tense:
             return False
         if moment.direction == "stretch":
             return reading.sentence.span.overlaps(moment.quote.span) and _is_perfect(reading)
@@ -196,7 +143,7 @@ def _holds_in_past(moment: Moment, reading: Reading, *, is_found: bool) -> bool:
     if not _is_near(moment, reading):
         return False
     if moment.direction == "later":
-        return moment.opens_visit and is_found
+        return moment.opens_visit and (is_found or (reading.is_about_person and tells_change(reading)))
     if _is_present_visit(reading):
         return False
     is_scene = moment.is_coarse and moment.leads
@@ -204,7 +151,9 @@ def _holds_in_past(moment: Moment, reading: Reading, *, is_found: bool) -> bool:
 
 
 def _has_own_date(reading: Reading) -> bool:
-    return not reading.sentence.is_row and (has_time(reading.tokens) or bool(_OWN_DATE.search(reading.fact.text)))
+    """ "Still" and "now" only compare, and give none."""
+    dating = [token for token in reading.tokens if token.word not in ("still", "now", "already", "no longer")]
+    return not reading.sentence.is_row and (has_time(dating) or bool(_OWN_DATE.search(reading.fact.text)))
 
 
 def _is_present_visit(reading: Reading) -> bool:
@@ -224,35 +173,6 @@ def _is_near(moment: Moment, reading: Reading) -> bool:
     between = reading.vignette[moment.quote.span.end : reading.sentence.spans[0].start]
     is_same_paragraph = reading.sentence.is_row or "\n" not in between
     return is_same_paragraph and (between.count(". ") <= _MOST_SENTENCES_DATED or moment.is_coarse)
-
-
-def _lead_parts(reading: Reading) -> list[str]:
-    """ "Two days later" and "on examination" of "Two days later, on examination, ..."."""
-    lead = reading.clause.lead if reading.clause else _before_comma(reading.tokens)
-    if not lead:
-        return []
-    lead = lead[:-1] if has(lead[-1:], ",") else lead
-    # The commas of "After fluids, oxygen and aspirin" part a list, not the lead.
-    commas = [] if has(lead, "conjunction") else [joint for joint in joints(lead) if joint.has_comma]
-    parts = cut_at(lead, commas) if lead else []
-    # A lead that ends in a person has run on into the subject.
-    short = [part for part in parts if 0 < len(part) <= _LONGEST_LEAD and not is_person(part[-1:])]
-    return [reading.fact.text[part[0].start : part[-1].end] for part in short]
-
-
-def _before_comma(tokens: Tokens) -> Tokens:
-    end = next((at for at, token in enumerate(tokens) if token.tag in (",", ":")), 0)
-    return tokens[:end] if cued(tokens[:end], "time units") and not has(tokens[:end], "finite") else []
-
-
-def _inner_times(reading: Reading) -> list[str]:
-    """A time further on, if it dates the main verb: "He returns two weeks later", but not "a rash that began"."""
-    found = _INNER_TIME.search(reading.fact.text) if _INNER_TIME_SIGN.search(reading.fact.text.lower()) else None
-    if found is None or reading.clause is None:
-        return []
-    between = [token for token in reading.clause.rest if token.start < found.start()]
-    is_of_something_else = has(between, "relative", "subordinator", "finite", "gerund", "participle", "pronoun")
-    return [] if is_of_something_else or says(between, "since", "from", "until", "of", "compared") else [found[0]]
 
 
 def _wording(moment: Moment, vignette: str) -> str:

@@ -46,6 +46,10 @@ def last_fact(text):
         ),
         ("Five years ago, he developed a cough. A chest CT was normal.", "Five years ago, a chest CT was normal."),
         ("Five years ago, he developed a cough. On admission, a CT was normal.", "On admission, a CT was normal."),
+        (
+            "Eight months later, he returned with fits. He had seen double a month earlier. Fundoscopy showed edema.",
+            "Eight months later, fundoscopy showed edema.",
+        ),
         ("He was born at term. His weight was 3100 g.", "When born, his weight was 3100 g."),
         ("He was born at term. His weight was 31 kg.", "His weight was 31 kg."),
         (

@@ -1,0 +1,113 @@
+"""Finds the words with which a fact says when it held."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from convert.context.reading import Quote, Reading
+from convert.grammar.clauses import cut_at, joints
+from convert.grammar.noun_phrases import is_person
+from convert.grammar.tokens import Tokens, cued, has, says
+from convert.text.lexicon import any_of, cue_pattern, cues
+
+# Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
+Direction = Literal["now", "stretch", "earlier", "later"]
+
+_NUMBER = any_of(cues("text/words", "numbers"))
+AMOUNT = rf"(?:\d+(?:(?:[.–-]| to )\d+)?|{_NUMBER}(?:-{_NUMBER})?|a few|a couple of|few|several|an?)"
+UNIT = r"(?:second|minute|min|hour|h|day|week|month|year)s?"
+_INNER_TIME = re.compile(
+    rf"\b(?:(?:about |approximately )?{AMOUNT} {UNIT} (?:later|ago|earlier|previously)|after {AMOUNT} {UNIT}(?! of)"
+    r"|the (?:next|following) (?:day|morning|week|month)|on (?:postoperative|hospital) day \w+)\b",
+    re.IGNORECASE,
+)
+# Each such time has one of these, which are far quicker to look for.
+_INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following |day )|after ")
+_BARE = re.compile(
+    rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$|^(?:on|at) follow-up$"
+)
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
+ANY_UNIT = re.compile(rf"\b{UNIT}\b")
+_LONGEST_LEAD = 12
+
+
+@dataclass(frozen=True)
+class Moment:
+    quote: Quote
+    direction: Direction
+    # Where the story moves on from a step of care, that step: "a central line is placed".
+    step: Quote | None = None
+    is_past: bool | None = None
+    # The patient was seen or tested then, so the findings that follow were made then too.
+    opens_visit: bool = False
+    # It opens its sentence, and so sets a scene. Further on, it may date one event of a history.
+    leads: bool = False
+    # The source gives no time, and the quote is the step of care that the story has moved past.
+    is_step: bool = False
+
+    @property
+    def is_coarse(self) -> bool:
+        """A time in months or years still holds after the next test or treatment. One in hours doesn't."""
+        return not self.is_step and bool(_COARSE.search(self.quote.text))
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it doesn't say what it counts from, as "two days later" doesn't."""
+        return self.direction == "later" and bool(_BARE.search(self.quote.text))
+
+    @property
+    def is_wait(self) -> bool:
+        """As in "The culture grows nothing after 2 days"."""
+        return self.quote.text.startswith("after ") and bool(_INNER_TIME.fullmatch(self.quote.text))
+
+
+def times_in(reading: Reading, *, is_examined: bool) -> Iterator[tuple[Quote, Direction]]:
+    """`is_examined` says whether the case has come to its findings, where "after 2 hours" moves the story on."""
+    if reading.fact.text.startswith(("Compared", "In comparison", "Relative to", "Unlike")):
+        return
+    for words in (*_lead_parts(reading), *_inner_times(reading)):
+        direction = _direction(words.lower(), is_examined=is_examined or reading.is_result)
+        if direction and (quote := reading.quote_text(words)):
+            yield quote, direction
+
+
+def _direction(words: str, *, is_examined: bool) -> Direction | None:
+    def has_cue(group: str) -> bool:
+        return bool(cue_pattern("context/times", group).search(words))
+
+    if has_cue("after") and (has_cue("steps of care") or (is_examined and ANY_UNIT.search(words))):
+        return "later"
+    directions: tuple[Direction, ...] = ("now", "stretch", "earlier", "later")
+    cued_direction = next(filter(has_cue, directions), None)
+    return cued_direction or ("earlier" if _YEAR.search(words) else None)
+
+
+def _lead_parts(reading: Reading) -> list[str]:
+    """ "Two days later" and "on examination" of "Two days later, on examination, ..."."""
+    lead = reading.clause.lead if reading.clause else _before_comma(reading.tokens)
+    if not lead:
+        return []
+    lead = lead[:-1] if has(lead[-1:], ",") else lead
+    # The commas of "After fluids, oxygen and aspirin" part a list, not the lead.
+    commas = [] if has(lead, "conjunction") else [joint for joint in joints(lead) if joint.has_comma]
+    parts = cut_at(lead, commas) if lead else []
+    # A lead that ends in a person has run on into the subject.
+    short = [part for part in parts if 0 < len(part) <= _LONGEST_LEAD and not is_person(part[-1:])]
+    return [reading.fact.text[part[0].start : part[-1].end] for part in short]
+
+
+def _before_comma(tokens: Tokens) -> Tokens:
+    end = next((at for at, token in enumerate(tokens) if token.tag in (",", ":")), 0)
+    return tokens[:end] if cued(tokens[:end], "time units") and not has(tokens[:end], "finite") else []
+
+
+def _inner_times(reading: Reading) -> list[str]:
+    """A time further on, if it dates the main verb: "He returns two weeks later", but not "a rash that began"."""
+    found = _INNER_TIME.search(reading.fact.text) if _INNER_TIME_SIGN.search(reading.fact.text.lower()) else None
+    if found is None or reading.clause is None:
+        return []
+    between = [token for token in reading.clause.rest if token.start < found.start()]
+    is_of_something_else = has(between, "relative", "subordinator", "finite", "gerund", "participle", "pronoun")
+    return [] if is_of_something_else or says(between, "since", "from", "until", "of", "compared") else [found[0]]
