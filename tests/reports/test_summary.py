@@ -193,8 +193,8 @@ def test_the_treatment_names_an_operation_without_its_steps():
 def test_a_sentence_of_the_ending_is_told_once_and_a_remark_on_care_not_at_all():
     narrative = (
         "A 30-year-old man had a cough. He was diagnosed with pneumonia. He was given amoxicillin. "
-        "Early treatment is essential. He improved after treatment with oxygen. He was well at two years."
+        "Early treatment is essential. He was discharged on oral steroids. He was well at two years."
     )
     case = fill_structure(report(narrative, "Pneumonia"))
-    assert case.treatment == "He was given amoxicillin. He improved after treatment with oxygen."
+    assert case.treatment == "He was given amoxicillin. He was discharged on oral steroids."
     assert case.outcome == "He was well at two years."
