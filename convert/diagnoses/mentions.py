@@ -16,9 +16,11 @@ from convert.text.words import plain_words
 # What follows these is the setting or the consequence of a diagnosis, which the doctor may be told.
 _SETTING = re.compile(
     r"\b(?:in an? |in the (?:setting|context) of|presenting|causing|leading to|mimicking|complicated by|following|after"
+    r"|involving"
     r"|with(?= )(?<!associated with)(?<!infection with)(?<!infected with))",
     re.IGNORECASE,
 )
+_EARLIER_ILLNESS = re.compile(r"(?i)(?:post-\S+|(\S+)-(?:induced|associated|related)) (?=\S+ \S)")
 _GENE = re.compile(
     r"\b(?:[A-Z][a-z]{2}\d+[A-Z][a-z]{2}"
     r"|[A-Z]{2,}\d[A-Z\d]*|[A-Z]{3,}(?=\)? (?i:gene|mutation|variant|nonsense|missense)))\b"
@@ -90,6 +92,8 @@ class Mentions:
     words: frozenset[str]
     roots: frozenset[str]
     abbreviations: frozenset[str]
+    # Of other diseases that share a word with it: "HIT", where it is another thrombocytopenia.
+    kindred: frozenset[str] = frozenset()
 
     def names_fully(self, passage: SearchText) -> bool:
         """Whether the text names this very disease, so that it can't be another of the same kind in the past."""
@@ -100,7 +104,7 @@ class Mentions:
         """These plain words no longer name it by themselves."""
         alone = {frozenset({stem(word)}) for word in signs}
         roots = self.roots - {_root(word) for word in signs}
-        return Mentions(self.combinations - alone, self.words - signs, roots, self.abbreviations)
+        return replace(self, combinations=self.combinations - alone, words=self.words - signs, roots=roots)
 
     def beyond(self, complaint: SearchText) -> "Mentions":
         """The "cyst in the liver" that a patient comes with doesn't name a hydatid cyst of the liver."""
@@ -113,7 +117,7 @@ class Mentions:
         species = {
             spell(found[2])
             for found in _SPECIES.finditer(article)
-            if is_germ(genus := spell(found[1])) and genus in self.words
+            if is_germ(genus := spell(found[1])) and genus in self.words and _is_shortened(found, article)
         }
         return replace(
             self, words=self.words | {word for word in species if not is_specific(word) and not is_kind(word)}
@@ -121,7 +125,8 @@ class Mentions:
 
     def names(self, passage: SearchText) -> bool:
         parts = (*(f" {word} " for word in self.words), *self.roots)
-        return any(part in passage.joined for part in parts) or self.names_fully(passage)
+        is_akin = any(part in passage.joined for part in parts) or not self.kindred.isdisjoint(passage.tokens)
+        return is_akin or self.names_fully(passage)
 
 
 def mentions_of(diagnosis: str, defined: Mapping[str, str], aliases: Iterable[tuple[str, str]] = ()) -> Mentions:
@@ -132,7 +137,20 @@ def mentions_of(diagnosis: str, defined: Mapping[str, str], aliases: Iterable[tu
     plain = _from_names(names, frozenset())
     names += [name for pair in aliases if any(plain.names_fully(SearchText(one)) for one in pair) for name in pair]
     known = {**initialisms(_main_part(diagnosis)), **defined}
-    return _from_names(names, frozenset(short for short in known if plain.names(SearchText(known[short]))))
+    kindred = frozenset(short for short in known if plain.names(SearchText(known[short])))
+    own = frozenset(short for short in kindred if _is_same(known[short], names, plain))
+    return replace(_from_names(names, own), kindred=kindred)
+
+
+def _is_same(long_form: str, names: Iterable[str], plain: Mentions) -> bool:
+    """Whether it is the disease or a wider name for it, with no word that makes it another."""
+    stems = telling_stems(long_form)
+    return plain.names_fully(SearchText(long_form)) or any(stems <= telling_stems(name) for name in names)
+
+
+def _is_shortened(species: re.Match[str], article: str) -> bool:
+    """ "Aspergillus nodules" is no species, and nobody writes "A. nodules"."""
+    return any(f"{species[1][0]}{stop} {species[2]}" in article for stop in (".", ""))
 
 
 def _closed(text: str) -> str:
@@ -141,7 +159,10 @@ def _closed(text: str) -> str:
 
 
 def _main_part(diagnosis: str) -> str:
-    return _SETTING.split(re.sub(r"(?i)^post-\S+ (?=\S+ \S)", "", diagnosis))[0].strip() or diagnosis
+    """Without its setting, and without the earlier illness of "post-dengue" or "COVID-19-induced"."""
+    earlier = _EARLIER_ILLNESS.match(diagnosis)
+    is_illness = earlier and (earlier[1] is None or any(disease_names(earlier[1])))
+    return _SETTING.split(diagnosis[earlier.end() if earlier and is_illness else 0 :])[0].strip() or diagnosis
 
 
 def _from_names(diagnoses: list[str], abbreviations: frozenset[str]) -> Mentions:
@@ -156,7 +177,8 @@ def _from_names(diagnoses: list[str], abbreviations: frozenset[str]) -> Mentions
             words |= _naming_words(name.core)
         words |= _causes(diagnosis, main)
         abbreviations |= {short for name in names for short in own_acronyms(name.core[-12:])}
-        abbreviations |= set(_GENE.findall(diagnosis))
+        # A gene that is only given as the cause is the evidence for the disease, and not its name.
+        abbreviations |= set(_GENE.findall(re.split(" (?:caused by|due to|associated with) ", main)[0]))
     words |= {synonym for word in words for synonym in _sets("synonyms").get(word, ())}
     words |= {form for word in words for form in _derived(word)}
     roots = {root for word in words if (root := _root(word))}
@@ -192,6 +214,7 @@ def _naming_words(core: str) -> set[str]:
 def _causes(diagnosis: str, main: str) -> set[str]:
     """The germ behind an infection: a culture that grows it confirms the diagnosis."""
     germs = {word for word in plain_words(diagnosis) if is_germ(word)}
+    germs |= set(re.findall(r"\b(?:by|to) [A-Z]\. ([a-z]{4,})", diagnosis))
     # "Listerial", "staphylococcal".
     roots = (word.removesuffix("al") for word in plain_words(main) if word.endswith("al"))
     germs |= {root + ending for root in roots for ending in ("a", "us", "es") if is_germ(root + ending)}

@@ -5,7 +5,8 @@ Its verb decides, and not its nouns: "CT showed the implantation site" gives a f
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from convert.case import Section
 from convert.labelling.findings import first_test, reporting_test
@@ -13,8 +14,12 @@ from convert.labelling.statements import CuedText
 from convert.reports.role_cues import FINDINGS, INTERVENTIONS, Cues, cues_in
 from convert.text.lexicon import any_of, cue_pattern, cues
 
+# A notice says that a test was done, and not what it found. The course is a response, a follow-up or the end.
+Role = Literal["complaint", "finding", "notice", "care", "course", "other"]
+
 _LEAD = re.compile(
-    r"(?i)(?:(?:\w+ly |soon )?(?:on|upon|at|during|in|after|following|despite|before|prior to|since|over|within|by)\b"
+    r"(?i)(?:(?:\w+ly |soon )?"
+    r"(?:on|post|upon|at|during|in|after|following|despite|before|prior to|since|over|within|by)\b"
     r"|(?:\S+ ){0,4}(?:hour|day|week|month|year)s? (?:later|after|following|post\S*)\b"
     r"|\S+ly(?=,)|the (?:next|following) )[^,:]{0,120}[,:] (?=\S+ )"
 )
@@ -30,12 +35,27 @@ _COPULA = re.compile(r"\b(?:was|were|is|are|had|has)\b|: ")
 _PERSON = re.compile(
     r"(?i)(?:\w+,? )?(?:s?he|we|(?:the |our )?(?:patient|child|boy|girl|baby|infant|man|woman|family))\b(?!['’])"
 )
+_SOMEBODY = re.compile(r"(?i)\b(?:s?he|his|her|patient|child|boy|girl|baby|infant|(?:wo)?man|(?:fe)?male|mother)\b")
+_WITHIN_HOURS = re.compile(r"(?:After|Within) \S+ (?:h|hours?),|\S+ hours later,")
 _REMEDY = re.compile(
-    r"(?i)treat|therap|\bdos(?:e|age)|(?:start|commenc|initiat|plac)ed on|given|administ|receiv|prescri"
+    r"(?i)treat|therap|\bdos(?:e|age)|(?:start|commenc|initiat|plac)ed on|given|administ|prescri"
     r"|(?:fus|inject|discontinu|stopp|taper|switch|intubat)ed\b"
 )
+_DATED = re.compile(
+    r"(?i)\b(?:hour|h|day|week|month|year)s? (?:later|after|subsequent|following|post)"
+    r"|\b(?:after|at|within|over) (?:\S+ ){1,3}(?:hour|h|day|week|month|year)s?\b(?! of (?:incub|cultur|age|gest))"
+    r"|\b(?:next|following) (?:\w+ )?(?:day|morning|week|month)|\b(?:on|by) (?:the )?(?:\S+ )?day\b|\bcurrently\b"
+    r"|^(?:on|in) (?:\w+ ){0,2}20\d\d\b"
+)
+_PLANNED = re.compile(
+    r"\b(?:will |should |supposed to|was considered\.$|deemed necessary|need for"
+    r"|no (?:\w+ ){0,5}(?:indication|required|needed))"
+)
+_REMARK = re.compile(r"(?i)\b(?:would|this (?:case|report|study|paper)|the literature|patients)\b")
+_PROPOSED = re.compile(r"\b(?:was|were) (?:suggested|indicated)\b|\b(?:indication|need) for\b")
+_UNDERGONE = re.compile(r"\b(?:[Ss]?[Hh]e|patient) (?:\w+ )?underwent\b")
+_TO_CURE = re.compile(r"\bto (?:prevent|control|treat|relieve|correct|restore|preserve|minimi[sz]e|facilitate)\b")
 _SINCE_CARE = re.compile(r"(?i)\b(?:after|following|throughout) ((?:[^\s,;]+ ?){1,7})")
-_AFTER_CARE = re.compile(r"(?i)\b(?:after|following|post|despite|under|with)\b[ -]([^,:;.()]{3,60})")
 
 
 @dataclass(frozen=True)
@@ -51,47 +71,108 @@ class Telling:
     names_trouble: bool
     is_about_person: bool
 
+    @cached_property
+    def role(self) -> Role:
+        if self.gives_care:
+            is_effect = self.matter & {"response", "outcome"} and not self.matter & {"caring", "doing"}
+            return "course" if is_effect else "care"
+        if self.gives_finding and (self.source or self.cues & FINDINGS):
+            return "finding"
+        if self.matter & {"response", "end"}:
+            return "course"
+        if self.tells_complaint:
+            return "complaint"
+        return "finding" if self.gives_finding else "notice" if self.announces_test else "other"
+
+    @cached_property
+    def follows_care(self) -> bool:
+        """As "angiography after stenting showed" does, wherever it says so."""
+        since = (found[1] for found in _SINCE_CARE.finditer(self.text))
+        return any(names_care(words) or "traces" in cues_in(words) for words in since)
+
     @property
+    def is_later(self) -> bool:
+        """Whether its own words put it after a treatment."""
+        return bool(self.cues & {"follow-up", "response", "end"}) or self.follows_care
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(_DATED.search(self.text))
+
+    @property
+    def shows_trouble(self) -> bool:
+        is_result = self.role == "finding" and self.has_source_as_subject and not self.is_about_person
+        return is_result and self.names_trouble and not self.cues & {"negated", "response", "outcome"}
+
+    @property
+    def is_long_past(self) -> bool:
+        return {"earlier", "past"} <= self.cues
+
+    @property
+    def is_planned(self) -> bool:
+        """Whether it says what is to be done, or need not be."""
+        return bool(_PLANNED.search(self.text)) or ("decision" in self.matter and "result" not in self.matter)
+
+    @property
+    def is_remark(self) -> bool:
+        """Whether it is the authors' word to the reader."""
+        return bool(_REMARK.search(self.text))
+
+    @property
+    def is_description(self) -> bool:
+        """Whether it can go on describing a finding, though it names none: "The wall was thin"."""
+        return not (self.is_about_person or self.tells_of_act or self.is_remark or self.names_drug)
+
+    @cached_property
     def gives_finding(self) -> bool:
         has_source = self.source is not None or bool(self.cues & (FINDINGS | {"operative"}))
         is_described = has_source and not self.matter & {"doing", "caring"} and bool(_COPULA.search(self.text))
+        is_named = self.has_source_as_subject or "examination" in self.cues - self.matter
+        is_described |= is_named and not self.matter & {"doing", "caring"}
         return "result" in self.matter or (is_described and not self.matter & INTERVENTIONS)
 
     @property
     def tells_complaint(self) -> bool:
         is_suffered = "suffering" in self.matter and self.names_trouble and not self.cues & {"negated", "response"}
-        return "complaint" in self.cues or is_suffered
+        # A value that swings within hours of a treatment is its effect.
+        is_swing = bool(_WITHIN_HOURS.match(self.text)) and (self.source == "laboratory" or "result" in self.matter)
+        return ("complaint" in self.cues or is_suffered) and not is_swing and bool(_SOMEBODY.search(self.text))
 
     @property
     def tests(self) -> set[str]:
         """The scans and tracings that it names, by their first letters: "echocardiogram" is "echocardiography"."""
         named = cue_pattern("labelling/sections", "imaging", "other_tests").findall(self.text.lower())
-        return {name[:5] for name in named}
+        is_at_bedside = "examination" in self.cues and not self.source
+        return {name[:5] for name in named} | ({"examination"} if is_at_bedside else set())
 
     @property
     def tells_of_act(self) -> bool:
         """Whether something was done, whatever it was: "the stem was cemented"."""
-        return bool(_DONE.search(self.text))
+        return bool(_DONE.search(self.text)) and "result" not in self.matter
 
     @property
     def announces_test(self) -> bool:
         return "doing" in self.matter and (self.source is not None or bool(self.matter & FINDINGS))
 
-    @property
+    @cached_property
     def gives_care(self) -> bool:
+        if _TO_CURE.search(self.text) and "result" not in self.matter:
+            return True
         if "caring" in self.matter:
             return not self._starts_test and not self._is_only_circumstance
-        if "devices" in self.matter and self.tells_of_act and "result" not in self.matter:
+        if "devices" in self.matter and self.tells_of_act:
             return True
         subject = cues_in(" ".join(self.text[_matter_start(self.text) :].split()[:2]))
         if "treatment" in subject and not subject & FINDINGS:
             return True
         if "tissue" in subject and "operation" not in subject and " and " not in self.text:
             return False
+        if _PROPOSED.search(self.text) and self.matter & INTERVENTIONS:
+            return True
         if "result" in self.matter:
             # "CT was done and showed the stent" has a doing verb too.
             return "doing" in self.matter and bool(self.matter & INTERVENTIONS) and self._does_intervention
-        if self.is_about_person and "underwent" in self.text and not (self.source or self.cues & FINDINGS):
+        if _UNDERGONE.search(self.text) and not (self.source or self.matter & (FINDINGS | INTERVENTIONS)):
             # What is undergone and is no test is a treatment, whatever its name.
             return not _ASSESSED.search(self.text)
         is_measured = (
@@ -105,7 +186,8 @@ class Telling:
         is_of_test = self.source is not None or bool(self.matter & FINDINGS)
         # Insulin is measured as well as given, so only the words around the verb count.
         caring = " ".join(part for part in _CLAUSE_END.split(self.text) if "caring" in cues_in(part))
-        has_remedy = CuedText.read(caring).has("drugs") or "operation" in self.matter or _REMEDY.search(self.text)
+        is_dosed = _REMEDY.search(self.text) or ("receiv" in self.text and "result" not in self.matter)
+        has_remedy = CuedText.read(caring).has("drugs") or "operation" in self.matter or is_dosed
         return is_of_test and not has_remedy
 
     @property
@@ -113,36 +195,29 @@ class Telling:
         """As in "There was no blanching when the slide was removed"."""
         main, *rest = re.split(r" (?:when|where|that|as) ", self.text, maxsplit=1)
         found = cues_in(main)
-        return bool(rest) and "result" in found and "caring" not in found and not names_care(rest[0])
+        return bool(rest) and "result" in found and "caring" not in found
 
     @property
     def _does_intervention(self) -> bool:
         clauses = (cues_in(_PURPOSE.split(part)[0]) for part in _CLAUSE_END.split(self.text))
         return any("doing" in one and one & INTERVENTIONS for one in clauses)
 
-    @property
-    def mentions_earlier_care(self) -> bool:
-        """As "angiography after stenting showed" does, wherever it says so."""
-        spans = (found[1] for found in _SINCE_CARE.finditer(self.text))
-        return any(names_care(words) or "traces" in cues_in(words) for words in spans)
 
-    @property
-    def follows_care(self) -> bool:
-        """As "after two doses of furosemide" says."""
-        lead = self.text[: _matter_start(self.text)]
-        return any(names_care(found[1]) for found in _AFTER_CARE.finditer(lead))
+def read_statement(text: str, test: str | None = None) -> Telling:
+    """`test` is the one that the statement's context says it is a result of."""
+    return _read(text, test)
 
 
 @lru_cache(maxsize=2048)
-def read_statement(text: str, test: str | None = None) -> Telling:
-    """`test` is the one that the statement's context says it is a result of."""
+def _read(text: str, test: str | None) -> Telling:
     cued, matter = CuedText.read(text), text[_matter_start(text) :]
+    reporting = reporting_test(cued, test)
     return Telling(
         text,
         cues_in(text),
         cues_in(matter),
-        reporting_test(cued, test) or first_test(cued),
-        has_source_as_subject=reporting_test(cued, test) is not None,
+        reporting or first_test(cued),
+        has_source_as_subject=reporting is not None,
         names_drug=cued.has("drugs"),
         names_trouble=cued.has("symptom", "conditions"),
         is_about_person=bool(_PERSON.match(matter)),

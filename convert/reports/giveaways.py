@@ -1,6 +1,8 @@
 """Says whether a statement gives a report's diagnosis away."""
 
 import re
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from convert.case import Case, ReportContext
 from convert.diagnoses.abbreviations import aliases, contractions, initialisms
@@ -13,10 +15,26 @@ from convert.text.acronyms import definitions
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.words import plain_words
 
+Naming = Literal["none", "part", "whole"]
+
+_searchable = lru_cache(maxsize=256)(SearchText)
 _STATEMENTS = "reports/diagnosis_statements"
-_BLAMES = re.compile(r"\b(?:was|is|be) (?:responsible for|the (?:most )?(?:likely )?(?:cause|a?etiology) of)\b")
+_SETTLES = re.compile(
+    r"\b(?:was|is|be) (?:responsible for|classified as|the (?:most )?(?:likely )?(?:cause|a?etiology) of)\b"
+    r"|made the diagnoses of|\bdiagnosis (?:\w+ ){1,2}was (?!\w+ed\b)"
+)
 # A verdict, though the same sentence rules other diseases out.
 _UPHOLDS = re.compile(r"\b(?:and|thus|thereby) (?:support|confirm|establish)(?:ed|ing) (?:the|a) diagnosis of\b")
+# These words are the name of a test or a likeness, and say nothing of what the patient has.
+_OF_A_TEST = re.compile(r"\b[\w/]+(?:-like|-sero\w+| [Pp]anel| prophylaxis| antigen(?=:| level| was \d))\b")
+_CLAUSE_END = re.compile(
+    r"(?<![A-Z])\. |; |,? (?:but|which|whereas|while|except|other than) |, (?=\w+ing |s?he |we |the |an? |consistent)"
+    r"| and (?=(?:an?|the|s?he|was|were) )"
+)
+_DENIAL = re.compile(
+    r"(?i)\b(?:no|not(?! only| be)|without|neither|negative for|free of|denied|absence of)\b.*"
+    r"|.*\b(?:was|were|proved|demonstrated) (?:\w+ )?(?:negative|absent|excluded|ruled out|unlikely)\b(?! for)"
+)
 _SIGN_ENDINGS = ("emia", "penia", "uria", "megaly", "algia", "plegia", "paresis", "opia", "rrhea", "ptosis")
 
 
@@ -36,25 +54,52 @@ class Giveaways:
             mentions_of(name, defined, other_names).with_species(article).without(signs).beyond(SearchText(opening))
             for name in names
         ]
-        self._other_names: list[Mentions] = []
-        if case.diagnosis and not report.is_summary:
-            # The narrative has its own name for what the title or the answer calls otherwise.
-            stated = weigh_diagnosis("", case.vignette, ReportContext()).suspects[:1]
-            if self.names(case.vignette):
-                stated = tuple(name for name in stated if any(map(is_tumor, plain_words(name))))
-            self._other_names = [mentions_of(name, defined).without(signs) for name in stated]
-        subjects = disease_names(". ".join([case.title, *report.keywords]))
-        self._subjects: list[Mentions] = [mentions_of(name.text, defined) for name in subjects]
+        self._case, self._report, self._defined, self._signs = case, report, defined, signs
+        self._named: dict[tuple[str, bool], bool] = {}
         self._title = " ".join(plain_words(case.title))
         self._may_be_tumor = not case.diagnosis or any(map(_is_growth, plain_words(f"{case.diagnosis} {case.title}")))
 
+    @cached_property
+    def is_ever_named(self) -> bool:
+        return any(self.names(one.with_headings(self._case.vignette)) for one in self._case.sentences)
+
+    @cached_property
+    def _other_names(self) -> list[Mentions]:
+        """The narrative's own name for what the title or the answer calls otherwise."""
+        if not self._diagnosis or self._report.is_summary or (self.is_ever_named and not self._may_be_tumor):
+            return []
+        stated = weigh_diagnosis("", self._case.vignette, ReportContext()).suspects[:1]
+        if self.is_ever_named:
+            stated = tuple(name for name in stated if any(map(is_tumor, plain_words(name))))
+        return [mentions_of(name, self._defined).without(self._signs) for name in stated]
+
+    @cached_property
+    def _subjects(self) -> list[Mentions]:
+        names = disease_names(". ".join([self._case.title, *self._report.keywords]))
+        return [mentions_of(name.text, self._defined) for name in names]
+
     def names(self, text: str, *, fully: bool = False) -> bool:
-        """With `fully`, another illness of the same kind doesn't count."""
-        if not self._is_asked:
-            return False
-        passage = SearchText(text)
-        is_named = any(one.names_fully(passage) if fully else one.names(passage) for one in self._mentions)
-        return is_named or names_diagnosis(text, self._diagnosis)
+        """With `fully`, another illness of the same kind doesn't count. Nor does one ever where it is denied."""
+        if (text, fully) not in self._named:
+            self._named[text, fully] = self._is_asked and self._names(text, fully=fully)
+        return self._named[text, fully]
+
+    def _names(self, text: str, *, fully: bool) -> bool:
+        text = _OF_A_TEST.sub("", text)
+        if self._is_in(text, fully=True) or names_diagnosis(text, self._diagnosis):
+            return True
+        return not fully and self._is_in(text) and self._is_in(_affirmed(text))
+
+    def naming(self, text: str) -> Naming:
+        """How much of the diagnosis the text affirms."""
+        if not self.names(text):
+            return "none"
+        told = _affirmed(_OF_A_TEST.sub("", text))
+        return "whole" if self._is_in(told, fully=True) else "part" if self._is_in(told) else "none"
+
+    def _is_in(self, text: str, *, fully: bool = False) -> bool:
+        passage = _searchable(text)
+        return any(one.names_fully(passage) if fully else one.names(passage) for one in self._mentions)
 
     def concludes(self, text: str, *, is_of_specimen: bool) -> bool:
         """Whether it settles on a disease in other words than the diagnosis's, as a pathologist's synonym does."""
@@ -63,18 +108,18 @@ class Giveaways:
             return True
         if not self._is_asked or "weighing" in own:
             return False
-        affirmed = _affirmed(text)
-        if "result" in own and any(one.names(SearchText(affirmed)) for one in self._other_names):
+        told = _affirmed(text).lower()
+        if "result" in own and any(one.names(SearchText(told)) for one in self._other_names):
             return True
-        if _BLAMES.search(affirmed) or "made the diagnoses of" in affirmed:
+        if _SETTLES.search(told):
             return True
-        if "diagnosing" in own and cue_pattern(_STATEMENTS, "stated").search(affirmed):
+        if "diagnosing" in own and cue_pattern(_STATEMENTS, "stated").search(told):
             return True
         if not is_of_specimen:
             return False
-        verdict = cue_pattern(_STATEMENTS, "stated", "suggested").search(affirmed)
-        names_tumor = self._may_be_tumor and any(map(is_tumor, plain_words(affirmed)))
-        return names_tumor or bool(verdict and next(disease_names(affirmed[verdict.end() :]), None))
+        verdict = cue_pattern(_STATEMENTS, "stated", "suggested").search(told)
+        names_tumor = self._may_be_tumor and any(map(is_tumor, plain_words(told)))
+        return names_tumor or bool(verdict and next(disease_names(told[verdict.end() :]), None))
 
     def hints(self, text: str) -> bool:
         """Whether it reads a finding as one of the diseases that the article is about, which may be the diagnosis."""
@@ -109,6 +154,5 @@ def _is_growth(word: str) -> bool:
 
 
 def _affirmed(text: str) -> str:
-    """What is negated in another clause unsettles nothing: "As there was no rash, she was diagnosed with ..."."""
-    parts = (re.split(r" (?:with no|without|and no) ", part)[0] for part in text.lower().split(","))
-    return ",".join(part for part in parts if "negated" not in cues_in(part))
+    """What is denied in another clause unsettles nothing: "As there was no rash, she was diagnosed with ..."."""
+    return ", ".join(_DENIAL.sub("", clause) for clause in _CLAUSE_END.split(text))

@@ -49,7 +49,7 @@ _LEAD_UP = re.compile(
 _BOUND_WITH = re.compile(rf"\b{_any('bound with')}$")
 _REASON = re.compile(rf"(?i){_any('reasons')}\b")
 _VERDICT_VERB = re.compile(
-    rf" (?:{_SHOWS}|confirm(?:ed|s)|indicated|suggested|(?:was|were|is|are) (?:\w+ly )?"
+    rf"(?<! was)(?<! were) (?:{_SHOWS}|confirm(?:ed|s)|indicated|suggested|(?:was|were|is|are) (?:\w+ly )?"
     r"(?:consistent with|compatible with|suggestive of|diagnostic of|in keeping with)) "
 )
 _DETAIL = re.compile(
@@ -69,9 +69,13 @@ _REPORTS = re.compile(
 _GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on) (.+), (?=the|s?he|we|an?\b)")
 _BECAUSE = re.compile(r"(?:Since|Because|As) ((?:the|his|her) [^,]+ (?:had|was|were) [^,]+), ")
 _FOR_PRESENCE = re.compile(r" (?:due to|because of|owing to) the presence of (an? [^,;]+)$")
+_SEEN_IN_THEATRE = re.compile(
+    r"(?:anesthesia|[a-z]{3}otomy|scopy|exploration|surgery),? which (?:showed|revealed) (.+)"
+    r"|(?:removed|excised|resected),? with ((?:\w+ )?(?:dimensions|a size|a weight) of \d.+)"
+)
 # A specimen's name can tell the treatment: "the nephrectomy specimen".
 NAMED_SPECIMEN = re.compile(
-    r"(?<=\b[Tt]he )(?:(?:left|right|radical|partial|total) )*(?:\w+ectomy|excised|resected) "
+    r"(?<=\b[Tt]he )(?:(?:left|right|radical|partial|total) )*\w+ectomy "
     r"(?=(?:tissue )?specimen)"
 )
 _REMOVED = re.compile(
@@ -83,9 +87,16 @@ _NO_PHRASE = re.compile(
 )
 _POINTS_BACK = re.compile(r"(?i)(?:\w+ )?(?:it|its|they|their|this|these|that|those|both|which)\b")
 _SAYS_NOTHING = re.compile(
-    rf"\b(?:{_SHOWS}|confirmed|indicated|suggested|included|was|were|not|no)(?: (?:an?|the|\w+al|\w+ic|some|several"
-    rf"|significant|multiple))*(?: {_any('empty findings', 'lead-up nouns')})?$"
+    rf"\b(?:{_SHOWS}|confirmed|indicated|suggested|included|was|were|not|no(?! abnormalities))"
+    rf"(?: (?:an?|the|\w+al|\w+ic|some|several|significant|multiple))*(?: {_any('empty findings', 'lead-up nouns')})?$"
 )
+_DESCRIBES = re.compile(
+    r"\b(?:was|were|had|included)\b.*\d|^Findings included |\bincluding evidence of "
+    r"|^The \w+ (?:had|was \w+ing|[\w-]+ed) [\w-]+ \w"
+)
+_OTHER_RESULT = re.compile(r"(?<= (?:was|ere) )positive for [^;]+?,? (?:and|but) (?=negative for )")
+_ITEM = re.compile(r"(?<=, )[^,;()]{2,45}(?: \([^()]*\))?(?=,)|\b[A-Z][\w-]+")
+_MODIFIER = re.compile(r"\b(?:[Tt]he|[Hh]is|[Hh]er) ((?:[\w.-]+ ){1,2}?)(?=(?:cells?|isolates?|strain|tissue|wall)\b)")
 _SIZE = re.compile(r"\d ?-?(?:[cm]m|centimet|millimet)")
 _AFTER_NOUN = re.compile(r"$|[,;.]| (?:\(|\w+(?:ed|ing)\b|(?:in|of|at|on|with|within|was|were|and|that|which|be\w+)\b)")
 _PLAIN_GROWTHS = ("cyst", "abscess", "aneurysm")
@@ -110,7 +121,9 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
         seen.update(fresh)
         level = [one for one in fresh if gives_away(one)]
         found += [one for one in fresh if one not in level]
-    whole = (one for one in sorted(found, key=len, reverse=True) if _has_verb(one) or not _has_verb(text))
+        # A further cut only shortens a wording, so one that is no longer than the best need not be cut again.
+        level = [one for one in level if len(one) > max(map(len, found), default=0)]
+    whole = (one for one in sorted(found, key=_rank) if _has_verb(one) or not _has_verb(text))
     wordings = [*islice(whole, _MOST_WORDINGS)]
     # The sentence that a verdict's "these findings" points at needs no cut.
     *earlier, _ = sentences_in(text)
@@ -119,9 +132,14 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
     return [as_sentence(_ONLY_PARTICIPLE.sub(r"\g<0>was ", one)) for one in wordings]
 
 
+def _rank(wording: str) -> tuple[bool, int]:
+    """The fullest comes first, but one that has lost the name of its test comes last."""
+    return wording.startswith("Findings included"), -len(wording)
+
+
 def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:
     for found in _BRACKETS.finditer(text):
-        if gives_away(found[0]):
+        if gives_away(found[0]) or any(disease_names(found[0])):
             yield text[: found.start()] + text[found.end() :]
             value = re.split("[,;] ", found[0])[0]
             if value != found[0] and _HAS_VALUE.search(value):
@@ -129,6 +147,10 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
     *earlier, last = sentences_in(text)
     if earlier:
         yield text.removesuffix(last).rstrip(". ")
+    if earlier and not _POINTS_BACK.match(last):
+        yield last
+    yield _OTHER_RESULT.sub("", text)
+    yield from _without_modifier(text, gives_away)
     yield from _without_reading(text, gives_away)
     yield from _without_tail(text, gives_away)
     yield from _without_start(text)
@@ -144,9 +166,7 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
 def _is_finding(text: str) -> bool:
     """ "MRI showed changes" is none, though it is left of "MRI showed changes typical of ..."."""
     *earlier, last = sentences_in(text)
-    has_result = "result" in read_statement(last).matter or re.search(
-        r"\b(?:was|were|had|included)\b.*\d|^Findings included an? ", last
-    )
+    has_result = "result" in read_statement(last).matter or _DESCRIBES.search(last)
     is_comment = re.match(r"(?i)(?:\w+ ){0,3}(?:these|this|the above)\b", last) and not (
         earlier and re.match(rf"\w+ {_SHOWS}", last)
     )
@@ -198,7 +218,7 @@ def _without_tail(text: str, gives_away: Test) -> Iterator[str]:
 
 def _can_end(text: str, head: str) -> bool:
     """ "No lesion suggestive of lymphoma" doesn't say that there is no lesion."""
-    last_clause = re.split(r"; |\. |, (?:and|but) ", head)[-1]
+    last_clause = re.split(r"; |\. |, (?:and|but) | however ", head)[-1]
     is_set_off = text[len(head) : len(head) + 1] in (",", ";", "—") or text.startswith(" which", len(head))
     is_open = _last_tag(text, head) in _OPEN_TAGS and not head.endswith((")", "”", '"', "ing"))
     return not is_open and not _BOUND_WITH.search(head) and (is_set_off or "negated" not in cues_in(last_clause))
@@ -223,7 +243,9 @@ def _without_start(text: str) -> Iterator[str]:
     joints = r"[;.] |,? (?:and|while) |, (?:but|as|since) | because " + ("|, " if _REASON.match(text) else "")
     for joint in re.finditer(joints, text):
         before, rest = text[: joint.start()], text[joint.end() :]
-        subject = re.match(rf"([^;.]{{2,90}}?),? (?:which )?(?:{_SHOWS}|was|were|confirmed|grew|observed)\b", rest)
+        subject = re.match(
+            rf"([^;.]{{2,90}}?),? (?:which )?(?:{_SHOWS}|was|were|confirmed|indicated|grew|observed)\b", rest
+        )
         if not subject or _POINTS_BACK.match(rest) or re.match(r"(?:and|or|\w+ing) ", rest):
             continue
         is_listed = joint[0] != ". " and ("," in subject[1] or re.search(r", [^,]{1,25}$", before))
@@ -236,11 +258,12 @@ def _without_start(text: str) -> Iterator[str]:
 def _without_item(text: str, gives_away: Test) -> Iterator[str]:
     """One word doesn't hide a whole list."""
     spans = [(name.start, name.end) for name in disease_names(text)]
-    spans += [found.span() for found in re.finditer(r"(?<=, )[^,;]{2,45}(?=,)|\b[A-Z][\w-]+", text)]
+    spans += [found.span() for found in _ITEM.finditer(text)]
     for start, end in spans:
         before, item, after = text[:start], read_statement(text[start:end]), text[end:]
-        is_clause = item.cues & {"result", "caring", "doing"} or re.search(r"\b(?:was|were|such as)\b", item.text)
-        if is_clause or item.gives_care or _LINK.match(f" {item.text}") or not gives_away(item.text):
+        is_clause = item.cues & {"caring", "doing"} or re.search(rf"\b(?:was|were|such as|{_SHOWS})\b", item.text)
+        is_result = "result" in item.cues and not item.text.endswith(")")
+        if is_clause or is_result or item.gives_care or _LINK.match(f" {item.text}") or not gives_away(item.text):
             continue
         is_in_list = not re.fullmatch(r"(?:On|In|At|After|Upon|\w+ly)\b[^,]*, [^,]*", before)
         last = re.search(r", ([^,]*\w),? (and|or) (?:an? )?$", before)
@@ -254,6 +277,13 @@ def _without_item(text: str, gives_away: Test) -> Iterator[str]:
             yield before + after[2:]
 
 
+def _without_modifier(text: str, gives_away: Test) -> Iterator[str]:
+    """ "The cells were large", of "The leukemic cells were large"."""
+    for found in _MODIFIER.finditer(text):
+        if gives_away(found[1]):
+            yield text[: found.start(1)] + text[found.end(1) :]
+
+
 def _details(text: str, gives_away: Test) -> Iterator[str]:
     """ "Biopsy showed spindle cells", of "Biopsy confirmed a sarcoma composed of spindle cells"."""
     for verb in () if _POINTS_BACK.match(text) else _VERDICT_VERB.finditer(text):
@@ -262,6 +292,7 @@ def _details(text: str, gives_away: Test) -> Iterator[str]:
             is_name = len(verdict.split()) <= _LONGEST_VERDICT and not re.search(
                 ", | (?:and|with|which|that|was|were) ", verdict
             )
+            is_name |= detail[0].startswith(", ") and detail[0].endswith((" by ", " of "))
             is_name &= not _BOUND_WITH.search(verdict) and not _SIZE.search(verdict)
             stands_alone = not re.search(r"\b(?:it|its)\b", text[detail.end() :])
             if is_name and stands_alone and "negated" not in cues_in(told) and gives_away(told):
@@ -298,8 +329,8 @@ def _reasons_for_care(text: str) -> Iterator[str]:
     """ "The mass had grown to 7 cm", of "Since the mass had grown to 7 cm, it was resected"."""
     if (found := _BECAUSE.match(text)) and re.search(r"\d", found[1]):
         yield found[1]
-    if found := _FOR_PRESENCE.search(text):
-        yield f"Findings included {found[1]}"
+    if found := _FOR_PRESENCE.search(text) or _SEEN_IN_THEATRE.search(text):
+        yield f"Findings included {found[found.lastindex or 0]}"
 
 
 def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:

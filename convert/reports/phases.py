@@ -1,297 +1,280 @@
 """Follows a report through its phases, and says which statements belong to its ending.
 
-The same words mean different things in each: a CT is evidence in the work-up, and an outcome in the course.
+Up to the onset, everything is history. From there until the cure begins, everything can be asked for but care and its
+effects. After that nothing can, but history and the results of the work-up.
 """
 
 import re
 from typing import Literal
 
 from convert.reports.acts import Telling
-from convert.reports.role_cues import AFTERMATH, INTERVENTIONS, PAST
-from convert.reports.turns import WITHIN_HOURS, Turns
+from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST
+from convert.reports.turns import Turns
 
-# The history takes in the presentation, and the work-up the examination. The diagnosis is a turn, not a stretch.
-Phase = Literal["history", "work-up", "treatment", "course"]
 Ending = Literal["treatment", "outcome"]
 # What the last statement was about. One that doesn't say goes on with it.
-Topic = Literal["finding", "specimen", "operation", "treatment", "outcome"]
+Topic = Literal["finding", "specimen", "theatre", "treatment", "outcome"]
 
 _RELATIVE = re.compile(
     r"(?:(?:One|Two|Both|None|Neither|All) (?:of )?)?(?:(?i:his|her|the patient['’]s) )?(?:\w+ )?"
     r"(?:parents|mother|father|sib(?:ling)?s?|brothers?|sisters?) (?:had|has|and other|also had|died)\b"
 )
-_HISTORY_LEAD = re.compile(r"(?i)(?:from|in|on|regarding) (?:his |her |the )?(?:past |medical |surgical )+history\b")
-_EXPLORES = re.compile(r"(?i)\bexplorat|\bdiagnostic (?:lapar|arthro|thoraco)")
-_IS_SEEN = re.compile(r"\b(?:was|were|we) (?:\w+ly )?(?:found|observed|noted|seen|identified|encountered)\b")
+_OF_HISTORY = re.compile(
+    r"(?i)(?:from|in|on|regarding) (?:his |her |the )?(?:\w+ ){1,2}history\b|(?:\S+ ){1,4}history (?:includ|was|is)"
+)
 
 
 class Story:
     """Tell it each sentence with `begin`, and then each of its statements with `note`."""
 
-    def __init__(self, turns: Turns, *, is_summary: bool = False) -> None:
+    def __init__(self, turns: Turns) -> None:
         self._turns = turns
-        self._is_summary = is_summary
         self._at = 0
-        self._is_named = self._is_thought_of = False
-        self._is_operated = False
-        # Something has been done since the diagnosis was first named.
-        self._is_aimed = False
-        self._is_cared_for = False
-        # The first operation is under way, and is done to look.
-        self._is_exploring = False
-        self._has_relapsed = self._has_responded = False
-        # The patient has come again since the diagnosis, so "on admission" is no longer the first admission.
-        self._is_back = False
-        # Nothing has been said yet of an operation for the diagnosis, a recovery or a follow-up.
-        self._is_open = True
-        self._tests_done: set[str] = set()
         self._topic: Topic = "finding"
-        self.phase: Phase = "history"
+        self._is_treated = self._is_operated = False
+        # The cure is any operation, and any care since the verdict.
+        self._is_cure_begun = False
+        self._is_home = self._is_followed_up = self._has_relapsed = False
+        self._has_specimen_result = False
+        self._tests_done: set[str] = set()
 
-    def begin(self, at: int, sentence: Telling, *, names_diagnosis: bool) -> None:
+    def begin(self, at: int, sentence: Telling) -> None:
         self._at, self._sentence = at, sentence
-        # What was given before anybody thought of the diagnosis leaves its work-up open.
-        is_untreated = at == self._turns.proof + 1 and not self._is_operated and not self._is_aimed
-        self._is_exploring |= bool(_EXPLORES.search(sentence.text)) and not self._is_operated and self.phase != "course"
-        self._is_exploring &= not sentence.cues & (AFTERMATH | PAST | {"specimen", "complaint"})
-        self._is_exploring &= not (sentence.has_source_as_subject and sentence.gives_finding and sentence.tests)
-        self._is_thought_of |= names_diagnosis and "negated" not in sentence.cues
-        self._is_named |= names_diagnosis and not sentence.cues & {"weighing", "negated"}
-        if (
-            at == self._turns.work_up
-            or (is_untreated and self.phase == "treatment")
-            or (self._is_summary and at > self._turns.work_up)
-        ):
-            self.phase, self._topic, self._is_operated = "work-up", "finding", False
+
+    @property
+    def is_before_work_up(self) -> bool:
+        return self._at < self._turns.work_up
+
+    @property
+    def is_backstory(self) -> bool:
+        """Whether the search for the illness that is asked for has yet to begin."""
+        return self.is_before_work_up or self._at < self._turns.onset
 
     @property
     def is_searching(self) -> bool:
-        """Whether the diagnosis has yet to be settled."""
-        return self._is_summary or self._at <= self._turns.proof
+        return self._at <= self._turns.verdict
 
     @property
     def is_settled(self) -> bool:
         """Whether a verdict is the final one by now, and no longer a guess on the way."""
-        return self._is_summary or self._at >= self._turns.proof
-
-    @property
-    def is_backstory(self) -> bool:
-        """Whether the complaint that leads to the diagnosis is yet to come."""
-        return self.phase == "history" or self._at <= self._turns.last_complaint
+        return self._at >= self._turns.verdict
 
     @property
     def is_in_theatre(self) -> bool:
-        return self._topic == "operation"
-
-    @property
-    def is_exploring(self) -> bool:
-        return self._is_exploring
+        return self._topic == "theatre"
 
     def note(self, statement: Telling, ending: Ending | None) -> None:
-        self._is_cared_for |= ending == "treatment"
-        if ending is None and self._is_new_test(statement):
-            self.phase = "treatment"
-        self._tests_done |= statement.tests if statement.gives_finding else set()
-        if self.is_backstory or (ending is None and self.is_history(statement)):
+        if statement.role == "finding":
+            self._tests_done |= statement.tests
+            self._has_specimen_result |= self.is_of_specimen(statement)
+        if self.is_backstory or self.is_history(statement):
             return
-        self._is_back |= not self.is_searching and self.phase == "course" and statement.tells_complaint
-        if ending and not self.is_searching:
-            self._is_open &= not statement.matter & {"operation", "end", "check-up", "response"}
-        if ending == "treatment":
-            self._note_treatment(statement)
-        elif ending == "outcome":
-            self._note_outcome(statement)
-        else:
-            self._note_finding(statement)
+        self._topic = self._topic_of(statement, ending)
+        if ending and statement.role == "care":
+            self._is_treated |= not statement.is_planned
+            self._is_operated |= self.is_in_theatre
+            self._is_cure_begun |= self._is_operated or self.is_settled
+        elif self._is_new_complaint(statement):
+            self._is_treated = self._is_operated = self._is_cure_begun = False
+        if ending == "outcome" and not self.is_searching:
+            self._is_cure_begun = True
+            self._has_relapsed |= self._is_home and statement.tells_complaint
+            self._is_home |= bool(statement.cues & {"end", "check-up"})
+            self._is_followed_up |= "check-up" in statement.cues
 
-    def _note_treatment(self, statement: Telling) -> None:
-        # A laboratory too adds, removes and places things.
-        if self._topic != "specimen" or _names_remedy(statement):
-            is_operation = "operation" in statement.matter or (self.is_in_theatre and "treatment" not in statement.cues)
-            self._is_operated |= is_operation
-            self._is_aimed |= self._is_named
-            self._topic = "operation" if is_operation else "treatment"
-            self.phase = "course" if self.phase == "course" and not self.is_searching else "treatment"
-
-    def _note_outcome(self, statement: Telling) -> None:
-        self._topic = "outcome"
-        self._has_responded |= self._is_cared_for and "response" in statement.cues and "negated" not in statement.cues
-        is_news = statement.names_trouble and not statement.cues & {"negated", "response", "end"}
-        self._has_relapsed |= self.phase == "course" and is_news
-        is_over = self.phase == "treatment" or statement.cues & {"end", "check-up"} or statement.mentions_earlier_care
-        self.phase = "course" if is_over and not self.is_searching else self.phase
-
-    def _note_finding(self, statement: Telling) -> None:
-        if "specimen" in statement.cues:
-            self._topic = "specimen"
-        elif "operative" in statement.cues and self.phase != "course" and not self._is_summary:
-            self.phase, self._topic, self._is_operated = "treatment", "operation", True
-        elif (statement.source and not self.is_of_specimen(statement)) or self._topic in ("treatment", "outcome"):
-            self._topic = "finding"
-
-    def may_hold_evidence(self, statement: Telling) -> bool:
-        """Whether a part of a withheld statement can belong to the work-up."""
-        if self.phase in ("history", "work-up") or self.is_of_specimen(statement):
-            return not statement.follows_care
-        return self.phase == "treatment" and not statement.follows_care and not statement.cues & AFTERMATH
+    def _topic_of(self, statement: Telling, ending: Ending | None) -> Topic:
+        if ending == "outcome":
+            return ending
+        if ending is None and self.is_of_specimen(statement):
+            return "specimen"
+        if ending is None:
+            is_seen_there = self.is_in_theatre and not statement.source and "examination" not in statement.cues
+            return "theatre" if is_seen_there or "operative" in statement.cues else "finding"
+        is_under_way = self.is_in_theatre or (self._is_operated and self._topic == "finding")
+        is_step = is_under_way and "treatment" not in statement.cues
+        is_operation = statement.matter & {"operation", "operative"} and not statement.is_planned
+        return "theatre" if is_step or is_operation else "treatment"
 
     def is_history(self, statement: Telling) -> bool:
         """Whether it tells the patient's background, wherever it stands."""
         own, sentence = statement.cues, self._sentence.cues
-        if self.phase == "history":
+        if self.is_before_work_up:
             return bool(sentence & PAST)
-        if "before the visit" in own and not statement.gives_finding:
-            return True
-        if _HISTORY_LEAD.match(statement.text) or (self.phase == "work-up" and _RELATIVE.match(statement.text)):
-            return True
-        if sentence & AFTERMATH or "decision" in own:
+        if statement.role == "finding" and statement.source:
             return False
-        if self.phase == "work-up" and self.is_searching:
-            return bool(own & PAST) and not (statement.gives_finding and statement.source)
+        if _OF_HISTORY.match(statement.text) or _RELATIVE.match(statement.text) or "before the visit" in own:
+            return True
+        if sentence & AFTERMATH or ("decision" in own and "standing" not in own):
+            return False
+        if "standing" in own or (self.is_searching and not self._is_cure_begun):
+            return bool(own & PAST) or "standing" in sentence
+        if statement.role in ("care", "course", "notice"):
+            # In "Given her history of asthma, she was given ...", the history is only a reason.
+            return statement.is_long_past
+        if not self._is_cure_begun:
+            return bool(own & PAST)
         # Once treatment has begun, "previous" may refer to it, and "no smoking" may be advice.
-        is_background = "background" in own and (self.phase != "course" or "negated" in own)
-        if "earlier" in own and "background" in sentence:
-            return True
-        return (
-            ("past" in own or is_background)
-            and ("earlier" in own or not statement.gives_care or "history" in statement.text)
-            and self._is_aside(own)
-        )
-
-    def _is_aside(self, own: frozenset[str]) -> bool:
-        """In "Given her history of asthma, she was given ...", the history is only a reason."""
-        return not own & {"caring", "doing", "response"} or "earlier" in own
-
-    def ending(self, statement: Telling) -> Ending | None:
-        """None for history and work-up."""
-        if self.phase == "history":
-            return self._since_known(statement)
-        if self.is_backstory or self.is_history(statement):
-            return None
-        own = statement.cues
-        if "end" in own and "caring" not in statement.matter:
-            return "outcome"
-        if statement.gives_care:
-            return self._of_care(statement)
-        if self._is_exploring and _IS_SEEN.search(statement.text) and not statement.is_about_person:
-            return None
-        if self._is_exploring and not self.is_searching and "result" not in own:
-            return "treatment"
-        if "baseline" in own and not own & {"response", "follow-up"} and not self._is_back:
-            return None
-        return self._of_finding(statement)
-
-    def _of_finding(self, statement: Telling) -> Ending | None:
-        """Of a statement that tells of no care and of no end."""
-        if self._is_cared_for and statement.mentions_earlier_care and not self._may_go_on(statement):
-            return "outcome"
-        if self._is_new_test(statement):
-            return None
-        if self._is_response(statement):
-            return "outcome"
-        if self.phase == "work-up":
-            return None if self.is_searching or self._is_staging(statement) else "treatment"
-        if self.is_of_specimen(statement):
-            return None
-        return self._on_the_way(statement) if self.is_searching else self._after_treatment(statement)
-
-    def _may_go_on(self, statement: Telling) -> bool:
-        """Whether what was found after a treatment still belongs to the search, as a specimen's results do."""
-        is_unhelped = self.is_searching and not self._is_operated and not self._turns.is_known
-        return self.is_of_specimen(statement) or (is_unhelped and "response" not in statement.cues)
-
-    def _is_new_test(self, statement: Telling) -> bool:
-        """A scan that is done for the first time while the patient is still ill goes on with the work-up."""
-        if self.is_searching or self.phase == "work-up" or not self._is_open or self._is_operated:
-            return False
-        is_repeated = self._sentence.cues & {"repeat", "response", "follow-up"} or statement.follows_care
-        is_first = self._tests_done.isdisjoint(statement.tests) or self._topic == "finding"
-        return statement.has_source_as_subject and bool(statement.tests) and is_first and not is_repeated
-
-    def _is_staging(self, statement: Telling) -> bool:
-        """Once the diagnosis is settled, whatever is done and is no test is done about it."""
-        if "operative" in statement.cues and "specimen" not in statement.cues:
-            return False
-        if statement.gives_finding or statement.announces_test or self.is_of_specimen(statement):
-            return True
-        return not statement.matter & {"decision", "doing", "technique"} and not statement.tells_of_act
-
-    def _since_known(self, statement: Telling) -> Ending | None:
-        """What was done after a diagnosis that the patient came with was done for it."""
-        if not (self._turns.is_known and self._is_named) or statement.cues & {"complaint", "background"}:
-            return None
-        is_outcome = statement.cues & {"response", "end", "check-up"}
-        return "treatment" if statement.gives_care else "outcome" if is_outcome else None
-
-    def _of_care(self, statement: Telling) -> Ending | None:
-        has_failed = "attempt" in self._sentence.cues and "operation" not in statement.matter
-        if has_failed and self.is_searching and not self._is_thought_of and not self._is_operated:
-            return None
-        is_done = bool(statement.matter & {"caring", "doing"})
-        return "outcome" if statement.matter & {"response", "outcome"} and not is_done else "treatment"
-
-    def _is_response(self, statement: Telling) -> bool:
-        own, sentence = statement.cues, self._sentence.cues
-        if self._has_responded and WITHIN_HOURS.match(self._sentence.text) and statement.source != "imaging":
-            return True
-        if self.is_searching and "attempt" in sentence and not self._is_operated:
-            return False
-        if self.phase == "work-up":
-            is_late = not self.is_searching and bool(own & {"follow-up", "response"}) and "weighing" not in own
-            return is_late or statement.follows_care or (self._is_summary and "follow-up" in own and "response" in own)
-        if self.is_of_specimen(statement):
-            return "check-up" in sentence or (self.phase == "course" and self._is_repeated(statement))
-        if self.is_searching and not self._is_operated:
-            return "response" in own or (statement.follows_care and not statement.source)
-        return bool(own & {"response", "outcome"} or sentence & AFTERMATH) or statement.follows_care
-
-    def _is_repeated(self, statement: Telling) -> bool:
-        """The first operation's specimen is often reported after the discharge, but with no time of its own."""
-        is_growing = "cultur" in self._sentence.text or "incubat" in self._sentence.text
-        is_dated = bool(self._sentence.cues & {"repeat", "response"}) or (
-            "later" in self._sentence.cues and not is_growing
-        )
-        is_result = "result" in statement.matter or statement.has_source_as_subject or self._topic == "specimen"
-        return is_dated or self._has_relapsed or not is_result
+        return "past" in own or ("background" in own and (not self._is_followed_up or "negated" in own))
 
     def is_of_specimen(self, statement: Telling) -> bool:
         if "specimen" in statement.cues or ("specimen" in self._sentence.cues and not statement.is_about_person):
             return True
-        is_elsewhere = statement.source == "imaging" or statement.cues & (AFTERMATH | {"examination", "decision"})
-        return self._topic == "specimen" and not statement.is_about_person and not is_elsewhere
+        if self._topic != "specimen" or statement.is_about_person or statement.source == "imaging":
+            return False
+        return not (statement.is_later or statement.cues & {*AFTERMATH, "examination", "decision"})
 
-    def _on_the_way(self, statement: Telling) -> Ending | None:
-        """Something has been done, but the diagnosis is still to come."""
-        if self.is_in_theatre and not statement.source and "examination" not in statement.cues:
-            is_done = statement.matter & {"doing", "technique"} or statement.tells_of_act
-            is_seen = "result" in statement.matter or not is_done
-            has_lesion = statement.names_trouble or ("operative" in statement.cues and not is_done)
-            return None if is_seen and has_lesion and not statement.is_about_person else "treatment"
-        is_news = statement.gives_finding or statement.announces_test or statement.names_trouble
-        if (
-            is_news
-            or statement.cues & {"complaint", "weighing", "attempt", "examination"}
-            or self._topic in ("finding", "specimen")
-        ):
+    def may_hold_evidence(self, statement: Telling) -> bool:
+        """Whether a part of a withheld statement can belong to the work-up."""
+        if not self._is_cure_begun:
+            return True
+        is_result = self.is_searching or statement.role != "care" or self.is_of_specimen(statement)
+        return is_result and not self._is_follow_up(statement)
+
+    def ending(self, statement: Telling) -> Ending | None:
+        """None for history and work-up."""
+        if self.is_backstory or self.is_history(statement) or self._is_new_complaint(statement):
             return None
-        return "outcome" if self._topic == "outcome" else "treatment"
+        if statement.role == "other" and self._sentence.role in ("care", "course") and not statement.names_trouble:
+            # A part of a sentence that says nothing by itself goes with the whole.
+            is_ending = self._is_ending(self._sentence)
+        else:
+            is_ending = self._is_ending(statement)
+        return self._kind_of_ending(statement) if is_ending else None
 
-    def _after_treatment(self, statement: Telling) -> Ending | None:
-        own, is_result = statement.cues, statement.gives_finding or statement.announces_test
-        if not is_result and (own & {"decision", "technique"} or statement.names_drug):
+    def _is_new_complaint(self, statement: Telling) -> bool:
+        return self.is_searching and statement.role == "complaint" and "follow-up" not in self._sentence.cues
+
+    def _is_ending(self, statement: Telling) -> bool:
+        if statement.role == "care":
+            return not self._is_no_cure(statement)
+        if statement.role == "course" and "end" in statement.cues:
+            return True
+        if self.is_searching and statement.shows_trouble:
+            # Whatever was done before it, a test that finds the disease is a part of the search.
+            return False
+        if self._is_cure_begun:
+            return self._is_follow_up(statement) or not self._is_work_up(statement)
+        if self._is_effect(statement) or self._is_step(statement) or (self.is_settled and statement.is_planned):
+            return not (self.is_searching and "attempt" in self._sentence.cues)
+        return not self.is_searching and not self._goes_on_with_work_up(statement)
+
+    def _is_no_cure(self, care: Telling) -> bool:
+        """A remedy that failed or was given blindly on the way to the diagnosis, or a step in the laboratory."""
+        if "operation" in care.matter or not self.is_searching:
+            return False
+        if self._topic == "specimen" and not (care.is_about_person or care.names_drug or "treatment" in care.matter):
+            return True
+        is_tried = self._at < self._turns.aimed or "attempt" in self._sentence.cues
+        return is_tried and not self._is_operated and not self.is_settled
+
+    def _is_effect(self, statement: Telling) -> bool:
+        """Of the care that is given before the cure begins."""
+        if statement.cues & {"response", "end"} and (statement.follows_care or "follow-up" in statement.cues):
+            return True
+        is_change = statement.role == "course" or bool(statement.cues & {"response", "check-up"})
+        is_next = self._topic == "outcome" and statement.is_dated and statement.is_about_person
+        return (is_change or is_next) and (self._is_treated or not self.is_searching)
+
+    def _is_step(self, statement: Telling) -> bool:
+        """Whether it goes on with the care that was told last, though it has no word of care."""
+        if self.is_in_theatre and statement.role == "notice":
+            return "technique" in statement.cues
+        is_done = statement.tells_of_act or "technique" in statement.cues or statement.names_drug
+        is_in_care = self._topic in ("theatre", "treatment") and statement.role == "other"
+        return is_in_care and is_done and not statement.cues & {*FINDINGS, "weighing"}
+
+    def _goes_on_with_work_up(self, statement: Telling) -> bool:
+        """Of what is told between the verdict and the cure."""
+        if self.is_of_specimen(statement):
+            return True
+        if statement.is_later or (statement.is_dated and not statement.has_source_as_subject):
+            return False
+        if statement.role != "other" or statement.cues & {*FINDINGS, "weighing", "negated"}:
+            return True
+        return self._topic == "finding" and statement.is_description
+
+    def _is_follow_up(self, statement: Telling) -> bool:
+        """Whether it tells how things stood once the cure had begun."""
+        sentence = self._sentence
+        if self._has_relapsed or "check-up" in sentence.cues:
+            return True
+        if ("baseline" in statement.cues or statement.is_long_past) and not statement.is_later:
+            return False
+        if self._topic == "outcome" and not sentence.source and not sentence.cues & {*FINDINGS, "operative"}:
+            return True
+        if self.is_of_specimen(statement):
+            return self._is_later_specimen(statement)
+        if self.is_searching:
+            return statement.is_later
+        # A scan that is done for the first time while the patient is still ill goes on with the work-up.
+        is_new_scan = statement.source == "imaging" and not self._is_operated and not self._is_home
+        is_dated = sentence.is_dated and not (is_new_scan and self._is_first_result(statement))
+        return is_dated or "repeat" in sentence.cues or sentence.is_later
+
+    def _is_later_specimen(self, statement: Telling) -> bool:
+        """The operation's specimen is often reported after the discharge, but with no time of its own."""
+        sentence = self._sentence
+        is_of_patient = "follow-up" in statement.matter and "specimen" not in statement.matter
+        if is_of_patient or "response" in sentence.cues or "outcome" in statement.cues:
+            return True
+        is_of_operation = self._is_operated and ("tissue" in sentence.cues or self._topic == "specimen")
+        is_repeated = not self.is_searching and (sentence.is_dated or "repeat" in sentence.cues)
+        return is_repeated and (self._is_followed_up or not is_of_operation)
+
+    def _is_work_up(self, statement: Telling) -> bool:
+        """Whether a statement that follows the start of the cure is a result all the same."""
+        if statement.is_planned or statement.role in ("course", "complaint"):
+            return False
+        if self.is_of_specimen(statement):
+            return statement.role != "other" or self._describes_specimen(statement)
+        if "operative" in statement.cues:
+            return self._is_seen_in_theatre(statement)
+        if statement.role != "other" and (statement.source or statement.cues & {"baseline", "examination"}):
+            # In theatre, "CSF was released" is no result of the fluid.
+            return self._is_first_result(statement) and not (self.is_in_theatre and statement.tells_of_act)
+        if self.is_in_theatre:
+            return self._is_seen_in_theatre(statement)
+        if statement.role == "finding":
+            return self.is_searching or self._topic == "finding"
+        return self._topic == "finding" and statement.is_description
+
+    def _describes_specimen(self, statement: Telling) -> bool:
+        """The operation may go on once its specimen has been sent."""
+        is_step = statement.tells_of_act and not self._has_specimen_result and "specimen" not in statement.cues
+        is_aside = statement.is_about_person or statement.is_remark or statement.names_drug or statement.is_later
+        return not (is_step or is_aside)
+
+    def _is_seen_in_theatre(self, statement: Telling) -> bool:
+        """The disease as the surgeon finds it, as against the steps of its removal."""
+        if statement.is_about_person or statement.tells_of_act or statement.cues & {"technique", "doing"}:
+            return False
+        is_first_look = "operative" in statement.cues and statement.role == "finding"
+        if self.is_searching:
+            return is_first_look or statement.names_trouble
+        return is_first_look and statement.names_trouble and "negated" not in statement.cues
+
+    def _is_first_result(self, result: Telling) -> bool:
+        """A test that was done before the treatment is done again to see its effect."""
+        if self.is_searching or result.cues & {"baseline", "staging"} or self._topic == "finding":
+            return True
+        if self.is_in_theatre and result.source == "imaging":
+            return False
+        is_named = result.has_source_as_subject or "examination" in result.cues
+        return is_named and self._tests_done.isdisjoint(result.tests) and not self._is_followed_up
+
+    def _kind_of_ending(self, statement: Telling) -> Ending:
+        """By what it says of itself, or else by what it goes on from."""
+        if statement.gives_care and statement.matter & {"caring", "doing"}:
             return "treatment"
-        if self.phase == "course" or statement.tells_complaint:
+        if statement.cues & {"response", "outcome", "end", "check-up"} or statement.role == "complaint":
             return "outcome"
-        if self.is_in_theatre and not (statement.has_source_as_subject and statement.source == "laboratory"):
-            is_of_patient = statement.is_about_person and not own & {"doing", "technique"}
-            return "outcome" if is_of_patient or (statement.source and "later" in self._sentence.cues) else "treatment"
-        if (is_result and statement.source) or (self._topic == "finding" and not statement.is_about_person):
-            is_later = "repeat" in self._sentence.cues or ("later" in self._sentence.cues and self._topic != "finding")
-            return "outcome" if is_later else None
-        is_patient = statement.is_about_person or statement.names_trouble or is_result or "later" in own
-        return "outcome" if is_patient and not own & INTERVENTIONS else "treatment"
-
-
-def _names_remedy(statement: Telling) -> bool:
-    is_named = statement.names_drug or statement.names_trouble or bool(statement.matter & {"treatment", "doing"})
-    return is_named or statement.is_about_person or "specimen" not in statement.cues
+        is_act = statement.is_planned or statement.tells_of_act or "technique" in statement.cues
+        is_dated = self._sentence.is_dated and (statement.is_about_person or not self.is_in_theatre)
+        if statement.gives_care or (is_act and statement.role == "other" and not is_dated):
+            return "treatment"
+        if self._sentence.is_later or is_dated:
+            return "outcome"
+        if self.is_in_theatre or not self._is_treated:
+            return "treatment"
+        is_state = statement.is_about_person or statement.names_trouble or statement.role == "finding"
+        return "outcome" if is_state or self._topic == "outcome" else "treatment"

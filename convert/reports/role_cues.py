@@ -27,11 +27,11 @@ _PATTERNS = {
     ),
     "result": re.compile(r"\d ?(?:[mμ]mol/l|meq/l|[mn]?g/[dm]?l|i?u/l|mm ?hg)\b"),
     "caring": re.compile(
-        r"\b(?:was|were|is|are|be|been|being|we) (?:\w+ly |then |also |thus |therefore |later |not )*"
+        r"\b(?:was|were|is|are|be|been|being|we) (?:\w+ly |then |also |thus |therefore |later |not )*(?:\w+ed and )?"
         rf"{any_of(cues('reports/clinical_roles', 'caring'))}\b(?! (?:a|the) diagnosis)"
         r"|(?<!\bthe )(?<!\bwas )(?<!\bwere )(?<!\bwe )(?<!\bspecimen )\breceiv(?:ed|es)\b"
     ),
-    "earlier": re.compile(r"\bfrom (?:19|20)\d\d (?:to|until) "),
+    "standing": re.compile(r"\bfrom (?:19|20)\d\d (?:to|until) "),
     "diagnosing": re.compile(r"\bdiagnos(?:ed|is|es)\b"),
     "negated": re.compile(rf"\b{any_of(cues('text/negation', 'findings'))}\b"),
 }
@@ -41,7 +41,7 @@ _SIGNS = {
     "treatment": re.compile("mg|mcg|gy|iu"),
     "result": re.compile("/|hg"),
     "caring": re.compile(any_of({"receiv", *(cue.split()[0] for cue in cues("reports/clinical_roles", "caring"))})),
-    "earlier": re.compile("19|20"),
+    "standing": re.compile("19|20"),
     "diagnosing": _PATTERNS["diagnosing"],
     "negated": re.compile(rf"\b{any_of({cue.split()[0] for cue in cues('text/negation', 'findings')})}\b"),
 }
@@ -83,6 +83,8 @@ def cues_in(text: str) -> Cues:
         found.add("treatment")
     if "traces" in found and found & {"doing", "caring", "decision"}:
         found.add("operation")
+    if "standing" in found:
+        found.add("earlier")
     if "tissue" in found:
         found.add("specimen")
     if "provocation" in found:

@@ -73,7 +73,7 @@ class Sections:
         self._has_complaint = False
 
     def section(self, fact: Fact, statement: Telling) -> Section:
-        if self._story.phase == "history":
+        if self._story.is_before_work_up:
             section = self._in_history(fact.section, statement)
         else:
             named = self._told_late(fact, statement) or self._of_result(fact.section, statement)
@@ -140,9 +140,7 @@ class Sections:
             return statement.source
         if statement.is_about_person and _TOLD.search(statement.text) and label in _FOUND and not statement.source:
             return "present_illness"
-        is_event = own & {"later", "decision", "weighing", "doing"} or _EVENT.search(statement.text)
-        if self._story.is_exploring and not statement.is_about_person:
-            return "other_tests"
+        is_event = own & {"decision", "weighing", "doing"} or statement.is_dated or _EVENT.search(statement.text)
         if label in _BEDSIDE and self._source in _BEDSIDE and not is_event:
             return label
         if own & {"complaint", "decision", "weighing", "diagnosing", "attempt"}:

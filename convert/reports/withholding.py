@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from convert.case import ENDING_SECTIONS, Case, Fact, ReportContext, Section, Sentence, Span
+from convert.case import BACKGROUND_SECTIONS, ENDING_SECTIONS, Case, Fact, ReportContext, Section, Sentence, Span
 from convert.reports.acts import Telling, read_statement, sentences_in
 from convert.reports.giveaways import Giveaways
 from convert.reports.parting import NAMED_SPECIMEN, evidence_in
@@ -16,7 +16,7 @@ from convert.reports.turns import find_turns, summary_turns
 from convert.text.lexicon import cue_pattern
 from convert.verification.cases import fact_faults
 
-_NOT_FOUND = re.compile(r"(?:On [^,]+, n|N)o [^,;.]+ (?:was|were) (?:found|seen|detected|identified|observed|noted)\.")
+_MIXED = re.compile(r"\d|\. |presence of|\b(?:cells?|had)\b")
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,17 @@ class _Reader:
 
     def __init__(self, case: Case, report: ReportContext) -> None:
         self._case = case
+        self._is_summary = report.is_summary
         self._groups = case.facts_by_sentence()
         self._giveaways = Giveaways(case, report)
         self._told = [read_statement(one.with_headings(case.vignette)) for one in case.sentences]
-        self._naming = [self._giveaways.names(one.text) for one in self._told]
+        naming = [self._giveaways.naming(one.text) for one in self._told]
         turns = summary_turns(case) if report.is_summary else None
-        self._story = Story(turns or find_turns(self._told, self._naming, case.title), is_summary=report.is_summary)
+        self._story = Story(turns or find_turns(self._told, naming, case.title))
         self._sections = Sections(self._story)
         self._table = DatedTable()
         self._at = 0
+        self._is_background = False
         plain = cue_pattern("reports/parting", "plain names").finditer(case.vignette)
         self._plain_names = [Span(*found.span()) for found in plain]
 
@@ -58,7 +60,7 @@ class _Reader:
         for at, facts in enumerate(self._groups):
             self._at = at
             self._table = self._table if self._sentence.is_row else DatedTable()
-            self._story.begin(at, self._told[at], names_diagnosis=self._naming[at])
+            self._story.begin(at, self._told[at])
             placed |= {fact.id: self._place_cell(fact) or self._place(fact) for fact in facts}
         return [placed.get(fact.id, Placed(fact)) for fact in self._case.facts]
 
@@ -74,6 +76,7 @@ class _Reader:
 
     def _place(self, fact: Fact) -> Placed:
         statement = self._read(fact)
+        self._is_background = self._story.is_before_work_up and fact.section in BACKGROUND_SECTIONS
         ending = self._ending(statement)
         is_verdict = self._is_verdict(statement)
         is_hint = ending is None and not self._story.is_backstory and self._hints(fact.text)
@@ -101,16 +104,21 @@ class _Reader:
     def _is_verdict(self, statement: Telling) -> bool:
         # An earlier illness of the same kind is a clue. "No history of" the very disease is a hint from the author.
         is_history = self._story.is_history(statement)
-        # On the way there, what a test did not find may share a word with the diagnosis.
-        is_unfound = not self._story.is_settled and not is_history and bool(_NOT_FOUND.fullmatch(statement.text))
-        if self._giveaways.names(statement.text, fully=is_unfound or (is_history and "negated" not in statement.cues)):
+        is_past = (is_history or self._is_background) and "weighing" not in statement.cues
+        if self._giveaways.names(statement.text, fully=is_past):
             return True
         if is_history or self._story.is_backstory:
             return False
         is_of_specimen = self._story.is_of_specimen(statement)
         parts = sentences_in(statement.text)
         concludes = any(self._giveaways.concludes(part, is_of_specimen=is_of_specimen) for part in parts)
-        return concludes and (self._story.is_settled or self._giveaways.names_subject(statement.text))
+        return concludes and (self._is_final(statement) or self._giveaways.names_subject(statement.text))
+
+    def _is_final(self, verdict: Telling) -> bool:
+        """A summary has no order of time. A report that never names its diagnosis states it in other words."""
+        if self._story.is_settled or self._is_summary:
+            return True
+        return "diagnosing" in verdict.cues and not self._giveaways.is_ever_named
 
     def _gives_away(self, text: str) -> bool:
         statement = read_statement(text)
@@ -122,7 +130,7 @@ class _Reader:
 
     def _evidence(self, fact: Fact) -> Fact | None:
         statement = read_statement(fact.text)
-        is_mixed = statement.cues & {"result", "diagnosing"} or re.search(r"\d|\. |presence of", fact.text)
+        is_mixed = statement.role == "finding" or statement.cues & {"result", "diagnosing"} or _MIXED.search(fact.text)
         if not (is_mixed and self._story.may_hold_evidence(statement) and self._gives_away(fact.text)):
             return None
         plain = self._plain_name()
@@ -166,8 +174,8 @@ class _Reader:
     def _withheld_section(self, fact: Fact, statement: Telling, ending: Ending | None) -> Section:
         """A piece of history that is withheld for its wording keeps its section."""
         is_stated = "diagnosing" in statement.cues and "weighing" not in statement.cues
-        if ending and not (is_stated and self._story.is_searching):
+        if ending and not (is_stated and (self._story.is_searching or statement.role == "other")):
             return ending
-        is_history = self._story.phase == "history" or self._story.is_history(statement)
+        is_history = self._story.is_before_work_up or self._story.is_history(statement)
         keeps_section = is_history and not is_stated and fact.section not in ("other", *ENDING_SECTIONS)
         return fact.section if keeps_section else "diagnosis"

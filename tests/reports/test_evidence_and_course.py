@@ -82,7 +82,6 @@ def test_a_conclusion_in_other_words_is_withheld():
             "Findings included a thrombus in the renal vein.",
             "nephrectomy",
         ),
-        ("The resected specimen measured 3 cm.", "Hamartoma", "The specimen measured 3 cm.", "resected"),
         ("The splenectomy specimen showed a firm nodule.", "Hamartoma", "The specimen showed a firm", "splenectomy"),
         (
             "No pulmonary emboli were seen. Biopsy showed vacuoles. Silicone embolism syndrome was diagnosed.",

@@ -26,7 +26,7 @@ def test_a_noun_of_surgery_does_not_make_a_finding_a_treatment():
 def test_supportive_care_does_not_end_the_work_up():
     assert_story(
         "Neurosarcoidosis",
-        ("-treatment", "He was given intravenous fluids."),
+        ("present_illness", "He was given intravenous fluids."),
         ("laboratory", "On day 3, serum calcium was 12 mg/dL."),
         ("-diagnosis", "Neurosarcoidosis was diagnosed."),
         ("imaging", "Chest CT showed enlarged nodes."),
@@ -83,14 +83,14 @@ def test_a_case_without_work_up_is_flagged():
     assert "no_work_up" not in report(LEAD, "Gout").flags
 
 
-def test_a_first_scan_is_work_up_until_the_patient_gets_better():
+def test_a_first_scan_is_work_up_until_the_follow_up():
     assert_story(
         "Listeria endocarditis",
         ("-diagnosis", "Blood cultures grew Listeria."),
         ("-treatment", "Ampicillin was started."),
         ("-outcome", "He became confused."),
         ("imaging", "Echocardiography showed a mobile echodensity."),
-        ("-outcome", "His fever resolved."),
+        ("-outcome", "At follow-up his fever had resolved."),
         ("-outcome", "MRI showed a normal brain."),
     )
 

@@ -1,0 +1,82 @@
+"""What lies before the turning point can be asked for, and after it only history and the work-up."""
+
+import pytest
+
+from convert.reports.acts import read_statement
+from convert.reports.turns import find_turns
+from tests.reports.told_reports import askable, report
+
+LEAD = "A 40-year-old man presented with weakness. Examination showed a tender abdomen."
+
+
+def told(text, diagnosis):
+    return " ".join(askable(report(f"{LEAD} {text}", diagnosis)))
+
+
+def test_a_firm_verdict_outweighs_an_earlier_mention():
+    story = {
+        "A man presented with a lump.": "none",
+        "Examination showed a firm mass.": "none",
+        "MRI suggested a sarcoma.": "part",
+        "Antibiotics were given.": "none",
+        "Biopsy confirmed the diagnosis of synovial sarcoma.": "whole",
+        "Chemotherapy was started.": "none",
+        "At follow-up, the diagnosis of synovial sarcoma was explained again.": "whole",
+    }
+    assert find_turns([read_statement(text) for text in story], list(story.values())).verdict == 4
+
+
+def test_a_report_without_sentences_has_turns():
+    assert find_turns([], []).verdict == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "diagnosis", "evidence"),
+    [
+        (
+            "Ceftriaxone was started. Serum ferritin was high. Gout was diagnosed. Colchicine was given.",
+            "Gout",
+            "Ceftriaxone was started.",
+        ),
+        (
+            "Biopsy confirmed a melanoma. It was excised. Staging CT showed no metastases.",
+            "Melanoma",
+            "Staging CT showed no metastases.",
+        ),
+        (
+            "The mass was resected. Postoperatively, CT showed a mediastinal abscess. Lymphoma was diagnosed.",
+            "Lymphoma",
+            "CT showed a mediastinal abscess.",
+        ),
+        ("Gout was diagnosed. Colchicine was given. He had no prior admissions.", "Gout", "no prior admissions"),
+        ("The meningitis panel was normal.", "Listeria meningitis", "panel"),
+        ("CT showed no sign of thromboembolism.", "Fat embolism syndrome", "thromboembolism"),
+        ("Sequencing showed a deletion in FBN1.", "Marfan syndrome caused by a FBN1 mutation", "FBN1"),
+        ("He tested positive for dengue.", "Dengue-associated transverse myelitis", "dengue"),
+        ("The leukemic cells expressed CD33.", "Acute leukemia", "The cells expressed CD33."),
+        ("A swab was positive for influenza and negative for RSV.", "Influenza", "negative for RSV"),
+        ("Brain CT showed no abnormalities, confirming isolated sarcoidosis.", "Sarcoidosis", "no abnormalities"),
+    ],
+)
+def test_evidence_can_be_asked_for(text, diagnosis, evidence):
+    assert evidence in told(text, diagnosis)
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("Steroids were given. The pain improved. CT showed nodes. Sarcoidosis was diagnosed.", "Steroids"),
+        ("Sarcoidosis was diagnosed. He was referred to a lung clinic.", "clinic"),
+        ("Sarcoidosis was diagnosed. A month later, his pressure was 120/80 mmHg.", "120"),
+        ("Sarcoidosis was diagnosed. Steroids were given. He could walk to the shops.", "shops"),
+        ("Sarcoidosis was diagnosed. A lobectomy was performed. Fluoroscopy showed the clip.", "clip"),
+        ("After completing the evaluation, he underwent a lobectomy. Sarcoidosis was diagnosed.", "lobectomy"),
+    ],
+)
+def test_the_ending_cannot(text, ending):
+    assert ending not in told(text, "Sarcoidosis")
+
+
+def test_a_word_after_a_germ_is_not_taken_for_its_species():
+    text = "CT showed nodules. Aspergillus nodules were diagnosed."
+    assert "CT showed nodules." in told(text, "Aspergillus infection")
