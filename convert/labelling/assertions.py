@@ -36,10 +36,13 @@ _NEEDED = re.compile(r"(\b(?:unable to|cannot) (?:(?!and |but )[\w-]+ ){1,8})wit
 _REFERENCE = re.compile(r" \((?:negative|absent)\b[^()]*\d[^()]*\)")
 # That a test was done affirms nothing: in "A swab is taken, which shows no growth", the result is the claim.
 _DONE_AND = re.compile(
-    r"^(?:[^.;]*?\b(?:is|was|are|were) (?:performed|done|obtained|conducted|taken|ordered|sent)"
+    r"^(?:[^.;]*?\b(?:is|was|are|were) (?:performed|done|obtained|conducted|taken|ordered|sent(?: to [\w ]+)?)"
     r"|(?:S?[Hh]e|The patient) (?:undergoes|underwent) [^.;,]*)"
-    r"(?:, |,? and )(?=which |(?:the )?results? )"
+    r"(?:, |,? and )(?=which |it |(?:the )?results? )"
 )
+# "Shows absent reflexes" reports a sign, where "shows no rash" denies one.
+_SIGN_OF_ABSENCE = re.compile(r"\b(show(?:s|ed)|reveal(?:s|ed)|(?:significant|notable) for) (?:an )?absent\b")
+_EXCEPTION_FIRST = re.compile(r"(?:Other than|Aside from|Apart from|Except for|Besides) ")
 _INCLUDING = re.compile(r", including [^.;]*?,(?= (?:shows?|showed|reveals?|revealed|is|are|was|were) )")
 _SURE = re.compile(r"\bis (?:sure|certain) (?:that )?s?he ")
 _NOT_KNOWN = re.compile(r"(?:\bnot|n['’]t) (?:know|recall|remember|sure|certain) (?:if|whether)\b")
@@ -57,8 +60,7 @@ def assertion_of(text: str) -> Assertion:
     is_unknown = _NOT_KNOWN.search(text) and not says(tagged(text), "and", "but")
     if is_unknown or _NOT_EXCLUDED.search(text.lower()):
         return "possible"
-    text = re.sub("^which ", "It ", _INCLUDING.sub("", _DONE_AND.sub("", text)))
-    text = _no_denials().sub("", _NEEDED.sub(r"\1with", _SURE.sub("", text)))
+    text = _without_asides(text)
     if not _has_sign_of_doubt(text):
         return "present"
     claim = _claim(tagged(text))
@@ -73,7 +75,15 @@ def assertion_of(text: str) -> Assertion:
         if _is_hedged(claim):
             return "possible"
         return "absent" if _EXCLUDED.search(stated.lower()) and not _affirms_besides(claim) else "present"
-    return "mixed" if _affirms_besides(claim) or _affirms_apart(claim, negations) else "absent"
+    affirms = _EXCEPTION_FIRST.match(text) or _affirms_besides(claim) or _affirms_apart(claim, negations)
+    return "mixed" if affirms else "absent"
+
+
+def _without_asides(text: str) -> str:
+    """Without the words that look as if they affirmed or denied something, and don't."""
+    text = re.sub("^which ", "It ", _INCLUDING.sub("", _DONE_AND.sub("", text)))
+    text = _NEEDED.sub(r"\1with", _SIGN_OF_ABSENCE.sub(r"\1", _SURE.sub("", text)))
+    return _no_denials().sub("", text)
 
 
 def _affirms_apart(claim: Tokens, negations: Negations) -> bool:
@@ -248,6 +258,8 @@ def _doubts(claim: Tokens, at: int) -> bool:
     if word == "possible" and says(before[-1:], "for", "on", "about"):
         # The visit or the advice "for possible treatment" is real.
         return says(before[-2:-1], "concern", "concerning", "suspicious", "notable", "significant", "positive")
+    if word in ("unclear", "suggested") and has(before[-1:], "determiner", "preposition"):
+        return False
     if word == "suspicious":
         return not (says(before[:1], "he", "she") and has(before[-1:], "finite", "adverb"))
     if word in ("suggests", "suggested"):

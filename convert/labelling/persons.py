@@ -58,7 +58,8 @@ def _is_about(text: str, groups: tuple[str, ...], *, depth: int = 2) -> bool:
     named = _subject_pattern(groups).match(text)
     speech = _speech_pattern().match(named["rest"] if named else text)
     if speech is None or depth == 0:
-        return named is not None
+        # In "She doesn't want her partner to know", the partner is only the object.
+        return named is not None and not named["rest"].startswith("to ")
     if named and _calls_patient(named["person"], speech["said"]):
         return False
     is_mothers_own = named is not None and named["person"] in ("mother", "mom") and _MOTHERS_OWN.search(speech["said"])

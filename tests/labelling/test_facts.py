@@ -132,6 +132,7 @@ def test_the_section_of_the_last_fact(text, section):
         ("He reveals that his uncle was in prison.", "other", "present"),
         ("The family doctor prescribes a cream.", "patient", "present"),
         ("He lives with his sister.", "patient", "present"),
+        ("He wants his wife to leave the room.", "patient", "present"),
         ("He has a cousin with epilepsy.", "other", "present"),
         ("His 80-year-old paternal aunt has glaucoma.", "other", "present"),
         ("He tells you that his sister has asthma.", "other", "present"),
