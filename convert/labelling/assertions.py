@@ -41,7 +41,10 @@ _DONE_AND = re.compile(
     r"(?:, |,? and )(?=which |it |(?:the )?results? )"
 )
 # "Shows absent reflexes" reports a sign, where "shows no rash" denies one.
-_SIGN_OF_ABSENCE = re.compile(r"\b(show(?:s|ed)|reveal(?:s|ed)|(?:significant|notable) for) (?:an )?absent\b")
+_SIGN_OF_ABSENCE = re.compile(
+    r"\b(show(?:s|ed)|reveal(?:s|ed)|(?:significant|notable) for) (?:an )?absent\b"
+    r"(?=(?: [\w-]+){0,3} (?:reflex|jerk|pulse|sound|wave|shadow|development|sensation))"
+)
 _EXCEPTION_FIRST = re.compile(r"(?:Other than|Aside from|Apart from|Except for|Besides) ")
 _INCLUDING = re.compile(r", including [^.;]*?,(?= (?:shows?|showed|reveals?|revealed|is|are|was|were) )")
 _SURE = re.compile(r"\bis (?:sure|certain) (?:that )?s?he ")

@@ -50,6 +50,7 @@ ASSERTIONS = {
         "She says that she is certain she is not pregnant.",
         "He has no rash, cough or fever.",
         "She denies wheezing.",
+        "The tests revealed absent ketosis.",
         "A swab is sent to the laboratory, and it is negative.",
         "A cystoscopy is performed, which shows no tumor.",
         "The other tests, including a smear, show no abnormalities.",
