@@ -142,6 +142,8 @@ class Story:
         return self._kind_of_ending(statement) if is_ending else None
 
     def _is_new_complaint(self, statement: Telling) -> bool:
+        if self._at == self._turns.onset and self._sentence.tells_complaint and statement.role != "care":
+            return True
         return self.is_searching and statement.role == "complaint" and "follow-up" not in self._sentence.cues
 
     def _is_ending(self, statement: Telling) -> bool:

@@ -135,4 +135,4 @@ def test_the_structure_follows_the_roles():
     ]
     case = fill_structure(withheld(story, "Gout"))
     assert case.differential == ("septic arthritis", "stress fracture", "Lyme disease")
-    assert (case.treatment, case.outcome) == (story[-2], story[-1])
+    assert (case.treatment, case.outcome) == (" ".join(story[-2:]), story[-1])
