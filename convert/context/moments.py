@@ -68,12 +68,12 @@ def times_in(reading: Reading, *, is_examined: bool) -> Iterator[tuple[Quote, Di
     if reading.fact.text.startswith(("Compared", "In comparison", "Relative to", "Unlike")):
         return
     for words in (*_lead_parts(reading), *_inner_times(reading)):
-        direction = _direction(words.lower(), is_examined=is_examined or reading.is_result)
+        direction = direction_of(words.lower(), is_examined=is_examined or reading.is_result)
         if direction and (quote := reading.quote_text(words)):
             yield quote, direction
 
 
-def _direction(words: str, *, is_examined: bool) -> Direction | None:
+def direction_of(words: str, *, is_examined: bool) -> Direction | None:
     def has_cue(group: str) -> bool:
         return bool(cue_pattern("context/times", group).search(words))
 

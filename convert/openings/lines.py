@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
-from convert.case import Case, Fact, Section, Sentence, Span
+from convert.case import WORK_UP_SECTIONS, Case, Fact, Section, Sentence, Span
+from convert.context.moments import direction_of
 from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
 from convert.grammar.noun_phrases import head, is_person
 from convert.grammar.tokens import Tokens, cued, has, says, supplied
 from convert.labelling.history import BACKGROUND
 from convert.labelling.persons import is_about_relative
 from convert.labelling.trouble import names_disease, names_operation
-from convert.openings.complaints import LONGEST, from_reason, visits_in
+from convert.openings.complaints import LONGEST, from_reason, plain_words, visits_in
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import CUES, is_trouble, names_complaint, tells_trouble
 from convert.splitting.record import sentence_tokens, stated_tokens
@@ -87,6 +88,19 @@ class EarlySentence:
         return self.is_in(*HISTORY, "physical_exam", "treatment", "outcome") and _befalls_patient(clause)
 
     @property
+    def tells_sequel(self) -> bool:
+        """Whether the patient falls ill again after the visit: "Two days later, she develops a fever"."""
+        times = [fact.time.lower() for fact in self.facts if fact.time and fact.spans[-1].overlaps(self.sentence.span)]
+        if not any(direction_of(time, is_examined=True) == "later" for time in times):
+            return False
+        clause = parse_clause(self.tokens)
+        is_new = clause is not None and clause.main_verb.classes.verb in cues(CUES, "falling ill")
+        return (
+            bool(clause and is_new and is_person(clause.subject) and not is_past(clause.finite_verb))
+            and self.tells_turn
+        )
+
+    @property
     def is_told(self) -> bool:
         return self.is_in(*HISTORY, "past_history")
 
@@ -118,7 +132,8 @@ class EarlySentence:
             if token.word not in cues(CUES, "no symptom") and not names_disease(token.word)
         ]
         is_over |= says(self.tokens, "usually", "regular", "improvement")
-        return self.tells_complaint and not is_over and tells_trouble(words)
+        is_complaint = says(self.tokens[:4], "complains") and self._is_patients_story
+        return not is_over and (is_complaint or (self.tells_complaint and tells_trouble(words)))
 
     @property
     def tells_news(self) -> bool:
@@ -146,6 +161,16 @@ class EarlySentence:
             return []
         quoted = first_thought(tokens, len(tokens) - len(clause.rest))
         return quoted if len(quoted) <= LONGEST else []
+
+    @property
+    def dated(self) -> Tokens:
+        """`quoted`, after the words with which its facts say what "one hour later" counts from."""
+        clause, text = parse_clause(self.quoted), self.facts[0].text
+        if clause is None or not clause.lead:
+            return self.quoted
+        told = self.quoted[len(clause.lead) :]
+        lead, _, _ = text.rpartition(f", {told[0].text} {told[1].text}")
+        return [*plain_words(lead), supplied(",", ","), *told] if lead else self.quoted
 
     def _with_names(self, tokens: Tokens) -> Tokens:
         """A pronoun that opens the sentence is named as its fact names it: "The baby", "The wife"."""
@@ -178,7 +203,19 @@ class EarlySentence:
 
 def first_lines(case: Case) -> list[EarlySentence]:
     searched = _SEARCHED_IN_REPORT if case.report else _SENTENCES_SEARCHED
-    groups = zip(case.sentences[:searched], case.facts_by_sentence(), strict=False)
+    return _lines(case)[:searched]
+
+
+def first_sequel(case: Case) -> Tokens:
+    """The first trouble after an exam item's visit. The question turns on it, and no doctor would know to ask."""
+    if case.report or not any(fact.time for fact in case.facts):
+        return []
+    lines = dropwhile(lambda line: not line.is_in(*WORK_UP_SECTIONS, "treatment"), _lines(case))
+    return next((line.dated for line in lines if line.tells_sequel and line.quoted), [])
+
+
+def _lines(case: Case) -> list[EarlySentence]:
+    groups = zip(case.sentences, case.facts_by_sentence(), strict=True)
     return [
         EarlySentence(
             case.vignette,

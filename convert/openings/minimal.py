@@ -31,7 +31,7 @@ from convert.openings.complaints import (
     symptoms_named,
     visits_in,
 )
-from convert.openings.lines import HISTORY, EarlySentence, first_lines
+from convert.openings.lines import HISTORY, EarlySentence, first_lines, first_sequel
 from convert.openings.pronouns import names_everyone, naming_escort
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import is_unspecific, names_complaint, tells_trouble
@@ -48,10 +48,15 @@ _BIRTH = ("born", "delivered", "delivers", "birth")
 
 def openings(case: Case) -> Iterator[str]:
     """Every opening that states a complaint, the best first. The caller takes the first that leaks nothing."""
-    lines = first_lines(case)
+    lines, sequel = first_lines(case), first_sequel(case)
     for sentences in _Story(lines, case.patient, is_report=case.report is not None).wordings() if lines else ():
-        if names_everyone([token for sentence in sentences for token in sentence], case.patient):
-            yield " ".join(_worded(sentence, case.patient) for sentence in sentences)
+        for told in ([*sentences, sequel], sentences) if sequel and _lacks(sentences, sequel) else (sentences,):
+            if names_everyone([token for sentence in told for token in sentence], case.patient):
+                yield " ".join(_worded(sentence, case.patient) for sentence in told)
+
+
+def _lacks(sentences: list[Tokens], sequel: Tokens) -> bool:
+    return not any(token.end and token.end == sequel[-1].end for sentence in sentences for token in sentence)
 
 
 class _Story:
