@@ -1,17 +1,18 @@
 """Compare saved consultations over the cases that they share."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from convert.case import Case
 from convert.comparison.cautions import cautions_about
-from convert.comparison.groups import column_named, with_cases
+from convert.comparison.groups import Breakdown
 from convert.comparison.preferences import Preference, judge_dialogues, preferences_of, write_bouts
 from convert.comparison.results import RunDifference, RunScore, gaps_closed, results_of
-from convert.comparison.runs import read_arms, trials_of
+from convert.comparison.runs import Arm, read_arms, trials_of
 from convert.comparison.tables import difference_tables, preference_tables, score_tables, write_tables
 from convert.consultation.judging.judge import Judge
 from convert.dataset.folder import read_cases
@@ -61,11 +62,10 @@ def compare_runs(
     from convert.comparison.plots import write_plots
 
     arms = read_arms(local_paths(runs), [names] if isinstance(names, str) else names)
-    if cases is not None:
-        arms = with_cases(arms, read_cases(local_folder(cases)))
+    folder = None if cases is None else _played_folder(cases, arms)
     trials = trials_of(arms)
-    columns = list(dict.fromkeys(column_named(typed, trials) for typed in ([by] if isinstance(by, str) else by)))
-    scores, differences = results_of(trials, columns)
+    breakdown = Breakdown(trials, [by] if isinstance(by, str) else by, _cases_in(folder))
+    scores, differences = results_of(trials, breakdown)
     scores += gaps_closed(arms, trials)
     warnings = [caution for trial in trials for caution in cautions_about(trial)]
     if not differences:
@@ -83,10 +83,9 @@ def compare_runs(
     place = _cleared(Path(out).expanduser())
     of_scores, of_differences = score_tables(scores), difference_tables(differences)
     of_preferences = preference_tables(preferences)
-    plots = write_plots(place, trials, scores, columns)
-    write_page(
-        page := place / "comparison.html", trials, warnings, [*of_differences, *of_preferences, *of_scores], plots
-    )
+    plots = write_plots(place, trials, scores, breakdown.columns)
+    tables = [*of_differences, *of_preferences, *of_scores]
+    write_page(page := place / "comparison.html", trials, warnings, tables, plots, _cases_in(folder))
     files = [
         page,
         *write_tables(place / "scores", RunScore, scores, of_scores),
@@ -109,6 +108,18 @@ def compare_runs(
     )
     (place / _SUMMARY).write_bytes(TypeAdapter(ComparisonSummary).dump_json(summary, indent=2) + b"\n")
     return summary
+
+
+def _played_folder(cases: str | Path, arms: Sequence[Arm]) -> Path:
+    folder = local_folder(cases)
+    played = {card.case_id for arm in arms for card in arm.cards.values()}
+    if played.isdisjoint(case.id for case in read_cases(folder)):
+        raise ConvertError("--cases has none of the cases that were played. Give the folder that the runs played.")
+    return folder
+
+
+def _cases_in(folder: Path | None) -> Iterable[Case]:
+    return read_cases(folder) if folder else ()
 
 
 def _cleared(out: Path) -> Path:

@@ -141,20 +141,22 @@ def run_consultations(
         examiner.conditions(settings[0])
         place = Path(out).expanduser() if out else _default_out(book, examiner)
         stack.enter_context(_holding(place))
-        files = {name: TranscriptFile(place, name) for name in settings}
-        for name, file in files.items():
+        files = {}
+        for name in settings:
+            path = TranscriptFile.path_in(place, name)
             if overwrite:
-                file.path.unlink(missing_ok=True)
+                path.unlink(missing_ok=True)
+            file = files[name] = TranscriptFile(path)
             examiner = examiner.asking_as_before(name, file)
             # Fail now, not after hours spent on the settings before this one.
-            file.read_for(examiner.conditions(name))
+            file.require_only(examiner.conditions(name))
         scores, resumed, warnings = {}, 0, []
         for name, file in files.items():
-            transcripts, reused = examiner.examine(name, book.scenes(name), file, on_transcript or (lambda _: None))
-            scores[name] = score(examiner.conditions(name), transcripts)
+            cards, reused = examiner.examine(name, book.scenes(name), file, on_transcript or (lambda _: None))
+            scores[name] = score(examiner.conditions(name), cards)
             resumed += reused
-            warnings += [f"{name}: {warning}" for warning in warnings_about(transcripts)]
-            if scoring.score_reasoning and not any(each.reasoning_verdicts for each in transcripts):
+            warnings += [f"{name}: {warning}" for warning in warnings_about(cards)]
+            if scoring.score_reasoning and "reasoning" not in scores[name].judged_by:
                 warnings.append(f"{name}: {_NO_REASONING}")
         opening, full = (_saved_outcomes(book, examiner, place, baseline) for baseline in _BASELINES)
         asked = _saved_outcomes(book, examiner, place, "interactive") if opening and full else {}
@@ -239,13 +241,12 @@ def _holding(out: Path) -> AbstractContextManager[None]:
 
 def _saved_outcomes(book: Casebook, examiner: Examiner, out: Path, baseline: SettingName) -> dict[str, Outcome]:
     """By case, whether this run played the baseline or an earlier one with the same doctor."""
-    file = TranscriptFile(out, baseline)
+    file = TranscriptFile(TranscriptFile.path_in(out, baseline))
     conditions = examiner.asking_as_before(baseline, file).conditions(baseline)
-    saved = file.read()
     return {
-        scene.id: examiner.grade(scene.described(saved[scene.id])).outcome
-        for scene in (book.scenes(baseline) if saved else ())
-        if scene.id in saved and saved[scene.id].is_of(scene.blank_transcript(conditions))
+        scene.id: examiner.grade(scene.described(saved)).outcome
+        for scene in (book.scenes(baseline) if file else ())
+        if (saved := file.get(scene.id)) and saved.is_of(scene.blank_transcript(conditions))
     }
 
 

@@ -9,7 +9,6 @@ from typing import Generic, TypeVar
 
 from convert.comparison.results import RunScore
 from convert.comparison.runs import Arm, Trial
-from convert.consultation.scoring.case_scores import accuracy_by_turn, confidences
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.scores import Scored, mean_of
 
@@ -45,9 +44,9 @@ def by_group(scores: Sequence[RunScore], column: str) -> list[Panel[str]]:
 def by_turn(trials: Sequence[Trial]) -> list[Panel[float]]:
     def points(arm: Arm) -> dict[float, Estimate | None]:
         turns = defaultdict(list)
-        for transcript in arm.transcripts.values() if arm.conditions.max_turns > 1 else ():
-            for turn, verdict in enumerate(accuracy_by_turn(transcript)):
-                turns[turn].append((transcript, verdict))
+        for card in arm.cards.values() if arm.conditions.max_turns > 1 else ():
+            for turn, verdict in enumerate(card.accuracy_by_turn):
+                turns[turn].append((card, verdict))
         return {turn: mean_of(scored) for turn, scored in turns.items()}
 
     return list(_panels(trials, points))
@@ -56,7 +55,7 @@ def by_turn(trials: Sequence[Trial]) -> list[Panel[float]]:
 def by_level(trials: Sequence[Trial]) -> list[Panel[float]]:
     def points(arm: Arm) -> dict[float, Estimate | None]:
         scored = _accuracies(arm)
-        levels = sorted({transcript.level for transcript, _ in scored if transcript.level is not None})
+        levels = sorted({card.level for card, _ in scored if card.level is not None})
         return {level: mean_of([each for each in scored if each[0].level == level]) for level in levels}
 
     return list(_panels(trials, points))
@@ -65,8 +64,8 @@ def by_level(trials: Sequence[Trial]) -> list[Panel[float]]:
 def calibration(trials: Sequence[Trial]) -> list[Panel[float]]:
     """For each measure of confidence that is a probability: accuracy in each bin, at its mean in per cent."""
     values = defaultdict(list)
-    for transcript in (each for trial in trials for arm in trial.arms for each in arm.transcripts.values()):
-        for name, value in confidences(transcript).items():
+    for card in (each for trial in trials for arm in trial.arms for each in arm.cards.values()):
+        for name, value in card.confidences.items():
             values[name].append(value)
     names = [name for name, found in values.items() if min(found) >= 0 and max(found) <= 1]
     return [
@@ -78,7 +77,7 @@ def calibration(trials: Sequence[Trial]) -> list[Panel[float]]:
 
 def _binned(measure: str) -> Callable[[Arm], dict[float, Estimate | None]]:
     def points(arm: Arm) -> dict[float, Estimate | None]:
-        measured = ((confidences(scored[0]).get(measure), scored) for scored in _accuracies(arm))
+        measured = ((scored[0].confidences.get(measure), scored) for scored in _accuracies(arm))
         rated = [(value, scored) for value, scored in measured if value is not None]
         ordered = sorted(value for value, _ in rated)
         bins = defaultdict(list)
@@ -95,7 +94,7 @@ def _binned(measure: str) -> Callable[[Arm], dict[float, Estimate | None]]:
 
 
 def _accuracies(arm: Arm) -> list[Scored]:
-    return [(arm.transcripts[key], scores["accuracy"]) for key, scores in arm.scores.items() if "accuracy" in scores]
+    return [(card, card.scores["accuracy"]) for card in arm.cards.values() if "accuracy" in card.scores]
 
 
 def _panels(trials: Sequence[Trial], points: Callable[[Arm], dict[float, Estimate | None]]) -> Iterator[Panel[float]]:

@@ -1,17 +1,16 @@
 """What is known of each case beside its dialogues, and the groups of cases that --by makes of it."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from statistics import quantiles
 
 from convert.case import Case
-from convert.comparison.runs import Arm, Trial
+from convert.comparison.runs import Trial
 from convert.consultation.columns import columns_of
-from convert.consultation.scenes import scene_of
-from convert.consultation.transcript import Transcript
 from convert.dataset.columns import plain_name
 from convert.errors import ConvertError
+
+_Columns = dict[str, tuple[str, ...]]
 
 MOST_GROUPS = 50
 _NONE = "none"
@@ -27,55 +26,65 @@ _ALIASES = {
 }
 
 
-def with_cases(arms: Sequence[Arm], cases: Iterable[Case]) -> list[Arm]:
-    """With the columns of those cases, and the text of their facts if they are still the ones that were played."""
-    played = {each.case_id for arm in arms for each in arm.transcripts.values()}
-    by_id = {case.id: case for case in cases if case.id in played}
-    if not by_id:
-        raise ConvertError("--cases has none of the cases that were played. Give the folder that the runs played.")
-    columns = {case_id: columns_of(case) for case_id, case in by_id.items()}
+class Breakdown:
+    """The columns that --by names, and their values for each shared consultation. No other column is kept."""
 
-    def described(saved: Transcript) -> Transcript:
-        if saved.case_id not in by_id:
-            return saved
-        now = scene_of(by_id[saved.case_id], saved.conditions.setting).blank_transcript(saved.conditions)
-        facts = now.hidden_facts if now.case_hash == saved.case_hash else saved.hidden_facts
-        return replace(saved, columns=columns[saved.case_id], hidden_facts=facts)
+    def __init__(self, trials: Sequence[Trial], typed: Sequence[str], cases: Iterable[Case]) -> None:
+        """The columns of `cases` take the place of those that their transcripts have."""
+        self._wanted = {name for one in typed for name in _meanings(one)}
+        self._known: set[str] = set()
+        self._values = self._read(trials, cases) if typed else {}
+        self.columns = list(dict.fromkeys(map(self._column_named, typed)))
 
-    return [replace(arm, transcripts={key: described(each) for key, each in arm.transcripts.items()}) for arm in arms]
+    def groups(self, trial: Trial, column: str) -> dict[str, list[str]]:
+        """Transcript ids by value. A case with several values is in the group of each."""
+        values = {key: self._values[trial.title, key].get(column, ()) for key in trial.ids}
+        labels = _labels({value for found in values.values() for value in found})
+        groups: dict[str, list[str]] = {label: [] for label in (*labels.values(), _NONE)}
+        for key, found in values.items():
+            for label in {labels[value] for value in found} or {_NONE}:
+                groups[label].append(key)
+        if len(groups) > MOST_GROUPS + 1:
+            raise ConvertError(
+                f"--by {column} makes {len(groups) - 1:,} groups. Choose a column with up to {MOST_GROUPS} values."
+            )
+        return {label: keys for label, keys in groups.items() if keys}
+
+    def _read(self, trials: Sequence[Trial], cases: Iterable[Case]) -> dict[tuple[str, str], _Columns]:
+        played = {card.case_id for trial in trials for card in trial.arms[0].cards.values()}
+        of_cases = {case.id: self._kept(columns_of(case)) for case in cases if case.id in played}
+        values = {}
+        for trial in trials:
+            for key, card in trial.arms[0].cards.items():
+                level = {} if card.level is None else {"level": (str(card.level),)}
+                own = of_cases[card.case_id] if card.case_id in of_cases else self._kept(_saved_columns(trial, key))
+                values[trial.title, key] = own | self._kept(level)
+        return values
+
+    def _kept(self, columns: _Columns) -> _Columns:
+        self._known.update(columns)
+        return {name: values for name, values in columns.items() if plain_name(name) in self._wanted}
+
+    def _column_named(self, typed: str) -> str:
+        by_plain = {plain_name(column): column for column in self._known}
+        for name in _meanings(typed):
+            if name in by_plain:
+                return by_plain[name]
+        message = f"--by {typed}: no case has a value for that. They have: {', '.join(sorted(self._known)) or 'none'}."
+        # Every case has a rarity, unless its transcript is of the first release.
+        if "rarity" not in self._known:
+            message += " These transcripts keep few columns: add --cases with the folder that they played."
+        raise ConvertError(message)
 
 
-def column_named(typed: str, trials: Sequence[Trial]) -> str:
-    known = {name for trial in trials for key in trial.ids for name in _columns(trial, key)}
+def _meanings(typed: str) -> tuple[str, ...]:
+    """The plain names of the columns that it may stand for, the likeliest first."""
     name = plain_name(typed)
-    by_plain = {plain_name(column): column for column in known}
-    for candidate in (name, _ALIASES.get(name), f"metadata.{name}"):
-        if candidate in by_plain:
-            return by_plain[candidate]
-    # Every case has a rarity, unless its transcript is of the first release.
-    remedy = (
-        ""
-        if "rarity" in known
-        else " These transcripts keep few columns: add --cases with the folder that they played."
-    )
-    raise ConvertError(
-        f"--by {typed}: no case has a value for that. They have: {', '.join(sorted(known)) or 'none'}.{remedy}"
-    )
+    return name, _ALIASES.get(name, name), f"metadata.{name}"
 
 
-def groups_of(trial: Trial, column: str) -> dict[str, list[str]]:
-    """Transcript ids by value. A case with several values is in the group of each."""
-    values = {key: _columns(trial, key).get(column, ()) for key in trial.ids}
-    labels = _labels({value for found in values.values() for value in found})
-    groups: dict[str, list[str]] = {label: [] for label in (*labels.values(), _NONE)}
-    for key, found in values.items():
-        for label in {labels[value] for value in found} or {_NONE}:
-            groups[label].append(key)
-    if len(groups) > MOST_GROUPS + 1:
-        raise ConvertError(
-            f"--by {column} makes {len(groups) - 1:,} groups. Choose a column with up to {MOST_GROUPS} values."
-        )
-    return {label: keys for label, keys in groups.items() if keys}
+def _saved_columns(trial: Trial, key: str) -> _Columns:
+    return max((arm.file[key].columns or arm.columns for arm in trial.arms), key=len)
 
 
 def _labels(values: set[str]) -> dict[str, str]:
@@ -90,9 +99,3 @@ def _labels(values: set[str]) -> dict[str, str]:
     quarter = {value: sum(number > cut for cut in cuts) for value, number in numbers.items()}
     members = {place: [numbers[value] for value in numbers if quarter[value] == place] for place in quarter.values()}
     return {value: f"{members[place][0]:g} to {members[place][-1]:g}" for value, place in quarter.items()}
-
-
-def _columns(trial: Trial, key: str) -> Mapping[str, tuple[str, ...]]:
-    transcripts = [arm.transcripts[key] for arm in trial.arms]
-    columns = max((each.columns for each in transcripts), key=len)
-    return columns if transcripts[0].level is None else columns | {"level": (str(transcripts[0].level),)}

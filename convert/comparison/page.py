@@ -2,16 +2,22 @@
 
 import base64
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from convert.case import Case
 from convert.comparison.plots import Plot
 from convert.comparison.runs import Trial
 from convert.comparison.tables import ResultTable
+from convert.consultation.scenes import scene_of
 from convert.consultation.transcript import Transcript
+from convert.files import replacing
 from convert.reporting.pages import asset, filled_page
 from convert.text.words import plain_words
+
+# By the id and the hash of a case and by a setting, the text of the facts that it hides.
+_HiddenFacts = Mapping[tuple[str, str, str], tuple[str, ...]]
 
 # Of each setting. More would make the page slow to open.
 MOST_CASES_SHOWN = 1500
@@ -32,10 +38,7 @@ class _Side:
 class _Entry:
     setting: str
     sides: Sequence[_Side]
-
-    @property
-    def differs(self) -> bool:
-        return len({side.transcript.outcome for side in self.sides}) > 1
+    differs: bool
 
     @property
     def shares_case(self) -> bool:
@@ -47,8 +50,15 @@ class _Entry:
 
 
 def write_page(
-    path: Path, trials: Sequence[Trial], warnings: Sequence[str], tables: Sequence[ResultTable], plots: Sequence[Plot]
+    path: Path,
+    trials: Sequence[Trial],
+    warnings: Sequence[str],
+    tables: Sequence[ResultTable],
+    plots: Sequence[Plot],
+    cases: Iterable[Case],
 ) -> None:
+    """Each dialogue is read as it is written. `cases` supply the facts that the first release's transcripts lack."""
+    hidden = _hidden_facts(trials, cases)
     page = filled_page(
         _PACKAGE,
         "page",
@@ -58,20 +68,44 @@ def write_page(
         warnings=warnings,
         tables=tables,
         plots=[(plot.caption, base64.b64encode(plot.png.read_bytes()).decode()) for plot in plots],
-        entries=[entry for trial in trials for entry in _entries(trial)],
+        entries=(entry for trial in trials for entry in _entries(trial, hidden)),
         not_shown=sum(max(0, len(trial.ids) - MOST_CASES_SHOWN) for trial in trials),
     )
-    path.write_bytes("".join(page).encode(errors="replace"))
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.writelines(piece.encode(errors="replace") for piece in page)
 
 
-def _entries(trial: Trial) -> list[_Entry]:
+def _shown(trial: Trial) -> list[str]:
     """Those on which the runs' outcomes differ come first."""
-    entries = []
-    for key in trial.ids:
-        transcripts = [arm.transcripts[key] for arm in trial.arms]
-        sides = [_side(arm.name, arm.transcripts[key], transcripts) for arm in trial.arms]
-        entries.append(_Entry(trial.title, sides))
-    return sorted(entries, key=lambda entry: not entry.differs)[:MOST_CASES_SHOWN]
+    return sorted(trial.ids, key=lambda key: not _differs(trial, key))[:MOST_CASES_SHOWN]
+
+
+def _differs(trial: Trial, key: str) -> bool:
+    return len({arm.cards[key].outcome for arm in trial.arms}) > 1
+
+
+def _hidden_facts(trials: Sequence[Trial], cases: Iterable[Case]) -> _HiddenFacts:
+    shown = {trial.arms[0].cards[key].case_id for trial in trials for key in _shown(trial)}
+    settings = {arm.conditions.setting: arm.conditions for trial in trials for arm in trial.arms}
+    blanks = (
+        scene_of(case, setting).blank_transcript(conditions)
+        for case in cases
+        if case.id in shown
+        for setting, conditions in settings.items()
+    )
+    return {_version(blank): blank.hidden_facts for blank in blanks}
+
+
+def _version(transcript: Transcript) -> tuple[str, str, str]:
+    return transcript.case_id, transcript.case_hash, transcript.conditions.setting
+
+
+def _entries(trial: Trial, hidden: _HiddenFacts) -> Iterator[_Entry]:
+    for key in _shown(trial):
+        saved = (arm.transcript(key) for arm in trial.arms)
+        transcripts = [replace(each, hidden_facts=hidden.get(_version(each), each.hidden_facts)) for each in saved]
+        sides = [_side(arm.name, each, transcripts) for arm, each in zip(trial.arms, transcripts, strict=True)]
+        yield _Entry(trial.title, sides, _differs(trial, key))
 
 
 def _side(name: str, transcript: Transcript, beside: Sequence[Transcript]) -> _Side:

@@ -124,7 +124,7 @@ def write_bouts(path: Path, bouts: Sequence[Bout]) -> Path:
 
 def _bout(judge: Judge, key: str, first: Arm, second: Arm) -> Bout:
     """Judges favour a place in the prompt, so a doctor has to win from both."""
-    one, other = first.transcripts[key], second.transcripts[key]
+    one, other = first.file[key], second.file[key]
     forward, backward = _choices(judge, one, other), _choices(judge, other, one)
     clear: dict[tuple[str, str], Winner] = {("A", "B"): "first", ("B", "A"): "second"}
     winners = {

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from convert.comparison.groups import groups_of
+from convert.comparison.groups import Breakdown
 from convert.comparison.pairing import Pair, Tested, holm, paired_difference
 from convert.comparison.runs import Arm, Trial
 from convert.consultation.scoring import estimates
-from convert.consultation.scoring.case_scores import CaseScore, confidences
+from convert.consultation.scoring.case_scores import CaseScore
 from convert.consultation.scoring.estimates import Estimate
 from convert.consultation.scoring.gap import GAP_CLOSED, gap_closed
 from convert.consultation.scoring.scores import confidence_metrics, mean_of
@@ -51,11 +51,12 @@ class _Subset:
     ids: Sequence[str]
 
 
-def results_of(trials: Sequence[Trial], columns: Sequence[str]) -> tuple[list[RunScore], list[RunDifference]]:
+def results_of(trials: Sequence[Trial], breakdown: Breakdown) -> tuple[list[RunScore], list[RunDifference]]:
     subsets = []
     for trial in trials:
         subsets.append(_Subset(trial, None, None, trial.ids))
-        subsets += [_Subset(trial, by, *group) for by in columns for group in groups_of(trial, by).items()]
+        for by in breakdown.columns:
+            subsets += [_Subset(trial, by, *group) for group in breakdown.groups(trial, by).items()]
     scores = [score for subset in subsets for score in _scores(subset)]
     return scores, _adjusted([difference for subset in subsets for difference in _differences(subset)])
 
@@ -65,14 +66,14 @@ def gaps_closed(arms: Sequence[Arm], trials: Sequence[Trial]) -> Iterator[RunSco
     whole = {(arm.run, arm.conditions.setting): arm for arm in arms}
     for title, arm in ((trial.title, arm) for trial in trials for arm in trial.arms):
         three = (whole.get((arm.run, "initial")), arm, whole.get((arm.run, "full")))
-        outcomes = [{key: each.outcome for key, each in one.transcripts.items()} for one in three if one]
+        outcomes = [{key: each.outcome for key, each in one.cards.items()} for one in three if one]
         if arm.conditions.setting == "interactive" and len(outcomes) == 3 and (share := gap_closed(*outcomes)):
             yield RunScore(setting=title, by=None, group=None, metric=GAP_CLOSED, run=arm.name, estimate=share)
 
 
 def _metrics(trial: Trial) -> list[str]:
-    names = dict.fromkeys(name for arm in trial.arms for scores in arm.scores.values() for name in scores)
-    if not any(each.outcome == "unparsable" for arm in trial.arms for each in arm.transcripts.values()):
+    names = dict.fromkeys(name for arm in trial.arms for card in arm.cards.values() for name in card.scores)
+    if not any(each.outcome == "unparsable" for arm in trial.arms for each in arm.cards.values()):
         names.pop("accuracy_with_unparsable", None)
     return sorted(names, key=lambda name: (name != "accuracy", not name.startswith("accuracy")))
 
@@ -80,15 +81,13 @@ def _metrics(trial: Trial) -> list[str]:
 def _scores(subset: _Subset) -> Iterator[RunScore]:
     metrics = _metrics(subset.trial)
     for arm in subset.trial.arms:
+        cards = [arm.cards[key] for key in subset.ids]
         found = {
-            name: mean_of(
-                [(arm.transcripts[key], arm.scores[key][name]) for key in subset.ids if name in arm.scores[key]]
-            )
-            for name in metrics
+            name: mean_of([(card, card.scores[name]) for card in cards if name in card.scores]) for name in metrics
         }
         # These take long, and mean little in a small group.
         if subset.by is None:
-            found |= confidence_metrics(list(arm.transcripts.values()))
+            found |= confidence_metrics(cards)
         for name, estimate in found.items():
             if estimate and estimate.n:
                 place = subset.trial.title
@@ -100,10 +99,10 @@ def _scores(subset: _Subset) -> Iterator[RunScore]:
 def _differences(subset: _Subset) -> Iterator[RunDifference]:
     metrics = _metrics(subset.trial)
     for first, second in combinations(subset.trial.arms, 2):
-        pairs = {name: list(_pairs(first, second, name, subset.ids)) for name in metrics}
+        pairs = ((name, list(_pairs(first, second, name, subset.ids))) for name in metrics)
         tested = {
             name: paired_difference(found)
-            for name, found in pairs.items()
+            for name, found in pairs
             if not all(pair.first.is_empty for pair in found) and not all(pair.second.is_empty for pair in found)
         }
         if subset.by is None:
@@ -124,27 +123,23 @@ def _differences(subset: _Subset) -> Iterator[RunDifference]:
 
 def _pairs(first: Arm, second: Arm, metric: str, ids: Sequence[str]) -> Iterator[Pair]:
     for key in ids:
-        if metric not in first.scores[key] or metric not in second.scores[key]:
+        before, after = first.cards[key], second.cards[key]
+        if metric not in before.scores or metric not in after.scores:
             continue
-        one, other = first.scores[key][metric], second.scores[key][metric]
-        if one.is_verdict and one.at_most and other.at_most and _answers(first, key) == _answers(second, key):
+        one, other = before.scores[metric], after.scores[metric]
+        if one.is_verdict and one.at_most and other.at_most and before.answers_hash == after.answers_hash:
             # Right or wrong, the same answer to the same case is the same for both.
             one = other = CaseScore(0.0, is_verdict=True)
-        yield Pair(first.transcripts[key].case_id, one, other)
-
-
-def _answers(arm: Arm, key: str) -> list[str]:
-    transcript = arm.transcripts[key]
-    return [str(text).casefold() for text in (transcript.expected, transcript.answer, *transcript.differential)]
+        yield Pair(before.case_id, one, other)
 
 
 def _auroc_differences(first: Arm, second: Arm) -> dict[str, Tested]:
     """For each measure of confidence, with an interval from drawing the same cases for both."""
     rows: dict[str, dict[str, list[tuple[float, ...]]]] = defaultdict(lambda: defaultdict(list))
-    for key, one in first.transcripts.items():
-        other = second.transcripts[key]
+    for key, one in first.cards.items():
+        other = second.cards[key]
         if {one.outcome, other.outcome} <= {"correct", "wrong"}:
-            before, after = confidences(one), confidences(other)
+            before, after = one.confidences, other.confidences
             for name in filter(after.__contains__, before):
                 row = (before[name], one.outcome == "correct", after[name], other.outcome == "correct")
                 rows[name][one.case_id].append(row)

@@ -4,14 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import get_args
 
-from convert.consultation.scoring.case_scores import CaseScore, case_scores
 from convert.consultation.scoring.grading import grade
+from convert.consultation.scoring.scorecard import Scorecard, scorecard
 from convert.consultation.settings import SettingName
-from convert.consultation.store import read_transcripts
+from convert.consultation.store import TranscriptFile
 from convert.consultation.transcript import Conditions, Transcript
 from convert.errors import ConvertError
 
@@ -24,7 +23,10 @@ class Arm:
     """One run in one setting."""
 
     run: str
-    transcripts: Mapping[str, Transcript]
+    cards: Mapping[str, Scorecard]
+    file: TranscriptFile
+    # For transcripts that have none of their own.
+    columns: dict[str, tuple[str, ...]]
     # What it is called beside the others of its trial.
     name: str = ""
     # Outcomes that today's rules give otherwise than they were saved.
@@ -32,12 +34,11 @@ class Arm:
 
     @property
     def conditions(self) -> Conditions:
-        return next(iter(self.transcripts.values())).conditions
+        return next(iter(self.cards.values())).conditions
 
-    @cached_property
-    def scores(self) -> dict[str, dict[str, CaseScore]]:
-        """By transcript id, and then by name."""
-        return {key: case_scores(transcript) for key, transcript in self.transcripts.items()}
+    def transcript(self, key: str) -> Transcript:
+        """Read from the file, and graded as its card was."""
+        return _graded(self.file[key])
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Trial:
 
     @property
     def ids(self) -> list[str]:
-        return list(self.arms[0].transcripts)
+        return list(self.arms[0].cards)
 
 
 def read_arms(paths: Sequence[Path], names: Sequence[str]) -> list[Arm]:
@@ -85,21 +86,21 @@ def trials_of(arms: Sequence[Arm]) -> list[Trial]:
 
 
 def _trial(title: str, arms: Sequence[Arm]) -> Trial:
-    finished = [{key for key, each in arm.transcripts.items() if each.outcome != "failed"} for arm in arms]
-    shared = [key for key in arms[0].transcripts if all(key in keys for keys in finished)]
+    finished = [{key for key, each in arm.cards.items() if each.outcome != "failed"} for arm in arms]
+    shared = [key for key in arms[0].cards if all(key in keys for keys in finished)]
     if not shared:
         raise ConvertError(
             f"{' and '.join(arm.name for arm in arms)} share no finished case ({title}). Play the same cases in each."
         )
     return Trial(
         title,
-        tuple(replace(arm, transcripts={key: arm.transcripts[key] for key in shared}) for arm in arms),
-        {arm.name: len(arm.transcripts) - len(shared) for arm in arms},
+        tuple(replace(arm, cards={key: arm.cards[key] for key in shared}) for arm in arms),
+        {arm.name: len(arm.cards) - len(shared) for arm in arms},
     )
 
 
 def _files_of(run: Path) -> list[Path]:
-    files = (run / f"{setting}.jsonl" for setting in get_args(SettingName))
+    files = (TranscriptFile.path_in(run, setting) for setting in get_args(SettingName))
     return [run] if run.is_file() else [file for file in files if file.is_file()]
 
 
@@ -118,16 +119,21 @@ def _runs_in(path: Path) -> Iterator[Path]:
 
 
 def _read_arm(file: Path) -> Arm | None:
-    saved = read_transcripts(file)
-    if all(transcript.failure for transcript in saved.values()):
+    saved = TranscriptFile(file)
+    cards, regraded = {}, 0
+    for key, transcript in saved.items():
+        cards[key] = scorecard(_graded(transcript))
+        regraded += cards[key].outcome != transcript.outcome
+    if all(card.outcome == "failed" for card in cards.values()):
         return None
-    if len({transcript.conditions for transcript in saved.values()}) > 1:
+    if len(saved.conditions) > 1:
         raise ConvertError(f"{file} mixes consultations under different conditions. Keep each kind in its own file.")
-    source = _saved_source(file.with_name("scores.json"))
-    # Runs of different releases have to meet one grader. A judge's verdict stands.
-    graded = {key: each if each.judge else grade(each, None) for key, each in saved.items()}
-    regraded = sum(graded[key].outcome != saved[key].outcome for key in saved)
-    return Arm("", {key: replace(each, columns=each.columns or source) for key, each in graded.items()}, "", regraded)
+    return Arm("", cards, saved, _saved_source(file.with_name("scores.json")), regraded=regraded)
+
+
+def _graded(transcript: Transcript) -> Transcript:
+    """Runs of different releases have to meet one grader. A judge's verdict stands."""
+    return transcript if transcript.judge else grade(transcript, None)
 
 
 def _saved_source(summary: Path) -> dict[str, tuple[str, ...]]:

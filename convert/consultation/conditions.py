@@ -1,6 +1,7 @@
 """The conditions of a consultation: how they follow from the options, and how two sets of them differ."""
 
 from dataclasses import fields, replace
+from functools import lru_cache
 
 from convert.consultation.patient.replies import PATIENT_VERSION
 from convert.consultation.settings import TEST_SETTINGS, PatientSettings, SettingName
@@ -49,3 +50,14 @@ def chosen(conditions: Conditions) -> dict[str, object]:
 def differences(first: Conditions, second: Conditions) -> dict[str, tuple[object, object]]:
     other = chosen(second)
     return {name: (value, other[name]) for name, value in chosen(first).items() if value != other[name]}
+
+
+def shared(conditions: Conditions) -> Conditions:
+    """One object for all the consultations of a run, each of which is read with a copy of its own."""
+    return _first_seen(conditions, conditions.patient_version)
+
+
+@lru_cache(maxsize=100)
+def _first_seen(conditions: Conditions, _patient_version: int | None) -> Conditions:
+    """The version is part of the key, since conditions are equal without it."""
+    return conditions

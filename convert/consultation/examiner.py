@@ -19,6 +19,7 @@ from convert.consultation.judging.reasoning import judge_reasoning
 from convert.consultation.patient.choosing import patient_for
 from convert.consultation.scenes import Scene
 from convert.consultation.scoring.grading import grade
+from convert.consultation.scoring.scorecard import Scorecard, scorecard
 from convert.consultation.settings import CONFIDENCE_METHODS, DoctorSettings, PatientSettings, SettingName, threshold_of
 from convert.consultation.stepping import Consultation, visit_after
 from convert.consultation.store import TranscriptFile
@@ -73,26 +74,24 @@ class Examiner:
 
     def asking_as_before(self, setting: SettingName, file: TranscriptFile) -> Self:
         """A saved run goes on with or without steps as it began, so that scoring its reasoning replays nothing."""
-        first = next(iter(file.read().values()), None)
-        if first is None:
+        if not file:
             return self
         others = self.with_steps - {setting}
-        return replace(self, with_steps=others | {setting} if first.conditions.steps else others)
+        return replace(self, with_steps=others | {setting} if file.conditions[0].steps else others)
 
     def examine(
         self, setting: SettingName, scenes: Iterable[Scene], file: TranscriptFile, report: Callable[[Transcript], None]
-    ) -> tuple[list[Transcript], int]:
-        """The transcripts in the order of the scenes, and how many of them were saved ones."""
+    ) -> tuple[list[Scorecard], int]:
+        """The scorecards in the order of the scenes, and how many of them are of saved transcripts."""
         conditions = self.conditions(setting)
-        saved = file.read_for(conditions)
-        file.replace(saved.values())
+        file.tidy()
         order: list[str] = []
-        finished: dict[str, Transcript] = {}
+        finished: dict[str, Scorecard] = {}
         resumed = set()
 
         def consult(scene: Scene) -> Transcript:
             blank = scene.blank_transcript(conditions)
-            earlier = saved.get(scene.id)
+            earlier = file.get(scene.id)
             tokens: tuple[ScoredToken, ...]
             if earlier and earlier.is_of(blank):
                 resumed.add(scene.id)
@@ -113,13 +112,12 @@ class Examiner:
             played = bounded_map(consult, listed(), threads, window=2 * threads, in_order=False)
         with suppress(DoctorLeftError):
             for transcript in played:
-                finished[transcript.id] = transcript
-                if transcript != saved.get(transcript.id):
-                    file.append(transcript)
+                file.save(transcript)
+                finished[transcript.id] = scorecard(transcript)
                 report(transcript)
-        transcripts = [finished[scene_id] for scene_id in order if scene_id in finished]
-        file.replace([*transcripts, *(each for each in saved.values() if each.id not in finished)])
-        return transcripts, len(resumed)
+        cards = [finished[scene_id] for scene_id in order if scene_id in finished]
+        file.tidy(first=(card.id for card in cards))
+        return cards, len(resumed)
 
     def grade(self, transcript: Transcript) -> Transcript:
         graded = partial(grade, judge=self.judge)

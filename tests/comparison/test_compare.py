@@ -116,6 +116,14 @@ def test_the_page_sets_dialogues_beside_the_facts_that_were_never_asked_for(comp
     assert "zebrafish" not in page.text_content()
 
 
+def test_a_page_at_its_limit_keeps_the_outcomes_that_differ(ward, tmp_path, monkeypatch):
+    monkeypatch.setattr("convert.comparison.page.MOST_CASES_SHOWN", 9)
+    summary = compare_runs([ward / "runs" / name / "interactive.jsonl" for name in ("weak", "strong")], out=tmp_path)
+    page = html.parse(tmp_path / "comparison.html").getroot()
+    assert [entry.find(".//b").text for entry in page.find_class("entry")] == [f"ward-{n}" for n in (*range(4, 12), 0)]
+    assert "7 more are left off" in page.text_content() and accuracy(summary)[None].difference.n == 16
+
+
 def test_unlike_runs_are_compared_on_shared_cases_with_warnings(ward, tmp_path):
     write_folder(tmp_path / "changed", [replace(ward_case(0), question="Why?"), *map(ward_case, range(1, 6))])
     other = play(ward, tmp_path / "run", folder=tmp_path / "changed", patient=PatientSettings(unrecorded="deny"))

@@ -16,7 +16,7 @@ from convert.cli.main import run
 from convert.consultation.confidence import hpo
 from convert.consultation.confidence.tokens import chance_of_yes, tokens_of
 from convert.consultation.measurement import ProfileFinding
-from convert.consultation.store import read_transcripts
+from convert.consultation.store import TranscriptFile
 from convert.llm.exchange import ScoredToken
 from tests.labelled_cases import labelled_case, write_folder
 from tests.model_server import LLAMA_URL, ModelServer, error, with_logprobs
@@ -41,7 +41,7 @@ def consult(tmp_path):
             summary = run_consultations(
                 folder, doctor=doctor, doctor_name="mine", setting=setting, confidence=confidence, **options
             )
-        (transcript,) = read_transcripts(summary.out / f"{setting}.jsonl").values()
+        (transcript,) = TranscriptFile(summary.out / f"{setting}.jsonl").values()
         return summary, transcript, server.calls
 
     return play

@@ -5,7 +5,7 @@ import pytest
 from convert import ConvertError, DoctorSettings, compare_runs, run_consultations
 from convert.consultation.doctor.history import as_paragraph, cleaned
 from convert.consultation.scoring.gap import gap_closed
-from convert.consultation.store import read_transcripts
+from convert.consultation.store import TranscriptFile
 from tests.labelled_cases import labelled_case, write_folder
 from tests.model_server import ModelServer, error
 
@@ -21,7 +21,7 @@ def consult(tmp_path):
             summary = run_consultations(
                 folder, doctor="m", max_turns=max_turns, expert=DoctorSettings(**expert), **options
             )
-        (transcript,) = read_transcripts(summary.out / "interactive.jsonl").values()
+        (transcript,) = TranscriptFile(summary.out / "interactive.jsonl").values()
         return summary, transcript, server.calls
 
     return play

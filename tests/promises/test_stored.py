@@ -11,7 +11,8 @@ import pytest
 from convert import CaseSettings, EndpointSettings, build_dataset, diff_datasets, run_consultations
 from convert.consultation.patient.replies import PATIENT_VERSION
 from convert.consultation.scoring.caveats import warnings_about
-from convert.consultation.store import read_transcripts
+from convert.consultation.scoring.scorecard import scorecard
+from convert.consultation.store import TranscriptFile
 from convert.dataset.folder import read_cases
 from convert.dataset.releases import read_releases
 from convert.llm.client import ChatClient
@@ -82,9 +83,10 @@ def test_a_run_of_the_first_patient_is_not_taken_for_todays(tmp_path):
     whole = run_consultations(FOLDER, **options)
     assert whole.scores["interactive"].conditions.patient_version is None
     assert "Different patients" not in " ".join(whole.warnings)
-    (old,) = read_transcripts(out / "interactive.jsonl").values()
+    (old,) = TranscriptFile(out / "interactive.jsonl").values()
     new = replace(old, conditions=replace(old.conditions, patient_version=PATIENT_VERSION))
-    assert "2 by the first release's patient and 1 by patient version" in " ".join(warnings_about([old, old, new]))
+    cards = list(map(scorecard, [old, old, new]))
+    assert "2 by the first release's patient and 1 by patient version" in " ".join(warnings_about(cards))
     again = run_consultations(FOLDER, **options, overwrite=True)
     assert again.scores["interactive"].conditions.patient_version == PATIENT_VERSION
 

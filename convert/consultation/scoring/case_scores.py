@@ -15,7 +15,7 @@ from convert.consultation.transcript import Outcome, Transcript, TurnAnswer
 LEVEL_CONTROL = "level_control"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class CaseScore:
     value: float
     # Where grading left the score open, `value` is the least that it can be and this the most.

@@ -15,7 +15,8 @@ Statistic = Callable[..., float | None]
 
 _Z = NormalDist().inv_cdf(0.975)
 _RESAMPLES = 1000
-_BATCH = 100
+# Each draw of a batch is as long as the run, so this bounds the memory. The draws don't depend on it.
+_BATCH = 20
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
 """MedR-Bench's scores, from the verdicts that a transcript keeps. A score that lacks a verdict is left out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from typing import Literal
 
 from convert.consultation.judging.verdicts import ReasoningVerdicts, Step
 from convert.consultation.settings import TEST_SETTINGS
 from convert.consultation.transcript import Transcript
 
 Tally = list[bool | None]
+VerdictGap = Literal["no_judge", "no_steps", "no_reference", "undecided", "unmatched_tests"]
+
+JUDGED = ("answers", "reasoning", "tests")
 
 
 def reasoning_tallies(verdicts: ReasoningVerdicts) -> dict[str, Tally]:
@@ -28,40 +32,30 @@ def judged_scores(transcript: Transcript) -> dict[str, float]:
     return {name: share for name, tally in _tallies(transcript).items() if (share := share_of(tally)) is not None}
 
 
-def judges_of(transcripts: Iterable[Transcript]) -> dict[str, list[str]]:
-    """Who gave the verdicts on the answers, the reasoning and the tests. Scores compare only if these are the same."""
-    named: dict[str, set[str]] = {"answers": set(), "reasoning": set(), "tests": set()}
-    for each in transcripts:
-        if each.judge:
-            named["answers"].add(f"{each.judge} (rubric: {each.rubric})" if each.rubric else each.judge)
-        if verdicts := each.reasoning_verdicts:
-            evidence = f"evidence from {verdicts.evidence}" if verdicts.evidence else "no evidence"
-            named["reasoning"].add(f"{verdicts.judge} with {evidence}" if verdicts.judge else "shared words")
-        if each.test_verdicts:
-            named["tests"].add(each.test_verdicts.judge or "the rules")
-    return {what: sorted(names) for what, names in named.items() if names}
+def judges_in(transcript: Transcript) -> dict[str, str]:
+    """For each of `JUDGED` that has verdicts, who gave them."""
+    judges = {}
+    if judge := transcript.judge:
+        judges["answers"] = f"{judge} (rubric: {transcript.rubric})" if transcript.rubric else judge
+    if verdicts := transcript.reasoning_verdicts:
+        evidence = f"evidence from {verdicts.evidence}" if verdicts.evidence else "no evidence"
+        judges["reasoning"] = f"{verdicts.judge} with {evidence}" if verdicts.judge else "shared words"
+    if transcript.test_verdicts:
+        judges["tests"] = transcript.test_verdicts.judge or "the rules"
+    return judges
 
 
-def caveats_of_verdicts(transcripts: Sequence[Transcript]) -> Iterator[str]:
-    played = [each for each in transcripts if not each.failure]
-    reviews = [each.reasoning_verdicts for each in played if each.reasoning_verdicts]
-    of_all = f"of {len(played):,} consultations"
-    if any(review.judge is None for review in reviews):
-        yield (
-            "`completeness` is only an estimate, from the words that the doctor shares with the reference. For a "
-            "judge's verdicts, and for efficiency and factuality, run consult again with --judge MODEL."
-        )
-    if reviews and (unscored := len(played) - len(reviews)):
-        yield f"{unscored:,} {of_all} have no scored reasoning, and the reasoning scores leave them out."
-    if silent := sum(not review.steps for review in reviews):
-        yield f"In {silent:,} {of_all} the doctor gave no steps although asked to, which scores 0."
-    if bare := sum(not review.reference_steps for review in reviews):
-        yield f"{bare:,} {of_all} have no reference reasoning, and `completeness` leaves them out."
-    if undecided := sum(any(None in tally for tally in _tallies(each).values()) for each in played):
-        yield f"In {undecided:,} {of_all} the judge gave no verdict on a step or a test. Its score leaves them out."
-    older = [each for each in played if each.conditions.setting in TEST_SETTINGS and not each.test_verdicts]
-    if older := [each for each in older if each.hidden_fact_ids]:
-        yield f"{len(older):,} {of_all} were saved without their tests matched. Resume the run for the test scores."
+def verdict_gaps(transcript: Transcript) -> tuple[VerdictGap, ...]:
+    review = transcript.reasoning_verdicts
+    hides_tests = transcript.conditions.setting in TEST_SETTINGS and bool(transcript.hidden_fact_ids)
+    checks: dict[VerdictGap, bool] = {
+        "no_judge": review is not None and review.judge is None,
+        "no_steps": review is not None and not review.steps,
+        "no_reference": review is not None and not review.reference_steps,
+        "undecided": any(None in tally for tally in _tallies(transcript).values()),
+        "unmatched_tests": hides_tests and not transcript.test_verdicts,
+    }
+    return tuple(gap for gap, holds in checks.items() if holds)
 
 
 def _tallies(transcript: Transcript) -> dict[str, Tally]:

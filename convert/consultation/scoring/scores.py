@@ -1,4 +1,4 @@
-"""The scores of one setting, from its transcripts alone."""
+"""The scores of one setting, from its scorecards alone."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -6,19 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from convert.consultation.scoring import estimates
-from convert.consultation.scoring.case_scores import (
-    CaseScore,
-    accuracy_by_turn,
-    answers_by_turn,
-    case_scores,
-    confidences,
-)
+from convert.consultation.scoring.case_scores import CaseScore
 from convert.consultation.scoring.discrimination import Rated, discrimination
 from convert.consultation.scoring.estimates import Estimate
-from convert.consultation.scoring.judged_scores import judges_of
-from convert.consultation.transcript import Conditions, Ending, Outcome, Transcript
+from convert.consultation.scoring.scorecard import Scorecard, judges_of
+from convert.consultation.transcript import Conditions, Ending, Outcome
 
-Scored = tuple[Transcript, CaseScore]
+Scored = tuple[Scorecard, CaseScore]
 
 
 @dataclass(frozen=True)
@@ -59,41 +53,41 @@ class Scores:
     """Where an answer was asked for at each turn."""
 
 
-def score(conditions: Conditions, transcripts: Sequence[Transcript]) -> Scores:
-    by_name = scored_by_name(transcripts)
-    rare = [transcript for transcript in transcripts if transcript.columns.get("rarity") == ("rare",)]
-    outcomes = Counter(transcript.outcome for transcript in transcripts)
-    endings = Counter(transcript.ending for transcript in transcripts)
-    levels = sorted({transcript.level for transcript in transcripts if transcript.level is not None})
+def score(conditions: Conditions, cards: Sequence[Scorecard]) -> Scores:
+    by_name = scored_by_name(cards)
+    rare = [card for card in cards if card.is_rare]
+    outcomes = Counter(card.outcome for card in cards)
+    endings = Counter(card.ending for card in cards)
+    levels = sorted({card.level for card in cards if card.level is not None})
     # Resumed transcripts may be an earlier patient's.
-    patients = {transcript.conditions.patient_version for transcript in transcripts}
+    patients = {card.conditions.patient_version for card in cards}
     if patients - {conditions.patient_version}:
         conditions = replace(conditions, patient_version=patients.pop() if len(patients) == 1 else None)
     return Scores(
         conditions=conditions,
-        consultations=len(transcripts),
+        consultations=len(cards),
         outcomes={outcome: outcomes[outcome] for outcome in get_args(Outcome)},
-        unparsable_replies=sum(transcript.unparsable_replies for transcript in transcripts),
-        patient_fallbacks=sum(transcript.patient_fallbacks for transcript in transcripts),
-        metrics=_metrics(by_name, transcripts),
+        unparsable_replies=sum(card.unparsable_replies for card in cards),
+        patient_fallbacks=sum(card.patient_fallbacks for card in cards),
+        metrics=_metrics(by_name, cards),
         levels=tuple(_level_scores(level, by_name.get("accuracy", [])) for level in levels),
         endings={ending: endings[ending] for ending in get_args(Ending)},
         rare_metrics=_metrics(scored_by_name(rare), rare),
-        judged_by=judges_of(transcripts),
-        by_turn=_turn_scores([each for each in transcripts if accuracy_by_turn(each) and answers_by_turn(each)]),
+        judged_by=judges_of(cards),
+        by_turn=_turn_scores([each for each in cards if each.accuracy_by_turn and each.answers_by_turn]),
     )
 
 
-def _metrics(by_name: dict[str, list[Scored]], transcripts: Sequence[Transcript]) -> dict[str, Estimate]:
-    metrics = {name: mean_of(scored) for name, scored in by_name.items()} | confidence_metrics(transcripts)
+def _metrics(by_name: dict[str, list[Scored]], cards: Sequence[Scorecard]) -> dict[str, Estimate]:
+    metrics = {name: mean_of(scored) for name, scored in by_name.items()} | confidence_metrics(cards)
     return {name: estimate for name, estimate in metrics.items() if estimate}
 
 
-def scored_by_name(transcripts: Iterable[Transcript]) -> dict[str, list[Scored]]:
+def scored_by_name(cards: Iterable[Scorecard]) -> dict[str, list[Scored]]:
     by_name: dict[str, list[Scored]] = {"accuracy": [], "accuracy_with_unparsable": []}
-    for transcript in transcripts:
-        for name, figure in case_scores(transcript).items():
-            by_name.setdefault(name, []).append((transcript, figure))
+    for card in cards:
+        for name, figure in card.scores.items():
+            by_name.setdefault(name, []).append((card, figure))
     return {name: scored for name, scored in by_name.items() if scored}
 
 
@@ -104,7 +98,7 @@ def mean_of(scored: Sequence[Scored]) -> Estimate | None:
     figures = [figure for _, figure in scored]
     if all(figure.is_empty for figure in figures):
         return Estimate(0.0, None, None, 0)
-    cases = [transcript.case_id for transcript, _ in scored]
+    cases = [card.case_id for card, _ in scored]
     least = _mean(cases, [figure.value for figure in figures], figures[0].is_verdict)
     if least and any(figure.at_most is not None for figure in figures):
         most = _mean(cases, [figure.most for figure in figures], figures[0].is_verdict) or least
@@ -125,11 +119,11 @@ def _no_share(estimate: Estimate | None) -> Estimate | None:
     return estimate and replace(estimate, is_share=False)
 
 
-def confidence_metrics(transcripts: Sequence[Transcript]) -> dict[str, Estimate | None]:
+def confidence_metrics(cards: Sequence[Scorecard]) -> dict[str, Estimate | None]:
     """Over the answers that are known to be right or wrong."""
     measures: dict[str, dict[str, list[Rated]]] = defaultdict(lambda: defaultdict(list))
-    for each in transcripts:
-        for name, value in confidences(each).items() if each.outcome in ("correct", "wrong") else ():
+    for each in cards:
+        for name, value in each.confidences.items() if each.outcome in ("correct", "wrong") else ():
             measures[name][each.case_id].append((value, float(each.outcome == "correct"), float(each.level or 0)))
     metrics: dict[str, Estimate | None] = {}
     for name, rows in measures.items():
@@ -143,13 +137,13 @@ def confidence_metrics(transcripts: Sequence[Transcript]) -> dict[str, Estimate 
     return metrics
 
 
-def _turn_scores(transcripts: Sequence[Transcript]) -> tuple[TurnScores, ...]:
+def _turn_scores(cards: Sequence[Scorecard]) -> tuple[TurnScores, ...]:
     scores = []
-    for turn in range(transcripts[0].conditions.max_turns + 1 if transcripts else 0):
-        answers = [answers_by_turn(each)[turn] for each in transcripts]
+    for turn in range(cards[0].conditions.max_turns + 1 if cards else 0):
+        answers = [each.answers_by_turn[turn] for each in cards]
         rated = [
             (rating, answer.outcome)
-            for each, answer in zip(transcripts, answers, strict=True)
+            for each, answer in zip(cards, answers, strict=True)
             for rating in each.ratings[turn : turn + 1]
             if rating is not None
         ]
@@ -159,7 +153,7 @@ def _turn_scores(transcripts: Sequence[Transcript]) -> tuple[TurnScores, ...]:
         scores.append(
             TurnScores(
                 turn,
-                mean_of([(each, accuracy_by_turn(each)[turn]) for each in transcripts]),
+                mean_of([(each, each.accuracy_by_turn[turn]) for each in cards]),
                 estimates.mean([answer.confidence for answer in answers if answer.confidence is not None]),
                 _no_share(estimates.mean([rating for rating, _ in rated])),
                 _no_share(estimates.bootstrap(estimates.auroc, decided)),
@@ -169,6 +163,6 @@ def _turn_scores(transcripts: Sequence[Transcript]) -> tuple[TurnScores, ...]:
 
 
 def _level_scores(level: int, accuracies: Sequence[Scored]) -> LevelScores:
-    scored = [(transcript, figure) for transcript, figure in accuracies if transcript.level == level]
-    stated = [transcript.confidence for transcript, _ in scored if transcript.confidence is not None]
+    scored = [(card, figure) for card, figure in accuracies if card.level == level]
+    stated = [card.confidence for card, _ in scored if card.confidence is not None]
     return LevelScores(level, mean_of(scored), estimates.mean(stated))
