@@ -3,11 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from convert.diagnoses.disease_names import disease_names
-from convert.text.acronyms import BRACKETED
+from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific
+from convert.text.acronyms import BRACKETED, own_acronyms
 from convert.text.lexicon import cues
+from convert.text.words import plain_words
 
+_WITHIN_NAME = re.compile(r"(\S+) \([A-Z]+\) (?=[a-z])")
 _ALIAS = re.compile(r"(?:also|formerly|previously|otherwise|commonly) (?:known as|called|termed|named|referred to as) ")
+
+
+def own_abbreviations(name: str) -> set[str]:
+    """Those that the name gives for itself. The "PV" of "portal vein (PV) anomaly" shortens only the site."""
+
+    def unless_site(found: re.Match[str]) -> str:
+        word = "".join(plain_words(found[1])[-1:])
+        return found[0] if is_specific(word) or is_kind(word) or is_germ(word) else f"{found[1]} "
+
+    return set(own_acronyms(_WITHIN_NAME.sub(unless_site, name)))
 
 
 def initialisms(text: str) -> dict[str, str]:

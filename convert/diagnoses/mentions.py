@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain
 
-from convert.diagnoses.abbreviations import initialisms
-from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific, is_tumor
-from convert.text.acronyms import BRACKETED, own_acronyms
+from convert.diagnoses.abbreviations import initialisms, own_abbreviations
+from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific, is_tumor, is_unspecific
+from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import cues
 from convert.text.spelling import spell, spelt_cues
 from convert.text.words import plain_words
@@ -171,12 +171,14 @@ def _from_names(diagnoses: list[str], abbreviations: frozenset[str]) -> Mentions
     for diagnosis in diagnoses:
         main = _main_part(diagnosis)
         names = list(disease_names(main))
+        # The sign that a disease has caused, such as its effusion, is evidence.
+        names = [name for name in names if not is_unspecific(name)] or names
         combinations.add(telling_stems(BRACKETED.sub("", main)))
         for name in names:
             combinations |= _combinations(BRACKETED.sub("", name.text))
             words |= _naming_words(name.core)
         words |= _causes(diagnosis, main)
-        abbreviations |= {short for name in names for short in own_acronyms(name.core[-12:])}
+        abbreviations |= {short for name in names for short in own_abbreviations(name.core) if short in name.core[-12:]}
         # A gene that is only given as the cause is the evidence for the disease, and not its name.
         abbreviations |= set(_GENE.findall(re.split(" (?:caused by|due to|associated with) ", main)[0]))
     words |= {synonym for word in words for synonym in _sets("synonyms").get(word, ())}

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from convert.case import Case, Fact
+from convert.diagnoses.abbreviations import own_abbreviations
 from convert.diagnoses.denial import denied_positions, is_denied_by_next
 from convert.labelling.assertions import assertion_of
-from convert.text.acronyms import initials, is_acronym, own_acronyms
+from convert.text.acronyms import initials, is_acronym
 from convert.text.lexicon import cues
 from convert.text.words import Word, may_have_words, read_words, written_words
 
@@ -43,7 +44,7 @@ def _forms(diagnosis: str) -> tuple[list[list[str]], frozenset[str]]:
     usual = {initials(name).upper() for name in names if len(initials(name)) >= _FEWEST_LETTERS}
     usual -= {short.upper() for short in cues("diagnoses/disease_words", "everyday abbreviations")}
     spellings = [_spellings(name) for name in names if sum(map(str.isalpha, name)) >= _FEWEST_LETTERS]
-    return spellings, frozenset({*own_acronyms(diagnosis), *usual})
+    return spellings, frozenset({*own_abbreviations(diagnosis), *usual})
 
 
 def find_quote(phrase: str, passages: Iterable[str], *, affirmed: bool = False) -> str | None:

@@ -48,7 +48,7 @@ _DATED = re.compile(
     r"|^(?:on|in) (?:\w+ ){0,2}20\d\d\b"
 )
 _PLANNED = re.compile(
-    r"\b(?:will |should |supposed to|was considered\.$|deemed necessary|need for"
+    r"\b(?:will |should |supposed to|was considered\.$|deemed (?:necessary|appropriate)|need for"
     r"|no (?:\w+ ){0,5}(?:indication|required|needed))"
 )
 _REMARK = re.compile(r"(?i)\b(?:would|this (?:case|report|study|paper)|the literature|patients)\b")

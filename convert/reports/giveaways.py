@@ -26,10 +26,10 @@ _SETTLES = re.compile(
 # A verdict, though the same sentence rules other diseases out.
 _UPHOLDS = re.compile(r"\b(?:and|thus|thereby) (?:support|confirm|establish)(?:ed|ing) (?:the|a) diagnosis of\b")
 # These words are the name of a test or a likeness, and say nothing of what the patient has.
-_OF_A_TEST = re.compile(r"\b[\w/]+(?:-like|-sero\w+| [Pp]anel| prophylaxis| antigen(?=:| level| was \d))\b")
+_OF_A_TEST = re.compile(r"\b[\w/]+(?:-like|-sero\w+| [Pp]anel| prophylaxis| vaccin\w+| antigen(?=:| level| was \d))\b")
 _CLAUSE_END = re.compile(
     r"(?<![A-Z])\. |; |,? (?:but|which|whereas|while|except|other than) |, (?=\w+ing |s?he |we |the |an? |consistent)"
-    r"| and (?=(?:an?|the|s?he|was|were) )"
+    r"| and (?=(?:an?|the|s?he|was|were) )| (?=(?:support|confirm|favou?r|establish|point)(?:ed|s) |led to |due to )"
 )
 _DENIAL = re.compile(
     r"(?i)\b(?:no|not(?! only| be)|without|neither|negative for|free of|denied|absence of)\b.*"

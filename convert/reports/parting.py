@@ -32,7 +32,10 @@ _LONGEST_ITEM = 4
 
 _SHOWS = r"(?:show(?:ed|s|ing)?|reveal(?:ed|s|ing)?|demonstrat(?:ed|es|ing)|disclosed|exhibited|displayed|identified)"
 _BRACKETS = re.compile(r" ?\([^()]*\)")
-_LINK = re.compile(rf"(?:,| ?[—–] ?|(?= ))\s?\b{_any('readings', 'purposes', 'sequels')}\b")
+_LINK = re.compile(
+    rf"(?:,| ?[—–] ?|(?= ))\s?\b{_any('readings', 'purposes', 'sequels')}\b"
+    r"|, (?:further |\w+ly )?\w{3,}ing (?=(?:the|a|our) )| that (?:would|could|may|might)\b"
+)
 _JOINT = re.compile(
     r"[;:] |, (?:and|but|or|as well as|along with|with|without|which|while|whereas) "
     r"| (?:as well as|along with|with|or) "
@@ -57,7 +60,7 @@ _DETAIL = re.compile(
 )
 _FIRST_FINDING = re.compile(
     rf"(?P<frame>[^;]+? {_SHOWS}) (?!that)(?P<first>[^,;]+?)(?:,|,? (?:and|as well as|along with)) "
-    r"(?P<rest>(?:an?|no|multiple|several|mild|moderate|severe|increased|elevated|normal|bilateral) .+)"
+    r"(?P<rest>(?:an?|no|multiple|several|mild|moderate|severe|increased(?! in)|elevated|normal|bilateral) .+)"
 )
 _PROVED_BY = re.compile(
     r"\b(?:confirmed|established|made|diagnosed|supported|suspected|reached|based)\b[^,;]*?,? "
@@ -69,10 +72,7 @@ _REPORTS = re.compile(
 _GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on) (.+), (?=the|s?he|we|an?\b)")
 _BECAUSE = re.compile(r"(?:Since|Because|As) ((?:the|his|her) [^,]+ (?:had|was|were) [^,]+), ")
 _FOR_PRESENCE = re.compile(r" (?:due to|because of|owing to) the presence of (an? [^,;]+)$")
-_SEEN_IN_THEATRE = re.compile(
-    r"(?:anesthesia|[a-z]{3}otomy|scopy|exploration|surgery),? which (?:showed|revealed) (.+)"
-    r"|(?:removed|excised|resected),? with ((?:\w+ )?(?:dimensions|a size|a weight) of \d.+)"
-)
+_SEEN_IN_THEATRE = re.compile(r"(?:anesthesia|otomy|scopy|exploration|surgery),? which (?:showed|revealed) (.+)")
 # A specimen's name can tell the treatment: "the nephrectomy specimen".
 NAMED_SPECIMEN = re.compile(
     r"(?<=\b[Tt]he )(?:(?:left|right|radical|partial|total) )*\w+ectomy "
@@ -91,8 +91,13 @@ _SAYS_NOTHING = re.compile(
     rf"(?: (?:an?|the|\w+al|\w+ic|some|several|significant|multiple))*(?: {_any('empty findings', 'lead-up nouns')})?$"
 )
 _DESCRIBES = re.compile(
-    r"\b(?:was|were|had|included)\b.*\d|^Findings included |\bincluding evidence of "
-    r"|^The \w+ (?:had|was \w+ing|[\w-]+ed) [\w-]+ \w"
+    r"\b(?:was|were|had|included)\b.*\d|^Findings included |\bincluding evidence of |\b[Tt]here (?:was|were) \w+ \w"
+    r"|^[Tt]he (?:(?:\w+ ){1,2}(?:had|(?:was|is) (?:\w+ing|described as))|cells [\w-]+ed) [\w-]+ \w"
+)
+# A reason whose main clause has been cut off, or a score without its scale.
+_INCOMPLETE = re.compile(rf"^(?i:{_any('reasons')})\b(?!.*, .*\b(?:was|were|had|{_SHOWS})\b)|included a score of")
+_SOUGHT = re.compile(
+    rf"(?i)\b(assessment|work-?up|screening|evaluation|examinations?) (?:for|of) [^,;]+?(?= {_SHOWS} )"
 )
 _OTHER_RESULT = re.compile(r"(?<= (?:was|ere) )positive for [^;]+?,? (?:and|but) (?=negative for )")
 _ITEM = re.compile(r"(?<=, )[^,;()]{2,45}(?: \([^()]*\))?(?=,)|\b[A-Z][\w-]+")
@@ -150,6 +155,7 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
     if earlier and not _POINTS_BACK.match(last):
         yield last
     yield _OTHER_RESULT.sub("", text)
+    yield _SOUGHT.sub(r"\1", text)
     yield from _without_modifier(text, gives_away)
     yield from _without_reading(text, gives_away)
     yield from _without_tail(text, gives_away)
@@ -173,6 +179,7 @@ def _is_finding(text: str) -> bool:
     is_closed = text.count("(") == text.count(")") and not re.search(
         r"\bthat (?!.*\b(?:was|were|is|are|had|\w+ed)\b)", last
     )
+    is_closed &= text.count("“") == text.count("”") and not _INCOMPLETE.search(last)
     return bool(has_result) and is_closed and not is_comment and not _SAYS_NOTHING.search(last)
 
 
@@ -244,14 +251,15 @@ def _without_start(text: str) -> Iterator[str]:
     for joint in re.finditer(joints, text):
         before, rest = text[: joint.start()], text[joint.end() :]
         subject = re.match(
-            rf"([^;.]{{2,90}}?),? (?:which )?(?:{_SHOWS}|was|were|confirmed|indicated|grew|observed)\b", rest
+            rf"([^;.]{{2,90}}?),? (?:which )?(?:{_SHOWS}|was|were|is|confirmed|indicated|grew|observed)\b", rest
         )
         if not subject or _POINTS_BACK.match(rest) or re.match(r"(?:and|or|\w+ing) ", rest):
             continue
         is_listed = joint[0] != ". " and ("," in subject[1] or re.search(r", [^,]{1,25}$", before))
         has_clause = joint[0] == ", " or re.search(r"\b(?:was|were|\w{3,}ed|underwent)\b", before.rpartition(", ")[2])
         names_test = read_statement(subject[1]).source or cues_in(subject[1]) & {"specimen", "examination"}
-        if has_clause and not is_listed and names_test:
+        is_of_growth = re.fullmatch("the (?:tumou?r|mass|lesion)(?: cells)?", subject[1])
+        if has_clause and not is_listed and (names_test or is_of_growth):
             yield rest
 
 
@@ -330,7 +338,7 @@ def _reasons_for_care(text: str) -> Iterator[str]:
     if (found := _BECAUSE.match(text)) and re.search(r"\d", found[1]):
         yield found[1]
     if found := _FOR_PRESENCE.search(text) or _SEEN_IN_THEATRE.search(text):
-        yield f"Findings included {found[found.lastindex or 0]}"
+        yield f"Findings included {found[1]}"
 
 
 def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:

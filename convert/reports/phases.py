@@ -100,7 +100,7 @@ class Story:
         own, sentence = statement.cues, self._sentence.cues
         if self.is_before_work_up:
             return bool(sentence & PAST)
-        if statement.role == "finding" and statement.source:
+        if (statement.role == "finding" and statement.source) or (statement.role == "complaint" and self._is_home):
             return False
         if _OF_HISTORY.match(statement.text) or _RELATIVE.match(statement.text) or "before the visit" in own:
             return True
@@ -173,7 +173,8 @@ class Story:
         """Of the care that is given before the cure begins."""
         if statement.cues & {"response", "end"} and (statement.follows_care or "follow-up" in statement.cues):
             return True
-        is_change = statement.role == "course" or bool(statement.cues & {"response", "check-up"})
+        is_checked = "check-up" in statement.cues and not (self.is_searching and statement.role == "finding")
+        is_change = statement.role == "course" or "response" in statement.cues or is_checked
         is_next = self._topic == "outcome" and statement.is_dated and statement.is_about_person
         return (is_change or is_next) and (self._is_treated or not self.is_searching)
 
@@ -210,8 +211,8 @@ class Story:
             return statement.is_later
         # A scan that is done for the first time while the patient is still ill goes on with the work-up.
         is_new_scan = statement.source == "imaging" and not self._is_operated and not self._is_home
-        is_dated = sentence.is_dated and not (is_new_scan and self._is_first_result(statement))
-        return is_dated or "repeat" in sentence.cues or sentence.is_later
+        is_dated = (sentence.is_dated or statement.is_dated) and not (is_new_scan and self._is_first_result(statement))
+        return is_dated or "repeat" in sentence.cues or sentence.is_later or statement.is_later
 
     def _is_later_specimen(self, statement: Telling) -> bool:
         """The operation's specimen is often reported after the discharge, but with no time of its own."""

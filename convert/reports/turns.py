@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from convert.case import Case
 from convert.layout.headings import is_kind, part_of
@@ -24,7 +25,7 @@ _SHORTEST_CUT_HISTORY = 3
 _NOT_WORK_UP = {"past", "operation"}
 _NOT_AT_BEDSIDE = AFTERMATH | {"specimen", "response", "operative"}
 _COMPLICATION = re.compile(
-    r"(?i)\b(?:iatrogenic|post-?(?:op|surg|proced)|perioperative|complication of|induced|related to|after|following)\b"
+    r"(?i)\b(?:iatrogenic|post(?!erior)-?\w+|perioperative|complication of|induced|related to|after|following)\b"
 )
 
 
@@ -51,8 +52,9 @@ def find_turns(told: Sequence[Telling], naming: Sequence[Naming], title: str = "
     # What the history names is a clue or a label that the patient came with, and settles nothing.
     claims = [claim if at >= work_up else 0.0 for at, claim in enumerate(claims)]
     is_complication = bool(_COMPLICATION.search(title))
-    # Until a complication is named, or else complained of, treatment and discharge lead up to it.
-    caused = next((at for at, claim in enumerate(claims) if claim), _last_complaint(told)) if is_complication else 0
+    # Care leads up to a complication until it is named, and to an illness that is never named until its complaint.
+    caused = next((at for at, claim in enumerate(claims) if claim and is_complication), 0)
+    caused = caused if any(claims) else _last_complaint(list(takewhile(lambda one: "check-up" not in one.cues, told)))
     verdict = max(_verdict(told, claims, caused), work_up)
     suspicion = next((at for at in range(verdict) if claims[at]), verdict)
     first_result = next((at for at in range(verdict) if claims[at] >= _RESULT), verdict)

@@ -104,7 +104,8 @@ class _Reader:
     def _is_verdict(self, statement: Telling) -> bool:
         # An earlier illness of the same kind is a clue. "No history of" the very disease is a hint from the author.
         is_history = self._story.is_history(statement)
-        is_past = (is_history or self._is_background) and "weighing" not in statement.cues
+        is_news = "weighing" in statement.cues or (statement.role == "finding" and "test" in statement.cues)
+        is_past = (is_history or self._is_background) and not is_news
         if self._giveaways.names(statement.text, fully=is_past):
             return True
         if is_history or self._story.is_backstory:

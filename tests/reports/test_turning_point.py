@@ -55,6 +55,10 @@ def test_a_report_without_sentences_has_turns():
         ("He tested positive for dengue.", "Dengue-associated transverse myelitis", "dengue"),
         ("The leukemic cells expressed CD33.", "Acute leukemia", "The cells expressed CD33."),
         ("A swab was positive for influenza and negative for RSV.", "Influenza", "negative for RSV"),
+        ("Urine chloride was elevated, further clinching the diagnosis of gout.", "Gout", "chloride was elevated."),
+        ("Screening for Joubert syndrome revealed a renal cyst.", "Joubert syndrome", "a renal cyst"),
+        ("He had a portal vein (PV) scan. The PV was tortuous.", "Portal vein (PV) anomaly", "tortuous"),
+        ("He had received a measles vaccine in the past.", "Measles", "vaccine"),
         ("Brain CT showed no abnormalities, confirming isolated sarcoidosis.", "Sarcoidosis", "no abnormalities"),
     ],
 )
@@ -70,6 +74,11 @@ def test_evidence_can_be_asked_for(text, diagnosis, evidence):
         ("Sarcoidosis was diagnosed. A month later, his pressure was 120/80 mmHg.", "120"),
         ("Sarcoidosis was diagnosed. Steroids were given. He could walk to the shops.", "shops"),
         ("Sarcoidosis was diagnosed. A lobectomy was performed. Fluoroscopy showed the clip.", "clip"),
+        ("The absence of granulomas in the marrow supported a sarcoid of the lung alone.", "sarcoid"),
+        (
+            "Sarcoidosis was diagnosed. He was discharged. He presented again with a 2-day history of cough.",
+            "cough",
+        ),
         ("After completing the evaluation, he underwent a lobectomy. Sarcoidosis was diagnosed.", "lobectomy"),
     ],
 )
