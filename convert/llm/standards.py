@@ -38,23 +38,27 @@ relative tells of the patient is about the patient."""
 
 WITHHOLDING = """\
 This case tells its own ending, so some facts are `withheld` from the doctor. Withheld are:
-- a fact that names the answer or a synonym of it, though a qualifier be missing, also as a suspicion, or as the germ, \
-gene or tumor that a test found;
-- the treatment of the answer, with its planning, consent and aftercare, even where it came before the diagnosis, as \
-the removal of a tumor does;
-- the course after that treatment began: response, complications, follow-up and its tests;
+- a fact that names the answer, a part of it that is a diagnosis by itself, or the same in other words, though a \
+qualifier be missing: also as a suspicion or a provisional diagnosis, or as the germ, gene, tumor or defect that a \
+test or the surgeon found. A list of suspected diagnoses that has the answer in it is withheld whole;
+- every treatment that was begun at the visit that the opening tells of or later, supportive and empirical ones too, \
+with its planning, consent and aftercare, and any earlier treatment of the answer itself;
+- what was seen during an operation, if the answer was known before it;
+- the course after the answer's treatment began: response, complications, follow-up and its tests;
 - the authors' remarks on the disease in general.
 All else is evidence, and can be asked for, wherever in the text it stands: the history; other illnesses and their \
-treatment; care that was tried before the answer was known; other diagnoses that were weighed; the examination; and \
-each result of the work-up, normal ones and staging too, up to what the surgeon and the pathologist saw and each \
-stain. That a fact shares a word with the answer (its organ, a symptom, an underlying illness, a drug or an exposure \
-that caused it), or points to it strongly, is no reason to withhold it. What the patient was known to have before is \
+treatment; care that was tried before that visit; that a symptom persisted or came on under some care before the \
+answer was known; other diagnoses that were weighed; the examination; and each result of the work-up, normal ones and \
+staging too, up to what the surgeon saw while the answer was still open, what the pathologist saw, and each stain. \
+That a fact shares a word with the answer (its organ, a symptom, an underlying illness, a drug or an exposure that \
+caused it), or points to it strongly, is no reason to withhold it. What the patient was known to have before is \
 history too, such as the primary tumor of a metastasis, unless it is the whole answer. Where one sentence has both \
 evidence and an ending, the evidence must be in a fact that can be asked for, worded so that it tells nothing of the \
 ending: "The mass measured 4 cm", and not "The resected sarcoma measured 4 cm"."""
 
 OPENING = """\
-A sound opening is one short, grammatical sentence with the patient's age and sex, the main complaint or reason for \
-the visit that leads to the answer, and how long it has lasted if the source says so. The complaint is named, and not \
-just called "symptoms". It holds no other history and no result, unless that result is why the patient came, and it \
-doesn't name the answer."""
+A sound opening is short and grammatical. It gives the patient's age and sex, as far as the source does, the \
+complaints or the reason for the visit that leads to the answer, and how long they have lasted if the source says so. \
+A complaint is named, and not just called "symptoms". It holds no other history and no result, unless that result is \
+why the patient came, and it doesn't name the answer. It is one sentence, but where the question turns on a new \
+trouble after the visit, a second one tells that."""
