@@ -6,8 +6,8 @@ from statistics import quantiles
 
 from convert.case import Case
 from convert.comparison.runs import Trial
-from convert.consultation.columns import columns_of
 from convert.dataset.columns import plain_name
+from convert.dataset.fields import SHORT_NAMES, columns_of
 from convert.errors import ConvertError
 
 _Columns = dict[str, tuple[str, ...]]
@@ -15,15 +15,8 @@ _Columns = dict[str, tuple[str, ...]]
 MOST_GROUPS = 50
 _NONE = "none"
 _MOST_UNBINNED_NUMBERS = 12
-_ALIASES = {
-    "rare": "rarity",
-    "body_system": "body_systems",
-    "disorder_type": "disorder_types",
-    "flag": "flags",
-    "sex": "patient.sex",
-    "age": "patient.age_years",
-    "rare_diseases.name": "rare_diseases",
-}
+# Transcripts keep only the names of the rare diseases.
+_ALIASES = SHORT_NAMES | {"rare_diseases.name": "rare_diseases"}
 
 
 class Breakdown:

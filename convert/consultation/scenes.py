@@ -8,9 +8,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from convert.case import TEST_SECTIONS, Case, Fact, MetadataItem
-from convert.consultation.columns import columns_of
 from convert.consultation.settings import TEST_SETTINGS, SettingName
 from convert.consultation.transcript import Conditions, Transcript
+from convert.dataset.fields import columns_of
 from convert.dataset.rows import case_of
 from convert.errors import ConvertError
 from convert.settings import Target

@@ -15,6 +15,7 @@ from convert.curation.fields import NONE, Criterion, Field, field_named, parse_c
 from convert.curation.parents import OUTLINE_COLUMNS, ParentFolder, StoredRow, as_case_row, in_order, outlines
 from convert.curation.sampling import Sampler
 from convert.dataset.columns import arrow_schema, leaf_names
+from convert.dataset.fields import SHORT_NAMES
 from convert.dataset.manifest import SelectOptions
 from convert.dataset.rows import ROW_TYPES
 from convert.errors import CheckFailedError, ConvertError
@@ -78,7 +79,7 @@ class Selector:
                 yield f"No case has {condition.field.name}={condition.value}. Its values are: {listed}."
 
     def _rows(self, compares: bool) -> Iterator[StoredRow | Rejected]:
-        columns = {"flags", *(field.path[0] for field in self._fields), *(OUTLINE_COLUMNS if compares else ())}
+        columns = {"flags"}.union(*(field.columns for field in self._fields), OUTLINE_COLUMNS if compares else ())
         target = self._target()
         for split, folder in in_order([self._folder]):
             if self._corrector:
@@ -126,11 +127,11 @@ class Selector:
                 ]
                 columns = [leaf for leaf in columns if not leaf.startswith("metadata.")]
                 close = [leaf for leaf in columns if leaf.endswith(f".{field.name}")]
-                close += get_close_matches(field.name, [*keys, *columns, "split", "flag", "rare"], n=1)
+                close += get_close_matches(field.name, [*keys, *columns, "split", "rarity", *SHORT_NAMES], n=1)
                 raise ConvertError(
                     f"{self._folder.typed} has no column or metadata key {field.name!r}. "
                     f"{f'Did you mean {close[0]}? ' if close else ''}Its metadata keys are: "
-                    f"{', '.join(keys) or 'none'}. Its card lists the columns; there are also split, flag and rare."
+                    f"{', '.join(keys) or 'none'}. Its card lists the columns; there are also split and rarity."
                 )
 
     def _stratum(self, row: StoredRow) -> str:

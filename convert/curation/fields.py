@@ -1,5 +1,6 @@
-"""The FIELD of --where and --stratify: a column or a part of one, a key of the metadata, `flag` or `rare`."""
+"""The FIELD of --where and --stratify: a column or a part of one, a key of the metadata, `split` or `rarity`."""
 
+import dataclasses
 import operator
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from convert.dataset.columns import arrow_schema, leaf_names, plain_name
+from convert.dataset.fields import NOT_RARE, RARE, SHORT_NAMES, rarity
 from convert.dataset.manifest import UNKNOWN_LICENSE
 from convert.dataset.rows import ROW_TYPES
 from convert.errors import ConvertError
@@ -19,14 +21,15 @@ _CONDITION = re.compile(r"(?P<field>[^=<>!]+?)\s*(?P<sign>!=|>=|<=|==?|<|>)\s*(?
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)")
 _DATE = re.compile(r"\d{4}(?:-\d\d){0,2}")
-_TRUTHS = {"yes": "true", "1": "true", "no": "false", "0": "false"}
+_RARITIES = dict.fromkeys((RARE, "true", "yes", "1"), RARE) | dict.fromkeys((NOT_RARE, "false", "no", "0"), NOT_RARE)
 # They differ between the rows of one case, and a case is selected whole.
 _OF_A_LEVEL = ("level", "context", "fact_ids", "case_id")
 
 
 @dataclass(frozen=True)
 class Field:
-    name: str
+    # As it was typed: `sex` and `patient.sex` are one field.
+    name: str = dataclasses.field(compare=False)
     # The column, then the parts within it. For a key of the metadata, ("metadata", KEY).
     path: tuple[str, ...]
 
@@ -35,14 +38,24 @@ class Field:
         return self.path[0] == "metadata"
 
     @property
+    def is_rarity(self) -> bool:
+        return self.path == ("rarity",)
+
+    @property
+    def columns(self) -> set[str]:
+        """Those that `values` reads."""
+        return {"source", "metadata", "rare_diseases"} if self.is_rarity else {self.path[0]}
+
+    @property
     def targets(self) -> list[Target]:
-        return [target for target in ROW_TYPES if self.path[0] in ("split", *arrow_schema(target).names)]
+        return [target for target in ROW_TYPES if self.columns <= {"split", *arrow_schema(target).names}]
 
     def values(self, row: dict[str, Any]) -> list[str]:
         """As text. A list gives one for each item, and a null none."""
         stored = row.get(self.path[0])
-        if self.name == "rare":
-            return ["true" if stored else "false"]
+        if self.is_rarity:
+            keys = (item["key"] for item in row["metadata"])
+            return [rarity(row["source"], keys, is_tagged=bool(row["rare_diseases"]))]
         if self.name == "license":
             return [stored or UNKNOWN_LICENSE]
         if self.is_metadata:
@@ -56,10 +69,9 @@ def field_named(typed: str, flag: str) -> Field:
     leaves = {leaf for target in ROW_TYPES for leaf in leaf_names(arrow_schema(target))}
     if name in _OF_A_LEVEL:
         raise ConvertError(f"{flag} {typed}: a case is selected whole. To choose levels, convert with --levels.")
-    if name in (aliases := {"flag": "flags", "rare": "rare_diseases", "split": "split"}):
-        return Field(name, (aliases[name],))
-    if name in leaves and not name.startswith("metadata."):
-        return Field(name, tuple(name.split(".")))
+    column = SHORT_NAMES.get(name, name)
+    if column in (*leaves, "split", "rarity") and not column.startswith("metadata."):
+        return Field(name, tuple(column.split(".")))
     if parts := sorted(leaf for leaf in leaves if leaf.startswith(f"{name}.")):
         examples = "metadata.KEY" if name == "metadata" else ", ".join(parts)
         raise ConvertError(f"{flag} {typed}: that column has parts. Name one: {examples}.")
@@ -105,9 +117,9 @@ def parse_condition(typed: str) -> Criterion:
             raise ConvertError(f"--where {typed}: {sign} compares numbers, or dates as YYYY-MM-DD. Give one.")
     elif not value:
         raise ConvertError(f"--where {typed} has no value. For cases that have none, write {field.name}{sign}{NONE}.")
-    elif field.name == "rare":
-        if (value := _TRUTHS.get(value.lower(), value.lower())) not in ("true", "false"):
-            raise ConvertError(f"--where {typed}: give rare=true or rare=false, or use rare_diseases.name.")
+    elif field.is_rarity:
+        if not (value := _RARITIES.get(value.lower(), "")):
+            raise ConvertError(f"--where {typed}: give rarity=rare or 'rarity=not rare', or use rare_diseases.name.")
     elif field.name == "license":
         value = UNKNOWN_LICENSE if value.lower() in (UNKNOWN_LICENSE, NONE) else normalise_license(value)
     elif field.name == "split":

@@ -6,9 +6,12 @@ import pytest
 
 from convert import CaseSettings, CheckFailedError, ConvertError, build_dataset, merge_datasets, select_cases
 from convert.auditing.overlap import CaseIndex
+from convert.case import MetadataItem, RareDisease
 from convert.cli.main import run
+from convert.dataset.fields import columns_of
 from convert.dataset.folder import read_cases, read_rejected, read_rows
 from tests.curation.cases import case, folder, retold
+from tests.labelled_cases import labelled_case, write_folder
 from tests.small_conversions import convert_articles, write_lines
 
 
@@ -36,6 +39,10 @@ def numbers(converted):
         (["patient.age_years>=23", "patient.age_years<26"], [3, 4, 5]),
         (["patient.age_years=24"], [4]),
         (["rare=yes"], [3]),
+        (["rarity=rare"], [3]),
+        (["rarity=Not rare", "age<=24"], [0, 1, 2, 4]),
+        (["sex=female", "age>=36"], [16, 18]),
+        (["age=21", "patient.age_years=22"], [1, 2]),
         (["rare_diseases.name=Fabry disease"], [3]),
         (["flag=missing_figure"], [5]),
         (["license=mit", "split=test", "source_id=c7"], [7]),
@@ -47,6 +54,20 @@ def test_conditions(ward, tmp_path, where, expected):
     assert (numbers(summary.out), summary.notes) == (list(expected), ())
     assert summary.manifest.rejections == {"not_matched": 20 - len(expected)}
     assert len(list(read_rows(summary.out, "gradient"))) == 6 * len(expected)
+
+
+def test_rarity_is_what_scores_are_broken_down_by(tmp_path):
+    checked = (MetadataItem("checked_rare_disease", "Gout"),)
+    tagged = (RareDisease(1, "Rare", "rare"),)
+    cases = [
+        labelled_case(0, source="medrbench", metadata=checked),
+        labelled_case(1, source="medrbench", rare_diseases=tagged),
+        labelled_case(2, rare_diseases=tagged),
+        labelled_case(3, metadata=checked),
+    ]
+    summary = select_cases(write_folder(tmp_path / "cases", cases), where="rarity=rare", out=tmp_path / "out")
+    by_column = [one.id for one in cases if columns_of(one)["rarity"] == ("rare",)]
+    assert [one.id for one in read_cases(summary.out)] == by_column == ["ward-0", "ward-2"]
 
 
 def test_dates_compare_as_exactly_as_they_are_typed(tmp_path):
@@ -61,7 +82,8 @@ def test_dates_compare_as_exactly_as_they_are_typed(tmp_path):
     ("options", "message"),
     [
         ({"where": "speciality=Cardiology"}, "no column or metadata key 'speciality'. Did you mean specialty"),
-        ({"where": "sex!=male"}, "Did you mean patient.sex"),
+        ({"where": "age_years=20"}, "Did you mean patient.age_years"),
+        ({"where": "rarity=common"}, "give rarity=rare"),
         ({"where": "patient=male"}, "has parts.*patient.sex"),
         ({"where": "specialty"}, "write FIELD=VALUE"),
         ({"where": "specialty="}, "specialty=none"),

@@ -22,8 +22,8 @@ Where = Annotated[
     Option(
         "--where",
         metavar="FIELD=VALUE",
-        help="Keep cases with this value; repeatable. FIELD is a column (patient.sex), a metadata key, split, flag or "
-        "rare. Several values of one field are alternatives. In quotes, also != < <= > and >=.",
+        help="Keep cases with this value; repeatable. FIELD is a column, a metadata key, split, flag, sex, age or "
+        "rarity. Several values of one field are alternatives. In quotes, also != < <= > and >=.",
     ),
 ]
 Drop = Annotated[

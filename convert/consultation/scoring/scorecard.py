@@ -16,6 +16,7 @@ from convert.consultation.scoring.case_scores import (
 )
 from convert.consultation.scoring.judged_scores import JUDGED, VerdictGap, judges_in, verdict_gaps
 from convert.consultation.transcript import Conditions, Ending, Outcome, Transcript, TurnAnswer
+from convert.dataset.fields import RARE
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -58,7 +59,7 @@ def scorecard(transcript: Transcript) -> Scorecard:
         case_id=transcript.case_id,
         level=transcript.level,
         conditions=shared(transcript.conditions),
-        is_rare=transcript.columns.get("rarity") == ("rare",),
+        is_rare=transcript.columns.get("rarity") == (RARE,),
         has_key=transcript.expected is not None,
         is_answered=transcript.answer is not None,
         outcome=transcript.outcome,
