@@ -1,17 +1,19 @@
 """Applies corrections to stored cases, so that a review needs neither the sources' files nor a new conversion."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from inspect import isfunction
 
-from convert.case import Case, Rejected, ReportContext
+from convert.case import Case, Rejected, ReportContext, Stage
 from convert.corrections.applying import ApplyReview, CorrectCase, ReplaceFacts
 from convert.corrections.combining import Corrections
 from convert.curation.parents import ParentFolder, RowsByTarget, as_case_row
 from convert.dataset.gradient import levels_of
 from convert.dataset.lineage import conversions_of
 from convert.dataset.rows import ROW_TYPES, json_lines
+from convert.pipeline.plan import describing_stages, fact_stages
 from convert.reports.differential import alternatives
 from convert.settings import CaseSettings
 from convert.stages.categories import categorise
@@ -31,6 +33,7 @@ class Corrector:
     def __init__(self, folder: ParentFolder, corrections: Corrections) -> None:
         self._folder = folder
         self.corrections = corrections
+        self._stages = stages_to_rerun(corrections)
 
     def __call__(self, rows: RowsByTarget, split: str) -> RowsByTarget | Rejected:
         if as_case_row(next(iter(rows.values()))[0], split)["id"] not in self.corrections.cases:
@@ -44,39 +47,14 @@ class Corrector:
         return {target: list(map(json.loads, lines[target].splitlines())) for target in rows}
 
     def _corrected(self, stored: Case) -> Case | Rejected:
-        case = CorrectCase(self.corrections)(stored)
-        if isinstance(case, Rejected):
-            return case
-        has_new_answer = case.answer != stored.answer
-        case = ReplaceFacts(self.corrections)(case)
-        if has_new_answer or case.facts != stored.facts:
-            case = _withheld_again(case, stored)
-        case = ApplyReview(self.corrections)(case)
-        if has_new_answer:
-            case = self._tagged_again(case, stored)
-        if case.facts_digest != stored.facts_digest:
-            departs = case.review and case.review.departures
-            case = measure_quality(case if departs else case.unflagged("unverified_fact"))
-        if has_new_answer or (case.facts, case.initial_presentation) != (stored.facts, stored.initial_presentation):
-            flagged = flag_case(case.unflagged("answer_in_facts", "ambiguous_values", "question_needs_context"))
-            return require_askable_facts(flagged)
+        case = stored
+        for stage in self._stages:
+            if ready := _READIED[_kind(stage)](case, stored):
+                result = stage(ready)
+                if isinstance(result, Rejected):
+                    return result
+                case = result
         return case
-
-    def _tagged_again(self, case: Case, stored: Case) -> Case:
-        """What followed from the old answer follows from the new one. What the source or a model gave stays."""
-        by_rule = categorise(replace(stored, body_systems=(), disorder_types=()))
-        case = replace(
-            case,
-            differential=() if case.options else alternatives(case.differential, case.diagnosis),
-            treatment=None if stored.treatment == stored.answer else case.treatment,
-            body_systems=() if stored.body_systems == by_rule.body_systems else case.body_systems,
-            disorder_types=() if stored.disorder_types == by_rule.disorder_types else case.disorder_types,
-        )
-        return categorise(self._tagger(fill_structure(case)))
-
-    @cached_property
-    def _tagger(self) -> TagRareDiseases:
-        return TagRareDiseases(None)
 
     def _gradient_settings(self, stored: Case, rows: RowsByTarget) -> CaseSettings:
         """Those of the conversion that the case came from, which is the one that gives its levels."""
@@ -90,10 +68,98 @@ class Corrector:
             yield CaseSettings(levels=one.settings.levels, order=one.settings.order, seed=one.settings.seed)
 
 
-def _withheld_again(case: Case, stored: Case) -> Case:
+def stages_to_rerun(corrections: Corrections) -> list[Stage]:
+    """In the order of a conversion."""
+    settings = CaseSettings()
+    planned = fact_stages(settings, None, corrections) + describing_stages(settings, ["structured"], _LazyTagger())
+    return [stage for stage in planned if _kind(stage) in _READIED]
+
+
+def _kind(stage: Stage) -> object:
+    return stage if isfunction(stage) else type(stage)
+
+
+class _LazyTagger:
+    """The diseases' names are slow to load, and only a new answer needs them."""
+
+    def __call__(self, case: Case) -> Case:
+        return self._tagger(case)
+
+    @cached_property
+    def _tagger(self) -> TagRareDiseases:
+        return TagRareDiseases(None)
+
+
+def _always(case: Case, _stored: Case) -> Case:
+    return case
+
+
+def _if_new_answer(case: Case, stored: Case) -> Case | None:
+    return case if case.answer != stored.answer else None
+
+
+def _if_new_answer_or_facts(case: Case, stored: Case) -> Case | None:
+    return case if (case.answer, case.facts) != (stored.answer, stored.facts) else None
+
+
+def _if_changed(case: Case, stored: Case) -> Case | None:
+    return case if case.initial_presentation != stored.initial_presentation else _if_new_answer_or_facts(case, stored)
+
+
+def _to_withhold(case: Case, stored: Case) -> Case | None:
     """No row says that it is a case report's, or holds the rest of the article. Nothing withheld becomes askable."""
     has_ending = len(stored.known_facts) < len(stored.facts) and not stored.options
-    case = find_diagnosis(case)
-    if has_ending or stored.answer_origin in ("rule", "llm") or "diagnosis_unknown" in stored.flags:
-        case = withhold_facts(replace(case.unflagged("leak_unchecked"), report=ReportContext()))
-    return ChooseOpening()(case)
+    is_report = has_ending or stored.answer_origin in ("rule", "llm") or "diagnosis_unknown" in stored.flags
+    if not is_report or not _if_new_answer_or_facts(case, stored):
+        return None
+    return replace(case.unflagged("leak_unchecked"), report=ReportContext())
+
+
+def _to_structure(case: Case, stored: Case) -> Case | None:
+    """What followed from the old answer follows from the new one."""
+    if case.answer == stored.answer:
+        return None
+    return replace(
+        case,
+        differential=() if case.options else alternatives(case.differential, case.diagnosis),
+        treatment=None if stored.treatment == stored.answer else case.treatment,
+    )
+
+
+def _to_measure(case: Case, stored: Case) -> Case | None:
+    if case.facts_digest == stored.facts_digest:
+        return None
+    return case if case.review and case.review.departures else case.unflagged("unverified_fact")
+
+
+def _to_flag(case: Case, stored: Case) -> Case | None:
+    if not _if_changed(case, stored):
+        return None
+    return case.unflagged("answer_in_facts", "ambiguous_values", "question_needs_context")
+
+
+def _to_categorise(case: Case, stored: Case) -> Case | None:
+    """What the source or a model gave stays."""
+    if case.answer == stored.answer:
+        return None
+    by_rule = categorise(replace(stored, body_systems=(), disorder_types=()))
+    return replace(
+        case,
+        body_systems=() if stored.body_systems == by_rule.body_systems else case.body_systems,
+        disorder_types=() if stored.disorder_types == by_rule.disorder_types else case.disorder_types,
+    )
+
+
+# By a stage's function or class. Each takes the case so far and the stored one, and gives the case without what the
+# stage is to work out again, or None if the stored result stands. The order is pipeline/plan.py's.
+_READIED: dict[object, Callable[[Case, Case], Case | None]] = {
+    **dict.fromkeys((ApplyReview, CorrectCase, ReplaceFacts), _always),
+    **dict.fromkeys((ChooseOpening, find_diagnosis), _if_new_answer_or_facts),
+    _LazyTagger: _if_new_answer,
+    categorise: _to_categorise,
+    fill_structure: _to_structure,
+    flag_case: _to_flag,
+    measure_quality: _to_measure,
+    require_askable_facts: _if_changed,
+    withhold_facts: _to_withhold,
+}

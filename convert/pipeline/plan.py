@@ -91,6 +91,26 @@ def fact_stages(
     return [stage for stage in stages if stage]
 
 
+def describing_stages(
+    settings: CaseSettings, targets: Sequence[Target], tagger: Stage, client: ChatClient | None = None
+) -> list[Stage]:
+    """Those that follow `fact_stages`."""
+    judge, structured = settings.judge, "structured" in targets
+    stages: list[Stage | None] = [
+        find_reasoning,
+        fill_structure if structured else None,
+        measure_quality,
+        flag_case,
+        require_askable_facts,
+        make_open_ended if settings.open_ended else None,
+        tagger,
+        categorise if structured else None,
+        JudgeCase(client, judge) if client and judge else None,
+        DropFlagged(settings.drop) if settings.drop else None,
+    ]
+    return [stage for stage in stages if stage]
+
+
 def plan_stages(
     settings: CaseSettings,
     targets: Sequence[Target],
@@ -98,18 +118,7 @@ def plan_stages(
     references: References | None = None,
 ) -> list[Stage]:
     references = references or References.load(settings)
-    judge, structured = settings.judge, "structured" in targets
-    stages: list[Stage | None] = [
+    return [
         *fact_stages(settings, client, references.corrections),
-        find_reasoning,
-        fill_structure if structured else None,
-        measure_quality,
-        flag_case,
-        require_askable_facts,
-        make_open_ended if settings.open_ended else None,
-        references.tagger,
-        categorise if structured else None,
-        JudgeCase(client, judge) if client and judge else None,
-        DropFlagged(settings.drop) if settings.drop else None,
+        *describing_stages(settings, targets, references.tagger, client),
     ]
-    return [stage for stage in stages if stage]

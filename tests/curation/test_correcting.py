@@ -1,11 +1,14 @@
 """`select --corrections` gives what a conversion with the same corrections gives."""
 
 import json
+from collections import Counter
 
 import pytest
 
 from convert import CaseSettings, ConvertError, audit_dataset, merge_datasets, select_cases
 from convert.cli.main import run
+from convert.corrections.combining import load_corrections
+from convert.curation import correcting
 from convert.dataset.folder import read_cases, read_manifest, read_rows
 from tests.curation.cases import case, folder
 from tests.small_conversions import OPTIONS, convert, convert_articles, question
@@ -44,6 +47,11 @@ def test_the_rows_are_those_of_a_corrected_conversion(tmp_path, targets, correct
     expected = read_manifest(again)
     assert (summary.manifest.corrections, summary.manifest.review) == (expected.corrections, expected.review)
     assert audit_dataset(summary.out).errors == 0
+
+
+def test_each_stage_that_a_correction_reruns_is_once_in_the_plan(tmp_path):
+    corrections = load_corrections(corrections_file(tmp_path / "fixes.json", {"one": {"drop": True}}))
+    assert Counter(map(correcting._kind, correcting.stages_to_rerun(corrections))) == Counter(list(correcting._READIED))
 
 
 def test_a_new_answer_in_a_report_withholds_what_names_it(tmp_path):
