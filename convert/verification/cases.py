@@ -27,7 +27,7 @@ def sentence_faults(
     case: Case, sentence: Sentence, texts: Sequence[str], excused: Set[str] = frozenset()
 ) -> list[Fault]:
     """How these facts fail to say all that one sentence of the case says, and only that."""
-    if sentence.headings and len(texts) == 1 and texts[0] in (whole_text(case, sentence), _quoted(case, sentence)):
+    if sentence.headings and len(texts) == 1 and texts[0] == whole_text(case, sentence):
         return []
     start = sentence.span.start
     context = case.vignette[max(0, start - _CONTEXT_CHARACTERS) : start]
@@ -71,16 +71,14 @@ def fact_faults(case: Case, sentence: Sentence, facts: Sequence[Fact], later: Se
     return [*faults, *reaching]
 
 
-def _quoted(case: Case, sentence: Sentence) -> str:
-    """With its headings as they are written, which is how stored folders may have a sentence that was kept whole."""
-    headings = [heading.of(case.vignette).rstrip(":. ") for heading in sentence.headings]
-    return ": ".join([*headings, sentence.span.of(case.vignette)])
-
-
 def _only_quotes(fact: Fact, sentence: Sentence, vignette: str) -> bool:
-    """Whether it is the whole row after the headings above it, sign for sign, however those are read today."""
-    quoted = ": ".join(span.of(vignette).rstrip(":. ") for span in fact.spans)
-    return sentence.is_row and fact.spans[-1] == sentence.span and fact.text.rstrip(".") == quoted
+    """Whether it is the whole sentence after its headings, sign for sign, as stored folders may have it."""
+    if not sentence.is_row and not sentence.headings:
+        return False
+    # An earlier release may have found other headings above a table's row.
+    spans = fact.spans if sentence.is_row else sentence.spans
+    quoted = ": ".join(span.of(vignette).rstrip(":. ") for span in spans)
+    return spans[-1] == sentence.span and fact.text.rstrip(".") == quoted
 
 
 def whole_text(case: Case, sentence: Sentence) -> str:

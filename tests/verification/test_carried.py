@@ -42,3 +42,15 @@ def test_a_test_does_not_own_the_history():
 def test_a_word_of_a_fixed_phrase_may_be_repeated_for_the_next_item():
     source = "He has difficulty swallowing and speaking."
     assert find_faults(source, ["He has difficulty swallowing.", "He has difficulty speaking."]) == []
+
+
+def test_a_sentence_may_be_stored_after_its_headings_as_they_are_written():
+    vignette = "Reason for Visit/Chief Concern: a swollen left knee"
+    sentence = Sentence(Span(32, len(vignette)), (Span(0, 31),), section_heading=Span(0, 31))
+    case = Case(id="one", split="test", source="ward", source_id="one", vignette=vignette, sentences=(sentence,))
+
+    def kinds(text):
+        return [fault.kind for fault in fact_faults(case, sentence, [Fact(0, text, sentence.spans)], [])]
+
+    assert kinds(f"{vignette}.") == []
+    assert kinds(f"{vignette.replace('left', 'right')}.") != []
