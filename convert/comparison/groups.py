@@ -49,7 +49,7 @@ class Breakdown:
         values = {}
         for trial in trials:
             for key, card in trial.arms[0].cards.items():
-                level = {} if card.level is None else {"level": (str(card.level),)}
+                level: _Columns = {} if card.level is None else {"level": (str(card.level),)}
                 own = of_cases[card.case_id] if card.case_id in of_cases else self._kept(_saved_columns(trial, key))
                 values[trial.title, key] = own | self._kept(level)
         return values
