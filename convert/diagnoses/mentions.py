@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from convert.diagnoses.abbreviations import initialisms, own_abbreviations
-from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific, is_tumor, is_unspecific
+from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific, is_tumor
 from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import cues
 from convert.text.spelling import spell, spelt_cues
@@ -171,11 +171,11 @@ def _from_names(diagnoses: list[str], abbreviations: frozenset[str]) -> Mentions
     for diagnosis in diagnoses:
         main = _main_part(diagnosis)
         names = list(disease_names(main))
-        # The sign that a disease has caused, such as its effusion, is evidence.
-        names = [name for name in names if not is_unspecific(name)] or names
         combinations.add(telling_stems(BRACKETED.sub("", main)))
         for name in names:
             combinations |= _combinations(BRACKETED.sub("", name.text))
+            # "CVJ deformity", of "craniovertebral junction (CVJ) deformity".
+            combinations |= set(map(telling_stems, re.findall(r"\([A-Z]+\) [a-z].*", name.core)))
             words |= _naming_words(name.core)
         words |= _causes(diagnosis, main)
         abbreviations |= {short for name in names for short in own_abbreviations(name.core) if short in name.core[-12:]}

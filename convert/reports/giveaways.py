@@ -1,13 +1,14 @@
 """Says whether a statement gives a report's diagnosis away."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Literal
 
 from convert.case import Case, ReportContext
 from convert.diagnoses.abbreviations import aliases, contractions, initialisms
 from convert.diagnoses.disease_names import disease_names, is_kind, is_specific, is_tumor
-from convert.diagnoses.mentions import Mentions, SearchText, mentions_of
+from convert.diagnoses.mentions import Mentions, SearchText, mentions_of, telling_stems
 from convert.diagnoses.naming import names_diagnosis
 from convert.reports.diagnosis import weigh_diagnosis
 from convert.reports.role_cues import cues_in
@@ -31,10 +32,12 @@ _CLAUSE_END = re.compile(
     r"(?<![A-Z])\. |; |,? (?:but|which|whereas|while|except|other than) |, (?=\w+ing |s?he |we |the |an? |consistent)"
     r"| and (?=(?:an?|the|s?he|was|were) )| (?=(?:support|confirm|favou?r|establish|point)(?:ed|s) |led to |due to )"
 )
-_DENIAL = re.compile(
-    r"(?i)\b(?:no|not(?! only| be)|without|neither|negative for|free of|denied|absence of)\b.*"
-    r"|.*\b(?:was|were|proved|demonstrated) (?:\w+ )?(?:negative|absent|excluded|ruled out|unlikely)\b(?! for)"
+_DENIAL = re.compile(r"(?i)\b(?:no|not(?! only| be)|without|neither|negative for|free of|denied|absence of)\b.*")
+_DENIAL_AFTER = re.compile(
+    r" (?:was|were|proved|demonstrated) (?:\w+ )?(?:negative|absent|excluded|ruled out|unlikely)\b(?! for)"
 )
+# Only a result can conclude without one of these.
+_CONCLUDING = re.compile(r"diagnos|responsible|classified|cause|etiology")
 _SIGN_ENDINGS = ("emia", "penia", "uria", "megaly", "algia", "plegia", "paresis", "opia", "rrhea", "ptosis")
 
 
@@ -46,7 +49,7 @@ class Giveaways:
         self._diagnosis = case.diagnosis
         names = (case.diagnosis,) if case.diagnosis else weigh_diagnosis(case.title, case.vignette, report).suspects
         article = "\n".join([case.title, report.abstract, case.vignette, report.discussion])
-        defined, other_names = initialisms(case.vignette) | definitions(article), list(aliases(article))
+        defined, other_names = _undefined(names, case.vignette) | definitions(article), list(aliases(article))
         defined = contractions(case.diagnosis or "", case.vignette) | defined
         opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
         signs = _presenting_signs(opening) | _signs_of_syndrome(case.diagnosis or "")
@@ -86,9 +89,11 @@ class Giveaways:
 
     def _names(self, text: str, *, fully: bool) -> bool:
         text = _OF_A_TEST.sub("", text)
+        if not self._is_in(text):
+            return names_diagnosis(text, self._diagnosis)
         if self._is_in(text, fully=True) or names_diagnosis(text, self._diagnosis):
             return True
-        return not fully and self._is_in(text) and self._is_in(_affirmed(text))
+        return not fully and self._is_in(_affirmed(text))
 
     def naming(self, text: str) -> Naming:
         """How much of the diagnosis the text affirms."""
@@ -104,6 +109,8 @@ class Giveaways:
     def concludes(self, text: str, *, is_of_specimen: bool) -> bool:
         """Whether it settles on a disease in other words than the diagnosis's, as a pathologist's synonym does."""
         own = cues_in(text)
+        if not (is_of_specimen or "result" in own or _CONCLUDING.search(text.lower())):
+            return False
         if self._is_asked and _UPHOLDS.search(text):
             return True
         if not self._is_asked or "weighing" in own:
@@ -137,6 +144,12 @@ class Giveaways:
         return any(one.names(passage) for one in (*self._subjects, *self._other_names))
 
 
+def _undefined(names: Iterable[str], narrative: str) -> dict[str, str]:
+    """The initials of the narrative's diseases. Only a sentence with a word of the diagnosis can have its kin."""
+    stems = {stem for name in names for stem in telling_stems(name)}
+    return initialisms(". ".join(one for one in narrative.split(". ") if not stems.isdisjoint(_searchable(one).stems)))
+
+
 def _presenting_signs(opening: str) -> set[str]:
     """The "hypoglycemia" that a patient comes with is no verdict, though "hyperinsulinemic hypoglycemia" is."""
     words = (re.sub("emic$", "emia", word) for word in plain_words(opening))
@@ -155,4 +168,4 @@ def _is_growth(word: str) -> bool:
 
 def _affirmed(text: str) -> str:
     """What is denied in another clause unsettles nothing: "As there was no rash, she was diagnosed with ..."."""
-    return ", ".join(_DENIAL.sub("", clause) for clause in _CLAUSE_END.split(text))
+    return ", ".join(_DENIAL.sub("", _DENIAL_AFTER.split(clause)[-1]) for clause in _CLAUSE_END.split(text))

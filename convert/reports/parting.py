@@ -5,9 +5,10 @@ Each cut gives a shorter wording. A broken fact is worse than a withheld one, so
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice, takewhile
 
-from convert.diagnoses.disease_names import disease_names
+from convert.diagnoses.disease_names import DiseaseName, disease_names
 from convert.grammar.clauses import parse_clause
 from convert.grammar.rendering import as_sentence
 from convert.grammar.tagging import MAX_SENTENCE_CHARACTERS, tagged
@@ -135,6 +136,11 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
     if earlier and not gives_away(earlier[0]) and not any(one.startswith(earlier[0]) for one in wordings):
         wordings.insert(0, earlier[0])
     return [as_sentence(_ONLY_PARTICIPLE.sub(r"\g<0>was ", one)) for one in wordings]
+
+
+@lru_cache(maxsize=16)
+def _diseases(text: str) -> tuple[DiseaseName, ...]:
+    return tuple(disease_names(text))
 
 
 def _rank(wording: str) -> tuple[bool, int]:
@@ -265,7 +271,7 @@ def _without_start(text: str) -> Iterator[str]:
 
 def _without_item(text: str, gives_away: Test) -> Iterator[str]:
     """One word doesn't hide a whole list."""
-    spans = [(name.start, name.end) for name in disease_names(text)]
+    spans = [(name.start, name.end) for name in _diseases(text)]
     spans += [found.span() for found in _ITEM.finditer(text)]
     for start, end in spans:
         before, item, after = text[:start], read_statement(text[start:end]), text[end:]
@@ -343,7 +349,7 @@ def _reasons_for_care(text: str) -> Iterator[str]:
 
 def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:
     """ "A 4-cm lesion in the liver", for "a 4-cm angiosarcoma in the liver". A hydatid cyst may stay "a cyst"."""
-    for name in disease_names(text):
+    for name in _diseases(text):
         kept = takewhile(_is_plain_modifier, name.core.split()[:-1])
         before, after = text[: name.start] + "".join(f"{word} " for word in kept), text[name.start + len(name.core) :]
         after = re.sub("^ (?:sac|cavity)\\b", "", after)

@@ -220,6 +220,8 @@ class Story:
         is_of_patient = "follow-up" in statement.matter and "specimen" not in statement.matter
         if is_of_patient or "response" in sentence.cues or "outcome" in statement.cues:
             return True
+        if self._topic == "outcome" and not self._is_operated and "negated" in statement.cues:
+            return not self.is_searching
         is_of_operation = self._is_operated and ("tissue" in sentence.cues or self._topic == "specimen")
         is_repeated = not self.is_searching and (sentence.is_dated or "repeat" in sentence.cues)
         return is_repeated and (self._is_followed_up or not is_of_operation)
@@ -230,6 +232,8 @@ class Story:
             return False
         if self.is_of_specimen(statement):
             return statement.role != "other" or self._describes_specimen(statement)
+        if statement.role == "notice" and self._sentence.role != "finding" and not self.is_searching:
+            return False
         if "operative" in statement.cues:
             return self._is_seen_in_theatre(statement)
         if statement.role != "other" and (statement.source or statement.cues & {"baseline", "examination"}):
@@ -261,6 +265,9 @@ class Story:
         if self.is_searching or result.cues & {"baseline", "staging"} or self._topic == "finding":
             return True
         if self.is_in_theatre and result.source == "imaging":
+            return False
+        # Blood and the bedside are checked daily, so amid the course they only follow it.
+        if self._topic == "outcome" and result.source in (None, "laboratory") and not self._is_home:
             return False
         is_named = result.has_source_as_subject or "examination" in result.cues
         return is_named and self._tests_done.isdisjoint(result.tests) and not self._is_followed_up

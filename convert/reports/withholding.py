@@ -78,8 +78,8 @@ class _Reader:
         statement = self._read(fact)
         self._is_background = self._story.is_before_work_up and fact.section in BACKGROUND_SECTIONS
         ending = self._ending(statement)
-        is_verdict = self._is_verdict(statement)
-        is_hint = ending is None and not self._story.is_backstory and self._hints(fact.text)
+        is_verdict = ending is None and self._is_verdict(statement)
+        is_hint = not (ending or is_verdict or self._story.is_backstory) and self._hints(fact.text)
         evidence = self._evidence(fact) if is_verdict or is_hint or ending else None
         if ending or is_verdict or evidence:
             fact = replace(fact, visibility="withheld", section=self._withheld_section(fact, statement, ending))

@@ -79,11 +79,17 @@ def test_evidence_can_be_asked_for(text, diagnosis, evidence):
             "Sarcoidosis was diagnosed. He was discharged. He presented again with a 2-day history of cough.",
             "cough",
         ),
+        ("Sarcoidosis was diagnosed. Steroids were given. His cough improved. Serum ACE was 40 U/L.", "ACE"),
+        ("Sarcoidosis was diagnosed. Steroids were given. Serum ACE decreased from 90 to 40 U/L.", "ACE"),
         ("After completing the evaluation, he underwent a lobectomy. Sarcoidosis was diagnosed.", "lobectomy"),
     ],
 )
 def test_the_ending_cannot(text, ending):
     assert ending not in told(text, "Sarcoidosis")
+
+
+def test_a_site_names_the_diagnosis_by_its_initials_only_with_the_disease():
+    assert "PV" not in told("CT showed a PV anomaly.", "Portal vein (PV) anomaly")
 
 
 def test_a_word_after_a_germ_is_not_taken_for_its_species():
