@@ -1,11 +1,13 @@
 """Keeps together what can't be told apart: the pieces of one event, or a fact and the sentence that it points at."""
 
+import re
 from dataclasses import replace
 
 from convert.case import Fact, Sentence
 from convert.context.care import is_treated, is_treatment, tells_change
 from convert.context.reading import Quote, Reading
-from convert.grammar.clauses import has_time
+from convert.context.things import is_a, noun_phrases
+from convert.grammar.clauses import has_time, is_negated
 from convert.grammar.rendering import as_sentence
 from convert.grammar.tokens import says
 
@@ -16,13 +18,21 @@ def as_written(sentence: Sentence, vignette: str) -> Reading:
     return Reading(Fact(0, as_sentence(sentence.span.of(vignette)), (sentence.span,)), sentence, vignette)
 
 
+def rejoined(pieces: list[Reading]) -> Reading:
+    """Their whole sentence, in which a "she" at the start is still named as the first piece names her."""
+    whole = as_written(pieces[0].sentence, pieces[0].vignette)
+    named = re.match(r"The (?!patient)[\w']+", pieces[0].fact.text)
+    if named is None or not says(whole.tokens[:1], "he", "she", "his", "her"):
+        return whole
+    return whole.reworded(0, whole.tokens[0].end, named[0])
+
+
 def leans_on(before: Reading, piece: Reading) -> bool:
     """Whether a piece of a sentence is dated or explained only by the piece before it."""
     if before.clause is None or piece.clause is None or before.clause.main_verb.word == piece.clause.main_verb.word:
         return False
-    # "He is given oxygen, and his pulse falls."
-    if is_treatment(before) and not before.is_past and not before.is_background:
-        return tells_change(piece) or piece.is_result
+    if _is_upshot(before, piece) or _speaks_of_it(before, piece):
+        return True
     if not (before.is_past and piece.is_past) or has_time(piece.tokens):
         return False
     # "She was born at term and weighed 3 kg."
@@ -30,6 +40,26 @@ def leans_on(before: Reading, piece: Reading) -> bool:
         return piece.clause.main_verb.classes.verb == "weigh"
     # "He had thrush and was treated with nystatin."
     return is_treated(piece) and not before.is_visit and not before.is_result
+
+
+def _is_upshot(before: Reading, piece: Reading) -> bool:
+    """As in "He is given oxygen, and his pulse falls", "She took iron, but is still pale" and "but sought no care"."""
+    if is_treatment(before) and not before.is_past and not before.is_background:
+        return tells_change(piece) or piece.is_result
+    assert before.clause and piece.clause
+    if " but " not in piece.sentence.span.of(piece.vignette) or piece.is_result:
+        return False
+    is_tried = before.clause.main_verb.cued("providing") and tells_change(piece)
+    return is_tried or (is_negated(piece.clause.verb) and piece.clause.main_verb.classes.verb == "seek")
+
+
+def _speaks_of_it(before: Reading, piece: Reading) -> bool:
+    """As "the tablets" does in "She was started on iron but stopped the tablets"."""
+    is_given = before.clause is not None and (before.is_care or before.clause.main_verb.cued("providing"))
+    return is_given and any(
+        piece.tokens[start].word == "the" and is_a(piece.tokens[end - 1], "care", "doses") and end - start <= 3
+        for start, end in noun_phrases(piece.tokens)
+    )
 
 
 def keep_together(told: list[list[Reading]], unsure: Reading, number: int, sentence: Sentence) -> None:

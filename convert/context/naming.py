@@ -118,13 +118,16 @@ def _name_in(phrase: Tokens) -> Tokens:
     # "Histologic findings" are no "histologic".
     is_adjective = end > 1 and phrase[end - 2].word.endswith(("ic", "ical"))
     name = phrase[: end - (says(phrase[end - 1 : end], "result", "results", "findings") and not is_adjective)]
+    # "Of the thorax" would narrow a CT "of the thorax, abdomen and pelvis".
+    if has(phrase[end : end + 1], ",") and cued(phrase[end + 1 : end + 2], "sites"):
+        name = name[: index_of(name, "preposition")]
     name = _without_analyte(name)
     head = name[: index_of(name, "preposition")]
     is_of_specimen = says(head, "analysis", "examination", "study", "studies", "evaluation", "specimen", "sample")
     is_test = is_of_specimen or kind_of_test(" ".join(token.text for token in head))
     is_name = (
         not has(head, "determiner", "pronoun")
-        and not cued(head[-1:], "local", "lesions")
+        and not cued(head[-1:], "local", "lesions", "fluids")
         and not has(head, ",")
         and not says(head, "features", "patterns", "appearance", "enhancement")
     )

@@ -23,7 +23,7 @@ PointerKind = Literal[
 
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "their": True}
 _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
-_EVENTS = ("this", "these", "both", "neither")
+_EVENTS = ("this", "these", "both", "neither", "some", "others")
 # Every pointer but a sequel has one of these words.
 _POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the", "similar"})
 # Words that mean nothing without what was told before them.
@@ -94,17 +94,16 @@ def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
 
 def _stands_for_event(tokens: Tokens, at: int) -> bool:
     following = without_adverbs(tokens[at + 1 :])[:1]
-    if tokens[at].word in ("these", "both", "neither"):
-        return has(following, "finite")
+    if tokens[at].word != "this":
+        return has(following, "finite") and (tokens[at].word not in ("some", "others") or not at)
     is_this_visit = says(tokens[at + 2 : at + 4], "first", "second", "third") and says(following, "is", "was")
-    return (
-        tokens[at].word == "this"
-        and not is_this_visit
-        and (not following or has(following, "finite", ",", "preposition", "pronoun"))
-    )
+    return not is_this_visit and (not following or has(following, "finite", ",", "preposition", "pronoun"))
 
 
 def _follows_clause(before: Tokens) -> bool:
+    """Whether a clause has told something before this. "She says that" has not."""
+    if len(before) > 1 and before[-1].word == "that" and before[-2].cued("speech", "opinion", "perceiving"):
+        return False
     return has(before, "finite") and has(before[index_of(before, "finite") :], "conjunction", ",", ";", "subordinator")
 
 

@@ -23,7 +23,7 @@ _FURTHEST_BACK = 4
 
 
 @dataclass(frozen=True)
-class Scene:
+class Backdrop:
     """Where the story stands: the last time that it gave, and the test whose report may go on."""
 
     moment: Moment | None
@@ -37,9 +37,9 @@ class Unsure:
     sentence: int
 
 
-def resolved(memory: Memory, reading: Reading, scene: Scene) -> Reading | Unsure:
+def resolved(memory: Memory, reading: Reading, backdrop: Backdrop) -> Reading | Unsure:
     for pointer in reversed(pointers_in(reading)[:_MOST_POINTERS]):
-        if wording := _wording(memory, pointer, reading, scene):
+        if wording := _wording(memory, pointer, reading, backdrop):
             reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])
         elif pointer.kind in ("definite", "sequel") and glossed(memory, reading) is not reading:
             continue
@@ -57,7 +57,7 @@ def _sentence_that_explains(memory: Memory, pointer: Pointer) -> int | None:
     return told if told and len(memory.sentences) - told <= _FURTHEST_BACK else None
 
 
-def _wording(memory: Memory, pointer: Pointer, reading: Reading, scene: Scene) -> Wording | None:
+def _wording(memory: Memory, pointer: Pointer, reading: Reading, backdrop: Backdrop) -> Wording | None:
     match pointer.kind:
         case "pronoun":
             return _for_pronoun(memory, pointer, reading)
@@ -66,11 +66,11 @@ def _wording(memory: Memory, pointer: Pointer, reading: Reading, scene: Scene) -
         case "period":
             return None if _follows_own_time(pointer, reading) else period_meant(memory)
         case "moment":
-            return _for_moment(memory, pointer, reading, scene.moment)
+            return _for_moment(memory, pointer, reading, backdrop.moment)
         case "demonstrative":
             return _for_demonstrative(memory, pointer, reading)
         case "findings":
-            return _for_findings(memory, pointer, reading, scene.test)
+            return _for_findings(memory, pointer, reading, backdrop.test)
         case "likeness":
             return _for_likeness(memory, pointer, reading)
         case "neighbour":
@@ -138,12 +138,20 @@ def _for_demonstrative(memory: Memory, pointer: Pointer, reading: Reading) -> Wo
     is_listed = (
         bool(last) and is_a(pointer.noun, "illness") and sum(one.is_finding for one in memory.things(last=2)[0]) > 1
     )
-    is_listed |= is_a(pointer.noun, "bouts") and bool(memory.first_to_name(pointer.noun))
+    # "These episodes" are the last sentence's, unless the case began with them.
+    is_listed |= is_a(pointer.noun, "bouts") and bool(last) and not _is_of_complaint(memory, pointer)
     is_today = not is_listed and not any(one.is_background and one.is_past for one in last)
     is_clear = is_today if is_a(pointer.noun, "illness", "bouts") else kind_of(pointer.tokens) in ("whole", "local")
     if not is_clear or says(pointer.tokens, "same"):
         return None
     return f"the {reading.fact.text[pointer.tokens[1].start : pointer.end]}", ()
+
+
+def _is_of_complaint(memory: Memory, pointer: Pointer) -> bool:
+    told = memory.first_to_name(pointer.noun)
+    first, *later = memory.things()[:-1]
+    brings_in_more = any(one.is_finding and one.noun.word not in {one.noun.word for one in first} for one in later[-1])
+    return told == 0 or (told is None and not brings_in_more)
 
 
 def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
@@ -216,7 +224,11 @@ def _last_care(memory: Memory, reading: Reading) -> Wording | None:
             return None
         quotes.append(one.quote(given[: index_of(given, "relative", "subordinator")][: _LONGEST_CARE + 1]))
     known = tuple(quote for quote in quotes if quote and len(quote.text.split()) <= _LONGEST_CARE)
-    if len(known) < len(quotes) or (reading.clause and reading.clause.subject[0].word in ("this", "these")):
+    if (
+        len(known) < len(quotes)
+        or any(" with " in quote.text for quote in known)
+        or (reading.clause and reading.clause.subject[0].word in ("this", "these"))
+    ):
         return None
     *others, final = (mid_sentence(quote.text, reading.vignette) for quote in known)
     return " and ".join(filter(None, [", ".join(others), final])), known

@@ -173,7 +173,7 @@ def _names_inner_part(clause: Clause) -> bool:
 
 
 def _has_moved_on(test: Test, reading: Reading) -> bool:
-    """To another time or side, to the patient, or to what was decided or done."""
+    """To another time, side or scan, to the patient, or to what was decided or done."""
     clause = reading.clause
     if reading.is_about_person or reading.is_care or cites_missing_figure(reading.fact.text):
         return True
@@ -182,7 +182,8 @@ def _has_moved_on(test: Test, reading: Reading) -> bool:
     if has_time(clause.lead) or says(clause.lead[:1], "after", "following", "before", "during", "based on", "given"):
         return True
     sides = {"left", "right"}.intersection(plain_words(test.name.text))
-    is_other_side = bool(sides) and says(clause.subject, *{"left", "right"} - sides)
+    is_other_side = bool(sides) and says(clause.tokens, "both", "either", *{"left", "right"} - sides)
+    is_other_side |= "contrast" in reading.fact.text and bool(re.search(r"(?i)non-?contrast|without", test.name.text))
     subject = {token.classes.singular for token in clause.subject}
     return is_other_side or not cues("context/tests", "acts").isdisjoint(subject)
 

@@ -7,7 +7,7 @@ from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.things import things_in
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.tagging import tagged
-from convert.grammar.tokens import Token
+from convert.grammar.tokens import Token, says
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.words import lower_case
 
@@ -64,7 +64,7 @@ def _samples(reading: Reading) -> Iterator[Quote]:
     """ "Skin biopsy" of "A skin biopsy was done", and "mass in the neck" of "The mass in the neck was excised"."""
     is_removal = any(map(_is_removal, reading.tokens))
     for thing in things_in(reading):
-        if _is_sample(thing.noun) or (is_removal and thing.is_a("lesions")):
+        if _is_sample(thing.noun) or (is_removal and thing.is_a("lesions") and not says(reading.tokens, "residual")):
             name = (thing.site and reading.quote_text(f"{thing.name.text} {thing.site.text}")) or thing.name
             if _is_placed(name):
                 yield name

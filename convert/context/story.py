@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from convert.case import Case, Fact
 from convert.context.birth import at_birth
 from convert.context.glosses import glossed
-from convert.context.joining import as_written, keep_together, leans_on
+from convert.context.joining import keep_together, leans_on, rejoined
 from convert.context.memory import Memory
 from convert.context.naming import only_announces_test
 from convert.context.places import Places
 from convert.context.reading import Quote, Reading
-from convert.context.references import Scene, Unsure, resolved
+from convert.context.references import Backdrop, Unsure, resolved
 from convert.context.results import Reports
 from convert.context.specimens import with_specimen
 from convert.context.times import Clock
 from convert.text.lexicon import any_of, cues
 
-_OPENING_TIE = re.compile(rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!to\b)", re.IGNORECASE)
+_OPENING_TIE = re.compile(rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!(?:to|of|far)\b)", re.IGNORECASE)
 # Far quicker to look for than the ties themselves.
 _INNER_TIE_SIGN = re.compile(" (?:however|also|additionally|as well)")
 _TIES = re.compile(
@@ -48,7 +48,7 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
         memory.start_sentence()
         pieces = [_untied(Reading(fact, sentence, case.vignette)) for fact in facts]
-        unsure = _remember(memory, pieces, Scene(setting.clock.latest, setting.reports.current))
+        unsure = _remember(memory, pieces, Backdrop(setting.clock.latest, setting.reports.current))
         placed = [setting.put(one, is_introduction=number == 0) for one in memory.sentences[-1]]
         told.append([with_specimen(memory, glossed(memory, one)) for one in placed])
         if unsure:
@@ -56,18 +56,18 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     return [[one.fact for one in readings] for readings in _without_announcements(told)]
 
 
-def _remember(memory: Memory, pieces: list[Reading], scene: Scene) -> Unsure | None:
+def _remember(memory: Memory, pieces: list[Reading], backdrop: Backdrop) -> Unsure | None:
     """Remembers a sentence's pieces with their pointers named, or all of it as one if a later piece can't stand alone.
 
     Returns what the first piece still points at.
     """
     unsure, is_introduction = None, len(memory.sentences) == 1
     for at, piece in enumerate(pieces):
-        named = piece if is_introduction else resolved(memory, piece, scene)
+        named = piece if is_introduction else resolved(memory, piece, backdrop)
         may_rejoin = at and not is_introduction and not piece.sentence.headings
         if may_rejoin and (isinstance(named, Unsure) or leans_on(pieces[at - 1], piece)):
             memory.restart_sentence()
-            return _remember(memory, [_untied(as_written(piece.sentence, piece.vignette))], scene)
+            return _remember(memory, [_untied(rejoined(pieces))], backdrop)
         memory.remember(piece if isinstance(named, Unsure) else named)
         unsure = named if isinstance(named, Unsure) and not at else unsure
     return unsure

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from convert.context.care import Steps, is_treated, tells_change
+from convert.context.care import Steps, is_treated, is_treatment, tells_change
 from convert.context.moments import ANY_UNIT, Moment, times_in
 from convert.context.reading import Reading, mid_sentence
 from convert.grammar.clauses import has_time
@@ -91,7 +91,7 @@ class Clock:
             return False
         # In a history, "The next day she is tired" may tell what usually happens.
         is_event = reading.is_past is False and (moment.step or not moment.quote.text.lower().startswith("the "))
-        if moment.direction == "later" and (self._is_examined or is_event):
+        if moment.direction == "later" and (self._is_examined or is_event) and (moment.leads or not moment.is_past):
             return True
         if moment.is_past and self._is_told_in_past and moment.is_coarse and moment.leads:
             return True
@@ -105,12 +105,15 @@ class Clock:
             return reading.sentence.span.overlaps(moment.quote.span) and _is_perfect(reading)
         if says(reading.tokens, "ago", "previously", "later", "before", "since", "recent", "last"):
             return False
+        if says(reading.tokens, "after", "subsequently") and not reading.sentence.span.overlaps(moment.quote.span):
+            return moment.is_step
         if moment.is_step:
             return _follows_step(reading)
         if moment.direction == "later" and not moment.is_past:
             # An item that keeps its number is a choice for the question, and no event.
             return not NUMBER.match(reading.fact.text)
-        return _holds_in_past(moment, reading, is_found=reading.is_result or bool(tested.fact.test))
+        is_found = reading.is_result or bool(tested.fact.test)
+        return _holds_in_past(moment, reading, is_found=is_found, is_told_in_past=self._is_told_in_past)
 
     def _ends(self, moment: Moment, reading: Reading, dated: Reading) -> bool:
         if reading.sentence.span.overlaps(moment.quote.span):
@@ -120,7 +123,8 @@ class Clock:
         if moment.is_past and not dated.fact.time and (_has_own_date(reading) or not _is_near(moment, reading)):
             return True
         # What is found after a further step of care is found at another time.
-        return reading.is_care and not (dated.fact.test or reading.is_visit or (moment.is_coarse and moment.is_past))
+        is_passing = dated.fact.test or reading.is_visit or (moment.is_coarse and moment.is_past)
+        return is_treatment(reading) or (reading.is_care and not is_passing)
 
 
 def _is_perfect(reading: Reading) -> bool:
@@ -135,7 +139,7 @@ def _follows_step(reading: Reading) -> bool:
     return (reading.is_result or is_of_patient or tells_change(reading)) and not says(reading.tokens[:1], "despite")
 
 
-def _holds_in_past(moment: Moment, reading: Reading, *, is_found: bool) -> bool:
+def _holds_in_past(moment: Moment, reading: Reading, *, is_found: bool, is_told_in_past: bool) -> bool:
     if _has_own_date(reading):
         return False
     if reading.sentence.span.overlaps(moment.quote.span):
@@ -144,10 +148,20 @@ def _holds_in_past(moment: Moment, reading: Reading, *, is_found: bool) -> bool:
         return False
     if moment.direction == "later":
         return moment.opens_visit and (is_found or (reading.is_about_person and tells_change(reading)))
+    # Where a case is told in the present tense, all that follows in the past tense is of the same episode.
+    if not is_told_in_past and reading.is_past:
+        is_seen_then = moment.opens_visit and (is_found or _tells_symptom(reading))
+        return is_seen_then or is_treated(reading) or (is_found and moment.leads)
     if _is_present_visit(reading):
         return False
     is_scene = moment.is_coarse and moment.leads
     return (is_found and (moment.opens_visit or is_scene)) or (is_scene and is_treated(reading))
+
+
+def _tells_symptom(reading: Reading) -> bool:
+    return reading.is_about_person and not (
+        reading.is_care or reading.is_visit or says(reading.tokens, "after", "when")
+    )
 
 
 def _has_own_date(reading: Reading) -> bool:

@@ -77,9 +77,11 @@ class Referents:
 
     def _person(self, sex: str, after: Tokens) -> str | None:
         is_opposite = self._sex == _OPPOSITE[sex]
+        subject = self._previous_subject()
+        if cued(subject[-1:], "clinicians") and _is_said_of_clinicians(after):
+            return subject[-1].word
         if not is_opposite and not (self._age < _INDEPENDENT_AGE and _is_said_of_adults(after)):
             return None
-        subject = self._previous_subject()
         other = head(subject) if 0 < len(subject) <= 3 else None
         if other and other.cued(f"{sex} relatives", "companions", "clinicians") and not is_plural(other):
             # A child who is the patient is somebody's "son".
@@ -95,3 +97,8 @@ def _is_vital(piece: Tokens) -> bool:
 def _is_said_of_adults(predicate: Tokens) -> bool:
     speaks = any(token.tag == "finite" and token.cued("speech") for token in predicate[:3])
     return speaks or cued(predicate, "of parents")
+
+
+def _is_said_of_clinicians(predicate: Tokens) -> bool:
+    verb = next((token for token in predicate[:2] if token.tag == "finite"), None)
+    return verb is not None and verb.classes.verb in cues("text/verbs", "clinical", "attending")

@@ -36,6 +36,11 @@ def last_fact(text):
             "Neck MRI showed a cyst. The wall was thin. These findings suggested an abscess.",
             "The findings of the neck MRI suggested an abscess.",
         ),
+        ("Noncontrast CT showed a mass. The mass enhanced with contrast.", "The mass enhanced with contrast."),
+        (
+            "CT of the chest, abdomen and pelvis showed a renal mass. The borders were irregular.",
+            "On CT, the borders were irregular.",
+        ),
         ("CT showed a cyst. The stool work-up was negative.", "The stool work-up was negative."),
         ("Ultrasound of the left knee showed fluid. The right knee was normal.", "The right knee was normal."),
         ("Thoracentesis was done. Cytology was negative.", "Cytology (thoracentesis) was negative."),

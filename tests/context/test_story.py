@@ -44,6 +44,11 @@ def last(story):
             "About 30 hours after the fall",
         ),
         (
+            "Eight months ago, she presented with a limp. Examination showed a swollen knee. Her ESR was 40 mm/h.",
+            "Eight months ago, her ESR was 40 mm/h.",
+            "Eight months ago",
+        ),
+        (
             "Over the past year she has become withdrawn; she has stopped eating.",
             "Over the past year, she has stopped eating.",
             "Over the past year",
@@ -91,6 +96,8 @@ def test_a_result_names_its_test(story, text, test):
         "Examination shows that she recalls one word 5 minutes later. | Her reflexes are brisk.",
         "Her pulse is 70/min. She recalls one of three words after 5 minutes. | Her reflexes are brisk.",
         "MRI showed a cyst. | The cyst was excised under anesthesia.",
+        "She has a cough. | Thus far, she has tried honey.",
+        "Her pulse is 70/min. An hour later, she itches. | The itch stops after the infusion is halted.",
         "Ceftriaxone is started. | Her sodium is 128 mEq/L.",
         "A blood smear shows blasts. | The cytogenetic study shows a deletion.",
         "A blood smear shows blasts. | Bone marrow aspiration shows hypercellularity.",
@@ -137,6 +144,11 @@ def test_context_ends_where_the_story_moves_on(story):
             "A drug is added that blocks renin. On follow-up, her blood pressure is 120/80 mm Hg.",
             "On follow-up, after a drug is added, her blood pressure is 120/80 mm Hg.",
         ),
+        ("The surgeon notes a hernia. She reassures the patient.", "The surgeon reassures the patient."),
+        (
+            "Her husband is worried. He says that she fell a week ago, and since then she has limped.",
+            "The husband says that she fell a week ago, and since then she has limped.",
+        ),
         ("CT shows a stone. There is also a dilated ureter.", "On CT, there is a dilated ureter."),
         (
             "A skin biopsy is taken. She is sent home. Histology shows granulomas.",
@@ -169,6 +181,7 @@ def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
     [
         "She has a rash and a cough. It is getting worse.",
         "She took some codeine. It worsened in the night.",
+        "There are bruises on her shins. Some are fresh.",
         "She ate a prawn. Soon after, she began to itch.",
         "She had a cold. She has since lost her voice.",
         "She has drunk 9 beers daily for a week. Before this time, she drank 2 beers daily.",
@@ -190,6 +203,9 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
     [
         "She is given furosemide, and her breathing improves.",
         "She was born at 30 weeks and weighed 1400 g.",
+        "She has tried taking antacids, but her symptoms do not improve.",
+        "She fell off a ladder last week but did not seek care.",
+        "She was started on iron, but she stopped the tablets.",
         "She had shingles and was treated with acyclovir.",
         "She had diarrhea for a day and took some tablets afterwards.",
     ],
