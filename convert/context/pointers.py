@@ -75,7 +75,10 @@ def _sequels(text: str, tokens: Tokens) -> Iterator[Pointer]:
     # "The rash has since spread" means since it began.
     is_own_course = found[0] == "since" and says(before[:1], "the", "his", "her") and not is_person(before[:2])
     if words and not (
-        is_own_course or _follows_clause(before) or has(before, "relative") or cued(before, "time units")
+        is_own_course
+        or _follows_clause(before)
+        or (has(before, "relative") and not _ends_in_frame(before))
+        or cued(before, "time units")
     ):
         yield Pointer("sequel", words)
 
@@ -102,9 +105,13 @@ def _stands_for_event(tokens: Tokens, at: int) -> bool:
 
 def _follows_clause(before: Tokens) -> bool:
     """Whether a clause has told something before this. "She says that" has not."""
-    if len(before) > 1 and before[-1].word == "that" and before[-2].cued("speech", "opinion", "perceiving"):
+    if _ends_in_frame(before):
         return False
     return has(before, "finite") and has(before[index_of(before, "finite") :], "conjunction", ",", ";", "subordinator")
+
+
+def _ends_in_frame(before: Tokens) -> bool:
+    return says(before[-1:], "that") and cued(before[-2:-1], "speech", "opinion", "perceiving")
 
 
 def _is_empty(tokens: Tokens, at: int) -> bool:

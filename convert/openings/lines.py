@@ -206,12 +206,17 @@ def first_lines(case: Case) -> list[EarlySentence]:
     return _lines(case)[:searched]
 
 
-def first_sequel(case: Case) -> Tokens:
+def first_sequel(case: Case) -> list[Tokens]:
     """The first trouble after an exam item's visit. The question turns on it, and no doctor would know to ask."""
     if case.report or not any(fact.time for fact in case.facts):
         return []
     lines = dropwhile(lambda line: not line.is_in(*WORK_UP_SECTIONS, "treatment"), _lines(case))
-    return next((line.dated for line in lines if line.tells_sequel and line.quoted), [])
+    for before, line in pairwise(lines):
+        if line.tells_sequel and line.quoted:
+            # "Soon after the infusion" needs the sentence that tells of one.
+            needs_step = len(line.dated) == len(line.quoted) and before.is_in("treatment") and before.quoted
+            return [before.quoted, line.quoted] if needs_step else [line.dated]
+    return []
 
 
 def _lines(case: Case) -> list[EarlySentence]:

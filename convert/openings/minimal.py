@@ -50,7 +50,7 @@ def openings(case: Case) -> Iterator[str]:
     """Every opening that states a complaint, the best first. The caller takes the first that leaks nothing."""
     lines, sequel = first_lines(case), first_sequel(case)
     for sentences in _Story(lines, case.patient, is_report=case.report is not None).wordings() if lines else ():
-        for told in ([*sentences, sequel], sentences) if sequel and _lacks(sentences, sequel) else (sentences,):
+        for told in [sentences + sequel, sentences] if sequel and _lacks(sentences, sequel[-1]) else [sentences]:
             if names_everyone([token for sentence in told for token in sentence], case.patient):
                 yield " ".join(_worded(sentence, case.patient) for sentence in told)
 

@@ -80,25 +80,6 @@ def test_a_sentence_that_points_back_stays_with_the_one_before(text):
     assert last_fact(text) == text
 
 
-@pytest.mark.parametrize(
-    ("text", "section"),
-    [
-        ("One of his sisters had asthma.", "family_history"),
-        ("CT was normal. The methacholine challenge was negative.", "other_tests"),
-        ("At laparotomy, we found a thick omentum.", "other_tests"),
-        ("CT was normal. He looked pale.", "physical_exam"),
-        ("CT was normal. Two days later, the cough returned.", "present_illness"),
-        ("Sodium was 130 mmol/L. There were no urinary symptoms.", "present_illness"),
-        ("He denied any history of fever.", "present_illness"),
-        ("MRI was normal. His mentation was intact.", "physical_exam"),
-        ("He had a history of vomiting.", "present_illness"),
-        ("There were no chronic medical conditions.", "past_history"),
-    ],
-)
-def test_a_facts_own_words_settle_its_section(text, section):
-    assert report(f"{LEAD} {text}", "Gout").facts[-1].section == section
-
-
 def test_the_effect_of_a_treatment_stays_with_it():
     told = "He had taken iron for a month. The treatment effect was poor."
     assert told in askable(

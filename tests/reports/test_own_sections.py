@@ -1,0 +1,26 @@
+"""A report's fact goes by its own words, whatever was told before it."""
+
+import pytest
+
+from tests.reports.told_reports import report
+
+LEAD = "A 12-year-old boy presented with fatigue. Examination showed pallor."
+
+
+@pytest.mark.parametrize(
+    ("text", "section"),
+    [
+        ("One of his sisters had asthma.", "family_history"),
+        ("CT was normal. The methacholine challenge was negative.", "other_tests"),
+        ("At laparotomy, we found a thick omentum.", "other_tests"),
+        ("CT was normal. He looked pale.", "physical_exam"),
+        ("CT was normal. Two days later, the cough returned.", "present_illness"),
+        ("Sodium was 130 mmol/L. There were no urinary symptoms.", "present_illness"),
+        ("He denied any history of fever.", "present_illness"),
+        ("MRI was normal. His mentation was intact.", "physical_exam"),
+        ("He had a history of vomiting.", "present_illness"),
+        ("There were no chronic medical conditions.", "past_history"),
+    ],
+)
+def test_a_facts_own_words_settle_its_section(text, section):
+    assert report(f"{LEAD} {text}", "Gout").facts[-1].section == section
