@@ -128,6 +128,19 @@ def parse_clause(tokens: Tokens) -> Clause | None:
     return Clause(tokens[:subject], tokens[subject:start], tokens[start:end], tokens[end:])
 
 
+def is_sentence(tokens: Tokens) -> bool:
+    """Whether the words have a main verb, and before it a subject that is one noun phrase or a list of them."""
+    clause = parse_clause(tokens)
+    if clause is None or not clause.subject:
+        return False
+    subject = clause.subject
+    # "Negative for CD34, and a diagnosis was made" has lost its subject.
+    is_predicate = subject[0].tag == "adjective" and has(subject[1:2], "preposition")
+    # "A sister, is healthy" is half of an apposition.
+    is_half = has(subject[-1:], ",") and not has(subject[:-1], ",")
+    return not (is_predicate or is_half)
+
+
 def _main_verb_index(tokens: Tokens) -> int:
     """The first finite verb that no subordinate or relative clause claims, or -1."""
     pending = 0

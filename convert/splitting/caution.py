@@ -5,143 +5,117 @@ way that no tag shows: "allodynia to touch and pressure", "abnormal motion and t
 """
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, repeat
 
-from convert.grammar.clauses import is_negated
-from convert.grammar.noun_phrases import is_finding, is_person, kind_of, modifiers
-from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, says
-
-_TAIL_TAGS: tuple[Tag, ...] = ("preposition", "to", "relative", "gerund", "subordinator")
-_LONG_LIST = 4
+from convert.grammar.clauses import is_negated, is_sentence, joints, without_adverbs
+from convert.grammar.closed_classes import auxiliary_kind
+from convert.grammar.noun_phrases import is_finding, is_person, kind_of, modifiers, trailing
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
 
 
 def is_plain_cut(tokens: Tokens, pieces: list[Tokens]) -> bool:
-    if any(map(_is_broken, pieces)) or _is_counted(tokens, pieces):
-        return False
+    """A piece's frame is the words that another piece has too. The rest are its own."""
     counts = Counter(start for piece in pieces for start in {token.start for token in piece if token.end})
     own = [[token for token in piece if token.end and counts[token.start] == 1] for piece in pieces]
-    if not all(own):
-        # One piece only repeats words of another, as "A CT was done" does of "A CT was done and showed a cyst".
-        return True
     frames = [[token for token in piece if token.end and counts[token.start] > 1] for piece in pieces]
+    if not all(own):
+        return False
+    if any(map(_has_supplied_verb, pieces)) and all(map(_has_value, own)):
+        # "Sodium is 130" is put for "sodium 130", which takes a sentence that has announced its values.
+        return has(tokens, "finite") and not any(map(_is_run_on, pieces))
     is_list = has(frames[0], "finite") and not has(own[0], "finite")
     if not is_list and all(has(part, "finite") for part in own[1:]):
-        return all(map(_is_plain_clause, own, own[1:], frames[1:]))
-    follows_verb = is_list and frames[0][index_of(frames[0], "finite")].start < own[0][0].start
-    if follows_verb and not _are_understood(own):
-        return False
-    if _is_denied_list(tokens, pieces, own):
-        return not any(map(_may_modify, own, own[1:]))
-    return all(map(_is_plain_frame, frames[1:], own[1:])) and _are_plain_items(own, tokens)
+        are_plain = all(map(_is_plain_clause, own, own[1:], frames[1:], repeat(tokens)))
+        return are_plain and all(map(is_sentence, pieces))
+    are_plain = all(map(_is_plain_frame, frames[1:], own[1:])) and all(map(_is_plain_item, own))
+    return are_plain and not _may_share_words(own, tokens, pieces)
 
 
-def _are_understood(items: list[Tokens]) -> bool:
-    # A bracket such as "(270 and 43, respectively)" holds the values of several items.
-    pairs_values = any("respectively" in token.text for token in items[-1])
-    return all(map(_ends_before, items, items[1:])) and not any(map(_hides_clause, items)) and not pairs_values
+def _has_supplied_verb(piece: Tokens) -> bool:
+    return any(token.tag == "finite" and not token.end for token in piece)
 
 
-def _ends_before(item: Tokens, following: Tokens) -> bool:
-    """Whether an item surely ends where it was cut: the next one is no part of it, and has no word that it needs."""
-    has_inner_comma = has(item[index_of(item, "noun") :], ",")
-    # "Wall motion" in "no wall motion or valve abnormalities" states nothing.
-    is_bare = kind_of(item) == "quality" and not (is_finding(item) or _has_value(item) or _has_tail(item))
-    return not has_inner_comma and not (is_bare and modifiers(following))
+def _is_run_on(piece: Tokens) -> bool:
+    """Whether the cut has put one verb after another: "tests revealed sodium is 130"."""
+    return _has_supplied_verb(piece[index_of(piece, "finite") + 1 :]) and not has(piece, ":")
 
 
-def _hides_clause(item: Tokens) -> bool:
-    """The past form in "her markers normalized" and "the cells expressed CD3" may be a verb."""
-    words = [token for token in item if token.tag != "adverb"]
-    is_definite = says(item[:1], "the", "his", "her")
-    return is_definite and any(noun.tag == "noun" and word.can_be("past") for noun, word in pairwise(words))
-
-
-def _is_denied_list(tokens: Tokens, pieces: list[Tokens], items: list[Tokens]) -> bool:
-    """ "No A, B, or C" denies each item, whatever stands before it. `negated_lists.py` has checked how far."""
-    before_last = [token for token in tokens if items[-2][-1].start < token.start < items[-1][0].start]
-    is_simple = not has(tokens, "relative", "subordinator") and not any(map(_has_tail, items))
-    return is_simple and says(before_last, "or", "nor") and all(map(is_negated, pieces))
-
-
-def _is_broken(piece: Tokens) -> bool:
-    """Half of an apposition, "a sister, is healthy", or a verb put after another: "tests revealed sodium is 130"."""
-    verb = index_of(piece, "finite")
-    commas = [at for at, token in enumerate(piece[:verb]) if token.tag == ","]
-    if verb < len(piece) and commas == [verb - 1]:
-        return True
-    added = next((at for at, token in enumerate(piece) if token.tag == "finite" and not token.end), 0)
-    before = piece[:added]
-    return says(before, "revealed", "showed", "demonstrated") and not has(before, ":", "relative", "subordinator")
-
-
-def _is_counted(tokens: Tokens, pieces: list[Tokens]) -> bool:
-    """ "Two findings:" must be followed by both."""
-    lead = tokens[: index_of(tokens, ":")] if has(tokens, ":") else []
-    is_counted = says(lead[-4:], "two", "three", "four", "five")
-    return is_counted and any(has(piece, ":") for piece in pieces)
-
-
-def _is_plain_clause(before: Tokens, own: Tokens, frame: Tokens) -> bool:
-    """ "Vital signs maintained blood pressure" and "called it dull and aggravated by food" have no second verb."""
+def _is_plain_clause(before: Tokens, own: Tokens, frame: Tokens, sentence: Tokens) -> bool:
     verb = index_of(own, "finite")
     if has(frame, "relative") and has(frame, "finite"):
         return False
-    has_subject = has(own[:verb], "noun", "pronoun", "number")
+    if has(own[:verb], "noun", "pronoun", "number"):
+        # In "tests include a blood count and clotting times were normal", nothing shows where the subject starts.
+        is_set_off = has(_between(before, own, sentence), ",", ";") or not has(before[-1:], "noun")
+        return is_set_off or not has(own[:1], "noun") or has(before, "number") or has(own[verb:], "number")
+    if _has_verb_series(sentence) or not has(without_adverbs(own)[:1], "finite"):
+        return False
+    # "Vital signs maintained blood pressure" and "called it dull and aggravated by food" have no second verb.
     is_of_person = any(is_person([token]) for token in frame) and not (says(before, "as") and cued(before, "speech"))
     is_plain_verb = own[verb].cued("finding") or own[verb].classes.verb in ("be", "have", "do", "measure", "appear")
-    return has_subject or is_of_person or is_plain_verb
+    return is_of_person or (is_plain_verb and not is_negated(frame))
+
+
+def _has_verb_series(sentence: Tokens) -> bool:
+    """Past forms that bare commas join often change their subject or their voice on the way."""
+    after_commas = (without_adverbs(sentence[joint.end :]) for joint in joints(sentence) if not joint.conjunction)
+    return any(word.can_be("past") and not auxiliary_kind(word) for words in after_commas for word in words[:1])
 
 
 def _is_plain_frame(frame: Tokens, own: Tokens) -> bool:
     """The words between the verb and the items only lead up to them: "has a history of"."""
     before = [token for token in frame if token.start < own[0].start]
     rest = before[index_of(before, "finite") + 1 :]
-    noun = index_of(rest, "noun")
-    is_described = says(rest[noun:], "with", "without", "including") and not cued(before, "arriving")
-    return not has(rest, "relative", ",") and not is_described
+    after_noun = rest[index_of(rest, "noun") :]
+    describing = rest[index_of(rest, "noun", "adjective") :]
+    is_described = says(describing, "with", "without", "including", "using") and not cued(before, "arriving")
+    return not (is_described or has(rest, "relative", ",") or has(after_noun, ":", "gerund", "participle", "finite"))
 
 
-def _are_plain_items(items: list[Tokens], tokens: Tokens) -> bool:
-    """Not if one points at another with "its", or at several with "which were"."""
-    if any(says(item, "its", "their") or (has(item, "relative") and says(item, "were", "are")) for item in items[1:]):
-        return False
-    is_series = len(items) >= _LONG_LIST or (len(items) > 2 and all(map(_is_simple_finding, items)))
-    for first, second in pairwise(items):
-        has_comma = any(token.tag == "," and first[-1].start < token.start < second[0].start for token in tokens)
-        is_last = second is items[-1] and not _has_tail(first)
-        if is_series and (has_comma or is_last):
-            continue
-        if not _is_plain_joint(first, second) or (not has_comma and _may_modify(first, second)):
-            return False
-    return True
+def _is_plain_item(item: Tokens) -> bool:
+    """One phrase, with no verb or list inside it, and no word that speaks of the other items."""
+    after_noun = item[index_of(item, "noun") :]
+    has_more = has(after_noun, ",", ":", "conjunction", "relative", "subordinator", "gerund", "participle", "finite")
+    # The past form in "her markers normalized" and "the cells expressed CD3" may be a verb.
+    has_more |= has(item[:1], "determiner") and any(word.can_be("past") for word in after_noun)
+    # "Was seen and removed" and "was present and accounted for 2%" look alike.
+    is_verb = has(without_adverbs(item)[:1], "participle") and has(without_adverbs(item)[1:2], "preposition", "to")
+    # A bracket such as "(270 and 43, respectively)" holds the values of several items.
+    is_of_others = says(item, "its", "their", "etc") or "respectively" in item[-1].text
+    return not (has_more or is_verb or is_of_others or (has(item, ",") and not after_noun))
 
 
-def _is_simple_finding(item: Tokens) -> bool:
-    return is_finding(item) and not has(item, ",", "conjunction", "gerund", "participle", "relative", "subordinator")
-
-
-def _may_modify(first: Tokens, second: Tokens) -> bool:
-    """As in "kidney and liver function" and "tree-in-bud and nodular opacities"."""
-    nouns = [token for token in first if token.tag != "determiner"]
-    is_modifier = (len(nouns) == 1 and nouns[0].cued("sites")) or first[-1].word.count("-") > 1
-    return is_modifier and len(second) > 1 and not has(second[:1], "determiner")
-
-
-def _is_plain_joint(first: Tokens, second: Tokens) -> bool:
-    """A value closes its item, and an article or a "no" opens one."""
-    if _has_value(first) and _has_value(second):
+def _may_share_words(items: list[Tokens], sentence: Tokens, pieces: list[Tokens]) -> bool:
+    last = items[-1]
+    if any(_may_lack_head(item, last) for item in items[:-1]):
         return True
-    starts_anew = has(second[:1], "determiner")
-    if _has_tail(first):
-        return starts_anew
-    # The first may need the second's tail, unless it says enough by itself.
-    is_whole = _has_value(first) or (starts_anew and len(first) > 1)
-    return is_whole or not _has_tail(second)
+    # The last item's closing words may be those of any item that has none.
+    is_open = any(not (trailing(item) or _has_value(item)) for item in items[:-1])
+    if trailing(last) and is_open and not says(last[:1], "no"):
+        return True
+    # "No A, B, or C" denies each item, whatever stands before it. `negated_lists.py` has checked how far.
+    if all(map(is_negated, pieces)) and not any(map(trailing, items)):
+        return False
+    return not all(_is_plain_joint(first, second, sentence) for first, second in pairwise(items))
 
 
-def _has_tail(item: Tokens) -> bool:
-    noun = index_of(item, "noun")
-    return has(item[noun:], *_TAIL_TAGS, "participle")
+def _may_lack_head(item: Tokens, last: Tokens) -> bool:
+    """As in "kidney and liver function", "no wall motion or valve abnormalities", "tree-in-bud and nodular shadows"."""
+    is_part = kind_of(item) in ("site", "quality") or (has(item, "adjective") and item[-1].word.endswith("al"))
+    is_bare = is_part and not (is_finding(item) or _has_value(item) or trailing(item))
+    is_modifier = is_bare or item[-1].word.count("-") > 1
+    return is_modifier and bool(modifiers(last)) and not has(last[:1], "determiner")
+
+
+def _is_plain_joint(first: Tokens, second: Tokens, sentence: Tokens) -> bool:
+    """The second may go on from a word inside the first, unless a value closes that or an article opens this."""
+    if not trailing(first) or has(second[:1], "determiner") or (_has_value(first) and _has_value(second)):
+        return True
+    return is_finding(first) and is_finding(second) and has(_between(first, second, sentence), ",")
+
+
+def _between(first: Tokens, second: Tokens, sentence: Tokens) -> Tokens:
+    return [token for token in sentence if first[-1].start < token.start < second[0].start]
 
 
 def _has_value(item: Tokens) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from convert.case import Demographics
-from convert.grammar.clauses import Clause, has_time, is_past, parse_clause, trimmed
+from convert.grammar.clauses import Clause, has_time, is_past, joints, parse_clause, trimmed
 from convert.grammar.closed_classes import auxiliary_kind, is_usual_verb
 from convert.grammar.noun_phrases import RELATIVES, core
 from convert.grammar.rendering import with_article
@@ -49,8 +49,8 @@ class Introduction:
 def is_plain_introduction(introduction: Introduction) -> bool:
     """Whether each part of a report's first sentence has a shape that `split_introduction` knows."""
     person, clause = introduction.person, introduction.clause
-    # "The patient, a 40-year-old man, ...", "a boy 4th born to ...".
-    is_apposed = any(first.tag == "," and second.tag == "determiner" for first, second in pairwise(person))
+    # "The patient, a 40-year-old man, ...", "a teenager, outwardly female, ...", "a boy 4th born to ...".
+    is_apposed = any(first.cued(*_PERSON) and second.tag == "," for first, second in pairwise(person))
     is_cut_short = person[-1].word[:1].isdigit() and not person[-1].word.endswith("old")
     # "A woman normal weight" has a background that no verb can be put before.
     is_loose = any(map(_is_loose, _parts(introduction)))
@@ -61,6 +61,10 @@ def is_plain_introduction(introduction: Introduction) -> bool:
 
 
 def _is_loose(part: Tokens) -> bool:
+    # "Had" can't stand before the second half of "with gout and treated with steroids".
+    later = (part[joint.end :] for joint in joints(part))
+    if any(words[0].can_be("participle") and has(words[1:2], "preposition") for words in later):
+        return True
     if part[0].tag == "preposition":
         return part[0].word not in ("with", "without", *_AFTER_BE)
     is_phrase = has(part[:1], "noun", "adjective", "number", "adverb") and has(core(part), "noun")

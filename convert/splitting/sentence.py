@@ -36,12 +36,14 @@ class Construction(NamedTuple):
     split: Callable[[Clause], list[Tokens]]
     # True of the sentences that no later construction may try, even if this one leaves them whole.
     claims: Callable[[Clause], bool] = lambda clause: False
+    # Whether it also cuts the prose of case reports, where some constructions go wrong too often.
+    in_reports: bool = True
 
 
 def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
     if not has(tokens, "conjunction", ",", ";", "relative", "gerund") and not says(tokens, "with"):
         return [tokens]
-    pieces = [] if _is_tangled(tokens) else _cut(tokens)
+    pieces = [] if _is_tangled(tokens) else _cut(tokens, cautious)
     # A piece with all of its sentence's words could be cut for ever.
     if not pieces or max(map(_own_words, pieces)) >= _own_words(tokens) or not are_whole(tokens, pieces):
         return [tokens]
@@ -53,11 +55,11 @@ def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
 # Tried in this order, the widest first. Those before `split_fragment` also get sentences that have no verb.
 CONSTRUCTIONS = (
     Construction(split_measurements),
-    Construction(partial(split_labelled, split=split_tokens), claims=has_label),
+    Construction(partial(split_labelled, split=split_tokens), claims=has_label, in_reports=False),
     Construction(split_fragment, claims=is_fragment),
     Construction(split_attached_measurement),
     Construction(split_semicolons, claims=has_semicolon),
-    Construction(partial(split_speech, split=split_tokens), claims=reports_speech),
+    Construction(partial(split_speech, split=split_tokens), claims=reports_speech, in_reports=False),
     Construction(split_concession),
     Construction(split_test_result),
     Construction(split_clauses),
@@ -67,26 +69,26 @@ CONSTRUCTIONS = (
     Construction(split_predicates),
     Construction(split_subjects),
     Construction(split_studies),
-    Construction(split_subject_scope),
+    Construction(split_subject_scope, in_reports=False),
     Construction(split_background),
-    Construction(split_actions),
+    Construction(split_actions, in_reports=False),
     Construction(split_second_value),
-    Construction(split_list_ending),
+    Construction(split_list_ending, in_reports=False),
     Construction(split_lists),
-    Construction(split_relative_clause),
-    Construction(split_attached_finding),
-    Construction(split_descriptions),
+    Construction(split_relative_clause, in_reports=False),
+    Construction(split_attached_finding, in_reports=False),
+    Construction(split_descriptions, in_reports=False),
 )
 
 
-def _cut(tokens: Tokens) -> list[Tokens]:
+def _cut(tokens: Tokens, cautious: bool) -> list[Tokens]:
     clause = parse_clause(tokens)
     if clause is None or has(clause.head, ";"):
         clause = Clause([], [], [], tokens)
     for construction in CONSTRUCTIONS:
         pieces = construction.split(clause)
         if pieces or construction.claims(clause):
-            return pieces
+            return pieces if construction.in_reports or not cautious else []
     return []
 
 
