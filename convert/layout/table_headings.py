@@ -8,7 +8,7 @@ from convert.grammar.word_classes import word_classes
 from convert.layout.headings import part_named
 from convert.layout.lines import Line, is_clause, sure_verbs, words_in
 from convert.layout.tables import SENTENCE_END, cells, is_row, is_stray_row, label_and_value
-from convert.text.lexicon import cues
+from convert.text.lexicon import cue_groups, cue_pattern, cues
 
 _POINTER = re.compile(r"\b(?:below|follows|the following|shown|listed)\b|:$")
 _LAST_CLAUSE = re.compile(r"(?:[,;] and|,? and|[,;]) (?=\S)")
@@ -199,9 +199,19 @@ class TableHeadings:
                 for role, span in self._open.items()
                 if span in self._unused or not _WHITE_CELL.fullmatch(span.of(self._text).rstrip(":"))
             }
-        is_blood_count = _starts_with(label, "whole blood")
-        spans = self._use(list(self._open.values()))
-        return tuple(span for span in spans if not (is_blood_count and self._is_serum(span)))
+        reaches = [self._reach(span, label) for span in self._open.values()]
+        self._use(list(self._open.values()))
+        return tuple(sorted(filter(None, reaches)))
+
+    def _reach(self, heading: Span, row: str) -> Span | None:
+        """What of a heading holds for a row. Nothing marks a panel's end, so past its first row only its time may."""
+        title = table_title(heading.of(self._text)).lower()
+        if title in ("serum", "plasma") and _starts_with(row, "whole blood"):
+            return None
+        if heading in self._unused or not _is_outside_panel(row.lower(), title):
+            return heading
+        time = _TIME_IN_TITLE.search(self._text, heading.start, heading.end)
+        return Span(time.start(), heading.end) if time else None
 
     def above_prose(self) -> tuple[Span, ...]:
         """Prose ends a table, but a heading straight above the prose is the prose's own."""
@@ -219,9 +229,6 @@ class TableHeadings:
     def unused(self) -> list[Sentence]:
         return [Sentence(span) for span in self._unused]
 
-    def _is_serum(self, heading: Span) -> bool:
-        return table_title(heading.of(self._text)).lower() in ("serum", "plasma")
-
     def _add(self, role: str, heading: Span) -> None:
         self._open[role] = heading
         self._unused.add(heading)
@@ -232,6 +239,13 @@ class TableHeadings:
     def _use(self, headings: list[Span]) -> tuple[Span, ...]:
         self._unused.difference_update(headings)
         return tuple(sorted(headings))
+
+
+def _is_outside_panel(row: str, title: str) -> bool:
+    """Whether the title names one known panel and nothing else, and the row is no test of that panel."""
+    panels = [names for names in cue_groups("layout/panels") if any(name in title for name in names.split(" / "))]
+    is_wider = re.search(r"\b(?:and|csf|fluid|urine|marrow)\b|[,|]", title)
+    return bool(panels) and not is_wider and not cue_pattern("layout/panels", *panels).search(row)
 
 
 def _names_specimen(heading: str) -> bool:

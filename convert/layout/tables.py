@@ -11,16 +11,20 @@ from convert.text.shorthand import has_shorthand, spelled_out
 SENTENCE_END = re.compile(r"""[a-z0-9)%][.?!]["”’]? [A-Z][a-z]* |\?""")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _NUMBER = r"(?:[<>≤≥~=] ?)?[-+−–]?\.?\d"
+# The number in "HIV 1 negative" is part of the name, and the "dark" of "Color dark yellow" is part of the value.
+_UNNAMED = r"(?!\d\d? (?:positive|negative)$)"
+_DEGREE = r"(?:(?:dark|deep|light|pale|bright|very|slightly|mildly|moderately|markedly) )?"
 _AGE = re.compile(r"\d-(?:year|month|week|day)-old")
 _FURTHER_VALUE = re.compile(r", [A-Za-z][\w+-]*:? [<>]?\d")
 _FINDINGS = frozenset(cue_groups("text/findings"))
+_RESULTS = cues("text/tables", "results")
 _MAX_ROW_WORDS = 14
 
 
 @cache
 def _value_pattern() -> re.Pattern[str]:
-    result = any_of(cues("text/tables", "results"))
-    return re.compile(rf" (?:{_NUMBER}|(?:{result}|\++|[↑↓]+)(?: ?\([^()]*\))?$)", re.IGNORECASE)
+    result = any_of(_RESULTS)
+    return re.compile(rf" (?:{_UNNAMED}{_NUMBER}|(?:{_DEGREE}{result}|\++|[↑↓]+)(?: ?\([^()]*\))?$)", re.IGNORECASE)
 
 
 def label_and_value(row: str) -> tuple[str, str] | None:
@@ -35,6 +39,16 @@ def label_and_value(row: str) -> tuple[str, str] | None:
         if value
         else None
     )
+
+
+def result_and_range(row: str) -> tuple[str, str] | None:
+    """Cut "Volume 10 ml < 50 ml" before its normal range."""
+    last = re.search(rf"(?i) ((?:[<>≤≥] ?|[\d.,]+ ?[–-] ?)\d[\d.,]*(?: ?[^\d\s]\S*)?|{any_of(_RESULTS)})$", row)
+    result = label_and_value(row[: last.start()]) if last else None
+    # A number's range is numbers, and a word's is a word.
+    if last is None or result is None or result[1][0].isalpha() != last[1][0].isalpha():
+        return None
+    return row[: last.start()], last[1]
 
 
 def cells(row: str) -> list[str]:

@@ -6,12 +6,13 @@ Each cut gives a shorter wording. A broken fact is worse than a withheld one, so
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from convert.diagnoses.disease_names import DiseaseName, disease_names
-from convert.grammar.clauses import parse_clause
+from convert.grammar.clauses import is_sentence, parse_clause
 from convert.grammar.rendering import as_sentence
 from convert.grammar.tagging import MAX_SENTENCE_CHARACTERS, tagged
+from convert.grammar.tokens import Token, Tokens, has, index_of, says
 from convert.grammar.word_classes import word_classes
 from convert.reports.acts import read_statement, sentences_in
 from convert.reports.role_cues import cues_in
@@ -40,11 +41,11 @@ _LINK = re.compile(
 _JOINT = re.compile(
     r"[;:] |, (?:and|but|or|as well as|along with|with|without|which|while|whereas) "
     r"| (?:as well as|along with|with|or) "
-    r"| (?:and|but) (?=(?:an?|the patient|no|s?he|we|was|were|confirmed|suggested|\w+ (?:was|were))\b)"
+    r"| (?:and|but) (?=(?:an?|the patient|no|s?he|we|was|were|confirmed|suggested|\w+ was)\b)"
     r"|(?:(?<=\d [cm]m)|(?<=\d%)|(?<=/[a-z]L)|(?<=/L)) and "
 )
 _RESUMES = re.compile(
-    rf"(?:;|, (?:and|but|with|without|measuring|as well as|along with)| measuring| and(?= (?:an?|no|{_SHOWS}) )) "
+    rf"(?:;|, (?:and|but|with|without|measuring|as well as|along with)| and(?= (?:an?|no|{_SHOWS}) )) "
 )
 _RESULT_FOLLOWS = re.compile(rf",? (?:which|and) {_SHOWS} |, {_SHOWS} ")
 _LEAD_UP = re.compile(
@@ -106,11 +107,6 @@ _MODIFIER = re.compile(r"\b(?:[Tt]he|[Hh]is|[Hh]er) ((?:[\w.-]+ ){1,2}?)(?=(?:ce
 _SIZE = re.compile(r"\d ?-?(?:[cm]m|centimet|millimet)")
 _AFTER_NOUN = re.compile(r"$|[,;.]| (?:\(|\w+(?:ed|ing)\b|(?:in|of|at|on|with|within|was|were|and|that|which|be\w+)\b)")
 _PLAIN_GROWTHS = ("cyst", "abscess", "aneurysm")
-# In "A lump found in the kidney", the cut has taken the verb of the sentence.
-_ONLY_PARTICIPLE = re.compile(
-    r"^An? (?:(?!(?:was|is|been|and|\w+ed)\b)[\w-]+ ){1,4}(?=(?:found|noted|seen|detected|discovered|observed) "
-    r"(?:in|on|at|during|by)\b(?!.*\b(?:was|were|\w{3,}ed)\b))"
-)
 _OPEN_TAGS = ("determiner", "preposition", "conjunction", "to", "relative", "subordinator", "finite", "gerund")
 
 
@@ -129,13 +125,13 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
         found += [one for one in fresh if one not in level]
         # A further cut only shortens a wording, so one that is no longer than the best need not be cut again.
         level = [one for one in level if len(one) > max(map(len, found), default=0)]
-    whole = (one for one in sorted(found, key=_rank) if _has_verb(one) or not _has_verb(text))
+    whole = (one for one in sorted(found, key=_rank) if _is_whole(one, text))
     wordings = [*islice(whole, _MOST_WORDINGS)]
     # The sentence that a verdict's "these findings" points at needs no cut.
     *earlier, _ = sentences_in(text)
     if earlier and not gives_away(earlier[0]) and not any(one.startswith(earlier[0]) for one in wordings):
         wordings.insert(0, earlier[0])
-    return [as_sentence(_ONLY_PARTICIPLE.sub(r"\g<0>was ", one)) for one in wordings]
+    return [as_sentence(one) for one in wordings]
 
 
 @lru_cache(maxsize=16)
@@ -189,10 +185,23 @@ def _is_finding(text: str) -> bool:
     return bool(has_result) and is_closed and not is_comment and not _SAYS_NOTHING.search(last)
 
 
-def _has_verb(text: str) -> bool:
-    last = sentences_in(text)[-1]
-    clause = parse_clause(tagged(last))
-    return clause is not None and not (_REASON.match(last) and not clause.lead)
+def _is_whole(wording: str, text: str) -> bool:
+    """Whichever cuts made it, a wording is a sentence, and each preposition and "showed" in it has its object."""
+    last = sentences_in(wording)[-1]
+    tokens = tagged(last)
+    for at, (word, following) in enumerate(pairwise(tokens), start=1):
+        if last[word.start : following.end] not in text and _lacks_object(word, tokens[at:]):
+            return False
+    clause = parse_clause(tokens)
+    if clause is None:
+        return parse_clause(tagged(sentences_in(text)[-1])) is None
+    return is_sentence(tokens) and not (_REASON.match(last) and not clause.lead)
+
+
+def _lacks_object(word: Token, rest: Tokens) -> bool:
+    if re.fullmatch(_SHOWS, word.word):
+        return not has(rest[: index_of(rest, "preposition")], "noun", "number", "gerund")
+    return word.tag == "preposition" and has(rest[:1], ",", ";")
 
 
 def _without_reading(text: str, gives_away: Test) -> Iterator[str]:
@@ -222,9 +231,8 @@ def _without_tail(text: str, gives_away: Test) -> Iterator[str]:
         is_label = word == ":" and not re.search(rf"{_SHOWS}(?: \S+){{4}}", head)
         if is_bound or is_label or is_pair or is_choice or gives_away(head) or not gives_away(text[:end]):
             continue
-        is_whole = _last_tag(text, head) in ("noun", "number") or re.search(
-            r"(?:\)|\b(?:was|were) (?:\w+ )?\w+)$", head
-        )
+        kept, _ = _parted(text, head)
+        is_whole = has(kept[-1:], "noun", "number") or re.search(r"(?:\)|\b(?:was|were) (?:\w+ )?\w+)$", head)
         if is_whole and (word not in ("with", "which") or _can_end(text, head)):
             yield _closed_list(head, word)
 
@@ -233,18 +241,32 @@ def _can_end(text: str, head: str) -> bool:
     """ "No lesion suggestive of lymphoma" doesn't say that there is no lesion."""
     last_clause = re.split(r"; |\. |, (?:and|but) | however ", head)[-1]
     is_set_off = text[len(head) : len(head) + 1] in (",", ";", "—") or text.startswith(" which", len(head))
-    is_open = _last_tag(text, head) in _OPEN_TAGS and not head.endswith((")", "”", '"', "ing"))
-    return not is_open and not _BOUND_WITH.search(head) and (is_set_off or "negated" not in cues_in(last_clause))
+    kept, lost = _parted(text, head)
+    if not kept or _BOUND_WITH.search(head) or _takes_verb(lost):
+        return False
+    # "Wall thickening" can end a sentence, and the "returning" of "tissue returning in favor of" can't.
+    is_noun = kept[-1].tag == "gerund" and (is_set_off or kept[-1].cued("whole", "local", "shared heads"))
+    is_open = kept[-1].tag in _OPEN_TAGS and not is_noun and not head.endswith((")", "”", '"'))
+    return not is_open and (is_set_off or "negated" not in cues_in(last_clause))
 
 
-def _last_tag(text: str, head: str) -> str:
+def _parted(text: str, head: str) -> tuple[Tokens, Tokens]:
+    """The tokens of the text that the head keeps, and those that it loses."""
     tokens = tagged(text)
-    return next((token.tag for token in reversed(tokens) if token.start < len(head)), "determiner")
+    count = sum(token.start < len(head) for token in tokens)
+    return tokens[:count], tokens[count:]
+
+
+def _takes_verb(lost: Tokens) -> bool:
+    """Whether the last words that stay are a subject: "..., and chemotherapy | with cisplatin was given"."""
+    phrase = lost[: index_of(lost, ",", ";", "conjunction", "relative", "subordinator")]
+    phrase = list(takewhile(lambda token: not token.text.endswith("."), phrase))
+    return has(phrase, "finite") or says(phrase[:1], "suggested", "indicated", "confirmed")
 
 
 def _closed_list(head: str, conjunction: str) -> str:
     """ "A and B", where "A, B, and C" has lost its last item."""
-    last = re.search(r", ((?!(?:and|or|with|which|\w+ing)\b)[^,()]+)$", head)
+    last = re.search(r", ((?!(?:and|or|with|which|\w+ing|\w+ed (?:by|in|with))\b)[^,()]+)$", head)
     if last is None or conjunction not in ("and", "or") or len(last[1].split()) > _LONGEST_ITEM:
         return head
     before = head[: last.start()]
@@ -308,12 +330,13 @@ def _details(text: str, gives_away: Test) -> Iterator[str]:
             )
             is_name |= detail[0].startswith(", ") and detail[0].endswith((" by ", " of "))
             is_name &= not _BOUND_WITH.search(verdict) and not _SIZE.search(verdict)
-            stands_alone = not re.search(r"\b(?:it|its)\b", text[detail.end() :])
+            stands_alone = not re.search(r"\b(?:it|its|respectively)\b", text[detail.end() :])
             if is_name and stands_alone and "negated" not in cues_in(told) and gives_away(told):
                 shows = verb[0] if re.fullmatch(_SHOWS, verb[0].strip()) else " showed "
                 yield text[: verb.start()] + shows + text[detail.end() :]
                 # The verifier may not follow the test's name across the verdict.
-                yield f"Findings included {text[detail.end() :]}"
+                if detail[0].strip(", ") != "with":
+                    yield f"Findings included {text[detail.end() :]}"
 
 
 def _without_first(text: str, gives_away: Test) -> Iterator[str]:
@@ -335,8 +358,8 @@ def _grounds(text: str) -> Iterator[str]:
         yield f"Findings included a {removed[1]}"
     reason = _GROUNDS.match(text)
     for grounds in filter(None, (proved and proved["proof"], reason and reason[1])):
-        if _HAS_VALUE.search(grounds) and not _NO_PHRASE.search(grounds):
-            yield f"Findings included {grounds}"
+        if _HAS_VALUE.search(_BRACKETS.sub("", grounds)) and not _NO_PHRASE.search(grounds):
+            yield f"Findings included {grounds.removeprefix('the presence of ')}"
 
 
 def _reasons_for_care(text: str) -> Iterator[str]:
@@ -367,6 +390,7 @@ def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
 
 def _joined(before: str, noun: str, after: str, *, is_plural: bool) -> str:
     before = f"{before[:-2]} " if _ends_in_modifier(before) else before
+    before += "a " if not is_plural and re.search(rf"\b(?:of|with|{_SHOWS}) $", before) else ""
     before = re.sub(r"\b([Aa])n? $", r"\1n " if noun[0] in "aeiou" else r"\1 ", before)
     return before + noun + (("es" if noun.endswith("s") else "s") if is_plural else "") + after
 

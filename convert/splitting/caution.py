@@ -81,7 +81,7 @@ def _is_plain_item(item: Tokens) -> bool:
     # "Was seen and removed" and "was present and accounted for 2%" look alike.
     is_verb = has(without_adverbs(item)[:1], "participle") and has(without_adverbs(item)[1:2], "preposition", "to")
     # A bracket such as "(270 and 43, respectively)" holds the values of several items.
-    is_of_others = says(item, "its", "their", "etc") or "respectively" in item[-1].text
+    is_of_others = says(item, "its", "their", "etc", "etc.") or "respectively" in item[-1].text
     return not (has_more or is_verb or is_of_others or (has(item, ",") and not after_noun))
 
 

@@ -190,6 +190,8 @@ def _as_predicate(part: Tokens, basics: Tokens, *, was: bool) -> Tokens:
         return [part[0].reworded(have, "finite"), *part[1:]]
     if part[0].word in ("who", "that") and has([token for token in part[1:] if token.tag != "adverb"][:1], "finite"):
         return part[1:]
+    if first.word == "at" and part[-1].word == "pregnant":
+        return [be, *part[1:]]
     if first.word == "born" or (first.can_be("participle") and first.cued("care")):
         return [supplied("was", "finite"), *part]
     if _OBSTETRIC.match(first.word) or first.word in _AFTER_BE:

@@ -100,7 +100,7 @@ def _is_closed(item: Tokens) -> bool:
     for joint in joints(item):
         after = without_adverbs(item[joint.end :])
         is_described = has(after[:1], "gerund", "participle") and has(after[1:2], "noun", "adjective")
-        starts_item = can_start_item(item[joint.end :]) or is_described
+        starts_item = can_start_item(item[joint.end :]) or is_described or has(after[:1], "noun")
         last = item[joint.start - 1]
         ends_item = last.tag in ("noun", "number") or (last.word.endswith("ing") and len(after) == 1)
         ends_item |= last.tag == "adjective" and len(after) == 1 and after[0].tag == "noun"

@@ -32,13 +32,16 @@ _LONGEST_INVOLVED = 26
 def split_lists(clause: Clause) -> list[Tokens]:
     if not has(clause.rest, "conjunction", ",") or _pairs_up(clause.rest) or _is_involved(clause.rest):
         return []
+    # Each thing is felt in its own sense: "feels pain and constipation", "feels the baby move and kick".
+    if clause.main_verb.classes.verb == "feel" and has(clause.rest[:1], "determiner"):
+        return []
     clause = _as_inventory(with_shared_use(clause))
     for start in list_starts(clause):
         frame = clause.verb + clause.rest[:start]
         is_history = says(clause.subject + frame, "history")
         is_tangled = cued(frame, "joint") or has(frame, "conjunction")
         items = [] if is_tangled else distributed(frame, clause.rest[start:], is_history=is_history)
-        if _cuts_companions(items) or _leaves_fetus(items):
+        if _cuts_companions(items) or _leaves_fetus(items) or _has_two_durations(frame, items):
             return []
         if is_history and _is_own_history(clause, frame, items):
             return [*(_framed(clause, start, item) for item in items[:-1]), clause.head + items[-1]]
@@ -58,6 +61,12 @@ def _cuts_companions(items: list[Tokens]) -> bool:
 def _leaves_fetus(items: list[Tokens]) -> bool:
     """Cut from "fluid in the fetal abdomen", "and a pericardial effusion" would be the mother's."""
     return any(says(trailing(item), "fetal") for item in items[:-1])
+
+
+def _has_two_durations(frame: Tokens, items: list[Tokens]) -> bool:
+    """In "a 3-day history of fever and a rash since this morning", neither duration holds for both."""
+    is_dated = says(frame[-1:], "of") and any(map(ends_in_time_unit, frame[-4:]))
+    return is_dated and any(has_time(shared_tail(item)) for item in items)
 
 
 def _as_inventory(clause: Clause) -> Clause:

@@ -6,13 +6,19 @@ from collections.abc import Sequence
 from convert.grammar.word_classes import is_known_word, word_classes
 from convert.layout.columns import ONE_VALUE, readings
 from convert.layout.table_headings import names_columns, table_title
-from convert.layout.tables import label_and_value
+from convert.layout.tables import label_and_value, result_and_range
 from convert.text.lexicon import cues
+
+_RANGE_COLUMN = re.compile(r"(?i)(?:\w+ ){0,2}(?:value|result)s? ((?:normal|reference) (?:range|value)s?)")
 
 
 def row_statements(row: str, headings: Sequence[str], columns: str) -> list[str]:
     """ "Na+ 139 mEq/L" under "Serum" gives "Serum Na+ is 139 mEq/L"."""
     titles = titles_of(headings)
+    ranged = next((found for heading in headings if (found := _RANGE_COLUMN.fullmatch(heading))), None)
+    if ranged and "|" not in row and (parts := result_and_range(row)):
+        others = [heading for heading in headings if heading != ranged[0]]
+        return [f"{one} ({ranged[1].lower()}: {parts[1]})" for one in row_statements(parts[0], others, columns)]
     if "|" not in row and any(names_columns(heading, row) for heading in headings):
         # Which of its values is in which column is unknown, so the row stays as written.
         return [titled(row, titles)]

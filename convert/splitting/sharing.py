@@ -130,6 +130,7 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
         return True
     # "Normal libido and erectile function": with no word of its own to say how it is, the second is normal too.
     is_unrated = next_kind == "quality" and all(map(may_name_place, modifiers(phrase)))
+    is_unrated |= head(phrase).word == "function" and not cued(phrase, "essential")
     if is_unrated and cued(own, "essential"):
         return True
     if modifiers(phrase) or head(phrase).cued("diseases"):

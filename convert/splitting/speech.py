@@ -83,7 +83,7 @@ def _outside_frame(outer: Clause, inner: Clause, joint: Joint) -> Tokens | None:
     if second and joint.has_comma and not has(second.head, "conjunction") and second.main_verb.cued("speech"):
         return standing_alone(outer, second) or []
     # After "He says that it hurts, and", "he asks for morphine" is the narrator's.
-    return [] if second and joint.has_comma and second.main_verb.cued("narrated") else None
+    return [] if second and second.main_verb.cued("narrated") else None
 
 
 def _speakers_verb(outer: Clause, inner: Clause, right: Tokens) -> Tokens | None:

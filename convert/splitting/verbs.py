@@ -192,7 +192,10 @@ def _is_complete(first: Clause, right: Tokens) -> bool:
         is_own_step = is_person(first.subject) or verb.cued("testing", "care", "describing")
         return bool(first.rest) or is_own_step or not has(right[1:2], "preposition")
     is_denied_act = verb.cued("basic acts") and is_negated(first.verb)
-    return (bool(first.rest) and not auxiliary_kind(verb)) or verb.cued("objectless", "intransitive") or is_denied_act
+    # In "drank and smoked at parties", the closing words may say how the first is done too.
+    may_share = has(right[1:], "adverb", "preposition") and not auxiliary_kind(right[0]) and not is_negated(first.verb)
+    needs_nothing = verb.cued("intransitive") or (verb.cued("objectless") and not may_share)
+    return (bool(first.rest) and not auxiliary_kind(verb)) or needs_nothing or is_denied_act
 
 
 def _after_inner_clause(first: Clause, right: Tokens, joint: Joint) -> list[Tokens]:

@@ -118,6 +118,20 @@ def test_a_list_item_takes_what_governs_it(text, facts):
             "The results of a urinalysis are shown below:\npH 6.1\nColor deep red\nNitrites negative",
             ["Urinalysis: pH is 6.1.", "Urinalysis: Color deep red.", "Urinalysis: Nitrites are negative."],
         ),
+        ("Urinalysis:\nColor pale yellow", ["Urinalysis: Color: pale yellow."]),
+        ("Tests show:\nHIV 1 negative", ["HIV 1 is negative."]),
+        (
+            "A blood count on admission shows:\nHemoglobin 9 g/dL\nFerritin 8 ng/mL\nMCV 70 fL",
+            [
+                "Blood count on admission: Hemoglobin is 9 g/dL.",
+                "On admission: Ferritin is 8 ng/mL.",
+                "Blood count on admission: MCV is 70 fL.",
+            ],
+        ),
+        (
+            "Tests show:\nMeasured value Normal range\nVolume 90 ml < 50 ml\nLeakage present absent",
+            ["Volume is 90 ml (normal range: < 50 ml).", "Leakage is present (normal range: absent)."],
+        ),
         ("Tests show:\nFerritin\nLow\nUrea\n61 mg/dL", ["Ferritin: Low.", "Urea is 61 mg/dL."]),
         ("A day later, serum studies show:\nUrea 61 mg/dL", ["A day later: Serum urea is 61 mg/dL."]),
         (

@@ -106,3 +106,22 @@ def test_evidence_beside_a_verdict_stays(sentence, evidence):
 )
 def test_a_short_name_that_the_report_never_defines_is_withheld(diagnosis, text, giveaway):
     assert giveaway not in " ".join(askable(report(f"{LEAD} {text}", diagnosis)))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Biopsy showed fibrous tissue returning in favor of lymphoma.",
+        "The smear was negative, and treatment with a lymphoma regimen was given.",
+        "The smear was normal, blood and marrow tests suggested lymphoma.",
+        "CT showed a bilateral lymphoma, severe on the left and mild on the right.",
+    ],
+)
+def test_no_wording_is_a_broken_sentence(sentence):
+    wordings = evidence_in(sentence, lambda text: "lymphoma" in text, None)
+    assert set(wordings) <= {"The smear was negative."}
+
+
+def test_a_plain_name_has_its_article():
+    wordings = evidence_in("CT showed the presence of lymphoma measuring 2 cm.", lambda text: "lymphoma" in text, None)
+    assert wordings[0] == "CT showed the presence of a lesion measuring 2 cm."

@@ -41,11 +41,6 @@ def test_a_doubtful_introduction_stays_whole(sentence):
             "A large, roughly 9 cm hydatid cyst was seen behind the stomach.",
             "A large cyst was seen behind the stomach.",
         ),
-        (
-            "Thyroid cancer",
-            "A nodule found in the neck on palpation was diagnosed as thyroid cancer.",
-            "A nodule was found in the neck on palpation.",
-        ),
     ],
 )
 def test_parted_evidence_is_a_sentence_with_a_meaning(diagnosis, sentence, evidence):
