@@ -344,7 +344,8 @@ def _without_first(text: str, gives_away: Test) -> Iterator[str]:
     found = _FIRST_FINDING.match(text)
     if found and "negated" not in cues_in(text[: found.start("rest")]) and gives_away(text[: found.start("rest")]):
         is_clause = re.search(r"\b(?:was|were|is|are|it|its|their)\b", found["rest"].partition(",")[0])
-        if not is_clause and not _BOUND_WITH.search(found["first"]) and "between" not in found["first"]:
+        is_pair = "between" in found["first"] or "respectively" in text
+        if not (is_clause or is_pair or _BOUND_WITH.search(found["first"])):
             yield f"{found['frame']} {found['rest']}"
 
 

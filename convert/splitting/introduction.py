@@ -57,7 +57,9 @@ def is_plain_introduction(introduction: Introduction) -> bool:
     # "Was admitted for a week due to ..." gives no reason with "for".
     reason = introduction.visit.reason if introduction.visit else []
     is_stay = says(reason[:1], "for") and has_time(reason[1:4]) and says(reason[2:6], "due to", "because of")
-    return not (is_apposed or is_cut_short or is_loose or is_stay or _may_be_participle(clause))
+    # In "who can't walk unaided visited us", the adverb may end the background.
+    is_unclear = has(introduction.background[-1:], "base") and has(clause.verb[:1], "adverb")
+    return not (is_apposed or is_cut_short or is_loose or is_stay or is_unclear or _may_be_participle(clause))
 
 
 def _is_loose(part: Tokens) -> bool:
