@@ -10,9 +10,10 @@ from convert.consultation.patient.topics import Term, Topic
 # Whoever looks for one sign in these sees all that is there.
 _SMALL_REGIONS = frozenset({"thyroid", "retina", "pupil", "eyelid", "tongue", "gums", "liver", "spleen", "breast"})
 # In these, that one thing is absent says nothing of another.
-_LARGE_REGIONS = frozenset({"skin", "abdomen", "nerves", "head", "chest", "limb", "leg", "arm", "heart", "lung", "eye"})
+LARGE_REGIONS = frozenset({"skin", "abdomen", "nerves", "head", "chest", "limb", "leg", "arm", "heart", "lung", "eye"})
 # A "test" of these is part of the examination, although its result may be filed with the laboratory's.
 _BEDSIDE_TESTS = frozenset({"hearing", "vision", "reflex", "balance", "memory", "pupil", "knee", "shoulder", "wrist"})
+_ORAL = frozenset({"mouth", "throat"})
 _LIMBS = frozenset({"limb", "leg", "arm", "hand", "foot"})
 
 
@@ -35,7 +36,7 @@ def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         if sites and not found:
             # "The ovaries cannot be felt" answers a question about a mass in them.
             there = [entry for entry in seen if entry.has(regions)]
-            is_organ = not frozenset().union(*sites) & _LARGE_REGIONS
+            is_organ = not frozenset().union(*sites) & LARGE_REGIONS
             is_felt = not topic.concepts & {"itch", "numbness"}
             absent = [entry for entry in there if is_organ and is_felt and entry.fact.assertion == "absent"]
             found = there if topic.is_order else absent
@@ -74,10 +75,17 @@ def _anywhere(seen: list[Entry], signs: frozenset[Term], sites: frozenset[Term])
 def _normal(seen: list[Entry], topic: Topic) -> list[Entry]:
     """A normal neurological examination had normal reflexes, and a normal examination a normal everything."""
     words = vocabulary()
-    broader = words.with_broader(topic.concepts)
+    # Normal skin says nothing of an ulcer in the mouth.
+    broader = words.with_broader(topic.concepts & words.sites or topic.concepts)
+    # The mouth and the throat are seen in one look.
+    broader |= _ORAL if broader & _ORAL else frozenset()
     normal = [entry for entry in seen if entry.is_normal]
     wider = [entry for entry in normal if entry.named & broader & (words.sites | {"vital signs"})]
-    wider = [entry for entry in wider if entry.names("sites", "symptoms") <= broader | {"heart", "lung"}]
+    wider = [
+        entry
+        for entry in wider
+        if entry.names("sites", "symptoms") <= broader | words.with_broader(topic.concepts) | {"heart", "lung"}
+    ]
     if wider or not topic.of_examination or "vital signs" in broader:
         return wider
     return [entry for entry in normal if "examination" in entry.named and not entry.names("sites", "symptoms")]

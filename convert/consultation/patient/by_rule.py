@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from convert.case import Fact
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.intent import Intent, intent_of
+from convert.consultation.patient.intent import Intent, intent_of, plain_intents
 from convert.consultation.patient.replies import (
     ACCEPTED_ADVICE,
     MAX_QUESTIONS,
@@ -76,16 +76,17 @@ class Patient:
         intent = replace(intent, topics=intent.topics[:_MOST_ITEMS])
         ids: set[int] = set()
         left, is_cut = self._max_questions, False
-        for facts, topic in zip_longest(self._answers(intent), intent.topics):
+        for facts, topic in zip_longest(self._answers(intent, question), intent.topics):
             # An item that adds nothing, as "a fever" does after "a temperature", is not another question.
             if new := {fact.id for fact in facts or ()} - ids:
                 left -= 2 if topic and topic.is_wholesale else 1
                 is_cut = is_cut or (left < 0 and bool(ids))
                 ids |= set() if is_cut else new
+        intent = replace(intent, is_specific=True) if ids else intent
         reply = self._reply(question, state_of(intent, bool(ids)), ids)
         return replace(reply, text=f"{reply.text} {TOO_MANY_QUESTIONS}") if is_cut else reply
 
-    def _answers(self, intent: Intent) -> list[list[Fact]]:
+    def _answers(self, intent: Intent, question: str) -> list[list[Fact]]:
         """The facts for each thing that is asked."""
         record, told = self._record, self._told
         if intent.invites == "symptoms":
@@ -93,15 +94,27 @@ class Patient:
         if intent.invites == "more":
             return [record.further(self._subject, told) or record.further(frozenset(), told)]
         answers = [record.answers(topic, self._subject, told) for topic in intent.topics]
-        if intent.act == "inquiry" and not any(answers):
+        is_news = any(fact.id not in told for facts in answers for fact in facts)
+        is_understood = is_news and not any(topic.words for topic in intent.topics)
+        meant = [] if is_understood else self._as_paraphrased(question, intent)
+        if intent.act == "inquiry" and not any(answers) and not meant:
             answers = [record.nearest(topic) for topic in intent.topics]
-        if not any(answers):
-            answers = [record.closest(topic) for topic in intent.topics]
-        else:
+        if any(answers):
             answers = record.past_introduction(intent.topics, answers)
+        elif not meant:
+            answers = [record.closest(topic) for topic in intent.topics]
         for topic, facts in zip(intent.topics, answers, strict=True):
             self._subject = _subject_after(topic, facts, self._subject)
-        return answers
+        # One question that is read in two ways still counts as one.
+        first = [fact for facts in (*answers[:1], *meant[:1]) for fact in facts]
+        return [first, *answers[1:], *meant[1:]]
+
+    def _as_paraphrased(self, question: str, intent: Intent) -> list[list[Fact]]:
+        if intent.act not in ("inquiry", "advice"):
+            return []
+        plain = plain_intents(question)
+        answers = (self._record.for_plain(each.topics, intent, self._subject, self._told) for each in plain)
+        return [facts for facts in answers if facts]
 
     def _reply(self, question: str, state: State, fact_ids: Iterable[int] = ()) -> PatientReply:
         ids = tuple(sorted(fact_ids))

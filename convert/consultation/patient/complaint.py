@@ -12,6 +12,8 @@ _AT_A_TIME = 3
 _CHOICES = frozenset({"character", "severity", "speed of onset"})
 # These can be asked of a habit or a medicine too.
 _OF_ANYTHING = frozenset({"onset", "pattern", "description", "severity", "course", "circumstance", "episode length"})
+# What comes before or after an attack is some other symptom than the attack.
+_OF_OTHER_SYMPTOMS = frozenset({"warning", "aftermath"})
 # With these, anything else that is named is what is asked: "Is it worse after meals?".
 OF_CAUSE = frozenset({"trigger", "relief"})
 
@@ -23,6 +25,8 @@ def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], 
     illness = [entry for entry in history if entry.is_of_illness and not _is_arrival(entry)]
     aspects = words.of_kind("aspects", topic.concepts)
     aspects |= words.next_broader(aspects) & _CHOICES
+    if aspects & _OF_OTHER_SYMPTOMS and (found := [entry for entry in illness if aspects & entry.implied]):
+        return found
     if not subject:
         came_with = frozenset().union(*(_complaints(entry) for entry in illness if entry.fact.visibility == "opening"))
         about = [entry for entry in illness if not came_with or came_with & entry.implied]

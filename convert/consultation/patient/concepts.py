@@ -15,7 +15,7 @@ A narrower concept that starts with @ stands for the facts of a section.
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
@@ -52,6 +52,9 @@ _AFTER_BACK = frozenset(
 )
 _LONGEST_WORD = 40
 _LONGEST_PHRASE = 5
+# The Greek and Latin endings that the stemmer leaves, or cuts unevenly.
+_DERIVING = re.compile(r"(?:[st]?i[ac]?|t|al|ar|um|us|a|e)$")
+_SHORTEST_ROOT = 6
 # What can be read only before the capitals are lost, and units that would be read as names: "K/uL", "mm/hr".
 _REWRITTEN = [
     (re.compile(written), meant)
@@ -121,6 +124,11 @@ def is_same_word(one: str, other: str) -> bool:
     return one[:shared] == other[:shared]
 
 
+def _root(stem: str) -> str:
+    """What "psychotic" and "psychosis" have in common, or "placental" and "placenta"."""
+    return _DERIVING.sub("", stem)
+
+
 def words_of(text: str) -> list[str]:
     return [word for word in written_words(text.lower()) if word not in _SKIPPED]
 
@@ -170,7 +178,15 @@ class Concepts:
             pair = frozenset(stems) - self._small
             if len(pair) == 2 and pair.isdisjoint(fixed) and not self.of_kind("aspects", concepts):
                 self._pairs[pair] |= concepts
+        self._roots = self._concepts_of_roots()
         self._phrasebook = Phrasebook((words, one) for words, concepts in self._phrases.items() for one in concepts)
+
+    def _concepts_of_roots(self) -> dict[str, set[str]]:
+        roots: dict[str, set[str]] = defaultdict(set)
+        for (word, *others), concepts in self._phrases.items():
+            if not others and len(_root(word)) >= _SHORTEST_ROOT:
+                roots[_root(word)] |= concepts - self.of_kind("aspects", concepts)
+        return roots
 
     def _add(self, concept: str, entry: str) -> None:
         if entry.startswith(">"):
@@ -191,6 +207,9 @@ class Concepts:
     def of_kind(self, kind: Kind, concepts: Iterable[str]) -> frozenset[str]:
         return frozenset(concept for concept in concepts if self._kinds.get(concept) == kind)
 
+    def named_by(self, stems: tuple[str, ...]) -> Set[str]:
+        return self._phrases.get(stems, frozenset())
+
     def mentions(self, text: str, *, in_any_order: bool = True) -> Iterator[Mention]:
         """What a text names, longest phrase first and without filler words."""
         words = words_of(text)
@@ -201,7 +220,12 @@ class Concepts:
             is_filler = words[start] in filler or (not concepts and words[start].removesuffix("s") in filler)
             is_filler = is_filler or (words[start] == "back" and _is_adverb(words, start))
             if end - start > 1 or not (is_filler or words[start].isdigit()):
-                yield Mention(frozenset(concepts), stems[start:end], words[start - 1] if start else "")
+                meant = frozenset(concepts or self._by_root(words[start]))
+                yield Mention(meant, stems[start:end], words[start - 1] if start else "")
+
+    def _by_root(self, word: str) -> Set[str]:
+        is_exception = word in cues("consultation/patient/turns", "unstemmed")
+        return frozenset() if is_exception else self._roots.get(_root(stem(word)), frozenset())
 
     def _paired(self, segments: list[Phrase[str]], stems: tuple[str, ...]) -> list[Phrase[str]]:
         paired: list[Phrase[str]] = []

@@ -24,6 +24,8 @@ _VISIBLE = frozenset(
     | {"orientation", "involuntary movements", "speech", "gait", "weakness", "ptosis", "pigmentation", "hallucination"}
     | {"sensation", "reflex", "bleeding", "discharge", "muscle tone", "hygiene", "sweating", "affect and thought"}
 )
+# "When did that begin?" can be asked of these too.
+_DATED_SECTIONS = frozenset({"past_history", "social_history", "medications"})
 _UNITS = r"(?:second|minute|hour|day|night|week|month|year|decade)s?"
 # What a fact about the illness says of it in figures or by its grammar, where no one word would show it.
 _ASPECTS = {
@@ -204,6 +206,8 @@ def _stated(fact: Fact, text: str) -> frozenset[str]:
         named |= {"medication"}
     if _is_of_illness(fact):
         named |= {aspect for aspect, pattern in _ASPECTS.items() if pattern.search(text)}
+    elif fact.section in _DATED_SECTIONS and _ASPECTS["onset"].search(text):
+        named |= {"onset"}
     if "redness" in named and not vocabulary().with_broader(named) & {
         "eye",
         "ear",

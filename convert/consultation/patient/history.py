@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence, Set
 from dataclasses import replace
 
-from convert.consultation.patient.concepts import vocabulary
+from convert.consultation.patient.concepts import stem, vocabulary
 from convert.consultation.patient.entries import ANY_TEST, Entry, best_worded, weak_words
 from convert.consultation.patient.ranking import likest_first
 from convert.consultation.patient.topics import TOO_BROAD, Term, Topic, cue
@@ -28,6 +28,8 @@ _CLOSE_KINDS = _ALTERNATIVES.union(
     {"chemotherapy", "supplement", "recreational drugs", "sexually transmitted infection"},
     {"animals", "travel", "toxic exposure", "diet", "exercise"},
 )
+# To deny one of these is to deny all of its kinds.
+_DENIED_WHOLE = frozenset({"medication", "allergy", "recreational drugs", "injury", "surgery", "mental health"})
 _BESIDE_ILLNESS = frozenset(
     {"vaccination", "similar episodes", "development", "birth", "periods", "checkup", "feeding"}
 )
@@ -74,6 +76,8 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     if topic.names_test:
         return _measured_by(entries, topic) if "your" in topic.text.split() and not topic.of_result else []
     known = [entry for entry in entries if _may_know(entry, topic)]
+    if not terms and (found := _by_ending(known, topic)):
+        return found
     if not terms or topic.given or (topic.refers_back and (topic.setting or topic.terms_of("aspects", "findings"))):
         symptoms = topic.terms_of("symptoms")
         found = _in_part(known, topic if symptoms else Topic(frozenset(), topic.words))
@@ -94,6 +98,12 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         wider = words.next_broader(frozenset().union(*sites)) - {"joint", "nerves", "musculoskeletal", "trunk"}
         found = found or [entry for entry in anywhere if entry.named & wider and entry.names("sites") <= wider]
     return likest_first(found or _in_general(known, terms) or _in_part(known, topic), topic)[:2]
+
+
+def _by_ending(known: list[Entry], topic: Topic) -> list[Entry]:
+    """The ending of "prednisone" makes it a steroid, so a record that says only "steroids" answers for it."""
+    kinds = vocabulary().concepts_in(topic.text) & _CLOSE_KINDS
+    return [entry for entry in known if not entry.stems.isdisjoint(map(stem, kinds))]
 
 
 def _measured_by(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
@@ -193,7 +203,7 @@ def _is_of_relative(entry: Entry) -> bool:
     if "family history" in entry.fact.text.lower() or "consanguinity" in entry.named:
         return True
     is_ill = entry.fact.subject == "other" and bool(_tells_of(entry) or "similar episodes" in entry.named)
-    return "family" in entry.implied and (is_ill or "die" in entry.stems)
+    return "family" in entry.implied and (is_ill or "death" in entry.named)
 
 
 def _tells_of(entry: Entry) -> frozenset[str]:
@@ -266,7 +276,7 @@ def _blanket_denials(known: list[Entry], topic: Topic) -> list[Entry]:
     return [
         entry
         for entry in denials
-        if (entry.named & broader & {"medication", "allergy", "recreational drugs"} and not entry.names("aspects"))
+        if (entry.named & broader & _DENIED_WHOLE and not entry.names("aspects"))
         or (entry.names("symptoms") == {"general symptoms"} and "general symptoms" in broader)
         or (entry.is_history and _is_of_region(entry) and entry.named & broader & words.sites)
     ]

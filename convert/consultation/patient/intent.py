@@ -6,6 +6,7 @@ from typing import Literal
 
 from convert.consultation.patient.concepts import readable, vocabulary
 from convert.consultation.patient.entries import SPECIMENS
+from convert.consultation.patient.paraphrases import paraphrases_in
 from convert.consultation.patient.topics import WHOLE_SECTIONS, Topic, cue, refers_back, topics_of
 
 Act = Literal["inquiry", "advice", "demand", "other_topic", "conclusion"]
@@ -54,6 +55,14 @@ def intent_of(turn: str) -> Intent:
     if orders:
         return _advice(orders, ordered, tests)
     return Intent("inquiry") if questions else _bare_words(sentences)
+
+
+def plain_intents(turn: str) -> list[Intent]:
+    """What the turn asks in a roundabout way."""
+    sentences = [_without_lead_in(sentence) for sentence in _SENTENCE_END.split(readable(turn))]
+    asked = [sentence for sentence in sentences if _is_question(sentence) or _is_order(sentence)] or sentences
+    found = dict.fromkeys(each.plain for sentence in asked for each in paraphrases_in(sentence))
+    return [intent_of(plain) for plain in found]
 
 
 def asks_for_everything(turn: str) -> bool:

@@ -9,8 +9,10 @@ from convert.consultation.patient import complaint, history
 from convert.consultation.patient.bedside import examined
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import Entry, entries_of, weak_words
+from convert.consultation.patient.intent import Intent
 from convert.consultation.patient.ranking import closest, likest_first
 from convert.consultation.patient.results import results
+from convert.consultation.patient.subjects import on_subject
 from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
 
 # A broad question, such as "Any pain?", gets this many facts, unless it asks for a test or a whole section.
@@ -36,11 +38,22 @@ class Chart:
         """`subject` is what "it" stands for, as in "When did it start?"."""
         return _facts(self._answers(topic, subject, told))
 
+    def for_plain(self, topics: Sequence[Topic], turn: Intent, subject: frozenset[Term], told: Set[int]) -> list[Fact]:
+        """The answer to a plain question that the turn comes down to, within what the turn itself may be told."""
+        if any(topic.of_family for topic in turn.topics) and not any(topic.of_family for topic in topics):
+            return []
+        subject = next((topic.given for topic in turn.topics if topic.given), subject)
+        found = [entry for topic in topics for entry in self._answers(topic, subject, told)]
+        if turn.act == "advice":
+            found = [entry for entry in found if not entry.is_history]
+        return list(dict.fromkeys(_facts(found)))[:_MOST_FACTS]
+
     def nearest(self, topic: Topic) -> list[Fact]:
         return _facts(history.nearest(self._in_question(topic), topic))
 
     def closest(self, topic: Topic) -> list[Fact]:
-        return _facts(closest(self._in_question(topic), topic))
+        entries = self._in_question(topic)
+        return _facts(closest(entries, topic) or on_subject(entries, topic))
 
     def _in_question(self, topic: Topic) -> list[Entry]:
         """The patient's own cough is not the nearest answer to "Is anyone at home coughing?"."""
@@ -64,7 +77,7 @@ class Chart:
         for topic, facts in zip(topics, answers, strict=True):
             unknown = topic.words - weak_words()
             is_beside = len(unknown) > 1 and not any(entry.says(unknown) for entry in told)
-            more = [] if topic.names_test else history.nearest(rest, topic) or closest(rest, topic)
+            more = [] if topic.names_test else _beyond_introduction(rest, topic)
             further.append([*(() if is_silent or is_beside else facts), *_facts(more)])
         return further
 
@@ -117,7 +130,8 @@ class Chart:
         if found or topic.is_personal or topic.of_past or topic.terms_of("aspects", "history"):
             return found
         # Asked of the record: "Is the abdomen soft?", "Murphy's sign?", "Ceruloplasmin?".
-        is_sign = bool(topic.terms) and topic.is_only("sites", "findings") and bool(topic.terms_of("sites"))
+        is_placed = bool(topic.terms_of("sites")) or "rash" in topic.concepts
+        is_sign = is_placed and topic.is_only("sites", "findings")
         if is_sign and not cue("trouble").search(topic.text):
             return examined(entries, topic)
         return [] if topic.terms or topic.given else results(entries, topic)
@@ -179,6 +193,15 @@ class Chart:
             return found
         # What is new comes first, so that asking again moves on.
         return sorted(likest_first(found, topic), key=lambda entry: entry.fact.id in told)[:_MOST_FACTS]
+
+
+def _beyond_introduction(rest: list[Entry], topic: Topic) -> list[Entry]:
+    """Asked of the record, "Any weakness?" is about what was found as well as what was complained of."""
+    is_of_record = bool(topic.terms) and not (
+        topic.is_personal or topic.of_past or topic.terms_of("aspects", "history")
+    )
+    found = examined(rest, topic)[:_MOST_FACTS] if is_of_record else []
+    return [*found, *(history.nearest(rest, topic) or closest(rest, topic))]
 
 
 def _facts(entries: list[Entry]) -> list[Fact]:
