@@ -54,6 +54,7 @@ def test_the_fact_is_found(question, section, fact):
     [
         ("Any nausea since the tablets were switched?", "medications", "He takes ramipril."),
         ("Are your mother's jeans getting baggy?", "present_illness", "He reports weight loss."),
+        ("Does anyone at home have baggy jeans?", "present_illness", "He reports weight loss."),
         ("You should wear looser clothes.", "present_illness", "He reports weight loss."),
         ("Any ulcers in the mouth?", "physical_exam", "Examination of the skin is normal."),
         ("Any bruising on the abdomen?", "physical_exam", "The abdomen is soft."),

@@ -81,11 +81,8 @@ def _normal(seen: list[Entry], topic: Topic) -> list[Entry]:
     broader |= _ORAL if broader & _ORAL else frozenset()
     normal = [entry for entry in seen if entry.is_normal]
     wider = [entry for entry in normal if entry.named & broader & (words.sites | {"vital signs"})]
-    wider = [
-        entry
-        for entry in wider
-        if entry.names("sites", "symptoms") <= broader | words.with_broader(topic.concepts) | {"heart", "lung"}
-    ]
+    covered = broader | words.with_broader(topic.concepts) | {"heart", "lung"}
+    wider = [entry for entry in wider if entry.names("sites", "symptoms") <= covered]
     if wider or not topic.of_examination or "vital signs" in broader:
         return wider
     return [entry for entry in normal if "examination" in entry.named and not entry.names("sites", "symptoms")]

@@ -112,7 +112,7 @@ class Patient:
     def _as_paraphrased(self, question: str, intent: Intent) -> list[list[Fact]]:
         if intent.act not in ("inquiry", "advice"):
             return []
-        plain = plain_intents(question)
+        plain = plain_intents(question)[:_MOST_ITEMS]
         answers = (self._record.for_plain(each.topics, intent, self._subject, self._told) for each in plain)
         return [facts for facts in answers if facts]
 

@@ -53,7 +53,7 @@ def recalled(entries: Sequence[Entry], topic: Topic, about: frozenset[Term], tol
         found = [entry for entry in found if entry.has(preferred)] or found
     # A patient tells what they know; the examination adds to that only when it is asked of the record.
     is_of_record = not topic.is_personal and topic.text.lstrip().startswith(
-        ("what is", "what are", "is there", "are there")
+        ("what is", "what are", "is there", "are there", "is the ", "are the ")
     )
     return [entry for entry in found if entry.is_history or is_of_record] or found or _blanket_denials(known, topic)
 
@@ -102,7 +102,7 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
 
 def _by_ending(known: list[Entry], topic: Topic) -> list[Entry]:
     """The ending of "prednisone" makes it a steroid, so a record that says only "steroids" answers for it."""
-    kinds = vocabulary().concepts_in(topic.text) & _CLOSE_KINDS
+    kinds = vocabulary().concepts_in(topic.text) & _CLOSE_KINDS if topic.words and not topic.given else ()
     return [entry for entry in known if not entry.stems.isdisjoint(map(stem, kinds))]
 
 

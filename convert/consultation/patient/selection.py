@@ -40,7 +40,7 @@ class Chart:
 
     def for_plain(self, topics: Sequence[Topic], turn: Intent, subject: frozenset[Term], told: Set[int]) -> list[Fact]:
         """The answer to a plain question that the turn comes down to, within what the turn itself may be told."""
-        if any(topic.of_family for topic in turn.topics) and not any(topic.of_family for topic in topics):
+        if any(map(_is_of_others, turn.topics)) and not any(map(_is_of_others, topics)):
             return []
         subject = next((topic.given for topic in turn.topics if topic.given), subject)
         found = [entry for topic in topics for entry in self._answers(topic, subject, told)]
@@ -195,12 +195,14 @@ class Chart:
         return sorted(likest_first(found, topic), key=lambda entry: entry.fact.id in told)[:_MOST_FACTS]
 
 
+def _is_of_others(topic: Topic) -> bool:
+    return topic.of_family or "sick contacts" in topic.concepts
+
+
 def _beyond_introduction(rest: list[Entry], topic: Topic) -> list[Entry]:
     """Asked of the record, "Any weakness?" is about what was found as well as what was complained of."""
-    is_of_record = bool(topic.terms) and not (
-        topic.is_personal or topic.of_past or topic.terms_of("aspects", "history")
-    )
-    found = examined(rest, topic)[:_MOST_FACTS] if is_of_record else []
+    is_of_story = topic.is_personal or topic.of_past or bool(topic.terms_of("aspects", "history"))
+    found = examined(rest, topic)[:_MOST_FACTS] if topic.terms and not is_of_story else []
     return [*found, *(history.nearest(rest, topic) or closest(rest, topic))]
 
 

@@ -26,10 +26,15 @@ def on_subject(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     entries = [entry for entry in entries if is_of_record or entry.is_history]
     for subject in sorted(terms, key=sorted):
         others = terms - {subject}
-        if of_kinds([subject], "sites"):
+        if topic.of_result and not others:
+            found = [entry for entry in entries if entry.procedure and subject & entry.named]
+        elif of_kinds([subject], "sites"):
             found = _of_site(entries, subject, others)
         elif of_kinds([subject], "findings"):
             found = _found_nearby(entries, subject, topic)
+        elif subject in topic.given:
+            # "Does the weather affect the headache?" asks for more than the patient has said of the headache.
+            found = [entry for entry in _of_symptom(entries, subject, others) if entry.is_observed]
         else:
             found = _of_symptom(entries, subject, others)
         if 0 < len(found) <= _MOST_FACTS:
