@@ -17,7 +17,7 @@ from convert.diagnoses.disease_names import (
 )
 from convert.diagnoses.mentions import SearchText, mentions_of, stem, telling_stems
 from convert.reports.evidence import Evidence, gather_evidence
-from convert.reports.particulars import Telling, full_term, is_site, with_particulars
+from convert.reports.particulars import OwnAccount, full_term, is_site, with_particulars
 from convert.reports.wording import SPECIES, finished
 from convert.text.acronyms import BRACKETED, definitions
 from convert.text.lexicon import cues
@@ -72,7 +72,7 @@ class Verdict:
 def weigh_diagnosis(title: str, narrative: str, context: ReportContext) -> Verdict:
     defined = definitions("\n".join([title, context.abstract, narrative, context.discussion]))
     evidence = gather_evidence(title, narrative, context, defined)
-    article = Telling(title, context.abstract, narrative, SearchText(narrative), defined)
+    article = OwnAccount(title, context.abstract, narrative, SearchText(narrative), defined)
     ranked = _ranked(evidence, article, SearchText(context.discussion[:_OPENING_OF_DISCUSSION]))
     suspects = tuple(one.wording for score, one in ranked[:3] if score > 0)
     best = _sure_of(ranked, evidence)
@@ -114,7 +114,7 @@ def _is_only_verdict(best: Evidence, evidence: list[Evidence]) -> bool:
     )
 
 
-def _ranked(evidence: list[Evidence], article: Telling, discussion: SearchText) -> list[tuple[float, Evidence]]:
+def _ranked(evidence: list[Evidence], article: OwnAccount, discussion: SearchText) -> list[tuple[float, Evidence]]:
     narrative, defined = article.story, article.defined
     in_title = {word for word in telling_stems(article.title) if is_site(word)}
     has_subject = any(one.kind == "title" for one in evidence)
@@ -173,7 +173,7 @@ def _agree(one: DiseaseName, other: DiseaseName) -> bool:
     return first == second or is_within or (any(map(is_kind, shared)) and len(shared) > 1)
 
 
-def _best_wording(best: Evidence, evidence: list[Evidence], article: Telling) -> str:
+def _best_wording(best: Evidence, evidence: list[Evidence], article: OwnAccount) -> str:
     """The title's words, which its authors chose with care, unless the article says the same and more."""
     agreeing = [one for one in evidence if _WEIGHTS[one.kind] > 0 and _agree(best.name, one.name)]
     in_title = [one for one in evidence if one.kind == "title" and best.name.core in one.wording]
@@ -192,7 +192,7 @@ def _best_wording(best: Evidence, evidence: list[Evidence], article: Telling) ->
     return _fullest(chosen, agreeing, article)
 
 
-def _fullest(chosen: Evidence, agreeing: list[Evidence], article: Telling) -> str:
+def _fullest(chosen: Evidence, agreeing: list[Evidence], article: OwnAccount) -> str:
     """One statement may give the type ("mature teratoma") and another the site or cause ("of the ovary")."""
     said = _words(chosen.wording)
     # A later statement may revise an earlier one.
@@ -207,7 +207,7 @@ def _fullest(chosen: Evidence, agreeing: list[Evidence], article: Telling) -> st
     return next(filter(None, (_with_type(chosen, one.name.core) for one in (*stated, *found))), chosen.wording)
 
 
-def _is_borne_out(added: set[str], article: Telling) -> bool:
+def _is_borne_out(added: set[str], article: OwnAccount) -> bool:
     """Whether these stems narrow the disease, and hold for this patient."""
     narrowing = {word for word in added - _LINKS if not is_kind(word)}
     return bool(narrowing) and narrowing <= article.story.stems | _words(article.title)

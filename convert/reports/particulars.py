@@ -30,7 +30,7 @@ _VARIANT = re.compile(
 
 
 @dataclass(frozen=True)
-class Telling:
+class OwnAccount:
     """What an article says of its own case, as against its discussion of others."""
 
     title: str
@@ -41,7 +41,7 @@ class Telling:
     defined: Mapping[str, str]
 
 
-def with_particulars(wording: str, article: Telling) -> str:
+def with_particulars(wording: str, article: OwnAccount) -> str:
     """Each particular is added only where the wording has none of its kind, and the narrative bears it out."""
     name = next(disease_names(wording), None)
     if name is None or _HAS_PARTICULARS.search(wording):
@@ -61,7 +61,7 @@ def _site_stems() -> frozenset[str]:
     return frozenset(map(stem, spelt_cues("text/body", "sites", "positions")))
 
 
-def full_term(wording: str, article: Telling) -> str:
+def full_term(wording: str, article: OwnAccount) -> str:
     """The article's own term, if it is longer: it abbreviates "radiation-induced morphea", and not "morphea"."""
     said = telling_stems(BRACKETED.sub("", wording))
     for short, term in article.defined.items():
@@ -71,7 +71,7 @@ def full_term(wording: str, article: Telling) -> str:
     return _with_agent(_without_circumstance(wording, article), article)
 
 
-def _with_agent(wording: str, article: Telling) -> str:
+def _with_agent(wording: str, article: OwnAccount) -> str:
     """ "Hepatitis after starting isoniazid" is "isoniazid-induced hepatitis", if the article says so."""
     disease, _, occasion = wording.partition(" after ")
     for agent in occasion.split():
@@ -85,7 +85,7 @@ def _last_disease(text: str) -> list[str]:
     return [word for name in disease_names(text) for word in plain_words(BRACKETED.sub("", name.core))][-1:]
 
 
-def _without_circumstance(wording: str, article: Telling) -> str:
+def _without_circumstance(wording: str, article: OwnAccount) -> str:
     """ "Painless" tells how a tumour came to light, but is part of the name in "painless thyroiditis (PT)"."""
     rest = _CIRCUMSTANCE.sub("", wording)
     is_term = wording.lower() in article.narrative.lower() or wording.lower() in map(
@@ -94,7 +94,7 @@ def _without_circumstance(wording: str, article: Telling) -> str:
     return wording if is_term or len(rest.split()) < 2 else rest
 
 
-def _site(wording: str, name: DiseaseName, article: Telling) -> str:
+def _site(wording: str, name: DiseaseName, article: OwnAccount) -> str:
     """The "of the lung" that follows this name in the narrative, if it gives only one such site."""
     if " of " in wording or " in " in wording or any(map(is_site, plain_words(wording))):
         return ""
@@ -105,7 +105,7 @@ def _site(wording: str, name: DiseaseName, article: Telling) -> str:
     return f" of the {sites.pop()}" if len(sites) == 1 else ""
 
 
-def _feature(wording: str, article: Telling) -> str:
+def _feature(wording: str, article: OwnAccount) -> str:
     """The title's "with vanishing white matter", if the prose repeats it after the same word."""
     wording = BRACKETED.sub("", wording).strip()
     at = lower_case(article.title).find(wording.lower())
@@ -119,7 +119,7 @@ def _feature(wording: str, article: Telling) -> str:
     return repeated[1] if repeated and not re.search(r"[A-Z]{2}|\d", repeated[1]) else ""
 
 
-def _complication(name: DiseaseName, article: Telling) -> str:
+def _complication(name: DiseaseName, article: OwnAccount) -> str:
     """A disease that the title says this one has caused. It comes last, since the doctor may be told of it."""
     own = telling_stems(BRACKETED.sub("", name.core))
     for first, second in pairwise(disease_names(article.title)):
@@ -132,7 +132,7 @@ def _complication(name: DiseaseName, article: Telling) -> str:
     return ""
 
 
-def _spread(name: DiseaseName, article: Telling) -> str:
+def _spread(name: DiseaseName, article: OwnAccount) -> str:
     """The metastasis that the title is about, where the diagnosis is the tumor that it came from."""
     subject = next(disease_names(article.title), None)
     is_metastasis = subject and plain_words(subject.core)[-1] == "metastasis" and subject.core == subject.text
@@ -146,7 +146,7 @@ def _spread(name: DiseaseName, article: Telling) -> str:
     return ""
 
 
-def _in_mid_sentence(words: str, article: Telling) -> str:
+def _in_mid_sentence(words: str, article: OwnAccount) -> str:
     """Words of the title, without the capital that its first word has."""
     first = words.split()[0].lower()
     return without_title_case(
@@ -154,7 +154,7 @@ def _in_mid_sentence(words: str, article: Telling) -> str:
     )
 
 
-def _gene(wording: str, article: Telling) -> str:
+def _gene(wording: str, article: OwnAccount) -> str:
     """The only gene whose variant the title or the abstract names, if the narrative has it too."""
     words = plain_words(wording)
     if any(is_tumor(word) or is_germ(word) or word in ("tumor", "cancer", "mutation") for word in words):
