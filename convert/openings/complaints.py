@@ -190,8 +190,9 @@ def _from_occasion(occasion: Tokens) -> list[Tokens]:
                 return [plain_words("presents") + occasion, plain_words("presents") + occasion[:index]]
             return [*from_reason(occasion[index:]), plain_words("presents") + occasion[:index]]
     if marker.word in ("in", "into"):
-        # "In labor" is a state; "in the right chest" is not.
-        return [] if says(occasion[1:2], "the", "his", "her") else [plain_words("presents in") + occasion[1:]]
+        # "In labor" is a state; "in the right chest" and "in 2019" are not.
+        is_state = not (says(occasion[1:2], "the", "his", "her") or has(occasion[1:2], "number"))
+        return [plain_words("presents in") + occasion[1:]] if is_state else []
     return [plain_words("presents") + occasion]
 
 

@@ -1,15 +1,16 @@
-"""Finds the facts that tell a doctor nothing: a pointer to a missing figure, and an order whose result follows."""
+"""Finds the facts that tell a doctor nothing: a pointer to a missing figure, an order, and a routine step of a report."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
-from convert.case import TEST_SECTIONS, WORK_UP_SECTIONS, Fact
+from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, WORK_UP_SECTIONS, Fact
 from convert.grammar.word_classes import word_classes
 from convert.labelling.statements import CuedText
 from convert.labelling.trouble import names_trouble
 from convert.openings.stated import content_words
 from convert.openings.trouble import CUES
 from convert.questions.figures import cites_missing_figure
+from convert.reports.acts import read_statement, sentences_in
 from convert.text.lexicon import cues
 
 _PICTURE = r"(?:figures?|fig\.?|images?|pictures?|photo(?:graph)?s?|exhibits?|graph|illustration)(?: [a-f\d][-a-f\d]*)?"
@@ -29,6 +30,7 @@ _ORDER = re.compile(
 _SIGN = re.compile(rf"{_SHOWN}|{_DONE}|measured|submitted|pending|under[gw]|finding|order|obtain|perform")
 _VERBS = frozenset({"is", "are", "was", "were", "shows", "reveals", "has", "which", "that", "no"})
 _SAYS_MORE = _VERBS | {"suspicion", "suspected"}
+_DATE = re.compile(r"\b(?:\d\d? \w+ |\d\d?, )?(?:19|20)\d\d\b|\b[Dd]ay \d+")
 # How many facts may stand between an order and its result.
 _REACH = 4
 
@@ -41,6 +43,24 @@ def filler_ids(facts: Sequence[Fact]) -> set[int]:
         if _SIGN.search(fact.text)
         and (_only_points(fact, known) or _only_orders(fact, known, known[at + 1 : at + 1 + _REACH]))
     }
+
+
+def report_filler_ids(facts: Sequence[Fact]) -> set[int]:
+    """The steps of a report's work-up, unless one is all that tells of a trouble, a site, a drug or a figure."""
+    known = [fact for fact in facts if fact.visibility != "withheld"]
+    steps = {fact.id: fact.text for fact in known if fact.section not in BACKGROUND_SECTIONS and _is_step(fact.text)}
+    told = {word for fact in known if fact.id not in steps for word in content_words(fact.text)}
+    return {number for number, text in steps.items() if not any(map(_is_clinical, _news_in(text, told)))}
+
+
+def _is_step(text: str) -> bool:
+    return all(read_statement(sentence).is_routine for sentence in sentences_in(text))
+
+
+def _news_in(step: str, told: Set[str]) -> set[str]:
+    """The figures of a date or of a laboratory's method say nothing of the patient."""
+    words = content_words(_DATE.sub("", step)) - told
+    return {word for word in words if word.isalpha()} if "method" in read_statement(step).cues else words
 
 
 def _only_points(fact: Fact, facts: Sequence[Fact]) -> bool:
@@ -78,10 +98,15 @@ def _only_orders(fact: Fact, facts: Sequence[Fact], following: Sequence[Fact]) -
 
 
 def _is_telling(word: str) -> bool:
-    """A trouble, a site, a test, a treatment or a figure, as against "further", "thorough" and "evaluation"."""
-    groups = ("number", "drugs", "treatment", *TEST_SECTIONS)
-    is_listed = word not in cues(CUES, "any test") and CuedText.read(word).has(*groups)
-    return is_listed or names_trouble(word) or not word_classes(word).groups.isdisjoint(("sites", "positions"))
+    """As against "further", "thorough" and "evaluation"."""
+    is_done = word not in cues(CUES, "any test") and CuedText.read(word).has("treatment", *TEST_SECTIONS)
+    return is_done or _is_clinical(word)
+
+
+def _is_clinical(word: str) -> bool:
+    """A trouble, a site, a drug or a figure."""
+    is_site = not word_classes(word).groups.isdisjoint(("sites", "positions"))
+    return is_site or names_trouble(word) or CuedText.read(word).has("number", "drugs")
 
 
 def _is_resultless(fact: Fact) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from convert.case import Case, Fact, Visibility
 from convert.diagnoses.naming import names_diagnosis
-from convert.openings.filler import filler_ids
+from convert.openings.filler import filler_ids, report_filler_ids
 from convert.openings.stated import content_words, is_only_arrival, says_no_more
 
 # Later in the story, these tell that the patient is worse.
@@ -15,7 +15,7 @@ _MOVED = re.compile(r"admitted|hospitali[sz]ed|transferred|return")
 def opened_with(case: Case, opening: str) -> Case:
     """The case with this opening, and with the facts that it states marked, like those that say nothing."""
     stated = content_words(opening)
-    filler = filler_ids(case.facts)
+    filler = filler_ids(case.facts) | (report_filler_ids(case.facts) if case.report else set())
     facts = tuple(_marked(fact, stated, is_filler=fact.id in filler) for fact in case.facts)
     return replace(case, initial_presentation=opening, facts=facts)
 

@@ -34,7 +34,7 @@ from convert.openings.complaints import (
 from convert.openings.lines import HISTORY, EarlySentence, first_lines, first_sequel
 from convert.openings.pronouns import names_everyone, naming_escort
 from convert.openings.trimming import first_thought
-from convert.openings.trouble import is_unspecific, names_complaint, tells_trouble
+from convert.openings.trouble import is_unspecific, names_complaint, states_complaint, tells_trouble
 from convert.splitting.introduction import find_introduction
 from convert.splitting.visits import Arrival
 from convert.text.demographics import describe_person, find_demographics, is_child
@@ -43,13 +43,18 @@ from convert.text.demographics import describe_person, find_demographics, is_chi
 _NEXT_SENTENCES = 2
 # A report may go through the whole background first.
 _NEXT_IN_REPORT = 5
+# As in "We report a girl with ..." and "This is the case of a girl with ...".
+_AUTHORS = ("we", "this", "herein", "here")
 _BIRTH = ("born", "delivered", "delivers", "birth")
 
 
 def openings(case: Case) -> Iterator[str]:
     """Every opening that states a complaint, the best first. The caller takes the first that leaks nothing."""
     lines, sequel = first_lines(case), first_sequel(case)
-    for sentences in _Story(lines, case.patient, is_report=case.report is not None).wordings() if lines else ():
+    if not lines:
+        return
+    story = _Story(lines, case.patient, is_report=case.report is not None)
+    for sentences in story.wordings_by_complaint() if case.report else story.wordings():
         for told in [sentences + sequel, sentences] if sequel and _lacks(sentences, sequel[-1]) else [sentences]:
             if names_everyone([token for sentence in told for token in sentence], case.patient):
                 yield " ".join(_worded(sentence, case.patient) for sentence in told)
@@ -78,6 +83,23 @@ class _Story:
     def _introduces(self, tokens: Tokens) -> bool:
         return gives_age(tokens) and find_demographics(render(tokens)).age == self.patient.age
 
+    def wordings_by_complaint(self) -> Iterator[list[Tokens]]:
+        """A report is written about something wrong, so a wording that tells of nothing gains a sentence that does."""
+        for sentences in self.wordings():
+            if not any(map(states_complaint, sentences)):
+                yield from self._presenting([*self._symptoms, *self._named_symptoms])
+                yield from self._with_complaint(sentences[0])
+            yield sentences
+
+    def _with_complaint(self, first: Tokens) -> Iterator[list[Tokens]]:
+        """What the patient comes with is preferred to what is found. A result that is told late may be the answer."""
+        later = self.lines[self.start + 1 :]
+        near = later[:_NEXT_IN_REPORT]
+        told = [line for line in near if line.complaints_at_visit]
+        told += [line for line in later if line.tells_complaint or (line in near and line.tells_turn)]
+        told += [line for line in near if line.tells_result]
+        return ([first, line.dated] for line in told if line.can_follow(first) and states_complaint(line.quoted))
+
     def wordings(self) -> Iterator[list[Tokens]]:
         """Each is up to three sentences."""
         for line in self.lines:
@@ -85,7 +107,7 @@ class _Story:
         later = self.lines[self.start + 1 :]
         yield from self._instead_of_first(later)
         yield from self._from_first()
-        if says(self.first[:1], "we"):
+        if says(self.first[:1], *_AUTHORS):
             yield from self._presenting(self._symptoms)
         yield from self._presenting(self._named_symptoms if self.is_report else [])
         for at in range(self.start + 1, len(self.lines)):
@@ -138,7 +160,7 @@ class _Story:
         background = self.introduction.background if self.introduction else []
         if not self.introduction and not has(self.first, "finite"):
             background = self.first[index_of(self.first, "preposition") :]
-        elif not self.introduction and says(self.first[:1], "we") and says(self.first, "with"):
+        elif not self.introduction and says(self.first[:1], *_AUTHORS) and says(self.first, "with"):
             # "We present a girl with a painful thigh."
             background = self.first[[token.word for token in self.first].index("with") :]
             is_plain = not (
@@ -169,7 +191,7 @@ class _Story:
         if self.introduction:
             sentence = clause.lead + self.person + (self.introduction.background if self._symptoms else []) + predicate
         else:
-            is_framed = says(self.first[:2], "we", "this", "case", "herein", "here", "patient")
+            is_framed = says(self.first[:2], *_AUTHORS, "case", "patient")
             sentence = [] if is_framed or (self.patient.age and not self._introduces(self.first)) else self.first
         return sentence if len(sentence) <= LONGEST and not is_history else []
 

@@ -8,6 +8,7 @@ from functools import cache
 from convert.grammar.clauses import is_negated, parse_clause, without_adverbs
 from convert.grammar.noun_phrases import core, head, is_person, kind_of, shared_tail
 from convert.grammar.tokens import Tag, Token, Tokens, cued, has, last_index_of, says
+from convert.labelling.trouble import names_disease
 from convert.openings.trouble import CUES, is_trouble
 from convert.text.lexicon import cue_pattern, cues
 
@@ -19,7 +20,9 @@ _SENTENCE_PARTS: tuple[Tag, ...] = ("finite", "gerund", "participle")
 def without_padding(phrase: Tokens) -> Tokens:
     for length in range(min(_LONGEST_PADDING, len(phrase) - 1), 0, -1):
         if " ".join(token.word for token in phrase[:length]) in cues("text/visits", "padding"):
-            return phrase[length:]
+            # To have the symptoms of a disease is not to have it.
+            is_likeness = says(phrase[:length], "symptoms", "signs") and names_disease(head(phrase[length:]).word)
+            return phrase if is_likeness else phrase[length:]
     return phrase
 
 

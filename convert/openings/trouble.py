@@ -1,11 +1,14 @@
 """Tells whether words say that something is wrong."""
 
+from itertools import pairwise, takewhile
+
 from convert.grammar.clauses import is_negated
 from convert.grammar.tokens import Token, Tokens, says
 from convert.labelling.trouble import names_trouble
 from convert.text.lexicon import cues
 
 CUES = "openings/openings"
+_COMPLAINING = (("presents", "with"), ("presented", "with"), ("complains", "of"), ("complained", "of"))
 _TURNS = ("but", "except", "except for", "until", "than", "other than", "besides", "aside from", "apart from")
 
 
@@ -18,6 +21,17 @@ def names_complaint(tokens: Tokens) -> bool:
     """Whether it says what is wrong, or where. "Significant symptoms" and "a worsening condition" say neither."""
     named = [token for token in tokens if token.word not in cues(CUES, "unspecific")]
     return any(is_trouble(token) or token.cued("sites", "qualities") for token in named)
+
+
+def states_complaint(sentence: Tokens) -> bool:
+    """Whether it gives a symptom, a sign or a finding. An accident is none, nor is the illness that only dates one."""
+    words = [token.word for token in sentence]
+    link = next((at for at, pair in enumerate(pairwise(words)) if pair in _COMPLAINING), None)
+    if link is not None:
+        complaint = takewhile(lambda token: token.word not in ("after", "following"), sentence[link + 2 :])
+        return not is_unspecific(list(complaint))
+    named = [token for token in sentence if token.word not in cues(CUES, "accidents")]
+    return says(sentence, "noticed", "detected", "discovered") or (tells_trouble(named) and names_complaint(named))
 
 
 def is_unspecific(phrase: Tokens) -> bool:

@@ -11,7 +11,7 @@ from typing import Literal
 from convert.case import Section
 from convert.labelling.findings import first_test, reporting_test
 from convert.labelling.statements import CuedText
-from convert.reports.role_cues import FINDINGS, INTERVENTIONS, Cues, cues_in
+from convert.reports.role_cues import FINDINGS, INTERVENTIONS, PAST, Cues, cues_in
 from convert.text.lexicon import any_of, cue_pattern, cues
 
 # A notice says that a test was done, and not what it found. The course is a response, a follow-up or the end.
@@ -55,6 +55,21 @@ _REMARK = re.compile(r"(?i)\b(?:would|this (?:case|report|study|paper)|the liter
 _PROPOSED = re.compile(r"\b(?:was|were) (?:suggested|indicated)\b|\b(?:indication|need) for\b")
 _UNDERGONE = re.compile(r"\b(?:[Ss]?[Hh]e|patient) (?:\w+ )?underwent\b")
 _TO_CURE = re.compile(r"\bto (?:prevent|control|treat|relieve|correct|restore|preserve|minimi[sz]e|facilitate)\b")
+_MOVES = re.compile(
+    r"\b(?:(?:was|were) (?:\w+ )?(?:(?:re-?)?admitted|referred|transferred|consulted|involved|hospitali[sz]ed)"
+    r"|team|consultation)\b"
+)
+_LOOKED_INTO = re.compile(
+    r"\b(?:was|were) (?:\w+ly |then |also )?(?:examined|evaluated|assessed|investigated|checked|reviewed|discussed"
+    r"|analy[sz]ed|drawn|pursued|sought)\b|\bconsent\b"
+    r"|\b(?:presented|came|reported|visited) (?:to |at )?(?:the|our) "
+    r"(?!.* with )[^,.]*(?i:clinic|department|hospital|service|center)"
+)
+# A further clause may give a result in any words, and intensive care tells how ill the patient is.
+_SAYS_MORE = re.compile(
+    r"[:;]|\b(?:which|that|but|where|when|because)\b|\b(?:was|were|had|is|are)\b.*\b(?:was|were|had|is|are)\b"
+    r"|\b(?:\w+ed|done|taken),? (?:and (?:it )?\w+ed|with|\w+ing (?<!using )(?<!following ))\b|ICU\b|(?i:intensive care)"
+)
 _SINCE_CARE = re.compile(r"(?i)\b(?:after|following|throughout) ((?:[^\s,;]+ ?){1,7})")
 
 
@@ -117,6 +132,23 @@ class Telling:
     def is_remark(self) -> bool:
         """Whether it is the authors' word to the reader."""
         return bool(_REMARK.search(self.text))
+
+    @property
+    def moves_patient(self) -> bool:
+        """Whether it tells of the patient's way through the hospital: an admission, a referral or a consultation."""
+        return bool(_MOVES.search(self.text))
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether it tells only that a test was done or advised, how it was done, or who saw the patient."""
+        if self.cues & {"result", "negated", "weighing", "diagnosing", "attempt", "response", *PAST} or self.gives_care:
+            return False
+        if "method" in self.cues:
+            return self.tells_of_act
+        is_seen = self.moves_patient or bool(_LOOKED_INTO.search(self.text))
+        is_assessed = "doing" in self.matter and bool(_ASSESSED.search(self.text))
+        is_step = self.announces_test or is_assessed or (is_seen and not self.names_trouble)
+        return is_step and not _SAYS_MORE.search(self.text)
 
     @property
     def is_description(self) -> bool:

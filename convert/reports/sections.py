@@ -11,11 +11,6 @@ from convert.reports.role_cues import FINDINGS, PAST
 _BEDSIDE: tuple[Section, ...] = ("vital_signs", "physical_exam")
 _FOUND = (*_BEDSIDE, *TEST_SECTIONS)
 _HISTORY = (*BACKGROUND_SECTIONS, "social_history")
-# The patient's way through the hospital is a part of the illness's story.
-_MOVES = re.compile(
-    r"\b(?:(?:was|were) (?:\w+ )?(?:(?:re-?)?admitted|referred|transferred|consulted|involved|hospitali[sz]ed)"
-    r"|team|consultation)\b"
-)
 _TOLD = re.compile(r"\b(?:reported|denied|complained|described|experienced|felt|mention)")
 _STATE = re.compile(r"(?i)^(?:[^,]+, )?(?:his|her|the)(?: \S+)? (?:condition|symptoms|pain|fever|cough|weakness)\b")
 # Urine, a smear or a culture is stained and looked at too, but in the laboratory.
@@ -96,7 +91,7 @@ def _is_event(statement: Telling) -> bool:
         return not statement.source and "examination" not in statement.cues
     is_thought = statement.role == "other" and statement.cues & {"weighing", "decision", "attempt"}
     is_told = statement.is_about_person and _TOLD.search(statement.text)
-    return statement.role in ("care", "course") or bool(is_thought or is_told or _MOVES.search(statement.text))
+    return statement.role in ("care", "course") or bool(is_thought or is_told or statement.moves_patient)
 
 
 def _is_of_patient(statement: Telling) -> bool:

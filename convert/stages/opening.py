@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from convert.case import Case, Fact
+from convert.grammar.tagging import tagged
 from convert.openings.marking import gives_away, opened_with
 from convert.openings.minimal import bare_opening, openings
 from convert.openings.stated import is_only_arrival
+from convert.openings.trouble import states_complaint
+from convert.reports.acts import sentences_in
 from convert.settings import OpeningStyle
 from convert.text.demographics import is_about_patient
 
@@ -28,6 +31,8 @@ class ChooseOpening:
         if not opening:
             opening = bare_opening(case.patient) if is_about_patient(case) else NO_PATIENT_OPENING
             case = case if self.style == "demographics" else case.flagged("no_complaint")
+        elif case.report and self.style == "minimal" and _lacks_complaint(opening):
+            case = case.flagged("no_complaint")
         facts = list(opened_with(case, opening).facts)
         # A lone "presents with a limp" is no case, but a story mustn't be lost because the opening quotes all of it.
         is_only_visit = len(case.sentences) == 1 and " presents " in opening
@@ -42,6 +47,10 @@ class ChooseOpening:
             yield " ".join(case.sentences[0].span.of(case.vignette).split())
         if is_about_patient(case):
             yield from openings(case)
+
+
+def _lacks_complaint(opening: str) -> bool:
+    return not any(states_complaint(tagged(sentence)) for sentence in sentences_in(opening))
 
 
 def _with_one_to_ask(facts: list[Fact]) -> list[Fact]:
