@@ -55,6 +55,7 @@ def _groups_by_form(word: str) -> tuple[str, ...]:
         "operation": names_operation(word),
         "treatment": names_operation(word),
         "imaging": word.endswith(("ography", "ogram")) and not word.startswith(tuple(cues(CUES, "no images"))),
+        "other_tests": word.endswith("scopy") and not word.startswith(tuple(cues(CUES, "no endoscopy"))),
         "conditions": names_disease(word),
         "symptom": names_trouble(word) and not names_disease(word) and word not in cues(CUES, "conditions"),
         "number": word[:1].isdigit(),

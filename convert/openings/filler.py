@@ -1,4 +1,4 @@
-"""Finds the facts that tell a doctor nothing: a pointer to a missing figure, an order, and a routine step of a report."""
+"""Finds the facts that tell a doctor nothing: a pointer to a missing figure, an order, a report's routine step."""
 
 import re
 from collections.abc import Sequence, Set

@@ -96,7 +96,8 @@ class _Story:
         later = self.lines[self.start + 1 :]
         near = later[:_NEXT_IN_REPORT]
         told = [line for line in near if line.complaints_at_visit]
-        told += [line for line in later if line.tells_complaint or (line in near and line.tells_turn)]
+        told += [line for line in later if line.tells_symptom(is_told_in_past=True)]
+        told += [line for line in near if line.tells_turn and not line.is_in("past_history")]
         told += [line for line in near if line.tells_result]
         return ([first, line.dated] for line in told if line.can_follow(first) and states_complaint(line.quoted))
 

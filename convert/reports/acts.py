@@ -41,6 +41,7 @@ _REMEDY = re.compile(
     r"(?i)treat|therap|\bdos(?:e|age)|(?:start|commenc|initiat|plac)ed on|given|administ|prescri"
     r"|(?:fus|inject|discontinu|stopp|taper|switch|intubat)ed\b"
 )
+_DOSE = re.compile(r"\d ?(?:mg|g) (?:once|twice|daily|every|\w+ times)\b")
 _DATED = re.compile(
     r"(?i)\b(?:hour|h|day|week|month|year)s? (?:later|after|subsequent|following|post)"
     r"|\b(?:after|at|within|over) (?:\S+ ){1,3}(?:hour|h|day|week|month|year)s?\b(?! of (?:incub|cultur|age|gest))"
@@ -68,9 +69,10 @@ _LOOKED_INTO = re.compile(
 # A further clause may give a result in any words, and intensive care tells how ill the patient is.
 _SAYS_MORE = re.compile(
     r"[:;]|\b(?:which|that|but|where|when|because)\b|\b(?:was|were|had|is|are)\b.*\b(?:was|were|had|is|are)\b"
-    r"|\b(?:\w+ed|done|taken),? (?:and (?:it )?\w+ed|with|\w+ing (?<!using )(?<!following ))\b|ICU\b|(?i:intensive care)"
+    r"|\b(?:\w+ed|done|taken),? (?:and (?:it )?\w+ed|with|\w+ing (?<!using )(?<!following ))\b"
+    r"|ICU\b|(?i:intensive care)"
 )
-_SINCE_CARE = re.compile(r"(?i)\b(?:after|following|throughout) ((?:[^\s,;]+ ?){1,7})")
+_SINCE_CARE = re.compile(r"(?i)\b(?:after|following|throughout|since) ((?:[^\s,;]+ ?){1,7})")
 
 
 @dataclass(frozen=True)
@@ -210,7 +212,14 @@ class Telling:
         is_measured = (
             "examination" in self.cues and not self.matter & {"doing", "response"} and any(map(str.isdigit, self.text))
         )
-        return (bool(self.matter & INTERVENTIONS) and not is_measured) or (self.names_drug and "doing" in self.matter)
+        is_named = bool(self.matter & INTERVENTIONS) and not (is_measured or self._is_only_dated_by_care)
+        return is_named or (self.names_drug and "doing" in self.matter)
+
+    @property
+    def _is_only_dated_by_care(self) -> bool:
+        """As "The rash appeared after a hernia repair" is."""
+        main = _SINCE_CARE.sub("", self.text[_matter_start(self.text) :])
+        return not cues_in(main) & {*INTERVENTIONS, "doing", "decision"} and not _DONE.search(main)
 
     @property
     def _starts_test(self) -> bool:
@@ -219,6 +228,7 @@ class Telling:
         # Insulin is measured as well as given, so only the words around the verb count.
         caring = " ".join(part for part in _CLAUSE_END.split(self.text) if "caring" in cues_in(part))
         is_dosed = _REMEDY.search(self.text) or ("receiv" in self.text and "result" not in self.matter)
+        is_dosed |= bool(_DOSE.search(caring))
         has_remedy = CuedText.read(caring).has("drugs") or "operation" in self.matter or is_dosed
         return is_of_test and not has_remedy
 

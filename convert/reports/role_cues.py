@@ -25,7 +25,7 @@ _PATTERNS = {
     "treatment": re.compile(
         r"\d ?(?:mg|mcg|gy|iu)\b(?! ?/ ?(?:[dmμ]?l|g|mmol|24 ?h\w*|100)\b| per (?:deci|milli)?lit| ?%|\.$)"
     ),
-    "result": re.compile(r"\d ?(?:[mμ]mol/l|meq/l|[mn]?g/[dm]?l|i?u/l|mm ?hg)\b"),
+    "result": re.compile(r"\d ?(?:[mμ]mol/l|meq/l|[mnμp]?g/[dm]?l|i?u/l|mm ?hg)\b"),
     "caring": re.compile(
         r"\b(?:was|were|is|are|be|been|being|we) (?:\w+ly |then |also |thus |therefore |later |not )*(?:\w+ed and )?"
         rf"{any_of(cues('reports/clinical_roles', 'caring'))}\b(?! (?:a|the) diagnosis)"

@@ -3,18 +3,27 @@
 import re
 
 from convert.case import BACKGROUND_SECTIONS, ENDING_SECTIONS, TEST_SECTIONS, Fact, Section
+from convert.labelling.findings import reporting_test
 from convert.labelling.sections import section_of
+from convert.labelling.statements import CuedText
 from convert.reports.acts import Telling
 from convert.reports.phases import Story
-from convert.reports.role_cues import FINDINGS, PAST
+from convert.reports.role_cues import FINDINGS, PAST, cues_in
 
 _BEDSIDE: tuple[Section, ...] = ("vital_signs", "physical_exam")
 _FOUND = (*_BEDSIDE, *TEST_SECTIONS)
 _HISTORY = (*BACKGROUND_SECTIONS, "social_history")
 _TOLD = re.compile(r"\b(?:reported|denied|complained|described|experienced|felt|mention)")
+_VISIT = re.compile(r"\b(?:presented (?:to [^,]+ )?with|complain\w* of|noticed|admitted (?:due to|because of|with))\b")
+_SEEN = re.compile(
+    r"\b(?:was|were) (?:\w+ly |also |not )?(?:found|noted|seen|observed|identified|detected|visualized)\b"
+)
+_CHANGE = re.compile(r"\b(?:occurred|progressed|deteriorated|worsened|persisted|continued|recurred|ensued|declined)\b")
+# With a figure, it also tells the age or the birth.
+_CONSANGUINITY = re.compile(r"\D*consanguin\D*")
 _STATE = re.compile(r"(?i)^(?:[^,]+, )?(?:his|her|the)(?: \S+)? (?:condition|symptoms|pain|fever|cough|weakness)\b")
 # Urine, a smear or a culture is stained and looked at too, but in the laboratory.
-_FLUID = re.compile(r"(?i)urin|smear|cultur|stool|csf|sputum|colon(?:y|ies)|gram|pcr|blood")
+_FLUID = re.compile(r"(?i)urin|smear|cultur|stool|csf|sputum|colon(?:y|ies)|gram|pcr|blood|serum|laboratory")
 
 
 class Sections:
@@ -33,14 +42,30 @@ class Sections:
         return section
 
     def _of_history(self, label: Section, statement: Telling) -> Section | None:
+        if _CONSANGUINITY.fullmatch(statement.text) and not statement.names_trouble:
+            return "family_history"
         if self._story.is_before_work_up:
-            if label in ENDING_SECTIONS:
-                return "past_history" if "past" in statement.cues else "present_illness"
-            return "present_illness" if label in TEST_SECTIONS and _is_of_patient(statement) else label
+            return self._of_opening_history(label, statement)
         if not self._story.is_history(statement) or "examination" in statement.cues:
             return None
         told = label if label in _HISTORY else section_of(statement.text)
         return told if told in _HISTORY else None
+
+    def _of_opening_history(self, label: Section, statement: Telling) -> Section:
+        if label in ENDING_SECTIONS:
+            return "past_history" if "past" in statement.cues else "present_illness"
+        if label in (*_FOUND, "past_history") and _tells_visit(statement):
+            return "present_illness"
+        if label in TEST_SECTIONS and _is_of_patient(statement):
+            return "present_illness"
+        return self._of_sighting(label, statement)
+
+    def _of_sighting(self, label: Section, statement: Telling) -> Section:
+        """What "was found" with no test named comes from the last test, or else from the bedside."""
+        is_seen = statement.role == "finding" and _SEEN.search(statement.text) and not statement.cues & PAST
+        if label != "present_illness" or not is_seen or statement.is_dated:
+            return label
+        return statement.source or self._source or label
 
     def _of_work_up(self, label: Section, statement: Telling) -> Section:
         own = statement.cues
@@ -55,7 +80,7 @@ class Sections:
         if label in TEST_SECTIONS and _is_of_patient(statement):
             return "present_illness"
         if label not in (*ENDING_SECTIONS, "other"):
-            return self._going_on(label, statement)
+            return self._going_on(self._of_sighting(label, statement), statement)
         if "specimen" in own:
             return "laboratory"
         is_of_story = statement.is_about_person or own & {"weighing", "diagnosing", "attempt"}
@@ -65,6 +90,8 @@ class Sections:
         """The "level" of "a fluid level in the lesion" names no test."""
         if self._source == "imaging" and source == "laboratory" and not statement.has_source_as_subject:
             return source if re.search(r"\d|positive|negative", statement.text) else "imaging"
+        if label in TEST_SECTIONS and (own := reporting_test(CuedText.read(statement.text), None)):
+            return own
         is_named = statement.has_source_as_subject or "specimen" in statement.cues or source == "laboratory"
         return source if label not in _FOUND or (is_named and label == "physical_exam") else label
 
@@ -85,13 +112,27 @@ class Sections:
 
 def _is_event(statement: Telling) -> bool:
     """Care, a complaint or a thought of the doctors' is a part of the illness's story, whichever test it follows."""
+    if _tells_visit(statement):
+        return True
     if statement.role == "finding":
         return statement.is_about_person and not statement.source and bool(_TOLD.search(statement.text))
     if statement.role == "complaint":
         return not statement.source and "examination" not in statement.cues
     is_thought = statement.role == "other" and statement.cues & {"weighing", "decision", "attempt"}
     is_told = statement.is_about_person and _TOLD.search(statement.text)
-    return statement.role in ("care", "course") or bool(is_thought or is_told or statement.moves_patient)
+    is_change = _CHANGE.search(statement.text) and not (statement.source or statement.cues & FINDINGS)
+    return statement.role in ("care", "course") or bool(is_change or is_thought or is_told or statement.moves_patient)
+
+
+def _tells_visit(statement: Telling) -> bool:
+    """Whether it says what the patient came with, which neither a background nor a word of the bedside changes."""
+    visit = _VISIT.search(statement.text)
+    if visit is None or statement.source or "earlier" in statement.cues:
+        return False
+    complaint = CuedText.read(statement.text[visit.end() :])
+    is_measured = complaint.has("vital_signs") and complaint.has("number")
+    is_examined = "examination" in cues_in(statement.text[: visit.start()])
+    return complaint.has("symptom") and not (is_measured or is_examined or "history" in complaint.text)
 
 
 def _is_of_patient(statement: Telling) -> bool:

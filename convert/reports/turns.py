@@ -22,6 +22,8 @@ _SHARE: dict[Naming, float] = {"none": 0, "part": 0.5, "whole": 1}
 _PASSING = 0.6
 # A history is taken to end by the middle of the report, unless it is as short as this.
 _SHORTEST_CUT_HISTORY = 3
+# One that ends with the patient's arrival may take this share of the report.
+_LONGEST_HISTORY = 2 / 3
 _NOT_WORK_UP = {"past", "operation"}
 _NOT_AT_BEDSIDE = AFTERMATH | {"specimen", "response", "operative"}
 _COMPLICATION = re.compile(
@@ -130,11 +132,19 @@ def _claim(sentence: Telling, named: Naming) -> float:
 
 def _work_up(told: Sequence[Telling], claims: Sequence[float]) -> int:
     """Tests and treatments that come before the patient is examined are those of earlier visits."""
+    if arrival := _arrival(told):
+        return arrival
     settled = (at for at, one in enumerate(told) if at and claims[at] >= _RESULT and one.source)
     first_half = told[: min(max(len(told) // 2, _SHORTEST_CUT_HISTORY), next(settled, len(told))) + 1]
     found = [at for at, one in enumerate(first_half) if at and one.cues & FINDINGS and not one.cues & _NOT_WORK_UP]
     examined = [at for at in found if "examination" in told[at].cues and not told[at].cues & _NOT_AT_BEDSIDE]
     return next(iter(examined or found), min(1, len(told)))
+
+
+def _arrival(told: Sequence[Telling]) -> int:
+    """Where the first examination is said to be on arrival, all before it is history, though it names the diagnosis."""
+    first = next((at for at, one in enumerate(told) if "examination" in one.cues and "specimen" not in one.cues), 0)
+    return first if 0 < first <= len(told) * _LONGEST_HISTORY and "baseline" in told[first].cues else 0
 
 
 def _last_complaint(search: Sequence[Telling]) -> int:

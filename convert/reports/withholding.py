@@ -175,6 +175,9 @@ class _Reader:
     def _withheld_section(self, fact: Fact, statement: Telling, ending: Ending | None) -> Section:
         """A piece of history that is withheld for its wording keeps its section."""
         is_stated = "diagnosing" in statement.cues and "weighing" not in statement.cues
+        is_found = statement.role == "finding" and not (statement.is_later or statement.is_dated)
+        if ending == "treatment" and is_found and self._giveaways.naming(statement.text) == "whole":
+            return "diagnosis"
         if ending and not (is_stated and (self._story.is_searching or statement.role == "other")):
             return ending
         is_history = self._story.is_before_work_up or self._story.is_history(statement)
