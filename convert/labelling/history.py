@@ -57,10 +57,15 @@ def stated_history(statement: CuedText, previous: Section | None = None) -> Sect
         return None
     is_long_complaint = statement.at("symptom") < statement.at("conditions") and _YEARS_OF.search(statement.text)
     # Straight after the complaint, "no history of fever" goes on with the illness.
-    is_asked_about = previous in _ILLNESS and statement.has("symptom") and bool(_NO_HISTORY.search(statement.text))
-    if is_asked_about and not statement.has("conditions", "past_history", "operation", "long ago", "past events"):
+    if previous in _ILLNESS and _NO_HISTORY.search(statement.text) and tells_only_symptom(statement):
         return "present_illness"
     return None if is_long_complaint else "past_history"
+
+
+def tells_only_symptom(statement: CuedText) -> bool:
+    """As against a lasting illness, an operation or an event of long ago."""
+    is_past = statement.has("conditions", "past_history", "operation", "long ago", "past events")
+    return statement.has("symptom") and not is_past
 
 
 def history_section(statement: CuedText, previous: Section | None, *, goes_on: bool) -> Section:

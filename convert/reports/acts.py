@@ -228,7 +228,7 @@ class Telling:
         # Insulin is measured as well as given, so only the words around the verb count.
         caring = " ".join(part for part in _CLAUSE_END.split(self.text) if "caring" in cues_in(part))
         is_dosed = _REMEDY.search(self.text) or ("receiv" in self.text and "result" not in self.matter)
-        is_dosed |= bool(_DOSE.search(caring))
+        is_dosed = is_dosed or _DOSE.search(caring)
         has_remedy = CuedText.read(caring).has("drugs") or "operation" in self.matter or is_dosed
         return is_of_test and not has_remedy
 

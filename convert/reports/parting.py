@@ -18,6 +18,7 @@ from convert.reports.acts import read_statement, sentences_in
 from convert.reports.role_cues import cues_in
 from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
+from convert.verification.wording import CULTURED_GERM, SIZED_ABBREVIATION
 
 Test = Callable[[str], bool]
 
@@ -53,6 +54,7 @@ _LEAD_UP = re.compile(
 )
 _BOUND_WITH = re.compile(rf"\b{_any('bound with')}$")
 _REASON = re.compile(rf"(?i){_any('reasons')}\b")
+_LEADING_ADVERB = re.compile(r"^\w+ly, ")
 _VERDICT_VERB = re.compile(
     rf"(?<! was)(?<! were) (?:{_SHOWS}|confirm(?:ed|s)|indicated|suggested|(?:was|were|is|are) (?:\w+ly )?"
     r"(?:consistent with|compatible with|suggestive of|diagnostic of|in keeping with)) "
@@ -169,6 +171,7 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
     yield from _reasons_for_care(text)
     yield NAMED_SPECIMEN.sub("", text)
     yield from _renamed(text, gives_away, plain_name)
+    yield from _unnamed(text, gives_away)
 
 
 def _is_finding(text: str) -> bool:
@@ -275,7 +278,9 @@ def _closed_list(head: str, conjunction: str) -> str:
 
 def _without_start(text: str) -> Iterator[str]:
     """Without a reason that leads it in, or without a first clause if the second names its own test."""
-    joints = r"[;.] |,? (?:and|while) |, (?:but|as|since) | because " + ("|, " if _REASON.match(text) else "")
+    joints = r"[;.] |,? (?:and|while) |, (?:but|as|since) | because " + (
+        "|, " if _REASON.match(_LEADING_ADVERB.sub("", text)) else ""
+    )
     for joint in re.finditer(joints, text):
         before, rest = text[: joint.start()], text[joint.end() :]
         subject = re.match(
@@ -387,6 +392,15 @@ def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
             as_kind = _joined(before, head, after, is_plural=is_plural)
             is_harmless = head in _PLAIN_GROWTHS and f"-{head}" not in name.core and not gives_away(as_kind)
             yield as_kind if is_harmless else _joined(before, plain_name or "lesion", after, is_plural=is_plural)
+
+
+def _unnamed(text: str, gives_away: Test) -> Iterator[str]:
+    """That a culture grew something is evidence, and so is the size of what an abbreviation names."""
+    if read_statement(text).names_drug:
+        return
+    for pattern, wider_name in ((CULTURED_GERM, "an organism"), (SIZED_ABBREVIATION, "lesion")):
+        if (found := pattern.search(text)) and gives_away(found["name"]):
+            yield text[: found.start("name")] + wider_name + text[found.end("name") :]
 
 
 def _joined(before: str, noun: str, after: str, *, is_plural: bool) -> str:

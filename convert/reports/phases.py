@@ -8,7 +8,7 @@ import re
 from typing import Literal
 
 from convert.reports.acts import Telling
-from convert.reports.role_cues import AFTERMATH, FINDINGS, INTERVENTIONS, PAST
+from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST
 from convert.reports.turns import Turns
 
 Ending = Literal["treatment", "outcome"]
@@ -274,8 +274,7 @@ class Story:
 
     def _kind_of_ending(self, statement: Telling) -> Ending:
         """By what it says of itself, or else by what it goes on from."""
-        is_review = "check-up" in statement.matter and not statement.matter & {*INTERVENTIONS, "decision", "caring"}
-        if statement.gives_care and statement.matter & {"caring", "doing"} and not is_review:
+        if statement.gives_care and statement.matter & {"caring", "doing"}:
             return "treatment"
         if statement.cues & {"response", "outcome", "end", "check-up"} or statement.role == "complaint":
             return "outcome"

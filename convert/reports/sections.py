@@ -4,6 +4,7 @@ import re
 
 from convert.case import BACKGROUND_SECTIONS, ENDING_SECTIONS, TEST_SECTIONS, Fact, Section
 from convert.labelling.findings import reporting_test
+from convert.labelling.history import tells_only_symptom
 from convert.labelling.sections import section_of
 from convert.labelling.statements import CuedText
 from convert.reports.acts import Telling
@@ -15,10 +16,13 @@ _FOUND = (*_BEDSIDE, *TEST_SECTIONS)
 _HISTORY = (*BACKGROUND_SECTIONS, "social_history")
 _TOLD = re.compile(r"\b(?:reported|denied|complained|described|experienced|felt|mention)")
 _VISIT = re.compile(r"\b(?:presented (?:to [^,]+ )?with|complain\w* of|noticed|admitted (?:due to|because of|with))\b")
+_HISTORY_OF = re.compile(r"(?:S?[Hh]e|The patient|There) (?:\w+ ){1,2}(?:a|no|any) history of (?!chronic|allerg)")
 _SEEN = re.compile(
     r"\b(?:was|were) (?:\w+ly |also |not )?(?:found|noted|seen|observed|identified|detected|visualized)\b"
 )
-_CHANGE = re.compile(r"\b(?:occurred|progressed|deteriorated|worsened|persisted|continued|recurred|ensued|declined)\b")
+_OF_ILLNESS = re.compile(
+    r"\b(?:symptoms|no further|occurred|progressed|deteriorated|worsened|persisted|continued|recurred|declined)\b"
+)
 # With a figure, it also tells the age or the birth.
 _CONSANGUINITY = re.compile(r"\D*consanguin\D*")
 _STATE = re.compile(r"(?i)^(?:[^,]+, )?(?:his|her|the)(?: \S+)? (?:condition|symptoms|pain|fever|cough|weakness)\b")
@@ -44,6 +48,8 @@ class Sections:
     def _of_history(self, label: Section, statement: Telling) -> Section | None:
         if _CONSANGUINITY.fullmatch(statement.text) and not statement.names_trouble:
             return "family_history"
+        if label == "past_history" and _is_history_of_symptom(statement):
+            return "present_illness"
         if self._story.is_before_work_up:
             return self._of_opening_history(label, statement)
         if not self._story.is_history(statement) or "examination" in statement.cues:
@@ -120,8 +126,16 @@ def _is_event(statement: Telling) -> bool:
         return not statement.source and "examination" not in statement.cues
     is_thought = statement.role == "other" and statement.cues & {"weighing", "decision", "attempt"}
     is_told = statement.is_about_person and _TOLD.search(statement.text)
-    is_change = _CHANGE.search(statement.text) and not (statement.source or statement.cues & FINDINGS)
-    return statement.role in ("care", "course") or bool(is_change or is_thought or is_told or statement.moves_patient)
+    is_of_illness = _OF_ILLNESS.search(statement.text) and not (statement.source or statement.cues & FINDINGS)
+    return statement.role in ("care", "course") or bool(
+        is_of_illness or is_thought or is_told or statement.moves_patient
+    )
+
+
+def _is_history_of_symptom(statement: Telling) -> bool:
+    """A report says "a history of vomiting" of the present illness, unless it lists the patient's background."""
+    is_plain = _HISTORY_OF.match(statement.text) and "earlier" not in statement.cues
+    return bool(is_plain) and tells_only_symptom(CuedText.read(statement.text))
 
 
 def _tells_visit(statement: Telling) -> bool:

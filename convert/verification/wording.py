@@ -1,5 +1,6 @@
 """The exact checks of one sentence's facts: every word is kept, none is added, and none changes partners."""
 
+import re
 from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import pairwise
@@ -12,6 +13,13 @@ from convert.verification.people import other_people
 from convert.verification.words import ABNORMAL, keys
 
 _GROWTHS = ("cyst", "absces", "aneurysm", "oma")
+CULTURED_GERM = re.compile(
+    r"(?:[Cc]ultures?\b[^.;]{0,80}? (?:positive for|identified|yielded|presence of|growth of)|\bgrew) "
+    r"(?P<name>[A-Z](?:[a-z]+|\.) [a-z]{4,}(?: complex)?)"
+)
+SIZED_ABBREVIATION = re.compile(
+    r"\d ?-?[cm]m (?:of )?(?:(?:left|right)\S* )?(?P<name>[A-Z]{2,5})(?=$|[,.]| \(| (?:in|at|on) )"
+)
 
 
 def added_words(statement: Statement) -> list[int]:
@@ -25,9 +33,14 @@ def added_words(statement: Statement) -> list[int]:
 
 
 def _is_wider_name(statement: Statement, at: int) -> bool:
-    """To call the source's cyst or sarcoma a lesion says less, and invents nothing."""
-    growths = (word for word in statement.source.words if word.text.removesuffix("s").endswith(_GROWTHS))
-    return statement.words[at].text in ("lesion", "lesions") and any(not word.negated for word in growths)
+    """To call the source's cyst a lesion, or what its culture grew an organism, says less and invents nothing."""
+    name, source = statement.words[at].text, statement.source
+    if name == "organism":
+        return not source.has_negation and bool(CULTURED_GERM.search(source.text))
+    if name not in ("lesion", "lesions"):
+        return False
+    growths = (word for word in source.words if word.text.removesuffix("s").endswith(_GROWTHS))
+    return any(not word.negated for word in growths) or bool(SIZED_ABBREVIATION.search(source.text))
 
 
 def _shared_phrase(statement: Statement, at: int) -> set[str]:

@@ -125,3 +125,52 @@ def test_a_reports_opening_takes_the_complaint_from_where_it_is_told(vignette, o
 def test_only_what_says_nothing_is_filler(text, first, visibility):
     case = opened(f"A 52-year-old man presents with a cough. {text}")
     assert next(fact for fact in case.facts if fact.text.startswith(first)).visibility == visibility
+
+
+@pytest.mark.parametrize(
+    ("vignette", "opening", "is_flagged"),
+    [
+        (
+            "A 30-year-old man was brought to us after a bicycle accident. There was swelling of the left knee.",
+            "A 30-year-old man presents after a bicycle accident. There was swelling of the left knee.",
+            False,
+        ),
+        (
+            "This is the case of a 15-year-old boy with neck pain. He had tingling in one hand.",
+            "A 15-year-old boy presents with neck pain.",
+            False,
+        ),
+        (
+            "A 6-year-old girl presented with symptoms of asthma. Her pulse was 90/min.",
+            "A 6-year-old girl presents with symptoms of asthma.",
+            False,
+        ),
+        (
+            "A 50-year-old woman was referred for a dental treatment. She does not smoke.",
+            "A 50-year-old woman presents for a dental treatment.",
+            True,
+        ),
+    ],
+)
+def test_a_reports_opening_has_a_complaint_or_a_flag(vignette, opening, is_flagged):
+    case = opened(vignette, ReportContext())
+    assert (case.initial_presentation, "no_complaint" in case.flags) == (opening, is_flagged)
+
+
+@pytest.mark.parametrize(
+    ("step", "visibility"),
+    [
+        ("Further evaluation with MRI was recommended.", "opening"),
+        ("She was referred to a cardiologist.", "opening"),
+        ("The reads were aligned with version 2 of the software.", "opening"),
+        ("A biopsy of the liver was performed.", "on_request"),
+        ("She was transferred to the ICU.", "on_request"),
+        ("An MRI was performed, which was worrying.", "on_request"),
+    ],
+)
+def test_a_reports_routine_step_is_filler(step, visibility):
+    case = opened(
+        f"A 52-year-old woman presented with a cough. Examination showed a rash. {step} CT showed a cyst.",
+        ReportContext(),
+    )
+    assert case.facts[-2].visibility == visibility

@@ -20,6 +20,12 @@ LEAD = "A 12-year-old boy presented with fatigue. Examination showed pallor."
         ("MRI was normal. His mentation was intact.", "physical_exam"),
         ("He had a history of vomiting.", "present_illness"),
         ("There were no chronic medical conditions.", "past_history"),
+        ("Serum calcium was 11 mg/dL. His weakness progressed overnight.", "present_illness"),
+        ("In May, he presented with loss of visual acuity and eye pain.", "present_illness"),
+        ("CT showed a cyst. Nasopharyngoscopy showed a polyp.", "other_tests"),
+        ("Radiographs showed a cyst. There was no pathological fracture.", "imaging"),
+        ("A biopsy showed fibrosis. Serum antinuclear antibodies were positive.", "laboratory"),
+        ("He was born to consanguineous parents.", "family_history"),
     ],
 )
 def test_a_facts_own_words_settle_its_section(text, section):

@@ -15,6 +15,16 @@ LEAD = "A 40-year-old man presented with pain. Examination showed a tender lesio
             "MRI showed a 5-cm adrenal mass.",
         ),
         (
+            "Listeria monocytogenes meningitis",
+            "Two blood cultures grew Listeria monocytogenes after 18 hours.",
+            "Two blood cultures grew an organism after 18 hours.",
+        ),
+        (
+            "Hepatocellular carcinoma (HCC)",
+            "CT showed a 3 cm HCC in the left lobe.",
+            "CT showed a 3 cm lesion in the left lobe.",
+        ),
+        (
             "Sarcoidosis",
             "CT showed enlarged hilar nodes, findings that were highly suggestive of sarcoidosis.",
             "CT showed enlarged hilar nodes.",

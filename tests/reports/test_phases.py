@@ -131,3 +131,18 @@ def test_what_the_patient_comes_back_with_is_worked_up_though_it_is_never_named(
     text = f"{LEAD} A hernia repair was performed. He was discharged. He returned with vomiting. CT showed a whirl."
     told = askable(report(text, "Bowel obstruction", title="Bowel obstruction after hernia repair"))
     assert told[-2:] == ["He returned with vomiting.", "CT showed a whirl."]
+
+
+def test_what_care_only_dates_is_no_care():
+    case = report(f"{LEAD} Sarcoidosis was diagnosed. The rash had appeared after a hernia surgery.", "Sarcoidosis")
+    assert case.facts[-1].section != "treatment"
+
+
+def test_the_work_up_on_arrival_can_be_asked_for_though_the_history_names_the_disease():
+    case = report(
+        "A 60-year-old woman presented with abdominal pain. A biopsy showed lymphoma in 2015. She was treated with"
+        " rituximab. On arrival, examination showed a tender abdomen. Laboratory tests showed anemia. CT showed free"
+        " air. She underwent a resection, which confirmed perforated lymphoma. She was discharged.",
+        "Perforated lymphoma",
+    )
+    assert {"Laboratory tests showed anemia.", "CT showed free air."} <= set(askable(case))

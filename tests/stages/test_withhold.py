@@ -84,7 +84,7 @@ def test_a_diagnosis_known_from_the_start_takes_its_treatment_with_it():
         ("Spinal tuberculosis", "", "The lesion looked tuberculous."),
         ("Wilms tumor", "", "MRI favoured nephroblastoma."),
         ("Oesophageal tumour", "", "Endoscopy showed a neoplasm of the esophagus."),
-        ("Keratitis caused by Fusarium solani", "", "Cultures grew F. solani."),
+        ("Keratitis caused by Fusarium solani", "", "The isolate was F. solani."),
         ("Angiomyolipoma", "Angiomyolipomas (AMLs) are benign.", "CT was typical of AML."),
         ("Kimura disease", "Kimura disease, also known as eosinophilic lymphogranuloma.", "CT fit lymphogranuloma."),
         ("Hepatic angiosarcoma", "", "Biopsy showed a malignant hemangioendothelioma."),
