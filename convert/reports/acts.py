@@ -60,10 +60,13 @@ _MOVES = re.compile(
     r"\b(?:(?:was|were) (?:\w+ )?(?:(?:re-?)?admitted|referred|transferred|consulted|involved|hospitali[sz]ed)"
     r"|team|consultation)\b"
 )
+# These words of an order deny and weigh nothing.
+_NO_FINDING = re.compile(r"(?i)\bwith and without\b|\bto (?:rule out|exclude)\b")
+_BY_MEANS = re.compile(r"ed (?:using|according to)\b|\b(?:was|were) used\b")
 _LOOKED_INTO = re.compile(
     r"\b(?:was|were) (?:\w+ly |then |also )?(?:examined|evaluated|assessed|investigated|checked|reviewed|discussed"
     r"|analy[sz]ed|drawn|pursued|sought)\b|\bconsent\b"
-    r"|\b(?:presented|came|reported|visited) (?:to |at )?(?:the|our) "
+    r"|\b(?:presented|came|reported|visited|taken|attention) (?:to |at )?(?:the|our) "
     r"(?!.* with )[^,.]*(?i:clinic|department|hospital|service|center)"
 )
 # A further clause may give a result in any words, and intensive care tells how ill the patient is.
@@ -143,14 +146,15 @@ class Telling:
     @property
     def is_routine(self) -> bool:
         """Whether it tells only that a test was done or advised, how it was done, or who saw the patient."""
-        if self.cues & {"result", "negated", "weighing", "diagnosing", "attempt", "response", *PAST} or self.gives_care:
+        own = cues_in(_NO_FINDING.sub("", self.text))
+        if own & {"result", "negated", "weighing", "diagnosing", "attempt", "response", *PAST} or self.gives_care:
             return False
-        if "method" in self.cues:
+        if "method" in own or (own & {"test", "specimen"} and _BY_MEANS.search(self.text)):
             return self.tells_of_act
         is_seen = self.moves_patient or bool(_LOOKED_INTO.search(self.text))
         is_assessed = "doing" in self.matter and bool(_ASSESSED.search(self.text))
         is_step = self.announces_test or is_assessed or (is_seen and not self.names_trouble)
-        return is_step and not _SAYS_MORE.search(self.text)
+        return is_step and not _SAYS_MORE.search(_NO_FINDING.sub("", self.text))
 
     @property
     def is_description(self) -> bool:

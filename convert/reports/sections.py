@@ -113,7 +113,8 @@ class Sections:
         is_of_its_own = statement.cues & {*FINDINGS, *PAST, "complaint", "weighing", "decision"}
         if self._source not in TEST_SECTIONS or is_of_its_own or statement.is_about_person:
             return label
-        return label if _STATE.search(statement.text) else self._source
+        is_examined = label == "physical_exam" and CuedText.read(statement.text).is_of_patient
+        return label if is_examined or _STATE.search(statement.text) else self._source
 
 
 def _is_event(statement: Telling) -> bool:
