@@ -71,10 +71,19 @@ def _calls_patient(speaker: str, said: str) -> bool:
     return bool(names and re.match(rf"(?:his|her|their) {any_of(names)}\b", said))
 
 
+@cache
+def _naming_words() -> frozenset[str]:
+    """Most facts have none of these, and so can be about nobody else."""
+    return cues("text/people", *RELATIVES, "companions") | {"child", "baby"}
+
+
 @lru_cache(maxsize=512)
 def _others(statement: str) -> tuple[bool, bool]:
     """Whether it is about a relative, and about a companion. Each fact's section and subject both ask."""
-    text = _EARLIER_CHILD.sub("relative", _ASIDE.sub("", statement.lower()))
+    text = statement.lower()
+    if "famil" not in text and _naming_words().isdisjoint(_WORD.findall(text)):
+        return False, False
+    text = _EARLIER_CHILD.sub("relative", _ASIDE.sub("", text))
     text = _HAS_RELATIVE.sub(r"a \1 has ", _REVEALS.sub(r"\1 says that", text))
     words = _WORD.findall(text)
     is_family = "famil" in text and bool(_FAMILY.search(text))

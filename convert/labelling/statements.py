@@ -85,9 +85,12 @@ def _cues_in(text: str) -> dict[str, int]:
     found: list[tuple[str, int]] = []
     for position, word in enumerate(words):
         own, phrases = _cues_at(word)
-        longer = phrases.get(words[position + 1], ()) if phrases and position + 1 < len(words) else ()
-        found += [(name, position) for phrase, name in longer if words[position : position + len(phrase)] == phrase]
-        found += [(name, position) for name in own]
+        if phrases and position + 1 < len(words):
+            for phrase, name in phrases.get(words[position + 1], ()):
+                if words[position : position + len(phrase)] == phrase:
+                    found.append((name, position))
+        for name in own:
+            found.append((name, position))
     cued: dict[str, int] = {}
     for name, position in sorted(_in_sense(found, words) + _unlisted_verb(text, words), key=lambda cue: cue[1]):
         cued.setdefault(name, position)

@@ -25,18 +25,16 @@ def finished(wording: str, title: str, prose: str, defined: Mapping[str, str]) -
 def without_title_case(wording: str, prose: str, title: str) -> str:
     """Undo a title's capitals, but for those of names."""
     is_title_case = not re.search(r"\b[a-z]{8,}\b", title) and wording in title
-    proper = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+|(?<=[a-z][-–])[A-Z][a-z]+", prose))
-    lower_case = (
-        set(re.findall(r"\b[a-z]+\b", prose))
-        | cues("text/words")
-        | cues("diagnoses/disease_words", "kinds", "qualifiers")
-    )
+    common = cues("text/words") | cues("diagnoses/disease_words", "kinds", "qualifiers")
 
     def as_in_prose(word: re.Match[str]) -> str:
         lowered = word[0].lower()
-        is_common = lowered in lower_case or is_specific(lowered) or _COMMON_WORD.search(lowered)
-        signs_of_name = word[0] in proper, bool(_AFTER_EPONYM.match(word.string, word.end())), word[0].isupper()
-        if is_germ(lowered) or (sum(signs_of_name) > 1 and lowered not in lower_case):
+        # With the word first and what stands before it second, the search can skip to the word.
+        is_lower_case = lowered in common or re.search(rf"{lowered}\b(?<!\w{lowered})", prose)
+        is_proper = word[0].istitle() and re.search(rf"{word[0]}(?![a-z])(?<=(?:[a-z,] |[a-z][-–]){word[0]})", prose)
+        is_common = is_lower_case or is_specific(lowered) or _COMMON_WORD.search(lowered)
+        signs_of_name = bool(is_proper), bool(_AFTER_EPONYM.match(word.string, word.end())), word[0].isupper()
+        if is_germ(lowered) or (sum(signs_of_name) > 1 and not is_lower_case):
             return word[0]
         return lowered if is_common or (is_title_case and not any(signs_of_name)) else word[0]
 

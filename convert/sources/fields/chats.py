@@ -50,7 +50,10 @@ def chat_case(column: str, turns: list[tuple[str, str]]) -> str:
 
 def chat_answer(value: object) -> str:
     """The assistant's reply without its thinking or, where it sets an answer apart from its reasons, that answer."""
-    reply = after_thinking("\n".join(text for role, text in chat_turns(value) if role == "assistant"))
+    replies = [text for role, text in chat_turns(value) if role == "assistant"]
+    if not replies:
+        return ""
+    reply = after_thinking("\n".join(replies))
     stated = _STATED_ANSWER.findall(reply)
     chosen = _CHOSEN_OPTION.match(reply.strip())
     return (stated[-1].strip(" *.") if stated else chosen and chosen[0]) or reply.strip()
