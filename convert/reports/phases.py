@@ -203,6 +203,8 @@ class Story:
             return True
         if ("baseline" in statement.cues or statement.is_long_past) and not statement.is_later:
             return False
+        if self._is_first_staging(statement):
+            return False
         if self._topic == "outcome" and not sentence.source and not sentence.cues & {*FINDINGS, "operative"}:
             return True
         if self.is_of_specimen(statement):
@@ -213,6 +215,11 @@ class Story:
         is_new_scan = statement.source == "imaging" and not self._is_operated and not self._is_home
         is_dated = (sentence.is_dated or statement.is_dated) and not (is_new_scan and self._is_first_result(statement))
         return is_dated or "repeat" in sentence.cues or sentence.is_later or statement.is_later
+
+    def _is_first_staging(self, statement: Telling) -> bool:
+        """A search for spread often waits for the operation whose specimen gives the diagnosis."""
+        is_new_scan = statement.source == "imaging" and self._tests_done.isdisjoint(statement.tests)
+        return "staging" in statement.cues and is_new_scan and not (self._is_home or self._sentence.is_dated)
 
     def _is_later_specimen(self, statement: Telling) -> bool:
         """The operation's specimen is often reported after the discharge, but with no time of its own."""

@@ -146,3 +146,8 @@ def test_the_work_up_on_arrival_can_be_asked_for_though_the_history_names_the_di
         "Perforated lymphoma",
     )
     assert {"Laboratory tests showed anemia.", "CT showed free air."} <= set(askable(case))
+
+
+def test_a_first_search_for_spread_belongs_to_the_work_up():
+    story = "The mass was excised. Histology showed melanoma. Postoperatively, staging PET showed uptake in two nodes."
+    assert any("two nodes" in text for text in askable(report(f"{LEAD} {story}", "Melanoma")))
