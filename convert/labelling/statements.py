@@ -17,12 +17,13 @@ _WORD = re.compile(r"[^\s,;:()\"“”]+")
 _LENGTH_OF_ILLNESS = re.compile(r"(?:hour|day|week|month)s?(?:-long|['’])?[ -]history of|\bto \S+ (?:hours|days) of ")
 _LATELY = re.compile(r"(?:in|during|over|for) the (?:past|last|previous) (?:\S+ ){0,3}(?:hour|day|week|month|year)")
 _WEIGHT_CHANGE = re.compile(r"\b(?:lost|gained|put on) (?:\S+ ){0,3}(?:pounds|lbs?|kg|kilograms|weight)\b")
-_LEAD = re.compile(
-    r"(?:(?P<source>(?:on|upon|at|during|in|per|according to)\b)"
-    r"|(?:after|following|despite|before|prior to|since|over|for|within|while|when|as|although|given|because|once)\b"
-    r"|(?:and|by the time|shortly after|immediately after)\b"
-    r"|(?:\S+ ){0,4}(?:minute|hour|day|week|month|year)s? (?:later|after|ago|earlier|prior|before|following)\b"
-    r"|(?:\w+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) )[^,:]{0,120}, (?=\S+ )"
+# The words before a statement's matter, which give its time, its source or its reason.
+LEAD_IN = re.compile(
+    r"(?i)(?:(?P<source>(?:on|upon|at|during|in|per|according to)\b)"
+    r"|(?:after|following|despite|before|prior to|since|over|within|by|post|(?:\w+ly|soon) after)\b"
+    r"|(?P<circumstance>for|while|when|as|although|given|because|once|and)\b"
+    r"|(?:\S+ ){0,4}(?:minute|hour|day|week|month|year)s? (?:later|after|ago|earlier|prior|before|following|post\S*)\b"
+    r"|(?:\S+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) )[^,:]{0,120}, (?=\S+ )"
 )
 _OF_LEADS = ("recent", "long ago", "new event", "until now", "in care")
 _SOURCES = ("physical_exam", "looks", "imaging", "laboratory", "other_tests", "speech")
@@ -153,7 +154,7 @@ class CuedText:
         """A lead-in gives its time and its source, but not its matter: "After surgery, he coughs" is no treatment."""
         text = rest = text.lower()
         cued: dict[str, int] = {}
-        while lead := _LEAD.match(rest):
+        while lead := LEAD_IN.match(rest):
             counted = _OF_LEADS + (_SOURCES if lead["source"] else ())
             cued |= {group: _IN_LEAD for group in _cues_in(lead[0]) if group in counted}
             rest = rest[lead.end() :]

@@ -10,19 +10,13 @@ from typing import Literal
 
 from convert.case import Section
 from convert.labelling.findings import first_test, reporting_test
-from convert.labelling.statements import CuedText
+from convert.labelling.statements import LEAD_IN, CuedText
 from convert.reports.role_cues import FINDINGS, INTERVENTIONS, PAST, Cues, cues_in
 from convert.text.lexicon import any_of, cue_pattern, cues
 
 # A notice says that a test was done, and not what it found. The course is a response, a follow-up or the end.
 Role = Literal["complaint", "finding", "notice", "care", "course", "other"]
 
-_LEAD = re.compile(
-    r"(?i)(?:(?:\w+ly |soon )?"
-    r"(?:on|post|upon|at|during|in|after|following|despite|before|prior to|since|over|within|by)\b"
-    r"|(?:\S+ ){0,4}(?:hour|day|week|month|year)s? (?:later|after|following|post\S*)\b"
-    r"|\S+ly(?=,)|the (?:next|following) )[^,:]{0,120}[,:] (?=\S+ )"
-)
 _SENTENCE_END = re.compile(r"(?<![A-Z\d])\. (?=[A-Za-z])|(?<=[A-Z\d])\. (?=[A-Z])")
 _DONE = re.compile(
     r"\b(?:we|was|were|been) (?:\w+ly |then )?"
@@ -232,8 +226,9 @@ class Telling:
         # Insulin is measured as well as given, so only the words around the verb count.
         caring = " ".join(part for part in _CLAUSE_END.split(self.text) if "caring" in cues_in(part))
         is_dosed = _REMEDY.search(self.text) or ("receiv" in self.text and "result" not in self.matter)
-        is_dosed = is_dosed or _DOSE.search(caring)
-        has_remedy = CuedText.read(caring).has("drugs") or "operation" in self.matter or is_dosed
+        has_remedy = (
+            CuedText.read(caring).has("drugs") or "operation" in self.matter or is_dosed or _DOSE.search(caring)
+        )
         return is_of_test and not has_remedy
 
     @property
@@ -281,7 +276,10 @@ def names_care(words: str) -> bool:
 
 
 def _matter_start(text: str) -> int:
+    """A circumstance, or a lead-in with a statement of its own, may be all that tells of a finding or a treatment."""
     start = 0
-    while (lead := _LEAD.match(text, start)) and not _COPULA.search(lead[0][:-2]) and "result" not in cues_in(lead[0]):
+    while lead := LEAD_IN.match(text, start):
+        if lead["circumstance"] or _COPULA.search(lead[0]) or "result" in cues_in(lead[0]):
+            break
         start = lead.end()
     return start
