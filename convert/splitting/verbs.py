@@ -193,7 +193,7 @@ def _is_complete(first: Clause, right: Tokens) -> bool:
         return bool(first.rest) or is_own_step or not has(right[1:2], "preposition")
     is_denied_act = verb.cued("basic acts") and is_negated(first.verb)
     # In "drank and smoked at parties", the closing words may say how the first is done too.
-    may_share = has(right[1:], "adverb", "preposition") and not auxiliary_kind(right[0]) and not is_negated(first.verb)
+    may_share = has(right[1:], "adverb", "preposition") and not auxiliary_kind(right[0]) and len(first.verb) == 1
     needs_nothing = verb.cued("intransitive") or (verb.cued("objectless") and not may_share)
     return (bool(first.rest) and not auxiliary_kind(verb)) or needs_nothing or is_denied_act
 
