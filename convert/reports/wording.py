@@ -55,10 +55,12 @@ def _with_germ(wording: str, title: str) -> str:
     """An infection is named with its germ, which a title may put in another clause."""
     words = plain_words(wording)
     is_infection = any(word.endswith(("itis", "infection", "abscess", "bacteremia")) for word in words)
-    # A second germ is no cause of the first one's infection.
-    if not is_infection or "caused by" in wording or any(map(is_germ, words)):
+    is_coinfection = wording.lower().endswith(("coinfection", "co-infection"))
+    # A second germ is no cause of the first one's infection, though it may share in it.
+    has_germ = any(map(is_germ, words))
+    if not is_infection or "caused by" in wording or (has_germ and not is_coinfection):
         return wording
     for found in SPECIES.finditer(title):
-        if is_germ(found[1].lower()) and found[2] not in cues("text/words"):
-            return f"{wording} caused by {found[0]}"
+        if is_germ(found[1].lower()) and found[2] not in cues("text/words") and plain_words(found[1])[0] not in words:
+            return f"{wording} {'with' if has_germ else 'caused by'} {found[0]}"
     return wording

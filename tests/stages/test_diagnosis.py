@@ -29,7 +29,11 @@ def report(title, narrative="", **context):
         ("Diplopia as the first sign of myasthenia gravis", "", "Myasthenia gravis"),
         ("Keratitis caused by Fusarium solani", "", "Keratitis caused by Fusarium solani"),
         ("Gemella morbillorum: a rare agent of endocarditis", "", "Endocarditis caused by Gemella morbillorum"),
-        ("Salmonella enterica coinfection: a host with Listeria monocytogenes", "", "Salmonella enterica coinfection"),
+        (
+            "Salmonella enterica coinfection: a host with Listeria monocytogenes",
+            "",
+            "Salmonella enterica coinfection with Listeria monocytogenes",
+        ),
         ("Pityriasis rubra pilaris in an adult", "", "Pityriasis rubra pilaris"),
         ("Radial and ulnar neuropathy after a fall", "", "Radial and ulnar neuropathy after a fall"),
         ("Bradycardia Induced by Ticagrelor: A Case Report", "", "Bradycardia induced by ticagrelor"),
