@@ -193,6 +193,9 @@ def _kind_without_demonstrative(phrase: Tokens, before: Tokens, after: Tokens) -
 
 def _demonstrative(phrase: Tokens, before: Tokens, *, is_told_in_past: bool) -> Iterator[Pointer]:
     noun = phrase[-1]
+    # "Later that day" is a time of its own, like "an hour later".
+    if says(before[-1:], "later"):
+        return
     if is_a(noun, "periods"):
         if cued(before, "time units") and _follows_clause(before):
             return

@@ -23,7 +23,8 @@ LEAD_IN = re.compile(
     r"|(?:after|following|despite|before|prior to|since|over|within|by|post|(?:\w+ly|soon) after)\b"
     r"|(?P<circumstance>for|while|when|as|although|given|because|once|and)\b"
     r"|(?:\S+ ){0,4}(?:minute|hour|day|week|month|year)s? (?:later|after|ago|earlier|prior|before|following|post\S*)\b"
-    r"|(?:\S+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) )[^,:]{0,120}, (?=\S+ )"
+    r"|(?:\S+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) |later that )"
+    r"[^,:]{0,120}, (?=\S+ )"
 )
 _OF_LEADS = ("recent", "long ago", "new event", "until now", "in care")
 _SOURCES = ("physical_exam", "looks", "imaging", "laboratory", "other_tests", "speech")

@@ -41,6 +41,10 @@ def last_fact(text):
             "CT of the chest, abdomen and pelvis showed a renal mass. The borders were irregular.",
             "On CT, the borders were irregular.",
         ),
+        (
+            "Histology showed a solid tumor with cysts. Tumor cells were bland.",
+            "On histology, tumor cells were bland.",
+        ),
         ("CT showed a cyst. The stool work-up was negative.", "The stool work-up was negative."),
         ("Ultrasound of the left knee showed fluid. The right knee was normal.", "The right knee was normal."),
         ("Thoracentesis was done. Cytology was negative.", "Cytology (thoracentesis) was negative."),

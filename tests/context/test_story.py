@@ -271,3 +271,9 @@ def test_any_order_of_sentences_gives_facts_that_point_into_the_text(sentences):
     for fact in split_facts(text):
         assert fact.spans and all(0 <= span.start < span.end <= len(text) for span in fact.spans)
         assert all(words.lower() in fact.text.lower() for words in (fact.time, fact.test) if words)
+
+
+def test_a_carried_step_of_care_changes_no_label():
+    fact = last("Sepsis is suspected and fluids are given. Later that day, she faints. Her pulse is 140/min.")
+    assert fact.text == "Later that day, after fluids are given, her pulse is 140/min."
+    assert (fact.section, fact.assertion) == ("vital_signs", "present")
