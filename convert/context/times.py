@@ -105,7 +105,7 @@ class Clock:
             return reading.sentence.span.overlaps(moment.quote.span) and _is_perfect(reading)
         if says(reading.tokens, "ago", "previously", "later", "before", "since", "recent", "last"):
             return False
-        if says(reading.tokens, "after", "subsequently") and not reading.sentence.span.overlaps(moment.quote.span):
+        if says(reading.tokens, "after", "subsequently"):
             return moment.is_step
         if moment.is_step:
             return _follows_step(reading)

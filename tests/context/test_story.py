@@ -277,3 +277,8 @@ def test_a_carried_step_of_care_changes_no_label():
     fact = last("Sepsis is suspected and fluids are given. Later that day, she faints. Her pulse is 140/min.")
     assert fact.text == "Later that day, after fluids are given, her pulse is 140/min."
     assert (fact.section, fact.assertion) == ("vital_signs", "present")
+
+
+def test_a_clause_that_says_after_what_takes_no_other_date():
+    story = "A month ago, she was hospitalized for a stroke; her cough began after she was discharged."
+    assert last(story).text == "Her cough began after she was discharged."
