@@ -59,6 +59,16 @@ def telling_stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in plain_words(text) if not any(word in listed for listed in idle))
 
 
+def is_site(word: str) -> bool:
+    """Whether a plain word, or its stem, names a part of the body."""
+    return stem(word) in _site_stems() or word in _site_stems()
+
+
+@cache
+def _site_stems() -> frozenset[str]:
+    return frozenset(map(stem, spelt_cues("text/body", "sites", "positions")))
+
+
 class SearchText:
     """A text, cut into words once for all the names that are sought in it."""
 

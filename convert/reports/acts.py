@@ -36,6 +36,7 @@ _REMEDY = re.compile(
     r"|(?:fus|inject|discontinu|stopp|taper|switch|intubat)ed\b"
 )
 _DOSE = re.compile(r"\d ?(?:mg|g) (?:once|twice|daily|every|\w+ times)\b")
+# "Two days later", "within 6 weeks", "the next morning", "on day 3", "currently" or "In May 2019".
 _DATED = re.compile(
     r"(?i)\b(?:hour|h|day|week|month|year)s? (?:later|after|subsequent|following|post)"
     r"|\b(?:after|at|within|over) (?:\S+ ){1,3}(?:hour|h|day|week|month|year)s?\b(?! of (?:incub|cultur|age|gest))"
@@ -57,6 +58,7 @@ _MOVES = re.compile(
 # These words of an order deny and weigh nothing.
 _NO_FINDING = re.compile(r"(?i)\bwith and without\b|\bto (?:rule out|exclude)\b")
 _BY_MEANS = re.compile(r"ed (?:using|according to)\b|\b(?:was|were) used\b")
+# "She was then examined", or "came to our clinic" with no complaint after it.
 _LOOKED_INTO = re.compile(
     r"\b(?:was|were) (?:\w+ly |then |also )?(?:examined|evaluated|assessed|investigated|checked|reviewed|discussed"
     r"|analy[sz]ed|drawn|pursued|sought)\b|\bconsent\b"
@@ -74,7 +76,10 @@ _SINCE_CARE = re.compile(r"(?i)\b(?:after|following|throughout|since) ((?:[^\s,;
 
 @dataclass(frozen=True)
 class Telling:
+    """A sentence or a fact, as the rules read it."""
+
     text: str
+    # The groups of clinical_roles.txt that it has a cue of.
     cues: Cues
     # Without the lead-in, which gives a time or a source and not the matter: "After surgery, ...".
     matter: Cues
@@ -140,7 +145,8 @@ class Telling:
     @property
     def is_routine(self) -> bool:
         """Whether it tells only that a test was done or advised, how it was done, or who saw the patient."""
-        own = cues_in(_NO_FINDING.sub("", self.text))
+        order = _NO_FINDING.sub("", self.text)
+        own = cues_in(order)
         if own & {"result", "negated", "weighing", "diagnosing", "attempt", "response", *PAST} or self.gives_care:
             return False
         if "method" in own or (own & {"test", "specimen"} and _BY_MEANS.search(self.text)):
@@ -148,7 +154,7 @@ class Telling:
         is_seen = self.moves_patient or bool(_LOOKED_INTO.search(self.text))
         is_assessed = "doing" in self.matter and bool(_ASSESSED.search(self.text))
         is_step = self.announces_test or is_assessed or (is_seen and not self.names_trouble)
-        return is_step and not _SAYS_MORE.search(_NO_FINDING.sub("", self.text))
+        return is_step and not _SAYS_MORE.search(order)
 
     @property
     def is_description(self) -> bool:
@@ -157,11 +163,14 @@ class Telling:
 
     @cached_property
     def gives_finding(self) -> bool:
-        has_source = self.source is not None or bool(self.cues & (FINDINGS | {"operative"}))
-        is_described = has_source and not self.matter & {"doing", "caring"} and bool(_COPULA.search(self.text))
-        is_named = self.has_source_as_subject or "examination" in self.cues - self.matter
-        is_described |= is_named and not self.matter & {"doing", "caring"}
-        return "result" in self.matter or (is_described and not self.matter & INTERVENTIONS)
+        if "result" in self.matter:
+            return True
+        if self.matter & {"doing", "caring", *INTERVENTIONS}:
+            return False
+        if self.has_source_as_subject or "examination" in self.cues - self.matter:
+            return True
+        has_source = self.source is not None or bool(self.cues & {*FINDINGS, "operative"})
+        return has_source and bool(_COPULA.search(self.text))
 
     @property
     def tells_complaint(self) -> bool:
@@ -184,7 +193,11 @@ class Telling:
 
     @property
     def announces_test(self) -> bool:
-        return "doing" in self.matter and (self.source is not None or bool(self.matter & FINDINGS))
+        return "doing" in self.matter and self._is_of_test
+
+    @property
+    def _is_of_test(self) -> bool:
+        return self.source is not None or bool(self.matter & FINDINGS)
 
     @cached_property
     def gives_care(self) -> bool:
@@ -194,7 +207,7 @@ class Telling:
             return not self._starts_test and not self._is_only_circumstance
         if "devices" in self.matter and self.tells_of_act:
             return True
-        subject = cues_in(" ".join(self.text[_matter_start(self.text) :].split()[:2]))
+        subject = cues_in(" ".join(_without_lead_in(self.text).split()[:2]))
         if "treatment" in subject and not subject & FINDINGS:
             return True
         if "tissue" in subject and "operation" not in subject and " and " not in self.text:
@@ -204,7 +217,7 @@ class Telling:
         if "result" in self.matter:
             # "CT was done and showed the stent" has a doing verb too.
             return "doing" in self.matter and bool(self.matter & INTERVENTIONS) and self._does_intervention
-        if _UNDERGONE.search(self.text) and not (self.source or self.matter & (FINDINGS | INTERVENTIONS)):
+        if _UNDERGONE.search(self.text) and not (self._is_of_test or self.matter & INTERVENTIONS):
             # What is undergone and is no test is a treatment, whatever its name.
             return not _ASSESSED.search(self.text)
         is_measured = (
@@ -216,20 +229,19 @@ class Telling:
     @property
     def _is_only_dated_by_care(self) -> bool:
         """As "The rash appeared after a hernia repair" is."""
-        main = _SINCE_CARE.sub("", self.text[_matter_start(self.text) :])
+        main = _SINCE_CARE.sub("", _without_lead_in(self.text))
         return not cues_in(main) & {*INTERVENTIONS, "doing", "decision"} and not _DONE.search(main)
 
     @property
     def _starts_test(self) -> bool:
         """As "Holter monitoring was started" and "she was advised an MRI" do, or a finding's "are placed in rows"."""
-        is_of_test = self.source is not None or bool(self.matter & FINDINGS)
+        if not self._is_of_test or "operation" in self.matter or _REMEDY.search(self.text):
+            return False
+        if "receiv" in self.text and "result" not in self.matter:
+            return False
         # Insulin is measured as well as given, so only the words around the verb count.
         caring = " ".join(part for part in _CLAUSE_END.split(self.text) if "caring" in cues_in(part))
-        is_dosed = _REMEDY.search(self.text) or ("receiv" in self.text and "result" not in self.matter)
-        has_remedy = (
-            CuedText.read(caring).has("drugs") or "operation" in self.matter or is_dosed or _DOSE.search(caring)
-        )
-        return is_of_test and not has_remedy
+        return not (CuedText.read(caring).has("drugs") or _DOSE.search(caring))
 
     @property
     def _is_only_circumstance(self) -> bool:
@@ -246,12 +258,13 @@ class Telling:
 
 def read_statement(text: str, test: str | None = None) -> Telling:
     """`test` is the one that the statement's context says it is a result of."""
+    # The cache would keep a call that leaves `test` out apart from one that gives None.
     return _read(text, test)
 
 
 @lru_cache(maxsize=2048)
 def _read(text: str, test: str | None) -> Telling:
-    cued, matter = CuedText.read(text), text[_matter_start(text) :]
+    cued, matter = CuedText.read(text), _without_lead_in(text)
     reporting = reporting_test(cued, test)
     return Telling(
         text,
@@ -275,11 +288,11 @@ def names_care(words: str) -> bool:
     return "provocation" not in found and (bool(found & INTERVENTIONS) or CuedText.read(words).has("drugs"))
 
 
-def _matter_start(text: str) -> int:
+def _without_lead_in(text: str) -> str:
     """A circumstance, or a lead-in with a statement of its own, may be all that tells of a finding or a treatment."""
     start = 0
     while lead := LEAD_IN.match(text, start):
         if lead["circumstance"] or _COPULA.search(lead[0]) or "result" in cues_in(lead[0]):
             break
         start = lead.end()
-    return start
+    return text[start:]

@@ -15,11 +15,12 @@ from convert.diagnoses.disease_names import (
     is_unspecific,
     is_vague,
 )
-from convert.diagnoses.mentions import SearchText, mentions_of, stem, telling_stems
+from convert.diagnoses.mentions import SearchText, is_site, mentions_of, stem, telling_stems
 from convert.reports.evidence import Evidence, gather_evidence
-from convert.reports.particulars import OwnAccount, full_term, is_site, with_particulars
+from convert.reports.particulars import OwnAccount, full_term, with_particulars
+from convert.reports.prose import defined_in
 from convert.reports.wording import SPECIES, finished
-from convert.text.acronyms import BRACKETED, definitions
+from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import cues
 from convert.text.words import plain_words
 
@@ -70,7 +71,7 @@ class Verdict:
 
 
 def weigh_diagnosis(title: str, narrative: str, context: ReportContext) -> Verdict:
-    defined = definitions("\n".join([title, context.abstract, narrative, context.discussion]))
+    defined = defined_in(title, narrative, context)
     evidence = gather_evidence(title, narrative, context, defined)
     article = OwnAccount(title, context.abstract, narrative, SearchText(narrative), defined)
     ranked = _ranked(evidence, article, SearchText(context.discussion[:_OPENING_OF_DISCUSSION]))
@@ -187,22 +188,22 @@ def _best_wording(best: Evidence, evidence: list[Evidence], article: OwnAccount)
         ]
     titled = [one for one in (*in_title, *agreeing) if one.kind.startswith("title")]
     # The introduction speaks of the disease at large, and often in the plural.
-    told = [one for one in agreeing if one.kind == "stated" and _words(one.wording) == _words(best.wording)]
+    told = [one for one in agreeing if one.kind == "stated" and _stems(one.wording) == _stems(best.wording)]
     chosen = [*titled, *told, best][0]
     return _fullest(chosen, agreeing, article)
 
 
 def _fullest(chosen: Evidence, agreeing: list[Evidence], article: OwnAccount) -> str:
     """One statement may give the type ("mature teratoma") and another the site or cause ("of the ovary")."""
-    said = _words(chosen.wording)
+    said = _stems(chosen.wording)
     # A later statement may revise an earlier one.
     stated = [one for one in reversed(agreeing) if one.kind == "stated"]
     found = [one for one in reversed(agreeing) if one.kind in ("suggested", "revealed")]
     # The abstract and the discussion also announce other authors' cases.
     announced = [
-        one for one in agreeing if one.kind == "announced" and _is_borne_out(_words(one.wording) - said, article)
+        one for one in agreeing if one.kind == "announced" and _is_borne_out(_stems(one.wording) - said, article)
     ]
-    if whole := next((one for one in (*stated, *found, *announced) if said < _words(one.wording)), None):
+    if whole := next((one for one in (*stated, *found, *announced) if said < _stems(one.wording)), None):
         return whole.wording
     return next(filter(None, (_with_type(chosen, one.name.core) for one in (*stated, *found))), chosen.wording)
 
@@ -210,26 +211,26 @@ def _fullest(chosen: Evidence, agreeing: list[Evidence], article: OwnAccount) ->
 def _is_borne_out(added: set[str], article: OwnAccount) -> bool:
     """Whether these stems narrow the disease, and hold for this patient."""
     narrowing = {word for word in added - _LINKS if not is_kind(word)}
-    return bool(narrowing) and narrowing <= article.story.stems | _words(article.title)
+    return bool(narrowing) and narrowing <= article.story.stems | _stems(article.title)
 
 
 def _with_type(chosen: Evidence, other: str) -> str | None:
     """ "Giant teratoma of the ovary" and "mature teratoma" give "giant mature teratoma of the ovary"."""
     core = chosen.name.core
     before, _, after = chosen.wording.partition(core)
-    news = _news(other, chosen.wording)
+    news = _narrowing_stems(other, chosen.wording)
     is_site_again = after and any(map(is_site, news))
     if before or not news or is_site_again or not telling_stems(core) <= telling_stems(other):
         return None
     qualifiers = takewhile(lambda word: not telling_stems(word), core.split())
-    return " ".join([*(word for word in qualifiers if not _words(word) & _words(other)), other]) + after
+    return " ".join([*(word for word in qualifiers if not _stems(word) & _stems(other)), other]) + after
 
 
-def _news(wording: str, other: str) -> set[str]:
+def _narrowing_stems(wording: str, other: str) -> set[str]:
     """What narrows a disease further than the other wording does. A grade is left out, since it is often revised."""
     stems = telling_stems(BRACKETED.sub("", wording)) - telling_stems(other)
     return {word for word in stems if not is_kind(word) and not re.fullmatch(r"[ivx]+|\d+", word)}
 
 
-def _words(wording: str) -> set[str]:
+def _stems(wording: str) -> set[str]:
     return {stem(word) for word in plain_words(BRACKETED.sub("", wording)) if word not in cues("text/words")}

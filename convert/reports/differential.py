@@ -2,27 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 
 from convert.case import Case
 from convert.diagnoses.disease_names import disease_names, is_germ, is_specific, is_tumor, is_unspecific, leading_phrase
-from convert.diagnoses.mentions import SearchText, mentions_of, telling_stems
-from convert.layout.sentences import find_sentences
+from convert.diagnoses.mentions import SearchText, is_site, mentions_of, telling_stems
 from convert.reports.evidence import mimicked_in
-from convert.reports.particulars import is_site
+from convert.reports.prose import about_patient, defined_in, sentences_with
 from convert.reports.wording import without_title_case
-from convert.text.acronyms import BRACKETED, definitions
+from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import any_of, cue_pattern, cues
 from convert.text.words import lower_case, plain_words
 
 _CUES = "reports/weighing"
-_BEFORE = re.compile(rf"\b{any_of(cues(_CUES, 'before') | cues('reports/diagnosis_statements', 'differential'))}(?!\w)")
-_PASSIVE = re.compile(
+_WEIGHS = re.compile(rf"\b{any_of(cues(_CUES, 'before') | cues('reports/diagnosis_statements', 'differential'))}(?!\w)")
+_WAS_WEIGHED = re.compile(
     r" (?:was|were|(?:had|have|has) been|(?:could|can)(?: ?not|n?['’]t) be|(?:needed|had) to be|seemed|appeared)"
     rf" (?:(?:\w+ly|also|then|thus|all|both|first|deemed|considered|thought) ){{0,2}}{any_of(cues(_CUES, 'after'))}\b"
     r"(?! (?:to (?!be the (?:\w+ ){0,2}(?:cause|diagnosis))|normal|positive|negative|for\b))"
 )
-_LIST = re.compile(rf"\bdifferentials?\b[^.;:]{{0,120}}?(?::| {any_of(cues(_CUES, 'listing'))}\b:?) ")
+_DIFFERENTIAL_INCLUDES = re.compile(rf"\bdifferentials?\b[^.;:]{{0,120}}?(?::| {any_of(cues(_CUES, 'listing'))}\b:?) ")
 _BEFORE_CLAUSE = re.compile(
     r"^(?:based on|given|because of|due to|considering|in view of|with|as|since|although|after)\b[^,]*,|;"
     r"|, (?:and |so )(?=an? |the )|\b(?:but|therefore|thus|hence|so|because|whereas|while)\b,?",
@@ -41,7 +39,7 @@ _FILLING = re.compile(rf"^\W*(?:{any_of(cues(_CUES, 'between'))}[ :]+)*", re.IGN
 _DENIED = re.compile(r"\b(?:(?:no|without)(?: \w+){0,2}|history of(?: \w+){0,3}) $")
 _MALIGNANT = re.compile(r"carcino|sarcoma|blastoma|lymphoma|melanoma|mesothelioma|leukemia|cancer|malignant|metasta")
 COURSE = frozenset({"treatment", "outcome"})
-_MOST = 10
+_MOST_DISEASES = 10
 
 
 def differential_of(case: Case) -> tuple[str, ...]:
@@ -49,17 +47,14 @@ def differential_of(case: Case) -> tuple[str, ...]:
     if case.report is None:
         is_choice = case.question_type == "diagnosis" and case.diagnosis is not None
         return tuple(option.text for option in case.options if is_choice and option.key != case.answer_key)
-    defined = definitions("\n".join([case.title, case.report.abstract, case.vignette, case.report.discussion]))
+    defined = defined_in(case.title, case.vignette, case.report)
     discussion = case.report.discussion
     own = [*_before_the_course(case, defined), *about_patient(discussion)]
     mimics = (without_title_case(name, case.vignette, case.title) for name in mimicked_in(case.title))
     names = [*(name for text in own for name in weighed_in(text, defined)), *mimics]
-    found = _narrowed(alternatives(names, case.diagnosis, defined), case.diagnosis)
-    if not found:
-        found = _narrowed(
-            alternatives(_look_alikes(case, discussion, defined), case.diagnosis, defined), case.diagnosis
-        )
-    return found[:_MOST]
+    found = _rivals(names, case.diagnosis, defined)
+    found = found or _rivals(_look_alikes(case, discussion, defined), case.diagnosis, defined)
+    return found[:_MOST_DISEASES]
 
 
 def _before_the_course(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
@@ -75,48 +70,30 @@ def _before_the_course(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
             is_made = final.names(SearchText(text)) and not weighed_in(text, defined)
 
 
-def sentences_of(prose: str) -> tuple[str, ...]:
-    return tuple(sentence.span.of(prose) for sentence in find_sentences(prose))
-
-
-@lru_cache(maxsize=2)
-def about_patient(discussion: str) -> tuple[str, ...]:
-    return tuple(sentence for sentence in _sentences_with("this patient", discussion) if not is_teaching(sentence))
-
-
-def _sentences_with(group: str, prose: str) -> Iterator[str]:
-    """Those with a cue of the group. Most paragraphs have none, and need not be cut into sentences."""
-    cue = cue_pattern(_CUES, group)
-    for paragraph in prose.splitlines():
-        if cue.search(paragraph.lower()):
-            yield from (sentence for sentence in sentences_of(paragraph) if cue.search(sentence.lower()))
-
-
-def is_teaching(sentence: str) -> bool:
-    return bool(cue_pattern(_CUES, "teaching").search(sentence.lower()))
-
-
 def weighed_in(sentence: str, defined: Mapping[str, str] | None = None) -> list[str]:
     """The diseases after "the differential included" and the like, or before "was ruled out"."""
-    lowered = lower_case(sentence)
+    lowered, defined = lower_case(sentence), defined or {}
     names: list[str] = []
-    if listing := _LIST.search(lowered):
-        names += _run_of_diseases(sentence[listing.end() :], defined or {}, is_list=True)
-    for cue in _BEFORE.finditer(lowered):
+    if listing := _DIFFERENTIAL_INCLUDES.search(lowered):
+        names += _run_of_diseases(sentence[listing.end() :], defined, is_list=True)
+    for cue in _WEIGHS.finditer(lowered):
         if not _DENIED.search(lowered[: cue.start()]):
-            names += _run_of_diseases(sentence[cue.end() :], defined or {})
-    for passive in _PASSIVE.finditer(lowered):
-        items = _items(_BEFORE_CLAUSE.split(sentence[: passive.start()])[-1])
-        # The subject is the run of diseases that ends at the verb.
-        subject: list[str] = []
-        for number, item in enumerate(reversed(items)):
-            if name := _disease_in(_BEFORE.split(item)[-1], defined or {}):
-                subject.insert(0, name)
-            # The last of several choices may have no disease's shape: "gout or a crystal deposit".
-            elif number or not sentence[: passive.start()].endswith(f" or {item}"):
-                break
-        names += subject
+            names += _run_of_diseases(sentence[cue.end() :], defined)
+    for passive in _WAS_WEIGHED.finditer(lowered):
+        names += _subject_diseases(sentence[: passive.start()], defined)
     return list(dict.fromkeys(names))
+
+
+def _subject_diseases(before_verb: str, defined: Mapping[str, str]) -> list[str]:
+    """The run of diseases with which the text ends."""
+    names: list[str] = []
+    for number, item in enumerate(reversed(_items(_BEFORE_CLAUSE.split(before_verb)[-1]))):
+        if name := _disease_in(_WEIGHS.split(item)[-1], defined):
+            names.insert(0, name)
+        # The last of several choices may have no disease's shape: "gout or a crystal deposit".
+        elif number or not before_verb.endswith(f" or {item}"):
+            break
+    return names
 
 
 def _items(text: str) -> list[str]:
@@ -159,9 +136,9 @@ def _is_broad(word: str) -> bool:
 def _look_alikes(case: Case, discussion: str, defined: Mapping[str, str]) -> Iterator[str]:
     """What the discussion says that this diagnosis has to be told from."""
     final = mentions_of(case.diagnosis or "", defined)
-    for sentence in _sentences_with("look-alikes", discussion):
+    for sentence in sentences_with("look-alikes", discussion):
         lowered = lower_case(sentence)
-        listing = _LIST.search(lowered)
+        listing = _DIFFERENTIAL_INCLUDES.search(lowered)
         if cue := listing or cue_pattern(_CUES, "look-alikes").search(lowered):
             subject = sentence[: cue.end()]
             if final.names(SearchText(subject)) or not any(disease_names(subject)):
@@ -183,14 +160,11 @@ def alternatives(
     return tuple(distinct.values())
 
 
-def _narrowed(names: tuple[str, ...], diagnosis: str | None) -> tuple[str, ...]:
-    """Without "stroke" beside "ischemic stroke", or a name that is no rival to the diagnosis."""
-    wider = [telling_stems(name) for name in names]
-    return tuple(
-        name
-        for name, stems in zip(names, wider, strict=True)
-        if not any(stems < other for other in wider) and _is_rival(name, diagnosis or "")
-    )
+def _rivals(names: Iterable[str], diagnosis: str | None, defined: Mapping[str, str]) -> tuple[str, ...]:
+    """The alternatives, without "stroke" beside "ischemic stroke", or a name that is no rival to the diagnosis."""
+    stems = {name: telling_stems(name) for name in alternatives(names, diagnosis, defined)}
+    narrowest = (name for name in stems if not any(stems[name] < other for other in stems.values()))
+    return tuple(name for name in narrowest if _is_rival(name, diagnosis or ""))
 
 
 def _is_rival(name: str, diagnosis: str) -> bool:

@@ -9,6 +9,7 @@ from convert.diagnoses.disease_names import DiseaseName, disease_names, is_kind,
 from convert.diagnoses.mentions import telling_stems
 from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import any_of, cue_pattern, cues
+from convert.text.words import lower_case
 
 _CUES = "reports/diagnosis_statements"
 _WINDOW = 160
@@ -108,9 +109,8 @@ def _described(title: str) -> list[Evidence]:
         if sign and is_kind(sign.text.lower()) and (caused := _evidence("title", sign, subject)).wording != sign.text:
             return [caused]
         if name and " " in name.core and cue_pattern(_CUES, "abnormal").search(name.core.lower()):
-            return (
-                [Evidence("title", name, phrase)] if _can_be_diagnosis(name.text) and _can_be_diagnosis(phrase) else []
-            )
+            can_be = _can_be_diagnosis(name.text) and _can_be_diagnosis(phrase)
+            return [Evidence("title", name, phrase)] if can_be else []
     return []
 
 
@@ -148,8 +148,7 @@ def _title_role(link: str, previous: str | None, has_subject: bool) -> str:
 
 def _statements(text: str, kind: str) -> Iterator[tuple[str, str]]:
     """What follows each cue of the kind, with the kind that its sentence makes of it."""
-    # Letter by letter where lower case would change the length, and so the offsets.
-    lowered = text.lower() if len(text.lower()) == len(text) else "".join(letter.lower()[0] for letter in text)
+    lowered = lower_case(text)
     for cue in cue_pattern(_CUES, kind).finditer(lowered):
         before = re.split(r"[.;] |\n", lowered[max(0, cue.start() - _WINDOW) : cue.start()])[-1]
         after = re.split(r"(?<![A-Z])[.;] |\n", text[cue.end() : cue.end() + _WINDOW])[0]

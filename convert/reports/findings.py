@@ -6,16 +6,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile, zip_longest
 
 from convert.case import TEST_SECTIONS, Case, Section
-from convert.reports.concision import (
-    abbreviated,
-    capitalised,
-    concise,
-    is_filler,
-    only_announces,
-    without_apparatus,
-    without_connective,
-    without_introduction,
-)
+from convert.reports.concision import abbreviated, capitalised, concise, decluttered, without_introduction
+from convert.reports.filler import is_filler, only_announces
 from convert.reports.investigations import (
     Result,
     by_test,
@@ -119,9 +111,7 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
 
 
 def _statements(case: Case) -> Iterator[tuple[StoryPart, str]]:
-    shortened = [
-        (one, abbreviated(without_connective(without_apparatus(one.text)))) for one in passages(case, case.known_facts)
-    ]
+    shortened = [(one, decluttered(one.text)) for one in passages(case, case.known_facts)]
     told = [(passage, text) for passage, text in shortened if not is_filler(text)]
     for (passage, text), after in zip_longest(told, told[1:]):
         if passage.section not in TEST_SECTIONS:

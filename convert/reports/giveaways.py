@@ -7,12 +7,12 @@ from typing import Literal
 
 from convert.case import Case, ReportContext
 from convert.diagnoses.abbreviations import aliases, contractions, initialisms
-from convert.diagnoses.disease_names import disease_names, is_kind, is_specific, is_tumor
+from convert.diagnoses.disease_names import disease_names, is_specific, is_tumor
 from convert.diagnoses.mentions import Mentions, SearchText, mentions_of, telling_stems
 from convert.diagnoses.naming import names_diagnosis
 from convert.reports.diagnosis import weigh_diagnosis
+from convert.reports.prose import defined_in, whole_article
 from convert.reports.role_cues import cues_in
-from convert.text.acronyms import definitions
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.words import plain_words
 
@@ -48,9 +48,14 @@ class Giveaways:
         self._is_asked = case.question_type != "treatment"
         self._diagnosis = case.diagnosis
         names = (case.diagnosis,) if case.diagnosis else weigh_diagnosis(case.title, case.vignette, report).suspects
-        article = "\n".join([case.title, report.abstract, case.vignette, report.discussion])
-        defined, other_names = _undefined(names, case.vignette) | definitions(article), list(aliases(article))
-        defined = contractions(case.diagnosis or "", case.vignette) | defined
+        article = whole_article(case.title, case.vignette, report)
+        other_names = list(aliases(article))
+        # Where two spell out one abbreviation, the article's own definition wins.
+        defined = {
+            **contractions(case.diagnosis or "", case.vignette),
+            **_undefined(names, case.vignette),
+            **defined_in(case.title, case.vignette, report),
+        }
         opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
         signs = _presenting_signs(opening) | _signs_of_syndrome(case.diagnosis or "")
         self._mentions = [
@@ -109,11 +114,12 @@ class Giveaways:
     def concludes(self, text: str, *, is_of_specimen: bool) -> bool:
         """Whether it settles on a disease in other words than the diagnosis's, as a pathologist's synonym does."""
         own = cues_in(text)
-        if not (is_of_specimen or "result" in own or _CONCLUDING.search(text.lower())):
+        may_conclude = is_of_specimen or "result" in own or _CONCLUDING.search(text.lower())
+        if not (self._is_asked and may_conclude):
             return False
-        if self._is_asked and _UPHOLDS.search(text):
+        if _UPHOLDS.search(text):
             return True
-        if not self._is_asked or "weighing" in own:
+        if "weighing" in own:
             return False
         told = _affirmed(text).lower()
         if "result" in own and any(one.names(SearchText(told)) for one in self._other_names):
@@ -163,7 +169,7 @@ def _signs_of_syndrome(diagnosis: str) -> set[str]:
 
 
 def _is_growth(word: str) -> bool:
-    return is_tumor(word) or (is_kind(word) and word in ("tumor", "cancer", "neoplasm", "metastasis", "malignancy"))
+    return is_tumor(word) or word in ("tumor", "cancer", "neoplasm", "metastasis", "malignancy")
 
 
 def _affirmed(text: str) -> str:

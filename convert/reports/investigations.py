@@ -8,14 +8,16 @@ from typing import NamedTuple
 from convert.reports.concision import capitalised
 from convert.text.lexicon import any_of, cue_pattern, cues
 from convert.text.spelling import spelt_cues
-from convert.text.words import plain_words
+from convert.text.words import lower_case, plain_words
 
 _CUES = "reports/summary"
 _DONE = (
     r"(?:(?:was|were|is|are|had been|has been) (?:\w+ly |then |also |therefore |thus |all"
     rf" )?)?{any_of(cues(_CUES, 'done'))}\b"
 )
+_WAS_DONE = re.compile(rf"{_DONE}|\bunderwent\b")
 _FOUND_NO = r"d(?:id|oes) not (?:show|reveal|find|detect|identify|demonstrate|isolate)"
+# Between a test and its finding: " showed ", or the " was " of "was normal".
 _SHOWED = re.compile(
     rf"(?<!was)(?<!were)(?<!been)(?<! not)(?<! be)(?: also| again| further| only)? {any_of(cues(_CUES, 'showing'))}"
     r"(?: that| the presence of| the following(?: \w+)?(?=:))?[:,]? "
@@ -33,12 +35,15 @@ _PURPOSE = (
     r"|better|a definitive|definitive))\b[^,]*"
 )
 _AIM = re.compile(r" to (?:rule out|exclude|look for|confirm the absence of) [^,]*?(?=,| which| and (?:it )?$|$)")
+_LINK_TO_FINDING = re.compile(
+    r",? (?:(?:all of |both of )?which|that|and|and (?:it|this|they|decided|detected|supported|the results?)"
+    r"|the results of which|with results)$|,$|[.;] (?:[Ii]t|This \w+)$"
+)
+_WHY_DONE = re.compile(rf"^{_PURPOSE}, |,? {_PURPOSE}", re.IGNORECASE)
+# Taken off in this order, they leave the "CT" of "She then underwent a CT, which" or "The results of the CT".
 _AROUND_NAME = (
-    re.compile(
-        r",? (?:(?:all of |both of )?which|that|and|and (?:it|this|they|decided|detected|supported|the results?)"
-        r"|the results of which|with results)$|,$|[.;] (?:[Ii]t|This \w+)$"
-    ),
-    re.compile(rf"^{_PURPOSE}, |,? {_PURPOSE}", re.IGNORECASE),
+    _LINK_TO_FINDING,
+    _WHY_DONE,
     re.compile(rf"^[^,]*? (?:{any_of(cues(_CUES, 'done'))}|underwent)(?<!was \w{{4}})(?<!was \w{{9}}) (?=an? )"),
     re.compile(rf",? (?:which |that )?{_DONE}"),
     re.compile(
@@ -90,14 +95,9 @@ def read_result(text: str) -> Result | None:
     """None unless the statement is about one test: "A CT scan, done to assess it, showed a cyst." """
     if showed := _SHOWED.search(text):
         if named := _named(text[: showed.start()]):
-            return named._replace(
-                finding=capitalised(re.sub(rf"^{_FOUND_NO} (?:any |an? )?", "no ", text[showed.end() :]))
-            )
-    elif (
-        re.search(rf"{_DONE}|\bunderwent\b", text)
-        and not _OUTCOME.search(text)
-        and (named := _named(text.removesuffix(".")))
-    ):
+            finding = re.sub(rf"^{_FOUND_NO} (?:any |an? )?", "no ", text[showed.end() :])
+            return named._replace(finding=capitalised(finding))
+    elif _WAS_DONE.search(text) and not _OUTCOME.search(text) and (named := _named(text.removesuffix("."))):
         return named
     on = _ON_TEST.match(text) or _HEADED.match(text)
     named = _named(on["name"]) if on else None
@@ -115,28 +115,28 @@ def by_test(text: str) -> list[str]:
 
 
 def _named(phrase: str) -> Result | None:
+    """The test that the phrase names and its lead, with no finding yet."""
     aim = _AIM.search(phrase)
     phrase = _AIM.sub("", phrase)
-    phrase = _AROUND_NAME[1].sub("", _AROUND_NAME[0].sub("", phrase))
+    phrase = _WHY_DONE.sub("", _LINK_TO_FINDING.sub("", phrase))
     lead = ""
     if (found := _LEAD.fullmatch(phrase)) and _IS_LEAD.match(found["lead"]):
         lead, phrase = found["lead"], found["name"]
     lead = ", ".join(filter(None, (lead, aim and aim[0].strip()))) if not lead or is_reason(lead) else lead
     for words in _AROUND_NAME:
         phrase = words.sub("", phrase).strip()
-    head = re.split(r", and (?:an?|the) | (?:of|in|on|at|with|for|from) ", phrase)[0]
-    is_name = (
-        len(phrase.split()) <= _LONGEST_NAME and not _CLAUSE.search(phrase) and phrase.count("(") == phrase.count(")")
-    )
+    return Result(capitalised(phrase), "", lead) if _is_test_name(phrase) else None
+
+
+def _is_test_name(phrase: str) -> bool:
+    if len(phrase.split()) > _LONGEST_NAME or _CLAUSE.search(phrase) or phrase.count("(") != phrase.count(")"):
+        return False
     # "To assess its depth, extent, and spread, CT was done" has been cut in the middle of its list.
-    is_name = is_name and not re.search(
-        r", and [^,]+, ", phrase.partition(tests_in(phrase)[0] if tests_in(phrase) else " ")[0]
-    )
-    return (
-        Result(capitalised(phrase), "", lead)
-        if is_name and tests_in(head) and (telling_words(phrase) or "imaging" in phrase.lower())
-        else None
-    )
+    before_test = phrase.partition(next(iter(tests_in(phrase)), " "))[0]
+    if re.search(r", and [^,]+, ", before_test):
+        return False
+    head = re.split(r", and (?:an?|the) | (?:of|in|on|at|with|for|from) ", phrase)[0]
+    return bool(tests_in(head)) and (bool(telling_words(phrase)) or "imaging" in phrase.lower())
 
 
 @cache
@@ -166,7 +166,7 @@ def is_routine_blood_test(name: str) -> bool:
 
 def specimen_in(text: str) -> str | None:
     """As the text writes it: "CSF"."""
-    found = cue_pattern("context/tests", "specimens").search(text.lower()) if len(text.lower()) == len(text) else None
+    found = cue_pattern("context/tests", "specimens").search(lower_case(text))
     return text[found.start() : found.end()] if found else None
 
 

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise, takewhile
 
 from convert.diagnoses.disease_names import DiseaseName, disease_names, is_germ, is_tumor, is_unspecific
-from convert.diagnoses.mentions import SearchText, mentions_of, stem, telling_stems
+from convert.diagnoses.mentions import SearchText, is_site, mentions_of, telling_stems
 from convert.reports.wording import without_title_case
 from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import any_of, cues
-from convert.text.spelling import spelt_cues
 from convert.text.words import lower_case, plain_words
 
 _CUES = "reports/diagnosis_statements"
@@ -51,16 +49,6 @@ def with_particulars(wording: str, article: OwnAccount) -> str:
     return located + (addition or _gene(wording, article))
 
 
-def is_site(word: str) -> bool:
-    """Whether a plain word, or its stem, names a part of the body."""
-    return stem(word) in _site_stems() or word in _site_stems()
-
-
-@cache
-def _site_stems() -> frozenset[str]:
-    return frozenset(map(stem, spelt_cues("text/body", "sites", "positions")))
-
-
 def full_term(wording: str, article: OwnAccount) -> str:
     """The article's own term, if it is longer: it abbreviates "radiation-induced morphea", and not "morphea"."""
     said = telling_stems(BRACKETED.sub("", wording))
@@ -88,9 +76,8 @@ def _last_disease(text: str) -> list[str]:
 def _without_circumstance(wording: str, article: OwnAccount) -> str:
     """ "Painless" tells how a tumour came to light, but is part of the name in "painless thyroiditis (PT)"."""
     rest = _CIRCUMSTANCE.sub("", wording)
-    is_term = wording.lower() in article.narrative.lower() or wording.lower() in map(
-        str.lower, article.defined.values()
-    )
+    lowered = wording.lower()
+    is_term = lowered in article.narrative.lower() or lowered in map(str.lower, article.defined.values())
     return wording if is_term or len(rest.split()) < 2 else rest
 
 
@@ -135,15 +122,10 @@ def _complication(name: DiseaseName, article: OwnAccount) -> str:
 def _spread(name: DiseaseName, article: OwnAccount) -> str:
     """The metastasis that the title is about, where the diagnosis is the tumor that it came from."""
     subject = next(disease_names(article.title), None)
-    is_metastasis = subject and plain_words(subject.core)[-1] == "metastasis" and subject.core == subject.text
-    if (
-        subject
-        and is_metastasis
-        and any(map(is_tumor, plain_words(name.core)))
-        and "metastasis" not in plain_words(name.text)
-    ):
-        return f" with {_in_mid_sentence(subject.text, article)}"
-    return ""
+    if subject is None or subject.core != subject.text or plain_words(subject.core)[-1] != "metastasis":
+        return ""
+    is_primary = any(map(is_tumor, plain_words(name.core))) and "metastasis" not in plain_words(name.text)
+    return f" with {_in_mid_sentence(subject.text, article)}" if is_primary else ""
 
 
 def _in_mid_sentence(words: str, article: OwnAccount) -> str:

@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 
 from convert.case import TEST_SECTIONS, Case, Fact, Section, Sentence
 from convert.layout.sentences import find_sentences
-from convert.reports.concision import is_filler
+from convert.reports.filler import is_filler
 from convert.text.lexicon import cues
 from convert.text.words import plain_words
 

@@ -7,8 +7,8 @@ from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
 from convert.diagnoses.mentions import Mentions, SearchText, mentions_of
 from convert.reports.concision import without_apparatus
-from convert.reports.differential import COURSE, about_patient, is_teaching, sentences_of, weighed_in
-from convert.text.acronyms import definitions
+from convert.reports.differential import COURSE, weighed_in
+from convert.reports.prose import about_patient, defined_in, is_teaching, sentences_of
 from convert.text.lexicon import cue_pattern
 
 # It rests on the sentence before.
@@ -22,7 +22,7 @@ _DIAGNOSED_BEFORE = re.compile(
     r"\bdiagnosed\b.*\b(?:ago|earlier|previously)\b|\b(?:sister|brother|mother|father)\b.*\bdiagnosed\b"
 )
 _ALL_NORMAL = re.compile(r"\b(?:normal(?: range| limits)?|unremarkable|no (?:growth|abnormalit\w+))\.$")
-_BARE = 14
+_WORDS_OF_BARE_VERDICT = 14
 _MOST_FROM_NARRATIVE = 8
 _MOST_FROM_DISCUSSION = 4
 
@@ -31,7 +31,7 @@ def reasoning_of(case: Case) -> str | None:
     """The narrative's sentences, then the discussion's. None unless one of them names the diagnosis."""
     if case.report is None or case.diagnosis is None:
         return None
-    defined = definitions("\n".join([case.title, case.report.abstract, case.vignette, case.report.discussion]))
+    defined = defined_in(case.title, case.vignette, case.report)
     final = mentions_of(case.diagnosis, defined)
     told = list(dict.fromkeys(_in_narrative(case, final, defined)))
     discussed = [
@@ -67,7 +67,7 @@ def _in_narrative(case: Case, final: Mentions, defined: Mapping[str, str]) -> It
         is_step = is_evidence or (_reasons(text, final, defined) and not is_teaching(text))
         if is_step and not sentence.is_row and not _is_aside(text, sections, names_it=names_it, is_reached=is_reached):
             # A bare verdict rests on the result before it.
-            is_bare = is_result and not is_reached and len(text.split()) <= _BARE and follows_test
+            is_bare = is_result and not is_reached and len(text.split()) <= _WORDS_OF_BARE_VERDICT and follows_test
             if before and (is_bare or _POINTS_BACK.match(text)):
                 yield before
             yield text

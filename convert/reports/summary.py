@@ -59,12 +59,9 @@ def _patient(case: Case, told: str) -> list[str]:
 def _start_of_work_up(groups: Sequence[FindingGroup]) -> int:
     """The first test after the complaint and the fullest examination. Tests before those belong to earlier visits."""
     sections = [group.section for group in groups]
-    examinations = [
-        (len(group.text), -number) for number, group in enumerate(groups) if group.section == "physical_exam"
-    ]
-    met = max(
-        -max(examinations, default=(0, 0))[1], sections.index("chief_complaint") if "chief_complaint" in sections else 0
-    )
+    examinations = (number for number, section in enumerate(sections) if section == "physical_exam")
+    fullest = max(examinations, key=lambda number: len(groups[number].text), default=0)
+    met = max(fullest, sections.index("chief_complaint") if "chief_complaint" in sections else 0)
     return next((number for number in range(met, len(groups)) if sections[number] in TEST_SECTIONS), len(groups))
 
 

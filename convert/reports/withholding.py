@@ -16,11 +16,11 @@ from convert.reports.turns import find_turns, summary_turns
 from convert.text.lexicon import cue_pattern
 from convert.verification.cases import fact_faults
 
-_MIXED = re.compile(r"\d|\. |presence of|\b(?:cells?|had)\b")
+_MAY_HOLD_FINDING = re.compile(r"\d|\. |presence of|\b(?:cells?|had)\b")
 
 
 @dataclass(frozen=True)
-class Placed:
+class _Placed:
     fact: Fact
     # The part of a withheld fact that can be asked for.
     evidence: Fact | None = None
@@ -55,26 +55,26 @@ class _Reader:
     def _sentence(self) -> Sentence:
         return self._case.sentences[self._at]
 
-    def placed(self) -> list[Placed]:
-        placed: dict[int, Placed] = {}
+    def placed(self) -> list[_Placed]:
+        placed: dict[int, _Placed] = {}
         for at, facts in enumerate(self._groups):
             self._at = at
             self._table = self._table if self._sentence.is_row else DatedTable()
             self._story.begin(at, self._told[at])
             placed |= {fact.id: self._place_cell(fact) or self._place(fact) for fact in facts}
-        return [placed.get(fact.id, Placed(fact)) for fact in self._case.facts]
+        return [placed.get(fact.id, _Placed(fact)) for fact in self._case.facts]
 
-    def _place_cell(self, fact: Fact) -> Placed | None:
+    def _place_cell(self, fact: Fact) -> _Placed | None:
         """A dated value's heading says when it held, wherever the table is cited."""
         early = self._table.before_treatment(fact.text) if self._sentence.is_row else None
         if early is None or self._giveaways.names(fact.text):
             return None
         if early == fact.text:
-            return Placed(self._askable(fact, read_statement(fact.text, fact.test)))
+            return _Placed(self._askable(fact, read_statement(fact.text, fact.test)))
         withheld = replace(fact, visibility="withheld", section="outcome")
-        return Placed(withheld, self._first_sound(fact, [early] if early else []))
+        return _Placed(withheld, self._first_sound(fact, [early] if early else []))
 
-    def _place(self, fact: Fact) -> Placed:
+    def _place(self, fact: Fact) -> _Placed:
         statement = self._read(fact)
         self._is_background = self._story.is_before_work_up and fact.section in BACKGROUND_SECTIONS
         ending = self._ending(statement)
@@ -87,7 +87,7 @@ class _Reader:
             fact = self._askable(fact, statement)
         if not self._sentence.is_row:
             self._story.note(statement, ending)
-        return Placed(fact, evidence)
+        return _Placed(fact, evidence)
 
     def _read(self, fact: Fact) -> Telling:
         """A heading such as "Discharge exam:" dates the facts below it, though they may not repeat it."""
@@ -131,8 +131,9 @@ class _Reader:
 
     def _evidence(self, fact: Fact) -> Fact | None:
         statement = read_statement(fact.text)
-        is_mixed = statement.role == "finding" or statement.cues & {"result", "diagnosing"} or _MIXED.search(fact.text)
-        if not (is_mixed and self._story.may_hold_evidence(statement) and self._gives_away(fact.text)):
+        is_result = statement.role == "finding" or statement.cues & {"result", "diagnosing"}
+        has_finding = is_result or _MAY_HOLD_FINDING.search(fact.text)
+        if not (has_finding and self._story.may_hold_evidence(statement) and self._gives_away(fact.text)):
             return None
         plain = self._plain_name()
         wordings = evidence_in(fact.text, self._gives_away, plain.of(self._case.vignette) if plain else None)

@@ -3,14 +3,9 @@
 from dataclasses import replace
 
 from convert.case import Case, Fact, Section
-from convert.reports.concision import (
-    abbreviated,
-    is_commentary,
-    is_operative_step,
-    without_apparatus,
-    without_connective,
-)
+from convert.reports.concision import decluttered
 from convert.reports.differential import differential_of
+from convert.reports.filler import is_commentary, is_operative_step
 from convert.reports.passages import passages
 from convert.reports.reasoning import reasoning_of
 from convert.reports.role_cues import INTERVENTIONS, cues_in
@@ -43,7 +38,7 @@ def _ending(case: Case) -> tuple[list[str], list[str]]:
 
 def _told(case: Case, section: Section) -> list[str]:
     told = passages(case, [fact for fact in case.facts if _tells(fact, section)])
-    texts = dict.fromkeys(abbreviated(without_connective(without_apparatus(passage.text))) for passage in told)
+    texts = dict.fromkeys(decluttered(passage.text) for passage in told)
     return [text for text in texts if not is_operative_step(text) and not is_commentary(text)] or list(texts)
 
 

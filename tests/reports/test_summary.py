@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from convert.reports.concision import concise, is_filler, without_apparatus
+from convert.reports.concision import concise, without_apparatus
+from convert.reports.filler import is_filler
 from convert.reports.findings import finding_groups
 from convert.reports.investigations import read_result
 from convert.reports.summary import case_summary, structured_text

@@ -1,0 +1,40 @@
+"""Reads an article beyond its narrative: its abbreviations, and which sentences are about its own patient."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from convert.case import ReportContext
+from convert.layout.sentences import find_sentences
+from convert.text.acronyms import definitions
+from convert.text.lexicon import cue_pattern
+
+
+def whole_article(title: str, narrative: str, report: ReportContext) -> str:
+    return "\n".join([title, report.abstract, narrative, report.discussion])
+
+
+@lru_cache(maxsize=2)
+def defined_in(title: str, narrative: str, report: ReportContext) -> Mapping[str, str]:
+    """The article's abbreviations, spelt out. Four stages in a row ask for them."""
+    return definitions(whole_article(title, narrative, report))
+
+
+def sentences_of(prose: str) -> tuple[str, ...]:
+    return tuple(sentence.span.of(prose) for sentence in find_sentences(prose))
+
+
+@lru_cache(maxsize=2)
+def about_patient(discussion: str) -> tuple[str, ...]:
+    return tuple(sentence for sentence in sentences_with("this patient", discussion) if not is_teaching(sentence))
+
+
+def sentences_with(group: str, prose: str) -> Iterator[str]:
+    """Those with a cue of the group. Most paragraphs have none, and need not be cut into sentences."""
+    cue = cue_pattern("reports/weighing", group)
+    for paragraph in prose.splitlines():
+        if cue.search(paragraph.lower()):
+            yield from (sentence for sentence in sentences_of(paragraph) if cue.search(sentence.lower()))
+
+
+def is_teaching(sentence: str) -> bool:
+    return bool(cue_pattern("reports/weighing", "teaching").search(sentence.lower()))
