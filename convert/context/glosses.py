@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from convert.context.memory import Memory
-from convert.context.moments import AMOUNT, UNIT
+from convert.context.moments import ANY_UNIT
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.things import Thing, things_in
 from convert.grammar.tokens import has
+from convert.text.durations import AMOUNT, TIME_UNIT
 from convert.text.lexicon import any_of, cues
+from convert.text.operations import OPERATION_ENDINGS
 
 _CUES = "context/references"
 _VAGUE = re.compile(
@@ -16,7 +18,8 @@ _VAGUE = re.compile(
     r"(?:first |last )?(?P<care>regimen|dose|medication|drug|antibiotic))"
     r"|(?P<then>[Ss]ince (?:then|that time)))\b(?! ?\(| of\b| that\b| which\b|-)"
 )
-_AGO = re.compile(rf"(?i)\b(?:about |approximately )?{AMOUNT} {UNIT} (?:ago|earlier)\b")
+_AGO = re.compile(rf"(?i)\b(?:about |approximately )?{AMOUNT} {TIME_UNIT} (?:ago|earlier)\b")
+_PROCEDURES = (*OPERATION_ENDINGS, *cues(_CUES, "procedure endings"))
 _LONGEST_CARE = 6
 
 
@@ -44,9 +47,8 @@ def _things(earlier: list[list[Reading]]) -> Iterator[Thing]:
 
 def _operations(earlier: list[list[Reading]]) -> Iterator[Quote]:
     """The first that each fact names, of the last sentence to name any: "laparoscopy" of "laparoscopy with biopsy"."""
-    endings = tuple(cues(_CUES, "operation endings"))
     for readings in reversed(earlier):
-        named = [[one for one in _things([[reading]]) if one.noun.word.endswith(endings)] for reading in readings]
+        named = [[one for one in _things([[reading]]) if one.noun.word.endswith(_PROCEDURES)] for reading in readings]
         if any(named):
             yield from (things[0].name for things in named if things)
             return
@@ -54,7 +56,7 @@ def _operations(earlier: list[list[Reading]]) -> Iterator[Quote]:
 
 def _says_which(name: str) -> bool:
     """A bare "repair" doesn't, and "two weeks status-post thyroidectomy" says more than which."""
-    return name not in cues(_CUES, "operation endings") and not re.search(rf"\b{UNIT}\b", name)
+    return name not in _PROCEDURES and not ANY_UNIT.search(name)
 
 
 def _regimens(earlier: list[list[Reading]]) -> Iterator[Quote]:

@@ -9,27 +9,26 @@ from convert.context.reading import Quote, Reading
 from convert.grammar.clauses import cut_at, joints
 from convert.grammar.noun_phrases import is_person
 from convert.grammar.tokens import Tokens, cued, has, says
-from convert.text.lexicon import any_of, cue_pattern, cues
+from convert.text.durations import AMOUNT, TIME_UNIT
+from convert.text.lexicon import cue_pattern
 
 # Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
 Direction = Literal["now", "stretch", "earlier", "later"]
 
-_NUMBER = any_of(cues("text/words", "numbers"))
-AMOUNT = rf"(?:\d+(?:(?:[.–-]| to )\d+)?|{_NUMBER}(?:-{_NUMBER})?|a few|a couple of|few|several|an?)"
-UNIT = r"(?:second|minute|min|hour|h|day|week|month|year)s?"
 _INNER_TIME = re.compile(
-    rf"\b(?:(?:about |approximately )?{AMOUNT} {UNIT} (?:later|ago|earlier|previously)|after {AMOUNT} {UNIT}(?! of)"
+    rf"\b(?:(?:about |approximately )?{AMOUNT} {TIME_UNIT} (?:later|ago|earlier|previously)"
+    rf"|after {AMOUNT} {TIME_UNIT}(?! of)"
     r"|the (?:next|following) (?:day|morning|week|month)|on (?:postoperative|hospital) day \w+)\b",
     re.IGNORECASE,
 )
 # Each such time has one of these, which are far quicker to look for.
 _INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following |day )|after ")
 _BARE = re.compile(
-    rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {UNIT}$|^the (?:next|following) \w+$|^(?:on|at) follow-up$"
+    rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {TIME_UNIT}$|^the (?:next|following) \w+$|^(?:on|at) follow-up$"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
-ANY_UNIT = re.compile(rf"\b{UNIT}\b")
+ANY_UNIT = re.compile(rf"\b{TIME_UNIT}\b")
 _LONGEST_LEAD = 12
 
 

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 
 from convert.context.memory import Memory
-from convert.context.moments import AMOUNT, UNIT
 from convert.context.reading import Quote, Wording
+from convert.text.durations import AMOUNT, TIME_UNIT
 
 _DURATION = re.compile(
-    rf"\b(?:(?:past|last) (?P<past>(?:{AMOUNT} )?{UNIT})|for (?P<for>{AMOUNT} {UNIT})"
-    rf"|(?P<history>{AMOUNT}-{UNIT}) history|with (?P<with>{AMOUNT} {UNIT}) of)\b",
+    rf"\b(?:(?:past|last) (?P<past>(?:{AMOUNT} )?{TIME_UNIT})|for (?P<for>{AMOUNT} {TIME_UNIT})"
+    rf"|(?P<history>{AMOUNT}-{TIME_UNIT}) history|with (?P<with>{AMOUNT} {TIME_UNIT}) of)\b",
     re.IGNORECASE,
 )
-_OTHER_PERIOD = re.compile(rf"\b(?:{UNIT} ago|since|recent {UNIT}|recently|lately)\b", re.IGNORECASE)
+_OTHER_PERIOD = re.compile(rf"\b(?:{TIME_UNIT} ago|since|recent {TIME_UNIT}|recently|lately)\b", re.IGNORECASE)
 
 
 def period_meant(memory: Memory) -> Wording | None:

@@ -4,6 +4,7 @@ import re
 
 from convert.case import Section
 from convert.labelling.statements import CUES, NOWHERE, CuedText
+from convert.text.durations import HOUR_OR_LONGER
 from convert.text.lexicon import cue_pattern
 
 BACKGROUND: tuple[Section, ...] = ("past_history", "medications", "allergies", "social_history", "family_history")
@@ -35,7 +36,7 @@ _YEARS_OF = re.compile(r"year[ -]history")
 _NEW_IN_LIFE = re.compile(r"\b(?:started|began|begun) (?:working (?:at|as|in|for)|(?:high |middle )?school|college)\b")
 # What the patient was doing when it happened.
 _WAS_DOING = re.compile(r"\bwas (?:out\w* )?(?:playing|running|walking|jogging|swimming)\b")
-_EARLIER = re.compile(r"\bin the past\b(?! (?:\S+ ){0,2}(?:hour|day|week|month|year))|childhood|pregnancy was")
+_EARLIER = re.compile(rf"\bin the past\b(?! (?:\S+ ){{0,2}}{HOUR_OR_LONGER})|childhood|pregnancy was")
 
 
 def stated_history(statement: CuedText, previous: Section | None = None) -> Section | None:

@@ -7,22 +7,24 @@ from functools import cache, lru_cache
 from convert.case import TEST_SECTIONS
 from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.word_classes import word_classes
-from convert.labelling.trouble import names_disease, names_operation, names_trouble
+from convert.labelling.trouble import names_disease, names_trouble
+from convert.text.durations import HOUR_OR_LONGER
 from convert.text.lexicon import cue_groups, cues
+from convert.text.operations import names_operation
 
 NOWHERE = 10_000
 CUES = "labelling/sections"
 
 _WORD = re.compile(r"[^\s,;:()\"“”]+")
 _LENGTH_OF_ILLNESS = re.compile(r"(?:hour|day|week|month)s?(?:-long|['’])?[ -]history of|\bto \S+ (?:hours|days) of ")
-_LATELY = re.compile(r"(?:in|during|over|for) the (?:past|last|previous) (?:\S+ ){0,3}(?:hour|day|week|month|year)")
+_LATELY = re.compile(rf"(?:in|during|over|for) the (?:past|last|previous) (?:\S+ ){{0,3}}{HOUR_OR_LONGER}")
 _WEIGHT_CHANGE = re.compile(r"\b(?:lost|gained|put on) (?:\S+ ){0,3}(?:pounds|lbs?|kg|kilograms|weight)\b")
 # The words before a statement's matter, which give its time, its source or its reason.
 LEAD_IN = re.compile(
     r"(?i)(?:(?P<source>(?:on|upon|at|during|in|per|according to)\b)"
     r"|(?:after|following|despite|before|prior to|since|over|within|by|post|(?:\w+ly|soon) after)\b"
     r"|(?P<circumstance>for|while|when|as|although|given|because|once|and)\b"
-    r"|(?:\S+ ){0,4}(?:minute|hour|day|week|month|year)s? (?:later|after|ago|earlier|prior|before|following|post\S*)\b"
+    rf"|(?:\S+ ){{0,4}}(?:minute|{HOUR_OR_LONGER})s? (?:later|after|ago|earlier|prior|before|following|post\S*)\b"
     r"|(?:\S+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) |later that )"
     r"[^,:]{0,120}, (?=\S+ )"
 )

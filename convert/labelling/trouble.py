@@ -4,13 +4,9 @@ from functools import lru_cache
 
 from convert.grammar.word_classes import word_classes
 from convert.text.lexicon import cues
+from convert.text.operations import names_operation
 
-_OPERATIONS = ("ectomy", "otomy", "ostomy", "plasty")
 _DISEASES = ("itis", "osis", "iasis", "oma", "pathy", "ism", "philia")
-
-
-def names_operation(word: str) -> bool:
-    return word.endswith(_OPERATIONS)
 
 
 @lru_cache(maxsize=50_000)

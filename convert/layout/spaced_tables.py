@@ -4,9 +4,10 @@ import re
 
 from convert.layout.table_headings import is_table_heading, names_columns
 from convert.layout.tables import is_row
+from convert.text.durations import HOUR_OR_LONGER
 
 # A column's name starts with a capital, or with the number of a time: "6 months ago".
-_NAME_START = re.compile(r" (?=[A-Z][a-z]|\d+ (?:hour|day|week|month|year)s? (?:ago|later|earlier))")
+_NAME_START = re.compile(rf" (?=[A-Z][a-z]|\d+ {HOUR_OR_LONGER}s? (?:ago|later|earlier))")
 # The second number of "4 x 10" or "3 - 5" starts no new value, and nor does that of "t = 5".
 _VALUE_START = re.compile(r"(?<! x)(?<![×–<>≤≥=-]) (?=(?:[<>≤≥] ?)?\d)")
 _BRACKETS = re.compile(r"\([^()]*\)")

@@ -8,15 +8,16 @@ from convert.grammar.word_classes import word_classes
 from convert.layout.headings import part_named
 from convert.layout.lines import Line, is_clause, sure_verbs, words_in
 from convert.layout.tables import SENTENCE_END, cells, is_row, is_stray_row, label_and_value
+from convert.text.durations import HOUR_OR_LONGER
 from convert.text.lexicon import cue_groups, cue_pattern, cues
 
 _POINTER = re.compile(r"\b(?:below|follows|the following|shown|listed)\b|:$")
 _LAST_CLAUSE = re.compile(r"(?:[,;] and|,? and|[,;]) (?=\S)")
 _WORD = re.compile(r"\([^()]*\)|[^\s()]+")
-_CELL_VALUE = re.compile(r"[<>]? ?[\d.,]+(?![\d.,]| ?(?:h|hours?|days?|weeks?|months?|years?)\b|st|nd|rd|th)")
+_CELL_VALUE = re.compile(rf"[<>]? ?[\d.,]+(?![\d.,]| ?(?:h|{HOUR_OR_LONGER}s?)\b|st|nd|rd|th)")
 _SPACED_VALUE = re.compile(r"(?<!\sx)(?<![×–-]) [<>]? ?\d")
 _WHITE_CELL = re.compile(r"(?:neutrophil|lymphocyte|monocyte|eosinophil|basophil)s?\b", re.IGNORECASE)
-_TIME_IN_TITLE = re.compile(r"\b(?:on|at|after|before|\w+ (?:hour|day|week|month|year)s?) (?!room)")
+_TIME_IN_TITLE = re.compile(rf"\b(?:on|at|after|before|\w+ {HOUR_OR_LONGER}s?) (?!room)")
 _TIME = re.compile(
     r"(?:(?:hospital |post-?operative )?(?:day|week|month|hour|visit) \d+|(?:on|at|after|before|during|upon) .*"
     r"|.* (?:ago|later|earlier)|today|yesterday|now|current|baseline|admission|initial)$",

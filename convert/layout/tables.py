@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from convert.grammar.word_classes import word_classes
 from convert.layout.lines import is_clause, words_in
+from convert.text.durations import DAY_OR_LONGER
 from convert.text.lexicon import any_of, cue_groups, cues
 from convert.text.shorthand import has_shorthand, spelled_out
 
@@ -14,7 +15,7 @@ _NUMBER = r"(?:[<>≤≥~=] ?)?[-+−–]?\.?\d"
 # The number in "HIV 1 negative" is part of the name, and the "dark" of "Color dark yellow" is part of the value.
 _UNNAMED = r"(?!\d\d? (?:positive|negative)$)"
 _DEGREE = r"(?:(?:dark|deep|light|pale|bright|very|slightly|mildly|moderately|markedly) )?"
-_AGE = re.compile(r"\d-(?:year|month|week|day)-old")
+_AGE = re.compile(rf"\d-{DAY_OR_LONGER}-old")
 _FURTHER_VALUE = re.compile(r", [A-Za-z][\w+-]*:? [<>]?\d")
 _FINDINGS = frozenset(cue_groups("text/findings"))
 _RESULTS = cues("text/tables", "results")

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, trimmed, verb_group, without_adverbs
 from convert.grammar.noun_phrases import OTHER_PEOPLE, core, head, is_finding, is_measure, is_person, shared_tail
 from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
-from convert.labelling.trouble import names_operation
 from convert.openings.trimming import first_thought, without_padding
 from convert.openings.trouble import CUES, is_trouble, tells_trouble
 from convert.splitting.items import find_items
 from convert.splitting.speech import what_is_said
 from convert.splitting.visits import Arrival, find_visit
 from convert.text.lexicon import cue_pattern, cues
+from convert.text.operations import names_operation
 
 LONGEST = 45
 _AGE = re.compile(r"\b(?:old|y/?o|aged?|newborn|neonate)\b")

@@ -13,13 +13,14 @@ from convert.grammar.noun_phrases import head, is_person
 from convert.grammar.tokens import Tokens, cued, has, says, supplied
 from convert.labelling.history import BACKGROUND
 from convert.labelling.persons import is_about_relative
-from convert.labelling.trouble import names_disease, names_operation
+from convert.labelling.trouble import names_disease
 from convert.openings.complaints import LONGEST, from_reason, plain_words, visits_in
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import CUES, is_trouble, names_complaint, tells_trouble
 from convert.splitting.record import sentence_tokens, stated_tokens
 from convert.splitting.speech import what_is_said
 from convert.text.lexicon import cues
+from convert.text.operations import names_operation
 
 HISTORY: tuple[Section, ...] = ("chief_complaint", "present_illness")
 _SENTENCES_SEARCHED = 12

@@ -12,6 +12,7 @@ from convert.case import Section
 from convert.labelling.findings import first_test, reporting_test
 from convert.labelling.statements import LEAD_IN, CuedText
 from convert.reports.role_cues import FINDINGS, INTERVENTIONS, PAST, Cues, cues_in
+from convert.text.durations import HOUR_OR_LONGER
 from convert.text.lexicon import any_of, cue_pattern, cues
 
 # A notice says that a test was done, and not what it found. The course is a response, a follow-up or the end.
@@ -38,8 +39,8 @@ _REMEDY = re.compile(
 _DOSE = re.compile(r"\d ?(?:mg|g) (?:once|twice|daily|every|\w+ times)\b")
 # "Two days later", "within 6 weeks", "the next morning", "on day 3", "currently" or "In May 2019".
 _DATED = re.compile(
-    r"(?i)\b(?:hour|h|day|week|month|year)s? (?:later|after|subsequent|following|post)"
-    r"|\b(?:after|at|within|over) (?:\S+ ){1,3}(?:hour|h|day|week|month|year)s?\b(?! of (?:incub|cultur|age|gest))"
+    rf"(?i)\b(?:h|{HOUR_OR_LONGER})s? (?:later|after|subsequent|following|post)"
+    rf"|\b(?:after|at|within|over) (?:\S+ ){{1,3}}(?:h|{HOUR_OR_LONGER})s?\b(?! of (?:incub|cultur|age|gest))"
     r"|\b(?:next|following) (?:\w+ )?(?:day|morning|week|month)|\b(?:on|by) (?:the )?(?:\S+ )?day\b|\bcurrently\b"
     r"|^(?:on|in) (?:\w+ ){0,2}20\d\d\b"
 )

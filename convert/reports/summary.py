@@ -8,6 +8,7 @@ from convert.case import TEST_SECTIONS, Case, Section
 from convert.reports.concision import capitalised
 from convert.reports.findings import FindingGroup, finding_groups
 from convert.reports.investigations import tests_in
+from convert.text.durations import DAY_OR_LONGER
 from convert.text.lexicon import cue_pattern
 
 TESTS_HEADING = "Ancillary Tests"
@@ -50,7 +51,7 @@ def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
 def _patient(case: Case, told: str) -> list[str]:
     """ "40-year-old man. An Asian man." gives "40-year-old Asian man." """
     if not told:
-        age = re.sub(r"^(\d+) (year|month|week|day)s?$", r"\1-\2-old", case.patient.age or "")
+        age = re.sub(rf"^(\d+) ({DAY_OR_LONGER})s?$", r"\1-\2-old", case.patient.age or "")
         told = capitalised(f"{age} {case.patient.sex or 'patient'}.".strip()) if age or case.patient.sex else ""
     told = re.sub(r"^An? (?=\d)", "", told)
     return [re.sub(r"^(\S+(?: \S+)?[- ]old) (\w+)\. (?:An? )?([\w -]+) \2\.", r"\1 \3 \2.", told)] if told else []

@@ -4,6 +4,7 @@ import re
 
 from convert.reports.acts import names_care
 from convert.reports.role_cues import cues_in
+from convert.text.durations import DAY_OR_LONGER
 
 _LABEL = re.compile(r"\(([^()]*)\)(?=.*(?: is | are |: ))|^([^:()]+): ")
 # A row may give all its values in one fact: "Sodium is 122 (Day 1), 134 (Day 5)".
@@ -11,7 +12,7 @@ _CELL = re.compile(r"(?:(?<= is )|(?<= are )|(?<=: )|, )(?:(?! is | are )[^(),:]
 _AFTER = re.compile(r"(?i)\b(?:after|post|following|on|during|under|with)\b")
 _LATER = re.compile(r"(?i)discharge|follow[ -]?up|\bpost-?(?:op|treat|surg|therap)|\bpod\b")
 _DATE = re.compile(
-    r"(?i)\b(?:day|week|month|year|visit)s? ?[+#]?\d|\d(?:st|nd|rd|th)?[ -]?(?:day|week|month|year)"
+    rf"(?i)\b(?:{DAY_OR_LONGER}|visit)s? ?[+#]?\d|\d(?:st|nd|rd|th)?[ -]?{DAY_OR_LONGER}"
     r"|^\D*(?:19|20)\d\d$|\b\d\d?/\d\d?/\d\d"
 )
 _BEFORE = re.compile(

@@ -19,11 +19,12 @@ from convert.grammar.noun_phrases import (
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says
 from convert.splitting.sharing import awaits_head, shares_modifier, shares_site
 from convert.splitting.tails import may_share_tail
+from convert.text.operations import OPERATION_ENDINGS
 
 _ITEM_STARTS: tuple[Tag, ...] = ("determiner", "noun", "adjective", "number")
 _INNER_OPENERS: tuple[Tag, ...] = ("preposition", "gerund", "to", "subordinator", "relative")
 _PROCESS_ENDINGS = ("tion", "sion", "ment", "ance", "ence", "ening")
-_OPERATION_ENDINGS = ("ectomy", "otomy", "ostomy", "plasty", "pexy", "repair", "replacement", "surgery")
+_SURGERY_ENDINGS = (*OPERATION_ENDINGS, "pexy", "repair", "replacement", "surgery")
 _BACK_REFERENCES = ("it", "them", "its", "their", "another", "others", "ones")
 
 
@@ -236,7 +237,7 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
 
 
 def _is_operation(phrase: Tokens) -> bool:
-    return head(phrase).word.endswith(_OPERATION_ENDINGS)
+    return head(phrase).word.endswith(_SURGERY_ENDINGS)
 
 
 def _is_no_place(phrase: Tokens) -> bool:
