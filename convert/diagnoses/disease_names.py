@@ -14,8 +14,11 @@ _TYPE = re.compile(r"(?:type|grade|stage|class) (?:[0-9]{1,2}|[IVX]{1,4}|[A-Z])[
 _LATIN = re.compile(
     r"(?:ans|ens|[aeiou]sa|ica|ta|um|us|aris|alis|vera|gravis|ssiva|ulare|igna|formis|ides|rubra|rosea|alba|versicolor|nodosa|simplex|complex)$"
 )
+_UNIT = re.compile(r"(?i)day|week|month|year|cm|mm")
 # "Hepatic and peritoneal hydatid disease", "neck of femur fracture".
 _LINKED = re.compile(r"\w{3}(?:[^cv]al|ccal|ic|lar|ary|eous) and$|^(?:neck|head|shaft|base|tail|sinus) of$", re.I)
+# After these, "A" is no article.
+_LETTERED = ("type", "hepatitis", "group")
 _MAX_MODIFIERS = 6
 _MAX_SITE_WORDS = 4
 
@@ -119,11 +122,8 @@ def leading_phrase(text: str) -> DiseaseName | None:
     tokens = [token[0] for token in found]
     last = -1
     while last + 1 < min(len(tokens), _MAX_MODIFIERS) and _can_modify(tokens[last + 1]):
-        if (
-            last > 0
-            and tokens[last + 1].lower().endswith(("ed", "ly"))
-            and not _can_modify(_at(tokens, last + 2) or ".")
-        ):
+        is_final_word = not _can_modify(_at(tokens, last + 2) or ".")
+        if last > 0 and is_final_word and tokens[last + 1].lower().endswith(("ed", "ly")):
             break
         last += 1
     if last < 0:
@@ -143,13 +143,13 @@ def _first_modifier(tokens: list[str], head: int, floor: int) -> int:
     first = head
     while first > floor and head - first < _MAX_MODIFIERS:
         before = tokens[first - 1]
+        second = tokens[first - 2] if first - 2 >= floor else ""
+        is_genus_initial = before == "." and re.fullmatch("[A-Z]", second)
         if _abbreviation_at(tokens, first - 3) and first - 4 >= floor:
             first -= 4
-        elif (before == "." and first - 2 >= floor and re.fullmatch("[A-Z]", tokens[first - 2])) or (
-            first < head and first - 2 >= floor and _LINKED.search(f"{tokens[first - 2]} {before}")
-        ):
+        elif is_genus_initial or (first < head and _LINKED.search(f"{second} {before}")):
             first -= 2
-        elif _can_modify(before) or (before == "A" and tokens[first - 2].lower() in ("type", "hepatitis", "group")):
+        elif _can_modify(before) or (before == "A" and _at(tokens, first - 2).lower() in _LETTERED):
             first -= 1
         else:
             break
@@ -163,9 +163,7 @@ def _last_of_core(tokens: list[str], head: int) -> int:
         ahead += 1
         token = tokens[ahead]
         is_epithet = ahead == last + 1 and (_LATIN.search(token.lower()) or re.fullmatch(r"[B-E]|\d\d?", token))
-        if _is_head(token) or (
-            is_epithet and not re.match(r"(?i)(?:day|week|month|year|cm|mm)", _at(tokens, ahead + 1))
-        ):
+        if _is_head(token) or (is_epithet and not _UNIT.match(_at(tokens, ahead + 1))):
             last = ahead
         elif token.lower().endswith(("ed", "ing")):
             break
@@ -187,4 +185,4 @@ def _last_of_site(tokens: list[str], last: int) -> int:
 
 
 def _at(tokens: list[str], index: int) -> str:
-    return tokens[index] if index < len(tokens) else ""
+    return tokens[index] if 0 <= index < len(tokens) else ""

@@ -161,7 +161,7 @@ def abbreviated(text: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    """ "pH" and "p53" stay as they are."""
+    """ "pH", "p53" and "β-thalassemia" stay as they are."""
     first = text.partition(" ")[0]
     is_plain = first.isascii() and first.islower() and not re.search(r"\d|\.\w", first)
     return text[0].upper() + text[1:] if is_plain else text

@@ -3,6 +3,7 @@
 from convert.case import Case, ReportContext
 from convert.diagnoses.mentions import telling_stems
 from convert.diagnoses.naming import find_quote
+from convert.reports.concision import capitalised
 from convert.text.lexicon import cues
 from convert.text.words import read_words
 
@@ -20,8 +21,7 @@ def quoted_diagnosis(name: str, core: str | None, case: Case, report: ReportCont
     is_sourced = all(word.spelling in known or word.spelling in _links() for word in read_words(name))
     if not is_sourced or not find_quote(core, told, affirmed=True):
         return None
-    quote = find_quote(name, told[:-1]) or " ".join(words)
-    return quote[0].upper() + quote[1:] if quote.split()[0].islower() else quote
+    return capitalised(find_quote(name, told[:-1]) or " ".join(words))
 
 
 def adds_to(name: str, diagnosis: str | None) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from convert.diagnoses.disease_names import is_germ, is_specific
+from convert.reports.concision import capitalised
 from convert.text.lexicon import cues
 from convert.text.words import plain_words
 
@@ -18,8 +19,7 @@ def finished(wording: str, title: str, prose: str, defined: Mapping[str, str]) -
     # "Rethinking gout": a title's flourish, as against the "necrotizing" that the prose repeats.
     is_flourish = first.endswith("ing") and len(prose) > _ENOUGH_PROSE and prose.lower().count(first.lower()) < 2
     tidy = without_title_case(rest if is_flourish and " " in rest and wording in title else wording, prose, title)
-    tidy = tidy[0].upper() + tidy[1:] if tidy.split()[0].islower() else tidy
-    return _with_germ(_with_abbreviation(tidy, defined), title)
+    return _with_germ(_with_abbreviation(capitalised(tidy), defined), title)
 
 
 def without_title_case(wording: str, prose: str, title: str) -> str:

@@ -34,6 +34,8 @@ def report(title, narrative="", **context):
             "",
             "Salmonella enterica coinfection with Listeria monocytogenes",
         ),
+        ("β-thalassemia in an adult", "", "β-thalassemia"),
+        ("A hydatid cyst mimicking hepatitis", "", "Hydatid cyst"),
         ("Pityriasis rubra pilaris in an adult", "", "Pityriasis rubra pilaris"),
         ("Radial and ulnar neuropathy after a fall", "", "Radial and ulnar neuropathy after a fall"),
         ("Bradycardia Induced by Ticagrelor: A Case Report", "", "Bradycardia induced by ticagrelor"),
