@@ -3,7 +3,7 @@
 import re
 
 from convert.case import TEST_SECTIONS
-from convert.context.naming import named_test
+from convert.context.named_tests import named_test
 from convert.context.reading import Quote, Reading
 from convert.grammar.clauses import has_time, is_negated
 from convert.grammar.tagging import tagged

@@ -46,6 +46,10 @@ class Moment:
     # The source gives no time, and the quote is the step of care that the story has moved past.
     is_step: bool = False
 
+    def is_given_in(self, reading: Reading) -> bool:
+        """Whether the fact's own sentence gives this time."""
+        return reading.sentence.span.overlaps(self.quote.span)
+
     @property
     def is_coarse(self) -> bool:
         """A time in months or years still holds after the next test or treatment. One in hours doesn't."""

@@ -74,12 +74,8 @@ def _sequels(text: str, tokens: Tokens) -> Iterator[Pointer]:
     words = [token for token in tokens[len(before) :] if token.start < found.end()]
     # "The rash has since spread" means since it began.
     is_own_course = found[0] == "since" and says(before[:1], "the", "his", "her") and not is_person(before[:2])
-    if words and not (
-        is_own_course
-        or _follows_clause(before)
-        or (has(before, "relative") and not _ends_in_frame(before))
-        or cued(before, "time units")
-    ):
+    is_in_relative = has(before, "relative") and not _ends_in_frame(before)
+    if words and not (is_own_course or is_in_relative or _follows_clause(before) or cued(before, "time units")):
         yield Pointer("sequel", words)
 
 
@@ -124,7 +120,7 @@ def _is_empty(tokens: Tokens, at: int) -> bool:
     if any(token.classes.verb in cues("context/references", "empty subject") for token in after[:2]):
         return True
     end = next((n for n, token in enumerate(after) if token.word in ("to", "that", "for", "whether", "if")), None)
-    if end is None or not end or has(after[:end], "noun", "preposition"):
+    if not end or has(after[:end], "noun", "preposition"):
         return False
     if after[end].word in ("that", "whether", "if"):
         # "It is unclear if" is empty, and "it hurts less if" is not.
@@ -139,12 +135,8 @@ def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
     if says(before[-1:], "for", "about") and not _follows_clause(before):
         return False
     # "On histology, it was benign" doesn't say that the histology was.
-    if (
-        says(before[:1], "on", "upon")
-        and has(before[-1:], ",")
-        and not has(before, "finite")
-        and not says(before, "of")
-    ):
+    is_lead_in = says(before[:1], "on", "upon") and has(before[-1:], ",") and not has(before, "finite")
+    if is_lead_in and not says(before, "of"):
         return False
     phrases = [before[start:end] for start, end in noun_phrases(before)]
     nouns = [one for one in phrases if not one[-1].cued("time units") and not is_a(one[-1], "no things")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
-from convert.case import Fact, Section, Sentence, Span
+from convert.case import WORK_UP_SECTIONS, Fact, Section, Sentence, Span
 from convert.grammar.clauses import Clause, is_past, parse_clause
 from convert.grammar.noun_phrases import is_person
 from convert.grammar.rendering import as_sentence
@@ -16,7 +16,6 @@ from convert.labelling.sections import cued_sections
 from convert.text.lexicon import cues
 from convert.text.words import lower_case
 
-_FOUND: frozenset[Section] = frozenset({"vital_signs", "physical_exam", "laboratory", "imaging", "other_tests"})
 _BACKGROUND: frozenset[Section] = frozenset({"past_history", "medications", "social_history", "allergies"})
 _WORD_START, _WORD_END = re.compile(r"(?<!\w)"), re.compile(r"(?!\w)")
 _EPONYM = re.compile(r"\w+(?:['’]s\b|-[A-Z]| (?:sign|test|stain|bodies|cells|rods|score|syndrome|disease|reflex)\b)")
@@ -60,6 +59,9 @@ class Reading:
         """None for a row or a fragment, which has no tense."""
         return is_past(self.clause.finite_verb) if self.clause else None
 
+    def differs_in_tense(self, is_past: bool | None) -> bool:
+        return None not in (self.is_past, is_past) and self.is_past != is_past
+
     @property
     def is_about_person(self) -> bool:
         return bool(self.clause and self.clause.subject and is_person(self.clause.subject))
@@ -67,7 +69,7 @@ class Reading:
     @property
     def is_result(self) -> bool:
         """Whether it tells what was found, at the bedside or by a test."""
-        return self.sentence.is_row or (not _FOUND.isdisjoint(self.sections) and not self.is_care)
+        return self.sentence.is_row or (not self.sections.isdisjoint(WORK_UP_SECTIONS) and not self.is_care)
 
     @cached_property
     def is_background(self) -> bool:

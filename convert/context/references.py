@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from convert.context.glosses import glossed
 from convert.context.memory import Memory
 from convert.context.moments import ANY_UNIT, Moment
-from convert.context.naming import Test, named_test
+from convert.context.named_tests import Test, named_test
 from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Quote, Reading, Wording, mid_sentence
@@ -116,12 +116,9 @@ def _for_moment(memory: Memory, pointer: Pointer, reading: Reading, moment: Mome
     if pointer.tokens[0] is not reading.tokens[0] and pointer.noun is not reading.tokens[-1]:
         return None
     recent = [one.sentence.span for readings in memory.sentences[-2:] for one in readings]
-    if (
-        moment is None
-        or _follows_own_time(pointer, reading)
-        or pointer.tokens[0].word not in ("at", "on")
-        or moment.direction == "stretch"
-    ):
+    if moment is None or moment.direction == "stretch":
+        return None
+    if pointer.tokens[0].word not in ("at", "on") or _follows_own_time(pointer, reading):
         return None
     is_recent = any(span.overlaps(moment.quote.span) for span in recent)
     return (mid_sentence(moment.quote.text, reading.vignette), (moment.quote,)) if is_recent else None
@@ -132,19 +129,26 @@ def _for_demonstrative(memory: Memory, pointer: Pointer, reading: Reading) -> Wo
         return _last_care(memory, reading)
     if wording := _for_noun(memory, pointer, reading):
         return wording
-    # After "Last year he had a rash", "these symptoms" are not those of today.
-    last = memory.sentences[-2][-1:] if len(memory.sentences) > 2 else []
-    # Nor can "the symptoms" stand for a list that the opening lacks.
-    is_listed = (
-        bool(last) and is_a(pointer.noun, "illness") and sum(one.is_finding for one in memory.things(last=2)[0]) > 1
-    )
-    # "These episodes" are the last sentence's, unless the case began with them.
-    is_listed |= is_a(pointer.noun, "bouts") and bool(last) and not _is_of_complaint(memory, pointer)
-    is_today = not is_listed and not any(one.is_background and one.is_past for one in last)
-    is_clear = is_today if is_a(pointer.noun, "illness", "bouts") else kind_of(pointer.tokens) in ("whole", "local")
+    is_illness = is_a(pointer.noun, "illness", "bouts")
+    is_clear = _means_present_illness(memory, pointer) if is_illness else kind_of(pointer.tokens) in ("whole", "local")
     if not is_clear or says(pointer.tokens, "same"):
         return None
     return f"the {reading.fact.text[pointer.tokens[1].start : pointer.end]}", ()
+
+
+def _means_present_illness(memory: Memory, pointer: Pointer) -> bool:
+    """Whether "the symptoms" can stand for "these symptoms"."""
+    if len(memory.sentences) <= 2 or not memory.sentences[-2]:
+        return True
+    last = memory.sentences[-2][-1]
+    # Not after "Last year he had a rash".
+    if last.is_background and last.is_past:
+        return False
+    # "These episodes" are the last sentence's, unless the case began with them.
+    if is_a(pointer.noun, "bouts"):
+        return _is_of_complaint(memory, pointer)
+    # Nor after a list that the opening lacks.
+    return sum(one.is_finding for one in memory.things(last=2)[0]) <= 1
 
 
 def _is_of_complaint(memory: Memory, pointer: Pointer) -> bool:

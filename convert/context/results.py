@@ -3,7 +3,8 @@
 import re
 
 from convert.case import Sentence
-from convert.context.naming import Test, groups_in, kind_of_test, named_test, only_announces_test
+from convert.context.announcements import only_announces_test
+from convert.context.named_tests import Test, groups_in, kind_of_test, named_test
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.clauses import Clause, has_time
 from convert.grammar.noun_phrases import head
@@ -17,7 +18,7 @@ from convert.text.words import plain_words
 _FLUID_HEADING = re.compile(r"(?im)^(?:\w+ fluid|CSF)(?: analysis| studies)?:? *$")
 
 
-class Reports:
+class Results:
     """Feed it each fact of a case in turn."""
 
     def __init__(self) -> None:
@@ -103,15 +104,16 @@ def _goes_on(test: Test, reading: Reading) -> bool:
     clause, groups = reading.clause, groups_in(reading.fact.text)
     if _has_moved_on(test, reading) or (clause and _has_own_source(test, clause)):
         return False
+    names_other_test = not groups.isdisjoint(("views", "specimens", "other specimens"))
     if test.kind == "specimens":
-        is_own = "of specimens" in groups and not groups & {"views", "specimens", "other specimens"}
-        return is_own and not _tells_of_other_things(test, reading)
+        return "of specimens" in groups and not names_other_test and not _tells_of_other_things(test, reading)
     # A story in the past tense has done with the bedside before it comes to a scan. An exam item may go back to it.
     if test.is_past or " also " in reading.sentence.span.of(reading.vignette):
         return _may_be_seen(test, reading, groups)
-    if clause is None or _tells_of_other_things(test, reading) or groups & {"views", "specimens", "other specimens"}:
+    if clause is None or _tells_of_other_things(test, reading) or names_other_test:
         return False
-    return _is_of_inner_part(reading) or _is_seen_in_view(reading, clause, groups)
+    is_of_inner_part = _names_inner_part(clause) and not _is_felt_or_heard(reading) and not _is_done_by_people(clause)
+    return is_of_inner_part or _is_seen_in_view(reading, clause, groups)
 
 
 def _may_be_seen(test: Test, reading: Reading, groups: set[str]) -> bool:
@@ -135,9 +137,8 @@ def _has_own_source(test: Test, clause: Clause) -> bool:
         return False
     if render(clause.subject).lower() in ("the result", "the results", "results"):
         return False
-    if any(token.classes.singular in cues("context/tests", "any test") for token in named) or kind_of_test(
-        render(named)
-    ):
+    is_any_test = any(token.classes.singular in cues("context/tests", "any test") for token in named)
+    if is_any_test or kind_of_test(render(named)):
         return True
     is_shown = clause.main_verb.cued("finding") and not clause.is_passive
     is_thing = says(clause.subject[:1], "the", "findings") or head(clause.subject).cued("sites", "local", "lesions")
@@ -150,25 +151,17 @@ def _is_stained(test: Test) -> bool:
 
 
 def _is_at_bedside(reading: Reading, clause: Clause) -> bool:
-    is_felt = cue_pattern("context/tests", "felt or heard").search(reading.fact.text.lower())
-    return bool(is_felt) or cued(clause.tokens, "examining") or _is_symptom(clause)
+    subject = [token.word for token in clause.subject]
+    is_symptom = subject[0] in ("his", "her") or "patient's" in subject or "bedside" in groups_in(" ".join(subject))
+    return is_symptom or _is_felt_or_heard(reading) or cued(clause.tokens, "examining")
 
 
-def _is_symptom(clause: Clause) -> bool:
-    words = [token.word for token in clause.subject]
-    return words[0] in ("his", "her") or "patient's" in words or "bedside" in groups_in(" ".join(words))
-
-
-def _is_of_inner_part(reading: Reading) -> bool:
-    """Whether it describes what no one sees at the bedside, as "The ostium was absent" does."""
-    clause = reading.clause
-    if clause is None or _is_done_by_people(clause):
-        return False
-    is_felt = cue_pattern("context/tests", "felt or heard").search(reading.fact.text.lower())
-    return _names_inner_part(clause) and not is_felt
+def _is_felt_or_heard(reading: Reading) -> bool:
+    return bool(cue_pattern("context/tests", "felt or heard").search(reading.fact.text.lower()))
 
 
 def _names_inner_part(clause: Clause) -> bool:
+    """Whether it describes what no one sees at the bedside, as "The ostium was absent" does."""
     return not cues("context/tests", "inner parts").isdisjoint(token.classes.singular for token in clause.subject)
 
 
@@ -181,18 +174,23 @@ def _has_moved_on(test: Test, reading: Reading) -> bool:
         return False
     if has_time(clause.lead) or says(clause.lead[:1], "after", "following", "before", "during", "based on", "given"):
         return True
-    sides = {"left", "right"}.intersection(plain_words(test.name.text))
-    is_other_side = bool(sides) and says(clause.tokens, "both", "either", *{"left", "right"} - sides)
-    is_other_side |= "contrast" in reading.fact.text and bool(re.search(r"(?i)non-?contrast|without", test.name.text))
     subject = {token.classes.singular for token in clause.subject}
-    return is_other_side or not cues("context/tests", "acts").isdisjoint(subject)
+    return _is_of_other_scan(test, reading) or not cues("context/tests", "acts").isdisjoint(subject)
+
+
+def _is_of_other_scan(test: Test, reading: Reading) -> bool:
+    """An x-ray of the left hand shows nothing of "both hands", and a plain CT nothing "with contrast"."""
+    sides = {"left", "right"}.intersection(plain_words(test.name.text))
+    if sides and reading.clause and says(reading.clause.tokens, "both", "either", *{"left", "right"} - sides):
+        return True
+    return "contrast" in reading.fact.text and bool(re.search(r"(?i)non-?contrast|without", test.name.text))
 
 
 def _tells_of_other_things(test: Test, reading: Reading) -> bool:
     """Of the history or of a conclusion, by its words or by its tense."""
-    is_other_tense = None not in (reading.is_past, test.is_past) and reading.is_past != test.is_past
     is_concluded = bool(reading.sections & {"vital_signs", "diagnosis", "outcome", "treatment"})
-    return is_other_tense or is_concluded or reading.is_background or says(reading.tokens, "prior", "previous", "ago")
+    is_history = reading.is_background or says(reading.tokens, "prior", "previous", "ago")
+    return is_concluded or is_history or reading.differs_in_tense(test.is_past)
 
 
 def _is_seen_in_view(reading: Reading, clause: Clause, groups: set[str]) -> bool:

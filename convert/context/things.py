@@ -49,57 +49,59 @@ def is_a(noun: Token, *groups: str) -> bool:
 
 
 def things_in(reading: Reading) -> Iterator[Thing]:
-    """What is denied is not there to be pointed at."""
     tokens = reading.tokens
     subject = reading.clause.subject if reading.clause else []
     for start, end in noun_phrases(tokens):
         phrase = [token for token in tokens[start:end] if token.tag != "determiner" and token.word != "certain"]
         noun, name = phrase[-1], reading.quote(phrase)
-        if (
-            name is None
-            or not noun.word
-            or is_negated(tokens[: end - 1])
-            or noun.cued("time units")
-            or is_a(noun, "no things")
-            or (is_a(noun, "groups") and says(tokens[end : end + 1], "of"))
-        ):
+        if name is None or not _can_be_pointed_at(tokens, end):
             continue
         first = len(phrase) - 1
         while first and phrase[first - 1].cued("sites", "positions", "identifying"):
             first -= 1
-        kind = kind_of(phrase)
-        follows_preposition = has(tokens[start - 1 : start], "preposition", "to")
-        # "Minimally palpable" is not "palpable".
-        is_graded = has(tokens[max(0, start - 1) : start], "adverb", ",", "conjunction") and tokens[start] is phrase[0]
-        is_graded |= phrase[0].can_be("ing") and phrase[0] is tokens[start]
+        is_finding = kind_of(phrase) in ("whole", "local")
         # "A group of students".
         are_members = start > 1 and is_a(tokens[start - 2], "groups") and tokens[start - 1].word == "of"
         is_human = is_person(phrase) or is_a(noun, "groups") or are_members
         site = reading.quote(_site_after(tokens, end))
-        # "Neck pain" is only half of "back and neck pain".
-        is_half = start > 1 and tokens[start - 1].tag == "conjunction" and may_name_place(tokens[start - 2])
-        is_half &= first < len(phrase) - 1
+        is_half = first < len(phrase) - 1 and _follows_other_site(tokens, start)
+        follows_preposition = has(tokens[start - 1 : start], "preposition", "to")
         yield Thing(
             noun,
             name,
-            None if is_graded else reading.quote(phrase[:-1]),
+            None if tokens[start] is phrase[0] and _lacks_first_modifier(tokens, start) else reading.quote(phrase[:-1]),
             None if is_half else reading.quote(phrase[first:-1]),
             site,
             is_whole=bool(site) or not (is_half or says(tokens[end : end + 1], "of") or is_a(noun, "incomplete")),
             is_subject=bool(subject) and tokens[start] is subject[0],
-            is_finding=kind in ("whole", "local"),
+            is_finding=is_finding,
             is_person=is_human,
             is_background=reading.is_background and not reading.is_visit,
-            is_aside=follows_preposition
-            and kind not in ("whole", "local")
-            and not is_human
-            and not is_a(noun, "bouts"),
+            is_aside=follows_preposition and not (is_finding or is_human or is_a(noun, "bouts")),
         )
+
+
+def _can_be_pointed_at(tokens: Tokens, end: int) -> bool:
+    """False of a noun that is denied, of a quotation, of a time, and of the "group" of "a group of students"."""
+    noun = tokens[end - 1]
+    if not noun.word or is_negated(tokens[: end - 1]) or noun.cued("time units") or is_a(noun, "no things"):
+        return False
+    return not (is_a(noun, "groups") and says(tokens[end : end + 1], "of"))
+
+
+def _lacks_first_modifier(tokens: Tokens, start: int) -> bool:
+    """Whether the modifiers may have begun before the phrase: "minimally palpable" is not "palpable"."""
+    return has(tokens[max(0, start - 1) : start], "adverb", ",", "conjunction") or tokens[start].can_be("ing")
+
+
+def _follows_other_site(tokens: Tokens, start: int) -> bool:
+    """As "neck pain" does, which is only half of "back and neck pain"."""
+    return start > 1 and tokens[start - 1].tag == "conjunction" and may_name_place(tokens[start - 2])
 
 
 def brings_in(reading: Reading, noun: Token) -> bool:
     """Whether the fact tells of such a thing as something new, or of another word for it."""
-    kinds = [group for group in ("bouts",) if is_a(noun, group)]
+    kinds = ["bouts"] if is_a(noun, "bouts") else []
     kinds += ["lesions"] if is_a(noun, "any lesion") else []
     tokens = reading.tokens
     if not any(token.classes.singular == noun.classes.singular or (kinds and is_a(token, *kinds)) for token in tokens):

@@ -20,9 +20,9 @@ _MOST_SENTENCES_DATED = 3
 class Clock:
     """Feed it each fact of a case in turn."""
 
-    def __init__(self, *, names_steps: bool) -> None:
-        """`names_steps` is off for case reports, whose treatment must not reach a fact that can be asked for."""
-        self._names_steps = names_steps
+    def __init__(self, *, names_care: bool) -> None:
+        """`names_care` is off for case reports, whose treatment must not reach a fact that can be asked for."""
+        self._names_care = names_care
         self._is_examined = False
         self._is_told_in_past = False
         self._moment: Moment | None = None
@@ -46,7 +46,7 @@ class Clock:
             if self._moment and self._ends(self._moment, reading, dated):
                 self._moment = None
         self._is_examined = self._is_examined or (not is_introduction and not dated.fact.time and reading.is_result)
-        if self._names_steps and not is_introduction:
+        if self._names_care and not is_introduction:
             self._steps.note(reading, is_of_visit=reading.is_past is self._is_told_in_past)
         return dated
 
@@ -98,11 +98,10 @@ class Clock:
         return reading.is_visit or reading.is_result or (reading.is_care and not reading.is_background)
 
     def _holds_for(self, moment: Moment, reading: Reading, tested: Reading) -> bool:
-        is_other_tense = None not in (reading.is_past, moment.is_past) and reading.is_past != moment.is_past
-        if reading.is_background or is_other_tense:
+        if reading.is_background or reading.differs_in_tense(moment.is_past):
             return False
         if moment.direction == "stretch":
-            return reading.sentence.span.overlaps(moment.quote.span) and _is_perfect(reading)
+            return moment.is_given_in(reading) and _is_perfect(reading)
         if says(reading.tokens, "ago", "previously", "later", "before", "since", "recent", "last"):
             return False
         if says(reading.tokens, "after", "subsequently"):
@@ -116,7 +115,7 @@ class Clock:
         return _holds_in_past(moment, reading, is_found=is_found, is_told_in_past=self._is_told_in_past)
 
     def _ends(self, moment: Moment, reading: Reading, dated: Reading) -> bool:
-        if reading.sentence.span.overlaps(moment.quote.span):
+        if moment.is_given_in(reading):
             return False
         if moment.direction != "later":
             return not dated.fact.time
@@ -142,7 +141,7 @@ def _follows_step(reading: Reading) -> bool:
 def _holds_in_past(moment: Moment, reading: Reading, *, is_found: bool, is_told_in_past: bool) -> bool:
     if _has_own_date(reading):
         return False
-    if reading.sentence.span.overlaps(moment.quote.span):
+    if moment.is_given_in(reading):
         return True
     if not _is_near(moment, reading):
         return False

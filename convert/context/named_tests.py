@@ -100,9 +100,7 @@ def _places_for_name(reading: Reading) -> list[Tokens]:
     # "Her work-up included a CT, which showed", "Confirmation by CT showed".
     if clause.main_verb.classes.verb == "include" and has(clause.rest, "relative") and cued(clause.rest, "finding"):
         places.append(clause.rest)
-    if clause.main_verb.cued("finding") and says(
-        clause.subject[:1] + clause.subject[1:2], *cues("context/tests", "inquiries")
-    ):
+    if clause.main_verb.cued("finding") and says(clause.subject[:2], *cues("context/tests", "inquiries")):
         places.append(clause.subject[index_of(clause.subject, "preposition") + 1 :])
     # "A mass is seen on CT."
     last = max((at for at, token in enumerate(clause.rest) if token.word in ("on", "by")), default=None)
@@ -168,13 +166,3 @@ def _ends_name(phrase: Tokens, at: int) -> bool:
     if token.tag == "preposition":
         return token.word not in ("of", "with", "without", "from") and not says(phrase[at + 1 : at + 2], "room")
     return token.tag in _AFTER_NAME and phrase[at - 1].tag not in ("adjective", "determiner", "preposition")
-
-
-def only_announces_test(reading: Reading) -> bool:
-    """Whether it says no more than "A CT scan is performed"."""
-    clause = reading.clause
-    if not reading.fact.test or clause is None or clause.lead or says(clause.tokens, "not", "no"):
-        return False
-    named = clause.subject if clause.is_passive else clause.rest
-    is_all = len(named) <= len(reading.fact.test.split()) + 1 and (not clause.is_passive or not clause.rest)
-    return is_all and clause.main_verb.classes.verb in ("perform", "obtain", "do", "take", "conduct", "undergo")

@@ -12,7 +12,7 @@ from convert.splitting.borrowing import lacks_site
 _REGION = re.compile(r"(?i)(?:on |upon )?(?:physical )?((?:\w+ )?(?:exam|examination|palpation|inspection)(?: of .+)?)")
 
 
-class Places:
+class Sites:
     """Feed it each fact of a case in turn."""
 
     def __init__(self) -> None:
@@ -20,7 +20,7 @@ class Places:
         self._last: Reading | None = None
 
     def place(self, reading: Reading, tested: Reading) -> Reading:
-        """Places `tested`, which is the same fact with the name of its test."""
+        """Sites `tested`, which is the same fact with the name of its test."""
         clause, last = reading.clause, self._last
         if clause is None or tested.fact.test or reading.is_background or reading.is_care or reading.is_visit:
             self._last = None
