@@ -160,19 +160,18 @@ def _side_clause(clause: Clause) -> int | None:
             break
         # In "a swab, which is negative", the clause is the point.
         is_result = cued(rest[at : at + 4], "finding") or says(rest[at : at + 7], "negative", "rules", "ruled")
-        is_description = token.tag == "relative" or (token.word == "that" and rest[at - 1].tag == "noun")
-        # "A loan he has not repaid" leaves out its "that".
-        is_description |= token.word in ("he", "she") and rest[at - 1].tag == "noun" and _is_indefinite(rest[:at])
-        is_description |= token.word == "where"
-        is_description &= not is_result and not rest[at - 1].cued("speech")
-        is_side = is_description or token.word in cues(_CUES, "circumstances")
+        is_side = (_opens_description(rest, at) and not is_result) or token.word in cues(_CUES, "circumstances")
         if is_side and not any(one.word in ("but", "denies", "denied") or one.text[-1] == "." for one in rest[at:]):
             return at
     return None
 
 
-def _is_indefinite(tokens: Tokens) -> bool:
-    return says(tokens[-3:], "a", "an") and not cued(tokens[-1:], "time units")
+def _opens_description(tokens: Tokens, at: int) -> bool:
+    token, before = tokens[at], tokens[at - 1]
+    # "A loan he has not repaid" leaves out its "that".
+    is_bare = token.word in ("he", "she") and says(tokens[:at][-3:], "a", "an") and not before.cued("time units")
+    follows_noun = before.tag == "noun" and (token.word == "that" or is_bare)
+    return (token.tag == "relative" or token.word == "where" or follows_noun) and not before.cued("speech")
 
 
 def _is_clause(outer: Clause, said: Tokens) -> bool:

@@ -85,15 +85,25 @@ def care_in(statement: CuedText) -> Section | None:
         is_diagnosis = statement.has("clinician's diagnosis") and statement.has("conditions")
         return "treatment" if statement.has("clinician's treatment") else "diagnosis" if is_diagnosis else None
     first = min(ENDING_SECTIONS, key=statement.at)
-    # "On arrival, she is given naloxone" and "The doctor adds a diuretic" tell no finding and no speech.
-    is_given = first == "treatment" and is_done_now(statement)
-    rivals = ("physical_exam", *TEST_SECTIONS, *(() if is_given else ("looks",)))
-    is_matter = statement.at(first) < statement.at(*rivals, *(() if statement.is_of_clinician else ("speech",)))
-    is_matter &= first != "treatment" or statement.at(first) < statement.at("symptom") or is_done_now(statement)
-    # The "applied" of "It clicks when pressure is applied" is part of a finding.
-    is_aside = statement.at("side clause") < statement.at(first)
-    is_matter &= not is_aside or statement.is_of_clinician or (statement.is_of_patient and is_done_now(statement))
+    is_matter = _comes_first(statement, first) and not _is_in_side_clause(statement, first)
     return first if is_matter and not statement.has("long ago", "until now") else None
+
+
+def _comes_first(statement: CuedText, care: Section) -> bool:
+    """Whether the care is named before anything else that the statement could be about."""
+    rivals: list[str] = ["physical_exam", *TEST_SECTIONS]
+    # "On arrival, she is given naloxone" tells no finding, and "The doctor adds a diuretic" no speech.
+    if not (care == "treatment" and is_done_now(statement)):
+        rivals += ["looks", "symptom"] if care == "treatment" else ["looks"]
+    if not statement.is_of_clinician:
+        rivals.append("speech")
+    return statement.at(care) < statement.at(*rivals)
+
+
+def _is_in_side_clause(statement: CuedText, care: Section) -> bool:
+    """The "applied" of "It clicks when pressure is applied" is part of a finding."""
+    is_act = statement.is_of_clinician or (statement.is_of_patient and is_done_now(statement))
+    return statement.at("side clause") < statement.at(care) and not is_act
 
 
 def is_done_now(statement: CuedText) -> bool:

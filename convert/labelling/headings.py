@@ -3,7 +3,7 @@
 from functools import cache
 from typing import cast
 
-from convert.case import TEST_SECTIONS, Section
+from convert.case import TEST_SECTIONS, WORK_UP_SECTIONS, Section
 from convert.labelling.findings import first_test, is_blood_gas, is_vital_sign, reporting_test
 from convert.labelling.history import BACKGROUND, stated_history
 from convert.labelling.places import Place
@@ -24,23 +24,19 @@ def headed_section(statement: CuedText, place: Place, previous: Section | None) 
         return "vital_signs" if is_vital_sign(statement) else test or headed
     if headed == "past_history":
         return others_section(statement, place) or stated_history(statement) or headed
-    if headed == "present_illness":
-        return test or headed
     if headed == "vital_signs":
         return "physical_exam" if statement.has("physical_exam") and not statement.has("vital_signs") else headed
     if headed == "other_tests":
         before = previous if previous in TEST_SECTIONS else None
         return test or first_test(statement) or before or headed
-    if headed in TEST_SECTIONS:
-        return test or headed
-    return headed
+    return (test or headed) if headed in ("present_illness", *TEST_SECTIONS) else headed
 
 
 def _has_left_history(statement: CuedText, place: Place, previous: Section | None) -> bool:
     """A note may go on to its findings without a heading of their own."""
     if place.opens_block or place.subject == "other" or stated_history(statement):
         return False
-    if previous in ("vital_signs", "physical_exam", *TEST_SECTIONS):
+    if previous in WORK_UP_SECTIONS:
         return True
     is_named = statement.is_about("physical_exam") or (statement.is_about(*TEST_SECTIONS) and statement.has("showing"))
     is_found = is_vital_sign(statement) or (statement.has("verb") and (is_named or statement.has("hands on")))

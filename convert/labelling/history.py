@@ -2,12 +2,12 @@
 
 import re
 
-from convert.case import Section
+from convert.case import BACKGROUND_SECTIONS, Section
 from convert.labelling.statements import CUES, NOWHERE, CuedText
 from convert.text.durations import HOUR_OR_LONGER
 from convert.text.lexicon import cue_pattern
 
-BACKGROUND: tuple[Section, ...] = ("past_history", "medications", "allergies", "social_history", "family_history")
+BACKGROUND: tuple[Section, ...] = (*BACKGROUND_SECTIONS, "social_history")
 # "He has asthma", "Her diabetes is well controlled": how far in a statement may name what it is about.
 _NEAR_START = 9
 # "She spends her days at school": how far in a statement names the way of life that it is about.
@@ -42,9 +42,8 @@ _EARLIER = re.compile(rf"\bin the past\b(?! (?:\S+ ){{0,2}}{HOUR_OR_LONGER})|chi
 def stated_history(statement: CuedText, previous: Section | None = None) -> Section | None:
     """The part of the background that the statement names outright, wherever in the record it stands."""
     # "No medication allergies" is about allergies, and "takes a drug for her allergies" is not.
-    if statement.at("allergies") < min(
-        statement.at("own history"), statement.at("medications") + 3
-    ) and not _ALLERGIC_ILLNESS.search(statement.text):
+    is_allergy = statement.at("allergies") < min(statement.at("own history"), statement.at("medications") + 3)
+    if is_allergy and not _ALLERGIC_ILLNESS.search(statement.text):
         return "allergies"
     if statement.at("own history") < statement.at("social_history", "medications", "symptom"):
         return "past_history"
@@ -151,8 +150,8 @@ def _inherited(statement: CuedText, previous: Section | None, *, goes_on: bool) 
     if previous == "family_history" and statement.text.startswith(("he ", "she ")) and not statement.has("speech"):
         return "past_history" if goes_on else None
     # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
-    is_sequel = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
-    is_sequel |= previous in ("social_history", "past_history") and statement.has("long ago")
+    is_more_past = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
+    is_sequel = is_more_past or (previous in ("social_history", "past_history") and statement.has("long ago"))
     is_of_illness = statement.is_acute or (previous == "social_history" and statement.has("speech", "repeated"))
     return previous if previous in BACKGROUND and (goes_on or is_sequel) and not is_of_illness else None
 
@@ -184,8 +183,12 @@ def tells_past(statement: CuedText) -> bool:
         return False
     if statement.at("past_history", "operation") < complaint:
         return True
-    is_old = statement.has("long ago") and "month" not in statement.text and statement.has("past tense")
-    is_old &= statement.has("symptom", "treatment", "conditions", "of the illness")
     if statement.has("usual care") and not statement.has("symptom"):
         return True
-    return not statement.has("onset") and (is_old or bool(_EARLIER.search(statement.text)))
+    return not statement.has("onset") and (_tells_old_illness(statement) or bool(_EARLIER.search(statement.text)))
+
+
+def _tells_old_illness(statement: CuedText) -> bool:
+    """As "She had a rash years ago" does. What happened months ago may be the start of this illness."""
+    is_old = statement.has("long ago") and statement.has("past tense") and "month" not in statement.text
+    return is_old and statement.has("symptom", "treatment", "conditions", "of the illness")

@@ -25,8 +25,8 @@ def others_section(statement: CuedText, place: Place) -> Section | None:
         return None
     has_something = statement.has("of illness") and not _AUXILIARY.search(text)
     acts_on_patient = bool(_OF_PATIENT.search(text))
-    is_health = statement.has("of illness") and statement.has("conditions", "symptom", "operation", "sick", "alive")
-    is_health &= has_something or not acts_on_patient
+    is_ill = statement.has("of illness") and statement.has("conditions", "symptom", "operation", "sick", "alive")
+    is_health = is_ill and (has_something or not acts_on_patient)
     if not is_relative or _SPOUSE.match(text):
         return "social_history" if is_health or statement.has("social_history", "everyday life") else None
     if statement.has("birth"):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from convert.case import ENDING_SECTIONS, TEST_SECTIONS, Section
+from convert.case import ENDING_SECTIONS, TEST_SECTIONS, WORK_UP_SECTIONS, Section
 from convert.labelling.findings import (
     care_in,
     first_test,
@@ -41,7 +41,6 @@ _STAGES: dict[Section, Stage] = {
     **dict.fromkeys(TEST_SECTIONS, "tests"),
     **dict.fromkeys(ENDING_SECTIONS, "care"),
 }
-_FOUND: tuple[Section, ...] = ("vital_signs", "physical_exam", *TEST_SECTIONS)
 _OF_RESULTS = ("showing", "number", "physical_exam", "looks")
 _WAS = re.compile(r"\b(?:was|were|had)\b")
 _PRESENT_TENSE = re.compile(r"\b(?:is|are|has|presents|comes|shows?|reveals?|reports|denies)\b")
@@ -76,9 +75,10 @@ class Course:
     def _ends_history(self, statement: CuedText, section: Section, place: Place) -> bool:
         """A passing mention, or a result from before the visit, doesn't."""
         is_named = section in ("vital_signs", *ENDING_SECTIONS) or statement.is_about(section) or place.is_row
-        is_named |= self._is_told_in_past and section in TEST_SECTIONS
+        is_reports_test = self._is_told_in_past and section in TEST_SECTIONS
         is_examined = section == "physical_exam" and statement.is_about(section) and not statement.has("long ago")
-        return bool(place.headings) or is_examined or (is_named and not self._is_earlier(statement))
+        is_now = not self._is_earlier(statement)
+        return bool(place.headings) or is_examined or (is_now and (is_named or is_reports_test))
 
     def _is_earlier(self, statement: CuedText) -> bool:
         return (statement.is_past and not self._is_told_in_past) or statement.is_dated_back
@@ -97,7 +97,7 @@ class Course:
         if statement.is_about("setting"):
             return "other"
         is_observed = place.goes_on and self._previous == "physical_exam" and "questions" in statement.text
-        matter = statement.at("symptom", "treatment", *_FOUND)
+        matter = statement.at("symptom", "treatment", *WORK_UP_SECTIONS)
         is_asked = statement.is_about("asking") and statement.at("asking") < matter
         if is_asked and not is_observed:
             return "other" if statement.is_of_clinician else stated_history(statement) or "present_illness"
@@ -118,15 +118,12 @@ class Course:
         is_reported = statement.at("speech") < statement.at("vital_signs") and not statement.is_of_clinician
         if is_vital_sign(statement) and not (is_history and is_reported):
             return "laboratory" if is_blood_gas(statement, place.test) else "vital_signs"
-        source = statement.at("physical_exam", *TEST_SECTIONS)
-        # "During the examination, his mother says that he snores" tells no finding.
-        is_said = source < 0 and statement.is_about("speech") and " that " in statement.text
-        is_said &= not statement.is_of_clinician
-        if (is_said or statement.at("speech", "medications", "own history") < source) and not place.test:
+        if _is_told_before_source(statement) and not place.test:
             return None
-        is_examined = statement.is_about("physical_exam") and not statement.is_of_clinician
         # "The pain and tenderness began at noon"
-        is_examined &= not (is_history and statement.has("onset") and statement.at("symptom") < source)
+        source = statement.at("physical_exam", *TEST_SECTIONS)
+        is_onset = is_history and statement.has("onset") and statement.at("symptom") < source
+        is_examined = statement.is_about("physical_exam") and not statement.is_of_clinician and not is_onset
         section = reporting_test(statement, place.test) or ("physical_exam" if is_examined else None)
         is_old = is_history and statement.has("long ago") and statement.has("past tense") and not self._is_told_in_past
         return "past_history" if section and is_old and not statement.has("showing") else section
@@ -163,17 +160,8 @@ class Course:
         """History that is told late: "On further questioning, she reports a cough"."""
         if statement.is_of_clinician or self._is_response(statement) or (care_in(statement) and is_done_now(statement)):
             return None
-        told = statement.at("speech", "until now")
-        is_told = told < statement.at("physical_exam", *TEST_SECTIONS) and not statement.is_about("looks")
-        # "He can't give a urine sample, and says that he nearly fainted" names a test, but no result.
-        is_told |= statement.is_of_patient and statement.has("speech") and not statement.has(*_OF_RESULTS)
-        stated = stated_history(statement)
-        is_treated = stated == "medications" and self._is_told_in_past and statement.has("treatment")
-        is_matter = is_told or statement.is_of_patient or statement.is_about(*BACKGROUND, "own history")
-        is_matter |= "no history of" in statement.text
-        # "His arms show signs of drug use"
-        is_matter &= not (self._stage == "examination" and statement.is_of_body)
-        if stated and is_matter and not is_treated:
+        is_told = _is_only_told(statement)
+        if stated := self._late_background(statement, is_told=is_told):
             return stated
         if self._cannot_be_seen(statement):
             return history_section(statement, self._previous, goes_on=place.goes_on)
@@ -187,13 +175,21 @@ class Course:
             return history_section(statement, self._previous, goes_on=place.goes_on)
         return None
 
+    def _late_background(self, statement: CuedText, *, is_told: bool) -> Section | None:
+        stated = stated_history(statement)
+        # In a case report, the drugs that follow the findings are the treatment.
+        is_treated = stated == "medications" and self._is_told_in_past and statement.has("treatment")
+        # "His arms show signs of drug use"
+        is_seen = self._stage == "examination" and statement.is_of_body
+        is_named = statement.is_about(*BACKGROUND, "own history") or "no history of" in statement.text
+        return stated if (is_told or is_named or statement.is_of_patient) and not (is_treated or is_seen) else None
+
     def _cannot_be_seen(self, statement: CuedText) -> bool:
         """What no examination shows: a lasting illness, a birth, a denial, or a time that is over."""
         if statement.has("physical_exam", "looks", *TEST_SECTIONS, *ENDING_SECTIONS) or statement.is_of_body:
             return False
-        if statement.at("only told", "vaccines") < min(
-            statement.at("symptom"), statement.at("verb") + 6
-        ) or tells_lasting_illness(statement):
+        is_history = statement.at("only told", "vaccines") < min(statement.at("symptom"), statement.at("verb") + 6)
+        if is_history or tells_lasting_illness(statement):
             return True
         if self._is_told_in_past or self._stage != "examination":
             return False
@@ -218,28 +214,53 @@ class Course:
             return section
         if statement.is_of_clinician:
             return _clinicians_section(statement)
-        is_event = statement.has("new event", "visit") and (statement.is_of_patient or statement.has("symptom"))
-        # "A tremor develops when he points" is seen during the examination.
-        is_provoked = previous == "physical_exam" and statement.at("symptom") < statement.at("new event")
-        is_event &= self._is_told_in_past or not (is_provoked or self._is_response(statement))
-        if is_event and not (place.goes_on and previous in ("physical_exam", *TEST_SECTIONS)):
+        if self._is_new_event(statement, place):
             return "present_illness"
         if self._stage == "examination":
             return "physical_exam"
-        is_bedside = statement.is_of_patient and not place.goes_on and not statement.has("number")
+        return self._among_tests(statement, place) if self._stage == "tests" else self._in_care(statement, place)
+
+    def _is_new_event(self, statement: CuedText, place: Place) -> bool:
+        """As "She returns with a fever" is. "A tremor develops when he points" is seen during the examination."""
+        if place.goes_on and self._previous in ("physical_exam", *TEST_SECTIONS):
+            return False
+        is_event = statement.has("new event", "visit") and (statement.is_of_patient or statement.has("symptom"))
+        is_provoked = self._previous == "physical_exam" and statement.at("symptom") < statement.at("new event")
+        return is_event and (self._is_told_in_past or not (is_provoked or self._is_response(statement)))
+
+    def _among_tests(self, statement: CuedText, place: Place) -> Section:
+        """What names no source goes on with the last test, unless it turns back to the patient."""
+        previous = self._previous
+        is_of_patient = statement.is_of_patient and not statement.has("number")
         # The laboratory reports on no part of the body.
-        is_bedside |= previous == "laboratory" and statement.names_site and not (place.goes_on or self._is_told_in_past)
-        if self._stage == "tests" and previous in TEST_SECTIONS and not is_bedside:
+        is_of_site = previous == "laboratory" and statement.names_site and not self._is_told_in_past
+        if previous in TEST_SECTIONS and (place.goes_on or not (is_of_patient or is_of_site)):
             return previous
-        if self._stage == "tests":
-            is_sign = not self._is_told_in_past or (statement.has("symptom") and previous != "present_illness")
-            return "physical_exam" if is_sign else "present_illness"
-        goes_on_with_care = place.goes_on and (
-            is_done_now(statement) or not statement.has("symptom") or previous != "treatment"
-        )
-        if previous in ENDING_SECTIONS and (goes_on_with_care or self._is_told_in_past):
+        is_sign = not self._is_told_in_past or (statement.has("symptom") and previous != "present_illness")
+        return "physical_exam" if is_sign else "present_illness"
+
+    def _in_care(self, statement: CuedText, place: Place) -> Section:
+        previous = self._previous
+        is_new_symptom = previous == "treatment" and statement.has("symptom") and not is_done_now(statement)
+        if previous in ENDING_SECTIONS and (self._is_told_in_past or (place.goes_on and not is_new_symptom)):
             return previous
         return "present_illness" if statement.has("symptom", "patient") else previous or "other"
+
+
+def _is_told_before_source(statement: CuedText) -> bool:
+    """Such a statement tells no finding: "During the examination, his mother says that he snores"."""
+    source = statement.at("physical_exam", *TEST_SECTIONS)
+    is_said = statement.is_about("speech") and " that " in statement.text and not statement.is_of_clinician
+    is_in_lead = source < 0
+    return (is_in_lead and is_said) or statement.at("speech", "medications", "own history") < source
+
+
+def _is_only_told(statement: CuedText) -> bool:
+    """As against found. "He can't give a urine sample, and says that he fainted" names a test, but no result."""
+    if statement.is_of_patient and statement.has("speech") and not statement.has(*_OF_RESULTS):
+        return True
+    is_told_first = statement.at("speech", "until now") < statement.at("physical_exam", *TEST_SECTIONS)
+    return is_told_first and not statement.is_about("looks")
 
 
 def _is_given(statement: CuedText) -> bool:

@@ -100,10 +100,8 @@ def _cues_in(text: str) -> dict[str, int]:
         cued.setdefault(name, position)
     # The "anxiety" of "anxiety disorder" and the "abuse" of "drug abuse" are no symptoms.
     symptom = cued.get("symptom", NOWHERE)
-    is_in_name = cued.get("conditions") in (symptom, symptom + 1) or cued.get("social_history") in (
-        symptom - 1,
-        symptom,
-    )
+    is_in_illness = cued.get("conditions") in (symptom, symptom + 1)
+    is_in_name = is_in_illness or cued.get("social_history") in (symptom - 1, symptom)
     return {group: position for group, position in cued.items() if not (is_in_name and group == "symptom")}
 
 

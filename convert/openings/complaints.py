@@ -10,7 +10,7 @@ from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, t
 from convert.grammar.noun_phrases import OTHER_PEOPLE, core, head, is_finding, is_measure, is_person, shared_tail
 from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
 from convert.openings.trimming import first_thought, without_padding
-from convert.openings.trouble import CUES, is_trouble, tells_trouble
+from convert.openings.trouble import CUES, has_trouble, tells_trouble
 from convert.splitting.items import find_items
 from convert.splitting.speech import what_is_said
 from convert.splitting.visits import Arrival, find_visit
@@ -23,7 +23,7 @@ THE_PATIENT = [supplied("the", "determiner"), supplied("patient", "noun")]
 _PATIENT = ("neutral", "female", "male")
 
 
-def plain_words(phrase: str) -> Tokens:
+def supplied_words(phrase: str) -> Tokens:
     return [supplied(word, "untagged") for word in phrase.split()]
 
 
@@ -35,7 +35,7 @@ def in_one_tense(predicate: Tokens) -> Tokens:
     """A second verb in the past tense, as in "and was found to be pale", needs "presented" before it."""
     verb = index_of(predicate, "finite")
     is_joined = verb < len(predicate) and predicate[verb - 1].tag == "conjunction" and is_past(predicate[verb])
-    return plain_words("presented") + predicate[1:] if is_joined and predicate[0].word == "presents" else predicate
+    return supplied_words("presented") + predicate[1:] if is_joined and predicate[0].word == "presents" else predicate
 
 
 def visits_in(tokens: Tokens) -> Iterator[Arrival]:
@@ -50,11 +50,8 @@ def visits_in(tokens: Tokens) -> Iterator[Arrival]:
             # "A man who was admitted in May developed pain"
             continue
         visit = find_visit(Clause([], THE_PATIENT, tokens[start : at + 1], rest))
-        if (
-            visit
-            and _is_patients(tokens[:start])
-            and not says(tokens[:start][-5:] + visit.arrival, *cues(CUES, "earlier"))
-        ):
+        is_earlier = visit and says(tokens[:start][-5:] + visit.arrival, *cues(CUES, "earlier"))
+        if visit and not is_earlier and _is_patients(tokens[:start]):
             yield visit
 
 
@@ -74,7 +71,7 @@ def is_routine(predicate: Tokens) -> bool:
     """Whether it is a visit such as a check-up, which tells of nothing wrong."""
     text = " ".join(token.word for token in predicate)
     is_planned = says(predicate[1:2], "for", "to") and cue_pattern(CUES, "routine").search(text)
-    return bool(is_planned) and not any(map(is_trouble, predicate))
+    return bool(is_planned) and not has_trouble(predicate)
 
 
 def is_follow_up(predicate: Tokens) -> bool:
@@ -140,7 +137,7 @@ def from_note(tokens: Tokens) -> list[Tokens]:
         return []
     first = note[0].reworded(note[0].text.lower(), note[0].tag) if note[0].text[1:].islower() else note[0]
     phrase = [first, *note[1:]]
-    occasion = plain_words("presents for") + phrase
+    occasion = supplied_words("presents for") + phrase
     return [occasion] if is_routine(occasion) else presents_with(phrase)
 
 
@@ -170,7 +167,7 @@ def _as_claim(predicate: Tokens, verb: str) -> Tokens:
     """What tells of no symptom, as "stating that he is a king", stays the patient's own claim."""
     statement = predicate[2:]
     is_claim = says(predicate[1:2], "because") and len(statement) > 1 and not tells_trouble(statement)
-    return plain_words(f"presents {verb} that") + statement if is_claim else predicate
+    return supplied_words(f"presents {verb} that") + statement if is_claim else predicate
 
 
 def _from_occasion(occasion: Tokens) -> list[Tokens]:
@@ -187,13 +184,13 @@ def _from_occasion(occasion: Tokens) -> list[Tokens]:
         is_complaint |= token.cued("complaining") and occasion[index - 1].word not in ("been", "is", "was")
         if is_complaint or token.word in ("because of", "because"):
             if is_measure(occasion[index + 1 :]):
-                return [plain_words("presents") + occasion, plain_words("presents") + occasion[:index]]
-            return [*from_reason(occasion[index:]), plain_words("presents") + occasion[:index]]
+                return [supplied_words("presents") + occasion, supplied_words("presents") + occasion[:index]]
+            return [*from_reason(occasion[index:]), supplied_words("presents") + occasion[:index]]
     if marker.word in ("in", "into"):
         # "In labor" is a state; "in the right chest" and "in 2019" are not.
         is_state = not (says(occasion[1:2], "the", "his", "her") or has(occasion[1:2], "number"))
-        return [plain_words("presents in") + occasion[1:]] if is_state else []
-    return [plain_words("presents") + occasion]
+        return [supplied_words("presents in") + occasion[1:]] if is_state else []
+    return [supplied_words("presents") + occasion]
 
 
 def _is_complaint(phrase: Tokens) -> bool:
@@ -225,8 +222,8 @@ def presents_with(phrase: Tokens) -> list[Tokens]:
         return []
     found = find_items(complaint)
     is_act = has(complaint[says(complaint[:1], "not") :][:1], "gerund") and not is_finding(complaint)
-    link = plain_words("complains of" if is_act or says(complaint[:1], "not") else "presents with")
-    items = [item for item in found.items if any(map(is_trouble, item))] if found else []
+    link = supplied_words("complains of" if is_act or says(complaint[:1], "not") else "presents with")
+    items = [item for item in found.items if has_trouble(item)] if found else []
     return [link + item for item in [complaint, *items] if len(item) <= LONGEST]
 
 
@@ -235,9 +232,9 @@ def _because(tokens: Tokens) -> list[Tokens]:
     clause = parse_clause(said)
     if clause is None:
         # A quotation is one token, with no word of its own.
-        return [plain_words("presents because") + said] if len(said) == 1 and not said[0].word else []
+        return [supplied_words("presents because") + said] if len(said) == 1 and not said[0].word else []
     statement = first_thought(said, len(clause.head))
-    as_clause = [plain_words("presents because") + statement] if len(statement) <= LONGEST else []
+    as_clause = [supplied_words("presents because") + statement] if len(statement) <= LONGEST else []
     return ([] if clause.lead else _from_object(clause)) + as_clause
 
 

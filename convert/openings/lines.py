@@ -10,11 +10,11 @@ from convert.case import WORK_UP_SECTIONS, Case, Fact, Section, Sentence, Span
 from convert.context.moments import direction_of
 from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
 from convert.grammar.noun_phrases import head, is_person
-from convert.grammar.tokens import Tokens, cued, has, says, supplied
+from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
 from convert.labelling.history import BACKGROUND
 from convert.labelling.persons import is_about_relative
 from convert.labelling.trouble import names_disease
-from convert.openings.complaints import LONGEST, from_reason, plain_words, visits_in
+from convert.openings.complaints import LONGEST, from_reason, supplied_words, visits_in
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import CUES, is_trouble, names_complaint, tells_trouble
 from convert.splitting.record import sentence_tokens, stated_tokens
@@ -38,6 +38,14 @@ class EarlySentence:
     @cached_property
     def tokens(self) -> Tokens:
         return stated_tokens(self.vignette, self.sentence)
+
+    @cached_property
+    def _said(self) -> Clause | None:
+        """Its clause, without a "she says that" before it."""
+        return parse_clause(what_is_said(self.tokens))
+
+    def _affirms(self, *sections: Section) -> bool:
+        return any(fact.section in sections and fact.assertion != "absent" for fact in self.facts)
 
     def is_in(self, *sections: Section) -> bool:
         return any(fact.section in sections and not is_about_relative(fact.text) for fact in self.facts)
@@ -64,7 +72,7 @@ class EarlySentence:
 
     @property
     def tells_complaint(self) -> bool:
-        clause = parse_clause(what_is_said(self.tokens))
+        clause = self._said
         is_care = clause is not None and _tells_care(clause)
         is_wrong = _befalls_patient(clause) if clause and clause.is_passive else tells_trouble(self.tokens)
         return self._is_patients_story and not is_care and is_wrong and names_complaint(self.tokens)
@@ -72,16 +80,13 @@ class EarlySentence:
     @property
     def _is_patients_story(self) -> bool:
         is_denial = says(self.tokens[:4], "denies", "denied") and not says(self.tokens, "but", "except")
-        is_clinicians = cued(self.tokens[:3], "clinicians") or says(self.tokens[:1], "you", "we")
-        is_clinicians |= says(self.tokens, "differential") or says(self.tokens[-2:], "suspected")
-        is_clinicians &= not says(self.tokens[:3], *cues(CUES, "telling escorts"))
         is_background = 2 * sum(fact.section in BACKGROUND for fact in self.facts) > len(self.facts)
-        return self.is_in(*HISTORY) and not (is_denial or is_clinicians or is_background)
+        return self.is_in(*HISTORY) and not (is_denial or _is_clinicians_view(self.tokens) or is_background)
 
     @property
     def tells_turn(self) -> bool:
         """Whether something goes wrong with the patient, in whichever part of the record that is told."""
-        clause = parse_clause(what_is_said(self.tokens))
+        clause = self._said
         if clause is None or _tells_care(clause) or all(fact.assertion == "absent" for fact in self.facts):
             return False
         if cued(clause.subject, "clinicians") or says(self.tokens, "administered", "given", "prescribed"):
@@ -95,20 +100,18 @@ class EarlySentence:
         if not any(direction_of(time, is_examined=True) == "later" for time in times):
             return False
         clause = parse_clause(self.tokens)
-        is_new = clause is not None and clause.main_verb.classes.verb in cues(CUES, "falling ill")
-        return (
-            bool(clause and is_new and is_person(clause.subject) and not is_past(clause.finite_verb))
-            and self.tells_turn
-        )
+        if clause is None or clause.main_verb.classes.verb not in cues(CUES, "falling ill"):
+            return False
+        return is_person(clause.subject) and not is_past(clause.finite_verb) and self.tells_turn
 
     @property
-    def is_told(self) -> bool:
+    def is_history(self) -> bool:
         return self.is_in(*HISTORY, "past_history")
 
     @property
     def tells_diagnosis(self) -> bool:
         is_patients = says(self.tokens[:2], "he", "she", "patient") and says(self.tokens[:6], "diagnosed")
-        return is_patients and self.is_told
+        return is_patients and self.is_history
 
     @property
     def tells_birth(self) -> bool:
@@ -117,24 +120,19 @@ class EarlySentence:
     @property
     def tells_result(self) -> bool:
         """Whether an examination or an image shows something wrong, which is all that some reports start from."""
-        is_found = any(
-            fact.section in ("physical_exam", "imaging") and fact.assertion != "absent" for fact in self.facts
-        )
+        is_found = self._affirms("physical_exam", "imaging")
         return is_found and tells_trouble(self.tokens) and not says(self.tokens, "normal", "unremarkable")
 
     def tells_symptom(self, *, is_told_in_past: bool) -> bool:
         """As against an illness, a wish or something that is over."""
-        clause = parse_clause(what_is_said(self.tokens))
+        clause = self._said
         is_lasting = is_told_in_past or says(self.tokens, "noticed", "began", "started")
-        is_over = clause is None or (is_past(clause.finite_verb) and not is_lasting)
-        words = [
-            token
-            for token in self.tokens
-            if token.word not in cues(CUES, "no symptom") and not names_disease(token.word)
-        ]
-        is_over |= says(self.tokens, "usually", "regular", "improvement")
+        if clause is None or (is_past(clause.finite_verb) and not is_lasting):
+            return False
+        if says(self.tokens, "usually", "regular", "improvement"):
+            return False
         is_complaint = says(self.tokens[:4], "complains") and self._is_patients_story
-        return not is_over and (is_complaint or (self.tells_complaint and tells_trouble(words)))
+        return is_complaint or (self.tells_complaint and tells_trouble(list(filter(_may_be_symptom, self.tokens))))
 
     @property
     def tells_news(self) -> bool:
@@ -148,7 +146,7 @@ class EarlySentence:
 
     @property
     def tells_finding(self) -> bool:
-        is_found = any(fact.section == "physical_exam" and fact.assertion != "absent" for fact in self.facts)
+        is_found = self._affirms("physical_exam")
         return is_found and not cued(self.tokens, "wellness", "body size") and not says(self.tokens, "apgar")
 
     @cached_property
@@ -171,7 +169,7 @@ class EarlySentence:
             return self.quoted
         told = self.quoted[len(clause.lead) :]
         lead, _, _ = text.rpartition(f", {told[0].text} {told[1].text}")
-        return [*plain_words(lead), supplied(",", ","), *told] if lead else self.quoted
+        return [*supplied_words(lead), supplied(",", ","), *told] if lead else self.quoted
 
     def _with_names(self, tokens: Tokens) -> Tokens:
         """A pronoun that opens the sentence is named as its fact names it: "The baby", "The wife"."""
@@ -187,11 +185,11 @@ class EarlySentence:
         """Whether it speaks of "the surgery", and only the earlier sentence tells of one."""
         words = [token.word for token in self.quoted]
         is_named = any(one == "the" and two in cues(CUES, "operations") for one, two in pairwise(words))
-        return is_named and earlier.tells_operation and not _names_operation(first)
+        return is_named and earlier.tells_operation and not _mentions_operation(first)
 
     @property
     def tells_operation(self) -> bool:
-        return bool(self.facts and self.quoted) and _names_operation(self.tokens)
+        return bool(self.facts and self.quoted) and _mentions_operation(self.tokens)
 
     def can_follow(self, first: Tokens) -> bool:
         """False of "The pain is worse at night" after a sentence that names no pain."""
@@ -238,10 +236,21 @@ def _taking_in(sentence: Sentence, case: Case) -> list[Fact]:
     return [fact for fact in case.facts if stated in fact.text]
 
 
-def _names_operation(tokens: Tokens) -> bool:
+def _mentions_operation(tokens: Tokens) -> bool:
     return says(tokens, "underwent", "undergoes", "undergoing", *cues(CUES, "operations")) or any(
         names_operation(token.word) for token in tokens
     )
+
+
+def _may_be_symptom(token: Token) -> bool:
+    return token.word not in cues(CUES, "no symptom") and not names_disease(token.word)
+
+
+def _is_clinicians_view(tokens: Tokens) -> bool:
+    """As "The doctor suspects gout" is. "Paramedics found him confused" tells the patient's story."""
+    is_subject = cued(tokens[:3], "clinicians") or says(tokens[:1], "you", "we")
+    is_reasoning = says(tokens, "differential") or says(tokens[-2:], "suspected")
+    return (is_subject or is_reasoning) and not says(tokens[:3], *cues(CUES, "telling escorts"))
 
 
 def _befalls_patient(clause: Clause) -> bool:

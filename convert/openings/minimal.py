@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from convert.case import WORK_UP_SECTIONS, Case, Demographics
-from convert.grammar.clauses import parse_clause, without_adverbs
+from convert.grammar.clauses import Clause, parse_clause, without_adverbs
 from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.rendering import render, with_article
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
@@ -26,8 +26,8 @@ from convert.openings.complaints import (
     is_routine,
     is_symptom,
     is_vague,
-    plain_words,
     presents_with,
+    supplied_words,
     symptoms_named,
     visits_in,
 )
@@ -55,12 +55,12 @@ def openings(case: Case) -> Iterator[str]:
         return
     story = _Story(lines, case.patient, is_report=case.report is not None)
     for sentences in story.wordings_by_complaint() if case.report else story.wordings():
-        for told in [sentences + sequel, sentences] if sequel and _lacks(sentences, sequel[-1]) else [sentences]:
+        for told in [sentences + sequel, sentences] if sequel and _leaves_out(sentences, sequel[-1]) else [sentences]:
             if names_everyone([token for sentence in told for token in sentence], case.patient):
                 yield " ".join(_worded(sentence, case.patient) for sentence in told)
 
 
-def _lacks(sentences: list[Tokens], sequel: Tokens) -> bool:
+def _leaves_out(sentences: list[Tokens], sequel: Tokens) -> bool:
     return not any(token.end and token.end == sequel[-1].end for sentence in sentences for token in sentence)
 
 
@@ -78,7 +78,11 @@ class _Story:
         named = self.introduction.age_and_sex if self.introduction else []
         self.person = named if named and not any("(" in token.text for token in named) else _plain_person(patient)
         self.visit = self.introduction.visit if self.introduction else next(visits_in(self.first), None)
-        self.who = plain_words(bare_opening(patient).removesuffix("."))
+        self.who = supplied_words(bare_opening(patient).removesuffix("."))
+
+    @cached_property
+    def _clause(self) -> Clause | None:
+        return self.introduction.clause if self.introduction else parse_clause(self.first)
 
     def _introduces(self, tokens: Tokens) -> bool:
         return gives_age(tokens) and find_demographics(render(tokens)).age == self.patient.age
@@ -140,7 +144,9 @@ class _Story:
             yield from self._quoting([line for line in later if line.tells_finding])
         yield from self._presenting(self._named_symptoms)
         yield from self._quoting([line for line in later if self.is_report and line.tells_result])
-        yield from self._quoting([line for line in later if self.visit and tells_trouble(line.tokens) and line.is_told])
+        yield from self._quoting(
+            [line for line in later if self.visit and tells_trouble(line.tokens) and line.is_history]
+        )
         if says(self._own_first, *_BIRTH) and (self.patient.age_years or 0) > 1:
             # A delivery is why a mother is at hand.
             yield [self._own_first]
@@ -173,42 +179,39 @@ class _Story:
     @cached_property
     def _own_first(self) -> Tokens:
         """The sentence that introduces the patient, without the background. Nothing if it is only history."""
-        clause = self.introduction.clause if self.introduction else parse_clause(self.first)
+        clause = self._clause
         if not self.lines[self.start].facts:
             return []
         if clause is None:
             # The tagger may have missed the verb.
-            is_told = says(self.first[:1], "a", "an") and self._introduces(self.first) and not self._symptoms
+            is_introduction = says(self.first[:1], "a", "an") and self._introduces(self.first) and not self._symptoms
             is_trouble = tells_trouble(self.first) and not says(self.first[:9], "history")
-            is_told &= is_trouble or cued(self.first, "arriving")
+            is_told = is_introduction and (is_trouble or cued(self.first, "arriving"))
             return self.first if is_told and len(self.first) <= LONGEST else []
         # The adverb of "who can't walk independently visits" is not the visit's.
         verb = without_adverbs(clause.verb) if has(clause.subject, "finite") else clause.verb
         predicate = first_thought(verb + clause.rest, len(verb))
-        is_history = says(predicate[:5], "history", "healthy", "well") and not says(predicate, "recurrent", *_BIRTH)
-        is_history &= not is_symptom(clause.rest)
-        is_history |= says(clause.verb, "diagnosed") and not says(clause.verb, "is")
-        is_history |= clause.is_copular and says(clause.rest[:1], "a", "an", "the", "that") and not self.introduction
+        # "The patient is a teacher."
+        is_description = clause.is_copular and says(clause.rest[:1], "a", "an", "the", "that") and not self.introduction
+        if is_description or _is_only_history(clause, predicate):
+            return []
         if self.introduction:
             sentence = clause.lead + self.person + (self.introduction.background if self._symptoms else []) + predicate
         else:
             is_framed = says(self.first[:2], *_AUTHORS, "case", "patient")
             sentence = [] if is_framed or (self.patient.age and not self._introduces(self.first)) else self.first
-        return sentence if len(sentence) <= LONGEST and not is_history else []
+        return sentence if len(sentence) <= LONGEST else []
 
     @property
     def _tells_event(self) -> bool:
         """Whether the first sentence tells why the patient is at hand, as an accident or an operation does."""
         if self.visit:
-            return (
-                bool(self._own_first)
-                and has(self.visit.arrival[3:], "finite", "participle")
-                and says(self._own_first, "and")
-            )
+            # "... is admitted and undergoes a bypass."
+            return has(self.visit.arrival[3:], "finite", "participle") and says(self._own_first, "and")
         return bool(self._own_first) and not says(self._own_first, *_BIRTH)
 
     def _from_first(self) -> Iterator[list[Tokens]]:
-        clause = self.introduction.clause if self.introduction else parse_clause(self.first)
+        clause = self._clause
         own = [[self._own_first]] if self._own_first else []
         is_couple = not self.introduction and says(self.first[:7], "and") and cued(self.first[:9], *OTHER_PEOPLE)
         if is_couple or (clause is None and not self.visit):
@@ -228,14 +231,17 @@ class _Story:
         )
         if self.introduction and has(predicate[:1], "finite", "adverb") and not clause.lead:
             yield from self._presenting(from_statement(THE_PATIENT + predicate))
-        # What is done to a patient only leads up to the complaint, whatever illness it is done for.
-        is_lead_up = clause.main_verb.cued("care", "providing") or says(clause.rest[:4], "recovering", "inpatient")
-        is_lead_up |= clause.main_verb.classes.verb in ("begin", "start") and not has(clause.rest[:1], "to", "gerund")
-        is_lead_up = says(clause.rest[:3], "treated", "started") or (is_lead_up and not self.visit)
-        if (not is_lead_up or says(clause.verb, "found")) and tells_trouble(_without_escort(clause.verb + clause.rest)):
+        if not self._is_lead_up(clause) and tells_trouble(_without_escort(clause.verb + clause.rest)):
             yield from own
         if self.visit:
             yield from self._presenting(self._symptoms)
+
+    def _is_lead_up(self, clause: Clause) -> bool:
+        """What is done to a patient only leads up to the complaint, whatever illness it is done for."""
+        if says(clause.verb, "found"):
+            return False
+        is_in_care = clause.main_verb.cued("care", "providing") or says(clause.rest[:4], "recovering", "inpatient")
+        return says(clause.rest[:3], "treated", "started") or (is_in_care and not self.visit)
 
     def _from_visit(self, visit: Arrival, at: int) -> Iterator[list[Tokens]]:
         lead = self.introduction.clause.lead if self.introduction and at == self.start else []
@@ -244,14 +250,14 @@ class _Story:
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
             if self.is_report and _is_occasion(predicate) and not names_complaint(predicate):
                 yield from self._presenting(self._named_symptoms)
-            for line in self._sequels(predicate, at) if _is_occasion(predicate) else ():
+            for line in self._complaints_after(predicate, at) if _is_occasion(predicate) else ():
                 before = self.lines[self.lines.index(line) - 1]
                 if line.leans_on(before, opening) and before is not self.lines[at]:
                     yield [opening, before.quoted, line.quoted]
                 yield [opening, line.quoted]
             yield [opening]
 
-    def _sequels(self, occasion: Tokens, at: int) -> list[EarlySentence]:
+    def _complaints_after(self, occasion: Tokens, at: int) -> list[EarlySentence]:
         """The sentences that may give the complaint, after a reason for the visit that gives none."""
         later = self.lines[at + 1 :]
         near = later[: _NEXT_IN_REPORT if self.is_report else _NEXT_SENTENCES]
@@ -292,6 +298,14 @@ class _Story:
             yield from ([first, line.quoted] for first in firsts)
 
 
+def _is_only_history(clause: Clause, predicate: Tokens) -> bool:
+    """As "has a history of asthma" and "was diagnosed with gout" are, and "has a 2-day history of fever" is not."""
+    if says(clause.verb, "diagnosed") and not says(clause.verb, "is"):
+        return True
+    is_background = says(predicate[:5], "history", "healthy", "well") and not says(predicate, "recurrent", *_BIRTH)
+    return is_background and not is_symptom(clause.rest)
+
+
 def _is_occasion(predicate: Tokens) -> bool:
     """A check-up, a journey and "significant symptoms" are no complaint."""
     is_event = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
@@ -324,8 +338,8 @@ def _worded(tokens: Tokens, patient: Demographics) -> str:
 def bare_opening(patient: Demographics) -> str:
     if patient.age is None:
         return f"The patient is {patient.sex}." if patient.sex else "A patient is to be seen."
-    return render(plain_words("The patient is") + _plain_person(patient)).replace("-old patient", "-old")
+    return render(supplied_words("The patient is") + _plain_person(patient)).replace("-old patient", "-old")
 
 
 def _plain_person(patient: Demographics) -> Tokens:
-    return with_article(plain_words(describe_person(patient)))
+    return with_article(supplied_words(describe_person(patient)))

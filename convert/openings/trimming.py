@@ -9,7 +9,7 @@ from convert.grammar.clauses import is_negated, parse_clause, without_adverbs
 from convert.grammar.noun_phrases import core, head, is_person, kind_of, shared_tail
 from convert.grammar.tokens import Tag, Token, Tokens, cued, has, last_index_of, says
 from convert.labelling.trouble import names_disease
-from convert.openings.trouble import CUES, is_trouble
+from convert.openings.trouble import CUES, has_trouble, is_trouble
 from convert.text.lexicon import cue_pattern, cues
 
 _LONGEST_PADDING = 5
@@ -64,28 +64,24 @@ def _opens_aside(before: Tokens, rest: Tokens) -> bool:
         return False
     if token.word == "presents" and before[-1].tag == "noun" and has(before, "finite"):
         # A slip of the source's: "has had a limp for a year presents to the clinic".
-        return _names_trouble(before) and not has(before, "relative")
+        return has_trouble(before) and not has(before, "relative")
     if token.word == "who":
         # In "contact with a roommate who has tuberculosis", the clause is the point.
         return not is_person(before[-1:]) and before[-1].tag == "," and not is_person(before[-2:-1] or before)
     if token.tag == ";":
-        return _names_trouble(before) or not _names_trouble(following)
+        return has_trouble(before) or not has_trouble(following)
     if " ".join(later.word for later in rest[:6]).startswith(_background_openers()):
-        return _names_trouble(before) and not is_negated(before)
+        return has_trouble(before) and not is_negated(before)
     if token.word == "by" and says(following[:1], "his", "her") and not has(before, "participle"):
         # "By his father for not sleeping" goes on to the reason.
-        return is_person(following) and (_names_trouble(before) or not says(following, "for", "because of", "after"))
+        return is_person(following) and (has_trouble(before) or not says(following, "for", "because of", "after"))
     if token.word == "to" and not has(before, *_SENTENCE_PARTS):
-        return _is_place(following) and _names_trouble(before)
+        return _is_place(following) and has_trouble(before)
     if token.tag in ("conjunction", ",") or token.word == "with":
         if _starts_vital_sign(following):
-            return _names_trouble(before)
+            return has_trouble(before)
         return token.word != "with" and _starts_statement(before, token, following)
     return token.tag == "relative" and _only_describes(before, rest)
-
-
-def _names_trouble(tokens: Tokens) -> bool:
-    return any(map(is_trouble, tokens))
 
 
 def _is_place(tokens: Tokens) -> bool:
@@ -117,7 +113,7 @@ def _starts_statement(before: Tokens, joint: Token, following: Tokens) -> bool:
     """Whether the story moves on here. A further verb of the complaint, as in "cries and won't eat", is kept."""
     words = without_adverbs(following)
     if says(words[:1], "no"):
-        return _names_trouble(before)
+        return has_trouble(before)
     second = parse_clause(following[:10])
     is_clause = (
         second is not None and joint.tag == "conjunction" and not has(second.subject, "relative", ",", "conjunction")
@@ -128,6 +124,6 @@ def _starts_statement(before: Tokens, joint: Token, following: Tokens) -> bool:
     verbs = second.verb if second and is_clause else words[:3]
     is_work_up = cued(verbs, "care", "testing", "finding") and not has(verbs[:1], "noun")
     if is_work_up or says(verbs, "denies", "denied"):
-        return _names_trouble(before) or not _names_trouble(following)
-    adds_trouble = _names_trouble(following) or says(following, "temperature")
-    return not has(before, "finite") and _names_trouble(before) and not adds_trouble
+        return has_trouble(before) or not has_trouble(following)
+    adds_trouble = has_trouble(following) or says(following, "temperature")
+    return not has(before, "finite") and has_trouble(before) and not adds_trouble

@@ -17,6 +17,11 @@ def is_trouble(token: Token) -> bool:
     return not token.word or names_trouble(token.word)
 
 
+def has_trouble(tokens: Tokens) -> bool:
+    """Whether one is named, even to be denied."""
+    return any(map(is_trouble, tokens))
+
+
 def names_complaint(tokens: Tokens) -> bool:
     """Whether it says what is wrong, or where. "Significant symptoms" and "a worsening condition" say neither."""
     named = [token for token in tokens if token.word not in cues(CUES, "unspecific")]
@@ -48,11 +53,11 @@ def tells_trouble(tokens: Tokens) -> bool:
     denial = next(
         (at for at, token in enumerate(tokens) if is_negated([token]) or token.word == "without"), len(tokens)
     )
-    if any(map(is_trouble, tokens[: denial + 1])):
+    if has_trouble(tokens[: denial + 1]):
         return True
     rest = tokens[denial:]
     turn = next((at for at, token in enumerate(rest) if token.word in _TURNS), None)
     if turn is not None:
         return tells_trouble(rest[turn + 1 :])
     is_failing = says(rest[:1], "not") and says(tokens[denial - 1 : denial], "has", "will", "can")
-    return is_failing and not any(map(is_trouble, rest)) and not says(rest, "any", "had", "taking", "sexually")
+    return is_failing and not has_trouble(rest) and not says(rest, "any", "had", "taking", "sexually")
