@@ -49,7 +49,7 @@ class Corrector:
     def _corrected(self, stored: Case) -> Case | Rejected:
         case = stored
         for stage in self._stages:
-            if ready := _READIED[_kind(stage)](case, stored):
+            if ready := _PREPARATIONS[_kind(stage)](case, stored):
                 result = stage(ready)
                 if isinstance(result, Rejected):
                     return result
@@ -72,7 +72,7 @@ def stages_to_rerun(corrections: Corrections) -> list[Stage]:
     """In the order of a conversion."""
     settings = CaseSettings()
     planned = fact_stages(settings, None, corrections) + describing_stages(settings, ["structured"], _LazyTagger())
-    return [stage for stage in planned if _kind(stage) in _READIED]
+    return [stage for stage in planned if _kind(stage) in _PREPARATIONS]
 
 
 def _kind(stage: Stage) -> object:
@@ -152,7 +152,7 @@ def _to_categorise(case: Case, stored: Case) -> Case | None:
 
 # By a stage's function or class. Each takes the case so far and the stored one, and gives the case without what the
 # stage is to work out again, or None if the stored result stands. The order is pipeline/plan.py's.
-_READIED: dict[object, Callable[[Case, Case], Case | None]] = {
+_PREPARATIONS: dict[object, Callable[[Case, Case], Case | None]] = {
     **dict.fromkeys((ApplyReview, CorrectCase, ReplaceFacts), _always),
     **dict.fromkeys((ChooseOpening, find_diagnosis), _if_new_answer_or_facts),
     _LazyTagger: _if_new_answer,

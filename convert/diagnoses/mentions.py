@@ -129,9 +129,7 @@ class Mentions:
             for found in _SPECIES.finditer(article)
             if is_germ(genus := spell(found[1])) and genus in self.words and _is_shortened(found, article)
         }
-        return replace(
-            self, words=self.words | {word for word in species if not is_specific(word) and not is_kind(word)}
-        )
+        return replace(self, words=self.words | species)
 
     def names(self, passage: SearchText) -> bool:
         parts = (*(f" {word} " for word in self.words), *self.roots)

@@ -1,4 +1,4 @@
-"""Weighs the evidence for a report's diagnosis, and words the one that wins."""
+"""Weighs the clues to a report's diagnosis, and words the one that wins."""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from convert.diagnoses.disease_names import (
     is_vague,
 )
 from convert.diagnoses.mentions import SearchText, is_site, mentions_of, stem, telling_stems
-from convert.reports.evidence import Evidence, gather_evidence
+from convert.reports.clues import Clue, gather_clues
 from convert.reports.particulars import OwnAccount, full_term, with_particulars
 from convert.reports.prose import defined_in
 from convert.reports.wording import SPECIES, finished
@@ -24,7 +24,7 @@ from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import cues
 from convert.text.words import plain_words
 
-# A disease counts each kind of evidence once, and only its best place in the title.
+# A disease counts each kind of clue once, and only its best place in the title.
 _WEIGHTS = {
     "title": 3.5,
     "title_cause": 3.5,
@@ -72,19 +72,19 @@ class Verdict:
 
 def weigh_diagnosis(title: str, narrative: str, context: ReportContext) -> Verdict:
     defined = defined_in(title, narrative, context)
-    evidence = gather_evidence(title, narrative, context, defined)
+    clues = gather_clues(title, narrative, context, defined)
     article = OwnAccount(title, context.abstract, narrative, SearchText(narrative), defined)
-    ranked = _ranked(evidence, article, SearchText(context.discussion[:_OPENING_OF_DISCUSSION]))
+    ranked = _ranked(clues, article, SearchText(context.discussion[:_OPENING_OF_DISCUSSION]))
     suspects = tuple(one.wording for score, one in ranked[:3] if score > 0)
-    best = _sure_of(ranked, evidence)
+    best = _sure_of(ranked, clues)
     if best is None:
         return Verdict(None, suspects)
-    wording = full_term(_best_wording(best, evidence, article), article)
+    wording = full_term(_best_wording(best, clues, article), article)
     prose = f"{context.abstract} {narrative} {context.discussion}"
     return Verdict(with_particulars(finished(wording, title, prose, defined), article), suspects)
 
 
-def _sure_of(ranked: list[tuple[float, Evidence]], evidence: list[Evidence]) -> Evidence | None:
+def _sure_of(ranked: list[tuple[float, Clue]], clues: list[Clue]) -> Clue | None:
     """The best, if it is the title's subject or has support and a clear lead. Failing that, the title's subject."""
     if not ranked:
         return None
@@ -95,18 +95,18 @@ def _sure_of(ranked: list[tuple[float, Evidence]], evidence: list[Evidence]) -> 
         return best
     # What a title gives as the setting may be no more than a second illness.
     needed = _SURE if any(map(_is_setting, agreeing)) else _SUPPORTED
-    if (score >= needed and score - rival >= _CLEAR_LEAD) or _is_only_verdict(best, evidence):
+    if (score >= needed and score - rival >= _CLEAR_LEAD) or _is_only_verdict(best, clues):
         return best
     return next((one for _, one in ranked if one.kind == "title" and _can_stand_alone(one)), None)
 
 
-def _can_stand_alone(evidence: Evidence) -> bool:
-    return not is_vague(evidence.name) or _has_agent(evidence)
+def _can_stand_alone(clue: Clue) -> bool:
+    return not is_vague(clue.name) or _has_agent(clue)
 
 
-def _is_only_verdict(best: Evidence, evidence: list[Evidence]) -> bool:
+def _is_only_verdict(best: Clue, clues: list[Clue]) -> bool:
     """Whether the narrative states this diagnosis and no other, and the title is about no other."""
-    claims = [one for one in evidence if one.kind in ("stated", "title", "title_cause") and not is_unspecific(one.name)]
+    claims = [one for one in clues if one.kind in ("stated", "title", "title_cause") and not is_unspecific(one.name)]
     is_germ_alone = SPECIES.fullmatch(best.wording) and is_germ(best.wording.split()[0].lower())
     return (
         not is_germ_alone
@@ -115,24 +115,25 @@ def _is_only_verdict(best: Evidence, evidence: list[Evidence]) -> bool:
     )
 
 
-def _ranked(evidence: list[Evidence], article: OwnAccount, discussion: SearchText) -> list[tuple[float, Evidence]]:
+def _ranked(clues: list[Clue], article: OwnAccount, discussion: SearchText) -> list[tuple[float, Clue]]:
     narrative, defined = article.story, article.defined
     in_title = {word for word in telling_stems(article.title) if is_site(word)}
-    has_subject = any(one.kind == "title" for one in evidence)
-    has_unnamed_growth = any(one.kind == "title" and _is_any_growth(one.name) for one in evidence)
-    distinct = {one.name.text.lower(): one for one in reversed(evidence) if _WEIGHTS[one.kind] > 0 or _is_setting(one)}
+    has_subject = any(one.kind == "title" for one in clues)
+    has_unnamed_growth = any(one.kind == "title" and _is_any_growth(one.name) for one in clues)
+    distinct = {one.name.text.lower(): one for one in reversed(clues) if _WEIGHTS[one.kind] > 0 or _is_setting(one)}
     scored = []
-    for candidate in sorted(distinct.values(), key=evidence.index)[:_MAX_CANDIDATES]:
+    for candidate in sorted(distinct.values(), key=clues.index)[:_MAX_CANDIDATES]:
         mentions = mentions_of(candidate.name.core, defined)
         is_title_growth = has_unnamed_growth and any(map(is_tumor, plain_words(candidate.name.core)))
         # The abstract of a series also announces the other patients' diseases.
         is_of_others = candidate.kind in ("keyword", "announced", "defined") and not mentions.names_fully(narrative)
         if is_of_others and not is_title_growth:
             continue
-        kinds = {one.kind for one in evidence if _agree(candidate.name, one.name)}
+        kinds = {one.kind for one in clues if _agree(candidate.name, one.name)}
         if "title_setting" in kinds and not has_subject:
             kinds.add("title_only_setting")
-        kinds -= set(sorted((kind for kind in kinds if kind.startswith("title")), key=_WEIGHTS.__getitem__)[:-1])
+        places_in_title = sorted((kind for kind in kinds if kind.startswith("title")), key=_WEIGHTS.__getitem__)
+        kinds -= set(places_in_title[:-1])
         if kinds & {"title", "title_treated"}:
             # A report may well be about a disease that was diagnosed long ago.
             kinds.discard("history")
@@ -144,7 +145,8 @@ def _ranked(evidence: list[Evidence], article: OwnAccount, discussion: SearchTex
             "is_title_growth": is_title_growth,
             "unspecific": says_little and not _has_agent(candidate),
         }
-        scored.append((sum(_WEIGHTS[kind] for kind in (*kinds, *filter(further.get, further))), candidate))
+        kinds |= {kind for kind, holds in further.items() if holds}
+        scored.append((sum(_WEIGHTS[kind] for kind in kinds), candidate))
     return sorted(scored, key=lambda pair: -pair[0])
 
 
@@ -154,14 +156,14 @@ def _is_any_growth(name: DiseaseName) -> bool:
     return not stems.isdisjoint(_GROWTHS) and all(map(is_site, stems - _GROWTHS))
 
 
-def _has_agent(evidence: Evidence) -> bool:
+def _has_agent(clue: Clue) -> bool:
     """A drug or a procedure makes a diagnosis of a sign: "bradycardia induced by ticagrelor"."""
-    rest = evidence.wording.removeprefix(evidence.name.text)
+    rest = clue.wording.removeprefix(clue.name.text)
     return bool(rest) and not any(disease_names(rest))
 
 
-def _is_setting(evidence: Evidence) -> bool:
-    return evidence.kind == "title_setting"
+def _is_setting(clue: Clue) -> bool:
+    return clue.kind == "title_setting"
 
 
 def _agree(one: DiseaseName, other: DiseaseName) -> bool:
@@ -174,13 +176,13 @@ def _agree(one: DiseaseName, other: DiseaseName) -> bool:
     return first == second or is_within or (any(map(is_kind, shared)) and len(shared) > 1)
 
 
-def _best_wording(best: Evidence, evidence: list[Evidence], article: OwnAccount) -> str:
+def _best_wording(best: Clue, clues: list[Clue], article: OwnAccount) -> str:
     """The title's words, which its authors chose with care, unless the article says the same and more."""
-    agreeing = [one for one in evidence if _WEIGHTS[one.kind] > 0 and _agree(best.name, one.name)]
-    in_title = [one for one in evidence if one.kind == "title" and best.name.core in one.wording]
+    agreeing = [one for one in clues if _WEIGHTS[one.kind] > 0 and _agree(best.name, one.name)]
+    in_title = [one for one in clues if one.kind == "title" and best.name.core in one.wording]
     # What a disease has caused belongs to its name if it is an infection's site, or a diagnosis in its own right.
     if not any(map(is_germ, plain_words(best.name.text))):
-        diagnosed = [one.name for one in evidence if one.kind in ("stated", "suggested", "announced")]
+        diagnosed = [one.name for one in clues if one.kind in ("stated", "suggested", "announced")]
         in_title = [
             one
             for one in in_title
@@ -193,7 +195,7 @@ def _best_wording(best: Evidence, evidence: list[Evidence], article: OwnAccount)
     return _fullest(chosen, agreeing, article)
 
 
-def _fullest(chosen: Evidence, agreeing: list[Evidence], article: OwnAccount) -> str:
+def _fullest(chosen: Clue, agreeing: list[Clue], article: OwnAccount) -> str:
     """One statement may give the type ("mature teratoma") and another the site or cause ("of the ovary")."""
     said = _stems(chosen.wording)
     # A later statement may revise an earlier one.
@@ -214,7 +216,7 @@ def _is_borne_out(added: set[str], article: OwnAccount) -> bool:
     return bool(narrowing) and narrowing <= article.story.stems | _stems(article.title)
 
 
-def _with_type(chosen: Evidence, other: str) -> str | None:
+def _with_type(chosen: Clue, other: str) -> str | None:
     """ "Giant teratoma of the ovary" and "mature teratoma" give "giant mature teratoma of the ovary"."""
     core = chosen.name.core
     before, _, after = chosen.wording.partition(core)

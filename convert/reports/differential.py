@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from convert.case import Case
 from convert.diagnoses.disease_names import disease_names, is_germ, is_specific, is_tumor, is_unspecific, leading_phrase
 from convert.diagnoses.mentions import SearchText, is_site, mentions_of, telling_stems
-from convert.reports.evidence import mimicked_in
+from convert.reports.clues import mimicked_in
 from convert.reports.prose import about_patient, defined_in, sentences_with
 from convert.reports.wording import without_title_case
 from convert.text.acronyms import BRACKETED

@@ -23,6 +23,7 @@ from convert.reports.passages import StoryPart, passages
 from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
 
+# A value with a laboratory's unit: "12 g/dL".
 _MEASURED = re.compile(r"\d ?(?:[mµμnp]?(?:g|mol|Eq|IU|U)|cells|fL)?/ ?(?:[dmµμu]?[Ll]|mm3|h)\b")
 _TISSUE_OR_GENES = re.compile(
     r"histo|patho|cyto|biops|stain|immuno|microscop|sequenc|gen(?:e|om)|molecular|IHC", re.IGNORECASE

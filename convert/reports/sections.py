@@ -145,9 +145,8 @@ def _tells_visit(statement: Telling) -> bool:
     if visit is None or statement.source or "earlier" in statement.cues:
         return False
     complaint = CuedText.read(statement.text[visit.end() :])
-    is_measured = complaint.has("vital_signs") and complaint.has("number")
     is_examined = "examination" in cues_in(statement.text[: visit.start()])
-    return complaint.has("symptom") and not (is_measured or is_examined or "history" in complaint.text)
+    return complaint.has("symptom") and not (is_examined or "history" in complaint.text)
 
 
 def _is_of_patient(statement: Telling) -> bool:

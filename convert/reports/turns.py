@@ -55,8 +55,10 @@ def find_turns(told: Sequence[Telling], naming: Sequence[Naming], title: str = "
     claims = [claim if at >= work_up else 0.0 for at, claim in enumerate(claims)]
     is_complication = bool(_COMPLICATION.search(title))
     # Care leads up to a complication until it is named, and to an illness that is never named until its complaint.
-    caused = next((at for at, claim in enumerate(claims) if claim and is_complication), 0)
-    caused = caused if any(claims) else _last_complaint(list(takewhile(lambda one: "check-up" not in one.cues, told)))
+    if any(claims):
+        caused = next((at for at, claim in enumerate(claims) if claim and is_complication), 0)
+    else:
+        caused = _last_complaint(list(takewhile(lambda one: "check-up" not in one.cues, told)))
     verdict = max(_verdict(told, claims, caused), work_up)
     suspicion = next((at for at in range(verdict) if claims[at]), verdict)
     first_result = next((at for at in range(verdict) if claims[at] >= _RESULT), verdict)

@@ -30,7 +30,7 @@ class Amendment:
     # Why the model's wording was refused. `facts` are then the draft's, perhaps with the model's labels.
     faults: tuple[Fault, ...] = ()
     # The facts that the model would have made askable, though they name the answer.
-    naming: tuple[str, ...] = ()
+    leaks: tuple[str, ...] = ()
 
     @property
     def is_disputed(self) -> bool:
@@ -88,9 +88,9 @@ class Draft:
         elif faults:
             proposed = [one for number in numbers for one in proposals.get(number, ())[:_MOST_FACTS]]
             facts = tuple(_relabelled(fact, proposed, composer) for fact in draft)
-        naming = tuple(fact.text for fact in facts if self._leaks(fact))
+        leaks = tuple(fact.text for fact in facts if self._leaks(fact))
         facts = tuple(map(self.guarded, facts))
-        return Amendment(numbers, draft, draft if set(facts) == set(draft) else facts, tuple(faults), naming)
+        return Amendment(numbers, draft, draft if set(facts) == set(draft) else facts, tuple(faults), leaks)
 
     def guarded(self, fact: Fact) -> Fact:
         """No model can make askable a fact of a case report that names the answer."""

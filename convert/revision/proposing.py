@@ -103,7 +103,8 @@ class Reviser:
     def _checked(self, proposals: Proposals, opening: str | None) -> Proposal:
         case, changes, remarks = self.draft.case, self.draft.changes(proposals, self.part), Remarks()
         for change in changes:
-            remarks.add(change.numbers[-1], *(fault.message for fault in change.faults), *map(_naming, change.naming))
+            remarks.add(change.numbers[-1], *(fault.message for fault in change.faults))
+            remarks.add(change.numbers[-1], *map(_leak_remark, change.leaks))
             for number in change.numbers if change.faults else ():
                 remarks.refused[number] = [one.text for one in proposals.get(number, ())]
         opening = tidied(opening) if opening and self.may_open else None
@@ -117,7 +118,7 @@ def _failed(proposal: Proposal) -> set[int]:
     return {number for change in proposal.changes if change.faults for number in change.numbers}
 
 
-def _naming(text: str) -> str:
+def _leak_remark(text: str) -> str:
     return f'"{text}" has words that name the answer, so it is withheld. Give any evidence in it without those words'
 
 

@@ -85,7 +85,8 @@ def _places(stems: tuple[str, ...]) -> _Places:
             run = stems[start:end]
             concepts = words.with_broader(words.with_parts(words.named_by(run)))
             for choice in (run, *((f"={concept}",) for concept in sorted(concepts))):
-                places[choice][1:] = [range(start, end)]
+                first = places[choice][:1]
+                places[choice] = [*first, range(start, end)]
     return places
 
 

@@ -18,6 +18,7 @@ _CAUSE = re.compile(
     r" (?:(?:caused|induced|triggered) by|(?:due|secondary|attributed) to) (?:an? |the )?", re.IGNORECASE
 )
 _COMPANION = re.compile(r"(?:,? and|,| (?:associated |co-?existing |in association )?with) (?:an? )?", re.IGNORECASE)
+# The " in the left thigh" of a title, as against " in the elderly" or " in the intensive care unit".
 _SITE = re.compile(
     r" (?:in|(?:arising|originating) (?:from|in)|involving) the(?! (?:setting|context|first|second|third|elderly))"
     r"(?!(?: \S+){0,3} (?:era|pandemic|hospital|unit|department|room|clinic|population|period|absence|presence)\b)"
@@ -25,8 +26,9 @@ _SITE = re.compile(
     re.IGNORECASE,
 )
 _SPECIES = re.compile(r"(?:[A-Z][a-z]+|[A-Z]\.) [a-z]{4,}\b")
-_AFTERWARDS = re.compile(r" (?:was|were) (?:\w+ly |then |thus )?(?:diagnosed|confirmed|established)\b")
+_WAS_DIAGNOSED = re.compile(r" (?:was|were) (?:\w+ly |then |thus )?(?:diagnosed|confirmed|established)\b")
 _LEAD_IN = re.compile(r"[ :]*(?:(?:an?|the|that of|having) )*[\"“‘']?")
+# "Gout, a crystal arthritis, is a common disease".
 _DEFINITION = re.compile(
     r"(?:^|(?<=[.:] ))(?P<name>[A-Z][^.,;:\n]{2,90}?)(?:, [^.;\n]{3,100},)? (?:is|are|represents|remains) "
     rf"(?:[\w,-]+ ){{1,7}}?{any_of(cues(_CUES, 'defined'))}s?\b",
@@ -43,12 +45,12 @@ _NOUN_PHRASE = re.compile(
 )
 _CASE_OF = re.compile(r"^.*\bcases? (?:report )?of (?:an? |the )?|^\W*(?:an?|the) ", re.IGNORECASE)
 _END_OF_SUBJECT = re.compile(r" (?:in an?|with|as|after|\w+ly|presenting|causing|mimicking|\w+ed by)\b", re.IGNORECASE)
-_SOURCE = re.compile(r"(?<=metastas[ie]s) (?:from|of) (?:an? |the )?", re.IGNORECASE)
+_FROM_PRIMARY = re.compile(r"(?<=metastas[ie]s) (?:from|of) (?:an? |the )?", re.IGNORECASE)
 _SET_ASIDE = re.compile(r"(?:excluded|ruled out|considered|suspected)\b")
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Clue:
     # A group of diagnosis_statements.txt, "title" for a title's subject, or "keyword".
     kind: str
     name: DiseaseName
@@ -56,7 +58,7 @@ class Evidence:
     wording: str
 
 
-def gather_evidence(title: str, narrative: str, context: ReportContext, defined: Mapping[str, str]) -> list[Evidence]:
+def gather_clues(title: str, narrative: str, context: ReportContext, defined: Mapping[str, str]) -> list[Clue]:
     """`defined` spells out the article's abbreviations."""
     prose = f"{context.abstract}\n{context.discussion}"
     statements = [
@@ -81,11 +83,11 @@ def mimicked_in(title: str) -> list[str]:
     return [one.name.text for one in _from_title(title, {}) if one.kind == "title_mimic"]
 
 
-def _has_subject(evidence: list[Evidence]) -> bool:
-    return any(one.kind == "title" for one in evidence)
+def _has_subject(clues: list[Clue]) -> bool:
+    return any(one.kind == "title" for one in clues)
 
 
-def _shapeless(title: str, statements: list[tuple[str, str]], defined: Mapping[str, str]) -> list[Evidence]:
+def _shapeless(title: str, statements: list[tuple[str, str]], defined: Mapping[str, str]) -> list[Clue]:
     """A title's subject that has no word of a disease, as "os trigonum", but that the article treats as one."""
     in_title = telling_stems(title)
     found = []
@@ -95,22 +97,22 @@ def _shapeless(title: str, statements: list[tuple[str, str]], defined: Mapping[s
         if name and kind in ("stated", "suggested", "defined") and _can_be_diagnosis(name.core):
             stems = telling_stems(BRACKETED.sub("", name.core))
             if 2 * len(stems & in_title) >= len(stems) > 1 and not any(disease_names(name.core)):
-                found.append(Evidence(kind, name, name.text))
+                found.append(Clue(kind, name, name.text))
     return [replace(found[0], kind="title"), *found] if found else _described(title)
 
 
-def _described(title: str) -> list[Evidence]:
+def _described(title: str) -> list[Clue]:
     """A part of the body with what is wrong with it, "wandering spleen", or a sign with its cause."""
     for clause in _TITLE_BREAK.split(title):
         subject = _CASE_OF.sub("", clause).strip()
         phrase = _END_OF_SUBJECT.split(subject)[0]
         name = leading_phrase(phrase)
         sign = leading_phrase(_AGENT.split(f"{phrase} ")[0])
-        if sign and is_kind(sign.text.lower()) and (caused := _evidence("title", sign, subject)).wording != sign.text:
+        if sign and is_kind(sign.text.lower()) and (caused := _clue("title", sign, subject)).wording != sign.text:
             return [caused]
         if name and " " in name.core and cue_pattern(_CUES, "abnormal").search(name.core.lower()):
             can_be = _can_be_diagnosis(name.text) and _can_be_diagnosis(phrase)
-            return [Evidence("title", name, phrase)] if can_be else []
+            return [Clue("title", name, phrase)] if can_be else []
     return []
 
 
@@ -118,7 +120,7 @@ def _can_be_diagnosis(phrase: str) -> bool:
     return phrase.split()[-1].lower() not in cues(_CUES, "no diagnosis", "title_care")
 
 
-def _from_title(title: str, defined: Mapping[str, str]) -> Iterator[Evidence]:
+def _from_title(title: str, defined: Mapping[str, str]) -> Iterator[Clue]:
     has_subject = False
     for clause in _TITLE_BREAK.split(title):
         position = 0
@@ -129,7 +131,7 @@ def _from_title(title: str, defined: Mapping[str, str]) -> Iterator[Evidence]:
                 kind = kind if has_subject else "title_treated"
             has_subject = has_subject or kind == "title"
             position = name.end
-            yield _evidence(kind, name, clause)
+            yield _clue(kind, name, clause)
         if kind is None:
             yield from _abbreviated("title_other" if has_subject else "title", clause, defined)
 
@@ -156,11 +158,11 @@ def _statements(text: str, kind: str) -> Iterator[tuple[str, str]]:
         yield qualified, after
 
 
-def _diagnosed_afterwards(text: str) -> Iterator[Evidence]:
-    for cue in _AFTERWARDS.finditer(text):
+def _diagnosed_afterwards(text: str) -> Iterator[Clue]:
+    for cue in _WAS_DIAGNOSED.finditer(text):
         before = re.split(r"[.;,] |\n", text[max(0, cue.start() - _WINDOW) : cue.start()])[-1]
         kind = _qualified("stated", before.lower(), text[cue.start() : cue.end() + 30].lower())
-        yield from (_evidence(kind, name, before) for name in disease_names(before) if name.end == len(before))
+        yield from (_clue(kind, name, before) for name in disease_names(before) if name.end == len(before))
 
 
 def _qualified(kind: str, before: str, after: str) -> str:
@@ -170,26 +172,26 @@ def _qualified(kind: str, before: str, after: str) -> str:
     return "doubted" if is_doubted or _SET_ASIDE.search(after) else kind
 
 
-def _named_first(kind: str, text: str, defined: Mapping[str, str]) -> Iterator[Evidence]:
+def _named_first(kind: str, text: str, defined: Mapping[str, str]) -> Iterator[Clue]:
     """The disease with which the text begins."""
     text = _LEAD_IN.sub("", text, count=1)
     name = next(disease_names(text), None)
     skipped = text[: name.start if name else None].lower().split()
     if name and len(skipped) <= 2 and {"no", "not", "without", "in", "of", "with"}.isdisjoint(skipped):
-        yield _evidence(kind, name, text)
+        yield _clue(kind, name, text)
     elif skipped[:1] not in (["no"], ["not"]):
         yield from _abbreviated(kind, " ".join(text.split()[:3]), defined)
 
 
-def _abbreviated(kind: str, text: str, defined: Mapping[str, str]) -> Iterator[Evidence]:
+def _abbreviated(kind: str, text: str, defined: Mapping[str, str]) -> Iterator[Clue]:
     long_form = next(filter(None, (defined.get(word.removesuffix("s")) for word in re.findall(r"[\w-]+", text))), "")
     if name := next(disease_names(long_form), None):
-        yield _evidence(kind, name, long_form)
+        yield _clue(kind, name, long_form)
 
 
-def _evidence(kind: str, name: DiseaseName, text: str) -> Evidence:
+def _clue(kind: str, name: DiseaseName, text: str) -> Clue:
     end = name.end
-    links = (_CAUSE, _SOURCE, _COMPANION) if kind.startswith("title") else (_CAUSE, _SOURCE)
+    links = (_CAUSE, _FROM_PRIMARY, _COMPANION) if kind.startswith("title") else (_CAUSE, _FROM_PRIMARY)
     while link := next(filter(None, (pattern.match(text, end) for pattern in links)), None):
         rest = text[link.end() :]
         disease, species = next(disease_names(rest), None), _SPECIES.match(rest)
@@ -201,7 +203,7 @@ def _evidence(kind: str, name: DiseaseName, text: str) -> Evidence:
             break
     if end == name.end and kind != "keyword":
         end = _end_of_site_or_agent(text, end, is_title=kind.startswith("title"))
-    return Evidence(kind, name, text[name.start : end])
+    return Clue(kind, name, text[name.start : end])
 
 
 def _end_of_site_or_agent(text: str, end: int, *, is_title: bool) -> int:
