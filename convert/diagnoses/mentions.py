@@ -80,6 +80,12 @@ class SearchText:
         self.tokens = set(chain.from_iterable(map(_written_forms, unspaced)))
 
 
+@lru_cache(maxsize=512)
+def searchable(text: str) -> SearchText:
+    """Withholding, the reasoning and the differential all search the sentences of one report."""
+    return SearchText(text)
+
+
 @lru_cache(maxsize=20_000)
 def _has_open_prefix(unspaced: str) -> bool:
     return bool(_OPEN_PREFIX.search(unspaced))
@@ -142,18 +148,20 @@ def mentions_of(diagnosis: str, defined: Mapping[str, str], aliases: Iterable[tu
     spelt_out = (defined[word] for word in re.findall(r"[\w-]+", _main_part(diagnosis)) if word in defined)
     names = [diagnosis, *(long_form for long_form in spelt_out if next(disease_names(long_form), None))]
     names += [_closed(name) for name in names if _OPEN_PREFIX.search(name)]
-    plain = _from_names(names, frozenset())
-    names += [name for pair in aliases if any(plain.names_fully(SearchText(one)) for one in pair) for name in pair]
+    plain = _from_names(names)
+    others = [name for pair in aliases if any(plain.names_fully(searchable(one)) for one in pair) for name in pair]
+    names += others
+    full = _from_names(names) if others else plain
     known = {**initialisms(_main_part(diagnosis)), **defined}
-    kindred = frozenset(short for short in known if plain.names(SearchText(known[short])))
-    own = frozenset(short for short in kindred if _is_same(known[short], names, plain))
-    return replace(_from_names(names, own), kindred=kindred)
+    kindred = frozenset(short for short in known if plain.names(searchable(known[short])))
+    own = {short for short in kindred if _is_same(known[short], names, plain)}
+    return replace(full, abbreviations=full.abbreviations | own, kindred=kindred)
 
 
 def _is_same(long_form: str, names: Iterable[str], plain: Mentions) -> bool:
     """Whether it is the disease or a wider name for it, with no word that makes it another."""
     stems = telling_stems(long_form)
-    return plain.names_fully(SearchText(long_form)) or any(stems <= telling_stems(name) for name in names)
+    return plain.names_fully(searchable(long_form)) or any(stems <= telling_stems(name) for name in names)
 
 
 def _is_shortened(species: re.Match[str], article: str) -> bool:
@@ -173,9 +181,10 @@ def _main_part(diagnosis: str) -> str:
     return _SETTING.split(diagnosis[earlier.end() if earlier and is_illness else 0 :])[0].strip() or diagnosis
 
 
-def _from_names(diagnoses: list[str], abbreviations: frozenset[str]) -> Mentions:
+def _from_names(diagnoses: list[str]) -> Mentions:
     combinations: set[frozenset[str]] = set()
     words: set[str] = set()
+    abbreviations: set[str] = set()
     for diagnosis in diagnoses:
         main = _main_part(diagnosis)
         names = list(disease_names(main))

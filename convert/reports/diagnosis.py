@@ -15,7 +15,7 @@ from convert.diagnoses.disease_names import (
     is_unspecific,
     is_vague,
 )
-from convert.diagnoses.mentions import SearchText, is_site, mentions_of, stem, telling_stems
+from convert.diagnoses.mentions import SearchText, is_site, mentions_of, searchable, stem, telling_stems
 from convert.reports.clues import Clue, gather_clues
 from convert.reports.particulars import OwnAccount, full_term, with_particulars
 from convert.reports.prose import defined_in
@@ -73,8 +73,8 @@ class Verdict:
 def weigh_diagnosis(title: str, narrative: str, context: ReportContext) -> Verdict:
     defined = defined_in(title, narrative, context)
     clues = gather_clues(title, narrative, context, defined)
-    article = OwnAccount(title, context.abstract, narrative, SearchText(narrative), defined)
-    ranked = _ranked(clues, article, SearchText(context.discussion[:_OPENING_OF_DISCUSSION]))
+    article = OwnAccount(title, context.abstract, narrative, searchable(narrative), defined)
+    ranked = _ranked(clues, article, searchable(context.discussion[:_OPENING_OF_DISCUSSION]))
     suspects = tuple(one.wording for score, one in ranked[:3] if score > 0)
     best = _sure_of(ranked, clues)
     if best is None:

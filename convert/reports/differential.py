@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from convert.case import Case
 from convert.diagnoses.disease_names import disease_names, is_germ, is_specific, is_tumor, is_unspecific, leading_phrase
-from convert.diagnoses.mentions import SearchText, is_site, mentions_of, telling_stems
+from convert.diagnoses.mentions import is_site, mentions_of, searchable, telling_stems
 from convert.reports.clues import mimicked_in
 from convert.reports.prose import about_patient, defined_in, sentences_with
 from convert.reports.wording import without_title_case
@@ -67,7 +67,7 @@ def _before_the_course(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
         if not (is_made and sections <= COURSE) or "differential" in text.lower():
             yield text
         if not is_made and "diagnosis" in sections:
-            is_made = final.names(SearchText(text)) and not weighed_in(text, defined)
+            is_made = final.names(searchable(text)) and not weighed_in(text, defined)
 
 
 def weighed_in(sentence: str, defined: Mapping[str, str] | None = None) -> list[str]:
@@ -141,7 +141,7 @@ def _look_alikes(case: Case, discussion: str, defined: Mapping[str, str]) -> Ite
         listing = _DIFFERENTIAL_INCLUDES.search(lowered)
         if cue := listing or cue_pattern(_CUES, "look-alikes").search(lowered):
             subject = sentence[: cue.end()]
-            if final.names(SearchText(subject)) or not any(disease_names(subject)):
+            if final.names(searchable(subject)) or not any(disease_names(subject)):
                 yield from _run_of_diseases(sentence[cue.end() :], defined, is_list=bool(listing))
 
 
@@ -155,7 +155,7 @@ def alternatives(
     for name in names:
         stems = telling_stems(BRACKETED.sub("", name))
         has_its_germ = any(is_germ(word) and word in final.words for word in plain_words(name))
-        if not (final.names_fully(SearchText(name)) or stems <= own or has_its_germ):
+        if not (final.names_fully(searchable(name)) or stems <= own or has_its_germ):
             distinct.setdefault(stems, name)
     return tuple(distinct.values())
 

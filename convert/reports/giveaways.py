@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from convert.case import Case, ReportContext
 from convert.diagnoses.abbreviations import aliases, contractions, initialisms
 from convert.diagnoses.disease_names import disease_names, is_specific, is_tumor
-from convert.diagnoses.mentions import Mentions, SearchText, mentions_of, telling_stems
+from convert.diagnoses.mentions import Mentions, mentions_of, searchable, telling_stems
 from convert.diagnoses.naming import names_diagnosis
 from convert.reports.diagnosis import weigh_diagnosis
 from convert.reports.prose import defined_in, whole_article
@@ -18,7 +18,6 @@ from convert.text.words import plain_words
 
 Naming = Literal["none", "part", "whole"]
 
-_searchable = lru_cache(maxsize=256)(SearchText)
 _STATEMENTS = "reports/diagnosis_statements"
 _SETTLES = re.compile(
     r"\b(?:was|is|be) (?:responsible for|classified as|the (?:most )?(?:likely )?(?:cause|a?etiology) of)\b"
@@ -59,7 +58,7 @@ class Giveaways:
         opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
         signs = _presenting_signs(opening) | _signs_of_syndrome(case.diagnosis or "")
         self._mentions = [
-            mentions_of(name, defined, other_names).with_species(article).without(signs).beyond(SearchText(opening))
+            mentions_of(name, defined, other_names).with_species(article).without(signs).beyond(searchable(opening))
             for name in names
         ]
         self._case, self._report, self._defined, self._signs = case, report, defined, signs
@@ -108,7 +107,7 @@ class Giveaways:
         return "whole" if self._is_in(told, fully=True) else "part" if self._is_in(told) else "none"
 
     def _is_in(self, text: str, *, fully: bool = False) -> bool:
-        passage = _searchable(text)
+        passage = searchable(text)
         return any(one.names_fully(passage) if fully else one.names(passage) for one in self._mentions)
 
     def concludes(self, text: str, *, is_of_specimen: bool) -> bool:
@@ -122,7 +121,7 @@ class Giveaways:
         if "weighing" in own:
             return False
         told = _affirmed(text).lower()
-        if "result" in own and any(one.names(SearchText(told)) for one in self._other_names):
+        if "result" in own and any(one.names(searchable(told)) for one in self._other_names):
             return True
         if _SETTLES.search(told):
             return True
@@ -146,14 +145,14 @@ class Giveaways:
         diseases = [word for word in plain_words(text) if is_specific(word) or is_tumor(word)]
         if diseases and (not self._diagnosis or any(word in self._title for word in diseases)):
             return True
-        passage = SearchText(text)
+        passage = searchable(text)
         return any(one.names(passage) for one in (*self._subjects, *self._other_names))
 
 
 def _undefined(names: Iterable[str], narrative: str) -> dict[str, str]:
     """The initials of the narrative's diseases. Only a sentence with a word of the diagnosis can have its kin."""
     stems = {stem for name in names for stem in telling_stems(name)}
-    return initialisms(". ".join(one for one in narrative.split(". ") if not stems.isdisjoint(_searchable(one).stems)))
+    return initialisms(". ".join(one for one in narrative.split(". ") if not stems.isdisjoint(searchable(one).stems)))
 
 
 def _presenting_signs(opening: str) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 
 from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
-from convert.diagnoses.mentions import Mentions, SearchText, mentions_of
+from convert.diagnoses.mentions import Mentions, mentions_of, searchable
 from convert.reports.concision import without_apparatus
 from convert.reports.differential import COURSE, weighed_in
 from convert.reports.prose import about_patient, defined_in, is_teaching, sentences_of
@@ -42,13 +42,13 @@ def reasoning_of(case: Case) -> str | None:
     # The last steps are those that reach the diagnosis.
     chosen = (*told[-_MOST_FROM_NARRATIVE:], *discussed[:_MOST_FROM_DISCUSSION])
     steps = [without_apparatus(text) for text in chosen]
-    if not final.names(SearchText(" ".join(steps))):
+    if not final.names(searchable(" ".join(steps))):
         # Some reports name the diagnosis only when they sum the case up.
         summing_up = (
             text for text in sentences_of(case.report.abstract) if _PAST.search(text) and not is_teaching(text)
         )
         verdict = next(
-            (text for text in summing_up if final.names(SearchText(text)) and _reasons(text, final, defined)), None
+            (text for text in summing_up if final.names(searchable(text)) and _reasons(text, final, defined)), None
         )
         return numbered([*steps, verdict]) if verdict else None
     return numbered(steps)
@@ -60,7 +60,7 @@ def _in_narrative(case: Case, final: Mentions, defined: Mapping[str, str]) -> It
     for sentence, facts in zip(case.sentences, case.facts_by_sentence(), strict=True):
         text = sentence.span.of(case.vignette)
         sections = {fact.section for fact in facts}
-        names_it = final.names(SearchText(text))
+        names_it = final.names(searchable(text))
         is_result = names_it and not sections.isdisjoint({"diagnosis", *TEST_SECTIONS})
         # After the first result that names the diagnosis, others count if they too tell what was found.
         is_evidence = is_result and (not is_reached or _tells_result(text))
@@ -96,7 +96,7 @@ def _reasons(sentence: str, final: Mentions, defined: Mapping[str, str]) -> bool
     cue = cue_pattern("reports/weighing", "concluding").search(sentence.lower())
     if not cue:
         return False
-    return final.names(SearchText(sentence)) or not all(map(is_unspecific, disease_names(sentence[cue.end() :])))
+    return final.names(searchable(sentence)) or not all(map(is_unspecific, disease_names(sentence[cue.end() :])))
 
 
 def numbered(steps: Iterable[str]) -> str | None:

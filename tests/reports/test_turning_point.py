@@ -3,6 +3,7 @@
 import pytest
 
 from convert.reports.acts import read_statement
+from convert.reports.tables import DatedTable
 from convert.reports.turns import find_turns
 from tests.reports.told_reports import askable, report
 
@@ -24,6 +25,20 @@ def test_a_firm_verdict_outweighs_an_earlier_mention():
         "At follow-up, the diagnosis of synovial sarcoma was explained again.": "whole",
     }
     assert find_turns([read_statement(text) for text in story], list(story.values())).verdict == 4
+
+
+@pytest.mark.parametrize(("sample", "onset"), [("", 0), ("A node biopsy was performed.", 3)])
+def test_a_complaint_after_the_operation_is_the_onset_only_if_it_gets_a_specimen_of_its_own(sample, onset):
+    complaint = "At follow-up, he complained of fever."
+    story = ["A man presented with a lump.", "CT showed a mass.", "The mass was resected.", complaint, sample]
+    told = [read_statement(text) for text in (*filter(None, story), "Histology showed a lymphoma.")]
+    assert find_turns(told, [*["none"] * (len(told) - 1), "whole"]).onset == onset
+
+
+def test_a_table_keeps_the_values_of_its_first_date():
+    table = DatedTable()
+    facts = ["Sodium (Day 1) is 122.", "Sodium (Day 5) is 134.", "Urea is 9 (Day 1), 5 (Day 5)."]
+    assert [table.before_treatment(fact) for fact in facts] == [facts[0], "", "Urea is 9 (Day 1)."]
 
 
 def test_a_report_without_sentences_has_turns():
