@@ -83,7 +83,7 @@ class Memory:
             topics = [one for one in fitting if one.is_subject and (one.is_finding or one.is_person)]
             if chosen := topics or [one for one in fitting if not one.is_background] or fitting:
                 # A case is about its findings and its people. "It" is seldom the drug that happens to be named last.
-                is_likely = chosen[-1].is_finding or chosen[-1].is_subject or chosen[-1].is_a("bouts", "lesions")
+                is_likely = chosen[-1].is_finding or chosen[-1].is_subject
                 is_only = len({one.noun.word for one in chosen}) == 1
                 return chosen[-1] if is_only and chosen[-1].is_whole and (is_likely or chosen[-1].is_person) else None
         return None

@@ -24,7 +24,7 @@ def period_meant(memory: Memory) -> Wording | None:
             length = match[match.lastgroup or 0]
             # "The past 3 months" may itself have been made from "a 3-month history".
             quote = earlier.quote_text(length) or earlier.quote_text(re.sub(r" (\w+)s$", r"-\1", length))
-            is_ongoing = match.lastgroup == "past" or not earlier.is_past or readings is memory.sentences[0]
+            is_ongoing = match.lastgroup == "past" or not earlier.is_past
             if quote is None or not is_ongoing or re.match(r"(?i)an? |a few", quote.text):
                 return None
             return _the_past(quote)

@@ -135,8 +135,6 @@ def _has_own_source(test: Test, clause: Clause) -> bool:
     named = clause.lead + clause.subject
     if test.kind == "specimens" and "of specimens" in groups_in(render(clause.subject)):
         return False
-    if render(clause.subject).lower() in ("the result", "the results", "results"):
-        return False
     is_any_test = any(token.classes.singular in cues("context/tests", "any test") for token in named)
     if is_any_test or kind_of_test(render(named)):
         return True

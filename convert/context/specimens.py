@@ -71,6 +71,4 @@ def _samples(reading: Reading) -> Iterator[Quote]:
 
 
 def _is_placed(name: Quote) -> bool:
-    return any(
-        may_name_place(word) or word.cued("fluids") or word.word.endswith("centesis") for word in tagged(name.text)
-    )
+    return any(may_name_place(word) or word.word.endswith("centesis") for word in tagged(name.text))

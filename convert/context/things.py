@@ -110,7 +110,7 @@ def brings_in(reading: Reading, noun: Token) -> bool:
         last = tokens[end - 1]
         is_same = last.classes.singular == noun.classes.singular or bool(kinds and is_a(last, *kinds))
         is_known = tokens[start].word in ("the", "this", "these") and end - start == 2
-        if is_same and not is_negated(tokens[: end - 1]) and (not is_known or says(tokens[end : end + 1], "of", "in")):
+        if is_same and not is_negated(tokens[: end - 1]) and not is_known:
             return True
     return False
 

@@ -154,7 +154,7 @@ def _holds_in_past(moment: Moment, reading: Reading, *, is_found: bool, is_told_
     if _is_present_visit(reading):
         return False
     is_scene = moment.is_coarse and moment.leads
-    return (is_found and (moment.opens_visit or is_scene)) or (is_scene and is_treated(reading))
+    return is_found and (moment.opens_visit or is_scene)
 
 
 def _tells_symptom(reading: Reading) -> bool:

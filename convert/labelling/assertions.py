@@ -265,7 +265,7 @@ def _doubts(claim: Tokens, at: int) -> bool:
     if word == "suspicious":
         return not (says(before[:1], "he", "she") and has(before[-1:], "finite", "adverb"))
     if word in ("suggests", "suggested"):
-        return not cued(before[-2:], "clinicians", *OTHER_PEOPLE) or says(after[:4], "diagnosis")
+        return not cued(before[-2:], "clinicians", *OTHER_PEOPLE)
     return claim[at].text != "May" and not (word == "possible" and says(before[-1:], "as"))
 
 

@@ -3,32 +3,23 @@
 Each function gives every wording that it finds, the best first, and none where it is unsure of the grammar.
 """
 
-import re
-from collections.abc import Iterator
-
-from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, trimmed, verb_group, without_adverbs
-from convert.grammar.noun_phrases import OTHER_PEOPLE, core, head, is_finding, is_measure, is_person, shared_tail
+from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, trimmed, without_adverbs
+from convert.grammar.noun_phrases import core, head, is_finding, is_measure, is_person, shared_tail
 from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
 from convert.openings.trimming import first_thought, without_padding
 from convert.openings.trouble import CUES, has_trouble, tells_trouble
+from convert.openings.visits import PATIENT_NOUNS, gives_age, is_routine, visits_in
 from convert.splitting.items import find_items
 from convert.splitting.speech import what_is_said
-from convert.splitting.visits import Arrival, find_visit
-from convert.text.lexicon import cue_pattern, cues
+from convert.text.lexicon import cues
 from convert.text.operations import names_operation
 
+# In tokens, of a complaint or a quoted sentence.
 LONGEST = 45
-_AGE = re.compile(r"\b(?:old|y/?o|aged?|newborn|neonate)\b")
-THE_PATIENT = [supplied("the", "determiner"), supplied("patient", "noun")]
-_PATIENT = ("neutral", "female", "male")
 
 
 def supplied_words(phrase: str) -> Tokens:
     return [supplied(word, "untagged") for word in phrase.split()]
-
-
-def gives_age(tokens: Tokens) -> bool:
-    return any(_AGE.search(token.word) for token in tokens)
 
 
 def in_one_tense(predicate: Tokens) -> Tokens:
@@ -36,48 +27,6 @@ def in_one_tense(predicate: Tokens) -> Tokens:
     verb = index_of(predicate, "finite")
     is_joined = verb < len(predicate) and predicate[verb - 1].tag == "conjunction" and is_past(predicate[verb])
     return supplied_words("presented") + predicate[1:] if is_joined and predicate[0].word == "presents" else predicate
-
-
-def visits_in(tokens: Tokens) -> Iterator[Arrival]:
-    """The patient's visits, also in a side clause: "Case 2 was a boy who presented with a limp"."""
-    for at, verb in enumerate(tokens):
-        is_verb = verb.tag in ("finite", "participle") or verb.word == "presenting"
-        if not at or not is_verb or verb.classes.verb not in cues(CUES, "visiting"):
-            continue
-        start = next((k for k in range(max(0, at - 3), at) if verb in verb_group(tokens[k:])), at)
-        rest = tokens[at + 1 :]
-        if says(tokens[:start][-1:], "who") and (clause := parse_clause(tokens)) and clause.finite_verb in rest:
-            # "A man who was admitted in May developed pain"
-            continue
-        visit = find_visit(Clause([], THE_PATIENT, tokens[start : at + 1], rest))
-        is_earlier = visit and says(tokens[:start][-5:] + visit.arrival, *cues(CUES, "earlier"))
-        if visit and not is_earlier and _is_patients(tokens[:start]):
-            yield visit
-
-
-def _is_patients(before: Tokens) -> bool:
-    """Whether the verb that follows these words has the patient as its subject."""
-    if says(before[-2:], "we", "you", "they"):
-        return False
-    people = [token for token in before if token.cued(*_PATIENT, *OTHER_PEOPLE) or token.word in ("he", "she")]
-    is_aged = gives_age(before)
-    if not people:
-        return is_aged
-    is_of_thing = says(before[-1:], "which", "that") and not cued(before[-2:], *_PATIENT) and not is_aged
-    return not people[-1].cued(*OTHER_PEOPLE) and not is_of_thing
-
-
-def is_routine(predicate: Tokens) -> bool:
-    """Whether it is a visit such as a check-up, which tells of nothing wrong."""
-    text = " ".join(token.word for token in predicate)
-    is_planned = says(predicate[1:2], "for", "to") and cue_pattern(CUES, "routine").search(text)
-    return bool(is_planned) and not has_trouble(predicate)
-
-
-def is_follow_up(predicate: Tokens) -> bool:
-    """Whether it is a check-up after a treatment, whose illness is no complaint: "... after surgery for cancer"."""
-    after = next((at for at, token in enumerate(predicate) if token.word in ("after", "following")), 0)
-    return is_routine(predicate[:after]) and any(names_operation(token.word) for token in predicate[after:])
 
 
 def from_statement(tokens: Tokens) -> list[Tokens]:
@@ -180,8 +129,6 @@ def _from_occasion(occasion: Tokens) -> list[Tokens]:
     for index in range(2, len(occasion) - 1) if marker.word == "for" else ():
         token = occasion[index]
         is_complaint = token.cued("complaint") and _is_complaint(occasion[index + 1 :])
-        # The "experiencing" of "for a cough he has been experiencing" brings nothing after it.
-        is_complaint |= token.cued("complaining") and occasion[index - 1].word not in ("been", "is", "was")
         if is_complaint or token.word in ("because of", "because"):
             if is_measure(occasion[index + 1 :]):
                 return [supplied_words("presents") + occasion, supplied_words("presents") + occasion[:index]]
@@ -240,7 +187,7 @@ def _because(tokens: Tokens) -> list[Tokens]:
 
 def _from_object(clause: Clause) -> list[Tokens]:
     verb, rest = clause.main_verb, clause.rest
-    is_patient = says(clause.subject[:1], "he", "she") or head(clause.subject).cued(*_PATIENT)
+    is_patient = says(clause.subject[:1], "he", "she") or head(clause.subject).cued(*PATIENT_NOUNS)
     # "Bruises on her child's arms" is worded from the speaker's side.
     is_speakers = says(rest, "child's", "son's", "daughter's", "baby's", "child", "son", "daughter", "baby")
     is_reporter = verb.cued("speech") and is_person(clause.subject) and not head(clause.subject).cued("clinicians")

@@ -14,9 +14,12 @@ from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
 from convert.labelling.history import BACKGROUND
 from convert.labelling.persons import is_about_relative
 from convert.labelling.trouble import names_disease
-from convert.openings.complaints import LONGEST, from_reason, supplied_words, visits_in
+from convert.openings.complaints import LONGEST, from_reason, supplied_words
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import CUES, is_trouble, names_complaint, tells_trouble
+from convert.openings.visits import (
+    visits_in,
+)
 from convert.splitting.record import sentence_tokens, stated_tokens
 from convert.splitting.speech import what_is_said
 from convert.text.lexicon import cues

@@ -13,28 +13,29 @@ from convert.grammar.clauses import Clause, parse_clause, without_adverbs
 from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.rendering import render, with_article
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
-from convert.labelling.trouble import names_disease
 from convert.openings.complaints import (
     LONGEST,
-    THE_PATIENT,
     from_note,
     from_reason,
     from_statement,
-    gives_age,
     in_one_tense,
-    is_follow_up,
-    is_routine,
     is_symptom,
     is_vague,
     presents_with,
     supplied_words,
     symptoms_named,
-    visits_in,
 )
 from convert.openings.lines import HISTORY, EarlySentence, first_lines, first_sequel
 from convert.openings.pronouns import names_everyone, naming_escort
 from convert.openings.trimming import first_thought
-from convert.openings.trouble import is_unspecific, names_complaint, states_complaint, tells_trouble
+from convert.openings.trouble import names_complaint, states_complaint, tells_trouble
+from convert.openings.visits import (
+    THE_PATIENT,
+    gives_age,
+    is_occasion,
+    is_planned,
+    visits_in,
+)
 from convert.splitting.introduction import find_introduction
 from convert.splitting.visits import Arrival
 from convert.text.demographics import describe_person, find_demographics, is_child
@@ -248,9 +249,9 @@ class _Story:
         for predicate in from_reason(naming_escort(visit.reason, visit.arrival, self.patient)) if visit.reason else ():
             # "Two days after a hip replacement, ..." is part of the complaint.
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
-            if self.is_report and _is_occasion(predicate) and not names_complaint(predicate):
+            if self.is_report and is_occasion(predicate) and not names_complaint(predicate):
                 yield from self._presenting(self._named_symptoms)
-            for line in self._complaints_after(predicate, at) if _is_occasion(predicate) else ():
+            for line in self._complaints_after(predicate, at) if is_occasion(predicate) else ():
                 before = self.lines[self.lines.index(line) - 1]
                 if line.leans_on(before, opening) and before is not self.lines[at]:
                     yield [opening, before.quoted, line.quoted]
@@ -263,7 +264,7 @@ class _Story:
         near = later[: _NEXT_IN_REPORT if self.is_report else _NEXT_SENTENCES]
         # At a check-up, the complaint may come anywhere before the examination.
         history = list(takewhile(lambda line: not line.is_in(*WORK_UP_SECTIONS), later))
-        searched = max(near, history, key=len) if _is_planned(occasion) else near
+        searched = max(near, history, key=len) if is_planned(occasion) else near
         told = [line for line in searched if line.tells_symptom(is_told_in_past=self.is_report)]
         if self.is_report and not names_complaint(occasion):
             told += [line for line in near if line.tells_result]
@@ -304,17 +305,6 @@ def _is_only_history(clause: Clause, predicate: Tokens) -> bool:
         return True
     is_background = says(predicate[:5], "history", "healthy", "well") and not says(predicate, "recurrent", *_BIRTH)
     return is_background and not is_symptom(clause.rest)
-
-
-def _is_occasion(predicate: Tokens) -> bool:
-    """A check-up, a journey and "significant symptoms" are no complaint."""
-    is_event = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
-    return is_event or _is_planned(predicate) or is_follow_up(predicate) or is_unspecific(predicate[2:])
-
-
-def _is_planned(predicate: Tokens) -> bool:
-    """As a check-up is, also one of a known illness: "for follow-up of asthma"."""
-    return is_routine([token for token in predicate if not names_disease(token.word)])
 
 
 def _without_escort(predicate: Tokens) -> Tokens:
