@@ -9,7 +9,7 @@ from convert.context.reading import Quote, Reading
 from convert.context.things import is_a, noun_phrases
 from convert.grammar.clauses import has_time, is_negated
 from convert.grammar.rendering import as_sentence
-from convert.grammar.tokens import says
+from convert.grammar.tokens import cued, says
 
 _LONGEST_JOINED = 300
 
@@ -35,6 +35,10 @@ def leans_on(before: Reading, piece: Reading) -> bool:
         return True
     if not (before.is_past and piece.is_past) or has_time(piece.tokens):
         return False
+    # "She had a like attack a year ago and was found to have a clot", or "He fell asleep while driving and crashed."
+    is_placed = cued(before.clause.rest, "time units", "ages") or says(before.clause.rest, "while", "when", "during")
+    if is_placed and piece.clause.subject[-1].word == before.clause.subject[-1].word and not before.is_visit:
+        return True
     # "She was born at term and weighed 3 kg."
     if says(before.clause.verb, "born", "delivered"):
         return piece.clause.main_verb.classes.verb == "weigh"
@@ -49,7 +53,7 @@ def _is_upshot(before: Reading, piece: Reading) -> bool:
     assert before.clause and piece.clause
     if " but " not in piece.sentence.span.of(piece.vignette) or piece.is_result:
         return False
-    is_tried = before.clause.main_verb.cued("providing") and tells_change(piece)
+    is_tried = before.clause.main_verb.cued("providing") and (tells_change(piece) or says(piece.tokens, "relief"))
     return is_tried or (is_negated(piece.clause.verb) and piece.clause.main_verb.classes.verb == "seek")
 
 

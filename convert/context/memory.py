@@ -76,7 +76,9 @@ class Memory:
         for things in reversed(self.things(last=2)):
             fitting = [one for one in things if one.is_plural == pointer.is_plural and not one.is_aside]
             fitting = [one for one in fitting if pointer.is_plural or not one.is_person]
-            if pointer.is_plural and (self._are_people_told or pointer.noun.word == "their"):
+            if pointer.noun.word == "their":
+                fitting = [one for one in fitting if one.is_person]
+            elif pointer.is_plural and self._are_people_told:
                 fitting = [one for one in fitting if one.is_person or one.is_finding]
             if pointer.kind == "event" and any(not one.is_finding for one in fitting):
                 return None

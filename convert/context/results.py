@@ -63,7 +63,8 @@ class Results:
 def _may_go_on(test: Test, reading: Reading) -> bool:
     """What follows a normal test, or a look into the eye or the ear, is something else."""
     is_over = cue_pattern("context/tests", "nothing found").search(reading.fact.text)
-    return not is_over and cued_sections(test.name.text) != {"physical_exam"}
+    is_of_one_side = not {"left", "right"}.isdisjoint(plain_words(test.name.text))
+    return not is_over and (is_of_one_side or cued_sections(test.name.text) != {"physical_exam"})
 
 
 def _is_sequence_result(reading: Reading) -> bool:
@@ -170,7 +171,9 @@ def _has_moved_on(test: Test, reading: Reading) -> bool:
         return True
     if clause is None:
         return False
-    if has_time(clause.lead) or says(clause.lead[:1], "after", "following", "before", "during", "based on", "given"):
+    if has_time(clause.lead) or says(
+        clause.lead[:1], "after", "following", "before", "during", "while", "when", "based on", "given"
+    ):
         return True
     subject = {token.classes.singular for token in clause.subject}
     return _is_of_other_scan(test, reading) or not cues("context/tests", "acts").isdisjoint(subject)

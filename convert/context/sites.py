@@ -25,7 +25,9 @@ class Sites:
         if clause is None or tested.fact.test or reading.is_background or reading.is_care or reading.is_visit:
             self._last = None
         elif not _needs_place(clause):
-            is_examined = "physical_exam" in reading.sections and not reading.is_about_person
+            # What is heard gives no place to what is then seen or felt.
+            is_heard = says(clause.tokens, "auscultation", "sounds", "murmur", "murmurs")
+            is_examined = "physical_exam" in reading.sections and not (reading.is_about_person or is_heard)
             is_same_finding = last is not None and last.sentence == reading.sentence and not _sites(clause)
             self._last = last if is_same_finding else reading if is_examined else None
         elif last and last.is_past == reading.is_past:

@@ -46,6 +46,7 @@ _NEXT_SENTENCES = 2
 _NEXT_IN_REPORT = 5
 # As in "We report a girl with ..." and "This is the case of a girl with ...".
 _AUTHORS = ("we", "this", "herein", "here")
+_LONGEST_ILLNESS = 12
 _BIRTH = ("born", "delivered", "delivers", "birth")
 
 
@@ -197,7 +198,10 @@ class _Story:
         if is_description or _is_only_history(clause, predicate):
             return []
         if self.introduction:
-            sentence = clause.lead + self.person + (self.introduction.background if self._symptoms else []) + predicate
+            illness = [] if tells_trouble(predicate) else self._illness
+            sentence = (
+                clause.lead + self.person + (self.introduction.background if self._symptoms else illness) + predicate
+            )
         else:
             is_framed = says(self.first[:2], *_AUTHORS, "case", "patient")
             sentence = [] if is_framed or (self.patient.age and not self._introduces(self.first)) else self.first
@@ -249,14 +253,28 @@ class _Story:
         for predicate in from_reason(naming_escort(visit.reason, visit.arrival, self.patient)) if visit.reason else ():
             # "Two days after a hip replacement, ..." is part of the complaint.
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
+            if is_planned(predicate) and self._illness and at == self.start and not lead:
+                yield from self._with_complaint(self.person + self._illness + in_one_tense(predicate), predicate, at)
             if self.is_report and is_occasion(predicate) and not names_complaint(predicate):
                 yield from self._presenting(self._named_symptoms)
-            for line in self._complaints_after(predicate, at) if is_occasion(predicate) else ():
-                before = self.lines[self.lines.index(line) - 1]
-                if line.leans_on(before, opening) and before is not self.lines[at]:
-                    yield [opening, before.quoted, line.quoted]
-                yield [opening, line.quoted]
-            yield [opening]
+            yield from self._with_complaint(opening, predicate, at) if is_occasion(predicate) else [[opening]]
+
+    def _with_complaint(self, opening: Tokens, occasion: Tokens, at: int) -> Iterator[list[Tokens]]:
+        for line in self._complaints_after(occasion, at):
+            before = self.lines[self.lines.index(line) - 1]
+            if line.leans_on(before, opening) and before is not self.lines[at]:
+                yield [opening, before.quoted, line.quoted]
+            yield [opening, line.quoted]
+        yield [opening]
+
+    @cached_property
+    def _illness(self) -> Tokens:
+        """ "With asthma", of "A man with asthma comes for a follow-up", without which that visit is about nothing."""
+        background = self.introduction.background if self.introduction and not self.is_report else []
+        is_plain = (
+            says(background[:1], "with") and len(background) <= _LONGEST_ILLNESS and not has(background, "finite")
+        )
+        return background if is_plain and tells_trouble(background) else []
 
     def _complaints_after(self, occasion: Tokens, at: int) -> list[EarlySentence]:
         """The sentences that may give the complaint, after a reason for the visit that gives none."""
@@ -266,6 +284,9 @@ class _Story:
         history = list(takewhile(lambda line: not line.is_in(*WORK_UP_SECTIONS), later))
         searched = max(near, history, key=len) if is_planned(occasion) else near
         told = [line for line in searched if line.tells_symptom(is_told_in_past=self.is_report)]
+        if not (is_planned(occasion) or self.is_report):
+            # What went wrong at an event is told in the past tense.
+            told += [line for line in near if line.tells_symptom(is_told_in_past=True)]
         if self.is_report and not names_complaint(occasion):
             told += [line for line in near if line.tells_result]
         if says(occasion, "opinion"):

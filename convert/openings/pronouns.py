@@ -7,6 +7,7 @@ from convert.grammar.tokens import Token, Tokens, cued, says
 from convert.text.demographics import is_child
 
 _PATIENT_NAMES = ("patient", "child", "son", "daughter", "boy", "girl", "baby", "infant")
+_SMALL_CHILD = 6
 _PRONOUNS = {"female": ("she", "her"), "male": ("he", "his", "him")}
 
 
@@ -40,6 +41,10 @@ def naming_escort(reason: Tokens, arrival: Tokens, patient: Demographics) -> Tok
     # In "by her mother because she is worried that the girl limps", the sex doesn't tell the two apart.
     has_view = cued(reason[2:5], "attending to", "speech") or (is_child(patient) and says(reason[3:5], "that"))
     is_onlooker = has_view and says(reason[3:], *_PATIENT_NAMES)
+    # A small child notices nothing that brings it to the doctor.
+    is_onlooker |= (patient.age_years or _SMALL_CHILD) < _SMALL_CHILD and cued(
+        reason[2:4], "perceiving", "attending to"
+    )
     is_escort = reason[1].word == "they" or _is_other_sex(reason[1], patient)
     is_escort = reason[1].tag == "pronoun" and (is_escort or is_onlooker)
     return [reason[0], *escort, *reason[2:]] if is_escort else reason

@@ -22,7 +22,9 @@ from convert.questions.asks import (
 from convert.questions.open_ended import open_question
 from convert.text.lexicon import any_of, cue_pattern, cues
 
-_GLUED_ASK = re.compile(r"(?<=[\w%)+.]) ?(?=(?:Which|What|How|Where|Why)\b)")
+_GLUED_ASK = re.compile(
+    r"(?<=[\w%)+.]) ?(?=(?:Which|What|How|Where|Why|Most likely)\b)|(?<=\w\.) (?=(?:the )?most likely\b|what\b|which\b)"
+)
 _SPLICED_ASK = re.compile(
     r"[,;] (?:and |so |then )?(?=which (?:one )?of the|what\b|(?:the )?(?:most likely|best|next)\b|diagnosis is)"
 )

@@ -1,6 +1,7 @@
 """Finds the patient's age and sex, and puts them in words."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from convert.case import Case, Demographics, Sex
@@ -67,7 +68,7 @@ def find_demographics(text: str) -> Demographics:
 
 def _patient_age(opening: str) -> re.Match[str] | None:
     """The first age, unless its bearer brings in somebody whose age follows."""
-    ages = (age for age in _age_pattern().finditer(opening) if not _is_past_age(opening, age))
+    ages = (age for age in _own_ages(opening) if not _is_past_age(opening, age))
     first = next(ages, None)
     second = next(ages, None) if _BRINGS.search(opening) else None
     before = opening[: second.start()] if second else ""
@@ -76,8 +77,19 @@ def _patient_age(opening: str) -> re.Match[str] | None:
 
 def _age_at_presentation(opening: str) -> re.Match[str] | None:
     """As in "presented at the age of 14 days", where no other age is given."""
-    ages = _age_pattern().finditer(opening)
+    ages = _own_ages(opening)
     return next((age for age in ages if _PRESENTED.search(opening, max(0, age.start() - 60), age.end() + 40)), None)
+
+
+def _own_ages(opening: str) -> Iterator[re.Match[str]]:
+    return (age for age in _age_pattern().finditer(opening) if not _is_relatives(opening[: age.start()]))
+
+
+def _is_relatives(before: str) -> bool:
+    """As in "A man presents with a rash. His 6-year-old son has one too"."""
+    first, stop, rest = before.partition(". ")
+    has_come = bool(stop and _PRESENTED.search(first)) and not _BRINGS.search(first)
+    return has_come and rest.endswith(("his ", "her ")) and not re.search(r"\b(?:mother|father|parents?)\b", first)
 
 
 def _is_past_age(opening: str, age: re.Match[str]) -> bool:

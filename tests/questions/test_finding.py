@@ -76,3 +76,10 @@ def test_a_doubt_is_no_question(end):
 
 def test_a_questions_label_is_not_part_of_it():
     assert find_question("She fell.\nQuestion: Rank the injuries.", has_options=False).text == "Rank the injuries."
+
+
+def test_an_ask_in_lower_case_takes_no_results_with_it():
+    text = "A baby vomits. Na 120 mEq/l and K 6.8 mEq/l. the most likely diagnosis is –"
+    question = find_question(text)
+    assert question.text == "The most likely diagnosis is –"
+    assert question.record[-1].span.of(text) == "Na 120 mEq/l and K 6.8 mEq/l."
