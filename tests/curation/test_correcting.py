@@ -51,7 +51,9 @@ def test_the_rows_are_those_of_a_corrected_conversion(tmp_path, targets, correct
 
 def test_each_stage_that_a_correction_reruns_is_once_in_the_plan(tmp_path):
     corrections = load_corrections(corrections_file(tmp_path / "fixes.json", {"one": {"drop": True}}))
-    assert Counter(map(correcting._kind, correcting.stages_to_rerun(corrections))) == Counter(list(correcting._READIED))
+    assert Counter(map(correcting._kind, correcting.stages_to_rerun(corrections))) == Counter(
+        list(correcting._PREPARATIONS)
+    )
 
 
 def test_a_new_answer_in_a_report_withholds_what_names_it(tmp_path):
