@@ -254,12 +254,12 @@ class _Story:
             # "Two days after a hip replacement, ..." is part of the complaint.
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
             if is_planned(predicate) and self._illness and at == self.start and not lead:
-                yield from self._with_complaint(self.person + self._illness + in_one_tense(predicate), predicate, at)
+                yield from self._after_occasion(self.person + self._illness + in_one_tense(predicate), predicate, at)
             if self.is_report and is_occasion(predicate) and not names_complaint(predicate):
                 yield from self._presenting(self._named_symptoms)
-            yield from self._with_complaint(opening, predicate, at) if is_occasion(predicate) else [[opening]]
+            yield from self._after_occasion(opening, predicate, at) if is_occasion(predicate) else [[opening]]
 
-    def _with_complaint(self, opening: Tokens, occasion: Tokens, at: int) -> Iterator[list[Tokens]]:
+    def _after_occasion(self, opening: Tokens, occasion: Tokens, at: int) -> Iterator[list[Tokens]]:
         for line in self._complaints_after(occasion, at):
             before = self.lines[self.lines.index(line) - 1]
             if line.leans_on(before, opening) and before is not self.lines[at]:
