@@ -148,9 +148,9 @@ def mid_sentence(words: str, vignette: str) -> str:
     if first is None or (len(first[0]) <= 2 and first[0].lower() not in cues("text/words")) or first[0] == "I":
         return "x" + words[1:] if words.startswith("X-ray") else words
     is_function_word = first[0].lower() in cues("text/words") or first[0] == "Patient"
-    is_name = first[0].lower() in cues("context/tests", "proper names") or _EPONYM.match(words)
+    may_be_name = first[0].lower() in cues("context/tests", "proper names") or _EPONYM.match(words)
     # "Tumor cells" are named after nobody, where the text has "the tumor".
-    is_name = is_name and f" {first[0].lower()} " not in vignette
+    is_name = may_be_name and f" {first[0].lower()} " not in vignette
     if not is_function_word and (is_name or first[0] in _capitalised_within(vignette)):
         return words
     return words[0].lower() + words[1:]
