@@ -149,7 +149,7 @@ class Story:
     def _is_ending(self, statement: Telling) -> bool:
         if statement.role == "care":
             return not self._is_no_cure(statement)
-        if statement.role == "course" and "end" in statement.cues:
+        if (statement.role == "course" and "end" in statement.cues) or self._is_plainly_course(statement):
             return True
         if self.is_searching and statement.shows_trouble:
             # Whatever was done before it, a test that finds the disease is a part of the search.
@@ -159,6 +159,13 @@ class Story:
         if self._is_effect(statement) or self._is_step(statement) or (self.is_settled and statement.is_planned):
             return not (self.is_searching and "attempt" in self._sentence.cues)
         return not self.is_searching and not self._goes_on_with_work_up(statement)
+
+    def _is_plainly_course(self, statement: Telling) -> bool:
+        """Its own words tell how a treatment went, so it is withheld even where the verdict is put later."""
+        if not self._is_treated or self.is_of_specimen(statement) or "attempt" in self._sentence.cues:
+            return False
+        is_checked = "check-up" in statement.cues and statement.is_dated
+        return is_checked or ("outcome" in statement.cues and not statement.has_source_as_subject)
 
     def _is_no_cure(self, care: Telling) -> bool:
         """A remedy that failed or was given blindly on the way to the diagnosis, or a step in the laboratory."""

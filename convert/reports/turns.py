@@ -64,8 +64,10 @@ def find_turns(told: Sequence[Telling], naming: Sequence[Naming], title: str = "
     first_result = next((at for at in range(verdict) if claims[at] >= _RESULT), verdict)
     onset = _last_complaint(told[: first_result + 1])
     if is_complication and any(claims) and "specimen" not in told[suspicion].cues:
-        # The treatment that came before anybody thought of a complication is what caused it.
-        onset = max([onset, *(at + 1 for at in range(suspicion) if told[at].role == "care")])
+        # The treatment that came before anybody thought of a complication is what caused it, unless it answered
+        # a diagnosis that was made for the last complaint.
+        named = next((at for at in range(onset, suspicion) if onset and "diagnosing" in told[at].cues), suspicion)
+        onset = max([onset, *(at + 1 for at in range(named) if told[at].role == "care")])
     return Turns(work_up, onset, _first_aimed(told, claims, max(onset, work_up), suspicion, verdict), verdict)
 
 

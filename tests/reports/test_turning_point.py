@@ -110,3 +110,11 @@ def test_a_site_names_the_diagnosis_by_its_initials_only_with_the_disease():
 def test_a_word_after_a_germ_is_not_taken_for_its_species():
     text = "CT showed nodules. Aspergillus nodules were diagnosed."
     assert "CT showed nodules." in told(text, "Aspergillus infection")
+
+
+@pytest.mark.parametrize(
+    "course", ["The wound healed in a fortnight.", "Follow-up at 5 months showed a stable ejection fraction."]
+)
+def test_the_course_is_withheld_though_the_verdict_is_told_after_it(course):
+    text = f"Milrinone was started. {course} Serum was sent for PCR. Stool was cultured. PCR confirmed influenza."
+    assert course not in told(text, "Influenza")
