@@ -115,6 +115,9 @@ def _is_empty(tokens: Tokens, at: int) -> bool:
     if tokens[at].word != "it":
         return False
     after = tokens[at + 1 : at + 8]
+    # "As it is, we operated."
+    if says(tokens[at - 1 : at], "as") and says(after[:1], "is", "was") and has(after[1:2], ",", "pronoun"):
+        return True
     if at and tokens[at - 1].classes.verb in cues("context/references", "empty object"):
         return has(without_adverbs(after)[:1], "adjective", "to") or says(after[:3], "to", "hard")
     if any(token.classes.verb in cues("context/references", "empty subject") for token in after[:2]):

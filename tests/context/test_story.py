@@ -100,6 +100,7 @@ def test_a_result_names_its_test(story, text, test):
         "Her pulse is 70/min. An hour later, she itches. | The itch stops after the infusion is halted.",
         "Auscultation of the heart reveals a gallop. | There is no edema.",
         "An ECG shows a long QT interval. | While in the ward her heart stops.",
+        "A gingivectomy was done. | As it is we did a biopsy.",
         "Ceftriaxone is started. | Her sodium is 128 mEq/L.",
         "A blood smear shows blasts. | The cytogenetic study shows a deletion.",
         "A blood smear shows blasts. | Bone marrow aspiration shows hypercellularity.",
