@@ -22,6 +22,7 @@ _RELATIVE = re.compile(
 _OF_HISTORY = re.compile(
     r"(?i)(?:from|in|on|regarding) (?:his |her |the )?(?:\w+ ){1,2}history\b|(?:\S+ ){1,4}history (?:includ|was|is)"
 )
+_EARLIER_CARE = re.compile(r"\bhad (?:\S+ ){1,12}from (?:an? |his |her )?(?:previous|prior|earlier) |\bno history of\b")
 
 
 class Story:
@@ -77,7 +78,8 @@ class Story:
         elif self._is_new_complaint(statement):
             self._is_treated = self._is_operated = self._is_cure_begun = False
         if ending == "outcome" and not self.is_searching:
-            self._is_cure_begun = True
+            # A change that no treatment came before is the illness's own.
+            self._is_cure_begun |= self._is_treated or statement.is_later or "outcome" in statement.cues
             self._has_relapsed |= self._is_home and statement.tells_complaint
             self._is_home |= bool(statement.cues & {"end", "check-up"})
             self._is_followed_up |= "check-up" in statement.cues
@@ -108,6 +110,9 @@ class Story:
             return False
         if "standing" in own or (self.is_searching and not self._is_cure_begun):
             return bool(own & PAST) or "standing" in sentence
+        # "Scars from a previous drainage" name care, but tell of none.
+        if statement.role == "care" and not self._is_cure_begun and _EARLIER_CARE.search(statement.text):
+            return True
         if statement.role in ("care", "course", "notice"):
             # In "Given her history of asthma, she was given ...", the history is only a reason.
             return statement.is_long_past
@@ -201,7 +206,8 @@ class Story:
             return False
         if statement.role != "other" or statement.cues & {*FINDINGS, "weighing", "negated"}:
             return True
-        return self._topic == "finding" and statement.is_description
+        is_untreated_illness = not self._is_treated and statement.is_about_person and statement.names_trouble
+        return is_untreated_illness or (self._topic == "finding" and statement.is_description)
 
     def _is_follow_up(self, statement: Telling) -> bool:
         """Whether it tells how things stood once the cure had begun."""

@@ -106,7 +106,8 @@ def _verdict(told: Sequence[Telling], claims: Sequence[float], caused: int) -> i
             weight = min(weight, 0)
         so_far += weight
         scores.append(so_far + claim)
-        unacted = max(unacted, claim)
+        # Care that follows a provisional diagnosis doesn't end the search.
+        unacted = max(unacted, 0 if "weighing" in sentence.cues else claim)
         is_followed_up |= is_treated and "check-up" in sentence.cues
         if sentence.role == "care" and not sentence.cues & PAST:
             so_far -= _PASSING * unacted

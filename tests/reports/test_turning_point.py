@@ -118,3 +118,15 @@ def test_a_word_after_a_germ_is_not_taken_for_its_species():
 def test_the_course_is_withheld_though_the_verdict_is_told_after_it(course):
     text = f"Milrinone was started. {course} Serum was sent for PCR. Stool was cultured. PCR confirmed influenza."
     assert course not in told(text, "Influenza")
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "He had scars on his thigh from a previous incision and drainage.",
+        "A provisional diagnosis of adrenal insufficiency was considered. He was placed on oxygen.",
+    ],
+)
+def test_only_a_cure_ends_the_work_up(before):
+    after = "On day 4, repeat cortisol was 0.8 mcg/dL. ACTH was low. Adrenal insufficiency was diagnosed."
+    assert "cortisol was 0.8" in told(f"{before} {after} Hydrocortisone was started.", "Adrenal insufficiency")
