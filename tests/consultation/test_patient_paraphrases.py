@@ -36,7 +36,6 @@ def patient_with(*facts, **options):
         ("Are you on a calcium channel blocker?", "medications", "He takes diltiazem."),
         ("Any prednisone?", "medications", "He was given steroids."),
         # The subject alone.
-        ("Is the soft spot bulging?", "physical_exam", "The fontanelle is flat."),
         ("Any tenderness over the spleen?", "physical_exam", "The left upper quadrant is tender."),
         ("Any skin lesions?", "physical_exam", "Examination of the skin is normal."),
         ("Were you kicked?", "present_illness", "There was no trauma."),

@@ -12,7 +12,6 @@ from convert.consultation.patient.entries import Entry, entries_of, weak_words
 from convert.consultation.patient.intent import Intent
 from convert.consultation.patient.ranking import closest, likest_first
 from convert.consultation.patient.results import results
-from convert.consultation.patient.subjects import on_subject
 from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
 
 # A broad question, such as "Any pain?", gets this many facts, unless it asks for a test or a whole section.
@@ -53,7 +52,7 @@ class Chart:
 
     def closest(self, topic: Topic) -> list[Fact]:
         entries = self._in_question(topic)
-        return _facts(closest(entries, topic) or on_subject(entries, topic))
+        return _facts(closest(entries, topic))
 
     def _in_question(self, topic: Topic) -> list[Entry]:
         """The patient's own cough is not the nearest answer to "Is anyone at home coughing?"."""
