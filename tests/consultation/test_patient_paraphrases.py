@@ -35,7 +35,7 @@ def patient_with(*facts, **options):
         ("Are you taking Coumadin?", "medications", "He takes warfarin."),
         ("Are you on a calcium channel blocker?", "medications", "He takes diltiazem."),
         ("Any prednisone?", "medications", "He was given steroids."),
-        # The subject alone.
+        # A neighbouring part, or a wider word.
         ("Any tenderness over the spleen?", "physical_exam", "The left upper quadrant is tender."),
         ("Any skin lesions?", "physical_exam", "Examination of the skin is normal."),
         ("Were you kicked?", "present_illness", "There was no trauma."),
