@@ -11,6 +11,8 @@ _NAME_START = re.compile(rf" (?=[A-Z][a-z]|\d+ {HOUR_OR_LONGER}s? (?:ago|later|e
 # The second number of "4 x 10" or "3 - 5" starts no new value, and nor does that of "t = 5".
 _VALUE_START = re.compile(r"(?<! x)(?<![×–<>≤≥=-]) (?=(?:[<>≤≥] ?)?\d)")
 _BRACKETS = re.compile(r"\([^()]*\)")
+# A line of a wrapped paragraph starts in mid-sentence, or has the end of a clause.
+_PROSE = re.compile(r"^[a-z]+ [a-z]|[a-z)][.,;](?: |$)")
 _FEWEST_CELLS = 3
 
 
@@ -19,7 +21,7 @@ def with_spaced_tables(text: str) -> str:
     lines = text.split("\n")
     for top in range(len(lines) - 1):
         heading, row = lines[top : top + 2]
-        if "|" in heading or len(_cells(row)) < _FEWEST_CELLS:
+        if "|" in heading or len(_cells(row)) < _FEWEST_CELLS or _PROSE.search(heading):
             continue
         if names_columns(heading, row) or is_table_heading(heading, row):
             marked = _table(heading, lines[top + 1 :])
