@@ -107,3 +107,13 @@ def test_any_text_gives_facts_within_it_or_a_clear_error(typed):
 def test_wrapping_changes_no_fact(sentences, width):
     text = " ".join(["A 33-year-old woman presents with flank pain for 2 days.", *sentences])
     assert [fact.text for fact in split_facts(textwrap.fill(text, width))] == [fact.text for fact in split_facts(text)]
+
+
+def test_a_wrapped_line_with_many_values_is_no_row_of_a_table():
+    wrapped = (
+        "Her pulse is fine. On physical examination, there is\n"
+        "tenderness over the epigastrium with no guarding. Vital\n"
+        "signs include blood pressure 110/68 mm Hg, pulse 98/min,\n"
+        "and temperature 37.2°C."
+    )
+    assert plain_form(wrapped) == wrapped.replace("\n", " ")
