@@ -27,6 +27,10 @@ def find_sentences(text: str) -> list[Sentence]:
     return _Reader(text).read()
 
 
+def sentences_of(text: str) -> list[str]:
+    return [sentence.span.of(text) for sentence in find_sentences(text)]
+
+
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from convert.case import ReportContext
-from convert.layout.sentences import find_sentences
+from convert.layout.sentences import sentences_of
 from convert.text.acronyms import definitions
 from convert.text.lexicon import cue_pattern
 
@@ -17,10 +17,6 @@ def whole_article(title: str, narrative: str, report: ReportContext) -> str:
 def defined_in(title: str, narrative: str, report: ReportContext) -> Mapping[str, str]:
     """The article's abbreviations, spelt out. Four stages in a row ask for them."""
     return definitions(whole_article(title, narrative, report))
-
-
-def sentences_of(prose: str) -> tuple[str, ...]:
-    return tuple(sentence.span.of(prose) for sentence in find_sentences(prose))
 
 
 @lru_cache(maxsize=2)

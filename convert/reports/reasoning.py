@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
 from convert.diagnoses.mentions import Mentions, mentions_of, searchable
+from convert.layout.sentences import sentences_of
 from convert.reports.concision import without_apparatus
 from convert.reports.differential import COURSE, weighed_in
-from convert.reports.prose import about_patient, defined_in, is_teaching, sentences_of
+from convert.reports.prose import about_patient, defined_in, is_teaching
 from convert.text.lexicon import cue_pattern
 
 # It rests on the sentence before.

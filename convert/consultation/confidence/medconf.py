@@ -12,7 +12,7 @@ from convert.consultation.doctor.history import as_statement, is_answered, leans
 from convert.consultation.doctor.visit import RequestFailedError, Visit
 from convert.consultation.measurement import Importance, Measurement, ProfileFinding, Relation
 from convert.consultation.passages import PassageFolder
-from convert.layout.sentences import find_sentences
+from convert.layout.sentences import sentences_of
 from convert.llm.client import ChatClient
 from convert.llm.tasks import Item, Shape, read_items, read_object, task_request, with_ids
 
@@ -91,14 +91,10 @@ def fit(table: Sequence[ProfileFinding]) -> float:
 
 
 def facts_shown(visit: Visit) -> list[str]:
-    facts = _sentences(visit.context)
+    facts = sentences_of(visit.context)
     for asked, told in visit.turns:
-        facts += [as_statement(asked, told)] if leans_on_question(told) and is_answered(told) else _sentences(told)
+        facts += [as_statement(asked, told)] if leans_on_question(told) and is_answered(told) else sentences_of(told)
     return list(dict.fromkeys(filter(is_answered, facts)))
-
-
-def _sentences(text: str) -> list[str]:
-    return [sentence.span.of(text) for sentence in find_sentences(text)]
 
 
 class ModelReader:
