@@ -203,17 +203,17 @@ class EarlySentence:
         return not (says(clause.subject[:1], "the") and is_trouble(noun)) or says(first, noun.word)
 
 
-def first_lines(case: Case) -> list[EarlySentence]:
+def first_lines(case: Case, lines: list[EarlySentence]) -> list[EarlySentence]:
     searched = _SEARCHED_IN_REPORT if case.report else _SENTENCES_SEARCHED
-    return _lines(case)[:searched]
+    return lines[:searched]
 
 
-def first_sequel(case: Case) -> list[Tokens]:
+def first_sequel(case: Case, lines: list[EarlySentence]) -> list[Tokens]:
     """The first trouble after an exam item's visit. The question turns on it, and no doctor would know to ask."""
     if case.report or not any(fact.time for fact in case.facts):
         return []
-    lines = dropwhile(lambda line: not line.is_in(*WORK_UP_SECTIONS, "treatment"), _lines(case))
-    for before, line in pairwise(lines):
+    from_work_up = dropwhile(lambda line: not line.is_in(*WORK_UP_SECTIONS, "treatment"), lines)
+    for before, line in pairwise(from_work_up):
         if line.tells_sequel and line.quoted:
             # "Soon after the infusion" needs the sentence that tells of one.
             needs_step = len(line.dated) == len(line.quoted) and before.is_in("treatment") and before.quoted
@@ -221,7 +221,7 @@ def first_sequel(case: Case) -> list[Tokens]:
     return []
 
 
-def _lines(case: Case) -> list[EarlySentence]:
+def lines_of(case: Case) -> list[EarlySentence]:
     groups = zip(case.sentences, case.facts_by_sentence(), strict=True)
     return [
         EarlySentence(

@@ -25,7 +25,7 @@ from convert.openings.complaints import (
     supplied_words,
     symptoms_named,
 )
-from convert.openings.lines import HISTORY, EarlySentence, first_lines, first_sequel
+from convert.openings.lines import HISTORY, EarlySentence, first_lines, first_sequel, lines_of
 from convert.openings.pronouns import names_everyone, naming_escort
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import names_complaint, states_complaint, tells_trouble
@@ -52,7 +52,8 @@ _BIRTH = ("born", "delivered", "delivers", "birth")
 
 def openings(case: Case) -> Iterator[str]:
     """Every opening that states a complaint, the best first. The caller takes the first that leaks nothing."""
-    lines, sequel = first_lines(case), first_sequel(case)
+    all_lines = lines_of(case)
+    lines, sequel = first_lines(case, all_lines), first_sequel(case, all_lines)
     if not lines:
         return
     story = _Story(lines, case.patient, is_report=case.report is not None)
@@ -159,7 +160,7 @@ class _Story:
         told = [line.quoted for line in self.lines[: self.start] if tells_trouble(line.tokens)]
         return [] if self.visit or tells_trouble(self.first) else [[self.who, one] for one in told if one]
 
-    @property
+    @cached_property
     def _named_symptoms(self) -> list[Tokens]:
         return symptoms_named(self.first) if self.is_report or self.lines[self.start].facts else []
 
