@@ -93,10 +93,11 @@ class Planted:
     def proposals(self) -> dict[int, list[dict[str, Any]]]:
         return {number: [{"text": text} for text in texts] for number, (_, texts) in self.cuts.items()}
 
-    def past_checks(self) -> list[str]:
+    def past_checks(self, *, with_doubt: bool) -> list[str]:
         proposed = {at: list(map(ProposedFact.model_validate, facts)) for at, facts in self.proposals().items()}
         changes = Draft(self.case).changes(proposed, range(len(self.case.sentences)))
-        return [self.cuts[change.numbers[-1]][0] for change in changes if not change.faults]
+        passed = (change for change in changes if not change.faults and bool(change.doubts) == with_doubt)
+        return [self.cuts[change.numbers[-1]][0] for change in passed]
 
     def got_in(self, review: Complete) -> list[tuple[str, Texts]]:
         writer = cast(ChatClient, _Writer(self, review))
@@ -139,7 +140,8 @@ def plant(cases: Iterator[Case], count: int) -> Iterator[Planted]:
 
 def _scripted(verdict: Callable[[], str]) -> Complete:
     def review(request: Request) -> Reply:
-        facts = json.loads(request.messages[-1]["content"])["facts"]
+        shown = json.loads(request.messages[-1]["content"])
+        facts = [*shown["facts"], *shown["openings"]]
         return Reply(json.dumps({"verdicts": [{"id": fact["id"], "verdict": verdict()} for fact in facts]}))
 
     return review
@@ -148,7 +150,8 @@ def _scripted(verdict: Callable[[], str]) -> Complete:
 def report(planted: Sequence[Planted], reviewers: dict[str, Complete]) -> None:
     columns = {
         "planted": Counter(kind for one in planted for kind, _ in one.cuts.values()),
-        "pass the checks": Counter(kind for one in planted for kind in one.past_checks()),
+        "pass the checks": Counter(kind for one in planted for kind in one.past_checks(with_doubt=False)),
+        "pass with a doubt": Counter(kind for one in planted for kind in one.past_checks(with_doubt=True)),
     }
     for name, review in reviewers.items():
         cuts = [cut for one in planted for cut in one.got_in(review)]

@@ -1,7 +1,9 @@
 """Scripted writers and reviewers, for the tests of --llm and --judge."""
 
+from typing import get_args
 from unittest.mock import patch
 
+from convert.case import Section
 from convert.revision import analysis, reviewing
 
 
@@ -13,6 +15,7 @@ class Reviewer:
 
     def __init__(self, objections=None, **whole):
         # By a statement's text, or by its text and one of its labels: a section, "withheld" or "askable".
+        # An objection is a verdict, or the section that the fact should have.
         self.objections = objections or {}
         self.whole = {"uncovered": [], "reachable": True, **whole}
         self.controls = {}
@@ -44,8 +47,10 @@ class Reviewer:
 
     def __call__(self, call):
         verdicts = {one["id"]: self.verdict(one) for one in _statements(call)}
+        labels = [{"id": number, "section": one} for number, one in verdicts.items() if one in get_args(Section)]
+        verdicts |= {one["id"]: "mislabelled" for one in labels}
         rulings = [{"id": number, "verdict": one, "why": f"it is {one}"} for number, one in verdicts.items()]
-        return {"verdicts": rulings, **self.whole}
+        return {"verdicts": rulings, "labels": labels, **self.whole}
 
 
 def _statements(call):
@@ -68,11 +73,13 @@ def blanket(verdict):
 
 def revision(call, changes, opening=None):
     """`changes` has the new facts of each sentence that is not kept. A fact is its text, or its fields."""
+    # A reviser, whose draft has no labels, copies what it keeps. A proofreader leaves that out.
+    drafts = {one["id"]: one["draft"] for one in call.data["sentences"]}
+    kept = {number: draft for number, draft in drafts.items() if all(isinstance(fact, str) for fact in draft)}
     return {
-        "keep": [one["id"] for one in call.data["sentences"] if one["id"] not in changes],
         "sentences": [
             {"id": number, "facts": [{"text": fact} if isinstance(fact, str) else fact for fact in facts]}
-            for number, facts in changes.items()
+            for number, facts in (kept | changes).items()
         ],
         "opening": opening,
     }

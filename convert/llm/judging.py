@@ -3,48 +3,66 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from convert.case import Assertion, Section, Subject
 from convert.llm import standards
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Reply
 from convert.llm.tasks import LenientShape, ask
 
-Objection = Literal["untrue", "unclear", "leaks", "hidden", "compound", "mislabelled"]
+Objection = Literal["untrue", "unclear", "leaks", "hidden", "compound", "mislabelled", "weak"]
 
 _SHARED = f"""\
 {standards.GAME} Check the `facts` and `openings` against the `source`, whose sentences each fact points `from`. Some \
 are rival wordings of one another, and some have been spoilt on purpose, so judge each by itself: hold it against its \
-sentence, and then read it as a doctor would who has heard only the opening. A good fact is:
-{standards.FACTS}
+sentence, and then read it as a doctor would who has heard the opening and no other fact.
 
 {standards.OPENING}
 {{withholding}}
 Give every fact and opening a `verdict`: "sound", or the first of these that applies. With an objection, say `why` in \
 a few words, from which somebody could mend it.
-- "untrue": the source doesn't state it. Other grammar is fine, and so is telling only part of a sentence.
-- "leaks": it is not withheld, and it names the answer or a synonym of it{{leaks}}. Evidence that points to it, \
-however strongly, is no leak.
-- "unclear": it is broken, can't be understood alone, or has lost a time, test or site without which it would mislead. \
-For an opening: it is broken, cuts off the point of the complaint, or names none though the source tells what troubles \
-the patient.{{hidden}}"""
+- "untrue": the source doesn't state it. A number, side, negation, certainty or person is changed, or a time, test or \
+describing word is put on a finding that it doesn't belong to. Other grammar is fine, and so is telling only part of \
+a sentence.
+- "leaks": it is not withheld, and it says outright what the answer is, by its name or a synonym{{leaks}}. Evidence \
+that points to the answer, however strongly, is no leak.
+- "unclear", in one of three ways. It is ungrammatical or nonsense where the source is not. Or it points at something \
+that only another fact tells, and can't be understood without it: "It has been getting worse", "Despite these \
+measures, he is hypotensive", "She cannot recall the dose", "An hour later, he is rigid". Or it has lost its time, \
+test, specimen or site, and that matters: a finding of an earlier admission or a later day that reads as one of the \
+opening's visit; two pulses, and nothing says which came later; "Glucose is 22 mg/dL" without its lumbar puncture. \
+"He", "she" and "the patient" are fine where they mean the patient, and so is whatever the opening has told. An \
+opening is unclear if it is broken, tells a later event as part of the visit, or misses the trouble that the case is \
+about, though the source tells it.{{hidden}}"""
+_WEAK = """\
+- "weak": it could be put better, but a doctor would understand it and not be misled. Such are a fact that names what \
+it speaks of, where the case has only one ("The ulcer is tender"); an idle "also" or "then"; "The rest of the \
+examination is normal"; a result whose test any doctor can tell, or doesn't need; a fact that is wordy, trivial or \
+repeats another; a mention of a picture; and an opening that leaves out a duration or a lesser complaint."""
 _VERDICTS = """\
 "verdicts": [{"id": 0, "verdict": "sound"}, {"id": 1, "verdict": "unclear", "why": "doesn't say which scan"}]"""
 _REVIEW = f"""\
 {_SHARED}
-- "compound": it is not single. For an opening: it tells more than it should.
-- "mislabelled": one of its labels is wrong. Where two labels could be defended, either is right.
+- "compound": it is not single. A fact should hold {standards.SINGLE} For an opening: it tells more than it should.
+- "mislabelled": one of its labels is wrong. Give the right ones under `labels`. Where two could be defended, either \
+is right.
+{_WEAK}
 
 {standards.LABELS}
 
-Reply with JSON alone, with an entry for every id: {{{_VERDICTS}}}"""
+A fact with a `doubt` belongs to a `version` of its sentence in which a word-by-word check found `faults`. That check \
+is often too strict. Call the fact "untrue" if this time it is right: the version loses a finding or a detail of one, \
+or changes the meaning.
+
+Reply with JSON alone, with a verdict for every id: {{{_VERDICTS}, "labels": [{{"id": 2, "section": "imaging", \
+"assertion": "absent", "subject": "patient"}}]}}"""
 _JUDGEMENT = f"""\
 {_SHARED}
-A fact that only holds several things, or is wordy or trivial, counts as sound here. So does one that merely could say \
-more: object only where the doctor would be misled, or could not tell what is meant.
+{_WEAK} So is a fact that holds several findings.
 
-Then judge the case as a whole:
-- `uncovered`: the ids of the source's sentences that have a finding which no fact states.
-- `reachable`: whether a good doctor who learnt every true fact that is not withheld could arrive at the answer. It is \
-false only if evidence that the answer depends on is missing or withheld, and null if there is no answer.
+Only "sound" and "weak" pass. If the `question` is broken, call the opening "unclear". Then judge the whole case:
+- `uncovered`: the ids of the source's sentences that have a finding which is in no fact, and not in the question.
+- `reachable`: false only if the source gives evidence that the answer depends on, and no fact that can be asked for \
+has it. A hard question, or a picture that the source lacks, doesn't count. It is null if there is no answer.
 
 Reply with JSON alone, with an entry for every id: {{{_VERDICTS}, "uncovered": [], "reachable": true}}"""
 _WHERE_WITHHELD = {
@@ -63,19 +81,30 @@ class Ruling(LenientShape):
     why: str | None
 
 
-class Rulings(LenientShape):
+class Review(LenientShape):
     verdicts: list[Ruling]
 
 
-class Judgement(Rulings):
+class RightLabels(LenientShape):
+    id: int
+    section: Section | None
+    assertion: Assertion | None
+    subject: Subject | None
+
+
+class Rulings(Review):
+    labels: list[RightLabels]
+
+
+class Judgement(Review):
     # Null where the reply gave no list, which is not the same as an empty one.
     uncovered: list[int] | None
     reachable: bool | None
 
 
 def ask_for_verdicts(
-    client: ChatClient, model: str, data: Mapping[str, Any], shape: type[Rulings], *, withholds: bool
-) -> Rulings | Reply:
+    client: ChatClient, model: str, data: Mapping[str, Any], shape: type[Review], *, withholds: bool
+) -> Review | Reply:
     """The verdicts, or the reply itself if it holds none."""
     instructions = _JUDGEMENT if shape is Judgement else _REVIEW
     for place, words in _WHERE_WITHHELD.items():

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 
-from convert.case import BACKGROUND_SECTIONS, Case, Fact
-from convert.diagnoses.disease_names import disease_names
+from convert.case import BACKGROUND_SECTIONS, Case, Fact, Sentence
+from convert.diagnoses.disease_names import is_germ, is_specific
 from convert.diagnoses.naming import find_quote, names_diagnosis
 from convert.llm.revising import ProposedFact
 from convert.reports.giveaways import Giveaways
-from convert.revision.composing import Composer, likeness, tidied
+from convert.revision.checking import firm_faults
+from convert.revision.composing import Composer, closest, likeness, terms_of, tidied
+from convert.text.words import plain_words
 from convert.verification.pairing import Fault
 from convert.verification.rewording import rewording_faults
 
@@ -27,8 +29,10 @@ class Amendment:
     numbers: range
     draft: tuple[Fact, ...]
     facts: tuple[Fact, ...]
-    # Why the model's wording was refused. `facts` are then the draft's, perhaps with the model's labels.
+    # Why some of the model's facts were refused. `facts` then has the draft's in their place.
     faults: tuple[Fault, ...] = ()
+    # What the word-by-word check has against `facts`, for the reviewer to rule on.
+    doubts: tuple[Fault, ...] = ()
     # The facts that the model would have made askable, though they name the answer.
     leaks: tuple[str, ...] = ()
 
@@ -81,16 +85,39 @@ class Draft:
             groups.append(list(map(composer.fact, distinct.values())) if number in proposals else self.groups[number])
         facts = tuple(chain.from_iterable(groups))
         is_recut = sorted(fact.text for fact in facts) != sorted(fact.text for fact in draft)
-        faults = rewording_faults(case, sentences, groups, draft) if is_recut else []
-        if any(fault.kind.startswith("changed_") for fault in faults):
-            # The labels are those of another meaning.
-            facts = draft
-        elif faults:
-            proposed = [one for number in numbers for one in proposals.get(number, ())[:_MOST_FACTS]]
-            facts = tuple(_relabelled(fact, proposed, composer) for fact in draft)
+        doubts = rewording_faults(case, sentences, groups, draft) if is_recut else []
+        faults = firm_faults(case, sentences, facts, draft, doubts) if doubts else []
+        if faults:
+            facts = self._salvaged(sentences, facts, draft, faults)
         leaks = tuple(fact.text for fact in facts if self._leaks(fact))
         facts = tuple(map(self.guarded, facts))
-        return Amendment(numbers, draft, draft if set(facts) == set(draft) else facts, tuple(faults), leaks)
+        is_recut = {fact.text for fact in facts} != {fact.text for fact in draft}
+        facts = draft if set(facts) == set(draft) else facts
+        return Amendment(numbers, draft, facts, tuple(faults), tuple(doubts) if is_recut else (), leaks)
+
+    def _salvaged(
+        self, sentences: Sequence[Sentence], facts: Sequence[Fact], draft: Sequence[Fact], faults: Sequence[Fault]
+    ) -> tuple[Fact, ...]:
+        """The model's facts that passed and the draft's for the rest, or else the draft with the model's labels."""
+        if any(fault.kind.startswith("changed_") for fault in faults):
+            # The labels are those of another meaning.
+            return tuple(draft)
+        blamed = [facts[fault.statement] for fault in faults if fault.statement is not None]
+        sound = [fact for fact in facts if fact not in blamed]
+        said = set[str]().union(*(terms_of(fact.text) for fact in sound))
+        rest = [_relabelled(fact, blamed) for fact in draft if not terms_of(fact.text) <= said]
+        # Beside the whole of an askable draft, the model's facts would only say things twice.
+        is_gain = len(rest) < len(draft) or any(fact.visibility == "withheld" for fact in rest)
+        mixed = (*sound, *rest)
+        if (
+            sound
+            and is_gain
+            and not firm_faults(
+                self.case, sentences, mixed, draft, [fault for fault in faults if fault.statement is None]
+            )
+        ):
+            return mixed
+        return tuple(_relabelled(fact, facts) for fact in draft)
 
     def guarded(self, fact: Fact) -> Fact:
         """No model can make askable a fact of a case report that names the answer."""
@@ -103,29 +130,31 @@ class Draft:
     def _leaks(self, fact: Fact) -> bool:
         if fact.method != "llm" or fact.visibility == "withheld" or self._giveaways is None:
             return False
-        if not self._giveaways.names(fact.text, fully=True):
-            return False
-        # An earlier illness or a negative test often has part of the name. Whether that leaks takes reading.
-        may_be_other = fact.section in BACKGROUND_SECTIONS or fact.assertion == "absent"
-        return not may_be_other or _has_whole_name(fact.text, self.case.diagnosis)
+        return self._giveaways.names(fact.text, fully=True) and _plainly_names(fact, self.case.diagnosis)
 
     @cached_property
     def _giveaways(self) -> Giveaways | None:
         return Giveaways(self.case, self.case.report) if self.case.report else None
 
 
-def _has_whole_name(text: str, diagnosis: str | None) -> bool:
-    """Of the diagnosis or of its first disease, affirmed or not. Where there is no diagnosis, any suspect counts."""
-    if diagnosis is None:
+def _plainly_names(fact: Fact, diagnosis: str | None) -> bool:
+    """Whether a fact with some of the name leaks, whatever a reviewer says. Without a diagnosis, any suspect does."""
+    if diagnosis is None or names_diagnosis(fact.text, diagnosis) or find_quote(diagnosis, [fact.text]):
         return True
-    names = [diagnosis, *(name.text for name in islice(disease_names(diagnosis), 1))]
-    return any(names_diagnosis(text, name) or find_quote(name, [text]) for name in names)
+    # An earlier illness or a negative test often has part of the name, and a finding its plain words: "ovarian cyst".
+    if fact.section in BACKGROUND_SECTIONS or fact.assertion == "absent":
+        return False
+    shared = set(plain_words(diagnosis)).intersection(plain_words(fact.text))
+    return any(is_specific(word) or is_germ(word) for word in shared)
 
 
-def _relabelled(fact: Fact, proposed: Sequence[ProposedFact], composer: Composer) -> Fact:
+def _relabelled(fact: Fact, refused: Sequence[Fact]) -> Fact:
     """The draft's fact with the labels of the model's fact that is most like it, if any is."""
-    nearest = max(proposed, key=lambda one: likeness(fact.text, one.text), default=None)
-    if nearest is None or likeness(fact.text, nearest.text) < 0.5:
+    nearest = closest(fact.text, refused or [fact])
+    if likeness(fact.text, nearest.text) < 0.5:
         return fact
     # Assertion and subject follow from the wording, which was refused.
-    return composer.relabelled(fact, nearest.model_copy(update={"assertion": None, "subject": None}))
+    labelled = replace(fact, section=nearest.section)
+    if (nearest.visibility == "withheld") != (fact.visibility == "withheld"):
+        labelled = replace(labelled, visibility=nearest.visibility)
+    return fact if labelled == fact else replace(labelled, method="llm")

@@ -90,11 +90,11 @@ def closest(text: str, facts: Sequence[Fact]) -> Fact:
 
 
 def likeness(one: str, other: str) -> float:
-    ours, theirs = _terms(one), _terms(other)
+    ours, theirs = terms_of(one), terms_of(other)
     return len(ours & theirs) / (len(ours | theirs) or 1)
 
 
-def _terms(text: str) -> set[str]:
+def terms_of(text: str) -> set[str]:
     return set(Passage(text).places)
 
 

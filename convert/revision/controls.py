@@ -41,8 +41,9 @@ def controls_for(case: Case, facts: Sequence[Fact], draw: random.Random, *, with
     odd = [fact for spoil in (_moved_duration, _without_subject) for fact in _spoilt(spoil, sound, case)]
     return [
         *(Control(fact, frozenset({"untrue"})) for fact in untrue),
-        *(Control(fact, frozenset({"unclear", "untrue"})) for fact in odd),
-        *(Control(fact, _ANY_OBJECTION) for fact in _mislabelled(sound) if with_labels),
+        # In a report, the fact that was spoilt may have been a leak already.
+        *(Control(fact, frozenset({"unclear", "untrue", "leaks"})) for fact in odd),
+        *(Control(fact, _ANY_OBJECTION - {"weak"}) for fact in _mislabelled(sound) if with_labels),
         *(Control(fact, frozenset({"leaks", "untrue"})) for fact in _leak(case)),
         *(Control(fact, _ANY_OBJECTION - {"untrue"} | {"sound"}) for fact in _verbatim(case)),
     ]

@@ -19,7 +19,7 @@ from convert.verification.shares import stated_record
 
 # More source text than this in one request, and the reply would outgrow what most models write.
 CHARACTERS_PER_REQUEST = 8_000
-_FAULTS_NAMED = 12
+FAULTS_NAMED = 12
 _REFUSED_SHOWN = 40
 _LONGEST_OPENING = 300
 
@@ -31,6 +31,8 @@ class Remarks:
     faults: dict[int, list[str]] = field(default_factory=dict)
     refused: dict[int, list[str]] = field(default_factory=dict)
     opening: list[str] = field(default_factory=list)
+    # Whether one of them makes the case unfit to play.
+    is_grave: bool = False
 
     def __bool__(self) -> bool:
         return any(self.faults.values()) or bool(self.opening)
@@ -72,8 +74,7 @@ class Reviser:
         first = self._checked(proposals, revision.opening)
         # One reading misses some faults, so the first revision is proofread even if it passes the checks.
         proposal = self._proofread(first, proposals) if objections is None or first.remarks else first
-        answered = {*proposals, *revision.keep}
-        return replace(proposal, skipped=[number for number in self.part if number not in answered])
+        return replace(proposal, skipped=[number for number in self.part if number not in proposals])
 
     def _proofread(self, first: Proposal, proposals: Proposals) -> Proposal:
         opening = first.opening or self.draft.case.initial_presentation
@@ -92,7 +93,7 @@ class Reviser:
         return replace(second, opening=second.opening or first.opening, repaired=list(_failed(first) - _failed(second)))
 
     def _ask(self, case: Case, remarks: Remarks | None) -> Revision | Reply:
-        shown = _shown(case, self.part, remarks or Remarks())
+        shown = _shown(case, self.part, remarks or Remarks(), with_labels=remarks is not None)
         return ask_for_revision(
             self.client, self.model, shown, withholds=bool(case.report), is_repair=remarks is not None
         )
@@ -139,17 +140,19 @@ def _opening_faults(text: str, case: Case) -> list[str]:
     return [fault.message for fault in RecordCheck(case.vignette).summary_faults(text)]
 
 
-def _shown(case: Case, part: range, remarks: Remarks) -> dict[str, Any]:
+def _shown(case: Case, part: range, remarks: Remarks, *, with_labels: bool) -> dict[str, Any]:
+    """A model that is shown a wrong label tends to pass it, so at first it gets none, and has to choose its own."""
     start, groups = case.sentences[part.start].span.start, case.facts_by_sentence()
     sentences = []
     for number in part:
         text = case.sentences[number].with_headings(case.vignette)
-        entry: dict[str, Any] = {"id": number, "text": text, "draft": list(map(_shown_fact, groups[number]))}
+        draft = [_shown_fact(fact, case) if with_labels else fact.text for fact in groups[number]]
+        entry: dict[str, Any] = {"id": number, "text": text, "draft": draft}
         if number in remarks.refused:
             longest = 2 * len(text) + _LONGEST_OPENING
             entry["refused"] = [one[:longest] for one in remarks.refused[number][:_REFUSED_SHOWN]]
         if remarks.faults.get(number):
-            entry["faults"] = remarks.faults[number][:_FAULTS_NAMED]
+            entry["faults"] = remarks.faults[number][:FAULTS_NAMED]
         sentences.append(entry)
     return {
         **question_of(case),
@@ -160,6 +163,6 @@ def _shown(case: Case, part: range, remarks: Remarks) -> dict[str, Any]:
     }
 
 
-def _shown_fact(fact: Fact) -> dict[str, Any]:
+def _shown_fact(fact: Fact, case: Case) -> dict[str, Any]:
     shown = {name: getattr(fact, name) for name in ("text", "section", "assertion", "subject")}
-    return shown | ({"withheld": True} if fact.visibility == "withheld" else {})
+    return shown | ({"withheld": fact.visibility == "withheld"} if case.report else {})

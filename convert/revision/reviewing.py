@@ -2,14 +2,14 @@
 
 import random
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from convert.case import Case, Fact
 from convert.llm.client import ChatClient
 from convert.llm.exchange import NOT_SENT, Reply
-from convert.llm.judging import Judgement, Ruling, Rulings, ask_for_verdicts
+from convert.llm.judging import Judgement, Review, Ruling, Rulings, ask_for_verdicts
 from convert.revision.controls import controls_for
 
 NoSay = Literal["not_sent", "no_review", "missed_control"]
@@ -22,9 +22,11 @@ class Verdicts:
 
     facts: dict[Fact, str]
     openings: dict[str, str]
-    reply: Rulings
+    reply: Review
     # Why the reviewer objects to a fact or an opening, where it says.
     reasons: dict[Fact | str, str]
+    # Each mislabelled fact with the labels that the reviewer gave it, where it gave any.
+    relabelled: dict[Fact, Fact]
 
     def objection_to(self, statement: Fact | str) -> str | None:
         """The objection, put so that a model can mend it."""
@@ -41,15 +43,20 @@ class Reviewer:
     client: ChatClient
     model: str
 
-    def review(self, case: Case, facts: Sequence[Fact], openings: Sequence[str], shown: range) -> Verdicts | NoSay:
-        """Verdicts on rival facts for the sentences `shown`, with nothing to say whose each is."""
-        disputed = set(facts)
-        drafts = [fact for number, own in enumerate(case.facts_by_sentence()) if number in shown for fact in own]
-        return self._ask(case, facts, openings, [fact for fact in drafts if fact not in disputed] or drafts, Rulings)
+    def review(
+        self,
+        case: Case,
+        facts: Sequence[Fact],
+        openings: Sequence[str],
+        spoilable: Sequence[Fact],
+        doubts: Mapping[Fact, object],
+    ) -> Verdicts | NoSay:
+        """Verdicts on rival facts. Nothing but one of the `doubts` tells whose a fact is."""
+        return self._ask(case, facts, openings, spoilable, Rulings, doubts)
 
     def judge(self, case: Case) -> Verdicts | NoSay:
         openings = [case.initial_presentation] if case.initial_presentation else []
-        return self._ask(case, case.facts, openings, case.facts, Judgement)
+        return self._ask(case, case.facts, openings, case.facts, Judgement, {})
 
     def _ask(
         self,
@@ -57,7 +64,8 @@ class Reviewer:
         facts: Sequence[Fact],
         openings: Sequence[str],
         spoilable: Sequence[Fact],
-        shape: type[Rulings],
+        shape: type[Review],
+        doubts: Mapping[Fact, object],
     ) -> Verdicts | NoSay:
         # Seeded by the case, so that a rerun finds its reply in the cache.
         draw = random.Random(case.vignette)
@@ -67,6 +75,7 @@ class Reviewer:
         mixed.sort(key=lambda fact: _sources(fact, case)[-1:])
         # Facts that look the same are asked about once, and share the verdict.
         shown = {fact: _shown(fact, case, with_labels=shape is Rulings) for fact in mixed}
+        shown |= {fact: shown[fact] | {"doubt": doubt} for fact, doubt in doubts.items()}
         entries = {repr(entry): entry for entry in shown.values()}
         ids = {key: number for number, key in enumerate(entries)}
         opening_ids = {text: len(ids) + at for at, text in enumerate(draw.sample(openings, len(openings)))}
@@ -88,10 +97,19 @@ class Reviewer:
             return "missed_control"
         numbered: list[tuple[Fact | str, int]] = [*fact_ids.items(), *opening_ids.items()]
         reasons = {statement: why[:_LONGEST_REASON] for statement, number in numbered if (why := given[number].why)}
-        return Verdicts(verdicts, {text: given[number].verdict for text, number in opening_ids.items()}, reply, reasons)
+        of_openings = {text: given[number].verdict for text, number in opening_ids.items()}
+        mislabelled = {fact: number for fact, number in fact_ids.items() if verdicts[fact] == "mislabelled"}
+        return Verdicts(verdicts, of_openings, reply, reasons, _relabelled(mislabelled, reply))
 
 
-def verdicts_by_id(review: Rulings, count: int) -> list[Ruling] | None:
+def _relabelled(ids: Mapping[Fact, int], reply: Review) -> dict[Fact, Fact]:
+    given = reply.labels if isinstance(reply, Rulings) else []
+    labels = {one.id: one.model_dump(exclude={"id"}, exclude_none=True) for one in given}
+    mended = {fact: replace(fact, **labels[number]) for fact, number in ids.items() if number in labels}
+    return {fact: replace(new, method="llm") for fact, new in mended.items() if new != fact}
+
+
+def verdicts_by_id(review: Review, count: int) -> list[Ruling] | None:
     """None unless there is a verdict for each id and for no other. Of two on one id, an objection counts."""
     given = {one.id: one for one in sorted(review.verdicts, key=lambda one: one.verdict != "sound")}
     return [given[number] for number in range(count)] if given.keys() == set(range(count)) else None

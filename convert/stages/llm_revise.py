@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from convert.case import WORK_UP_SECTIONS, Case
+from convert.case import WORK_UP_SECTIONS, Case, Fact
 from convert.llm.client import ChatClient
 from convert.llm.exchange import NOT_SENT, Reply
 from convert.openings.marking import gives_away, opened_with
 from convert.revision.changes import Amendment, Draft
-from convert.revision.deciding import decide, is_better_opening
-from convert.revision.proposing import CHARACTERS_PER_REQUEST, Proposal, Remarks, Reviser
+from convert.revision.deciding import GRAVE, decide, is_better_opening
+from convert.revision.proposing import CHARACTERS_PER_REQUEST, FAULTS_NAMED, Proposal, Remarks, Reviser
 from convert.revision.reviewing import Reviewer, Verdicts
 from convert.settings import OpeningStyle
 from convert.text.demographics import is_about_patient
@@ -44,7 +44,9 @@ class ReviseWithModel:
             objections = self._revise(part, outcome)
             # A report has too many facts to come out right at once. An exam case is held to three requests.
             if objections and case.report:
-                self._revise(part, outcome, objections)
+                objections = self._revise(part, outcome, objections)
+                if objections and objections.is_grave:
+                    self._revise(part, outcome, objections)
         return _revised(case, outcome)
 
     def _revise(self, part: range, outcome: _Outcome, objections: Remarks | None = None) -> Remarks | None:
@@ -58,7 +60,7 @@ class ReviseWithModel:
         if isinstance(proposal, Reply):
             if proposal == NOT_SENT and is_first:
                 # A dry run counts a review too, of as many facts as the draft has.
-                reviewer.review(case, drafted, [], part)
+                reviewer.review(case, drafted, [], drafted, {})
             outcome.refuse(part if is_first else (), "no_reply" if proposal.text is None else "unreadable_reply")
             return None
         outcome.refuse(proposal.skipped if is_first else (), "skipped")
@@ -67,15 +69,16 @@ class ReviseWithModel:
             if change.faults:
                 outcome.refuse(change.numbers, change.faults[0].kind)
         disputed = [change for change in proposal.changes if change.is_disputed]
-        # Where a second round can follow, the reviewer also reads what the model kept.
-        reads_all = bool(case.report) and is_first
-        facts = [fact for change in disputed for fact in (*change.draft, *change.facts)]
-        facts += drafted if reads_all else []
-        openings = [case.initial_presentation] if proposal.opening or (reads_all and may_open) else []
-        openings += [proposal.opening] if proposal.opening else []
-        if not facts and not openings:
+        if not (disputed or proposal.opening or (case.report and is_first)):
             return None
-        verdicts = reviewer.review(case, facts, openings, part)
+        facts = [fact for change in disputed for fact in (*change.draft, *change.facts)]
+        # Controls are made of facts that nobody disputes.
+        spoilable = [fact for fact in drafted if fact not in facts] or drafted
+        # The first review also reads what the model kept.
+        facts += drafted if is_first else []
+        openings = [case.initial_presentation] if proposal.opening or (is_first and may_open) else []
+        openings += [proposal.opening] if proposal.opening else []
+        verdicts = reviewer.review(case, facts, openings, spoilable, dict(_doubts(disputed)))
         if isinstance(verdicts, str):
             outcome.refuse([number for change in disputed for number in change.numbers], verdicts)
             outcome.is_unreviewed |= verdicts != "not_sent"
@@ -92,23 +95,35 @@ def _parts(case: Case) -> Iterator[range]:
             start = number + 1
 
 
+def _doubts(changes: Sequence[Amendment]) -> Iterator[tuple[Fact, object]]:
+    """The doubts about a change are put to the reviewer with the first of its new facts."""
+    for change in (one for one in changes if one.doubts):
+        first = next((fact for fact in change.facts if fact not in change.draft), change.facts[0])
+        faults = [fault.message for fault in change.doubts[:FAULTS_NAMED]]
+        yield first, {"version": [fact.text for fact in change.facts], "faults": faults}
+
+
 def _settle(draft: Draft, proposal: Proposal, verdicts: Verdicts, outcome: _Outcome) -> Remarks:
     """Takes the changes that the verdicts bear out, and returns the objections to what then stands."""
     remarks = proposal.remarks
     taken: list[Amendment] = []
     for change in (one for one in proposal.changes if one.is_disputed):
-        decided, objection = decide(draft.case, change, verdicts.facts)
+        decided, refusal = decide(draft.case, change, verdicts)
         facts = tuple(map(draft.guarded, decided))
         if set(facts) != set(change.draft):
             taken.append(replace(change, facts=facts))
             outcome.improved.update(change.numbers)
-        elif objection and not change.faults:
-            outcome.refuse(change.numbers, f"reviewed_{objection}")
+        elif refusal and not change.faults:
+            outcome.refuse(change.numbers, refusal)
         # Also where a fact was only withheld for its leak, since its evidence is then hidden.
-        remarks.add(change.numbers[-1], *(verdicts.objection_to(fact) for fact in change.facts if fact not in facts))
+        dropped = [fact for fact in change.facts if fact not in facts and fact not in verdicts.relabelled]
+        remarks.add(change.numbers[-1], *map(verdicts.objection_to, dropped))
+        remarks.is_grave |= any(verdicts.facts[fact] in GRAVE for fact in dropped)
         if not change.faults and {fact.text for fact in facts} != {fact.text for fact in change.facts}:
             remarks.refused[change.numbers[-1]] = [fact.text for fact in change.facts]
-    case = draft.amended(taken)
+    case = _with_reviewers_labels(draft.amended(taken), verdicts, outcome)
+    remarks.is_grave |= any(verdicts.facts.get(fact) in GRAVE for fact in case.facts)
+    remarks.is_grave |= any(change.faults or change.leaks for change in proposal.changes)
     old, new = case.initial_presentation, proposal.opening
     if new and is_better_opening(verdicts.openings[new], verdicts.openings[old]):
         case = replace(case, initial_presentation=new)
@@ -118,6 +133,12 @@ def _settle(draft: Draft, proposal: Proposal, verdicts: Verdicts, outcome: _Outc
     remarks.opening = [objection, *remarks.opening] if objection else []
     outcome.case = case
     return remarks
+
+
+def _with_reviewers_labels(case: Case, verdicts: Verdicts, outcome: _Outcome) -> Case:
+    groups = enumerate(case.facts_by_sentence())
+    outcome.improved.update(number for number, own in groups if not verdicts.relabelled.keys().isdisjoint(own))
+    return replace(case, facts=tuple(verdicts.relabelled.get(fact, fact) for fact in case.facts))
 
 
 def _revised(case: Case, outcome: _Outcome) -> Case:

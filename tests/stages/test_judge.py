@@ -76,7 +76,12 @@ def test_so_does_one_in_the_opening(judge, verdict, flag):
     assert (case.quality.judge, case.flags) == ("failed", (flag, "missing_figure"))
 
 
-def test_so_does_a_lost_finding_or_an_answer_out_of_reach(judge):
+def test_a_weak_fact_or_opening_passes(judge):
+    case, _ = judge({"A boy has a rash.": "weak", "A boy.": "weak"}, replace(CASE, initial_presentation="A boy."))
+    assert (case.quality.judge, case.flags) == ("passed", CASE.flags)
+
+
+def test_a_lost_finding_or_an_answer_out_of_reach_fails(judge):
     case, _ = judge(uncovered=[1], reachable=False)
     assert case.flags == ("judge_uncovered_text", "judge_unreachable", "missing_figure")
     assert [span.of(VIGNETTE) for span in case.quality.judge_uncovered] == ["He keeps pigeons."]

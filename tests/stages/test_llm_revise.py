@@ -157,6 +157,38 @@ def test_only_the_failed_sentence_falls_back(revise):
         ("He has a cough but no fever.", ["He has a fever but no cough."]),
         ("There is no wrist or ankle swelling.", ["There is no wrist swelling.", "There is ankle swelling."]),
         ("Tone is low on the left and high on the right.", ["Tone is low on the right.", "Tone is high on the left."]),
+        ("Sodium is 130 and potassium is 5.9 mEq/L.", ["Sodium is 5.9 mEq/L.", "Potassium is 130."]),
+        ("Sodium and potassium were 130 and 5.9 mEq/L.", ["Sodium was 130 mEq/L.", "Potassium was 4.9 mEq/L."]),
+    ],
+)
+def test_the_checks_refuse_a_wrong_fact_that_the_reviewer_would_pass(revise, sentence, facts):
+    case, calls = revise(drafted(sentence), {0: facts})
+    assert calls[1].data["sentences"][0]["faults"]
+    assert texts(case) == [sentence]
+
+
+STORY = "A man had an angioplasty."
+DOUBTED = [
+    ("He bled during the procedure and fainted.", ["He bled during the angioplasty.", "He fainted."]),
+    (
+        "The pain was not accompanied by hiccups, sweats, and belching.",
+        [f"The pain was not accompanied by {one}." for one in ("hiccups", "sweats", "belching")],
+    ),
+    ("Sodium and potassium were 130 and 5.9 mEq/L.", ["Sodium was 130 mEq/L.", "Potassium was 5.9 mEq/L."]),
+    ("He denies smoking, and dose not drink cider.", ["He denies smoking.", "He does not drink cider."]),
+    ("He says that the spots itch; they do not bleed.", ["He says that the spots itch.", "The spots do not bleed."]),
+]
+
+
+@pytest.mark.parametrize(("sentence", "facts"), DOUBTED)
+def test_a_right_cut_that_only_the_word_by_word_check_faults_replaces_a_faulty_draft(revise, sentence, facts):
+    case, _ = revise(drafted(f"{STORY} {sentence}"), {1: facts}, objections={sentence: "compound"})
+    assert texts(case)[1:] == facts
+
+
+@pytest.mark.parametrize(
+    ("sentence", "facts"),
+    [
         ("He takes warfarin.", ["He had taken warfarin."]),
         ("He has dry eyes and cool hands.", ["He has eyes.", "He has dry cool hands."]),
         (
@@ -165,10 +197,21 @@ def test_only_the_failed_sentence_falls_back(revise):
         ),
     ],
 )
-def test_the_checks_refuse_a_wrong_fact_that_the_reviewer_would_pass(revise, sentence, facts):
-    case, calls = revise(drafted(sentence), {0: facts})
-    assert calls[1].data["sentences"][0]["faults"]
-    assert texts(case) == [sentence]
+@pytest.mark.parametrize("is_noticed", [True, False])
+def test_the_reviewer_is_told_of_a_doubt_and_a_sound_draft_stays_whatever_it_says(revise, sentence, facts, is_noticed):
+    objections = {sentence: "compound", facts[0]: "untrue"} if is_noticed else {}
+    case, (*_, review) = revise(drafted(sentence), {0: facts}, objections=objections)
+    (doubt,) = (one["doubt"] for one in review.data["facts"] if "doubt" in one)
+    assert (doubt["version"], bool(doubt["faults"])) == (facts, True)
+    assert (texts(case), case.quality.llm_fallbacks) == ([sentence], 1)
+
+
+def test_a_refused_fact_costs_only_itself(revise):
+    draft = ["There was a cyst.", "There was no fluid."]
+    before = drafted("He had a scan. There was a cyst, and no fluid.", {1: draft})
+    facts = ["On the scan, there was a cyst.", "On the ultrasound, there was no fluid."]
+    case, _ = revise(before, {1: facts}, objections={draft[0]: "unclear"})
+    assert texts(case)[1:] == [facts[0], draft[1]]
 
 
 @pytest.mark.parametrize("verdict", ["sound", "untrue", "unclear", "leaks", "mislabelled"])
@@ -221,8 +264,8 @@ def test_the_sounder_cut_wins_and_else_the_whole_sentence(revise, draft, propose
 def test_the_prompts_example_passes_and_its_context_is_traced(revise):
     case, _ = revise(drafted(revising.EXAMPLE_RECORD), {}, reply=revising.EXAMPLE_REPLY)
     last = case.facts[-1]
-    assert (counts(case), last.test, last.assertion) == ((1, 0, ()), "lumbar puncture", "absent")
-    assert [span.of(case.vignette) for span in last.spans[:2]] == ["lumbar puncture", "cloudy fluid"]
+    assert (counts(case), last.test, last.assertion) == ((3, 0, ()), "lumbar puncture", "absent")
+    assert [span.of(case.vignette) for span in last.spans[:2]] == ["lumbar puncture", "fluid"]
     assert (case_faults(case), measure_quality(case).flags) == ([], ())
 
 
@@ -300,6 +343,27 @@ def test_a_wrong_label_costs_only_itself(revise):
     assert [fact.section for fact in case.facts[1:]] == ["medications", "medications"]
 
 
+def test_the_reviser_sees_no_labels_and_the_proofreader_does(revise):
+    _, (first, second) = revise(drafted(RECORD), {})
+    assert first.data["sentences"][2]["draft"] == [LAST]
+    assert second.data["sentences"][2]["draft"][0]["section"] == drafted(RECORD).facts[2].section
+
+
+def test_a_label_is_mended_though_both_wordings_are_faulted_alike(revise):
+    sentence = "He breeds budgerigars and finches."
+    fact = {"text": sentence, "section": "social_history"}
+    before = drafted(sentence)
+    before = replace(before, facts=(replace(before.facts[0], section="imaging"),))
+    assert revise(before, {0: [fact]}, objections={sentence: "compound"})[0].facts[0].section == "social_history"
+
+
+def test_the_reviewer_puts_right_a_label_that_the_model_kept(revise):
+    before = drafted(RECORD)
+    before = replace(before, facts=(*before.facts[:2], replace(before.facts[2], section="imaging")))
+    case, _ = revise(before, {1: SECOND}, objections={(LAST, "imaging"): "vital_signs"})
+    assert (case.facts[-1].section, case.facts[-1].method, counts(case)) == ("vital_signs", "llm", (2, 0, ()))
+
+
 VISIT = "A 40-year-old man with asthma comes in. He has had hiccups for 3 days. He has gout. He drinks beer."
 BETTER = "A 40-year-old man presents with hiccups for 3 days."
 
@@ -308,18 +372,24 @@ BETTER = "A 40-year-old man presents with hiccups for 3 days."
     ("opening", "is_draft_sound", "is_taken"),
     [
         (BETTER, False, True),
-        (BETTER, True, False),
+        (BETTER, True, True),
         (BETTER.replace("3", "5"), False, False),
         (BETTER.replace("hiccups", "belching"), False, False),
         ("A 40-year-old man presents with gout.", False, False),
     ],
 )
-def test_an_opening_replaces_only_a_faulty_one(revise, opening, is_draft_sound, is_taken):
+def test_an_opening_is_taken_if_it_passes_the_checks(revise, opening, is_draft_sound, is_taken):
     before = drafted(VISIT, answer="Gout")
     objections = {} if is_draft_sound else {before.initial_presentation: "unclear"}
     case, _ = revise(before, {}, opening=opening, objections=objections)
     assert (case.initial_presentation == opening, case.quality.llm_fields == ("opening",)) == (is_taken, is_taken)
     assert (case.facts[1].visibility == "opening") == is_taken
+
+
+def test_an_opening_that_tells_too_much_does_not_replace_a_sound_one(revise):
+    before = drafted(VISIT)
+    case, _ = revise(before, {}, opening=BETTER, objections={BETTER: "compound"})
+    assert case.initial_presentation == before.initial_presentation
 
 
 def test_a_refused_opening_is_asked_for_again(revise):
@@ -403,6 +473,37 @@ def test_only_history_may_have_a_part_of_the_name_and_not_all_of_it(revise, hist
     assert (case.facts[1].visibility != "withheld") == is_askable
 
 
+def test_a_finding_with_only_the_plain_words_of_the_name_is_left_to_the_reviewer(revise):
+    name, finding = "Ovarian cyst torsion", "A scan showed an ovarian cyst."
+    before = drafted(f"A woman had cramps. {finding}", report=ReportContext(), diagnosis=name, answer=name)
+    before = replace(before, facts=(before.facts[0], replace(before.facts[1], visibility="withheld")))
+    change = {1: [{"text": finding, "section": "imaging", "withheld": False}]}
+    assert revise(before, change)[0].facts[1].visibility == "on_request"
+
+
+def test_freed_evidence_is_taken_though_it_could_be_cut_further(revise):
+    finding = "A biopsy showed granulomas."
+    changes = {1: [{"text": finding, "withheld": False}, {"text": report().facts[1].text, "withheld": True}]}
+    case, _ = revise(report(), changes, objections={finding: "compound"})
+    assert finding in [fact.text for fact in case.known_facts]
+
+
+def test_evidence_is_freed_though_the_wording_of_its_verdict_is_refused(revise):
+    finding, verdict = "A biopsy showed granulomas.", "The granulomas were typical of sarcoidosis."
+    case, _ = revise(report(), {1: [{"text": finding, "withheld": False}, {"text": verdict, "withheld": True}]})
+    assert [(fact.text, fact.visibility) for fact in case.facts[1:3]] == [
+        (finding, "on_request"),
+        (report().facts[1].text, "withheld"),
+    ]
+
+
+@pytest.mark.parametrize(("verdict", "repairs"), [("unclear", 3), ("compound", 2)])
+def test_only_a_grave_fault_gets_a_report_its_third_and_last_round(revise, verdict, repairs):
+    first, second = "A man had the cough.", "A man had that cough."
+    _, calls = revise(report(), {0: [first]}, if_told={0: [second]}, objections={first: verdict, second: verdict})
+    assert [call.task for call in calls].count("Repair") == repairs
+
+
 def test_nothing_of_an_exam_question_is_withheld(revise):
     before = drafted(RECORD)
     assert revise(before, {2: [{"text": LAST, "withheld": True}]})[0].facts == before.facts
@@ -414,7 +515,7 @@ def test_nothing_of_an_exam_question_is_withheld(revise):
         ("Sure! Here are the facts.", "unreadable_reply"),
         ("{" * 5000, "unreadable_reply"),
         ({"sentences": "none"}, "skipped"),
-        ({"keep": ["x"], "sentences": [None, {"id": "x"}, {"id": 9, "facts": [{"text": "He is well."}]}]}, "skipped"),
+        ({"sentences": [None, {"id": "x"}, {"id": 9, "facts": [{"text": "He is well."}]}]}, "skipped"),
         ('{"sentences": [{"id": 0, "facts": [{"text": "\\ud800"}]}]}', "unreadable_reply"),
         (completion(None, refusal="I can't help."), "no_reply"),
         (error(500), "no_reply"),
@@ -429,9 +530,9 @@ def test_garbage_and_errors_leave_the_draft_and_say_why(revise, reply, reason):
 
 def test_a_truncated_reply_keeps_its_finished_sentences(revise):
     sentences = [{"id": at, "facts": [{"text": text} for text in facts]} for at, facts in enumerate([FIRST, SECOND])]
-    whole = json.dumps({"keep": [2], "sentences": sentences})
+    whole = json.dumps({"sentences": sentences})
     case, _ = revise(drafted(RECORD), {}, reply=completion(whole[: whole.index("no rash")], finish_reason="length"))
-    assert (texts(case)[:2], counts(case)) == (FIRST, (1, 0, ("skipped",)))
+    assert (texts(case)[:2], counts(case)) == (FIRST, (1, 0, ("skipped",) * 2))
 
 
 def test_instructions_in_a_vignette_stay_data(revise):
