@@ -18,7 +18,7 @@ _SAME_NAMES = "consultation/scoring/same_names"
 
 # An addition stands beside the main name as its equal ("gout and cellulitis"); an alternative in its place.
 Role = Literal["main", "addition", "alternative", "cause", "companion"]
-_LINKS = ("cause", "companion", "site", "addition", "alternative", "hedge", "past")
+_LINKS = ("cause", "companion", "site", "addition", "alternative", "hedge", "past", "narrowing")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _LABEL = re.compile(r"(?im)(?:\bcase \d+|^[\W\d]{0,8}(?:(?:final |primary |most likely )?diagnos[ie]s|answer))\W{0,4}:")
 _ITEM_NUMBER = re.compile(r"(?m)(?:^[ \t]{0,8}|(?<=[.;,:] ))\d{1,2}[.)](?=\s+\S)")
@@ -28,6 +28,8 @@ _STAGE = re.compile(r"\bp?T[0-4][a-c]?N[0-3]\w*|\b[CDTL]\d{1,2}[-–/][CDTLS]?\d
 _BRACKET_MARK = "zzbracket"
 # With its number, each of these is one word: "grade 2".
 EXTENTS = ("grade", "stage", "class")
+# Words that would cut a listed name in two, or deny part of it.
+_INSIDE_NAMES = frozenset({"with", "versus", "vs", "and", "of", "in", "induced", "related", "associated", "absence"})
 _MADE_BY = ("induced", "related", "associated", "mediated")
 
 
@@ -42,6 +44,10 @@ class Part:
     brackets: list[list["Part"]] = field(default_factory=list)
     is_hedged: bool = False
     is_denied: bool = False
+    # Whether it is a metastasis that the text named before its tumour, which makes it more than a companion.
+    is_spread: bool = False
+    # The link or the denial that it starts with, if any.
+    opener: str = ""
     # Whether "or" came before it, though it is the first part.
     was_alternative: bool = False
     # Whether it says of itself that it only describes the name before it: "diffuse type", "of embolic origin".
@@ -57,26 +63,31 @@ class Part:
         return [*self.words, *inner]
 
 
-def read_parts(text: str, acronyms: Mapping[str, str]) -> list[Part]:
-    """In order; the first that isn't denied is the main one. `acronyms` gives the long form of each."""
+def read_parts(text: str, acronyms: Mapping[str, str], *, literal: bool = False) -> list[Part]:
+    """In order; the first that isn't denied is the main one. `acronyms` gives the long form of each.
+
+    Read `literal`ly, a disease keeps its own words and is not given its usual name.
+    """
     text = (
         _ITEM_NUMBER.sub(";", _LABEL.sub(";", _STAGE.sub(" ", text.replace("*", " "))))
         .replace("n't", " not")
         .replace("n’t", " not")
     )
     asides = [
-        [Part("main", is_denied=True)] if _takes_back(inner) else read_parts(inner, acronyms)
+        [Part("main", is_denied=True)] if _takes_back(inner) else read_parts(inner, acronyms, literal=literal)
         for inner in _BRACKETS.findall(text)
     ]
     text = _BRACKETS.sub(f" {_BRACKET_MARK} ", text).replace(" - ", ", ")
     words = read_words(spelt_out(text, acronyms))
-    parts = [part for part in _cut(words, iter(asides)) if part.words or part.brackets]
+    parts = [part for part in _cut(words, iter(asides), literal) if part.words or part.brackets]
     if main := next((part for part in parts if not part.is_denied), None):
         main.was_alternative = main.role == "alternative"
         main.role = "main"
     for part in parts:
         part.is_description = not spelt_cues(CUES, "describing").isdisjoint(part.words)
-        part.name, part.site, part.agent = map(_usual_words, (part.name, part.site, part.agent))
+        part.name, part.site, part.agent = (
+            _usual_words(words, literal) for words in (part.name, part.site, part.agent)
+        )
     return parts
 
 
@@ -92,12 +103,12 @@ def _takes_back(bracketed: str) -> bool:
     return bracketed.strip().lower() in cues("diagnoses/context", "denied after")
 
 
-def _cut(words: list[Word], asides: Iterator[list[Part]]) -> list[Part]:
+def _cut(words: list[Word], asides: Iterator[list[Part]], literal: bool) -> list[Part]:
     spellings = [word.spelling for word in words]
-    denied = denied_positions(words, _in_names(spellings))
+    denied = denied_positions(words, _not_denials(spellings))
     parts = [Part("main")]
     into = parts[0].name
-    for start, end, links in _links().segments(spellings):
+    for start, end, links in _links(literal).segments(spellings):
         word, part = words[start], parts[-1]
         link = links[0] if links and word.gap != "-" and not _is_hyphenated(words, end) else None
         if word.spelling == "a" and _is_letter(words, start):
@@ -108,6 +119,7 @@ def _cut(words: list[Word], asides: Iterator[list[Part]]) -> list[Part]:
             # In "due to alcohol or gallstones", both are guesses.
             carried = part.is_hedged and (not part.words or (link == "alternative" and role == part.role))
             parts.append(Part(role or _following(part), is_hedged=link == "hedge" or carried, is_denied=is_denied))
+            parts[-1].opener = " ".join(spellings[start:end])
             part, into = parts[-1], parts[-1].name
         if word.spelling == _BRACKET_MARK:
             part.brackets.append(next(asides, []))
@@ -158,34 +170,44 @@ def _is_letter(words: list[Word], at: int) -> bool:
     return at > 0 and words[at].gap in (" ", "-", "") and (words[at].written == "A" or at == len(words) - 1)
 
 
-def _in_names(spellings: list[str]) -> set[int]:
-    return {at for start, end, links in _links().find(spellings) if "name" in links for at in range(start, end)}
+def _not_denials(spellings: list[str]) -> set[int]:
+    """The words of listed names, and of "presenting as": in a diagnosis, what follows that is present."""
+    found = _links(False).find(spellings)
+    spans = (range(start, end) for start, end, links in found if "name" in links or spellings[start] == "presenting")
+    return {at for span in spans for at in span}
 
 
 def _spelt(phrase: str) -> list[str]:
     return [word.spelling for word in read_words(phrase)]
 
 
+def _spelt_name(name: str) -> list[str]:
+    """Cues are in lower case, but the last word of "hemophilia a" is no article."""
+    return [*_spelt(name)[:-1], "A"] if name.endswith(" a") else _spelt(name)
+
+
 @cache
-def _links() -> Phrasebook[str]:
+def _links(literal: bool) -> Phrasebook[str]:
     linking = [(_spelt(cue), group) for group in _LINKS for cue in cues(CUES, group)]
-    # A listed name stays whole, though it holds a linking word.
-    whole = (name for name, _ in _same_names() if not {"with", "versus", "vs", "and"}.isdisjoint(name))
+    whole = (name for name, _ in _same_names(literal) if not _INSIDE_NAMES.isdisjoint(name))
     return Phrasebook([*linking, *((name, "name") for name in whole)])
 
 
 @cache
-def _same_names() -> list[tuple[list[str], list[str]]]:
-    lines = [list(map(_spelt, line.split(" = "))) for line in sorted(cues(_SAME_NAMES, "diseases", "words"))]
+def _same_names(literal: bool) -> list[tuple[list[str], list[str]]]:
+    groups = ("words",) if literal else ("words", "diseases")
+    lines = [list(map(_spelt_name, line.split(" = "))) for line in sorted(cues(_SAME_NAMES, *groups))]
     return [(name, line[0]) for line in lines for name in line]
 
 
 @cache
-def _synonyms() -> tuple[Phrasebook[Sequence[str]], ...]:
+def _synonyms(literal: bool) -> tuple[Phrasebook[Sequence[str]], ...]:
     """To be applied in turn: single words, then names as those words leave them, then compounds."""
-    words = Phrasebook[Sequence[str]]((name, usual) for name, usual in _same_names() if len(name) == len(usual) == 1)
+    words = Phrasebook[Sequence[str]](
+        (name, usual) for name, usual in _same_names(literal) if len(name) == len(usual) == 1
+    )
     names = Phrasebook[Sequence[str]](
-        (_replaced(name, words), _replaced(usual, words)) for name, usual in _same_names()
+        (_replaced(name, words), _replaced(usual, words)) for name, usual in _same_names(literal)
     )
     compounds = (_replaced(_spelt(name), words) for name in sorted(cues(_SAME_NAMES, "compounds")))
     return words, names, Phrasebook((name, [" ".join(name)]) for name in compounds)
@@ -195,8 +217,8 @@ def _replaced(words: Sequence[str], book: Phrasebook[Sequence[str]]) -> list[str
     return [word for start, end, usual in book.segments(words) for word in (usual[0] if usual else words[start:end])]
 
 
-def _usual_words(words: list[str]) -> list[str]:
-    for book in _synonyms():
+def _usual_words(words: list[str], literal: bool) -> list[str]:
+    for book in _synonyms(literal):
         words = _replaced(words, book)
     usual: list[str] = []
     for word in words:
@@ -207,14 +229,18 @@ def _usual_words(words: list[str]) -> list[str]:
     return usual
 
 
+def usual_words(name: str) -> list[str]:
+    """As a part's words would have it."""
+    return _usual_words(_spelt(name), literal=False)
+
+
 def listed_words(group: str) -> list[list[str]]:
-    """Each cue of a group, as a part's words would have it."""
-    return [_usual_words(_spelt(cue)) for cue in sorted(cues(CUES, group))]
+    return list(map(usual_words, sorted(cues(CUES, group))))
 
 
 @cache
 def listed_diseases() -> frozenset[str]:
     """The words that by themselves are a listed disease."""
     names = (line.partition(" = ")[0] for line in cues(_SAME_NAMES, "diseases", "compounds"))
-    spelt = [*(_usual_words(_spelt(name)) for name in names), *listed_words("diseases")]
+    spelt = [*map(usual_words, names), *listed_words("diseases")]
     return frozenset(words[0] for words in spelt if len(words) == 1)

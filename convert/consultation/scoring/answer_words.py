@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 from rapidfuzz.distance import Prefix
 
 from convert.consultation.scoring.answer_parts import CUES, EXTENTS, listed_diseases, listed_words
-from convert.diagnoses.disease_names import is_germ, is_kind, is_specific
+from convert.diagnoses.disease_names import is_germ, is_kind, is_specific, is_tumor
 from convert.diagnoses.mentions import ADJECTIVE_ENDING
 from convert.text.lexicon import cues
 from convert.text.spelling import spelt_cues
@@ -16,10 +16,21 @@ from convert.text.spelling import spelt_cues
 _PLACED = re.compile(r"(?:intra|extra|inter|retro|sub|peri|supra|infra)\w{3,}(?:al|ar|ic|ary|eous|ine)")
 # A tumour shares this many first letters with its kin ("glioma", "glioblastoma"). Other words need one more.
 _SHARED_ROOT = 4
-# "Intraventricular" is in the ventricle, and "vaccination" is with a vaccine.
+# "Intraventricular" is in the ventricle, "vaccination" is with a vaccine, and "larynx" changes before its "-eal".
 _DERIVED = [
     (re.compile(ending), plain)
-    for ending, plain in ((r"^(?:intra|endo)(?=\w{6})", ""), (r"cular$", "cle"), (r"(?<=\w{5})ation$", ""))
+    for ending, plain in (
+        (r"^(?:intra|endo)(?=\w{6})", ""),
+        (r"cular$", "cle"),
+        (r"bular$", "ble"),
+        (r"(?<=\w{5})ation$", ""),
+        (r"(?<=[ie])u[ms]$", "al"),
+        (r"llary$", "lla"),
+        (r"nx$", "ngeal"),
+        (r"ix$", "iceal"),
+        (r"ax$", "acic"),
+        (r"men$", "minal"),
+    )
 ]
 # What is left without these says where or what the disease is: the "myo" of "myopathy" and "polymyositis".
 _DISEASE_ENDING = re.compile(r"(?<=\w{3})(?:s?itis|[oi]?a?sis|oma|pathy|emia|algia)$")
@@ -48,6 +59,10 @@ def is_distinct_disease(word: str) -> bool:
     return is_disease(word) and not is_kind(word) and word not in _listed("families")
 
 
+def is_growth(word: str) -> bool:
+    return is_tumor(word) or word in ("tumor", "cancer", "cyst")
+
+
 def is_generic(word: str) -> bool:
     return word in _listed("kinds")
 
@@ -67,6 +82,10 @@ def is_severity(word: str) -> bool:
 
 def is_designator(word: str) -> bool:
     return len(word) == 1 or word[0].isdigit()
+
+
+def is_adjective(word: str) -> bool:
+    return len(word) > 5 and word.endswith(("al", "ic", "ous", "ar", "ary", "ive"))
 
 
 def is_site(word: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import Literal
 
 from convert.consultation.doctor.parsing import plain, ranked_items
@@ -15,11 +15,14 @@ from convert.consultation.scoring.answer_words import (
     is_generic,
     is_infection_by,
     is_qualifier,
+    is_site,
     may_be_one_disease,
     may_be_related,
     roots,
     telling,
 )
+from convert.consultation.scoring.kinship import are_kin, in_terms_of, is_listed_disease
+from convert.consultation.scoring.rephrasing import rephrased
 from convert.consultation.scoring.sameness import is_same_diagnosis, is_same_wording
 from convert.diagnoses.disease_names import is_germ
 from convert.errors import ConvertError, require_count
@@ -34,6 +37,8 @@ GRADES: dict[Match, Grade] = {"same": "correct", "unclear": "ungraded", "unrelat
 
 # Anything longer is an essay or a plan, and is left to a judge.
 _LONGEST_ANSWER = 2000
+_LONGEST_NAME = 12
+_SHORT_NAME = 4
 # Though broad, these are no other name for an ulcer or a hematoma, as "lesion" and "injury" may be.
 _DEFINITE = ("cancer", "cyst")
 _FAMILY_ENDINGS = {"carcinoma": "cancer", "sarcoma": "sarcoma"}
@@ -71,26 +76,46 @@ def _match(key: str, answer: str) -> Match:
         return "same"
     if max(len(key), len(answer)) > _LONGEST_ANSWER:
         return "unclear"
-    acronyms = _acronyms(answer, key) | _acronyms(key, answer)
-    wanted, given = _with_details(read_parts(key, acronyms)), _with_details(read_parts(answer, acronyms))
     if not any(map(str.isalnum, answer)):
         return "opposed"
-    if _signs(key) != _signs(answer) or not any(part.role == "main" and part.words for part in wanted):
+    wanted, given = _read(key, answer, literal=False)
+    if _signs(key) != _signs(answer) or not _has_name(wanted):
         return "unclear"
-    _name_infections(wanted, given)
-    _name_infections(given, wanted)
-    _name_family(given, wanted)
     if _is_refused(wanted, given):
         return "opposed"
-    if _is_diagnosis(wanted) or _is_named_by_acronyms(key, wanted):
-        is_same = is_same_diagnosis(wanted, given)
-    else:
-        is_same = is_same_wording(wanted, given) and _figures(key) in ([], _figures(answer))
-    if is_same and "?" not in answer:
+    if _are_listed_apart(wanted, given):
+        return "unclear" if _has_every_word(wanted, given) else "unrelated"
+    # A usual name hides its words: "hepatic vein thrombosis" is also a "thrombosis of the hepatic vein".
+    literal = _read(key, answer, literal=True)
+    if _is_same(key, answer, wanted, given) or (_has_name(literal[0]) and _is_same(key, answer, *literal)):
         return "same"
-    has_unknown_acronym = _is_bare_acronym(key, wanted) or _is_bare_acronym(answer, given)
+    if _is_bare_acronym(key, wanted) or _is_bare_acronym(answer, given) or are_kin(wanted, given):
+        return "unclear"
     is_another = _is_unrelated(wanted, given) or _is_another_disease(wanted, given)
-    return "unrelated" if is_another and not has_unknown_acronym else "unclear"
+    return "unrelated" if is_another and not (_share_words(wanted, given) or _share_words(*literal)) else "unclear"
+
+
+def _read(key: str, answer: str, *, literal: bool) -> tuple[list[Part], list[Part]]:
+    """The parts of each, in the words of the other where those mean the same."""
+    acronyms = _acronyms(answer, key) | _acronyms(key, answer)
+    wanted, given = (rephrased(read_parts(text, acronyms, literal=literal)) for text in (key, answer))
+    if _has_name(wanted):
+        _name_infections(wanted, given)
+        _name_infections(given, wanted)
+        _name_family(given, wanted)
+    return wanted, given
+
+
+def _has_name(parts: Sequence[Part]) -> bool:
+    return any(part.role == "main" and part.words for part in parts)
+
+
+def _is_same(key: str, answer: str, wanted: Sequence[Part], given: Sequence[Part]) -> bool:
+    if "?" in answer:
+        return False
+    if _is_diagnosis(wanted) or _is_named_by_acronyms(key, wanted) or _is_given_a_cause(wanted, given):
+        return is_same_diagnosis(wanted, given) or is_same_diagnosis(wanted, in_terms_of(wanted, given))
+    return is_same_wording(wanted, given) and _figures(key) in ([], _figures(answer))
 
 
 def _as_typed(text: str) -> str:
@@ -113,12 +138,21 @@ def _is_diagnosis(key: Sequence[Part]) -> bool:
         # A rabies vaccine is no disease.
         return False
     words = [*(word for word in main.all_words if word not in main.site), *key[-1].name[-1:]]
-    return any(is_disease(word) or is_generic(word) for word in words)
+    return any(is_disease(word) or is_generic(word) for word in words) or is_listed_disease(main.name)
 
 
 def _is_named_by_acronyms(text: str, key: Sequence[Part]) -> bool:
     """A name with an acronym of its own is a term, although none of its words may look like a disease."""
     return bool(definitions(text)) and all(part.role in ("main", "alternative") and not part.site for part in key)
+
+
+def _is_given_a_cause(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    """A short name that either text gives a cause is a condition, whatever its words look like."""
+    main = main_part(key)
+    is_short = (
+        len(main.name) <= _SHORT_NAME and not main.site and all(part is main or part.role == "cause" for part in key)
+    )
+    return is_short and any(part.opener in ("due to", "secondary to") or part.agent for part in (*key, *answer))
 
 
 def _name_infections(parts: Sequence[Part], others: Sequence[Part]) -> None:
@@ -141,14 +175,14 @@ def _name_family(answer: Sequence[Part], key: Sequence[Part]) -> None:
 
 def _acronyms(text: str, other: str) -> dict[str, str]:
     """Those that the text defines, and those that are the initials of the other text's name."""
-    name = re.split(r"[(,;]| (?:with|due to|secondary to|in) ", other)[0].split()
-    tails = [" ".join(name[start:]) for start in range(len(name))]
-    by_initials = {initials(tail).upper(): tail for tail in tails}
+    name = re.split(r"[(,;]| (?:with|due to|secondary to|in) ", other)[0].split()[:_LONGEST_NAME]
+    runs = (" ".join(name[start:end]) for start, end in combinations(range(len(name) + 1), 2))
+    by_initials = {initials(run): run for run in runs}
     # Two letters fit too many names, unless they are all of the name.
     found = {
-        word: by_initials[word]
-        for word in written_words(text)
-        if word in by_initials and (len(word) > 2 or (len(word) == 2 == len(name)))
+        word: by_initials[word.lower()]
+        for word in filter(is_acronym, written_words(text))
+        if word.lower() in by_initials and (len(word) > 2 or len(name) == 2)
     }
     return found | definitions(text)
 
@@ -165,19 +199,6 @@ def _is_capitals(word: str) -> bool:
     return is_acronym(word) and sum(map(str.islower, word)) <= 2
 
 
-def _with_details(parts: list[Part]) -> list[Part]:
-    """With a type or a side that follows the name taken into it: "diabetes, type 2"."""
-    while len(parts) > 1 and parts[1].role == "addition" and not (parts[1].is_denied or parts[1].is_hedged):
-        details = [word for word in parts[1].words if is_designator(word) or is_qualifier(word)]
-        # In "dissection, Stanford type A", the other word only says whose types they are.
-        is_type = parts[1].is_description and any(map(is_designator, details)) and len(parts[1].words) == 2
-        if not details or any(map(is_disease, parts[1].words)) or not (is_type or details == parts[1].words):
-            break
-        parts[0].name += details
-        del parts[1]
-    return parts
-
-
 def _is_refused(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     """A denial of the key, a choice left open, or the key's name with one word turned into its opposite."""
     main, affirmed = main_part(key), affirmed_parts(answer)
@@ -191,7 +212,8 @@ def _is_refused(key: Sequence[Part], answer: Sequence[Part]) -> bool:
         return True
     own = roots(word for part in key for word in part.all_words)
     guesses = [part for part in affirmed if part.role in ("main", "alternative") and any(map(is_disease, part.words))]
-    if len(guesses) > 1 and not all(own & roots(telling(part.all_words)) for part in guesses):
+    is_choice = not all(are_kin(guesses[:1], [guess]) for guess in guesses[1:])
+    if is_choice and not all(own & roots(telling(part.all_words)) for part in guesses):
         return True
     given = main_part(answer)
     differing = roots(telling(main.name)) - roots(given.all_words)
@@ -199,6 +221,27 @@ def _is_refused(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     has_same_head = main.name[-1:] == given.name[-1:] and not any(needed <= roots(p.all_words) for p in affirmed)
     is_near = len(differing) <= 1 + has_same_head and (bool(shared) or len(main.name) == 1)
     return is_near and are_opposed(main.name, [*given.name, *(set(given.all_words) & set(main.name))])
+
+
+def _are_listed_apart(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    """Two listed diseases that are no kin differ, however many words they share."""
+    if not affirmed_parts(answer) or not _is_diagnosis(key) or are_kin(key, answer):
+        return False
+    return all(is_listed_disease(main_part(parts).words) for parts in (key, answer))
+
+
+def _has_every_word(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    told = roots(word for part in affirmed_parts(answer) for word in part.all_words)
+    return roots(word for word in main_part(key).name if not is_generic(word)) <= told
+
+
+def _share_words(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    """Whether the two have more than one telling word in common, beside their sites."""
+    if not affirmed_parts(answer):
+        return False
+    wanted = roots(telling([word for part in affirmed_parts(key) for word in part.all_words]))
+    shared = [word for word in telling(main_part(answer).words) if roots([word]) <= wanted]
+    return len(roots(shared)) > 1 and not all(map(is_site, shared))
 
 
 def _is_unrelated(key: Sequence[Part], answer: Sequence[Part]) -> bool:
@@ -226,8 +269,6 @@ def _is_another_disease(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     if not any(word in diseases and not is_broad(word) and not is_generic(word) for word in main.words):
         return False
     if not any(is_disease(word) and (word in _DEFINITE or not is_broad(word)) for word in named.name):
-        return False
-    if len(roots(telling(wanted)) & roots(telling(named.words))) > 1:
         return False
     pairs = product(telling(diseases), telling(given))
     return not any(may_be_one_disease(a, b) or (is_disease(b) and may_be_one_disease(b, a)) for a, b in pairs)
