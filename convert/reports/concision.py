@@ -18,29 +18,17 @@ _LEFT_OVER_PUNCTUATION = re.compile(r" ?\(\)| (?=[.,;)])(?!\.\d)|,(?=\.$)")
 PATIENT = (
     r"(?:(?:The|Our|This) (?:patient|child|boy|girl|infant|baby|man|woman)|Patient|He|She)(?: also| additionally)?"
 )
+# After "had", these describe a finding: "had raised pressure".
+_DESCRIBING = r"(?:in|de)creased|raised|elevated|reduced|marked|altered"
 _PARTICIPLE = (
-    r"(?:\w+ly |not |never |also |already |since )?(?:\w+ed|been|had|undergone|taken|lost|seen|become"
-    r"|begun|gone|felt|given|to|\w+wn)\b"
+    rf"(?:\w+ly |not |never |also |already |since )?(?:(?!{_DESCRIBING})\w+ed|been|had|undergone|taken|lost"
+    r"|seen|become|begun|gone|felt|given|to|\w+wn)\b"
 )
 # "His past medical history was notable for".
 _HISTORY = re.compile(
     rf"^(?:The patient['’]s |His |Her |The )?(?:(?:[Pp]ast|[Mm]edical|[Ss]ocial|and|surgical) )+history "
     rf"(?:{any_of(cues(_CUES, 'showing'))}(?: that)? |(?:was|is) (?:(?:significant|notable|positive) for "
     r"|(?=un|neg|non)))"
-)
-_INTRODUCTION = re.compile(
-    # "We report a case of a" before the age.
-    r"^(?:(?:The patient|The proband|He|She) (?:is|was)"
-    r"|(?:Here,? w|W)e (?:present|report|describe)(?: (?:a|the) case of)?) an? (?=\d|\w+-\w+-old)"
-    # "A 40-year-old man with" before his history.
-    r"|^An? \d+[- ]\w+[- ]old (?:\w+ ){1,2}with (?=no |an? (?:\w+ ){0,2}history)"
-    # Any of "She came to the clinic with", "a chief complaint of" and "evaluation of", in that order.
-    r"|^(?:(?:(?:The patient|He|She) )?(?:initially )?"
-    r"(?:present(?:ed|s)|was (?:admitted|referred|brought)|came|consulted|complain(?:ed|s))"
-    r"(?: to (?:[^.\d]|\d{4}){3,90}?(?= with))? (?:with|for|of|due to|because of) )?"
-    r"(?:(?:an? |the )?(?:chief |main )?complain[ts]+ of )?"
-    r"(?:(?:further )?(?:evaluation|treatment|management|assessment) of )?",
-    re.IGNORECASE,
 )
 _DID_NOT = re.compile(
     rf"^(?:{PATIENT}|(?:Physical |Clinical )?[Ee]xamination) d(?:id|oes) not"
@@ -51,7 +39,7 @@ _FRAMES = (
     re.compile(rf"^{PATIENT} (?:had|has) (?!{_PARTICIPLE}|not\b|never\b)(?:an? (?=(?:\w+ ){{0,3}}history))?"),
     re.compile(
         rf"^{PATIENT} (?:exhibited|showed|displayed|ha[sd] been experiencing"
-        r"|(?:reported|stated|reports|states|says) that) "
+        r"|(?:had )?experienced(?! (?:this|these|it)\b)|(?:reported|stated|reports|states|says) that) "
     ),
     re.compile(rf"^{PATIENT} (?:was|is) (?:(?:noted|found|observed) to have |(?=\w)(?!the ))"),
     re.compile(rf"^{PATIENT} (?=[a-z]+ed\b|denies|reports|underwent|took|takes|had (?:\w+ly )?been|did not)"),
@@ -70,6 +58,12 @@ _EXAMINED = re.compile(
     rf" )?{any_of(cues(_CUES, 'showing'))}(?: that|:)?) ",
     re.IGNORECASE,
 )
+# "Examination of the knee showed" and "On fundus examination, there was", which a note writes as a label.
+_PART_EXAMINED = re.compile(
+    r"^(?:On|Upon) (?P<part>(?:[\w-]+ ){1,2}exam(?:ination)?), there (?:was|were) "
+    r"|^(?:The |An? )?(?P<subject>(?:[\w-]+ ){1,2}exam(?:ination)?|(?:Examination|Auscultation|Palpation)"
+    r"(?: of(?: [a-z]+){1,4})?) (?:revealed|showed|demonstrated|found) (?!that)"
+)
 _SEEN = re.compile(rf" (?:was|were|is|are) (?:also )?{any_of(cues(_CUES, 'seen'))}(?=\.$| (?:in|on|at|over|within) )")
 _ON_EXAMINATION = re.compile(r",? (?:as noted )?(?:on|upon) (?:physical |clinical )?exam(?:ination)?(?=\.$)")
 # "Sodium was 139" in a list of values.
@@ -77,7 +71,7 @@ _VALUE_VERB = re.compile(
     r"(?<=[\w)]) (?:was|were|of)"
     r"(?= [<>≤≥]? ?\d[\d.,/ ×^]*(?:%|°|[^\s\d]*/|mm ?Hg|bpm|beats|breaths))"
 )
-_ARTICLE_OF_VALUE = re.compile(r"(?:^|(?<=, )|(?<=and ))(?:[Aa]n?|[Tt]he) (?=[^,\d]{2,40} [<>]?\d)")
+_ARTICLE_OF_VALUE = re.compile(r"(?:^|(?<=, )|(?<=and ))(?:[Aa]n?|[Tt]he|his|her) (?=[^,\d]{2,40} [<>]?\d)")
 _NORMAL_RANGE = re.compile(
     r"(?<=\()(?:(?:normal|reference)(?: (?:range|values?|interval))?|range values?) ?[:=,]? ?(?=[<>≤≥\d])",
     re.IGNORECASE,
@@ -119,22 +113,18 @@ def _without_connective(text: str) -> str:
     return capitalised(_CONNECTIVE.sub("", text))
 
 
-def without_introduction(text: str) -> str:
-    """Without "We report a case of", "She presented with" and the like, which a heading says."""
-    return capitalised(_INTRODUCTION.sub("", text))
-
-
 def concise(text: str, *, is_of_family: bool = False) -> str:
     """ "On examination, there was a rash." gives "A rash." """
     text = _DID_NOT.sub("no ", _without_connective(text))
     text = capitalised(_EXAMINED.sub("", text)).replace(" were as follows: ", ": ")
+    text = capitalised(_PART_EXAMINED.sub(lambda found: f"{found['part'] or found['subject']}: ", text))
     # Only under the family's heading is it plain whose history it is.
     unowned = re.sub(r"^((?:\S+ ){0,2}?)[Ff]amily history ", r"\1medical history ", text) if is_of_family else text
     if found := _HISTORY.match(unowned):
         return capitalised(unowned[found.end() :])
     frame = next(filter(None, (pattern.match(text) for pattern in _FRAMES)), None)
     text = _ON_EXAMINATION.sub("", text[frame.end() :] if frame else _without_was_seen(text))
-    return capitalised(re.sub(r"^(?:[Tt]he presence|[Ee]vidence) of ", "", _as_values(text)))
+    return capitalised(re.sub(r"^(?:(?:[Tt]he presence|[Ee]vidence) of|also) ", "", _as_values(text)))
 
 
 def _without_was_seen(text: str) -> str:

@@ -1,13 +1,14 @@
 """Groups what may be known before the diagnosis under its section, test and time."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import takewhile, zip_longest
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
-from convert.case import TEST_SECTIONS, Case, Section
-from convert.reports.concision import abbreviated, capitalised, concise, decluttered, without_introduction
-from convert.reports.filler import is_filler, only_announces
+from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Section
+from convert.reports.concision import abbreviated, capitalised, concise, decluttered
+from convert.reports.filler import is_filler
+from convert.reports.introductions import read_introduction, who_and_rest, without_padding
 from convert.reports.investigations import (
     Result,
     by_test,
@@ -19,6 +20,7 @@ from convert.reports.investigations import (
     tests_in,
     view_in,
 )
+from convert.reports.legwork import is_impression, is_step, step_and_result
 from convert.reports.passages import StoryPart, passages
 from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
@@ -30,14 +32,13 @@ _TISSUE_OR_GENES = re.compile(
 )
 # One stain among others, which belongs with its specimen.
 _STAIN = re.compile(r"^(?:\S+ ){0,2}[A-Z][\w-]*[A-Z\d] (?:\w+ )?stain")
-_AGE_AND_SEX = re.compile(
-    r"(?:The patient(?:,| is| was) |Th(?:is|e) case involves )?[Aa]n? \d+[- ]\w+[- ]old (?:\w+ ?){1,2}\."
-)
+_SEQUENCE = re.compile(r"(?:(?!MR)\S+ ){0,3}\S*(?:weighted|FLAIR|DWI|T[12]W)(?!.*\bMR)")
 # "Given the history and these findings" gives a reason that is no finding itself.
 _NO_FINDING = frozenset(
     plain_words("given based due patient's history physical clinical findings presentation symptoms")
 )
 _OPENING_WORDS = 5
+_WORDS_OF_A_REPEAT = 8
 _VERDICT = re.compile(
     rf"(?:All |Both |Very |Otherwise |\w+ly )*{any_of(cues('reports/summary', 'verdicts'))}\b", re.IGNORECASE
 )
@@ -73,8 +74,14 @@ class _Group:
             # Each fact states its time, which a note gives once.
             if self.time and self.texts:
                 own = _without_lead(own, self.time)
-            if (short := concise(own, is_of_family=self.section == "family_history")) not in self.texts:
+            short = concise(own, is_of_family=self.section == "family_history")
+            if not self._has_said(short):
                 self.texts.append(short)
+
+    def _has_said(self, sentence: str) -> bool:
+        words = set(plain_words(sentence)) - {"also"}
+        is_long = len(words) >= _WORDS_OF_A_REPEAT
+        return sentence in self.texts or (is_long and any(words == {*plain_words(text)} for text in self.texts[-1:]))
 
     @property
     def is_routine_blood_test(self) -> bool:
@@ -93,14 +100,18 @@ def _without_lead(sentence: str, lead: str) -> str:
 def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
     """In the order of the story. No withheld fact is among them."""
     groups: list[_Group] = []
-    has_complaint = any(fact.section == "chief_complaint" and fact.visibility == "opening" for fact in case.facts)
     for passage, text in _statements(case):
-        last = groups[-1] if groups else None
-        if passage.section in TEST_SECTIONS:
+        # What the doctors thought of a test doesn't end its report.
+        last = next((group for group in reversed(groups) if group.section != "diagnosis"), None)
+        if passage.section not in TEST_SECTIONS:
+            group = _story_group(passage, groups[-1] if groups else None)
+        elif text:
             group, text = _test_group(passage, text, last)
             group = group if group is last else _blood_tests_before(group, text, groups) or group
+        elif test := _announced_test(passage):
+            group = _Group(passage.section, test, _first(fact.time for fact in passage.facts), passage.line)
         else:
-            group, text = _story_group(passage, last, has_complaint=has_complaint), without_introduction(text)
+            continue
         if not any(group is other for other in groups):
             groups.append(group)
         group.add(text, passage)
@@ -112,33 +123,77 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
 
 
 def _statements(case: Case) -> Iterator[tuple[StoryPart, str]]:
-    shortened = [(one, decluttered(one.text)) for one in passages(case, case.known_facts)]
-    told = [(passage, text) for passage, text in shortened if not is_filler(text)]
-    for (passage, text), after in zip_longest(told, told[1:]):
-        if passage.section not in TEST_SECTIONS:
-            if passage.section == "demographics" or not _AGE_AND_SEX.fullmatch(text):
-                yield passage, text
-        elif not only_announces(text) or read_result(text) or (after and _leans_on_test(*after)):
-            yield from ((passage, part) for part in by_test(text))
+    """Each with its words in the note. A step of the work-up has none, but may head the findings that follow it."""
+    told: set[str] = set()
+    has_complaint = has_test = False
+    for passage in passages(case, case.known_facts):
+        text = decluttered(passage.text)
+        if is_filler(text):
+            continue
+        if has_test and is_impression(text) and not read_result(text) and not is_step(text, told):
+            yield replace(passage, section="diagnosis"), text
+        elif passage.section in TEST_SECTIONS:
+            has_test = True
+            yield from _of_work_up(passage, text, told)
+        elif not (has_test and passage.section not in BACKGROUND_SECTIONS and _is_errand(text, told)):
+            for part, words in _of_story(passage, text, has_complaint=has_complaint):
+                has_complaint = has_complaint or part.section == "chief_complaint"
+                yield part, words
+        told.update(plain_words(text))
 
 
-def _leans_on_test(passage: StoryPart, text: str) -> bool:
-    """Whether it is a result that needs the statement before it, to say what it is a result of."""
-    return passage.section in TEST_SECTIONS and not (_MEASURED.search(text) or read_result(text))
+def _of_work_up(passage: StoryPart, text: str, told: Set[str]) -> Iterator[tuple[StoryPart, str]]:
+    result = read_result(text)
+    if not result and is_step(text, told):
+        yield replace(passage, text=text), ""
+    elif not result and (parted := step_and_result(text, told)):
+        for part in parted:
+            yield from _of_work_up(passage, part, told)
+    else:
+        yield from ((passage, part) for part in by_test(text))
+
+
+def _is_errand(text: str, told: Set[str]) -> bool:
+    """A step that orders a test or asks for an opinion. Any other may be a treatment."""
+    return is_step(text, told) and bool(tests_in(text) or re.search(r"consult|evaluation|meeting", text))
+
+
+def _announced_test(passage: StoryPart) -> str | None:
+    is_done = not re.search(r"\b(?:[Nn]o|not|offered|delayed)\b", passage.text)
+    test = _test_within(passage, passage.text, None) if is_done else None
+    return test and capitalised(abbreviated(test))
+
+
+def _of_story(passage: StoryPart, text: str, *, has_complaint: bool) -> Iterator[tuple[StoryPart, str]]:
+    """Who came goes to the demographics, and the first reason for coming is the complaint."""
+    section = passage.section
+    if section == "chief_complaint" and has_complaint and all(fact.visibility != "opening" for fact in passage.facts):
+        # What else happened at the visit, or at a later one, is part of the story.
+        section = "present_illness"
+    if introduction := read_introduction(text):
+        who, history, text = introduction
+        if history:
+            yield replace(passage, section="past_history"), history
+        if who and text:
+            section = "present_illness" if has_complaint else "chief_complaint"
+    else:
+        who, text = who_and_rest(text, is_who=section == "demographics")
+    if who:
+        yield replace(passage, section="demographics"), who
+    if text and section == "chief_complaint":
+        yield replace(passage, section=section), without_padding(text)
+    elif text:
+        yield replace(passage, section="past_history" if section == "demographics" else section), text
 
 
 def _first(values: Iterable[str | None]) -> str | None:
     return next(filter(None, values), None)
 
 
-def _story_group(passage: StoryPart, last: _Group | None, *, has_complaint: bool) -> _Group:
+def _story_group(passage: StoryPart, last: _Group | None) -> _Group:
     time = _first(fact.time for fact in passage.facts)
-    section = passage.section
-    if section == "chief_complaint" and has_complaint and all(fact.visibility != "opening" for fact in passage.facts):
-        # What else happened at the visit, or at a later one, is part of the story.
-        section = "present_illness"
-    goes_on = last and last.section == section and time in (None, last.time)
-    return last if last and goes_on else _Group(section, None, time, passage.line)
+    goes_on = last and last.section == passage.section and time in (None, last.time)
+    return last if last and goes_on else _Group(passage.section, None, time, passage.line)
 
 
 def _blood_tests_before(group: _Group, text: str, groups: list[_Group]) -> _Group | None:
@@ -159,7 +214,7 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
     """The group to which a statement of the work-up belongs, and its words there."""
     last = last if last and last.section in TEST_SECTIONS else None
     time = _first(fact.time for fact in passage.facts)
-    if last and last.is_of_tissue and _STAIN.search(text) and last.line == passage.line:
+    if last and last.line == passage.line and _is_part_of(last, text):
         return last, text
     test: str | None
     if result := read_result(text):
@@ -179,6 +234,13 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
             test = f"{last.test}, {test[0].lower() + test[1:] if test[1:2].islower() else test}"
             time = time or last.time
     return _Group(passage.section, test and capitalised(abbreviated(test)), time, passage.line), finding
+
+
+def _is_part_of(last: _Group, text: str) -> bool:
+    """Whether it tells of one stain of a specimen, or of one sequence of a scan."""
+    if last.is_of_tissue:
+        return bool(_STAIN.search(text))
+    return bool(re.search(r"MR|(?i:resonance)", last.test or "") and _SEQUENCE.match(text))
 
 
 def _test_within(passage: StoryPart, text: str, last: _Group | None) -> str | None:
@@ -221,16 +283,18 @@ def _goes_on(last: _Group, passage: StoryPart, test: str | None, *, is_named: bo
         return (
             is_again or (last.is_routine_blood_test and is_routine_blood_test(test)) or (shares_test and not is_named)
         )
+    if not last.texts and last.test and not last.is_routine_blood_test:
+        # It was announced, and this is its report, unless it is a value of the blood.
+        return last.section == "laboratory" or not (passage.is_row or _MEASURED.search(passage.text))
     if last.is_routine_blood_test or last.test is None:
         return is_laboratory == (last.section == "laboratory")
     if _NOTHING_FOUND.fullmatch(" ".join(last.texts)):
         return False
     is_same_paragraph = last.line == passage.line
     if is_laboratory and (passage.is_row or _MEASURED.search(passage.text)):
-        is_of_specimen = bool(specimen_in(last.test)) and is_same_paragraph
-        return last.section == "laboratory" and (not last.texts or is_of_specimen)
+        return last.section == "laboratory" and is_same_paragraph and bool(specimen_in(last.test))
     if is_laboratory:
-        return not last.texts or (is_same_paragraph and last.is_of_tissue)
+        return is_same_paragraph and last.is_of_tissue
     return (
         last.section == passage.section
         or (is_same_paragraph and last.section != "laboratory")

@@ -80,6 +80,10 @@ _SITE = re.compile(rf" of (?:the )?{_NOUN}(?: {_NOUN}){{0,2}}(?= |,|\.)")
 _OUTCOME = re.compile(
     rf"\b(?:{any_of(cues(_CUES, 'verdicts'))}|without(?! (?:\w+ )?contrast| complications))\b|, with "
 )
+_UNLISTED_TEST = re.compile(
+    r"(?:The |An? )?(?P<name>[A-Z]{3,5}|(?:[\w-]+ )?\w+metry|\w+ological (?:examination|evaluation)(?<![Nn]eurological"
+    r" examination)(?: of(?: [\w-]+){1,8})?) (?:revealed|showed|demonstrated) "
+)
 _LONGEST_NAME = 18
 
 
@@ -94,7 +98,7 @@ class Result(NamedTuple):
 def read_result(text: str) -> Result | None:
     """None unless the statement is about one test: "A CT scan, done to assess it, showed a cyst." """
     if showed := _SHOWED.search(text):
-        if named := _named(text[: showed.start()]):
+        if named := _named(text[: showed.start()]) or _unlisted(text[: showed.end()]):
             finding = re.sub(rf"^{_FOUND_NO} (?:any |an? )?", "no ", text[showed.end() :])
             return named._replace(finding=capitalised(finding))
     elif _WAS_DONE.search(text) and not _OUTCOME.search(text) and (named := _named(text.removesuffix("."))):
@@ -126,6 +130,12 @@ def _named(phrase: str) -> Result | None:
     for words in _AROUND_NAME:
         phrase = words.sub("", phrase).strip()
     return Result(capitalised(phrase), "", lead) if _is_test_name(phrase) else None
+
+
+def _unlisted(opening: str) -> Result | None:
+    """What "revealed" something is a test, if it has the shape of one's name."""
+    found = _UNLISTED_TEST.fullmatch(opening)
+    return Result(capitalised(found["name"]), "") if found else None
 
 
 def _is_test_name(phrase: str) -> bool:

@@ -7,18 +7,20 @@ from itertools import groupby
 from convert.case import TEST_SECTIONS, Case, Section
 from convert.reports.concision import capitalised
 from convert.reports.findings import FindingGroup, finding_groups
+from convert.reports.introductions import one_description, read_introduction
 from convert.reports.investigations import tests_in
-from convert.text.durations import DAY_OR_LONGER
 from convert.text.lexicon import cue_pattern
 
 TESTS_HEADING = "Ancillary Tests"
 _PATIENT = "Patient Information"
+_COMPLAINT = "Chief Complaint"
 _PRESENT_ILLNESS = "History of Present Illness"
 _EXAMINATION = "Physical Examination"
 _COURSE = "Course During the Work-up"
+_IMPRESSION = "Impression at the Time"
 _HEADINGS: Mapping[str, tuple[Section, ...]] = {
     _PATIENT: ("demographics",),
-    "Chief Complaint": ("chief_complaint",),
+    _COMPLAINT: ("chief_complaint",),
     _PRESENT_ILLNESS: ("present_illness", "diagnosis", "treatment", "outcome", "other"),
     "Past Medical History": ("past_history", "medications", "allergies"),
     "Personal History": ("social_history",),
@@ -35,26 +37,29 @@ def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
     parts: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
     # What happens later in an exam item is the point of its question, so it stays in the history.
     work_up = _start_of_work_up(groups) if len(case.known_facts) < len(case.facts) else len(groups)
-    course: list[str] = []
+    later: dict[str, list[str]] = {_COURSE: [], _IMPRESSION: []}
     for number, group in enumerate(groups):
-        if heading := _HEADING_OF.get(group.section):
-            is_later = heading == _PRESENT_ILLNESS or (heading == _EXAMINATION and group.time)
-            (course if is_later and number > work_up else parts[heading]).append(group.text)
-    parts[_PATIENT] = _patient(case, " ".join(parts[_PATIENT]))
+        heading = _HEADING_OF.get(group.section)
+        if number > work_up and (heading == _PRESENT_ILLNESS or (heading == _EXAMINATION and group.time)):
+            later[_IMPRESSION if group.section == "diagnosis" else _COURSE].append(group.text)
+        elif heading:
+            parts[heading].append(group.text)
+    told = [sentence for text in parts[_PATIENT] for sentence in re.split(r"(?<=[a-z)]{2}\.) (?=[A-Z\d])", text)]
+    parts[_PATIENT] = [one_description(told, case.patient)]
+    parts[_COMPLAINT] = parts[_COMPLAINT] or _complaint_in(case.initial_presentation)
     results = groupby((group for group in groups if group.section in TEST_SECTIONS), _test_heading)
     tests = "".join(f"\n  - **{name}:** {' '.join(group.text for group in alike)}" for name, alike in results)
-    lines = [f"- **{heading}:** {' '.join(texts)}" for heading, texts in parts.items() if texts]
-    lines.append(f"- **{TESTS_HEADING}:**{tests or ' None recorded.'}")
-    return "\n".join([*lines, f"- **{_COURSE}:** {' '.join(course)}"] if course else lines)
+    return "\n".join([*_lines(parts), f"- **{TESTS_HEADING}:**{tests or ' None recorded.'}", *_lines(later)])
 
 
-def _patient(case: Case, told: str) -> list[str]:
-    """ "40-year-old man. An Asian man." gives "40-year-old Asian man." """
-    if not told:
-        age = re.sub(rf"^(\d+) ({DAY_OR_LONGER})s?$", r"\1-\2-old", case.patient.age or "")
-        told = capitalised(f"{age} {case.patient.sex or 'patient'}.".strip()) if age or case.patient.sex else ""
-    told = re.sub(r"^An? (?=\d)", "", told)
-    return [re.sub(r"^(\S+(?: \S+)?[- ]old) (\w+)\. (?:An? )?([\w -]+) \2\.", r"\1 \3 \2.", told)] if told else []
+def _lines(parts: Mapping[str, Sequence[str]]) -> list[str]:
+    return [f"- **{heading}:** {' '.join(texts)}" for heading, texts in parts.items() if any(texts)]
+
+
+def _complaint_in(opening: str) -> list[str]:
+    """For a case none of whose facts gives the reason for the visit."""
+    introduction = read_introduction(opening.partition(". ")[0].removesuffix(".") + ".")
+    return [introduction.complaint] if introduction and introduction.complaint else []
 
 
 def _start_of_work_up(groups: Sequence[FindingGroup]) -> int:

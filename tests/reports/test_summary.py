@@ -5,7 +5,9 @@ import pytest
 from convert.reports.concision import concise, without_apparatus
 from convert.reports.filler import is_filler
 from convert.reports.findings import finding_groups
+from convert.reports.introductions import read_introduction
 from convert.reports.investigations import read_result
+from convert.reports.legwork import is_step
 from convert.reports.summary import case_summary, structured_text
 from convert.stages.structure import fill_structure, find_reasoning
 from tests.reports.told_reports import report
@@ -78,6 +80,7 @@ def test_a_fact_that_a_reviewer_took_out_or_reworded_does_not_come_back_with_its
         ("On MRI, the cord was thin.", ("MRI", "The cord was thin.", "")),
         ("The echocardiogram was found to be essentially normal.", ("Echocardiogram", "Essentially normal.", "")),
         ("A gastroscopy was done, which did not find any ulcers.", ("Gastroscopy", "No ulcers.", "")),
+        ("ENOG revealed a weak response.", ("ENOG", "A weak response.", "")),
         ("A skin biopsy was taken.", ("Skin biopsy", "", "")),
         ("Blood cultures were sent, with all bottles negative.", None),
         ("The mass on the scan showed necrosis.", None),
@@ -181,6 +184,73 @@ def test_filler_holds_no_finding(statement, expected):
 )
 def test_what_belongs_together_is_told_once(narrative, line):
     assert line in summary(report(narrative, "Gout")).splitlines()
+
+
+@pytest.mark.parametrize(
+    ("narrative", "lines"),
+    [
+        (
+            "In May 2020, a 31-year-old woman, two weeks postpartum, came to Kings Hospital complaining of a rash.",
+            [
+                "- **Patient Information:** 31-year-old woman, two weeks postpartum.",
+                "- **Chief Complaint:** A rash (May 2020).",
+            ],
+        ),
+        (
+            "A 60-year-old man visited our clinic. He presented with a cough. He was a previously healthy man.",
+            ["- **Chief Complaint:** A cough.", "- **Past Medical History:** Previously healthy."],
+        ),
+        (
+            "A man had a cough. A CT was done to assess the disease. There was a cavity. The scan was explained to him.",
+            ["  - **CT:** A cavity."],
+        ),
+        (
+            "A man had a cough. He visited another hospital, where a chest X-ray showed a cavity.",
+            ["  - **Chest X-ray:** A cavity."],
+        ),
+        (
+            "A man had a cough. A CT showed a cavity. An abscess was suspected. It was hypodense.",
+            [
+                "  - **CT:** A cavity. It was hypodense.",
+                "- **Impression at the Time:** An abscess was suspected.",
+            ],
+        ),
+    ],
+)
+def test_each_part_of_a_statement_goes_under_its_own_heading(narrative, lines):
+    assert set(lines) <= set(summary(report(f"{narrative} He was diagnosed with gout.", "Gout")).splitlines())
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("The sample was sent to the laboratory.", True),
+        ("Given the cough, a scan was ordered.", True),
+        ("Given the hemoptysis, a scan was ordered.", False),
+        ("A scan was ordered to look for hemoptysis.", True),
+        ("The cells were arranged in nests.", False),
+        ("Ferritin was measured at 900.", False),
+    ],
+)
+def test_a_step_of_the_work_up_holds_no_result_and_no_new_finding(statement, expected):
+    assert is_step(statement, {"cough"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("A 50-year-old man with asthma was admitted for a cough.", ("A 50-year-old man.", "Asthma.", "A cough.")),
+        (
+            "A 50-year-old man presented in shock with a rash.",
+            ("A 50-year-old man.", "", "Presented in shock with a rash."),
+        ),
+        ("She was referred to the Center for Rare Diseases due to falls.", ("", "", "Falls.")),
+        ("A 50-year-old man had pain but never sought help.", None),
+        ("Her sister presented with a rash.", None),
+    ],
+)
+def test_parts_who_came_from_why(statement, expected):
+    assert read_introduction(statement) == expected
 
 
 def test_the_treatment_names_an_operation_without_its_steps():

@@ -1,0 +1,156 @@
+"""Parts "A 40-year-old teacher came to our clinic with a cough" into who it was and what was wrong."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from convert.case import Demographics
+from convert.reports.concision import capitalised
+from convert.reports.filler import is_filler
+from convert.text.durations import DAY_OR_LONGER
+from convert.text.lexicon import any_of, cues
+from convert.text.words import plain_words
+
+_NOUN = any_of(cues("text/people", "female", "male", "neutral") - {"housewife"})
+_AGE = r"(?:[\d.]+|[a-z]+(?:-[a-z]+){0,3})[- ](?:years?|yrs?|months?|weeks?|days?)[- ]old"
+_ANNOUNCEMENT = re.compile(
+    r"^(?:(?:Here(?:in)?,? |In this \w+,? )?we (?:\w+ )?(?:present|report|describe)(?: on| here)?"
+    r"|Th(?:is|e) (?:case|report|case report) (?:is|was|involves|concerns|describes|presents)|This is"
+    r"|(?:The|A|Our) (?:patient|proband)(?:,| is| was)|(?:He|She) (?:is|was))"
+    rf"(?: (?:a|the) case(?: report)? of)? (?=an? (?:{_AGE}|(?:\S+ ){{0,2}}{_NOUN}\b))",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"(?:In|On) (?P<date>(?:\d+ )?(?:[A-Z][a-z]+ )?(?:\d+, )?\d{4}),? ")
+_PERSON = re.compile(rf"(?:an? )?{_AGE}\b|an? (?:[\w-]+ ){{0,3}}{_NOUN}\b(?!['’])", re.IGNORECASE)
+# "A 40-year-old man with asthma" and "A 40-year-old man who fell".
+_DESCRIBED = re.compile(
+    rf"(?P<who>(?:An? )?{_AGE} (?:[\w-]+ ){{0,2}}?{_NOUN}(?: {_NOUN})?(?: \(\w+\))?),? "
+    r"(?:with (?!.*\bwho\b)(?:an? (?=(?:\w+ ){0,2}(?:history|case)))?|who (?:was |had (?=an? |no ))?|(?=diagnosed ))"
+)
+_PRONOUN = re.compile(rf"(?:he|she|(?:the|our|this) {_NOUN}|patient)?", re.IGNORECASE)
+_ARRIVES = re.compile(
+    r"(?:^|,? (?:who |and )?)(?:(?:was|is|had been) )?"
+    r"(?:(?:initially|subsequently|electively|urgently|originally|first|then) )?(?<!never )(?<!not )"
+    r"(?:present(?:ed|s|ing)|admitted|referred|brought(?: in)?|hospitali[sz]ed|transferred|came|comes|consulted"
+    r"|visited|attended|arrived|reported(?= to (?!be|have))|sought|complain(?:ed|s))\b",
+    re.IGNORECASE,
+)
+_REASON = re.compile(
+    r",? (?:\w+ly )?(?:(?:(?:presenting|where s?he presented) )?with|for(?! [A-Z][a-z]+ [A-Z])"
+    r"|due to|because of|owing to|in the light of"
+    r"|(?:and )?complain(?:ing|ed) of|reporting|(?=after |following )) ?|^ of "
+)
+_PADDING = re.compile(
+    r"^(?:(?:an? |the )?(?:chief |main |primary )?(?:complain[ts]+|symptoms) (?:of|including) "
+    r"|(?:an? |the )?(?:further )?(?:evaluation|treatment|management|assessment|investigation) of "
+    r"|(?:an? )?history of |experienc(?:ed|ing) )+",
+    re.IGNORECASE,
+)
+# Between "came" and "with", these tell the patient's state or the time, and not only the place.
+_MORE_THAN_PLACE = re.compile(
+    rf"\b(?:{DAY_OR_LONGER}s?|hours?|ago|age|where|who|which|but|as|was|had|and \w+ed|in (?![A-Z]|the |our |an? ))\b"
+)
+_PLACE = re.compile(rf"(?:\b(?:[A-Z][\w'’]*|\d{{4}}|us|{any_of(cues('openings/openings', 'places'))}))\W*$")
+_WHO_ALONE = re.compile(rf"An? (?P<before>(?:[\w-]+ ){{0,3}}?){_NOUN}\b(?: {_NOUN})?(?P<after>(?: [a-z]+){{0,2}})\.")
+_AGE_OR_SEX = re.compile(
+    rf"^(?:an?|the patient is)\b|{_AGE}|\b(?:of |aged )?[\d.]+ years?(?: of age)?\b"
+    rf"|\bin h\w+ (?:\w+ )?\d0s|\b{_NOUN}\b",
+    re.IGNORECASE,
+)
+_VERB = re.compile(r"\b(?:was|were|is|had|has|(?!aged)\w+ed(?= ))\b")
+
+
+class Introduction(NamedTuple):
+    # Any may be empty.
+    who: str
+    history: str
+    complaint: str
+
+
+def read_introduction(text: str) -> Introduction | None:
+    """None unless it tells why the patient came, or only that the patient did."""
+    text = without_announcement(text)
+    date = _DATE.match(text)
+    text = text[date.end() :] if date else text
+    arrives = _ARRIVES.search(text)
+    if not arrives:
+        return None
+    who, rest = text[: arrives.start()], text[arrives.end() :]
+    if _PRONOUN.fullmatch(who):
+        who = ""
+    elif not _PERSON.match(who) or who.endswith((" but", " or", " he", " she")):
+        return None
+    reason = _REASON.search(rest)
+    if not _is_only_place(rest[: reason.start()] if reason else rest.removesuffix(".")):
+        came = capitalised(re.sub(r"^,? (?:who |and )?(?:was )?", "", text[arrives.start() :]))
+        return Introduction(*who_and_rest(f"{who}.", is_who=True), came) if who else None
+    complaint = without_padding(rest[reason.end() :]) if reason else ""
+    if date and complaint:
+        complaint = f"{complaint.removesuffix('.')} ({date['date']})."
+    if complaint.startswith(("After ", "Following ")):
+        complaint = f"Presented {complaint[0].lower()}{complaint[1:]}"
+    return Introduction(*who_and_rest(who and f"{who}.", is_who=True), complaint)
+
+
+def _is_only_place(words: str) -> bool:
+    if not words or is_filler(f"He presented{words}."):
+        return True
+    return bool(_PLACE.search(words)) and not _MORE_THAN_PLACE.search(words)
+
+
+def without_announcement(text: str) -> str:
+    """Without "We report a case of" before the patient."""
+    return capitalised(_ANNOUNCEMENT.sub("", text))
+
+
+def without_padding(complaint: str) -> str:
+    """Without "complaints of" and the like, which the heading says."""
+    return capitalised(re.sub(r"^[“\"]([^“”\"]*?)\.?[”\"]\.?$", r"\1.", _PADDING.sub("", complaint)))
+
+
+def who_and_rest(text: str, *, is_who: bool = False) -> tuple[str, str]:
+    """ "A 40-year-old man with gout." gives "A 40-year-old man." and "Gout."
+
+    With `is_who`, a text that can't be parted tells who it was.
+    """
+    text = without_announcement(text)
+    if described := _DESCRIBED.match(text):
+        return f"{described['who']}.", capitalised(text[described.end() :])
+    if is_who or (re.match(rf"(?:An? )?{_AGE} ", text) and _PERSON.match(text) and _is_bare(text)):
+        return text, ""
+    # "A previously healthy man."
+    alone = None if _VERB.search(text) else _WHO_ALONE.fullmatch(text)
+    rest = " ".join(f"{alone['before']}{alone['after']}".split()) if alone else text.removesuffix(".")
+    return "", (rest and f"{capitalised(rest)}.") if alone else text
+
+
+def _is_bare(description: str) -> bool:
+    return bool(re.search(rf"\b{_NOUN}(?:\.$| from )", description)) and not _VERB.search(description)
+
+
+def one_description(texts: Sequence[str], patient: Demographics) -> str:
+    """ "A 40-year-old man.", "An Asian man." and "Right-handed." give "40-year-old Asian man, right-handed." """
+    age = re.sub(rf"^([\d.]+) ({DAY_OR_LONGER})s?$", r"\1-\2-old", patient.age or "")
+    phrases = [re.sub(r"^An? ", "", text).strip(" .") for text in texts]
+    fullest = max((phrase for phrase in phrases if re.match(_AGE, phrase, re.IGNORECASE)), key=len, default="")
+    noun = None if age else re.search(rf"\b{_NOUN}\b", " ".join(phrases))
+    whole = fullest or " ".join(filter(None, (age, noun[0] if noun else patient.sex or (age and "patient"))))
+    if patient.sex and re.fullmatch(rf"{_AGE}|{any_of(cues('text/people', 'neutral'))}", whole):
+        whole = f"{whole} {patient.sex}" if fullest else f"{patient.sex} {whole}"
+    for text, phrase in zip(texts, phrases, strict=True):
+        rest = " ".join(_AGE_OR_SEX.sub("", phrase).split()).strip(", ")
+        if set(plain_words(rest)) <= {*plain_words(whole)} | cues("text/words"):
+            continue
+        rest = rest if text.startswith(("A ", "An ")) else _in_mid_sentence(rest)
+        noun = re.search(rf"\b{_NOUN}\b", whole)
+        if noun and re.match(rf"{re.escape(rest)} {_NOUN}", phrase, re.IGNORECASE):
+            whole = f"{whole[: noun.start()]}{rest} {whole[noun.start() :]}"
+        else:
+            whole = f"{whole}, {rest}" if whole else rest
+    return whole and f"{capitalised(whole)}."
+
+
+def _in_mid_sentence(words: str) -> str:
+    """A people's name keeps its capital, and so does an abbreviation."""
+    is_name = re.match(r"\w+(?:an|ese|ish|i|ch|ic)\b|[A-Z][A-Z\d]", words)
+    return words if is_name else words[0].lower() + words[1:]
