@@ -18,6 +18,7 @@ def categories(diagnosis, **fields):
         ("Klebsiella meningitis with renal failure", ("Brain and Nerves", "Infections")),
         ("Splenic abscess mimicking lung cancer", ("Immune System", "Infections")),
         ("Congenital glaucoma", ("Eyes and Vision", "Genetics/Birth Defects")),
+        ("Gastric polyp", ("Digestive System", "Cancers")),
         ("Cerebral hematoma", ("Brain and Nerves", "Injuries and Wounds")),
         ("Diabetes insipidus", ("Endocrine System", "Metabolic Problems")),
         ("Psoriasis", ("Skin, Hair and Nails",)),
