@@ -85,7 +85,7 @@ _CLAUSE_OR_LEAD_IN = re.compile(
 
 def decluttered(text: str) -> str:
     """Without its connective, apparatus and long forms. Unlike what `concise` gives, it is still a sentence."""
-    return abbreviated(_without_connective(without_apparatus(text)))
+    return abbreviated(without_connective(without_apparatus(text)))
 
 
 def without_apparatus(text: str) -> str:
@@ -109,13 +109,13 @@ def _names_maker(bracketed: str) -> bool:
     return bool(cue_pattern(_CUES, "makers").search(lowered) or is_address or _MAKER_TOWN_STATE.fullmatch(bracketed))
 
 
-def _without_connective(text: str) -> str:
+def without_connective(text: str) -> str:
     return capitalised(_CONNECTIVE.sub("", text))
 
 
 def concise(text: str, *, is_of_family: bool = False) -> str:
     """ "On examination, there was a rash." gives "A rash." """
-    text = _DID_NOT.sub("no ", _without_connective(text))
+    text = _DID_NOT.sub("no ", without_connective(text))
     text = capitalised(_EXAMINED.sub("", text)).replace(" were as follows: ", ": ")
     text = capitalised(_PART_EXAMINED.sub(lambda found: f"{found['part'] or found['subject']}: ", text))
     # Only under the family's heading is it plain whose history it is.

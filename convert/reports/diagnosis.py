@@ -93,8 +93,9 @@ def _sure_of(ranked: list[tuple[float, Clue]], clues: list[Clue]) -> Clue | None
     rival = next((other for other, one in ranked if one not in agreeing), 0.0)
     if any(one.kind in _SUBJECTS for one in agreeing) and (score >= _SURE or _can_stand_alone(best)):
         return best
-    # What a title gives as the setting may be no more than a second illness.
-    needed = _SURE if any(map(_is_setting, agreeing)) else _SUPPORTED
+    # What a title gives as the setting may be no more than a second illness, unless the article explains it.
+    is_introduced = any(one.kind == "defined" and _agree(best.name, one.name) for one in clues)
+    needed = _SURE if any(map(_is_setting, agreeing)) and not is_introduced else _SUPPORTED
     if (score >= needed and score - rival >= _CLEAR_LEAD) or _is_only_verdict(best, clues):
         return best
     return next((one for _, one in ranked if one.kind == "title" and _can_stand_alone(one)), None)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from convert.case import Case
+from convert.case import TEST_SECTIONS, Case
 from convert.diagnoses.disease_names import disease_names, is_germ, is_specific, is_tumor, is_unspecific, leading_phrase
 from convert.diagnoses.mentions import is_site, mentions_of, searchable, telling_stems
 from convert.reports.clues import mimicked_in
-from convert.reports.prose import about_patient, defined_in, sentences_with
+from convert.reports.prose import about_patient, defined_in, is_teaching, sentences_with
 from convert.reports.wording import without_title_case
 from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import any_of, cue_pattern, cues
@@ -21,6 +21,11 @@ _WAS_WEIGHED = re.compile(
     r"(?! (?:to (?!be the (?:\w+ ){0,2}(?:cause|diagnosis))|normal|positive|negative|for\b))"
 )
 _DIFFERENTIAL_INCLUDES = re.compile(rf"\bdifferentials?\b[^.;:]{{0,120}}?(?::| {any_of(cues(_CUES, 'listing'))}\b:?) ")
+# "Telling it from X" and "tumors that can be confused with it include X".
+_TO_TELL_FROM = re.compile(
+    r"\b(?:distinguish|differentiat)\w* (?:[\w-]+ ){0,5}?from |\b(?:confused with|mimic) (?:[\w-]+ ){1,4}include "
+)
+_OF_OTHERS = re.compile(r"\bet al\b|\breported (?:an?|the) (?:case|patient)")
 _BEFORE_CLAUSE = re.compile(
     r"^(?:based on|given|because of|due to|considering|in view of|with|as|since|although|after)\b[^,]*,|;"
     r"|, (?:and |so )(?=an? |the )|\b(?:but|therefore|thus|hence|so|because|whereas|while)\b,?",
@@ -37,9 +42,13 @@ _AND = re.compile(" and ")
 _ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _FILLING = re.compile(rf"^\W*(?:{any_of(cues(_CUES, 'between'))}[ :]+)*", re.IGNORECASE)
 _DENIED = re.compile(r"\b(?:(?:no|without)(?: \w+){0,2}|history of(?: \w+){0,3}) $")
-_MALIGNANT = re.compile(r"carcino|sarcoma|blastoma|lymphoma|melanoma|mesothelioma|leukemia|cancer|malignant|metasta")
+_MALIGNANT = re.compile(
+    r"carcino|sarcoma|blastoma|lymphoma|melanoma|seminoma|mesothelioma|leukemia|cancer|malignant|metasta"
+)
 COURSE = frozenset({"treatment", "outcome"})
+_ENOUGH_DISEASES = 3
 _MOST_DISEASES = 10
+_WORDS_OF_AN_ITEM = 3
 
 
 def differential_of(case: Case) -> tuple[str, ...]:
@@ -49,12 +58,32 @@ def differential_of(case: Case) -> tuple[str, ...]:
         return tuple(option.text for option in case.options if is_choice and option.key != case.answer_key)
     defined = defined_in(case.title, case.vignette, case.report)
     discussion = case.report.discussion
-    own = [*_before_the_course(case, defined), *about_patient(discussion)]
+    own = [*_before_the_course(case, defined), *about_patient(discussion), *_ruled_out_in(discussion)]
     mimics = (without_title_case(name, case.vignette, case.title) for name in mimicked_in(case.title))
-    names = [*(name for text in own for name in weighed_in(text, defined)), *mimics]
+    names = [*(name for text in own for name in weighed_in(text, defined)), *_other_growths(case, defined), *mimics]
     found = _rivals(names, case.diagnosis, defined)
-    found = found or _rivals(_look_alikes(case, discussion, defined), case.diagnosis, defined)
+    if len(found) < _ENOUGH_DISEASES:
+        found = _rivals([*names, *_look_alikes(case, discussion, defined)], case.diagnosis, defined)
     return found[:_MOST_DISEASES]
+
+
+def _ruled_out_in(discussion: str) -> Iterator[str]:
+    """A discussion may tell what "was ruled out" with no word for the patient."""
+    return (text for text in sentences_with("set aside", discussion) if not is_teaching(text))
+
+
+def _other_growths(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
+    """A tumor that a test suggested is a rival to the one that it proved to be. Other suggestions are findings."""
+    if not _is_growth(case.diagnosis or ""):
+        return
+    for fact in case.facts:
+        if fact.assertion != "absent" and (fact.section in TEST_SECTIONS or fact.visibility != "withheld"):
+            for cue in cue_pattern(_CUES, "suggesting").finditer(lower_case(fact.text)):
+                yield from filter(_is_growth, _run_of_diseases(fact.text[cue.end() :], defined))
+
+
+def _is_growth(name: str) -> bool:
+    return any(is_tumor(word) or word in ("tumor", "cyst", "cancer") for word in plain_words(name))
 
 
 def _before_the_course(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
@@ -113,7 +142,8 @@ def _run_of_diseases(text: str, defined: Mapping[str, str], *, is_list: bool = F
         # In "gout, and cellulitis was treated" the second disease begins another clause.
         if name and (is_list or number == 0 or not goes_on):
             yield name
-        if goes_on or not (name or is_list):
+        # A list may hold an item with no disease's shape: "scarring, degenerative changes or gout".
+        if goes_on or not (name or is_list or len(item.split()) <= _WORDS_OF_AN_ITEM):
             return
 
 
@@ -138,11 +168,12 @@ def _look_alikes(case: Case, discussion: str, defined: Mapping[str, str]) -> Ite
     final = mentions_of(case.diagnosis or "", defined)
     for sentence in sentences_with("look-alikes", discussion):
         lowered = lower_case(sentence)
-        listing = _DIFFERENTIAL_INCLUDES.search(lowered)
+        listing = _DIFFERENTIAL_INCLUDES.search(lowered) or _TO_TELL_FROM.search(lowered)
         if cue := listing or cue_pattern(_CUES, "look-alikes").search(lowered):
             subject = sentence[: cue.end()]
-            if final.names(searchable(subject)) or not any(disease_names(subject)):
-                yield from _run_of_diseases(sentence[cue.end() :], defined, is_list=bool(listing))
+            is_of_it = final.names(searchable(subject)) or all(map(is_unspecific, disease_names(subject)))
+            if is_of_it and not _OF_OTHERS.search(lowered):
+                yield from _run_of_diseases(sentence[cue.end() :], defined, is_list=True)
 
 
 def alternatives(
@@ -169,6 +200,9 @@ def _rivals(names: Iterable[str], diagnosis: str | None, defined: Mapping[str, s
 
 def _is_rival(name: str, diagnosis: str) -> bool:
     """Not so "liver disorders", or a class that the diagnosis falls under, or the diagnosis at some site."""
+    if "giant cell" in name.lower():
+        # Its words only qualify other diseases.
+        return True
     unsited = {word for word in telling_stems(name) if not is_site(word)} - {"distant"}
     words = plain_words(diagnosis)
     classes = set(cues(_CUES, "no disease"))

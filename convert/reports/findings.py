@@ -20,7 +20,7 @@ from convert.reports.investigations import (
     tests_in,
     view_in,
 )
-from convert.reports.legwork import is_impression, is_step, step_and_result
+from convert.reports.legwork import is_impression, is_legwork, step_and_result
 from convert.reports.passages import StoryPart, passages
 from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
@@ -130,7 +130,7 @@ def _statements(case: Case) -> Iterator[tuple[StoryPart, str]]:
         text = decluttered(passage.text)
         if is_filler(text):
             continue
-        if has_test and is_impression(text) and not read_result(text) and not is_step(text, told):
+        if has_test and is_impression(text) and not read_result(text) and not is_legwork(text, told):
             yield replace(passage, section="diagnosis"), text
         elif passage.section in TEST_SECTIONS:
             has_test = True
@@ -144,7 +144,7 @@ def _statements(case: Case) -> Iterator[tuple[StoryPart, str]]:
 
 def _of_work_up(passage: StoryPart, text: str, told: Set[str]) -> Iterator[tuple[StoryPart, str]]:
     result = read_result(text)
-    if not result and is_step(text, told):
+    if not result and is_legwork(text, told):
         yield replace(passage, text=text), ""
     elif not result and (parted := step_and_result(text, told)):
         for part in parted:
@@ -155,7 +155,7 @@ def _of_work_up(passage: StoryPart, text: str, told: Set[str]) -> Iterator[tuple
 
 def _is_errand(text: str, told: Set[str]) -> bool:
     """A step that orders a test or asks for an opinion. Any other may be a treatment."""
-    return is_step(text, told) and bool(tests_in(text) or re.search(r"consult|evaluation|meeting", text))
+    return is_legwork(text, told) and bool(tests_in(text) or re.search(r"consult|evaluation|meeting", text))
 
 
 def _announced_test(passage: StoryPart) -> str | None:

@@ -35,7 +35,7 @@ _MORE_THAN_IMPRESSION = re.compile(
 )
 
 
-def is_step(text: str, told: Set[str] = frozenset()) -> bool:
+def is_legwork(text: str, told: Set[str] = frozenset()) -> bool:
     """Whether it tells what was done or arranged, with no result and no finding beyond the plain words `told`."""
     lowered = text.lower()
     if not _STEP.search(lowered) or _RESULT.search(lowered):
@@ -53,7 +53,7 @@ def step_and_result(text: str, told: Set[str]) -> tuple[str, str] | None:
         is_clause = _OWN_VERB.match(result) and not re.match(r"(?:and|but|or|neither|\w+ing) ", result)
         # With the step gone, only a heading can say what "it" was.
         is_clear = not result.startswith("it ") or (tests_in(step) and " when " not in step)
-        if is_clause and is_clear and step.count("(") == step.count(")") and is_step(step, told):
+        if is_clause and is_clear and step.count("(") == step.count(")") and is_legwork(step, told):
             return f"{step}.", capitalised(result)
     return None
 

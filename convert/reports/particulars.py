@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from convert.diagnoses.disease_names import DiseaseName, disease_names, is_germ, is_tumor, is_unspecific
-from convert.diagnoses.mentions import SearchText, is_site, mentions_of, telling_stems
+from convert.diagnoses.mentions import SearchText, is_site, mentions_of, searchable, telling_stems
 from convert.reports.wording import without_title_case
 from convert.text.acronyms import BRACKETED
-from convert.text.lexicon import any_of, cues
+from convert.text.lexicon import any_of, cue_pattern, cues
 from convert.text.words import lower_case, plain_words
 
 _CUES = "reports/diagnosis_statements"
@@ -20,6 +20,14 @@ _HAS_PARTICULARS = re.compile(r" (?:with|by|to|after|following|from|and|causing)
 _FEATURE = re.compile(
     r" (?:with|involving)(?: [\w-]+){2,8}?(?=[,:.]| (?:(?:in|and|presenting)\b|[(–-])|$)", re.IGNORECASE
 )
+_ENDS_IN_PART = re.compile(
+    rf" (?:of|in) (?:the )?(?P<part>(?:[\w-]+ ){{0,2}}{any_of(cues(_CUES, 'parts'))})$", re.IGNORECASE
+)
+# "Lipoma, a rare tumor" before its site.
+_IN_OTHER_WORDS = r"[,:] an? (?:\w+ ){0,3}(?:tumou?r|neoplasm|malignancy|lesion)"
+_ORGAN = re.compile(r"(?:(?:left|right) )?[a-z]+ (?:gland|bone|nerve|muscle)\b")
+_OF_THIS_CASE = re.compile(r"\b(?:[Ww]e (?:report|present|describe)|year-old|[Tt]he patient|was diagnosed)\b")
+_PRESENTS_AS = re.compile(r" (?:presenting|manifesting) (?:as|with) (?:an? )?", re.IGNORECASE)
 _GENE = r"[A-Z][A-Z\d]{2,7}"
 _VARIANT = re.compile(
     rf"\b(?P<before>{_GENE})\)? (?i:gene )?(?i:mutation|variant)"
@@ -41,12 +49,42 @@ class OwnAccount:
 
 def with_particulars(wording: str, article: OwnAccount) -> str:
     """Each particular is added only where the wording has none of its kind, and the narrative bears it out."""
+    wording = _with_whole_site(_as_infection(wording), article)
     name = next(disease_names(wording), None)
     if name is None or _HAS_PARTICULARS.search(wording):
         return wording
     located = wording + _site(wording, name, article)
     addition = _feature(wording, article) or _complication(name, article) or _spread(name, article)
-    return located + (addition or _gene(wording, article))
+    return located + (addition or _gene(wording, article) or _cause(wording, name, article))
+
+
+def _as_infection(wording: str) -> str:
+    """A germ is no diagnosis: "Zika virus" gives "Zika virus infection"."""
+    words = plain_words(BRACKETED.sub("", wording))
+    is_germ_alone = words and (is_germ(words[-1]) or words[-1] == "virus") and not _HAS_PARTICULARS.search(wording)
+    return f"{wording} infection" if is_germ_alone else wording
+
+
+def _with_whole_site(wording: str, article: OwnAccount) -> str:
+    """ "Of the palmar aspect" is no site. The "of the hand" that follows it in the article takes its place."""
+    part = _ENDS_IN_PART.search(wording)
+    if not part:
+        return wording
+    told = f"{article.title}. {article.abstract} {article.narrative}"
+    for found in re.finditer(rf"(?i){re.escape(part['part'])} of (?:the|his|her) ((?:[a-z]+ ?){{1,4}})", told):
+        if whole := _leading_site(found[1]):
+            return f"{wording[: part.start()]} of the {whole}"
+    return wording[: part.start()]
+
+
+def _leading_site(words: str) -> str:
+    """ "Left hand" of "left hand was swollen"."""
+    if organ := _ORGAN.match(words.lower()):
+        return organ[0]
+    site = list(takewhile(is_site, words.lower().split()))
+    while site and site[-1] not in cues("text/body", "sites") - {"left", "right"}:
+        site.pop()
+    return " ".join(site)
 
 
 def full_term(wording: str, article: OwnAccount) -> str:
@@ -82,14 +120,48 @@ def _without_circumstance(wording: str, article: OwnAccount) -> str:
 
 
 def _site(wording: str, name: DiseaseName, article: OwnAccount) -> str:
-    """The "of the lung" that follows this name in the narrative, if it gives only one such site."""
+    """The "of the lung" that follows this name in the narrative, or else in the title, if there is only one."""
     if " of " in wording or " in " in wording or any(map(is_site, plain_words(wording))):
         return ""
     core = re.escape(BRACKETED.sub("", name.core).strip())
     places = re.findall(rf"(?i)\b{core}(?: \(\w+\))? of the ((?:[a-z]+ ?){{1,3}})", article.narrative)
-    sites = {" ".join(takewhile(is_site, place.split())) for place in places}
-    sites = {site for site in sites if site.rpartition(" ")[2] in cues("text/body", "sites") - {"left", "right"}}
+    if not places and any(map(is_tumor, plain_words(name.core))):
+        places = re.findall(rf"(?i)\b{core}{_IN_OTHER_WORDS} of the ((?:[a-z]+ ?){{1,3}})", article.title)
+    sites = {site for site in map(_leading_site, places) if site and not _ENDS_IN_PART.search(f" of the {site}")}
     return f" of the {sites.pop()}" if len(sites) == 1 else ""
+
+
+def _own_summary(article: OwnAccount) -> str:
+    """The abstract's sentences about this case."""
+    return " ".join(text for text in article.abstract.split(". ") if _OF_THIS_CASE.search(text))
+
+
+def _cause(wording: str, name: DiseaseName, article: OwnAccount) -> str:
+    """The infection that the title says it presented, or the disease that the patient's is said to be due to."""
+    own = mentions_of(wording, article.defined)
+    for first, second in pairwise(disease_names(article.title)):
+        is_shown_as = _PRESENTS_AS.fullmatch(article.title[first.end : second.start])
+        if is_shown_as and first.core.lower().endswith("infection") and own.names_fully(searchable(second.core)):
+            return f" secondary to {without_title_case(first.text, article.narrative, article.title)}"
+    shorts = (short for short in article.defined if short in own.abbreviations)
+    names = any_of([BRACKETED.sub("", name.core).strip().lower(), *map(str.lower, shorts)])
+    told = f"{article.narrative} {_own_summary(article)}"
+    for found in re.finditer(
+        rf"(?i)\b{names}(?: \(\w+\))?(?P<link> (?:due to|secondary to|caused by) )(?:an? )?", told
+    ):
+        before, after = told[: found.start()].rpartition(". ")[2], told[found.end() : found.end() + 80]
+        short = re.match(r"[\w-]*", after)
+        cause = next(disease_names(article.defined.get(short[0], after) if short else after), None)
+        is_sure = not cue_pattern(_CUES, "doubted", "history").search(before.lower())
+        if (
+            cause
+            and cause.start == 0
+            and is_sure
+            and not is_unspecific(cause)
+            and not own.names(searchable(cause.core))
+        ):
+            return f"{found['link']}{cause.text}"
+    return ""
 
 
 def _feature(wording: str, article: OwnAccount) -> str:

@@ -1,14 +1,18 @@
 """Picks the sentences in which a report reasons towards its diagnosis."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import islice
+from typing import NamedTuple
 
-from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Section
+from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Fact, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
-from convert.diagnoses.mentions import Mentions, mentions_of, searchable
+from convert.diagnoses.mentions import Mentions, mentions_of, searchable, telling_stems
 from convert.layout.sentences import sentences_of
-from convert.reports.concision import without_apparatus
+from convert.reports.concision import without_apparatus, without_connective
 from convert.reports.differential import COURSE, weighed_in
+from convert.reports.filler import is_filler
+from convert.reports.legwork import is_legwork
 from convert.reports.prose import about_patient, defined_in, is_teaching
 from convert.text.lexicon import cue_pattern
 
@@ -16,16 +20,33 @@ from convert.text.lexicon import cue_pattern
 _POINTS_BACK = re.compile(
     r"(?:(?:Based on|Given|With|All|Taken together,|Overall,) )?(?:[Tt]his|[Tt]hese|[Ss]uch)\b(?! (?:patient|case))"
 )
-_PAST = re.compile(r"\b(?:was|were|revealed|showed|confirmed|led to)\b")
+_CONCLUDED = re.compile(
+    r"\b(?:revealed|showed|confirmed|led to|proved|w(?:as|ere) (?:\w+ly )?(?:diagnosed|found|made|consistent))\b"
+)
 _VERDICT = re.compile(r"diagnos(?:ed|is)|patholog|histolog", re.IGNORECASE)
 _FOUND = re.compile(r"\b(?:revealed|revealing|showed|demonstrated|confirmed|grew|positive|identified|diagnosed)\b")
 _DIAGNOSED_BEFORE = re.compile(
     r"\bdiagnosed\b.*\b(?:ago|earlier|previously)\b|\b(?:sister|brother|mother|father)\b.*\bdiagnosed\b"
 )
 _ALL_NORMAL = re.compile(r"\b(?:normal(?: range| limits)?|unremarkable|no (?:growth|abnormalit\w+))\.$")
-_WORDS_OF_BARE_VERDICT = 14
+_ENOUGH_STEPS = 5
+_MOST_FINDINGS = 3
 _MOST_FROM_NARRATIVE = 8
 _MOST_FROM_DISCUSSION = 4
+# A finding counts as one that the authors repeat if they use this many of its telling words again.
+_FEWEST_ECHOES = 3
+_LONGEST_FINDING = 50
+
+
+class _Told(NamedTuple):
+    """A sentence of the narrative."""
+
+    text: str
+    facts: Sequence[Fact]
+
+    @property
+    def sections(self) -> set[Section]:
+        return {fact.section for fact in self.facts}
 
 
 def reasoning_of(case: Case) -> str | None:
@@ -34,48 +55,71 @@ def reasoning_of(case: Case) -> str | None:
         return None
     defined = defined_in(case.title, case.vignette, case.report)
     final = mentions_of(case.diagnosis, defined)
-    told = list(dict.fromkeys(_in_narrative(case, final, defined)))
-    discussed = [
-        text
-        for text in about_patient(case.report.discussion)
-        if not _POINTS_BACK.match(text) and _reasons(text, final, defined)
-    ]
+    pairs = zip(case.sentences, case.facts_by_sentence(), strict=True)
+    story = [_Told(sentence.span.of(case.vignette), facts) for sentence, facts in pairs if not sentence.is_row]
     # The last steps are those that reach the diagnosis.
-    chosen = (*told[-_MOST_FROM_NARRATIVE:], *discussed[:_MOST_FROM_DISCUSSION])
-    steps = [without_apparatus(text) for text in chosen]
-    if not final.names(searchable(" ".join(steps))):
-        # Some reports name the diagnosis only when they sum the case up.
-        summing_up = (
-            text for text in sentences_of(case.report.abstract) if _PAST.search(text) and not is_teaching(text)
-        )
-        verdict = next(
-            (text for text in summing_up if final.names(searchable(text)) and _reasons(text, final, defined)), None
-        )
-        return numbered([*steps, verdict]) if verdict else None
-    return numbered(steps)
+    steps = sorted(set(_steps(story, final, defined)))[-_MOST_FROM_NARRATIVE:]
+    remarks = about_patient(case.report.discussion)
+    if (wanted := min(_ENOUGH_STEPS - len(steps), _MOST_FINDINGS)) > 0:
+        repeated = telling_stems(" ".join([case.report.abstract, *remarks]))
+        steps = sorted({*steps, *_key_findings(story, steps, repeated)[:wanted]})
+    told = [story[at].text for at in steps]
+    if not any(final.names(searchable(text)) for text in told):
+        told += _summing_up(case.report.abstract, final)
+    discussed = (text for text in remarks if not _POINTS_BACK.match(text) and _reasons(text, final, defined))
+    chosen = list(dict.fromkeys([*told, *islice(discussed, _MOST_FROM_DISCUSSION)]))
+    is_reached = any(final.names(searchable(text)) for text in chosen)
+    return numbered(without_connective(without_apparatus(text)) for text in chosen) if is_reached else None
 
 
-def _in_narrative(case: Case, final: Mentions, defined: Mapping[str, str]) -> Iterator[str]:
-    before = ""
-    is_reached = follows_test = False
-    for sentence, facts in zip(case.sentences, case.facts_by_sentence(), strict=True):
-        text = sentence.span.of(case.vignette)
-        sections = {fact.section for fact in facts}
+def _summing_up(abstract: str, final: Mentions) -> list[str]:
+    """Some reports name the diagnosis only when they sum the case up."""
+    verdicts = (text for text in sentences_of(abstract) if _CONCLUDED.search(text) and final.names(searchable(text)))
+    return list(islice(verdicts, 1))
+
+
+def _steps(story: Sequence[_Told], final: Mentions, defined: Mapping[str, str]) -> Iterator[int]:
+    """The places of the sentences that weigh, show or conclude a disease, and of those that they point back to."""
+    is_reached = False
+    for at, told in enumerate(story):
+        text, sections = told.text, told.sections
         names_it = final.names(searchable(text))
-        is_result = names_it and not sections.isdisjoint({"diagnosis", *TEST_SECTIONS})
-        # After the first result that names the diagnosis, others count if they too tell what was found.
-        is_evidence = is_result and (not is_reached or _tells_result(text))
-        is_step = is_evidence or (_reasons(text, final, defined) and not is_teaching(text))
-        if is_step and not sentence.is_row and not _is_aside(text, sections, names_it=names_it, is_reached=is_reached):
-            # A bare verdict rests on the result before it.
-            is_bare = is_result and not is_reached and len(text.split()) <= _WORDS_OF_BARE_VERDICT and follows_test
-            if before and (is_bare or _POINTS_BACK.match(text)):
-                yield before
-            yield text
+        is_step = (names_it and _is_evidence(told, is_reached=is_reached)) or (
+            _reasons(text, final, defined) and not is_teaching(text)
+        )
+        if is_step and not _is_aside(text, sections, names_it=names_it, is_reached=is_reached):
+            if at and _POINTS_BACK.match(text) and not _ALL_NORMAL.search(story[at - 1].text):
+                yield at - 1
+            yield at
             is_reached = is_reached or (names_it and not weighed_in(text, defined))
-        if sentence.is_row or not _ALL_NORMAL.search(text):
-            before = "" if sentence.is_row else text
-            follows_test = not sections.isdisjoint(TEST_SECTIONS)
+
+
+def _is_evidence(naming: _Told, *, is_reached: bool) -> bool:
+    """The first result that names the diagnosis counts, and later ones if they too tell what was found."""
+    is_result = not naming.sections.isdisjoint({"diagnosis", *TEST_SECTIONS})
+    if is_reached:
+        return is_result and _tells_result(naming.text)
+    return is_result or _tells_result(naming.text)
+
+
+def _key_findings(story: Sequence[_Told], steps: Sequence[int], repeated: Set[str]) -> list[int]:
+    """The findings before the last step, first those that the authors tell again. Failing any, the last test's."""
+    findings = [at for at, told in enumerate(story[: max(steps, default=len(story))]) if _is_finding(told)]
+    echoes = {at: len(telling_stems(story[at].text) & repeated) for at in findings if at not in steps}
+    # A long sentence shares more words by chance.
+    ranked = sorted(echoes, key=lambda at: -echoes[at] / len(story[at].text) ** 0.5)
+    last_test = [at for at in findings if not story[at].sections.isdisjoint(TEST_SECTIONS)][-1:]
+    return [at for at in ranked if echoes[at] >= _FEWEST_ECHOES] or last_test
+
+
+def _is_finding(told: _Told) -> bool:
+    sections = ("chief_complaint", "physical_exam", *TEST_SECTIONS)
+    if not any(fact.assertion == "present" and fact.section in sections for fact in told.facts):
+        return False
+    text = told.text
+    is_idle = _ALL_NORMAL.search(text) or is_legwork(text) or is_filler(text)
+    # Out of its place, "It was firm" would be said of something else.
+    return len(text.split()) <= _LONGEST_FINDING and not is_idle and not text.startswith(("It ", "They ", "This "))
 
 
 def _tells_result(text: str) -> bool:

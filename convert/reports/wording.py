@@ -19,7 +19,17 @@ def finished(wording: str, title: str, prose: str, defined: Mapping[str, str]) -
     # "Rethinking gout": a title's flourish, as against the "necrotizing" that the prose repeats.
     is_flourish = first.endswith("ing") and len(prose) > _ENOUGH_PROSE and prose.lower().count(first.lower()) < 2
     tidy = without_title_case(rest if is_flourish and " " in rest and wording in title else wording, prose, title)
-    return _with_germ(_with_abbreviation(capitalised(tidy), defined), title)
+    return _with_germ(_with_abbreviation(capitalised(_with_genus(tidy, f"{title} {prose}")), defined), title)
+
+
+def _with_genus(wording: str, article: str) -> str:
+    """ "S. aureus" as the article first writes it."""
+
+    def in_full(short: re.Match[str]) -> str:
+        found = re.search(rf"\b{short[1]}[a-z]{{3,}} {short[2]}\b", article)
+        return found[0] if found else short[0]
+
+    return re.sub(r"\b([A-Z])\. ([a-z]{4,})\b", in_full, wording)
 
 
 def without_title_case(wording: str, prose: str, title: str) -> str:

@@ -63,10 +63,13 @@ def test_what_the_title_says_it_mimicked_was_weighed():
     assert differential_of(report("He had gout.", "Gout Mimicking Septic Arthritis")) == ("septic arthritis",)
 
 
-def test_the_look_alikes_of_the_diagnosis_stand_in_only_where_nothing_was_weighed():
+def test_the_look_alikes_of_the_diagnosis_follow_where_little_was_weighed():
     discussion = "Lupus can mimic rosacea. The differential diagnosis of gout includes cellulitis and osteomyelitis."
     assert differential_of(report("He had gout.", discussion=discussion)) == ("cellulitis", "osteomyelitis")
-    assert differential_of(report("Bursitis was suspected.", discussion=discussion)) == ("Bursitis",)
+    few = report("Bursitis was suspected.", discussion=discussion)
+    assert differential_of(few) == ("Bursitis", "cellulitis", "osteomyelitis")
+    many = report("Bursitis, synovitis and lipoma were suspected.", discussion=discussion)
+    assert differential_of(many) == ("Bursitis", "synovitis", "lipoma")
 
 
 def test_reasoning_is_the_articles_own_sentences_with_what_they_point_back_to():
@@ -124,4 +127,31 @@ def test_reasoning_rests_on_a_finding_and_goes_on_to_the_confirming_test():
         "1. An X-ray showed erosions.",
         "2. Gout was diagnosed.",
         "3. Dual-energy CT showed gouty tophi.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("narrative", "discussion", "expected"),
+    [
+        ("An MRI was suggestive of a schwannoma.", "", ("schwannoma",)),
+        ("An MRI was suggestive of osteomyelitis.", "", ()),
+        ("", "Gout and bursitis were ruled out.", ("Gout", "bursitis")),
+        ("", "It is hard to distinguish a lipoma from scarring, liposarcoma or myxoma.", ("liposarcoma", "myxoma")),
+        ("Giant cell tumor was considered.", "", ("Giant cell tumor",)),
+    ],
+)
+def test_finds_the_rivals_of_a_growth(narrative, discussion, expected):
+    case = report(f"{narrative} He was diagnosed with lipoma.", "Lipoma of the knee", discussion=discussion)
+    assert differential_of(case) == expected
+
+
+def test_a_bare_verdict_gets_the_findings_that_the_authors_tell_again():
+    narrative = (
+        "An X-ray showed punched-out erosions with overhanging edges. A CT of the chest showed a small scar. "
+        "He was diagnosed with gout."
+    )
+    case = report(narrative, abstract="We saw punched-out erosions with overhanging edges.")
+    assert find_reasoning(case).reasoning.splitlines() == [
+        "1. An X-ray showed punched-out erosions with overhanging edges.",
+        "2. He was diagnosed with gout.",
     ]

@@ -7,7 +7,7 @@ from convert.reports.filler import is_filler
 from convert.reports.findings import finding_groups
 from convert.reports.introductions import read_introduction
 from convert.reports.investigations import read_result
-from convert.reports.legwork import is_step
+from convert.reports.legwork import is_legwork
 from convert.reports.summary import case_summary, structured_text
 from convert.stages.structure import fill_structure, find_reasoning
 from tests.reports.told_reports import report
@@ -201,7 +201,7 @@ def test_what_belongs_together_is_told_once(narrative, line):
             ["- **Chief Complaint:** A cough.", "- **Past Medical History:** Previously healthy."],
         ),
         (
-            "A man had a cough. A CT was done to assess the disease. There was a cavity. The scan was explained to him.",
+            "A man had a cough. A CT was done to assess the disease. There was a cavity. A biopsy was offered.",
             ["  - **CT:** A cavity."],
         ),
         (
@@ -233,7 +233,7 @@ def test_each_part_of_a_statement_goes_under_its_own_heading(narrative, lines):
     ],
 )
 def test_a_step_of_the_work_up_holds_no_result_and_no_new_finding(statement, expected):
-    assert is_step(statement, {"cough"}) == expected
+    assert is_legwork(statement, {"cough"}) == expected
 
 
 @pytest.mark.parametrize(
