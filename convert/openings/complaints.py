@@ -163,15 +163,31 @@ def is_vague(phrase: Tokens) -> bool:
 
 
 def presents_with(phrase: Tokens) -> list[Tokens]:
-    """The whole complaint and then each of its items, in case the whole names the answer."""
+    """The whole complaint and then less and less of it, in case the whole names the answer."""
     complaint = first_thought(phrase, 1)
     if is_vague(complaint) or says(complaint[:1], "for", "of", "to", "with", "since"):
         return []
-    found = find_items(complaint)
     is_act = has(complaint[says(complaint[:1], "not") :][:1], "gerund") and not is_finding(complaint)
     link = supplied_words("complains of" if is_act or says(complaint[:1], "not") else "presents with")
-    items = [item for item in found.items if has_trouble(item)] if found else []
-    return [link + item for item in [complaint, *items] if len(item) <= LONGEST]
+    return [link + one for one in [complaint, *_parts_of(complaint)] if len(one) <= LONGEST]
+
+
+def _parts_of(complaint: Tokens) -> list[Tokens]:
+    """Without its "two days after ...", then without one of its items, and then each item alone."""
+    end = next((at for at, token in enumerate(complaint) if token.word in ("after", "following")), len(complaint))
+    while 0 < end < len(complaint) and (complaint[end - 1].cued("time units") or has([complaint[end - 1]], "number")):
+        end -= 1
+    undated = trimmed(complaint[:end])
+    found = find_items(undated) if undated else None
+    items = found.items if found else []
+    shorter = [_listed([*items[:at], *items[at + 1 :]]) for at in range(len(items))] if len(items) > 2 else []
+    return [part for part in (undated, *shorter, *items) if part != complaint and has_trouble(part)]
+
+
+def _listed(items: list[Tokens]) -> Tokens:
+    first, *middle, last = items
+    listed = [token for item in middle for token in (supplied(",", ","), *item)]
+    return [*first, *listed, supplied("and", "conjunction"), *last]
 
 
 def _because(tokens: Tokens) -> list[Tokens]:

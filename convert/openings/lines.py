@@ -4,25 +4,26 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 
 from convert.case import WORK_UP_SECTIONS, Case, Fact, Section, Sentence, Span
 from convert.context.moments import direction_of
-from convert.grammar.clauses import Clause, is_past, parse_clause, trimmed
+from convert.context.reading import mid_sentence
+from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, trimmed, without_adverbs
 from convert.grammar.noun_phrases import head, is_person
+from convert.grammar.tagging import tagged
 from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
 from convert.labelling.history import BACKGROUND
 from convert.labelling.persons import is_about_relative
-from convert.labelling.trouble import names_disease
-from convert.openings.complaints import LONGEST, from_reason, supplied_words
+from convert.openings.complaints import LONGEST, from_reason
 from convert.openings.trimming import first_thought
-from convert.openings.trouble import CUES, is_trouble, names_complaint, tells_trouble
+from convert.openings.trouble import CUES, is_trouble, names_complaint, names_symptom, tells_trouble, voices_complaint
 from convert.openings.visits import (
     visits_in,
 )
 from convert.splitting.record import sentence_tokens, stated_tokens
 from convert.splitting.speech import what_is_said
-from convert.text.lexicon import cues
+from convert.text.lexicon import cue_pattern, cues
 from convert.text.operations import names_operation
 
 HISTORY: tuple[Section, ...] = ("chief_complaint", "present_illness")
@@ -31,7 +32,7 @@ _SEARCHED_IN_REPORT = 24
 _AFTER_NONE = re.compile(r"(?:[^:]{0,40}:\s*)?None\b[^(;,]*[(;,] ?(?P<aside>[^()]+)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class EarlySentence:
     vignette: str
     sentence: Sentence
@@ -78,7 +79,8 @@ class EarlySentence:
         clause = self._said
         is_care = clause is not None and _tells_care(clause)
         is_wrong = _befalls_patient(clause) if clause and clause.is_passive else tells_trouble(self.tokens)
-        return self._is_patients_story and not is_care and is_wrong and names_complaint(self.tokens)
+        is_named = not is_care and is_wrong and names_complaint(self.tokens)
+        return self._is_patients_story and (is_named or voices_complaint(self.tokens))
 
     @property
     def _is_patients_story(self) -> bool:
@@ -128,14 +130,20 @@ class EarlySentence:
 
     def tells_symptom(self, *, is_told_in_past: bool) -> bool:
         """As against an illness, a wish or something that is over."""
+        if self.tells_complaint and voices_complaint(self.tokens):
+            return True
         clause = self._said
         is_lasting = is_told_in_past or says(self.tokens, "noticed", "began", "started")
         if clause is None or (is_past(clause.finite_verb) and not is_lasting):
             return False
         if says(self.tokens, "usually", "regular", "improvement"):
             return False
-        is_complaint = says(self.tokens[:4], "complains") and self._is_patients_story
-        return is_complaint or (self.tells_complaint and tells_trouble(list(filter(_may_be_symptom, self.tokens))))
+        return self.tells_complaint and names_symptom(self.tokens)
+
+    @property
+    def tells_own_symptom(self) -> bool:
+        """Whether the patient is its subject, so that it is no test's result."""
+        return bool(self._said and is_person(self._said.subject)) and self.tells_symptom(is_told_in_past=True)
 
     @property
     def tells_news(self) -> bool:
@@ -159,20 +167,25 @@ class EarlySentence:
         clause = parse_clause(what_is_said(tokens))
         if clause is None or says(clause.subject[:1], "it", "this", "these", "that", "those", "none"):
             return []
-        if head(clause.subject).cued("vague") or says(clause.lead, "this", "these", "that", "despite"):
+        is_vague = head(clause.subject).cued("vague") and not names_symptom(clause.rest)
+        if (is_vague and not voices_complaint(tokens)) or says(clause.lead, "this", "these", "that", "despite"):
             return []
         quoted = first_thought(tokens, len(tokens) - len(clause.rest))
         return quoted if len(quoted) <= LONGEST else []
 
-    @property
+    @cached_property
     def dated(self) -> Tokens:
-        """`quoted`, after the words with which its facts say what "one hour later" counts from."""
-        clause, text = parse_clause(self.quoted), self.facts[0].text
-        if clause is None or not clause.lead:
+        """`quoted`, after the words with which its facts say when it was, or what "one hour later" counts from."""
+        clause = parse_clause(self.quoted)
+        if clause is None or not self.facts or not self.facts[0].time:
             return self.quoted
         told = self.quoted[len(clause.lead) :]
-        lead, _, _ = text.rpartition(f", {told[0].text} {told[1].text}")
-        return [*supplied_words(lead), supplied(",", ","), *told] if lead else self.quoted
+        lead, _, _ = self.facts[0].text.lower().rpartition(f", {told[0].text} {told[1].text}".lower())
+        words = self.facts[0].text[: len(lead)]
+        if len(tagged(words)) < len(clause.lead) + 1 or ". " in words:
+            return self.quoted
+        subject = told[0].reworded(mid_sentence(told[0].text, self.vignette), told[0].tag)
+        return [*tagged(words), supplied(",", ","), subject, *told[1:]]
 
     def _with_names(self, tokens: Tokens) -> Tokens:
         """A pronoun that opens the sentence is named as its fact names it: "The baby", "The wife"."""
@@ -184,23 +197,26 @@ class EarlySentence:
         name = supplied(named[1], "determiner" if named[1].endswith("'s") else "noun")
         return [supplied("the", "determiner"), name, *tokens[1:]]
 
-    def leans_on(self, earlier: "EarlySentence", first: Tokens) -> bool:
-        """Whether it speaks of "the surgery", and only the earlier sentence tells of one."""
-        words = [token.word for token in self.quoted]
-        is_named = any(one == "the" and two in cues(CUES, "operations") for one, two in pairwise(words))
-        return is_named and earlier.tells_operation and not _mentions_operation(first)
-
     @property
-    def tells_operation(self) -> bool:
-        return bool(self.facts and self.quoted) and _mentions_operation(self.tokens)
+    def follows_on(self) -> bool:
+        """Whether it counts from the sentence before it, as "Since then, he has limped" does."""
+        clause = parse_clause(self.quoted)
+        lead = " ".join(token.word for token in clause.lead) if clause else ""
+        return bool(cue_pattern(CUES, "following on").search(lead))
 
-    def can_follow(self, first: Tokens) -> bool:
-        """False of "The pain is worse at night" after a sentence that names no pain."""
-        clause = parse_clause(what_is_said(self.quoted)) if self.quoted else None
-        if clause is None:
-            return False
-        noun = head(clause.subject)
-        return not (says(clause.subject[:1], "the") and is_trouble(noun)) or says(first, noun.word)
+    def can_follow(self, told: Sequence[Tokens]) -> bool:
+        """False of "The pain is worse at night" after sentences that name no pain."""
+        if self._said is None or not says(self._said.subject[:1], "the"):
+            return True
+        noun = head(self._said.subject)
+        return not is_trouble(noun) or any(says(sentence, noun.word) for sentence in told)
+
+    def introduces(self, noun: Token) -> bool:
+        """Whether it brings in what a later sentence calls "the" noun. Any operation is "the surgery"."""
+        if noun.word in cues(CUES, "operations") and mentions_operation(self.tokens):
+            return True
+        at = next((at for at, token in enumerate(self.tokens) if token.classes.singular == noun.classes.singular), None)
+        return at is not None and not is_negated(self.tokens[:at]) and not says(self.tokens[:at][-2:], "the")
 
 
 def first_lines(case: Case, lines: list[EarlySentence]) -> list[EarlySentence]:
@@ -208,17 +224,12 @@ def first_lines(case: Case, lines: list[EarlySentence]) -> list[EarlySentence]:
     return lines[:searched]
 
 
-def first_sequel(case: Case, lines: list[EarlySentence]) -> list[Tokens]:
+def first_sequel(case: Case, lines: list[EarlySentence]) -> EarlySentence | None:
     """The first trouble after an exam item's visit. The question turns on it, and no doctor would know to ask."""
     if case.report or not any(fact.time for fact in case.facts):
-        return []
-    from_work_up = dropwhile(lambda line: not line.is_in(*WORK_UP_SECTIONS, "treatment"), lines)
-    for before, line in pairwise(from_work_up):
-        if line.tells_sequel and line.quoted:
-            # "Soon after the infusion" needs the sentence that tells of one.
-            needs_step = len(line.dated) == len(line.quoted) and before.is_in("treatment") and before.quoted
-            return [before.quoted, line.quoted] if needs_step else [line.dated]
-    return []
+        return None
+    from_work_up = list(dropwhile(lambda line: not line.is_in(*WORK_UP_SECTIONS, "treatment"), lines))
+    return next((line for line in from_work_up[1:] if line.tells_sequel and line.quoted), None)
 
 
 def lines_of(case: Case) -> list[EarlySentence]:
@@ -235,18 +246,13 @@ def lines_of(case: Case) -> list[EarlySentence]:
 
 def _taking_in(sentence: Sentence, case: Case) -> list[Fact]:
     """A sentence has no facts of its own where a later one needs all of it to be clear."""
-    stated = sentence.span.of(case.vignette).rstrip(". ")
-    return [fact for fact in case.facts if stated in fact.text]
+    return [fact for fact in case.facts if ". " in fact.text and any(map(sentence.span.overlaps, fact.spans))]
 
 
-def _mentions_operation(tokens: Tokens) -> bool:
+def mentions_operation(tokens: Tokens) -> bool:
     return says(tokens, "underwent", "undergoes", "undergoing", *cues(CUES, "operations")) or any(
         names_operation(token.word) for token in tokens
     )
-
-
-def _may_be_symptom(token: Token) -> bool:
-    return token.word not in cues(CUES, "no symptom") and not names_disease(token.word)
 
 
 def _is_clinicians_view(tokens: Tokens) -> bool:
@@ -258,6 +264,8 @@ def _is_clinicians_view(tokens: Tokens) -> bool:
 
 def _befalls_patient(clause: Clause) -> bool:
     """False where the trouble only dates the event, and of a procedure: "A catheter was placed during the attack"."""
+    if clause.main_verb.classes.verb == "develop" and is_person(clause.subject) and not is_negated(clause.tokens):
+        return not says(clause.rest, "normally", "well", "appropriately")
     is_of_thing = clause.is_passive and not (is_person(clause.subject) or names_complaint(clause.subject))
     return tells_trouble(clause.subject + clause.verb + clause.rest) and not is_of_thing
 
@@ -265,7 +273,9 @@ def _befalls_patient(clause: Clause) -> bool:
 def _tells_care(clause: Clause) -> bool:
     """Whether it tells of a test or a treatment, and names a trouble only as the reason for it."""
     verb = clause.main_verb
-    if verb.classes.verb in ("find", "evaluate", "see") or has(clause.rest[:1], "gerund", "to"):
+    # "He started coughing" starts no treatment.
+    goes_on = any(token.tag == "to" or token.can_be("ing") for token in without_adverbs(clause.rest)[:1])
+    if verb.classes.verb in ("find", "evaluate", "see") or (goes_on and not verb.cued("finding")):
         return False
     is_result = verb.cued("finding") and not is_person(clause.subject)
     return is_result or verb.cued("providing") or (clause.is_passive and verb.cued("care", "testing"))

@@ -27,8 +27,9 @@ from convert.openings.complaints import (
 )
 from convert.openings.lines import HISTORY, EarlySentence, first_lines, first_sequel, lines_of
 from convert.openings.pronouns import names_everyone, naming_escort
+from convert.openings.quoting import Wording, told_in_full
 from convert.openings.trimming import first_thought
-from convert.openings.trouble import names_complaint, states_complaint, tells_trouble
+from convert.openings.trouble import has_trouble, names_complaint, names_symptom, states_complaint, tells_trouble
 from convert.openings.visits import (
     THE_PATIENT,
     gives_age,
@@ -57,14 +58,11 @@ def openings(case: Case) -> Iterator[str]:
     if not lines:
         return
     story = _Story(lines, case.patient, is_report=case.report is not None)
-    for sentences in story.wordings_by_complaint() if case.report else story.wordings():
-        for told in [sentences + sequel, sentences] if sequel and _leaves_out(sentences, sequel[-1]) else [sentences]:
-            if names_everyone([token for sentence in told for token in sentence], case.patient):
-                yield " ".join(_worded(sentence, case.patient) for sentence in told)
-
-
-def _leaves_out(sentences: list[Tokens], sequel: Tokens) -> bool:
-    return not any(token.end and token.end == sequel[-1].end for sentence in sentences for token in sentence)
+    for wording in story.wordings_by_complaint() if case.report else story.wordings():
+        for told in [wording.going_on(sequel), wording] if sequel else [wording]:
+            sentences = told_in_full(told, all_lines)
+            if sentences and names_everyone([token for sentence in sentences for token in sentence], case.patient):
+                yield " ".join(_worded(sentence, case.patient) for sentence in sentences)
 
 
 class _Story:
@@ -90,15 +88,18 @@ class _Story:
     def _introduces(self, tokens: Tokens) -> bool:
         return gives_age(tokens) and find_demographics(render(tokens)).age == self.patient.age
 
-    def wordings_by_complaint(self) -> Iterator[list[Tokens]]:
-        """A report is written about something wrong, so a wording that tells of nothing gains a sentence that does."""
-        for sentences in self.wordings():
-            if not any(map(states_complaint, sentences)):
+    def wordings_by_complaint(self) -> Iterator[Wording]:
+        """A report is written about something wrong, so a wording that tells no symptom gains a sentence that does."""
+        for wording in self.wordings():
+            if not any(map(states_complaint, wording.sentences)):
                 yield from self._presenting([*self._symptoms, *self._named_symptoms])
-                yield from self._with_complaint(sentences[0])
-            yield sentences
+                yield from self._with_complaint(wording.first)
+            elif not any(map(names_symptom, wording.sentences)):
+                near = self.lines[self.start + 1 :][:_NEXT_IN_REPORT]
+                yield from (wording.going_on(line) for line in near if line.tells_own_symptom)
+            yield wording
 
-    def _with_complaint(self, first: Tokens) -> Iterator[list[Tokens]]:
+    def _with_complaint(self, first: Tokens) -> Iterator[Wording]:
         """What the patient comes with is preferred to what is found. A result that is told late may be the answer."""
         later = self.lines[self.start + 1 :]
         near = later[:_NEXT_IN_REPORT]
@@ -106,10 +107,9 @@ class _Story:
         told += [line for line in later if line.tells_symptom(is_told_in_past=True)]
         told += [line for line in near if line.tells_turn and not line.is_in("past_history")]
         told += [line for line in near if line.tells_result]
-        return ([first, line.dated] for line in told if line.can_follow(first) and states_complaint(line.quoted))
+        return (Wording(first, (line,)) for line in told if states_complaint(line.quoted))
 
-    def wordings(self) -> Iterator[list[Tokens]]:
-        """Each is up to three sentences."""
+    def wordings(self) -> Iterator[Wording]:
         for line in self.lines:
             yield from self._presenting(from_note(line.note))
         later = self.lines[self.start + 1 :]
@@ -128,10 +128,10 @@ class _Story:
         if self._tells_event:
             yield from self._quoting([line for line in later if line.tells_turn])
             yield from self._scene
-            yield [self._own_first]
+            yield Wording(self._own_first)
         yield from self._last_resorts(later)
 
-    def _instead_of_first(self, later: Sequence[EarlySentence]) -> Iterator[list[Tokens]]:
+    def _instead_of_first(self, later: Sequence[EarlySentence]) -> Iterator[Wording]:
         """Where the first sentence only leads up to the visit, whatever trouble it names."""
         if self.is_report and not self.visit:
             for line in later[:_NEXT_SENTENCES]:
@@ -140,7 +140,7 @@ class _Story:
             # That admission is over, and what has happened since is the complaint.
             yield from self._quoting([line for line in later if line.tells_complaint])
 
-    def _last_resorts(self, later: Sequence[EarlySentence]) -> Iterator[list[Tokens]]:
+    def _last_resorts(self, later: Sequence[EarlySentence]) -> Iterator[Wording]:
         yield from self._presenting(self._symptoms)
         yield from self._quoting([line for line in later if line.tells_sign])
         if says(self._own_first, *_BIRTH):
@@ -152,13 +152,13 @@ class _Story:
         )
         if says(self._own_first, *_BIRTH) and (self.patient.age_years or 0) > 1:
             # A delivery is why a mother is at hand.
-            yield [self._own_first]
+            yield Wording(self._own_first)
 
     @property
-    def _scene(self) -> list[list[Tokens]]:
+    def _scene(self) -> list[Wording]:
         """What goes wrong before the sentence that gives the age, where that tells nothing else."""
-        told = [line.quoted for line in self.lines[: self.start] if tells_trouble(line.tokens)]
-        return [] if self.visit or tells_trouble(self.first) else [[self.who, one] for one in told if one]
+        told = [line for line in self.lines[: self.start] if tells_trouble(line.tokens)]
+        return [] if self.visit or tells_trouble(self.first) else [Wording(self.who, (line,)) for line in told]
 
     @cached_property
     def _named_symptoms(self) -> list[Tokens]:
@@ -216,9 +216,9 @@ class _Story:
             return has(self.visit.arrival[3:], "finite", "participle") and says(self._own_first, "and")
         return bool(self._own_first) and not says(self._own_first, *_BIRTH)
 
-    def _from_first(self) -> Iterator[list[Tokens]]:
+    def _from_first(self) -> Iterator[Wording]:
         clause = self._clause
-        own = [[self._own_first]] if self._own_first else []
+        own = [Wording(self._own_first)] if self._own_first else []
         is_couple = not self.introduction and says(self.first[:7], "and") and cued(self.first[:9], *OTHER_PEOPLE)
         if is_couple or (clause is None and not self.visit):
             yield from own
@@ -249,7 +249,7 @@ class _Story:
         is_in_care = clause.main_verb.cued("care", "providing") or says(clause.rest[:4], "recovering", "inpatient")
         return says(clause.rest[:3], "treated", "started") or (is_in_care and not self.visit)
 
-    def _from_visit(self, visit: Arrival, at: int) -> Iterator[list[Tokens]]:
+    def _from_visit(self, visit: Arrival, at: int) -> Iterator[Wording]:
         lead = self.introduction.clause.lead if self.introduction and at == self.start else []
         for predicate in from_reason(naming_escort(visit.reason, visit.arrival, self.patient)) if visit.reason else ():
             # "Two days after a hip replacement, ..." is part of the complaint.
@@ -258,15 +258,11 @@ class _Story:
                 yield from self._after_occasion(self.person + self._illness + in_one_tense(predicate), predicate, at)
             if self.is_report and is_occasion(predicate) and not names_complaint(predicate):
                 yield from self._presenting(self._named_symptoms)
-            yield from self._after_occasion(opening, predicate, at) if is_occasion(predicate) else [[opening]]
+            yield from self._after_occasion(opening, predicate, at) if is_occasion(predicate) else [Wording(opening)]
 
-    def _after_occasion(self, opening: Tokens, occasion: Tokens, at: int) -> Iterator[list[Tokens]]:
-        for line in self._complaints_after(occasion, at):
-            before = self.lines[self.lines.index(line) - 1]
-            if line.leans_on(before, opening) and before is not self.lines[at]:
-                yield [opening, before.quoted, line.quoted]
-            yield [opening, line.quoted]
-        yield [opening]
+    def _after_occasion(self, opening: Tokens, occasion: Tokens, at: int) -> Iterator[Wording]:
+        yield from (Wording(opening, (line,)) for line in self._complaints_after(occasion, at))
+        yield Wording(opening)
 
     @cached_property
     def _illness(self) -> Tokens:
@@ -290,15 +286,15 @@ class _Story:
             told += [line for line in near if line.tells_symptom(is_told_in_past=True)]
         if self.is_report and not names_complaint(occasion):
             told += [line for line in near if line.tells_result]
-        if says(occasion, "opinion"):
-            # A second opinion is sought on what was found before.
+        if says(occasion, "opinion", "follow-up", "followup") and not has_trouble(occasion) and not self._illness:
+            # Such a visit is about what was found before.
             told += [line for line in near if line.tells_diagnosis]
         if says(occasion, *_BIRTH):
             told += [line for line in later if line.tells_sign]
             told += [line for line in later if line.tells_finding and is_child(self.patient)]
-        return [line for line in told if line.can_follow(self.first)]
+        return told
 
-    def _from_later(self, at: int) -> Iterator[list[Tokens]]:
+    def _from_later(self, at: int) -> Iterator[Wording]:
         line = self.lines[at]
         for visit in visits_in(line.tokens) if line.is_in(*HISTORY) else ():
             yield from self._from_visit(visit, at)
@@ -307,18 +303,17 @@ class _Story:
         if line.tells_complaint:
             yield from self._quoting([line])
 
-    def _presenting(self, predicates: Sequence[Tokens]) -> Iterator[list[Tokens]]:
-        return ([self.person + predicate] for predicate in predicates)
+    def _presenting(self, predicates: Sequence[Tokens]) -> Iterator[Wording]:
+        return (Wording(self.person + predicate) for predicate in predicates)
 
-    def _quoting(self, lines: Sequence[EarlySentence]) -> Iterator[list[Tokens]]:
+    def _quoting(self, lines: Sequence[EarlySentence]) -> Iterator[Wording]:
         for line in lines:
             # A baby's trouble follows its birth, and not what is told of the mother before that.
             earlier = self.lines[self.start + 1 : self.lines.index(line)]
-            births = [one.quoted for one in earlier if one.tells_birth and not is_child(self.patient)]
-            if births and births[0] and line.quoted and says(line.quoted[:2], "baby", "infant", "newborn", "neonate"):
-                yield [self.who, births[0], line.quoted]
-            firsts = [first for first in (self._own_first, self.who) if first and line.can_follow(first)]
-            yield from ([first, line.quoted] for first in firsts)
+            births = [one for one in earlier if one.tells_birth and not is_child(self.patient)]
+            if births and says(line.quoted[:2], "baby", "infant", "newborn", "neonate"):
+                yield Wording(self.who, (births[0], line))
+            yield from (Wording(first, (line,)) for first in (self._own_first, self.who) if first)
 
 
 def _is_only_history(clause: Clause, predicate: Tokens) -> bool:

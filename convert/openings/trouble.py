@@ -4,7 +4,7 @@ from itertools import pairwise, takewhile
 
 from convert.grammar.clauses import is_negated
 from convert.grammar.tokens import Token, Tokens, says
-from convert.labelling.trouble import names_trouble
+from convert.labelling.trouble import names_disease, names_trouble
 from convert.text.lexicon import cues
 
 CUES = "openings/openings"
@@ -26,6 +26,21 @@ def names_complaint(tokens: Tokens) -> bool:
     """Whether it says what is wrong, or where. "Significant symptoms" and "a worsening condition" say neither."""
     named = [token for token in tokens if token.word not in cues(CUES, "unspecific")]
     return any(is_trouble(token) or token.cued("sites", "qualities") for token in named)
+
+
+def names_symptom(tokens: Tokens) -> bool:
+    """As against a disease, an accident or "significant symptoms"."""
+    others = cues(CUES, "no symptom", "accidents", "unspecific")
+    return tells_trouble([token for token in tokens if token.word not in others and not names_disease(token.word)])
+
+
+def voices_complaint(tokens: Tokens) -> bool:
+    """Whether it says that it gives one, which holds whatever its words are: "They are concerned that he is quiet"."""
+    return any(
+        token.word in cues(CUES, "voicing") and says(tokens[at + 1 : at + 2], "of", "that", "about", "is", "because")
+        for at, token in enumerate(tokens)
+        if not is_negated(tokens[:at][-4:]) and not says(tokens[:at][-4:], "without", "denies", "denied")
+    )
 
 
 def states_complaint(sentence: Tokens) -> bool:

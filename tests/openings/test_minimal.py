@@ -10,8 +10,9 @@ LINES = (Path(__file__).parent / "examples.txt").read_text(encoding="utf-8").spl
 EXAMPLES = [line.strip() for line in LINES if line and not line.startswith("#")]
 
 
-def opened(vignette, report=None):
-    case = Case(id="1", source="s", source_id="0", vignette=vignette, question="What is the next step?", report=report)
+def opened(vignette, report=None, answer=None):
+    question = "What is the next step?"
+    case = Case(id="1", source="s", source_id="0", vignette=vignette, question=question, answer=answer, report=report)
     for stage in fact_stages(CaseSettings()):
         case = stage(case)
     return case
@@ -101,6 +102,10 @@ def test_a_well_child_visit_does_not_tell_that_the_child_is_well():
             "A 52-year-old man came to us for routine follow-up. Ultrasound showed a mass in the left kidney.",
             "A 52-year-old man presents for routine follow-up. Ultrasound showed a mass in the left kidney.",
         ),
+        (
+            "A 52-year-old man presented with cirrhosis. He was a welder. He had noticed swelling of both ankles.",
+            "A 52-year-old man presents with cirrhosis. He had noticed swelling of both ankles.",
+        ),
     ],
 )
 def test_a_reports_opening_takes_the_complaint_from_where_it_is_told(vignette, opening):
@@ -174,3 +179,15 @@ def test_a_reports_routine_step_is_filler(step, visibility):
         ReportContext(),
     )
     assert case.facts[-2].visibility == visibility
+
+
+@pytest.mark.parametrize(
+    ("complaint", "kept"),
+    [
+        ("cough, fever and chills 3 days after testing positive for influenza", "cough, fever and chills"),
+        ("influenza, headache and vomiting", "headache and vomiting"),
+    ],
+)
+def test_a_complaint_loses_only_the_part_that_names_the_answer(complaint, kept):
+    case = opened(f"A 52-year-old man presents with {complaint}. His pulse is 90/min.", answer="Influenza")
+    assert case.initial_presentation == f"A 52-year-old man presents with {kept}."
