@@ -3,8 +3,8 @@
     python scripts/benchmark_conversion.py phrases_no_exclude_dev.jsonl [--estimate pmc-patients=PMC-Patients.csv]
 
 Each figure is of a whole process, start-up included. Run it on an idle Linux or macOS machine.
-The floor needs spaCy and the converter doesn't, but LemmInflect loads it wherever it is installed. To time a plain
-install, run this with its Python, and name one that has spaCy with --floor-python.
+The floor needs spaCy and the converter doesn't. To time a plain install, run this with its Python, and name one that
+has spaCy with --floor-python.
 """
 
 import argparse

@@ -11,6 +11,7 @@ from typer import Option, Typer
 
 from convert.cli import options
 from convert.cli.build_summary import show_build
+from convert.cli.loading import load_converter
 from convert.cli.option_groups import with_option_groups
 from convert.cli.output import print_summary
 from convert.errors import CheckFailedError
@@ -53,11 +54,11 @@ def build(
     as_json: options.AsJson = False,
 ) -> None:
     """Convert a source into a data set. The word `build` may be left out."""
+    load_converter()
+    from convert.api.build import build_dataset
     from convert.pipeline.processes import collect_garbage_rarely
 
     collect_garbage_rarely()
-    from convert.api.build import build_dataset
-
     summary = build_dataset(
         source,
         # `build_dataset` checks the names, so that Python callers get the same messages.
