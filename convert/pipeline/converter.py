@@ -15,6 +15,8 @@ Item = TypeVar("Item")
 Batch = list[Case | Rejected]
 # Of one case's rows in one target, as JSON. Every reader of the folder holds a hundred rows or so at once.
 MAX_STORED_BYTES = 20_000_000
+# Stages share what they read of a sentence through small caches, which have to hold all of a run's sentences.
+_CHARACTERS_A_RUN = 20_000
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,18 @@ class Converter:
     settings: CaseSettings
 
     def convert(self, row: Case | Rejected) -> Converted:
-        if isinstance(row, Rejected):
-            return row
-        case = run_stages(self.stages, row)
+        return self.convert_batch([row])[0]
+
+    def convert_batch(self, batch: Batch) -> list[Converted]:
+        """A stage takes several cases in a row, which is quicker: its code and word lists stay in the CPU's cache."""
+        converted: list[Converted] = []
+        for rows in _short_runs(batch):
+            for stage in self.stages:
+                rows = [_after(stage, row) for row in rows]
+            converted += map(self._stored, rows)
+        return converted
+
+    def _stored(self, case: Case | Rejected) -> Converted:
         if isinstance(case, Rejected):
             return case
         try:
@@ -41,23 +52,36 @@ class Converter:
             return case.rejected("write", "too_large", message, broken=True)
         return Kept(case.split, lines)
 
-    def convert_batch(self, batch: Batch) -> list[Converted]:
-        return [self.convert(row) for row in batch]
-
 
 def run_stages(stages: Iterable[Stage], case: Case) -> Case | Rejected:
-    """A stage that raises costs its case only, unless every case would meet the same fault."""
+    row: Case | Rejected = case
     for stage in stages:
-        try:
-            outcome = stage(case)
-        except (ConvertError, OSError, MemoryError, ImportError):
-            raise
-        except Exception as error:
-            return _failed(case, getattr(stage, "__name__", type(stage).__name__), error)
-        if isinstance(outcome, Rejected):
-            return outcome
-        case = outcome
-    return case
+        row = _after(stage, row)
+    return row
+
+
+def _after(stage: Stage, row: Case | Rejected) -> Case | Rejected:
+    """A stage that raises costs its case only, unless every case would meet the same fault."""
+    if isinstance(row, Rejected):
+        return row
+    try:
+        return stage(row)
+    except (ConvertError, OSError, MemoryError, ImportError):
+        raise
+    except Exception as error:
+        return _failed(row, getattr(stage, "__name__", type(stage).__name__), error)
+
+
+def _short_runs(batch: Batch) -> Iterator[Batch]:
+    run: Batch = []
+    characters = 0
+    for row in batch:
+        run.append(row)
+        characters += len(row.vignette) if isinstance(row, Case) else 0
+        if characters >= _CHARACTERS_A_RUN:
+            yield run
+            run, characters = [], 0
+    yield run
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

@@ -32,15 +32,15 @@ def in_processes(converter: Converter, rows: Iterator[Case | Rejected], jobs: in
     ahead = list(islice(rows, enough))
     # A worker of the caller's own pool may not have children.
     count = 1 if len(ahead) < enough or multiprocessing.current_process().daemon else jobs or usable_cores()
-    rows = chain(ahead, rows)
+    batches = batched(chain(ahead, rows), ROWS_PER_BATCH)
     if count == 1:
-        yield from map(converter.convert, rows)
+        yield from chain.from_iterable(map(converter.convert_batch, batches))
         return
     with (
         in_workers(converter.convert_batch, count) as convert,
-        closing(bounded_map(convert, batched(rows, ROWS_PER_BATCH), threads=count, window=4 * count)) as batches,
+        closing(bounded_map(convert, batches, threads=count, window=4 * count)) as converted,
     ):
-        yield from chain.from_iterable(batches)
+        yield from chain.from_iterable(converted)
 
 
 def with_model(plan: Plan, client: ChatClient, rows: Iterator[Case | Rejected]) -> Generator[Converted]:

@@ -56,7 +56,7 @@ def is_query_mark(text: str, at: int) -> bool:
     return is_open or after[0] != " " or after[1].islower()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _edits(text: str) -> tuple[Edit, ...]:
     if not any(map(_has_hint, text.split())):
         return ()

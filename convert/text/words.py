@@ -36,7 +36,7 @@ def plain_words(text: str) -> list[str]:
     return list(_plain_words(text))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _plain_words(text: str) -> tuple[str, ...]:
     """Many rules ask for the words of one fact, and many facts have the same words."""
     return tuple(chain.from_iterable(map(_plain_words_of, text.split())))

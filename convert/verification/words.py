@@ -52,7 +52,7 @@ def read_terms(text: str) -> list[Term]:
     return words[:-1]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _line_terms(line: str) -> list[Term]:
     """A sentence or a fact is read for its own check, and again as a line of the whole case."""
     words: list[Term] = []

@@ -8,7 +8,7 @@ import pytest
 from convert import CaseSettings, ConvertError, RunSettings, build_dataset
 from convert.dataset import parts
 from convert.dataset.folder import read_cases
-from convert.pipeline import plan
+from convert.pipeline import plan, workers
 from tests.small_conversions import question, questions, write_lines
 
 ALL_TARGETS = ("interactive", "structured", "gradient")
@@ -18,6 +18,7 @@ ALL_TARGETS = ("interactive", "structured", "gradient")
 def build(tmp_path, monkeypatch):
     """Builds two splits, where an earlier run got to row 7 of the second."""
     monkeypatch.setattr(parts, "ROWS_PER_PART", 3)
+    monkeypatch.setattr(workers, "ROWS_PER_BATCH", 1)
     inputs = [
         write_lines(tmp_path / "test.jsonl", questions(4)),
         write_lines(tmp_path / "train.jsonl", [question(number) for number in range(10, 20)]),
