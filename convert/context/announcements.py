@@ -11,7 +11,9 @@ _WAS_DONE = re.compile(r"(?:An? |The )?(?P<name>[^,]+) (?:was|were) (?:performed
 def only_announces_test(reading: Reading) -> bool:
     """Whether it says no more than "A CT scan is performed"."""
     clause = reading.clause
-    if not reading.fact.test or clause is None or clause.lead or says(clause.tokens, "not", "no"):
+    if not reading.fact.test or clause is None or says(clause.tokens, "not", "no"):
+        return False
+    if clause.lead and not reading.leads:
         return False
     named = clause.subject if clause.is_passive else clause.rest
     is_all = len(named) <= len(reading.fact.test.split()) + 1 and (not clause.is_passive or not clause.rest)
@@ -33,7 +35,7 @@ def without_announcements(told: list[list[Reading]]) -> list[list[Reading]]:
 
 
 def _announces(one: Reading, following: Reading) -> bool:
-    if one.fact.time:
+    if one.fact.time and one.fact.time != following.fact.time:
         return False
     is_reported = one.fact.test is not None and one.fact.test.lower() in following.fact.text.lower()
     return (is_reported and only_announces_test(one)) or _repeats_name(one.fact.text, following.fact.text)
@@ -44,5 +46,5 @@ def _repeats_name(text: str, following: str) -> bool:
     done = _WAS_DONE.fullmatch(text)
     if done is None:
         return False
-    result = rf"(?i)(?:an? |the )?{re.escape(done['name'])} (?:showed|revealed|demonstrated|yielded|grew) "
-    return bool(re.match(result, following))
+    result = rf"(?i)(?:^|, )(?:an? |the )?{re.escape(done['name'])} (?:showed|revealed|demonstrated|yielded|grew) "
+    return bool(re.search(result, following))

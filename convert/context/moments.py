@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from convert.context.reading import Quote, Reading
-from convert.grammar.clauses import cut_at, joints
+from convert.grammar.clauses import cut_at, is_negated, joints
 from convert.grammar.noun_phrases import is_person
 from convert.grammar.tokens import Tokens, cued, has, says
 from convert.text.durations import AMOUNT, TIME_UNIT
-from convert.text.lexicon import cue_pattern
+from convert.text.lexicon import cue_pattern, cues
 
 # Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
 Direction = Literal["now", "stretch", "earlier", "later"]
@@ -23,6 +23,12 @@ _INNER_TIME = re.compile(
 )
 # Each such time has one of these, which are far quicker to look for.
 _INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following |day )|after ")
+_DATE_OF_RETURN = re.compile(
+    rf"\b(?:in (?:[A-Z][a-z]+ (?:of )?)?(?:19|20)\d\d|at (?:the age of|age) \d+(?: {TIME_UNIT})?"
+    rf"|{AMOUNT} {TIME_UNIT} (?:after (?:the |his |her )?(?:first |initial |last )?|post-?)[a-z]+)"
+    r"(?=[.,]| with| for| due)"
+)
+_COUNTED = re.compile(rf"^(?:(?:on|at|by) (?:the )?\S+ {TIME_UNIT}\b|(?:on )?(?:\S+ )?day #?\d)")
 _BARE = re.compile(
     rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {TIME_UNIT}$|^the (?:next|following) \w+$|^(?:on|at) follow-up$"
 )
@@ -40,7 +46,9 @@ class Moment:
     step: Quote | None = None
     is_past: bool | None = None
     # The patient was seen or tested then, so the findings that follow were made then too.
-    opens_visit: bool = False
+    is_seen: bool = False
+    # The patient came to care then, so the examination that follows is that visit's.
+    is_arrival: bool = False
     # It opens its sentence, and so sets a scene. Further on, it may date one event of a history.
     leads: bool = False
     # The source gives no time, and the quote is the step of care that the story has moved past.
@@ -70,7 +78,7 @@ def times_in(reading: Reading, *, is_examined: bool) -> Iterator[tuple[Quote, Di
     """`is_examined` says whether the case has come to its findings, where "after 2 hours" moves the story on."""
     if reading.fact.text.startswith(("Compared", "In comparison", "Relative to", "Unlike")):
         return
-    for words in (*_lead_parts(reading), *_inner_times(reading)):
+    for words in (*_lead_parts(reading), *_inner_times(reading, is_examined=is_examined)):
         direction = direction_of(words.lower(), is_examined=is_examined or reading.is_result)
         if direction and (quote := reading.quote_text(words)):
             yield quote, direction
@@ -84,33 +92,54 @@ def direction_of(words: str, *, is_examined: bool) -> Direction | None:
         return "later"
     directions: tuple[Direction, ...] = ("now", "stretch", "earlier", "later")
     cued_direction = next(filter(has_cue, directions), None)
+    if cued_direction is None and is_examined and _COUNTED.match(words):
+        return "later"
     return cued_direction or ("earlier" if _YEAR.search(words) else None)
+
+
+def is_arrival(reading: Reading) -> bool:
+    """Whether the patient comes to care. "Presented a rash" and "returned to work" tell of no visit."""
+    clause = reading.clause
+    if clause is None or not reading.is_about_person:
+        return False
+    verb = clause.main_verb
+    verbs = cues("context/times", "being seen" if clause.is_passive else "arriving")
+    if verbs.isdisjoint((verb.word, verb.classes.verb)):
+        return False
+    is_other_sense = verb.classes.verb == "present" and has(clause.rest[:1], "determiner", "noun", "adjective")
+    is_elsewhere = says(clause.rest[:2], "work", "school", "home", "from", "normal", "baseline")
+    return not (is_other_sense or is_elsewhere or is_negated(clause.verb))
 
 
 def _lead_parts(reading: Reading) -> list[str]:
     """ "Two days later" and "on examination" of "Two days later, on examination, ..."."""
-    lead = reading.clause.lead if reading.clause else _before_comma(reading.tokens)
+    lead = (reading.clause and reading.clause.lead) or _before_comma(reading.tokens)
     if not lead:
         return []
     lead = lead[:-1] if has(lead[-1:], ",") else lead
     # The commas of "After fluids, oxygen and aspirin" part a list, not the lead.
     commas = [] if has(lead, "conjunction") else [joint for joint in joints(lead) if joint.has_comma]
     parts = cut_at(lead, commas) if lead else []
-    # A lead that ends in a person has run on into the subject.
-    short = [part for part in parts if 0 < len(part) <= _LONGEST_LEAD and not is_person(part[-1:])]
+    # A lead that starts or ends with a person has run on into the subject.
+    short = [part for part in parts if 0 < len(part) <= _LONGEST_LEAD]
+    short = [part for part in short if not (is_person(part[-1:]) or says(part[:2], "patient", "he", "she"))]
     return [reading.fact.text[part[0].start : part[-1].end] for part in short]
 
 
 def _before_comma(tokens: Tokens) -> Tokens:
     end = next((at for at, token in enumerate(tokens) if token.tag in (",", ":")), 0)
-    return tokens[:end] if cued(tokens[:end], "time units") and not has(tokens[:end], "finite") else []
+    return tokens[:end] if cued(tokens[: min(end, 5)], "time units") and not has(tokens[:end], "finite") else []
 
 
-def _inner_times(reading: Reading) -> list[str]:
+def _inner_times(reading: Reading, *, is_examined: bool) -> list[str]:
     """A time further on, if it dates the main verb: "He returns two weeks later", but not "a rash that began"."""
     found = _INNER_TIME.search(reading.fact.text) if _INNER_TIME_SIGN.search(reading.fact.text.lower()) else None
+    if found is None and is_examined and is_arrival(reading):
+        found = _DATE_OF_RETURN.search(reading.fact.text)
     if found is None or reading.clause is None:
         return []
     between = [token for token in reading.clause.rest if token.start < found.start()]
     is_of_something_else = has(between, "relative", "subordinator", "finite", "gerund", "participle", "pronoun")
+    before = reading.fact.text[: found.start()]
+    is_of_something_else |= before.count("(") > before.count(")")
     return [] if is_of_something_else or says(between, "since", "from", "until", "of", "compared") else [found[0]]

@@ -10,8 +10,8 @@ from convert.context.things import noun_phrases
 from convert.grammar.clauses import Clause, has_time
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.rendering import render
-from convert.grammar.tokens import Tokens, cued, has, index_of, says
-from convert.text.lexicon import cues
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.text.lexicon import cue_pattern, cues
 from convert.text.phrases import Phrasebook
 from convert.text.spelling import spelt_cues
 from convert.text.words import plain_words
@@ -27,6 +27,9 @@ class Test:
     name: Quote
     kind: TestKind
     is_past: bool | None
+
+    def is_a(self, group: str) -> bool:
+        return bool(cue_pattern("context/tests", group).search(self.name.text.lower()))
 
     @property
     def is_adverb(self) -> bool:
@@ -44,12 +47,12 @@ def groups_in(text: str) -> set[str]:
     # "US" is an ultrasound, and "us" is not.
     words = [word for word in plain_words(text) if word != "us" or "US" in text]
     found = {group for phrase in _cues().find(words) for group in phrase.meanings}
-    is_view = any(map(_has_view_ending, words))
-    return found | {"views"} if is_view and "kilogram" not in words and "milligram" not in words else found
+    return found | {"views"} if any(map(_has_view_ending, words)) else found
 
 
 def _has_view_ending(word: str) -> bool:
-    return len(word) > 8 and word.endswith(tuple(cues("context/tests", "view endings")))
+    is_weight = word.startswith(("kilo", "milli", "microgram"))
+    return len(word) > 8 and word.endswith(tuple(cues("context/tests", "view endings"))) and not is_weight
 
 
 @cache
@@ -80,6 +83,40 @@ def named_test(reading: Reading) -> Test | None:
         if name and (quote := reading.quote(name)) and (kind := kind_of_test(quote.text)):
             return Test(quote, kind, reading.is_past)
     return None
+
+
+def mentioned_test(reading: Reading) -> Test | None:
+    """The one look inside that a fact tells of in passing: "He was sent for a CT, which showed", "at craniotomy"."""
+    clause = reading.clause
+    if clause is None or not any(_may_end_name(word) or _is_opening(word) for word in plain_words(reading.fact.text)):
+        return None
+    tokens = reading.tokens
+    is_done = cued(tokens, "finding", "perceiving") or (reading.is_care and not says(clause.verb, "sent", "referred"))
+    if not is_done or says(tokens, *cues("context/tests", "not now")):
+        return None
+    phrases = [tokens[start:end] for start, end in noun_phrases(tokens) if _ends_in_view(tokens[end - 1])]
+    phrases += [[token] for token in tokens if token.word in ("intraoperatively", "histologically", "microscopically")]
+    if len(phrases) != 1:
+        return None
+    name = [token for token in phrases[0] if token.tag != "determiner"]
+    quote = reading.quote(name[-1:] if _is_opening(name[-1].word) else name)
+    return Test(quote, "views", reading.is_past) if quote else None
+
+
+def views_named(text: str) -> set[str]:
+    """The last word of each, as in "ct" and "angiogram". "Imaging" may be any."""
+    words = {word for word in plain_words(text) if _may_end_name(word) and not word.endswith(("ic", "al", "ly"))}
+    return {word for word in words - {"imaging", "scan", "us"} if kind_of_test(word) == "views"}
+
+
+def _ends_in_view(noun: Token) -> bool:
+    is_operation = _is_opening(noun.word)
+    return is_operation or (kind_of_test(noun.text) == "views" and not noun.word.endswith(("ic", "al", "ate")))
+
+
+def _is_opening(word: str) -> bool:
+    """A "craniotomy" only gives a view. What an "-ectomy" removes might give the diagnosis away."""
+    return word in cues("context/tests", "operations")
 
 
 def _is_not_done(clause: Clause) -> bool:

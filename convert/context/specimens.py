@@ -1,13 +1,14 @@
 """Says which sample a pathologist or a microbiologist examined, where only an earlier sentence does."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from convert.context.memory import Memory
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.things import things_in
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.tagging import tagged
-from convert.grammar.tokens import Token, says
+from convert.grammar.tokens import Token, Tokens, says
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.words import lower_case
 
@@ -21,32 +22,48 @@ def with_specimen(memory: Memory, reading: Reading) -> Reading:
     """ "Cytology (thoracentesis) was negative"."""
     text, subject = reading.fact.text, reading.clause.subject if reading.clause else []
     name = reading.fact.test or (text[subject[0].start : subject[-1].end] if 0 < len(subject) <= _LONGEST_NAME else "")
-    is_of_tissue = cue_pattern(_CUES, "of tissue").search(name.lower())
+    # "Smear-negative disease" is no smear.
+    is_of_tissue = cue_pattern(_CUES, "of tissue").search(name.lower().replace("-", "_"))
     if not (is_of_tissue or cue_pattern(_CUES, "of any sample").search(name.lower())):
         return reading
     start = lower_case(text).find(lower_case(name))
-    if start < 0 or ":" in text or any(map(_says_where, reading.tokens)):
+    if start < 0 or ":" in text or _has_origin(reading.tokens):
         return reading
-    sample = _last_sample(memory, _FURTHEST_TISSUE if is_of_tissue else _FURTHEST_SAMPLE)
+    is_grown = bool(cue_pattern(_CUES, "grown").search(text.lower())) and "culture" not in name.lower()
+    sample = _last_sample(memory, _FURTHEST_TISSUE if is_of_tissue else _FURTHEST_SAMPLE, with_cultures=is_grown)
     if sample is None or sample.text.lower() in text.lower():
         return reading
     end = start + len(name)
     return reading.reworded(end, end, f" ({mid_sentence(sample.text, reading.vignette)})", sample)
 
 
-def _says_where(word: Token) -> bool:
-    return _is_sample(word) or word.cued("sites", "fluids") or word.word in ("fluid", "csf")
+def names_sample(words: Tokens) -> bool:
+    return any(_is_sample(word) or word.classes.singular in ("sample", "specimen") for word in words)
+
+
+def says_where(words: Tokens) -> bool:
+    return any(word.cued("sites", "fluids") or word.word in ("fluid", "csf", "urinalysis", "serum") for word in words)
+
+
+def _has_origin(words: Tokens) -> bool:
+    """The blood of "blood agar" is no origin."""
+    words = [word for word, following in pairwise([*words, words[-1]]) if following.word != "agar"]
+    return says_where(words) or any(map(_is_sample, words))
 
 
 def _is_sample(word: Token) -> bool:
     return word.classes.singular in cues(_CUES, "sampling") or word.word.endswith("centesis")
 
 
+def _is_culture(word: Token) -> bool:
+    return word.classes.singular in ("culture", "sample")
+
+
 def _is_removal(word: Token) -> bool:
     return not cues(_CUES, "removing").isdisjoint((word.word, word.classes.verb))
 
 
-def _last_sample(memory: Memory, furthest: int) -> Quote | None:
+def _last_sample(memory: Memory, furthest: int, *, with_cultures: bool) -> Quote | None:
     """Of the last sentence to tell of taking one, if it tells of only one and says where from."""
     for readings in reversed(memory.sentences[-furthest - 1 : -1]):
         present = [one for one in readings if not one.is_background]
@@ -54,19 +71,21 @@ def _last_sample(memory: Memory, furthest: int) -> Quote | None:
         # The pathologist then has the whole organ, whatever else was sampled.
         if any(word.word.endswith("ectomy") for word in words):
             return None
-        if any(_is_sample(word) or _is_removal(word) for word in words):
-            samples = {sample for one in present for sample in _samples(one)}
+        if any(_is_sample(word) or _is_removal(word) or (with_cultures and _is_culture(word)) for word in words):
+            samples = {sample for one in present for sample in _samples(one, with_cultures=with_cultures)}
             return samples.pop() if len(samples) == 1 else None
     return None
 
 
-def _samples(reading: Reading) -> Iterator[Quote]:
+def _samples(reading: Reading, *, with_cultures: bool) -> Iterator[Quote]:
     """ "Skin biopsy" of "A skin biopsy was done", and "mass in the neck" of "The mass in the neck was excised"."""
     is_removal = any(map(_is_removal, reading.tokens))
     for thing in things_in(reading):
-        if _is_sample(thing.noun) or (is_removal and thing.is_a("lesions") and not says(reading.tokens, "residual")):
+        is_removed = is_removal and thing.is_a("lesions") and not says(reading.tokens, "residual")
+        is_culture = with_cultures and _is_culture(thing.noun)
+        if _is_sample(thing.noun) or is_removed or is_culture:
             name = (thing.site and reading.quote_text(f"{thing.name.text} {thing.site.text}")) or thing.name
-            if _is_placed(name):
+            if _is_placed(name) or (is_culture and says_where(tagged(name.text))):
                 yield name
 
 

@@ -11,6 +11,7 @@ from convert.context.memory import Memory
 from convert.context.reading import Reading
 from convert.context.references import Backdrop, Unsure, resolved
 from convert.context.results import Results
+from convert.context.settings import share_setting
 from convert.context.sites import Sites
 from convert.context.specimens import with_specimen
 from convert.context.ties import without_ties
@@ -55,9 +56,13 @@ def _remember(memory: Memory, pieces: list[Reading], backdrop: Backdrop) -> Unsu
     for at, piece in enumerate(pieces):
         named = piece if is_introduction else resolved(memory, piece, backdrop)
         may_rejoin = at and not is_introduction and not piece.sentence.headings
-        if may_rejoin and (isinstance(named, Unsure) or leans_on(pieces[at - 1], piece)):
+        if may_rejoin and (isinstance(named, Unsure) or _belong_together(pieces[at - 1], piece)):
             memory.restart_sentence()
             return _remember(memory, [without_ties(rejoined(pieces))], backdrop)
         memory.remember(piece if isinstance(named, Unsure) else named)
         unsure = named if isinstance(named, Unsure) and not at else unsure
     return unsure
+
+
+def _belong_together(before: Reading, piece: Reading) -> bool:
+    return leans_on(before, piece) or share_setting(before, piece)

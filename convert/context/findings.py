@@ -1,0 +1,154 @@
+"""Whether a fact that names no test is one more finding of the test before it."""
+
+import re
+from typing import Literal
+
+from convert.context.care import is_by_people
+from convert.context.named_tests import Test, groups_in, kind_of_test, views_named
+from convert.context.reading import Reading
+from convert.grammar.clauses import Clause, has_time
+from convert.grammar.noun_phrases import head
+from convert.grammar.rendering import render
+from convert.grammar.tokens import cued, says
+from convert.questions.figures import cites_missing_figure
+from convert.text.lexicon import cue_pattern, cues
+from convert.text.words import plain_words
+
+# A finding of the test; a remark after which its report may go on; or the end of the report.
+Standing = Literal["found", "aside", "ends"]
+
+_CUES = "context/tests"
+_CONCENTRATION = re.compile(r"(?i)\d ?[a-zµμ]*/(?:[mdµμu]?l|mm3)\b")
+_LAB_VERDICT = re.compile(r"\b(?:negative|positive|elevated|raised|within (?:the )?(?:normal|reference)|peaked)\b")
+_MOVING_ON = ("after", "following", "before", "during", "while", "when", "based on", "given")
+
+
+def standing_of(test: Test, reading: Reading) -> Standing:
+    """A description belongs to the test until something else takes over, if the test could show it."""
+    clause, groups = reading.clause, groups_in(reading.fact.text)
+    if test.is_a("operations") and _is_step_of_operation(reading):
+        return "aside"
+    if has_moved_on(test, reading) or (clause and _has_own_source(test, clause)):
+        return "ends"
+    if test.kind == "specimens":
+        is_elsewhere = groups & {"views", "specimens", "other specimens"} or tells_of_other_things(test, reading)
+        return "found" if "of specimens" in groups and not is_elsewhere else "ends"
+    if "views" in groups and views_named(reading.fact.text) - views_named(test.name.text):
+        return "aside" if says(reading.tokens, "previous", "prior") else "ends"
+    if clause is None:
+        return "found" if _is_verbless_finding(test, reading, groups) else "ends"
+    if _is_at_bedside(test, reading, clause) or not _could_show(test, reading, groups):
+        return "ends"
+    if is_by_people(reading):
+        # A pathologist cuts and stains. What anybody else does takes the story on.
+        is_said = clause.main_verb.cued("opinion", "speech", "finding") or clause.is_copular
+        return "aside" if is_said or test.is_a("of tissue") else "ends"
+    return "aside" if _is_remark(reading, clause, groups) else "found"
+
+
+def _is_verbless_finding(test: Test, reading: Reading, groups: set[str]) -> bool:
+    is_description = says(reading.tokens[:1], "no") or bool(test.is_past and cued(reading.tokens, "sites", "lesions"))
+    if not is_description or reading.sentence.is_row or "views" in groups:
+        return False
+    return _could_show(test, reading, groups)
+
+
+def _is_remark(reading: Reading, clause: Clause, groups: set[str]) -> bool:
+    """A conclusion, a general truth or a word on an earlier test."""
+    is_described = says(clause.subject[:1], "there", "no") or _names_body(clause)
+    is_of_earlier_test = "views" in groups and says(reading.tokens, "previous", "prior")
+    is_concluded = "diagnosis" in reading.sections and not is_described
+    return is_concluded or is_of_earlier_test or says(clause.verb, "can", "should", "would")
+
+
+def has_moved_on(test: Test, reading: Reading) -> bool:
+    """To another time, side or scan, to the patient, or to what was done."""
+    clause = reading.clause
+    if reading.is_about_person or reading.is_care or cites_missing_figure(reading.fact.text):
+        return True
+    if clause is None:
+        return False
+    return has_time(clause.lead) or says(clause.lead[:1], *_MOVING_ON) or _is_of_other_scan(test, reading)
+
+
+def tells_of_other_things(test: Test, reading: Reading) -> bool:
+    """Of the history or of a conclusion, by its words or by its tense."""
+    is_concluded = bool(reading.sections & {"vital_signs", "diagnosis", "outcome", "treatment"})
+    is_history = reading.is_background or says(reading.tokens, "prior", "previous", "ago")
+    return is_concluded or is_history or reading.differs_in_tense(test.is_past)
+
+
+def _is_step_of_operation(reading: Reading) -> bool:
+    is_over = reading.is_about_person or "outcome" in reading.sections or has_time(reading.tokens)
+    return not is_over and (reading.is_care or is_by_people(reading) or "treatment" in reading.sections)
+
+
+def _is_of_other_scan(test: Test, reading: Reading) -> bool:
+    """An x-ray of the left hand shows nothing of "both hands", and a plain CT nothing "with contrast"."""
+    sides = {"left", "right"}.intersection(plain_words(test.name.text))
+    if sides and reading.clause and says(reading.clause.tokens, "both", "either", *{"left", "right"} - sides):
+        return True
+    return "contrast" in reading.fact.text and bool(re.search(r"(?i)non-?contrast|without", test.name.text))
+
+
+def _has_own_source(test: Test, clause: Clause) -> bool:
+    """As "The stool work-up was negative" has, whether or not the test is a listed one."""
+    named = clause.lead + clause.subject
+    words = {token.classes.singular for token in named}
+    if words & cues(_CUES, "sampling"):
+        return True
+    if test.kind == "specimens" and "of specimens" in groups_in(render(clause.subject)):
+        return False
+    if words & cues(_CUES, "any test") or kind_of_test(render(named)):
+        return True
+    is_shown = clause.main_verb.cued("finding") and not clause.is_passive
+    is_known = says(clause.subject[:1], "the", "findings", "this", "these", "it")
+    is_thing = is_known or head(clause.subject).cued("sites", "local", "lesions") or _names_inner_part(clause)
+    return is_shown and not (is_thing or test.is_a("of tissue"))
+
+
+def _names_body(clause: Clause) -> bool:
+    return cued(clause.subject, "sites", "local", "lesions") or _names_inner_part(clause)
+
+
+def _names_inner_part(clause: Clause) -> bool:
+    """Whether it describes what no one sees at the bedside, as "The ostium was absent" does."""
+    return not cues(_CUES, "inner parts").isdisjoint(token.classes.singular for token in clause.subject)
+
+
+def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
+    """No picture shows a concentration, a drug or a relative."""
+    text, clause = reading.fact.text.lower(), reading.clause
+    if test.is_a("tracings"):
+        return bool(cue_pattern(_CUES, "traced").search(text))
+    if groups & {"specimens", "other specimens"} or _CONCENTRATION.search(text) or "history" in text:
+        return False
+    if reading.sections & {"outcome", "social_history", "family_history", "allergies"}:
+        return False
+    # The markers of a tissue are named as a laboratory's values are, and its changes as diseases are.
+    if test.is_a("of tissue") and "smear" not in test.name.text:
+        return "vital_signs" not in reading.sections
+    if clause and _names_body(clause):
+        return "medications" not in reading.sections
+    is_measured = reading.sections & {"laboratory", "vital_signs"} or _LAB_VERDICT.search(text)
+    is_history = reading.is_background and not says(reading.tokens[:1], "there", "no")
+    return "fetal" in text or (test.is_a("of tissue") and "cell" in text) or not (is_measured or is_history)
+
+
+def _is_at_bedside(test: Test, reading: Reading, clause: Clause) -> bool:
+    subject = [token.word for token in clause.subject]
+    if cue_pattern(_CUES, "felt or heard").search(reading.fact.text.lower()) or cued(clause.head, "examining"):
+        return True
+    if _names_inner_part(clause):
+        return False
+    is_symptom = subject[0] in ("his", "her") or "patient's" in subject or "symptoms" in subject
+    if is_symptom or "bedside" in groups_in(" ".join(subject)):
+        return True
+    # A story in the past tense has done with the bedside before it comes to a scan. An exam item may go back to it.
+    if test.is_past or test.is_a("of tissue") or " also " in reading.sentence.span.of(reading.vignette):
+        return False
+    is_examined = "physical_exam" in reading.sections and not says(
+        reading.tokens, "appears", "lymphadenopathy", "fetal"
+    )
+    is_told = clause.main_verb.cued("speech") and not clause.is_passive
+    return is_examined or is_told or "bedside" in groups_in(reading.fact.text) or reading.differs_in_tense(test.is_past)

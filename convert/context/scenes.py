@@ -1,0 +1,177 @@
+"""How far a time reaches. A case is a series of scenes: an earlier episode, the visit, and what comes after it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from convert.context.care import is_by_people, is_treated, is_treatment, tells_change
+from convert.context.moments import Moment, is_arrival
+from convert.context.reading import Reading
+from convert.grammar.clauses import has_time
+from convert.grammar.tokens import says
+from convert.layout.lines import NUMBER
+from convert.text.lexicon import cue_pattern, cues
+
+_CUES = "context/times"
+_DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
+_IN_THEATRE = re.compile(r"(?i)during (?:the )?(?:operation|surgery)")
+_MOST_SENTENCES_DATED = 3
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A time that holds for the facts after it, until the story moves on."""
+
+    moment: Moment
+    is_told_in_past: bool
+    # It comes after the visit that the case is told from, and not before.
+    is_sequel: bool = False
+    # Only a symptom has been dated so far. The time holds for findings once the patient has come to care for it.
+    awaits_care: bool = False
+
+    @property
+    def is_return(self) -> bool:
+        return self.is_sequel and self.moment.is_arrival
+
+    def holds(self, reading: Reading, *, is_tested: bool, is_same_sentence: bool) -> bool:
+        moment = self.moment
+        if reading.differs_in_tense(moment.is_past) or self.awaits_care:
+            return False
+        if reading.is_background and not is_tested and not (is_same_sentence and self.is_sequel):
+            return False
+        if moment.direction == "stretch":
+            return moment.is_given_in(reading) and _is_perfect(reading)
+        if moment.is_step or (self.is_sequel and not moment.is_past):
+            return self._holds_from_then_on(reading)
+        if has_own_date(reading) or not self._is_near(reading):
+            return False
+        if is_same_sentence:
+            return True
+        is_found = reading.is_result or is_tested
+        if self.is_sequel:
+            # The pathologist reports on an operation after it.
+            is_after_it = is_tested and bool(_IN_THEATRE.match(moment.quote.text))
+            return moment.is_seen and not is_after_it and (is_found or _describes(reading) or tells_change(reading))
+        return self._holds_in_episode(reading, is_found=is_found)
+
+    def after(self, reading: Reading, *, is_tested: bool, is_dated: bool) -> "Scene | None":
+        """The scene as the fact leaves it, or None if the story has moved on."""
+        moment = self.moment
+        is_own_sentence = moment.is_given_in(reading)
+        if not self.is_sequel and not is_dated:
+            if not self._stays_in_episode(reading):
+                return self if is_own_sentence else None
+            comes_to_care = is_arrival(reading) or (reading.is_care and reading.is_about_person)
+            return replace(self, awaits_care=False) if comes_to_care and not reading.is_background else self
+        if is_own_sentence:
+            return replace(self, moment=replace(moment, is_arrival=True)) if is_arrival(reading) else self
+        if not self.is_sequel:
+            return self
+        if moment.is_past and not reading.is_background and self._has_moved_on(reading):
+            return None
+        # What is found after a further step of care is found at another time.
+        is_passing = is_tested or reading.is_visit or (moment.is_past and (moment.is_coarse or moment.is_arrival))
+        return None if is_treatment(reading) or (reading.is_care and not is_passing) else self
+
+    def _has_moved_on(self, reading: Reading) -> bool:
+        """A visit goes on through "He coughed after meals", and a single event may not."""
+        if not self.moment.is_arrival:
+            return has_own_date(reading) or not self._is_near(reading)
+        opening = " ".join(reading.fact.text.lower().split()[:4])
+        is_dated = cue_pattern(_CUES, "dating").search(opening) or _DATE.search(reading.fact.text)
+        return bool(is_dated) or is_arrival(reading) or not self._is_near(reading)
+
+    def _holds_from_then_on(self, reading: Reading) -> bool:
+        if says(reading.tokens, "ago", "previously", "later"):
+            return False
+        # "Tests show a rise since May" is dated by when they show it.
+        is_reported = reading.clause is not None and reading.clause.main_verb.cued("finding", "speech")
+        if says(reading.tokens, "before", "since", "recent", "last") and not is_reported:
+            return False
+        if says(reading.tokens, "after", "subsequently"):
+            return self.moment.is_step
+        if self.moment.is_step:
+            # "Despite fluids" names the step itself.
+            is_effect = reading.is_result or tells_change(reading) or _describes(reading)
+            return is_effect and not says(reading.tokens[:1], "despite")
+        # An item that keeps its number is a choice for the question, and no event.
+        return not NUMBER.match(reading.fact.text)
+
+    def _holds_in_episode(self, reading: Reading, *, is_found: bool) -> bool:
+        moment = self.moment
+        # Where a case is told in the present tense, all that follows in the past tense is of the same episode.
+        if not self.is_told_in_past and reading.is_past:
+            is_symptom = moment.is_seen and reading.is_about_person and _describes(reading)
+            return is_symptom or is_treated(reading) or (is_found and self._has_findings)
+        if reading.is_past is None or says(reading.tokens, *cues(_CUES, "present visit")) or is_arrival(reading):
+            return False
+        # The examination that a case is told from belongs to no earlier event.
+        if "physical_exam" in reading.sections:
+            return moment.is_arrival
+        return is_found and (moment.is_seen or (moment.is_coarse and moment.leads))
+
+    @property
+    def _has_findings(self) -> bool:
+        return self.moment.is_seen or self.moment.leads
+
+    def _stays_in_episode(self, reading: Reading) -> bool:
+        """Whether an episode goes on through a fact that it doesn't date, such as "He was admitted"."""
+        if self.moment.direction == "stretch" or not reading.is_past or says(reading.tokens, "ago", "later", "history"):
+            return False
+        if self.is_told_in_past:
+            return self.moment.is_arrival and _describes(reading) and not has_own_date(reading)
+        return not has_own_date(reading) and (self.moment.is_given_in(reading) or not reading.is_background)
+
+    def _is_near(self, reading: Reading) -> bool:
+        """A story in the past tense moves on without saying so. A table stays with the sentence before it."""
+        between = reading.vignette[self.moment.quote.span.end : reading.sentence.spans[0].start]
+        if self.is_return:
+            return between.count("\n\n") <= 1 or reading.sentence.is_row
+        is_same_paragraph = reading.sentence.is_row or "\n" not in between
+        is_long = self.moment.is_coarse or self.moment.is_arrival
+        return is_same_paragraph and (between.count(". ") <= _MOST_SENTENCES_DATED or is_long)
+
+
+def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has_begun: bool) -> Scene | None:
+    """None if the time dates only its own fact. Until the visit `has_begun`, "later" goes on with the history."""
+    scene = Scene(moment, is_told_in_past)
+    if moment.direction in ("now", "stretch"):
+        return scene if moment.direction == "stretch" else None
+    if says(reading.tokens, "dies", "died", *cues(_CUES, "recalling")):
+        return None
+    # In "The rash fades a minute later", the time is part of the finding.
+    if reading.is_result and not moment.is_arrival and not reading.fact.text.startswith(moment.quote.text):
+        return scene if moment.direction == "earlier" else None
+    if moment.is_wait and reading.clause and reading.clause.main_verb.cued("finding") and not reading.clause.lead:
+        return None
+    is_met = (
+        reading.is_visit or moment.is_arrival or reading.is_result or (reading.is_care and not reading.is_background)
+    )
+    if moment.direction == "later":
+        if (has_begun and (moment.leads or not moment.is_past)) or (is_met and (has_begun or not moment.is_past)):
+            return replace(scene, is_sequel=True)
+        return scene if is_met else None
+    if is_met or (is_told_in_past and moment.is_coarse and moment.leads):
+        return scene
+    return (
+        replace(scene, awaits_care=True) if moment.is_past and not (is_told_in_past or reading.is_background) else None
+    )
+
+
+def has_own_date(reading: Reading) -> bool:
+    """A rate or a length of time, such as "per minute" or "for 3 days", is no date."""
+    text = reading.fact.text
+    return not reading.sentence.is_row and bool(cue_pattern(_CUES, "dating").search(text.lower()) or _DATE.search(text))
+
+
+def _is_perfect(reading: Reading) -> bool:
+    """As "has stopped eating" is, with no time of its own."""
+    verb = reading.clause.verb if reading.clause else []
+    return len(verb) > 1 and says(verb, "has", "have") and not has_time(reading.tokens)
+
+
+def _describes(reading: Reading) -> bool:
+    """Whether it tells how the patient was, and not what was done or thought."""
+    clause = reading.clause
+    if clause is None or reading.is_care or is_arrival(reading) or says(reading.tokens, "when"):
+        return False
+    return not (reading.sections & {"diagnosis", "treatment"} or is_by_people(reading))

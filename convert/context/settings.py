@@ -1,0 +1,79 @@
+"""Finds the parts of a sentence that share a time, a sample or a side which only one of them names."""
+
+from convert.context.named_tests import named_test
+from convert.context.reading import Reading
+from convert.context.scenes import has_own_date
+from convert.context.specimens import names_sample, says_where
+from convert.grammar.clauses import Clause
+from convert.grammar.noun_phrases import head, may_name_place
+from convert.grammar.tokens import Tokens, cued, has, says
+from convert.text.lexicon import cues
+
+_SIDES = ("left", "right", "left-sided", "right-sided")
+_BOTH_SIDES = ("both", "bilateral", "bilaterally", "other", "contralateral", "all")
+_EARLIER = ("last", "previous", "prior")
+
+
+def share_setting(before: Reading, piece: Reading) -> bool:
+    """Cut apart, one of them would lose it. No carried words would say it as well as the sentence does."""
+    first, second = before.clause, piece.clause
+    if first is None or second is None or not (first.subject and second.subject):
+        return False
+    if _shares_side(first, second) or _shares_side(second, first, is_listed=True):
+        return not (before.is_background or piece.is_background)
+    if [token.word for token in first.subject] == [token.word for token in second.subject]:
+        return not first.is_passive and first.main_verb.word != second.main_verb.word and _shares_sample(before, piece)
+    return _shares_time(before, piece) or _shares_sample(before, piece) or _shares_part(first, second)
+
+
+def _shares_time(before: Reading, piece: Reading) -> bool:
+    """ "His last count was 500, and the load was low", or "The load was high and the count was 100 a year ago"."""
+    assert before.clause
+    if not (before.is_past and piece.is_past):
+        return False
+    if says(before.clause.subject, *_EARLIER):
+        return not has_own_date(piece) or piece.is_result
+    is_dated_last = says(piece.tokens[-6:], "ago", "time", "earlier", "previously") and not has_own_date(before)
+    return is_dated_last and before.is_result and piece.is_result
+
+
+def _shares_sample(before: Reading, piece: Reading) -> bool:
+    """ "A stool sample is taken, and microscopy shows cysts"."""
+    assert before.clause and piece.clause
+    if not before.clause.main_verb.cued("testing") or piece.is_care or piece.clause.main_verb.cued("testing"):
+        return False
+    if not piece.is_result or says_where(piece.clause.subject):
+        return False
+    return names_sample(before.tokens) or bool(named_test(before) and named_test(piece) and piece.clause.is_passive)
+
+
+def _shares_part(first: Clause, second: Clause) -> bool:
+    """ "The anal sphincter tone is normal, but the squeeze tone is weak"."""
+    noun = head(first.subject)
+    if (
+        noun.word != head(second.subject).word
+        or noun.cued("sites", "examining")
+        or has(first.rest + second.rest, "number")
+    ):
+        return False
+    is_bare = len(second.subject) <= 3 and not (says_where(second.subject) or any(map(may_name_place, second.subject)))
+    return cued(first.subject, "sites") and first.is_copular and is_bare
+
+
+def _shares_side(sided: Clause, other: Clause, *, is_listed: bool = False) -> bool:
+    """ "The left arm is limp, and the wrist is flexed". A bare finding in a list may take its site from a later one."""
+    if not _has_sided_part(sided.tokens) or says(other.tokens, *_SIDES, *_BOTH_SIDES):
+        return False
+    if not is_listed and _has_paired_part(other.tokens) and not says(other.rest, "his", "her"):
+        return True
+    is_bare = cued(other.rest, "sited") and not any(map(may_name_place, other.subject[1:] + other.rest))
+    return is_bare and other.main_verb.cued("finding") and len(other.rest) <= 4
+
+
+def _has_sided_part(tokens: Tokens) -> bool:
+    return says(tokens, *_SIDES) and (_has_paired_part(tokens) or says(tokens, "left-sided", "right-sided"))
+
+
+def _has_paired_part(tokens: Tokens) -> bool:
+    """In the singular: "the hands" are both."""
+    return says(tokens, *cues("context/tests", "paired parts"))
