@@ -13,13 +13,16 @@ _NEAR_START = 9
 # "She spends her days at school": how far in a statement names the way of life that it is about.
 _NEAR_VERB = 7
 _ILLNESS: tuple[Section, ...] = ("chief_complaint", "present_illness")
+_HABIT_AS_HISTORY = re.compile(r"\b(?:smoking|tobacco|pack[ -]years?|cigarettes?)\b")
 _NO_HISTORY = re.compile(r"\b(?:no|denies|denied|not have)(?: any| a)? history of")
 _HAS = re.compile(r"(?:s?he|the patient) has (?!an? )(?P<name>(?:[\w-]+ ){0,3}[\w-]+)\.")
 _COURSE = re.compile(r"\b(?:was treated|resolved (?:\w+ )?(?:with|after))\b")
 _OTHER_ILLNESS = re.compile(
     r"^[^.]{0,40}\b(?:s?he|patient) (?:was|has been) (?:\w+ly )?(?:treated for|diagnosed with)\b"
+    r"|\b(?:that|which) was diagnosed (?:at|in|when)\b|^as an? (?:infant|child|teenager), "
     r"|\b(?:walked|sat|rolled|crawled|spoke|talked|word) (?:\w+ ){0,2}at \d+ months"
 )
+_CARE_FOR_ILLNESS = re.compile(r"\b(?:underwent|was (?:admitted|hospitalized))\b.* (?:for|because of|due to) ")
 _PLAINLY_HAS = re.compile(r"(?:s?he|the patient) has (?!no |not |had |been |never )(?:[\w-]+ ){0,4}[\w-]+\.")
 _ON_DRUG = re.compile(
     r"\b(?:is|was|been|currently|not|maintained|started|continued) on\b"
@@ -46,14 +49,17 @@ def stated_history(statement: CuedText, previous: Section | None = None) -> Sect
     if is_allergy and not _ALLERGIC_ILLNESS.search(statement.text):
         return "allergies"
     if statement.at("own history") < statement.at("social_history", "medications", "symptom"):
-        return "past_history"
+        is_only_habit = _HABIT_AS_HISTORY.search(statement.text) and not statement.has(*_MEDICAL)
+        return "social_history" if is_only_habit else "past_history"
     if _tells_drugs(statement):
         return "medications"
     # The "alcoholic" of "alcoholic cirrhosis" is part of a name.
     habit = NOWHERE if statement.tells_weight_change else statement.at("social_history")
     if habit < statement.at("symptom", "onset") and habit + 1 < statement.at("conditions"):
         return "social_history"
-    if "history of" not in statement.text or statement.is_acute:
+    before, history_of, _ = statement.text.partition("history of")
+    # "Her symptoms began with a history of cough" is about the symptoms.
+    if not history_of or statement.is_acute or CuedText.read(before).has("symptom", "onset"):
         return None
     is_long_complaint = statement.at("symptom") < statement.at("conditions") and _YEARS_OF.search(statement.text)
     # Straight after the complaint, "no history of fever" goes on with the illness.
@@ -123,7 +129,8 @@ def _tells_way_of_life(statement: CuedText, previous: Section | None) -> bool:
 def _tells_what_is_over(statement: CuedText) -> bool:
     """An illness, a treatment or a milestone that is over: "A year ago, she was treated with an antibiotic"."""
     is_over = statement.is_past and statement.has("long ago") and "since" not in statement.text
-    return bool(_OTHER_ILLNESS.search(statement.text) or (is_over and _COURSE.search(statement.text)))
+    is_other_care = statement.is_dated_back and _CARE_FOR_ILLNESS.search(statement.text) and statement.has("conditions")
+    return bool(_OTHER_ILLNESS.search(statement.text) or is_other_care or (is_over and _COURSE.search(statement.text)))
 
 
 def tells_lasting_illness(statement: CuedText) -> bool:

@@ -125,7 +125,8 @@ class Course:
         is_onset = is_history and statement.has("onset") and statement.at("symptom") < source
         is_examined = statement.is_about("physical_exam") and not statement.is_of_clinician and not is_onset
         section = reporting_test(statement, place.test) or ("physical_exam" if is_examined else None)
-        is_old = is_history and statement.has("long ago") and statement.has("past tense") and not self._is_told_in_past
+        is_dated = statement.has("long ago") or (" ago" in statement.text and statement.has("past_history"))
+        is_old = is_history and is_dated and statement.has("past tense") and not self._is_told_in_past
         return "past_history" if section and is_old and not statement.has("showing") else section
 
     def _in_history(self, statement: CuedText, place: Place) -> Section:

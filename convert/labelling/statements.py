@@ -126,6 +126,9 @@ def _in_sense(found: list[tuple[str, int]], words: list[str]) -> list[tuple[str,
     """Without the cues that their neighbours give another sense."""
     if "feels" in words and _is_thing_felt(words):
         found = [cue for cue in found if cue != ("speech", words.index("feels"))]
+    # "A murmur was heard" is an examination, and "She heard a pop" is not.
+    if "heard" in words and {"is", "are", "was", "were", "be"}.isdisjoint(words[: words.index("heard")]):
+        found = [cue for cue in found if cue[1] != words.index("heard")]
     # Who tells it is not what it is about: "His teacher says that he stares".
     speech = next((at for name, at in found if name == "speech"), NOWHERE)
     has_speaker = speech <= _SPEAKER_LENGTH and words[0] not in ("he", "she") and ("verb", speech - 1) not in found
