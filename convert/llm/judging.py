@@ -45,7 +45,7 @@ _REVIEW = f"""\
 - "compound": it is not single. A fact should hold {standards.SINGLE} For an opening: it tells more than it should.
 - "mislabelled": one of its labels is wrong. Give the right ones under `labels`. Where two could be defended, either \
 is right.
-{_WEAK}
+{_WEAK} So is a fact whose rival says the same, and is clearer alone or better placed in time.
 
 {standards.LABELS}
 

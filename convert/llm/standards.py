@@ -40,7 +40,6 @@ qualifier be missing: also as a suspicion or a provisional diagnosis, or as the 
 test or the surgeon found. A list of suspected diagnoses that has the answer in it is withheld whole;
 - every treatment that was begun at the visit that the opening tells of or later, supportive and empirical ones too, \
 with its planning, consent and aftercare, unless it brought the answer about; and any earlier treatment of the answer;
-- the steps of an operation;
 - the course after the answer's treatment began: response, complications, follow-up and its tests;
 - the authors' remarks on the disease in general.
 All else is evidence, and can be asked for, wherever in the text it stands: the history; other illnesses and their \

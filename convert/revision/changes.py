@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
-from convert.case import BACKGROUND_SECTIONS, Case, Fact, Sentence
+from convert.case import BACKGROUND_SECTIONS, Case, Fact
 from convert.diagnoses.disease_names import is_germ, is_specific
 from convert.diagnoses.naming import find_quote, names_diagnosis
 from convert.llm.revising import ProposedFact
 from convert.reports.giveaways import Giveaways
-from convert.revision.checking import firm_faults
+from convert.revision.checking import check
 from convert.revision.composing import Composer, closest, likeness, terms_of, tidied
 from convert.text.words import plain_words
 from convert.verification.pairing import Fault
-from convert.verification.rewording import rewording_faults
 
 # A sentence's facts, by its position in the case.
 Proposals = Mapping[int, Sequence[ProposedFact]]
@@ -84,40 +83,15 @@ class Draft:
             distinct = {tidied(one.text): one for one in proposals.get(number, ())[:_MOST_FACTS] if one.text.strip()}
             groups.append(list(map(composer.fact, distinct.values())) if number in proposals else self.groups[number])
         facts = tuple(chain.from_iterable(groups))
-        is_recut = sorted(fact.text for fact in facts) != sorted(fact.text for fact in draft)
-        doubts = rewording_faults(case, sentences, groups, draft) if is_recut else []
-        faults = firm_faults(case, sentences, facts, draft, doubts) if doubts else []
+        faults, doubts = check(case, sentences, facts, draft)
         if faults:
-            facts = self._salvaged(sentences, facts, draft, faults)
+            facts = _salvaged(facts, draft, faults)
+            left, doubts = check(case, sentences, facts, draft)
+            if left:
+                facts, doubts = tuple(_relabelled(fact, facts) for fact in draft), ()
         leaks = tuple(fact.text for fact in facts if self._leaks(fact))
         facts = tuple(map(self.guarded, facts))
-        is_recut = {fact.text for fact in facts} != {fact.text for fact in draft}
-        facts = draft if set(facts) == set(draft) else facts
-        return Amendment(numbers, draft, facts, tuple(faults), tuple(doubts) if is_recut else (), leaks)
-
-    def _salvaged(
-        self, sentences: Sequence[Sentence], facts: Sequence[Fact], draft: Sequence[Fact], faults: Sequence[Fault]
-    ) -> tuple[Fact, ...]:
-        """The model's facts that passed and the draft's for the rest, or else the draft with the model's labels."""
-        if any(fault.kind.startswith("changed_") for fault in faults):
-            # The labels are those of another meaning.
-            return tuple(draft)
-        blamed = [facts[fault.statement] for fault in faults if fault.statement is not None]
-        sound = [fact for fact in facts if fact not in blamed]
-        said = set[str]().union(*(terms_of(fact.text) for fact in sound))
-        rest = [_relabelled(fact, blamed) for fact in draft if not terms_of(fact.text) <= said]
-        # Beside the whole of an askable draft, the model's facts would only say things twice.
-        is_gain = len(rest) < len(draft) or any(fact.visibility == "withheld" for fact in rest)
-        mixed = (*sound, *rest)
-        if (
-            sound
-            and is_gain
-            and not firm_faults(
-                self.case, sentences, mixed, draft, [fault for fault in faults if fault.statement is None]
-            )
-        ):
-            return mixed
-        return tuple(_relabelled(fact, facts) for fact in draft)
+        return Amendment(numbers, draft, draft if set(facts) == set(draft) else facts, faults, doubts, leaks)
 
     def guarded(self, fact: Fact) -> Fact:
         """No model can make askable a fact of a case report that names the answer."""
@@ -146,6 +120,20 @@ def _plainly_names(fact: Fact, diagnosis: str | None) -> bool:
         return False
     shared = set(plain_words(diagnosis)).intersection(plain_words(fact.text))
     return any(is_specific(word) or is_germ(word) for word in shared)
+
+
+def _salvaged(facts: Sequence[Fact], draft: Sequence[Fact], faults: Sequence[Fault]) -> tuple[Fact, ...]:
+    """The model's facts that passed and the draft's for the rest, or else the draft with the model's labels."""
+    if any(fault.kind.startswith("changed_") for fault in faults):
+        # The labels are those of another meaning.
+        return tuple(draft)
+    blamed = [facts[fault.statement] for fault in faults if fault.statement is not None]
+    sound = [fact for fact in facts if fact not in blamed]
+    said = set[str]().union(*(terms_of(fact.text) for fact in sound))
+    rest = [_relabelled(fact, blamed) for fact in draft if not terms_of(fact.text) <= said]
+    # Beside the whole of an askable draft, the model's facts would only say things twice.
+    is_gain = len(rest) < len(draft) or any(fact.visibility == "withheld" for fact in rest)
+    return (*sound, *rest) if sound and is_gain else tuple(_relabelled(fact, facts) for fact in draft)
 
 
 def _relabelled(fact: Fact, refused: Sequence[Fact]) -> Fact:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from convert.case import Case, Fact
 from convert.labelling.assertions import assertion_of
 from convert.revision.changes import Amendment
-from convert.revision.composing import closest
+from convert.revision.composing import closest, terms_of
 from convert.revision.reviewing import Verdicts
 from convert.verification.cases import whole_text
 
@@ -46,8 +46,9 @@ def _frees_evidence(change: Amendment, verdicts: Verdicts) -> bool:
 def _loses_context(case: Case, change: Amendment) -> bool:
     """A reviewer may not notice that a time or a test is gone, so dropping a carried one needs a faulty draft."""
     own = (case.sentences[number].with_headings(case.vignette) for number in change.numbers)
-    said = " ".join([*own, *(fact.text for fact in change.facts)]).lower()
-    return any(words.lower() not in said for fact in change.draft for words in (fact.time, fact.test) if words)
+    # "Two days later" may become "two days after the biopsy".
+    said = terms_of(" ".join([*own, *(fact.text for fact in change.facts), "later"]))
+    return any(not terms_of(words) <= said for fact in change.draft for words in (fact.time, fact.test) if words)
 
 
 def _objections(facts: Sequence[Fact], rivals: Sequence[Fact], verdicts: Verdicts) -> dict[str, int]:

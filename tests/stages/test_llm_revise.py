@@ -169,6 +169,11 @@ def test_the_checks_refuse_a_wrong_fact_that_the_reviewer_would_pass(revise, sen
 
 STORY = "A man had an angioplasty."
 DOUBTED = [
+    ("Her son has a limp and a stye.", ["He has a limp.", "He has a stye."]),
+    (
+        "He denies quarrels with his lodger, who keeps bees.",
+        ["He denies quarrels with his lodger.", "His lodger keeps bees."],
+    ),
     ("He bled during the procedure and fainted.", ["He bled during the angioplasty.", "He fainted."]),
     (
         "The pain was not accompanied by hiccups, sweats, and belching.",
