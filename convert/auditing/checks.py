@@ -81,7 +81,7 @@ def _fact_findings(case: Case) -> Iterator[Finding]:
 
 def _clarity_findings(case: Case) -> Iterator[Finding]:
     for fact in case.known_facts:
-        if words := dangling_words(fact):
+        if words := dangling_words(fact, case.initial_presentation, case.patient.sex):
             yield finding(
                 case, "unclear_fact", f'Read alone, the fact doesn\'t say what "{words}" means.', fact=fact.text
             )

@@ -3,23 +3,37 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from convert.case import Fact, Sentence, Span
-from convert.context.pointers import pointers_in
+from convert.case import Fact, Sentence, Sex, Span
+from convert.context.antecedents import is_of_visit
+from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Reading
+from convert.context.things import brings_in, is_a
 from convert.layout.sentences import find_sentences
 from convert.verification.passage import Passage
 
 _DIGIT = re.compile(r"\d")
 
 
-def dangling_words(fact: Fact) -> str | None:
-    """The first words that point outside the fact, such as "it" or "these measures"."""
+def dangling_words(fact: Fact, opening: str = "", sex: Sex | None = None) -> str | None:
+    """The first words that point outside the fact, such as "it" or "the accident". `sex` is the patient's."""
     first = next(iter(find_sentences(fact.text)), None)
     if first is None:
         return None
-    reading = _alone(first.span.of(fact.text))
-    pointer = next((one for one in pointers_in(reading) if one.kind not in ("definite", "likeness")), None)
-    return " ".join(token.text for token in pointer.tokens) if pointer else None
+    for pointer in pointers_in(_alone(first.span.of(fact.text)), sex):
+        if pointer.kind not in ("definite", "likeness") and not _is_told(pointer, fact, opening):
+            return " ".join(token.text for token in pointer.tokens)
+    return None
+
+
+def _is_told(pointer: Pointer, fact: Fact, opening: str) -> bool:
+    """Whether the opening, or brackets after the words, say what they mean."""
+    if pointer.kind == "object":
+        return is_of_visit(_alone(fact.text))
+    if pointer.kind != "vague":
+        return False
+    is_glossed = fact.text[pointer.end :].startswith(" (")
+    # With no other to go by, "the episodes" are those of the complaint.
+    return is_glossed or is_a(pointer.noun, "bouts") or brings_in(_alone(opening), pointer.noun)
 
 
 def rival_values(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:

@@ -4,7 +4,10 @@ import re
 from dataclasses import replace
 
 from convert.case import Fact, Sentence
+from convert.context.antecedents import tells_event
 from convert.context.care import is_treated, is_treatment, tells_change
+from convert.context.gaps import is_sequel
+from convert.context.memory import Memory
 from convert.context.reading import Quote, Reading
 from convert.context.things import is_a, noun_phrases
 from convert.grammar.clauses import has_time, is_negated
@@ -27,11 +30,22 @@ def rejoined(pieces: list[Reading]) -> Reading:
     return whole.reworded(0, whole.tokens[0].end, named[0])
 
 
+def goes_on_from(memory: Memory, first: Reading) -> bool:
+    """Whether a sentence's first fact is the next step of what the sentence before told, and has no word of that."""
+    if first.fact.spans[0].start < first.sentence.span.start or not memory.sentences[-2] or not is_sequel(first):
+        return False
+    last = memory.sentences[-2][-1]
+    # After findings, "a week later" counts from the visit.
+    return memory.names_care if last.is_care else tells_event(last)
+
+
 def leans_on(before: Reading, piece: Reading) -> bool:
     """Whether a piece of a sentence is dated or explained only by the piece before it."""
     if before.clause is None or piece.clause is None or before.clause.main_verb.word == piece.clause.main_verb.word:
         return False
     if _is_upshot(before, piece) or _speaks_of_it(before, piece):
+        return True
+    if is_sequel(piece) and not is_sequel(before) and tells_event(before):
         return True
     if not (before.is_past and piece.is_past) or has_time(piece.tokens):
         return False

@@ -1,15 +1,17 @@
 """What a case has spoken of so far, and which of those things a pronoun can stand for."""
 
+from convert.case import Sex
 from convert.context.pointers import Pointer
-from convert.context.reading import Reading
-from convert.context.things import Thing, brings_in, things_in
+from convert.context.reading import Quote, Reading
+from convert.context.things import Thing, brings_in, is_many, names_other, things_in
 from convert.grammar.tokens import Token, says
 
 
 class Memory:
     """What has been spoken of. Feed it each fact of a case in turn."""
 
-    def __init__(self, *, names_care: bool) -> None:
+    def __init__(self, sex: Sex | None, *, names_care: bool) -> None:
+        self.sex = sex
         # In a case report, the name of the operation or the drug would give the diagnosis away.
         self.names_care = names_care
         # One list for each sentence so far; the last is the one being read.
@@ -51,6 +53,27 @@ class Memory:
                 if brings_in(reading, noun):
                     return number
         return None
+
+    def is_of_complaint(self, bouts: Token) -> bool:
+        """Whether "the episodes" are those that the case began with, and not the last sentence's."""
+        told = self.first_to_name(bouts)
+        first, *later = self.things()[:-1]
+        known = {one.noun.word for one in first}
+        brings_in_more = bool(later) and any(one.is_finding and one.noun.word not in known for one in later[-1])
+        return told == 0 or (told is None and not brings_in_more)
+
+    def others(self) -> list[tuple[int, Quote]]:
+        """Each mention of somebody who may be of the other sex than the patient, with the number of its sentence."""
+        mentions = []
+        for number, readings in enumerate(self.sentences):
+            for one in readings:
+                for at, word in enumerate(one.tokens):
+                    # Whoever has an age in the first sentence may be the patient.
+                    is_introduced = not number and any(w.word.endswith("-old") for w in one.tokens[max(0, at - 2) : at])
+                    if names_other(word, self.sex) and not (word.cued("clinicians", "neutral") or is_many(word)):
+                        quote = one.quote_text(word.word.removesuffix("'s"))
+                        mentions += [(number, quote)] if quote and not is_introduced else []
+        return mentions
 
     @property
     def _are_people_told(self) -> bool:

@@ -1,40 +1,41 @@
 """Finds the words of a fact that point at something outside it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from convert.case import Sex
+from convert.context.definites import kind_of_definite
+from convert.context.gaps import follows_clause, gap_in
 from convert.context.reading import Reading
-from convert.context.things import is_a, is_many, noun_phrases
+from convert.context.things import is_a, is_many, names_other, noun_phrases
 from convert.grammar.clauses import is_past, without_adverbs
 from convert.grammar.noun_phrases import is_person, kind_of
-from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.grammar.tokens import Token, Tokens, cued, has, says
 from convert.text.lexicon import cues
-from convert.text.words import lower_case
 
-# pronoun: "it", "their". event: "This happens daily". period: "during this time". moment: "at that time".
-# demonstrative: "these measures", "the same ear". definite: "the lesion", which may do as it is.
-# neighbour: "the overlying skin". findings: "the results were normal". likeness: "similar hair".
-# sequel: "afterwards", "has since", "the latter".
 PointerKind = Literal[
-    "pronoun", "event", "period", "moment", "demonstrative", "definite", "neighbour", "findings", "likeness", "sequel"
+    "pronoun",  # "it", "their"
+    "person",  # a "he" or "her" that can't be the patient
+    "event",  # "This happens daily"
+    "period",  # "during this time"
+    "moment",  # "at that time"
+    "demonstrative",  # "these measures", "the same ear"
+    "vague",  # "the accident", "the same beliefs"
+    "definite",  # "the lesion", which may do as it is
+    "neighbour",  # "the overlying skin"
+    "findings",  # "the results were normal"
+    "likeness",  # "similar hair"
+    "relation",  # "afterwards", "instead", "the latter"
+    "object",  # "was recently diagnosed"
 ]
 
 _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "their": True}
 _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
+_OTHER_SEX: dict[Sex | None, tuple[str, ...]] = {"male": ("she", "her"), "female": ("he", "him", "his")}
 _EVENTS = ("this", "these", "both", "neither", "some", "others")
 # Every pointer but a sequel has one of these words.
 _POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the", "similar"})
-# Words that mean nothing without what was told before them.
-_SEQUEL = re.compile(
-    r"\b(?:afterwards?|thereafter|since (?:then|that time)(?! \()|(?:(?<=has )|(?<=had )|(?<=have ))since"
-    r"|(?:since|(?:soon|shortly|immediately) after|at the time|for the same|the same level)(?=[,.])"
-    r"|(?:after|following|before|prior to) (?:that|this)(?: time| point)?(?=[,.])"
-    r"|(?:in|during) that (?:admission|visit|stay)"
-    r"|the (?:latter|former(?! smoker)|(?:above-?|afore)?mentioned|(?:treatment|therapeutic) effect))\b"
-    r'|^(?:next|at other times)(?=,)|, ["“]that (?:was|is)\b'
-)
 
 
 @dataclass(frozen=True)
@@ -56,27 +57,27 @@ class Pointer:
         return _PRONOUNS.get(self.noun.word, is_many(self.noun))
 
 
-def pointers_in(reading: Reading) -> list[Pointer]:
-    tokens = [] if reading.sentence.is_row else reading.tokens
-    found = list(_sequels(reading.fact.text, tokens))
+def pointers_in(reading: Reading, sex: Sex | None = None) -> list[Pointer]:
+    """`sex` is the patient's, whose own "he" or "she" needs no name."""
+    if reading.sentence.is_row:
+        return []
+    tokens = reading.tokens
+    found = [Pointer(*gap)] if (gap := gap_in(reading)) else []
     if not _POINTING.isdisjoint([token.word for token in tokens]):
-        others = (*_pronouns(tokens), *_phrases(tokens))
+        others = (*_pronouns(tokens), *_phrases(reading))
         found += [one for one in others if not found or one.noun not in found[0].tokens]
+    found += _other_person(reading, sex)
     return sorted(found, key=lambda pointer: pointer.tokens[0].start)
 
 
-def _sequels(text: str, tokens: Tokens) -> Iterator[Pointer]:
-    """Only where the fact has not itself told what came first, as "He fell and has limped since" has."""
-    found = _SEQUEL.search(lower_case(text)) if tokens else None
-    if found is None:
-        return
-    before = [token for token in tokens if token.end <= found.start()]
-    words = [token for token in tokens[len(before) :] if token.start < found.end()]
-    # "The rash has since spread" means since it began.
-    is_own_course = found[0] == "since" and says(before[:1], "the", "his", "her") and not is_person(before[:2])
-    is_in_relative = has(before, "relative") and not _ends_in_frame(before)
-    if words and not (is_own_course or is_in_relative or _follows_clause(before) or cued(before, "time units")):
-        yield Pointer("sequel", words)
+def _other_person(reading: Reading, sex: Sex | None) -> list[Pointer]:
+    """The "her" of "He dreams about her", unless the fact names somebody whom it can mean."""
+    others = _OTHER_SEX.get(sex, ())
+    pronoun = next((token for token in reading.tokens if token.word in others), None)
+    # In a finding, it is a slip of the writer's or means a newborn.
+    if pronoun is None or reading.is_result or any(names_other(token, sex) for token in reading.tokens):
+        return []
+    return [Pointer("person", [pronoun])]
 
 
 def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
@@ -86,7 +87,7 @@ def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
             if not _has_antecedent(tokens[:at], plural=_PRONOUNS[token.word]):
                 yield Pointer("pronoun", [token])
             return
-        if token.word in _EVENTS and _stands_for_event(tokens, at) and not _follows_clause(tokens[:at]):
+        if token.word in _EVENTS and _stands_for_event(tokens, at) and not follows_clause(tokens[:at]):
             yield Pointer("event", [token])
             return
 
@@ -94,20 +95,11 @@ def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
 def _stands_for_event(tokens: Tokens, at: int) -> bool:
     following = without_adverbs(tokens[at + 1 :])[:1]
     if tokens[at].word != "this":
-        return has(following, "finite") and (tokens[at].word not in ("some", "others") or not at)
+        # In "The swabs both grow mould", the fact has named them.
+        is_named = has(tokens[max(0, at - 1) : at], "noun") or (tokens[at].word in ("some", "others") and at)
+        return has(following, "finite") and not is_named
     is_this_visit = says(tokens[at + 2 : at + 4], "first", "second", "third") and says(following, "is", "was")
     return not is_this_visit and (not following or has(following, "finite", ",", "preposition", "pronoun"))
-
-
-def _follows_clause(before: Tokens) -> bool:
-    """Whether a clause has told something before this. "She says that" has not."""
-    if _ends_in_frame(before):
-        return False
-    return has(before, "finite") and has(before[index_of(before, "finite") :], "conjunction", ",", ";", "subordinator")
-
-
-def _ends_in_frame(before: Tokens) -> bool:
-    return says(before[-1:], "that") and cued(before[-2:-1], "speech", "opinion", "perceiving")
 
 
 def _is_empty(tokens: Tokens, at: int) -> bool:
@@ -135,7 +127,7 @@ def _is_empty(tokens: Tokens, at: int) -> bool:
 
 
 def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
-    if says(before[-1:], "for", "about") and not _follows_clause(before):
+    if says(before[-1:], "for", "about") and not follows_clause(before):
         return False
     # "On histology, it was benign" doesn't say that the histology was.
     is_lead_in = says(before[:1], "on", "upon") and has(before[-1:], ",") and not has(before, "finite")
@@ -150,7 +142,8 @@ def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
     return plural and (people > 1 or any(is_many(one[-1]) for one in nouns) or says(before, "and", "with"))
 
 
-def _phrases(tokens: Tokens) -> Iterator[Pointer]:
+def _phrases(reading: Reading) -> Iterator[Pointer]:
+    tokens = reading.tokens
     finite_verbs = [token for token in tokens if token.tag == "finite"]
     for start, end in noun_phrases(tokens):
         if start and tokens[start - 1].word == "that" and has(tokens[start - 2 : start - 1], "preposition"):
@@ -164,35 +157,33 @@ def _phrases(tokens: Tokens) -> Iterator[Pointer]:
         if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):
             continue
         if [token.word for token in phrase] in (["these", "findings"], ["these", "results"]):
-            yield from [] if _follows_clause(before) else [Pointer("findings", phrase)]
+            yield from [] if follows_clause(before) else [Pointer("findings", phrase)]
         elif says(phrase[:2], *_DEMONSTRATIVES):
-            yield from _demonstrative(phrase, before, is_told_in_past=any(map(is_past, finite_verbs)))
-        elif kind := _kind_without_demonstrative(phrase, before, tokens[end:]):
+            yield from _demonstrative(phrase, before, tokens[end:], is_told_in_past=any(map(is_past, finite_verbs)))
+        elif kind := _kind_of_comparison(phrase, before, tokens[end:]) or kind_of_definite(reading, start, end):
             yield Pointer(kind, phrase)
 
 
-def _kind_without_demonstrative(phrase: Tokens, before: Tokens, after: Tokens) -> PointerKind | None:
+def _kind_of_comparison(phrase: Tokens, before: Tokens, after: Tokens) -> PointerKind | None:
     noun = phrase[-1]
     if says(phrase, "similar"):
-        is_explained = says(after, "to") or _follows_clause(before) or is_a(noun, "illness", "bouts")
+        is_explained = says(after, "to") or follows_clause(before) or is_a(noun, "illness", "bouts")
         return None if is_explained else "likeness"
     if phrase[0].word != "the" or says(after[:1], "in", "on", "over", "at") or has(after[:1], "relative"):
         return None
-    if len(phrase) > 2:
-        return "neighbour" if len(phrase) == 3 and says(phrase, "overlying", "surrounding") and not before else None
-    if noun.word in ("findings", "results"):
-        return "findings" if not before and has(after[:1], "finite") and len(after) <= 5 else None
-    is_named_before = kind_of(phrase) == "local" or is_a(noun, "paired", "bouts", "general", "any operation")
-    return "definite" if is_named_before else None
+    if len(phrase) == 3 and says(phrase, "overlying", "surrounding"):
+        return None if any(is_a(one, "lesions") or one.cued("sites") for one in before) else "neighbour"
+    is_brief = len(phrase) == 2 and not before and has(after[:1], "finite") and len(after) <= 5
+    return "findings" if noun.word in ("findings", "results") and is_brief else None
 
 
-def _demonstrative(phrase: Tokens, before: Tokens, *, is_told_in_past: bool) -> Iterator[Pointer]:
+def _demonstrative(phrase: Tokens, before: Tokens, after: Tokens, *, is_told_in_past: bool) -> Iterator[Pointer]:
     noun = phrase[-1]
     # "Later that day" is a time of its own, like "an hour later".
-    if says(before[-1:], "later"):
+    if says(before[-1:], "later", "earlier"):
         return
     if is_a(noun, "periods"):
-        if cued(before, "time units") and _follows_clause(before):
+        if cued(before, "time units") and follows_clause(before):
             return
         if says(before[-1:], "during", "over", "in", "for", "within", "throughout"):
             yield Pointer("period", phrase)
@@ -201,4 +192,6 @@ def _demonstrative(phrase: Tokens, before: Tokens, *, is_told_in_past: bool) -> 
             yield Pointer("moment", [before[-1], *phrase])
     # "The same way" and "the same questions" compare things within the fact.
     elif not says(phrase, "same") or kind_of(phrase) in ("site", "local"):
-        yield Pointer("definite" if _follows_clause(before) else "demonstrative", phrase)
+        yield Pointer("definite" if follows_clause(before) else "demonstrative", phrase)
+    elif not (says(after, "as") or follows_clause(before) or is_a(noun, "no things", "surroundings")):
+        yield Pointer("vague", phrase)

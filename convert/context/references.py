@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from convert.context.antecedents import sentence_leaned_on
 from convert.context.glosses import glossed
 from convert.context.memory import Memory
 from convert.context.moments import ANY_UNIT, Moment
@@ -13,13 +14,12 @@ from convert.context.reading import Quote, Reading, Wording, mid_sentence
 from convert.context.things import Thing, is_a
 from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import kind_of
-from convert.grammar.tokens import has, index_of, says
+from convert.grammar.tokens import cued, has, index_of, says
 from convert.text.lexicon import cues
 
 # A fact with more of them is a tangle that is better left as it is.
 _MOST_POINTERS = 3
 _LONGEST_CARE = 8
-_FURTHEST_BACK = 4
 
 
 @dataclass(frozen=True)
@@ -38,44 +38,42 @@ class Unsure:
 
 
 def resolved(memory: Memory, reading: Reading, backdrop: Backdrop) -> Reading | Unsure:
-    for pointer in reversed(pointers_in(reading)[:_MOST_POINTERS]):
+    for pointer in reversed(pointers_in(reading, memory.sex)[:_MOST_POINTERS]):
         if wording := _wording(memory, pointer, reading, backdrop):
             reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])
-        elif pointer.kind in ("definite", "sequel") and glossed(memory, reading) is not reading:
+        elif pointer.kind in ("definite", "vague", "relation") and glossed(memory, reading) is not reading:
             continue
-        elif told := _sentence_that_explains(memory, pointer):
+        elif (told := sentence_leaned_on(memory, pointer, reading)) is not None:
             return Unsure(told)
-        elif pointer.kind != "definite":
-            return Unsure(len(memory.sentences) - 2)
     return reading
-
-
-def _sentence_that_explains(memory: Memory, pointer: Pointer) -> int | None:
-    """Where "the accident" was told of, unless in the first sentence, which the doctor has heard."""
-    is_vague = is_a(pointer.noun, "general", "bouts") or (memory.names_care and is_a(pointer.noun, "any operation"))
-    told = memory.first_to_name(pointer.noun) if is_vague else None
-    return told if told and len(memory.sentences) - told <= _FURTHEST_BACK else None
 
 
 def _wording(memory: Memory, pointer: Pointer, reading: Reading, backdrop: Backdrop) -> Wording | None:
     match pointer.kind:
-        case "pronoun":
-            return _for_pronoun(memory, pointer, reading)
-        case "event":
-            return _for_event(memory, pointer, reading)
         case "period":
             return None if _follows_own_time(pointer, reading) else period_meant(memory)
         case "moment":
             return _for_moment(memory, pointer, reading, backdrop.moment)
-        case "demonstrative":
-            return _for_demonstrative(memory, pointer, reading)
         case "findings":
             return _for_findings(memory, pointer, reading, backdrop.test)
-        case "likeness":
-            return _for_likeness(memory, pointer, reading)
-        case "neighbour":
-            return _for_neighbour(memory, pointer, reading)
-    return _for_noun(memory, pointer, reading) if pointer.kind == "definite" else None
+    namers = {
+        "pronoun": _for_pronoun,
+        "person": _for_person,
+        "event": _for_event,
+        "demonstrative": _for_demonstrative,
+        "vague": _for_definite,
+        "definite": _for_definite,
+        "likeness": _for_likeness,
+        "neighbour": _for_neighbour,
+    }
+    return namers[pointer.kind](memory, pointer, reading) if pointer.kind in namers else None
+
+
+def _for_definite(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
+    """A time such as "a day after the accident" stays in the source's words, so that later facts can carry it."""
+    lead = reading.clause.lead if reading.clause else []
+    is_in_time = pointer.noun in lead and cued(lead, "time units")
+    return None if is_in_time else _for_noun(memory, pointer, reading)
 
 
 def _follows_own_time(pointer: Pointer, reading: Reading) -> bool:
@@ -100,6 +98,20 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
     words, quotes = _named(thing, reading)
     is_owner = pointer.noun.word in ("its", "their")
     return words + ("" if not is_owner else "'" if words.endswith("s") else "'s"), quotes
+
+
+def _for_person(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
+    """The only relative of that sex whom the case has named, or else whom the last sentence has."""
+    mentions = memory.others()
+    # Who speaks may be whoever came with the patient.
+    recent = [] if cued(reading.tokens, "speech") else [one for one in mentions if one[0] >= len(memory.sentences) - 2]
+    others = [quote for _, quote in recent or mentions]
+    names = {quote.text.lower() for quote in others}
+    if len(names) != 1 or not names <= cues("text/people", "female relatives", "male relatives"):
+        return None
+    following = reading.tokens[reading.tokens.index(pointer.noun) + 1 :][:1]
+    is_owner = pointer.noun.word == "his" or (pointer.noun.tag == "determiner" and has(following, "noun", "adjective"))
+    return f"the {names.pop()}" + "'s" * is_owner, (others[-1],)
 
 
 def _for_event(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
@@ -146,16 +158,9 @@ def _means_present_illness(memory: Memory, pointer: Pointer) -> bool:
         return False
     # "These episodes" are the last sentence's, unless the case began with them.
     if is_a(pointer.noun, "bouts"):
-        return _is_of_complaint(memory, pointer)
+        return memory.is_of_complaint(pointer.noun)
     # Nor after a list that the opening lacks.
     return sum(one.is_finding for one in memory.things(last=2)[0]) <= 1
-
-
-def _is_of_complaint(memory: Memory, pointer: Pointer) -> bool:
-    told = memory.first_to_name(pointer.noun)
-    first, *later = memory.things()[:-1]
-    brings_in_more = any(one.is_finding and one.noun.word not in {one.noun.word for one in first} for one in later[-1])
-    return told == 0 or (told is None and not brings_in_more)
 
 
 def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
@@ -175,7 +180,9 @@ def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
     telling = [one for one in same if one.placing or one.site]
     is_own = bool(same) and same[0].noun.word == pointer.noun.word
     if not telling and not (is_own and pointer.kind == "definite") and not is_a(pointer.noun, "bouts"):
-        telling = [one for one in same if one.modifiers and (is_own or re.search(r"\d", one.modifiers.text))]
+        # "The 2-cm cyst" tells which lesion is meant, but "the 30 tablets" doesn't say what they are.
+        wanted = "[a-z]{3}" if is_own else r"\d"
+        telling = [one for one in same if one.modifiers and re.search(wanted, one.modifiers.text)]
     is_bare = len(pointer.tokens) == 2 + says(pointer.tokens, "same")
     if len({_named(one, reading)[0].lower() for one in telling}) != 1 or not is_bare:
         return None
@@ -247,6 +254,8 @@ def _is_done_by_people(pointer: Pointer, clause: Clause | None) -> bool:
     if clause is None or clause.subject != pointer.tokens or clause.is_passive or not pointer.is_plural:
         return False
     verb = clause.main_verb
+    if any(token.tag == "finite" and token.cued("personal") for token in clause.rest) and says(clause.rest, "they"):
+        return True
     if verb.classes.verb in cues("context/references", "course", "of findings") or clause.is_copular:
         return False
     has_object = has(clause.rest[:1], "noun", "determiner", "adjective", "number", "relative", "subordinator")

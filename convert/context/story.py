@@ -6,7 +6,7 @@ from convert.case import Case, Fact
 from convert.context.announcements import without_announcements
 from convert.context.birth import at_birth
 from convert.context.glosses import glossed
-from convert.context.joining import keep_together, leans_on, rejoined
+from convert.context.joining import goes_on_from, keep_together, leans_on, rejoined
 from convert.context.memory import Memory
 from convert.context.reading import Reading
 from convert.context.references import Backdrop, Unsure, resolved
@@ -34,7 +34,8 @@ class _Trackers:
 def facts_in_context(case: Case) -> list[list[Fact]]:
     """The facts of each sentence. A sentence has none left if a later fact has taken all of it in."""
     names_care = case.report is None
-    memory, trackers = Memory(names_care=names_care), _Trackers(Clock(names_care=names_care), Results(), Sites())
+    memory = Memory(case.patient.sex, names_care=names_care)
+    trackers = _Trackers(Clock(names_care=names_care), Results(), Sites())
     told: list[list[Reading]] = []
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
         memory.start_sentence()
@@ -44,6 +45,8 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
         told.append([with_specimen(memory, glossed(memory, one)) for one in placed])
         if unsure:
             keep_together(told, memory.sentences[-1][0], unsure.sentence, case.sentences[unsure.sentence])
+        elif number > 1 and told[-1] and goes_on_from(memory, told[-1][0]):
+            keep_together(told, told[-1][0], number - 1, case.sentences[number - 1])
     return [[one.fact for one in readings] for readings in without_announcements(told)]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from convert.case import Sex
 from convert.context.reading import Quote, Reading
 from convert.grammar.clauses import has_time, is_negated, is_plural
 from convert.grammar.noun_phrases import is_person, kind_of, may_name_place
@@ -46,6 +47,14 @@ def is_many(noun: Token) -> bool:
 
 def is_a(noun: Token, *groups: str) -> bool:
     return not cues("context/references", *groups).isdisjoint((noun.word, noun.classes.singular))
+
+
+def names_other(word: Token, patient: Sex | None) -> bool:
+    """Whether it names somebody who may be of the other sex than the patient."""
+    other = "female" if patient == "male" else "male"
+    name = word.word.removesuffix("'s")
+    people = cues("text/people", other, f"{other} relatives", "neutral", "kin", "companions", "clinicians")
+    return name != "patient" and (name in people or name.endswith(("ologist", "ician", "iatrist")))
 
 
 def things_in(reading: Reading) -> Iterator[Thing]:
@@ -101,9 +110,12 @@ def _follows_other_site(tokens: Tokens, start: int) -> bool:
 
 def brings_in(reading: Reading, noun: Token) -> bool:
     """Whether the fact tells of such a thing as something new, or of another word for it."""
-    kinds = ["bouts"] if is_a(noun, "bouts") else []
+    kinds = [kind for kind in ("bouts", "mishaps") if is_a(noun, kind)]
     kinds += ["lesions"] if is_a(noun, "any lesion") else []
     tokens = reading.tokens
+    # "The fall" is brought in by "fell".
+    if any(token.classes.verb == noun.classes.singular and token.tag != "noun" for token in tokens):
+        return True
     if not any(token.classes.singular == noun.classes.singular or (kinds and is_a(token, *kinds)) for token in tokens):
         return False
     for start, end in noun_phrases(tokens):

@@ -28,7 +28,7 @@ def own_words(fact: Fact, sentence: Sentence, vignette: str) -> str:
         quoted = read_terms(span.of(vignette))
         # The check of persons needs the name of whom "he" or "she" stood for.
         if says_they or not other_people().issuperset(term.key for term in quoted if _counts(term)):
-            text = _without(text, quoted)
+            text = _without(text, quoted, sentence.span.of(vignette).lower())
     return text
 
 
@@ -36,14 +36,15 @@ def _counts(term: Term) -> bool:
     return term.role not in ("grammar", "break", "frame")
 
 
-def _without(text: str, quoted: list[Term]) -> str:
+def _without(text: str, quoted: list[Term], source: str) -> str:
     """Without these terms and the words that lead up to them, if it has them all in a row."""
     terms, offsets = read_terms(text), term_offsets(text)
     run = _run_of(terms, quoted, lambda term: term.role != "break") or _run_of(terms, quoted, _counts)
     if not run:
         return text
     first, last = run[0], run[-1]
-    while first and _is_glue(terms[first - 1]):
+    # In "after the [boating] accident", the "after" is the sentence's own.
+    while first and _is_glue(terms[first - 1]) and not _is_own_lead(terms[first - 1 : first + 1], source):
         first -= 1
     while last + 1 < len(terms) and terms[last + 1].role in ("frame", "grammar") and _ends_soon(terms, last + 1):
         last += 1
@@ -59,6 +60,10 @@ def _run_of(terms: list[Term], quoted: list[Term], counts: Callable[[Term], bool
 
 def _is_glue(term: Term) -> bool:
     return (term.role == "grammar" and term != BLANK) or term.text in cues("verification/words", "glue")
+
+
+def _is_own_lead(pair: list[Term], source: str) -> bool:
+    return [term.text for term in pair] == ["after", "the"] and "after the " in source
 
 
 def _ends_soon(terms: list[Term], at: int) -> bool:

@@ -14,6 +14,11 @@ def facts(*texts):
         ("It keeps her awake.", "It"),
         ("Despite these measures, he is still in shock.", "these measures"),
         ("She lost 4 kg during this period.", "this period"),
+        ("He does not recall the accident.", "the accident"),
+        ("She was recently diagnosed.", "diagnosed"),
+        ("She drinks tea instead.", "instead"),
+        ("The operation (appendectomy) went well.", None),
+        ("She was recently diagnosed with gout.", None),
         ("The rash itches, and it keeps her awake.", None),
         ("It is hard for him to dress.", None),
         ("He fell this morning.", None),
@@ -22,6 +27,15 @@ def facts(*texts):
 )
 def test_words_that_point_outside_a_fact_are_named(text, words):
     assert dangling_words(*facts(text)) == words
+
+
+def test_what_the_opening_tells_needs_no_name():
+    assert dangling_words(*facts("He does not recall the accident."), "A man is seen after a car crash.") is None
+
+
+def test_a_pronoun_of_the_other_sex_needs_a_name():
+    unnamed, named = facts("He often dreams about her.", "He misses his wife and dreams about her.")
+    assert (dangling_words(unnamed, sex="male"), dangling_words(named, sex="male")) == ("her", None)
 
 
 @pytest.mark.parametrize(

@@ -108,6 +108,11 @@ def test_a_result_names_its_test(story, text, test):
         "She had a rash on her arm. | The rash on her arm has since spread.",
         "She has a cough. | Her husband says that she spent their savings.",
         "She has shoulder and neck pain. | The pain is worse at dawn.",
+        "She has a cough. | She slipped on the ice.",
+        "She takes iron. | She never had the vaccine for measles.",
+        "Her pulse is 70/min. | Treatment is begun.",
+        "Her pulse is 70/min. | A week later, she returns.",
+        "She has a cough. | Her knees and hips both ache.",
         "She has a cough. | It is hard for her to sleep.",
     ],
 )
@@ -161,6 +166,12 @@ def test_context_ends_where_the_story_moves_on(story):
             "Her son says that she wanders. While cooking her lunch, he found her asleep.",
             "While cooking her lunch, the son found her asleep.",
         ),
+        ("She saw a boating accident. She dreams about the accident.", "She dreams about the boating accident."),
+        ("Her brother died in May. She often dreams about him.", "She often dreams about the brother."),
+        (
+            "There is a firm mass. There is redness of the overlying skin.",
+            "There is redness of the skin overlying the firm mass.",
+        ),
         ("She has loss of balance. This began in May.", "The loss of balance began in May."),
         ("There is a firm mass. The overlying skin is red.", "The skin overlying the firm mass is red."),
         ("The abdomen is soft. There is mild tenderness.", "Abdomen: there is mild tenderness."),
@@ -190,7 +201,17 @@ def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
         "She had a cold. She has since lost her voice.",
         "She has drunk 9 beers daily for a week. Before this time, she drank 2 beers daily.",
         "She has fits of laughing. She falls during these episodes.",
-        "She saw a boating accident. Her friends were not at the accident.",
+        "She saw an accident. Her friends were not at the accident.",
+        "She slipped in the shower. Her neighbor heard the thud.",
+        "She was given nystatin. She cannot remember the dose.",
+        "She believes that the wells are poisoned. She lost a job over the same beliefs.",
+        "She choked on a grape. She then turned grey.",
+        "She was stung by a wasp. The next day she felt faint.",
+        "She had two kidney stones last year. Imaging each time showed a blocked ureter.",
+        "She spent a week in a burns unit. She kept smoking after she was discharged.",
+        "She gets cramps when she swims. She usually recovers.",
+        "She has taken up rowing. Despite the exercise, she has gained weight.",
+        "A tuning fork is held on her brow. She hears the sound better on the left.",
     ],
 )
 def test_sentences_stay_together_where_the_referent_is_unsure(story):
@@ -212,6 +233,9 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
         "She was started on iron, but she stopped the tablets.",
         "She had a like attack a year ago and was found to have a clot.",
         "She fell asleep while driving and drove off the road.",
+        "She was given inhalers, but she has not improved.",
+        "She was found to have gout in May and is still undergoing treatment.",
+        "Both pupils are large, and the left is fixed.",
         "She had shingles and was treated with acyclovir.",
         "She had diarrhea for a day and took some tablets afterwards.",
     ],
@@ -286,5 +310,5 @@ def test_a_carried_step_of_care_changes_no_label():
 
 
 def test_a_clause_that_says_after_what_takes_no_other_date():
-    story = "A month ago, she was hospitalized for a stroke; her cough began after she was discharged."
-    assert last(story).text == "Her cough began after she was discharged."
+    story = "A month ago, she was hospitalized for a stroke; her cough began after she left the ward."
+    assert last(story).text == "Her cough began after she left the ward."

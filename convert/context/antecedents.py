@@ -1,0 +1,85 @@
+"""Finds the sentence that a fact must be kept with, where what it points at can't be named."""
+
+from convert.context.definites import VAGUE
+from convert.context.memory import Memory
+from convert.context.pointers import Pointer
+from convert.context.reading import Reading
+from convert.context.things import is_a, is_many
+from convert.grammar.noun_phrases import kind_of
+from convert.grammar.tokens import Token, says
+from convert.text.lexicon import cues
+
+_FURTHEST_BACK = 4
+
+
+def sentence_leaned_on(memory: Memory, pointer: Pointer, reading: Reading) -> int | None:
+    """Its number, or None where the fact will do as it is or no sentence would help."""
+    match pointer.kind:
+        case "definite" | "vague":
+            return _for_definite(memory, pointer)
+        case "person":
+            return next((number or None for number, _ in reversed(memory.others())), None)
+        case "object":
+            return _last_sentence(memory) if _may_supply_object(memory, pointer.noun, reading) else None
+    introduction = _introduction(memory, pointer.noun) if is_a(pointer.noun, *VAGUE) else None
+    return introduction or len(memory.sentences) - 2
+
+
+def _introduction(memory: Memory, noun: Token) -> int | None:
+    """Where "the accident" was told of, unless in the first sentence, which the doctor has heard."""
+    told = memory.first_to_name(noun)
+    is_hidden = is_a(noun, "any operation", "care", "doses") and not memory.names_care
+    return told if told and len(memory.sentences) - told <= _FURTHEST_BACK and not is_hidden else None
+
+
+def _for_definite(memory: Memory, pointer: Pointer) -> int | None:
+    noun, is_same = pointer.noun, pointer.kind == "vague" and says(pointer.tokens, "same")
+    if kind_of(pointer.tokens) != "other" and not is_a(noun, *VAGUE) and not is_same:
+        return None
+    if memory.first_to_name(noun) is not None:
+        return _introduction(memory, noun)
+    return _last_sentence(memory) if is_same or (pointer.kind == "vague" and _is_part_of_last(memory, noun)) else None
+
+
+def _is_part_of_last(memory: Memory, noun: Token) -> bool:
+    """Of a thing that nothing has named. "The dose" is a part of "She takes a statin"."""
+    # The other facts of its sentence may share the words.
+    earlier = [one for readings in memory.sentences[-2:] for one in readings if not says(one.tokens, noun.word)]
+    if not earlier:
+        return False
+    last = earlier[-1]
+    if is_a(noun, "any operation", "care", "doses"):
+        return memory.names_care and _tells_care(last)
+    if is_a(noun, "bouts") and is_many(noun):
+        return not memory.is_of_complaint(noun)
+    if is_a(noun, "bouts", "mishaps"):
+        # What happened "a week ago" is not the episode that the patient has come with.
+        return tells_event(last) and not says(last.tokens, "ago")
+    return is_a(noun, "general") or not last.is_result
+
+
+def _last_sentence(memory: Memory) -> int | None:
+    """That of the last fact, unless it is the first sentence, which the doctor has heard."""
+    return len(memory.sentences) - (1 if memory.sentences[-1] else 2) or None
+
+
+def _tells_care(reading: Reading) -> bool:
+    return reading.is_care or any(token.cued("providing") and token.tag != "noun" for token in reading.tokens)
+
+
+def tells_event(reading: Reading) -> bool:
+    return bool(reading.is_past) and not reading.is_result and not reading.is_background
+
+
+def _may_supply_object(memory: Memory, word: Token, reading: Reading) -> bool:
+    last = memory.last_fact
+    if last is None or (_tells_care(last) and not memory.names_care):
+        return False
+    if not cues("context/references", "needing care").isdisjoint((word.classes.verb, word.classes.singular)):
+        return _tells_care(last)
+    return not is_of_visit(reading) and (bool(last.is_past) or not last.is_result)
+
+
+def is_of_visit(reading: Reading) -> bool:
+    """ "Treatment is begun" needs no object: it is for the illness that the case is about."""
+    return reading.clause is not None and reading.clause.is_passive and not reading.is_past

@@ -1,0 +1,46 @@
+"""Tells whether "the" before a noun needs an earlier sentence. It may, unless the noun is known to speak for itself."""
+
+from typing import Literal
+
+from convert.context.named_tests import kind_of_test
+from convert.context.reading import Reading
+from convert.context.things import is_a
+from convert.grammar.noun_phrases import kind_of
+from convert.grammar.tokens import Token, Tokens, cued, has, says
+
+# Nouns that say next to nothing until their referent is known.
+VAGUE = ("bouts", "mishaps", "general", "any operation", "care", "doses")
+_KNOWN = ("times", "time units", "examining", "studies", "attributes", "vital signs", "analytes", "positions")
+_DATING = ("after", "since", "during", "following", "before", "prior to", "despite")
+
+
+def kind_of_definite(reading: Reading, start: int, end: int) -> Literal["vague", "definite"] | None:
+    """ "Vague" where the fact means nothing without the referent, and "definite" where it may do as it is."""
+    tokens = reading.tokens
+    phrase, after = tokens[start:end], tokens[end : end + 1]
+    noun = phrase[-1]
+    if phrase[0].word != "the" or len(phrase) > 2 or _says_which(tokens[end : end + 6]):
+        return None
+    if is_a(noun, *VAGUE):
+        return "vague"
+    if kind_of(phrase) == "local" or is_a(noun, "paired"):
+        return "definite"
+    if reading.is_result or _speaks_for_itself(noun) or has(after, "adjective", "conjunction", "number", "to"):
+        return None
+    # In "He heard the noise" the noise is the point. In "He slipped on the ice", the ice is only the scene.
+    is_object = reading.clause is not None and reading.clause.rest[:1] == phrase[:1] and not reading.clause.is_copular
+    return "vague" if is_object or says(tokens[start - 1 : start], *_DATING) else "definite"
+
+
+def _says_which(after: Tokens) -> bool:
+    """As "in her neck", "for measles" and "that he takes" do."""
+    is_purpose = says(after[:1], "for") and not cued(after, "time units")
+    is_place = says(after[:1], "in", "on", "over", "at", "surrounding", "affected")
+    return is_purpose or is_place or has(after[:1], "relative")
+
+
+def _speaks_for_itself(noun: Token) -> bool:
+    """A part of the body, a finding, a measurement, a test, a name or a place of care needs no introduction."""
+    if noun.cued(*_KNOWN, "objectless") or kind_of([noun]) != "other" or not noun.text.islower() or " " in noun.word:
+        return True
+    return is_a(noun, "no things", "surroundings", "illness", "periods", "summing") or bool(kind_of_test(noun.word))

@@ -1,0 +1,81 @@
+"""Finds the words of a fact that lack what they relate to: "afterwards" what, "the same" as what, "quit" what."""
+
+import re
+from typing import Literal
+
+from convert.context.reading import Reading
+from convert.context.things import is_a
+from convert.grammar.noun_phrases import is_person, may_name_place
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.text.durations import TIME_UNIT
+from convert.text.lexicon import cues
+from convert.text.words import lower_case
+
+# Each of these words relates the fact to something that must have been told before it.
+_RELATIONS = (
+    r"afterwards?|thereafter|(?:since|until|by) (?:then|that time)(?! \()|(?:(?<=has )|(?<=had )|(?<=have ))since",
+    r"(?:since|(?:soon|shortly|immediately) after|at the time|for the same)(?=[,.])|^(?:next|at other times)(?=,)",
+    r"(?:after|following|before|prior to) (?:that|this)(?: time| point)?(?=[,.])",
+    r"(?:after|since|upon) (?:s?he (?:was )?|his |her )(?:return|discharge|release)e?d?(?=[,.])",
+    r"(?:in|during) that (?:admission|visit|stay)|(?<!earlier )(?<!later )(?:that|the same) (?:day|night|evening)",
+    r"(?:both times|each time|time there|while there)(?=[,.]| [a-z]+ed )",
+    r"the (?:latter|former(?! smoker)|(?:above-?|afore)?mentioned|(?:treatment|therapeutic) effect)",
+    r"^the (?:left|right|others?|second|rest|\w{3,}est)(?= (?:is|was|are|were|has|had|appears)\b)",
+    r"instead(?! of)|something else|(?:neither|both|either|one) of the two(?= [a-z]+(?:ed|as) )|^despite the",
+)
+_RELATING = re.compile(rf"\b(?:{'|'.join(_RELATIONS)})\b|, [\"“]that (?:was|is)\b")
+_LATER = re.compile(rf"\b(?:(?:{TIME_UNIT}|while) later|the (?:next|following) (?:day|morning)|then|subsequently)\b")
+
+
+def gap_in(reading: Reading) -> tuple[Literal["relation", "object"], Tokens] | None:
+    if words := _unrelated(_RELATING, reading):
+        return "relation", words
+    words = _without_object(reading)
+    return ("object", words) if words else None
+
+
+def is_sequel(reading: Reading) -> bool:
+    """Whether it tells the next step of a story, and not after what: "He then turned blue"."""
+    if not _unrelated(_LATER, reading):
+        return False
+    return not (reading.is_result or reading.is_care or says(reading.tokens, "after", "following", "ago", "before"))
+
+
+def _unrelated(pattern: re.Pattern[str], reading: Reading) -> Tokens:
+    """Only where the fact has not itself told what came first, as "He fell and has limped since" has."""
+    found = pattern.search(lower_case(reading.fact.text))
+    if found is None:
+        return []
+    before = [token for token in reading.tokens if token.end <= found.start()]
+    # "The rash has since spread" means since it began.
+    is_own_course = found[0] == "since" and says(before[:1], "the", "his", "her") and not is_person(before[:2])
+    is_in_relative = has(before, "relative") and not _ends_in_frame(before)
+    if is_own_course or is_in_relative or follows_clause(before) or cued(before, "time units"):
+        return []
+    return [token for token in reading.tokens[len(before) :] if token.start < found.end() and token.word]
+
+
+def _without_object(reading: Reading) -> Tokens:
+    """ "He was recently diagnosed" and "She has tried to quit" name nothing that they could be about."""
+    needing = cues("context/references", "needing an illness", "needing care")
+    found = [one for one in reading.tokens if one.classes.verb in needing or one.classes.singular in needing]
+    if not found or reading.clause is None or says(reading.tokens, "any") or cued(reading.tokens, "narrated"):
+        return []
+    return [] if any(_is_specific(word) for word in reading.tokens if word not in found) else found[:1]
+
+
+def _is_specific(word: Token) -> bool:
+    if word.tag not in ("noun", "doubtful"):
+        return word.cued("whole", "local", "objectless", "diseases") or may_name_place(word)
+    return not (is_person([word]) or word.cued("time units") or is_a(word, "care", "no things"))
+
+
+def follows_clause(before: Tokens) -> bool:
+    """Whether a clause has told something before this. "She says that" has not."""
+    if _ends_in_frame(before):
+        return False
+    return has(before, "finite") and has(before[index_of(before, "finite") :], "conjunction", ",", ";", "subordinator")
+
+
+def _ends_in_frame(before: Tokens) -> bool:
+    return says(before[-1:], "that") and cued(before[-2:-1], "speech", "opinion", "perceiving")
