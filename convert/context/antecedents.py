@@ -49,7 +49,7 @@ def _is_part_of_last(memory: Memory, noun: Token) -> bool:
         return False
     last = earlier[-1]
     if is_a(noun, "any operation", "care", "doses"):
-        return memory.names_care and _tells_care(last)
+        return memory.names_care and _tells_care(last) and not is_a(noun, "any operation")
     if is_a(noun, "bouts") and is_many(noun):
         return not memory.is_of_complaint(noun)
     if is_a(noun, "bouts", "mishaps"):

@@ -27,13 +27,12 @@ def dangling_words(fact: Fact, opening: str = "", sex: Sex | None = None) -> str
 
 def _is_told(pointer: Pointer, fact: Fact, opening: str) -> bool:
     """Whether the opening, or brackets after the words, say what they mean."""
+    if fact.text[pointer.end :].startswith(" ("):
+        return True
     if pointer.kind == "object":
         return is_of_visit(_alone(fact.text))
-    if pointer.kind != "vague":
-        return False
-    is_glossed = fact.text[pointer.end :].startswith(" (")
-    # With no other to go by, "the episodes" are those of the complaint.
-    return is_glossed or is_a(pointer.noun, "bouts") or brings_in(_alone(opening), pointer.noun)
+    # With no others to go by, "the episodes" are those of the complaint.
+    return pointer.kind == "vague" and (is_a(pointer.noun, "bouts") or brings_in(_alone(opening), pointer.noun))
 
 
 def rival_values(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:

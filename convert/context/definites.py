@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from convert.context.gaps import follows_clause
 from convert.context.named_tests import kind_of_test
 from convert.context.reading import Reading
 from convert.context.things import is_a
@@ -19,17 +20,24 @@ def kind_of_definite(reading: Reading, start: int, end: int) -> Literal["vague",
     tokens = reading.tokens
     phrase, after = tokens[start:end], tokens[end : end + 1]
     noun = phrase[-1]
-    if phrase[0].word != "the" or len(phrase) > 2 or _says_which(tokens[end : end + 6]):
+    if _says_which(tokens[end : end + 6]) or len(phrase) > 2 + is_a(phrase[1], "empty modifiers"):
         return None
-    if is_a(noun, *VAGUE):
-        return "vague"
+    if phrase[0].word == "both":
+        return "vague" if is_a(noun, "mishaps", "bouts") else None
+    if phrase[0].word == "the" and is_a(noun, *VAGUE):
+        # "She was started on iron but stopped the tablets" has told which.
+        is_told = is_a(noun, "care", "doses") and follows_clause(tokens[:start]) and cued(tokens[:start], "providing")
+        return None if is_told else "vague"
+    if phrase[0].word != "the" or len(phrase) > 2:
+        return None
     if kind_of(phrase) == "local" or is_a(noun, "paired"):
         return "definite"
     if reading.is_result or _speaks_for_itself(noun) or has(after, "adjective", "conjunction", "number", "to"):
         return None
     # In "He heard the noise" the noise is the point. In "He slipped on the ice", the ice is only the scene.
     is_object = reading.clause is not None and reading.clause.rest[:1] == phrase[:1] and not reading.clause.is_copular
-    return "vague" if is_object or says(tokens[start - 1 : start], *_DATING) else "definite"
+    is_date = says(tokens[start - 1 : start], *_DATING) and not has(after, "finite")
+    return "vague" if is_object or is_date else "definite"
 
 
 def _says_which(after: Tokens) -> bool:

@@ -24,6 +24,7 @@ _RELATIONS = (
     r"instead(?! of)|something else|(?:neither|both|either|one) of the two(?= [a-z]+(?:ed|as) )|^despite the",
 )
 _RELATING = re.compile(rf"\b(?:{'|'.join(_RELATIONS)})\b|, [\"“]that (?:was|is)\b")
+_NEEDING = cues("context/references", "needing an illness", "needing care")
 _LATER = re.compile(rf"\b(?:(?:{TIME_UNIT}|while) later|the (?:next|following) (?:day|morning)|then|subsequently)\b")
 
 
@@ -57,8 +58,7 @@ def _unrelated(pattern: re.Pattern[str], reading: Reading) -> Tokens:
 
 def _without_object(reading: Reading) -> Tokens:
     """ "He was recently diagnosed" and "She has tried to quit" name nothing that they could be about."""
-    needing = cues("context/references", "needing an illness", "needing care")
-    found = [one for one in reading.tokens if one.classes.verb in needing or one.classes.singular in needing]
+    found = [one for one in reading.tokens if one.classes.verb in _NEEDING or one.classes.singular in _NEEDING]
     if not found or reading.clause is None or says(reading.tokens, "any") or cued(reading.tokens, "narrated"):
         return []
     return [] if any(_is_specific(word) for word in reading.tokens if word not in found) else found[:1]

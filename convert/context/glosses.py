@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from convert.context.memory import Memory
 from convert.context.moments import ANY_UNIT
 from convert.context.reading import Quote, Reading, mid_sentence
-from convert.context.things import Thing, things_in
+from convert.context.things import PROCEDURE_ENDINGS, Thing, is_operation, things_in
 from convert.grammar.tokens import has
 from convert.text.durations import AMOUNT, TIME_UNIT
 from convert.text.lexicon import any_of, cues
-from convert.text.operations import OPERATION_ENDINGS
 
 _CUES = "context/references"
 _VAGUE = re.compile(
@@ -19,7 +18,6 @@ _VAGUE = re.compile(
     r"|(?P<then>[Ss]ince (?:then|that time)))\b(?! ?\(| of\b| that\b| which\b|-)"
 )
 _AGO = re.compile(rf"(?i)\b(?:about |approximately )?{AMOUNT} {TIME_UNIT} (?:ago|earlier)\b")
-_PROCEDURES = (*OPERATION_ENDINGS, *cues(_CUES, "procedure endings"))
 _LONGEST_CARE = 6
 
 
@@ -48,7 +46,7 @@ def _things(earlier: list[list[Reading]]) -> Iterator[Thing]:
 def _operations(earlier: list[list[Reading]]) -> Iterator[Quote]:
     """The first that each fact names, of the last sentence to name any: "laparoscopy" of "laparoscopy with biopsy"."""
     for readings in reversed(earlier):
-        named = [[one for one in _things([[reading]]) if one.noun.word.endswith(_PROCEDURES)] for reading in readings]
+        named = [[one for one in _things([[reading]]) if is_operation(one.noun)] for reading in readings]
         if any(named):
             yield from (things[0].name for things in named if things)
             return
@@ -56,7 +54,7 @@ def _operations(earlier: list[list[Reading]]) -> Iterator[Quote]:
 
 def _says_which(name: str) -> bool:
     """A bare "repair" doesn't, and "two weeks status-post thyroidectomy" says more than which."""
-    return name not in _PROCEDURES and not ANY_UNIT.search(name)
+    return name not in PROCEDURE_ENDINGS and not ANY_UNIT.search(name)
 
 
 def _regimens(earlier: list[list[Reading]]) -> Iterator[Quote]:

@@ -35,8 +35,10 @@ def goes_on_from(memory: Memory, first: Reading) -> bool:
     if first.fact.spans[0].start < first.sentence.span.start or not memory.sentences[-2] or not is_sequel(first):
         return False
     last = memory.sentences[-2][-1]
+    if last.is_care or (last.clause and last.clause.is_passive and not last.is_result):
+        return memory.names_care and (last.is_care or tells_event(last))
     # After findings, "a week later" counts from the visit.
-    return memory.names_care if last.is_care else tells_event(last)
+    return tells_event(last)
 
 
 def leans_on(before: Reading, piece: Reading) -> bool:
@@ -45,7 +47,7 @@ def leans_on(before: Reading, piece: Reading) -> bool:
         return False
     if _is_upshot(before, piece) or _speaks_of_it(before, piece):
         return True
-    if is_sequel(piece) and not is_sequel(before) and tells_event(before):
+    if is_sequel(piece) and not is_sequel(before) and (tells_event(before) or is_treatment(before)):
         return True
     if not (before.is_past and piece.is_past) or has_time(piece.tokens):
         return False

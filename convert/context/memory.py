@@ -1,17 +1,18 @@
 """What a case has spoken of so far, and which of those things a pronoun can stand for."""
 
-from convert.case import Sex
+from convert.case import Demographics
 from convert.context.pointers import Pointer
 from convert.context.reading import Quote, Reading
 from convert.context.things import Thing, brings_in, is_many, names_other, things_in
-from convert.grammar.tokens import Token, says
+from convert.grammar.tokens import Token, Tokens, says
+from convert.text.demographics import is_child
 
 
 class Memory:
     """What has been spoken of. Feed it each fact of a case in turn."""
 
-    def __init__(self, sex: Sex | None, *, names_care: bool) -> None:
-        self.sex = sex
+    def __init__(self, patient: Demographics, *, names_care: bool) -> None:
+        self.patient = patient
         # In a case report, the name of the operation or the drug would give the diagnosis away.
         self.names_care = names_care
         # One list for each sentence so far; the last is the one being read.
@@ -64,16 +65,20 @@ class Memory:
 
     def others(self) -> list[tuple[int, Quote]]:
         """Each mention of somebody who may be of the other sex than the patient, with the number of its sentence."""
-        mentions = []
-        for number, readings in enumerate(self.sentences):
-            for one in readings:
-                for at, word in enumerate(one.tokens):
-                    # Whoever has an age in the first sentence may be the patient.
-                    is_introduced = not number and any(w.word.endswith("-old") for w in one.tokens[max(0, at - 2) : at])
-                    if names_other(word, self.sex) and not (word.cued("clinicians", "neutral") or is_many(word)):
-                        quote = one.quote_text(word.word.removesuffix("'s"))
-                        mentions += [(number, quote)] if quote and not is_introduced else []
-        return mentions
+        return [
+            (number, quote)
+            for number, readings in enumerate(self.sentences)
+            for one in readings
+            for at, word in enumerate(one.tokens)
+            if names_other(word, self.patient.sex) and not (word.cued("clinicians", "neutral") or is_many(word))
+            if not self._may_be_patient(one.tokens[: at + 1], is_introduction=not number)
+            if (quote := one.quote_text(word.word.removesuffix("'s")))
+        ]
+
+    def _may_be_patient(self, words: Tokens, *, is_introduction: bool) -> bool:
+        """Whether the last word may: a child is somebody's "son", or "4-year-old brother"."""
+        has_age = any(word.word.endswith("-old") for word in words[-3:])
+        return (is_introduction and has_age) or (is_child(self.patient) and says(words[-1:], "son", "daughter"))
 
     @property
     def _are_people_told(self) -> bool:

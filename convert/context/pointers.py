@@ -24,6 +24,7 @@ PointerKind = Literal[
     "vague",  # "the accident", "the same beliefs"
     "definite",  # "the lesion", which may do as it is
     "neighbour",  # "the overlying skin"
+    "test",  # "the study showed"
     "findings",  # "the results were normal"
     "likeness",  # "similar hair"
     "relation",  # "afterwards", "instead", "the latter"
@@ -34,7 +35,7 @@ _PRONOUNS = {"it": False, "its": False, "they": True, "them": True, "their": Tru
 _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
 _OTHER_SEX: dict[Sex | None, tuple[str, ...]] = {"male": ("she", "her"), "female": ("he", "him", "his")}
 _EVENTS = ("this", "these", "both", "neither", "some", "others")
-# Every pointer but a sequel has one of these words.
+# Every pointer but a gap or a person has one of these words.
 _POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the", "similar"})
 
 
@@ -75,9 +76,9 @@ def _other_person(reading: Reading, sex: Sex | None) -> list[Pointer]:
     others = _OTHER_SEX.get(sex, ())
     pronoun = next((token for token in reading.tokens if token.word in others), None)
     # In a finding, it is a slip of the writer's or means a newborn.
-    if pronoun is None or reading.is_result or any(names_other(token, sex) for token in reading.tokens):
+    if pronoun is None or reading.is_result or "(the patient)" in reading.fact.text:
         return []
-    return [Pointer("person", [pronoun])]
+    return [] if any(names_other(token, sex) for token in reading.tokens) else [Pointer("person", [pronoun])]
 
 
 def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
@@ -99,7 +100,7 @@ def _stands_for_event(tokens: Tokens, at: int) -> bool:
         is_named = has(tokens[max(0, at - 1) : at], "noun") or (tokens[at].word in ("some", "others") and at)
         return has(following, "finite") and not is_named
     is_this_visit = says(tokens[at + 2 : at + 4], "first", "second", "third") and says(following, "is", "was")
-    return not is_this_visit and (not following or has(following, "finite", ",", "preposition", "pronoun"))
+    return not is_this_visit and (not following or has(following, "finite", ",", "preposition", "pronoun", "to"))
 
 
 def _is_empty(tokens: Tokens, at: int) -> bool:
@@ -144,14 +145,13 @@ def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
 
 def _phrases(reading: Reading) -> Iterator[Pointer]:
     tokens = reading.tokens
-    finite_verbs = [token for token in tokens if token.tag == "finite"]
     for start, end in noun_phrases(tokens):
         if start and tokens[start - 1].word == "that" and has(tokens[start - 2 : start - 1], "preposition"):
             start -= 1
-        phrase, before, after = tokens[start:end], tokens[:start], tokens[end : end + 1]
-        noun = phrase[-1]
+        phrase = tokens[start:end]
         if _POINTING.isdisjoint([token.word for token in phrase]):
             continue
+        noun, before, after = phrase[-1], tokens[:start], tokens[end : end + 1]
         if says(before, noun.word, noun.classes.singular) or says(after, "of") or len(phrase) < 2 or not noun.word:
             continue
         if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):
@@ -159,12 +159,16 @@ def _phrases(reading: Reading) -> Iterator[Pointer]:
         if [token.word for token in phrase] in (["these", "findings"], ["these", "results"]):
             yield from [] if follows_clause(before) else [Pointer("findings", phrase)]
         elif says(phrase[:2], *_DEMONSTRATIVES):
-            yield from _demonstrative(phrase, before, tokens[end:], is_told_in_past=any(map(is_past, finite_verbs)))
-        elif kind := _kind_of_comparison(phrase, before, tokens[end:]) or kind_of_definite(reading, start, end):
+            yield from _demonstrative(phrase, before, tokens[end:], is_told_in_past=_has_past_verb(tokens))
+        elif kind := _kind_by_wording(phrase, before, tokens[end:]) or kind_of_definite(reading, start, end):
             yield Pointer(kind, phrase)
 
 
-def _kind_of_comparison(phrase: Tokens, before: Tokens, after: Tokens) -> PointerKind | None:
+def _has_past_verb(tokens: Tokens) -> bool:
+    return any(token.tag == "finite" and is_past(token) for token in tokens)
+
+
+def _kind_by_wording(phrase: Tokens, before: Tokens, after: Tokens) -> PointerKind | None:
     noun = phrase[-1]
     if says(phrase, "similar"):
         is_explained = says(after, "to") or follows_clause(before) or is_a(noun, "illness", "bouts")
@@ -173,8 +177,14 @@ def _kind_of_comparison(phrase: Tokens, before: Tokens, after: Tokens) -> Pointe
         return None
     if len(phrase) == 3 and says(phrase, "overlying", "surrounding"):
         return None if any(is_a(one, "lesions") or one.cued("sites") for one in before) else "neighbour"
+    if len(phrase) == 2 and not before and is_a(noun, "any test") and cued(after[:1], "finding"):
+        return "test"
     is_brief = len(phrase) == 2 and not before and has(after[:1], "finite") and len(after) <= 5
     return "findings" if noun.word in ("findings", "results") and is_brief else None
+
+
+def _is_finding_word(word: Token) -> bool:
+    return kind_of([word]) in ("whole", "local", "quality", "site")
 
 
 def _demonstrative(phrase: Tokens, before: Tokens, after: Tokens, *, is_told_in_past: bool) -> Iterator[Pointer]:
@@ -192,6 +202,8 @@ def _demonstrative(phrase: Tokens, before: Tokens, after: Tokens, *, is_told_in_
             yield Pointer("moment", [before[-1], *phrase])
     # "The same way" and "the same questions" compare things within the fact.
     elif not says(phrase, "same") or kind_of(phrase) in ("site", "local"):
-        yield Pointer("definite" if follows_clause(before) else "demonstrative", phrase)
+        # In "She saw a doctor and got pills for this problem", the first clause names no problem.
+        is_told = follows_clause(before) and (not is_a(noun, "illness") or any(map(_is_finding_word, before)))
+        yield Pointer("definite" if is_told else "demonstrative", phrase)
     elif not (says(after, "as") or follows_clause(before) or is_a(noun, "no things", "surroundings")):
         yield Pointer("vague", phrase)

@@ -7,7 +7,7 @@ from convert.context.antecedents import sentence_leaned_on
 from convert.context.glosses import glossed
 from convert.context.memory import Memory
 from convert.context.moments import ANY_UNIT, Moment
-from convert.context.named_tests import Test, named_test
+from convert.context.named_tests import Test, kind_of_test, named_test
 from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Quote, Reading, Wording, mid_sentence
@@ -38,7 +38,7 @@ class Unsure:
 
 
 def resolved(memory: Memory, reading: Reading, backdrop: Backdrop) -> Reading | Unsure:
-    for pointer in reversed(pointers_in(reading, memory.sex)[:_MOST_POINTERS]):
+    for pointer in reversed(pointers_in(reading, memory.patient.sex)[:_MOST_POINTERS]):
         if wording := _wording(memory, pointer, reading, backdrop):
             reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])
         elif pointer.kind in ("definite", "vague", "relation") and glossed(memory, reading) is not reading:
@@ -60,6 +60,7 @@ def _wording(memory: Memory, pointer: Pointer, reading: Reading, backdrop: Backd
         "pronoun": _for_pronoun,
         "person": _for_person,
         "event": _for_event,
+        "test": _for_test,
         "demonstrative": _for_demonstrative,
         "vague": _for_definite,
         "definite": _for_definite,
@@ -198,6 +199,14 @@ def _for_findings(memory: Memory, pointer: Pointer, reading: Reading, current: T
     if test is None or test.is_adverb or test.name.text.lower().endswith(("findings", "result", "results")):
         return None
     return f"the {pointer.noun.word} of the {mid_sentence(test.name.text, reading.vignette)}", (test.name,)
+
+
+def _for_test(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
+    """ "The brain MRI" for "the study", if the last sentence names just that test."""
+    tests = [one for one in memory.things(last=2)[0] if kind_of_test(one.name.text) and not one.is_a("no things")]
+    if len({one.name.text for one in tests}) != 1 or tests[0].name.text.lower() == pointer.noun.word:
+        return None
+    return _named(tests[0], reading)
 
 
 def _for_likeness(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:

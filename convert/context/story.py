@@ -34,7 +34,7 @@ class _Trackers:
 def facts_in_context(case: Case) -> list[list[Fact]]:
     """The facts of each sentence. A sentence has none left if a later fact has taken all of it in."""
     names_care = case.report is None
-    memory = Memory(case.patient.sex, names_care=names_care)
+    memory = Memory(case.patient, names_care=names_care)
     trackers = _Trackers(Clock(names_care=names_care), Results(), Sites())
     told: list[list[Reading]] = []
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):

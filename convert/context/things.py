@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from convert.case import Sex
 from convert.context.reading import Quote, Reading
@@ -9,7 +10,9 @@ from convert.grammar.clauses import has_time, is_negated, is_plural
 from convert.grammar.noun_phrases import is_person, kind_of, may_name_place
 from convert.grammar.tokens import Token, Tokens, cued, has, says
 from convert.text.lexicon import cues
+from convert.text.operations import OPERATION_ENDINGS
 
+PROCEDURE_ENDINGS = (*OPERATION_ENDINGS, *cues("context/references", "procedure endings"))
 _IN_PHRASE = ("noun", "adjective", "number", "participle", "determiner")
 
 
@@ -72,7 +75,9 @@ def things_in(reading: Reading) -> Iterator[Thing]:
         # "A group of students".
         are_members = start > 1 and is_a(tokens[start - 2], "groups") and tokens[start - 1].word == "of"
         is_human = is_person(phrase) or is_a(noun, "groups") or are_members
-        site = reading.quote(_site_after(tokens, end))
+        site = reading.quote(
+            _site_after(tokens, end) or (_site_further_on(tokens, end) if is_a(noun, "lesions") else [])
+        )
         is_half = first < len(phrase) - 1 and _follows_other_site(tokens, start)
         follows_preposition = has(tokens[start - 1 : start], "preposition", "to")
         yield Thing(
@@ -108,23 +113,31 @@ def _follows_other_site(tokens: Tokens, start: int) -> bool:
     return start > 1 and tokens[start - 1].tag == "conjunction" and may_name_place(tokens[start - 2])
 
 
+def is_operation(noun: Token) -> bool:
+    return noun.word.endswith(PROCEDURE_ENDINGS)
+
+
 def brings_in(reading: Reading, noun: Token) -> bool:
     """Whether the fact tells of such a thing as something new, or of another word for it."""
-    kinds = [kind for kind in ("bouts", "mishaps") if is_a(noun, kind)]
-    kinds += ["lesions"] if is_a(noun, "any lesion") else []
     tokens = reading.tokens
     # "The fall" is brought in by "fell".
     if any(token.classes.verb == noun.classes.singular and token.tag != "noun" for token in tokens):
         return True
-    if not any(token.classes.singular == noun.classes.singular or (kinds and is_a(token, *kinds)) for token in tokens):
-        return False
     for start, end in noun_phrases(tokens):
-        last = tokens[end - 1]
-        is_same = last.classes.singular == noun.classes.singular or bool(kinds and is_a(last, *kinds))
         is_known = tokens[start].word in ("the", "this", "these") and end - start == 2
-        if is_same and not is_negated(tokens[: end - 1]) and not is_known:
+        if not is_known and _is_alike(tokens[end - 1], noun) and not is_negated(tokens[: end - 1]):
             return True
     return False
+
+
+def _is_alike(earlier: Token, noun: Token) -> bool:
+    if earlier.classes.singular == noun.classes.singular:
+        return True
+    if is_a(noun, "any operation"):
+        return is_operation(earlier) or is_a(earlier, "any operation")
+    if is_a(noun, "any lesion"):
+        return is_a(earlier, "lesions")
+    return any(is_a(noun, kind) and is_a(earlier, kind) for kind in ("bouts", "mishaps"))
 
 
 def noun_phrases(tokens: Tokens) -> Iterator[tuple[int, int]]:
@@ -155,11 +168,18 @@ def _complement(after: Tokens) -> Tokens:
     return after[:end] if is_ended and end > start else []
 
 
+def _site_further_on(tokens: Tokens, end: int) -> Tokens:
+    """ "On the tongue" of "An ulcer is seen on the tongue" and of "a mass located on the tongue"."""
+    verbs = list(takewhile(lambda token: token.tag in ("finite", "participle", "adverb"), tokens[end:]))
+    is_placing = verbs and is_a(verbs[-1], "placing") and not is_negated(verbs)
+    return _site_after(tokens, end + len(verbs)) if is_placing else []
+
+
 def _site_after(tokens: Tokens, end: int) -> Tokens:
     """ "In her neck" after "a lump"; also "of dizziness" after "episodes"."""
     if is_a(tokens[end - 1], "incomplete"):
         return _complement(tokens[end:])
-    if not says(tokens[end : end + 1], "in", "on", "of", "over", "under", "behind", "around", "at"):
+    if not says(tokens[end : end + 1], "in", "on", "of", "over", "under", "above", "behind", "around", "at"):
         return []
     start, stop = next(noun_phrases(tokens[end + 1 :]), (1, 0))
     stop += end + 1

@@ -5,7 +5,7 @@ import re
 from convert.context.reading import Reading
 from convert.text.lexicon import any_of, cues
 
-_OPENING_TIE = re.compile(rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!(?:to|of|far)\b)", re.IGNORECASE)
+_OPENING_TIE = re.compile(rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!(?:to|of|with|far)\b)", re.IGNORECASE)
 # Far quicker to look for than the ties themselves.
 _INNER_TIE_SIGN = re.compile(" (?:however|also|additionally|as well)")
 _TIES = re.compile(

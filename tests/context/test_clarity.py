@@ -30,7 +30,7 @@ def test_words_that_point_outside_a_fact_are_named(text, words):
 
 
 def test_what_the_opening_tells_needs_no_name():
-    assert dangling_words(*facts("He does not recall the accident."), "A man is seen after a car crash.") is None
+    assert dangling_words(*facts("He does not recall the accident."), "A man is seen after a collision.") is None
 
 
 def test_a_pronoun_of_the_other_sex_needs_a_name():
