@@ -15,6 +15,11 @@ _FURTHEST_BACK = 4
 def sentence_leaned_on(memory: Memory, pointer: Pointer, reading: Reading) -> int | None:
     """Its number, or None where the fact will do as it is or no sentence would help."""
     match pointer.kind:
+        case "definite" if reading.clause and pointer.noun in reading.clause.lead:
+            # It only sets the scene for what the fact tells.
+            return None
+        case "test":
+            return None
         case "definite" | "vague":
             return _for_definite(memory, pointer)
         case "person":

@@ -51,4 +51,6 @@ def _speaks_for_itself(noun: Token) -> bool:
     """A part of the body, a finding, a measurement, a test, a name or a place of care needs no introduction."""
     if noun.cued(*_KNOWN, "objectless") or kind_of([noun]) != "other" or not noun.text.islower() or " " in noun.word:
         return True
-    return is_a(noun, "no things", "surroundings", "illness", "periods", "summing") or bool(kind_of_test(noun.word))
+    return is_a(noun, "no things", "self-evident", "surroundings", "illness", "periods", "summing") or bool(
+        kind_of_test(noun.word)
+    )

@@ -154,7 +154,8 @@ def _phrases(reading: Reading) -> Iterator[Pointer]:
         noun, before, after = phrase[-1], tokens[:start], tokens[end : end + 1]
         if says(before, noun.word, noun.classes.singular) or says(after, "of") or len(phrase) < 2 or not noun.word:
             continue
-        if phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident") or is_person(phrase):
+        is_evident = phrase[1].word.removesuffix("'s") in cues("context/references", "self-evident")
+        if (is_evident and phrase[0].word != "the") or is_person(phrase):
             continue
         if [token.word for token in phrase] in (["these", "findings"], ["these", "results"]):
             yield from [] if follows_clause(before) else [Pointer("findings", phrase)]
