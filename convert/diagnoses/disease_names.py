@@ -99,12 +99,19 @@ def _can_modify(token: str) -> bool:
 
 def disease_names(text: str) -> Iterator[DiseaseName]:
     """Each run of words that ends in a disease, with the type and the site that follow it."""
-    found = list(_TOKEN.finditer(text))
-    tokens = [token[0] for token in found]
-    floor = index = 0
-    while index < len(tokens):
-        if not _is_head(tokens[index]):
-            index += 1
+    return iter(_disease_names(text))
+
+
+@lru_cache(maxsize=512)
+def _disease_names(text: str) -> tuple[DiseaseName, ...]:
+    """Many rules ask about one title or diagnosis, and most other texts name no disease."""
+    tokens = _TOKEN.findall(text)
+    heads = [index for index, is_head in enumerate(map(_is_head, tokens)) if is_head]
+    found = list(_TOKEN.finditer(text)) if heads else []
+    names = []
+    floor = 0
+    for index in heads:
+        if index < floor:
             continue
         first, last = _first_modifier(tokens, index, floor), _last_of_core(tokens, index)
         end = _last_of_site(tokens, last)
@@ -112,8 +119,9 @@ def disease_names(text: str) -> Iterator[DiseaseName]:
         if len(words) > 1 or not is_kind(words[0]):
             start = found[first].start()
             core = text[start : found[last].end()]
-            yield DiseaseName(text[start : found[end].end()], core, start, found[end].end())
-        floor = index = end + 1
+            names.append(DiseaseName(text[start : found[end].end()], core, start, found[end].end()))
+        floor = end + 1
+    return tuple(names)
 
 
 def leading_phrase(text: str) -> DiseaseName | None:

@@ -171,6 +171,8 @@ def _agree(one: DiseaseName, other: DiseaseName) -> bool:
     """Whether two names can mean the same disease."""
     first, second = telling_stems(one.text), telling_stems(other.text)
     shared = first & second
+    if not shared:
+        return first == second
     if any(map(is_specific, shared)) or any(map(is_germ, shared)):
         return True
     is_within = (first <= second or second <= first) and not all(map(is_kind, shared))

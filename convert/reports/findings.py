@@ -38,7 +38,6 @@ _NO_FINDING = frozenset(
     plain_words("given based due patient's history physical clinical findings presentation symptoms")
 )
 _OPENING_WORDS = 5
-_WORDS_OF_A_REPEAT = 8
 _VERDICT = re.compile(
     rf"(?:All |Both |Very |Otherwise |\w+ly )*{any_of(cues('reports/summary', 'verdicts'))}\b", re.IGNORECASE
 )
@@ -79,9 +78,8 @@ class _Group:
                 self.texts.append(short)
 
     def _has_said(self, sentence: str) -> bool:
-        words = set(plain_words(sentence)) - {"also"}
-        is_long = len(words) >= _WORDS_OF_A_REPEAT
-        return sentence in self.texts or (is_long and any(words == {*plain_words(text)} for text in self.texts[-1:]))
+        """A statement of two tests may come again with an "also"."""
+        return sentence in self.texts or sentence.replace(" also ", " ") in self.texts
 
     @property
     def is_routine_blood_test(self) -> bool:

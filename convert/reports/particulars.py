@@ -1,7 +1,7 @@
 """Completes a diagnosis with what the article says of it elsewhere: its full name, site, gene or complication."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -24,7 +24,11 @@ _ENDS_IN_PART = re.compile(
     rf" (?:of|in) (?:the )?(?P<part>(?:[\w-]+ ){{0,2}}{any_of(cues(_CUES, 'parts'))})$", re.IGNORECASE
 )
 # "Lipoma, a rare tumor" before its site.
-_IN_OTHER_WORDS = r"[,:] an? (?:\w+ ){0,3}(?:tumou?r|neoplasm|malignancy|lesion)"
+_IN_OTHER_WORDS = re.compile(
+    r"[,:] an? (?:\w+ ){0,3}(?:tumou?r|neoplasm|malignancy|lesion) of the ((?:[a-z]+ ?){1,3})", re.IGNORECASE
+)
+_OF_THE = re.compile(r"(?: \(\w+\))? of (?:the|his|her) ((?:[a-z]+ ?){1,4})", re.IGNORECASE)
+_DUE_TO = re.compile(r"(?: \(\w+\))?(?P<link> (?:due to|secondary to|caused by) )(?:an? )?")
 _ORGAN = re.compile(r"(?:(?:left|right) )?[a-z]+ (?:gland|bone|nerve|muscle)\b")
 _OF_THIS_CASE = re.compile(r"\b(?:[Ww]e (?:report|present|describe)|year-old|[Tt]he patient|was diagnosed)\b")
 _PRESENTS_AS = re.compile(r" (?:presenting|manifesting) (?:as|with) (?:an? )?", re.IGNORECASE)
@@ -71,7 +75,7 @@ def _with_whole_site(wording: str, article: OwnAccount) -> str:
     if not part:
         return wording
     told = f"{article.title}. {article.abstract} {article.narrative}"
-    for found in re.finditer(rf"(?i){re.escape(part['part'])} of (?:the|his|her) ((?:[a-z]+ ?){{1,4}})", told):
+    for found in _following(part["part"], _OF_THE, told):
         if whole := _leading_site(found[1]):
             return f"{wording[: part.start()]} of the {whole}"
     return wording[: part.start()]
@@ -123,12 +127,21 @@ def _site(wording: str, name: DiseaseName, article: OwnAccount) -> str:
     """The "of the lung" that follows this name in the narrative, or else in the title, if there is only one."""
     if " of " in wording or " in " in wording or any(map(is_site, plain_words(wording))):
         return ""
-    core = re.escape(BRACKETED.sub("", name.core).strip())
-    places = re.findall(rf"(?i)\b{core}(?: \(\w+\))? of the ((?:[a-z]+ ?){{1,3}})", article.narrative)
+    core = BRACKETED.sub("", name.core).strip()
+    places = [found[1] for found in _following(core, _OF_THE, article.narrative)]
     if not places and any(map(is_tumor, plain_words(name.core))):
-        places = re.findall(rf"(?i)\b{core}{_IN_OTHER_WORDS} of the ((?:[a-z]+ ?){{1,3}})", article.title)
+        places = [found[1] for found in _following(core, _IN_OTHER_WORDS, article.title)]
     sites = {site for site in map(_leading_site, places) if site and not _ENDS_IN_PART.search(f" of the {site}")}
     return f" of the {sites.pop()}" if len(sites) == 1 else ""
+
+
+def _following(name: str, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """The pattern where it follows the name. A pattern for each name would be slow to build."""
+    lowered, end = lower_case(text), 0
+    while name and (start := lowered.find(name.lower(), end)) >= 0:
+        end = start + len(name)
+        if not text[start - 1 : start].isalnum() and (found := pattern.match(text, end)):
+            yield found
 
 
 def _own_summary(article: OwnAccount) -> str:
@@ -143,12 +156,9 @@ def _cause(wording: str, name: DiseaseName, article: OwnAccount) -> str:
         is_shown_as = _PRESENTS_AS.fullmatch(article.title[first.end : second.start])
         if is_shown_as and first.core.lower().endswith("infection") and own.names_fully(searchable(second.core)):
             return f" secondary to {without_title_case(first.text, article.narrative, article.title)}"
-    shorts = (short for short in article.defined if short in own.abbreviations)
-    names = any_of([BRACKETED.sub("", name.core).strip().lower(), *map(str.lower, shorts)])
+    names = [BRACKETED.sub("", name.core).strip(), *sorted(own.abbreviations & article.defined.keys())]
     told = f"{article.narrative} {_own_summary(article)}"
-    for found in re.finditer(
-        rf"(?i)\b{names}(?: \(\w+\))?(?P<link> (?:due to|secondary to|caused by) )(?:an? )?", told
-    ):
+    for found in (found for one in names for found in _following(one, _DUE_TO, told)):
         before, after = told[: found.start()].rpartition(". ")[2], told[found.end() : found.end() + 80]
         short = re.match(r"[\w-]*", after)
         cause = next(disease_names(article.defined.get(short[0], after) if short else after), None)

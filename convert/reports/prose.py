@@ -1,5 +1,6 @@
 """Reads an article beyond its narrative: its abbreviations, and which sentences are about its own patient."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
@@ -7,6 +8,9 @@ from convert.case import ReportContext
 from convert.layout.sentences import sentences_of
 from convert.text.acronyms import definitions
 from convert.text.lexicon import cue_pattern
+
+# No abbreviation ends in so many small letters.
+_SURE_END = re.compile(r"\n| (?<=[a-z]{7}\. )(?=[A-Z][a-z])")
 
 
 def whole_article(title: str, narrative: str, report: ReportContext) -> str:
@@ -25,11 +29,17 @@ def about_patient(discussion: str) -> tuple[str, ...]:
 
 
 def sentences_with(group: str, prose: str) -> Iterator[str]:
-    """Those with a cue of the group. Most paragraphs have none, and need not be cut into sentences."""
+    """Those with a cue of the group. Cutting with care is slow, so only the stretches that have a cue are cut."""
     cue = cue_pattern("reports/weighing", group)
-    for paragraph in prose.splitlines():
-        if cue.search(paragraph.lower()):
-            yield from (sentence for sentence in sentences_of(paragraph) if cue.search(sentence.lower()))
+    for stretch, lowered in _stretches(prose):
+        if cue.search(lowered):
+            yield from (sentence for sentence in sentences_of(stretch) if cue.search(sentence.lower()))
+
+
+@lru_cache(maxsize=2)
+def _stretches(prose: str) -> tuple[tuple[str, str], ...]:
+    """Each as written and in lower case."""
+    return tuple((text, text.lower()) for text in _SURE_END.split(prose))
 
 
 def is_teaching(sentence: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Fact, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
-from convert.diagnoses.mentions import Mentions, mentions_of, searchable, telling_stems
+from convert.diagnoses.mentions import Mentions, mentions_of, searchable, stem, telling_stems
 from convert.layout.sentences import sentences_of
 from convert.reports.concision import without_apparatus, without_connective
 from convert.reports.differential import COURSE, weighed_in
@@ -15,6 +15,7 @@ from convert.reports.filler import is_filler
 from convert.reports.legwork import is_legwork
 from convert.reports.prose import about_patient, defined_in, is_teaching
 from convert.text.lexicon import cue_pattern
+from convert.text.words import plain_words
 
 # It rests on the sentence before.
 _POINTS_BACK = re.compile(
@@ -61,7 +62,7 @@ def reasoning_of(case: Case) -> str | None:
     steps = sorted(set(_steps(story, final, defined)))[-_MOST_FROM_NARRATIVE:]
     remarks = about_patient(case.report.discussion)
     if (wanted := min(_ENOUGH_STEPS - len(steps), _MOST_FINDINGS)) > 0:
-        repeated = telling_stems(" ".join([case.report.abstract, *remarks]))
+        repeated = set(map(stem, {*plain_words(" ".join([case.report.abstract, *remarks]))}))
         steps = sorted({*steps, *_key_findings(story, steps, repeated)[:wanted]})
     told = [story[at].text for at in steps]
     if not any(final.names(searchable(text)) for text in told):

@@ -39,21 +39,28 @@ def without_title_case(wording: str, prose: str, title: str) -> str:
 
     def as_in_prose(word: re.Match[str]) -> str:
         lowered = word[0].lower()
-        # With the word first and what stands before it second, the search can skip to the word.
-        is_lower_case = lowered in common or re.search(rf"{lowered}\b(?<!\w{lowered})", prose)
+        is_lower_case = lowered in common or f" {lowered} " in prose or _has_word(lowered, prose)
+        if is_lower_case and not is_germ(lowered):
+            return lowered
         is_proper = word[0].istitle() and re.search(rf"{word[0]}(?![a-z])(?<=(?:[a-z,] |[a-z][-–]){word[0]})", prose)
-        is_common = is_lower_case or is_specific(lowered) or _COMMON_WORD.search(lowered)
+        is_common = is_specific(lowered) or _COMMON_WORD.search(lowered)
         signs_of_name = bool(is_proper), bool(_AFTER_EPONYM.match(word.string, word.end())), word[0].isupper()
-        if is_germ(lowered) or (sum(signs_of_name) > 1 and not is_lower_case):
+        if is_germ(lowered) or sum(signs_of_name) > 1:
             return word[0]
         return lowered if is_common or (is_title_case and not any(signs_of_name)) else word[0]
 
     return re.sub(r"\b[A-Z](?:[a-z]+|[A-Z]{5,})\b", as_in_prose, wording)
 
 
+def _has_word(word: str, prose: str) -> bool:
+    # With the word first and what stands before it second, the search can skip to the word.
+    return word in prose and bool(re.search(rf"{word}\b(?<!\w{word})", prose))
+
+
 def _with_abbreviation(wording: str, defined: Mapping[str, str]) -> str:
     """Adds the article's own abbreviation, which is how a doctor may well give the answer."""
-    for short, long_form in sorted(defined.items(), key=lambda pair: -len(pair[1])):
+    named = (pair for pair in defined.items() if pair[1].removesuffix("s").lower() in wording.lower())
+    for short, long_form in sorted(named, key=lambda pair: -len(pair[1])):
         found = re.search(rf"\b{re.escape(long_form.removesuffix('s'))}s?\b", wording, re.IGNORECASE)
         main = re.split(r" (?:with|and|by|to|after|following) ", wording)[0]
         if found and "(" not in wording and short not in wording and len(main) >= found.end() > len(main) / 2:
