@@ -14,7 +14,7 @@ _ACCESSION = re.compile(r"\(?\b(?:N[MPCG]_|ENST)\d+(?:\.\d+)?\)?[:,;]? ?|[®™]
 _ON_A_MACHINE = re.compile(
     r",? (?:using|on|with) (?:an?|the) [^,;()]{0,50}?\b(?:scanner|machine|analy[sz]er|platform|kit)\b"
 )
-_LEFT_OVER_PUNCTUATION = re.compile(r" ?\(\)| (?=[.,;)])(?!\.\d)|,(?=\.$)")
+_LEFT_OVER_PUNCTUATION = re.compile(r" ?\(\)| (?=[.,;)])(?!\.\d)|,(?=\.$)|(?<=[a-z]\.)\.(?!\.)")
 PATIENT = (
     r"(?:(?:The|Our|This) (?:patient|child|boy|girl|infant|baby|man|woman)|Patient|He|She)(?: also| additionally)?"
 )
@@ -31,14 +31,14 @@ _HISTORY = re.compile(
     r"|(?=un|neg|non)))"
 )
 _DID_NOT = re.compile(
-    rf"^(?:{PATIENT}|(?:Physical |Clinical )?[Ee]xamination) d(?:id|oes) not"
-    r" (?:have|exhibit|experience|reveal|show) (?:any |an? )?(?!to )"
+    rf"^(?:{PATIENT}|(?:Physical |Clinical )?[Ee]xamination) (?:d(?:id|oes)(?: not|n['’]t)"
+    r" (?:have|exhibit|experience|reveal|show|report) (?:any |an? )?(?!to )|reported no )"
 )
 # The openings that a note leaves out, such as "She had", "There was" and "His". The first that matches goes.
 _FRAMES = (
     re.compile(rf"^{PATIENT} (?:had|has) (?!{_PARTICIPLE}|not\b|never\b)(?:an? (?=(?:\w+ ){{0,3}}history))?"),
     re.compile(
-        rf"^{PATIENT} (?:exhibited|showed|displayed|ha[sd] been experiencing"
+        rf"^{PATIENT} (?:exhibited|showed|displayed|(?:ha[sd] been|was) experiencing|has been(?= an? )"
         r"|(?:had )?experienced(?! (?:this|these|it)\b)|(?:reported|stated|reports|states|says) that) "
     ),
     re.compile(rf"^{PATIENT} (?:was|is) (?:(?:noted|found|observed) to have |(?=\w)(?!the ))"),
@@ -153,5 +153,5 @@ def abbreviated(text: str) -> str:
 def capitalised(text: str) -> str:
     """ "pH", "p53" and "β-thalassemia" stay as they are."""
     first = text.partition(" ")[0]
-    is_plain = first.isascii() and first.islower() and not re.search(r"\d|\.\w", first)
+    is_plain = first[:1].isascii() and first.islower() and not re.search(r"\d|\.\w", first)
     return text[0].upper() + text[1:] if is_plain else text

@@ -20,7 +20,7 @@ from convert.reports.investigations import (
     tests_in,
     view_in,
 )
-from convert.reports.legwork import is_impression, is_legwork, step_and_result
+from convert.reports.legwork import is_impression, is_legwork, names_finding, step_and_result
 from convert.reports.passages import StoryPart, passages
 from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
@@ -31,12 +31,8 @@ _TISSUE_OR_GENES = re.compile(
     r"histo|patho|cyto|biops|stain|immuno|microscop|sequenc|gen(?:e|om)|molecular|IHC", re.IGNORECASE
 )
 # One stain among others, which belongs with its specimen.
-_STAIN = re.compile(r"^(?:\S+ ){0,2}[A-Z][\w-]*[A-Z\d] (?:\w+ )?stain")
+_STAIN = re.compile(r"^(?:\S+ ){0,2}[A-Z][\w-]*[A-Z\d] (?:\w+ )?stain|^(?:The )?(?:IHC|[Ii]mmunostain\w*) for ")
 _SEQUENCE = re.compile(r"(?:(?!MR)\S+ ){0,3}\S*(?:weighted|FLAIR|DWI|T[12]W)(?!.*\bMR)")
-# "Given the history and these findings" gives a reason that is no finding itself.
-_NO_FINDING = frozenset(
-    plain_words("given based due patient's history physical clinical findings presentation symptoms")
-)
 _OPENING_WORDS = 5
 _VERDICT = re.compile(
     rf"(?:All |Both |Very |Otherwise |\w+ly )*{any_of(cues('reports/summary', 'verdicts'))}\b", re.IGNORECASE
@@ -133,7 +129,7 @@ def _statements(case: Case) -> Iterator[tuple[StoryPart, str]]:
         elif passage.section in TEST_SECTIONS:
             has_test = True
             yield from _of_work_up(passage, text, told)
-        elif not (has_test and passage.section not in BACKGROUND_SECTIONS and _is_errand(text, told)):
+        elif not _is_errand(passage.section, text, told, has_test=has_test):
             for part, words in _of_story(passage, text, has_complaint=has_complaint):
                 has_complaint = has_complaint or part.section == "chief_complaint"
                 yield part, words
@@ -151,8 +147,10 @@ def _of_work_up(passage: StoryPart, text: str, told: Set[str]) -> Iterator[tuple
         yield from ((passage, part) for part in by_test(text))
 
 
-def _is_errand(text: str, told: Set[str]) -> bool:
-    """A step that orders a test or asks for an opinion. Any other may be a treatment."""
+def _is_errand(section: Section, text: str, told: Set[str], *, has_test: bool) -> bool:
+    """A step of this work-up that orders a test or asks for an opinion. Any other step may be a treatment."""
+    if section in BACKGROUND_SECTIONS or not (has_test or section == "physical_exam"):
+        return False
     return is_legwork(text, told) and bool(tests_in(text) or re.search(r"consult|evaluation|meeting", text))
 
 
@@ -267,7 +265,7 @@ def _time_of(result: Result, time: str | None) -> str | None:
 
 def _finding(result: Result) -> str:
     """With the reason for the test, which may be a finding too."""
-    if not is_reason(result.lead) or set(plain_words(result.lead)) <= _NO_FINDING | cues("text/words"):
+    if not is_reason(result.lead) or not (names_finding(result.lead) or re.search(r"\d", result.lead)):
         return result.finding
     return f"Done {result.lead[0].lower()}{result.lead[1:]}. {result.finding}".strip()
 

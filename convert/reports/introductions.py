@@ -40,6 +40,9 @@ _REASON = re.compile(
     r"|due to|because of|owing to|in the light of"
     r"|(?:and )?complain(?:ing|ed) of|reporting|(?=after |following )) ?|^ of "
 )
+_RELATIVE = any_of(cues("text/people", "female relatives", "male relatives", "kin", "companions"))
+# She came with her mother, and not for her.
+_ESCORT = re.compile(rf"^(?:his|her) {_RELATIVE}s?(?:\.$| (?:for|because of|due to|with) )")
 _PADDING = re.compile(
     r"^(?:(?:an? |the )?(?:chief |main |primary )?(?:complain[ts]+|symptoms) (?:of|including) "
     r"|(?:an? |the )?(?:further )?(?:evaluation|treatment|management|assessment|investigation) of "
@@ -84,7 +87,7 @@ def read_introduction(text: str) -> Introduction | None:
     if not _is_only_place(rest[: reason.start()] if reason else rest.removesuffix(".")):
         came = capitalised(re.sub(r"^,? (?:who |and )?(?:was )?", "", text[arrives.start() :]))
         return Introduction(*who_and_rest(f"{who}.", is_who=True), came) if who else None
-    complaint = without_padding(rest[reason.end() :]) if reason else ""
+    complaint = without_padding(_ESCORT.sub("", rest[reason.end() :])) if reason else ""
     if date and complaint:
         complaint = f"{complaint.removesuffix('.')} ({date['date']})."
     if complaint.startswith(("After ", "Following ")):

@@ -57,7 +57,7 @@ _AROUND_NAME = (
         r"|her)(?: patient['’]s)? ",
         re.IGNORECASE,
     ),
-    re.compile(r"^(?:an?|the|his|her)(?: patient['’]s)? | (?:\w+ly|then|also)$", re.IGNORECASE),
+    re.compile(r"^(?:\w+ly )?(?:an?|the|his|her)(?: patient['’]s)? | (?:\w+ly|then|also|and|prepared)$", re.IGNORECASE),
     re.compile(r"(?<!ic)(?<!al)(?<!ory) (?:results?|findings)$"),
 )
 _CLAUSE = re.compile(

@@ -17,7 +17,7 @@ _STEP = re.compile(
 )
 _RESULT = re.compile(
     rf"\b(?:{any_of(cues(_CUES, 'showing', 'verdicts', 'seen') - {'included', 'within', 'present'})}"
-    r"|(?:confirm|suggest|support|exclud)(?:ed|ing|s)|suspect\w*|identifying"
+    r"|(?:confirm|suggest|support|exclud)(?:ed|ing|s)|suspect\w*"
     r"|measured a[st]|led to|arranged (?:in|as|around)|gr[eo]w|ruled|with(?:out)? no|but|neither|which"
     r"|diagnosis of|\w+ed no)\b|\d ?(?:[cm]m|%|[^\s\d]*/|×|x ?\d|m?g\b|ml\b)|\([+−-]+\)"
 )
@@ -38,10 +38,13 @@ _MORE_THAN_IMPRESSION = re.compile(
 def is_legwork(text: str, told: Set[str] = frozenset()) -> bool:
     """Whether it tells what was done or arranged, with no result and no finding beyond the plain words `told`."""
     lowered = text.lower()
-    if not _STEP.search(lowered) or _RESULT.search(lowered):
-        return False
-    new = set(plain_words(_PURPOSE.sub("", lowered))) - told - spelt_cues(_CUES, "any finding")
-    return new.isdisjoint(spelt_cues("text/findings", "whole", "diseases", "local")) and not any(map(is_specific, new))
+    is_step = _STEP.search(lowered) and not _RESULT.search(lowered)
+    return bool(is_step) and not names_finding(_PURPOSE.sub("", lowered), told)
+
+
+def names_finding(text: str, told: Set[str] = frozenset()) -> bool:
+    new = set(plain_words(text)) - told - spelt_cues(_CUES, "any finding")
+    return not new.isdisjoint(spelt_cues("text/findings", "whole", "diseases", "local")) or any(map(is_specific, new))
 
 
 def step_and_result(text: str, told: Set[str]) -> tuple[str, str] | None:

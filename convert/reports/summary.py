@@ -28,6 +28,7 @@ _HEADINGS: Mapping[str, tuple[Section, ...]] = {
     _EXAMINATION: ("vital_signs", "physical_exam"),
 }
 _HEADING_OF = {section: heading for heading, sections in _HEADINGS.items() for section in sections}
+_WORDS_OF_A_VERDICT = 4
 # Headings, each with a group of cues in summary.txt.
 _FOUND_BY = ("Operative findings", "Pathology", "Imaging")
 
@@ -48,8 +49,16 @@ def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
     parts[_PATIENT] = [one_description(told, case.patient)]
     parts[_COMPLAINT] = parts[_COMPLAINT] or _complaint_in(case.initial_presentation)
     results = groupby((group for group in groups if group.section in TEST_SECTIONS), _test_heading)
-    tests = "".join(f"\n  - **{name}:** {' '.join(group.text for group in alike)}" for name, alike in results)
+    tests = "".join(_test_line(name, " ".join(group.text for group in alike)) for name, alike in results)
     return "\n".join([*_lines(parts), f"- **{TESTS_HEADING}:**{tests or ' None recorded.'}", *_lines(later)])
+
+
+def _test_line(heading: str, text: str) -> str:
+    """ "Blood tests, including urea and sodium: Normal." gives "Blood tests: Normal (including urea and sodium)." """
+    listed = re.fullmatch(r"(?P<test>.+?),? (?P<parts>including .+[^)])", heading)
+    if listed and len(text.split()) <= _WORDS_OF_A_VERDICT:
+        heading, text = listed["test"], f"{text.removesuffix('.')} ({listed['parts']})."
+    return f"\n  - **{heading}:** {text}"
 
 
 def _lines(parts: Mapping[str, Sequence[str]]) -> list[str]:

@@ -175,6 +175,10 @@ def test_filler_holds_no_finding(statement, expected):
             "  - **Laboratory tests:** Urea was 9 mmol/L.",
         ),
         ("A man had a cough. Given these findings, a CT was done and showed a mass.", "  - **CT:** A mass."),
+        (
+            "A man had a cough. Blood tests, including urea and sodium, were normal.",
+            "  - **Blood tests:** Normal (including urea and sodium).",
+        ),
         ("A 30-year-old Asian man presented with a cough.", "- **Patient Information:** 30-year-old Asian man."),
         (
             "A man had a lump. A CT-guided biopsy was done. Histology showed fat cells. CD34 staining was positive.",
@@ -246,6 +250,7 @@ def test_a_step_of_the_work_up_holds_no_result_and_no_new_finding(statement, exp
         ),
         ("She was referred to the Center for Rare Diseases due to falls.", ("", "", "Falls.")),
         ("A 50-year-old man had pain but never sought help.", None),
+        ("She came with her mother because of a rash.", ("", "", "A rash.")),
         ("Her sister presented with a rash.", None),
     ],
 )
