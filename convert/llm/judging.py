@@ -25,19 +25,23 @@ describing word is put on a finding that it doesn't belong to. Other grammar is 
 a sentence.
 - "leaks": it is not withheld, and it says outright what the answer is, by its name or a synonym{{leaks}}. Evidence \
 that points to the answer, however strongly, is no leak.
-- "unclear", in one of three ways. It is ungrammatical or nonsense where the source is not. Or it points at something \
-that only another fact tells, and can't be understood without it: "It has been getting worse", "Despite these \
-measures, he is hypotensive", "She cannot recall the dose", "An hour later, he is rigid". Or it has lost its time, \
-test, specimen or site, and that matters: a finding of an earlier admission or a later day that reads as one of the \
-opening's visit; two pulses, and nothing says which came later; "Glucose is 22 mg/dL" without its lumbar puncture. \
-"He", "she" and "the patient" are fine where they mean the patient, and so is whatever the opening has told. An \
-opening is unclear if it is broken, tells a later event as part of the visit, or misses the trouble that the case is \
-about, though the source tells it.{{hidden}}"""
+- "unclear", in one of three ways.
+  1. It is bad English or nonsense where the source is not: "She feels constipation".
+  2. It points at something that only another fact tells, so that the doctor would have to ask what is meant: "It has \
+been getting worse", "Despite these measures, he is hypotensive", "An hour later, he is rigid", or "the drug", "the \
+event" or "the symptoms" where the opening doesn't say which. "He", "she" and "the patient" are fine where they mean \
+the patient, and so is whatever the opening has told.
+  3. It has lost its time, test, specimen or site, and that matters: a finding of an earlier admission or a later \
+moment that reads as one of the opening's visit; two pulses, and nothing says which came later; "Glucose is 22 mg/dL" \
+without its lumbar puncture; "the biopsy", "the culture" or "rotation" without saying of what.
+  An opening is unclear if it is broken, points at something that it doesn't tell, puts a later event at the visit, or \
+misses the trouble that the case is about, though the source tells it.{{hidden}}"""
 _WEAK = """\
-- "weak": it could be put better, but a doctor would understand it and not be misled. Such are a fact that names what \
-it speaks of, where the case has only one ("The ulcer is tender"); an idle "also" or "then"; "The rest of the \
-examination is normal"; a result whose test any doctor can tell, or doesn't need; a fact that is wordy, trivial or \
-repeats another; a mention of a picture; and an opening that leaves out a duration or a lesser complaint."""
+- "weak": it could be put better, but a doctor would understand it and not be misled. Such are a fact that names the \
+lesion it speaks of, where the case has only one ("The ulcer is tender"); an idle "also", "then" or "further"; "The \
+rest of the examination is normal"; a routine blood value or a sign that doesn't name its test; an undated finding of \
+the opening's visit; a fact that is wordy, trivial or repeats another; a mention of a picture; and an opening that \
+leaves out a duration or a lesser complaint."""
 _VERDICTS = """\
 "verdicts": [{"id": 0, "verdict": "sound"}, {"id": 1, "verdict": "unclear", "why": "doesn't say which scan"}]"""
 _REVIEW = f"""\
@@ -59,7 +63,8 @@ _JUDGEMENT = f"""\
 {_SHARED}
 {_WEAK} So is a fact that holds several findings.
 
-Only "sound" and "weak" pass. If the `question` is broken, call the opening "unclear". Then judge the whole case:
+Only "sound" and "weak" pass. If the `question` is broken, or makes no sense even with all the facts, call the \
+opening "unclear". Then judge the whole case:
 - `uncovered`: the ids of the source's sentences that have a finding which is in no fact, and not in the question.
 - `reachable`: false only if the source gives evidence that the answer depends on, and no fact that can be asked for \
 has it. A hard question, or a picture that the source lacks, doesn't count. It is null if there is no answer.

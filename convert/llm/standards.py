@@ -31,7 +31,8 @@ or later. outcome: how it ended. other: what fits none, such as a textbook remar
 is worded: "cannot walk", "has no appetite", "does not respond", "pulses are absent". So is a normal finding without a \
 negation. It is possible if the whole fact is only suspected, and mixed if it affirms one finding and denies another.
 `subject` is other if the fact is about somebody else's health or tests, as all family history is, and as her baby's \
-are where the mother is the patient. Otherwise it is patient, also where a relative or the clinician speaks or acts."""
+are where the mother is the patient. Otherwise it is patient, also for her own deliveries, and where a relative or the \
+clinician speaks or acts."""
 
 WITHHOLDING = """\
 This case tells its own ending, so some facts are `withheld` from the doctor. Withheld are:

@@ -88,7 +88,7 @@ def _only_mentions_others(source: str) -> bool:
 
 
 def _governors(source: str) -> Iterator[str]:
-    """ "Will", or "fears" before its "that". To drop a mere "says", or the "risk" of a list, is often right."""
+    """Words such as "will", or "fears" before "that". It is often right to drop a mere "says"."""
     for word, following in pairwise(Passage(source).words):
         governs = word.role == "grammar" or (word.role != "frame" and following.text in ("that", "to"))
         if governs and word.key in keys("verification/rewording", "governors"):

@@ -31,7 +31,7 @@ class Remarks:
     faults: dict[int, list[str]] = field(default_factory=dict)
     refused: dict[int, list[str]] = field(default_factory=dict)
     opening: list[str] = field(default_factory=list)
-    # Whether one of them makes the case unfit to play.
+    # Whether one of them may leave the case unfit to play.
     is_grave: bool = False
 
     def __bool__(self) -> bool:
@@ -108,6 +108,7 @@ class Reviser:
             remarks.add(change.numbers[-1], *map(_leak_remark, change.leaks))
             for number in change.numbers if change.faults else ():
                 remarks.refused[number] = [one.text for one in proposals.get(number, ())]
+        remarks.is_grave = any(change.faults or change.leaks for change in changes)
         opening = tidied(opening) if opening and self.may_open else None
         if opening is None or opening == case.initial_presentation:
             return Proposal(changes, None, remarks)

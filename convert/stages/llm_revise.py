@@ -122,8 +122,6 @@ def _settle(draft: Draft, proposal: Proposal, verdicts: Verdicts, outcome: _Outc
         if not change.faults and {fact.text for fact in facts} != {fact.text for fact in change.facts}:
             remarks.refused[change.numbers[-1]] = [fact.text for fact in change.facts]
     case = _with_reviewers_labels(draft.amended(taken), verdicts, outcome)
-    remarks.is_grave |= any(verdicts.facts.get(fact) in GRAVE for fact in case.facts)
-    remarks.is_grave |= any(change.faults or change.leaks for change in proposal.changes)
     old, new = case.initial_presentation, proposal.opening
     if new and is_better_opening(verdicts.openings[new], verdicts.openings[old]):
         case = replace(case, initial_presentation=new)
@@ -131,6 +129,8 @@ def _settle(draft: Draft, proposal: Proposal, verdicts: Verdicts, outcome: _Outc
         remarks.add(number, *map(verdicts.objection_to, group))
     objection = verdicts.objection_to(case.initial_presentation)
     remarks.opening = [objection, *remarks.opening] if objection else []
+    standing = [*map(verdicts.facts.get, case.facts), verdicts.openings.get(case.initial_presentation)]
+    remarks.is_grave |= any(verdict in GRAVE for verdict in standing)
     outcome.case = case
     return remarks
 
