@@ -3,7 +3,8 @@
     python scripts/measure_careless.py medqa --input dev.jsonl [--reviewer MODEL]
 
 Each cut spoils the rules' facts of one sentence, with plain regular expressions that share nothing with the checks.
-The cuts meet a reviewer that passes everything, one that tosses a coin, and any model that is named.
+Those that pass the checks, outright or with a doubt, meet a reviewer that passes everything, one that tosses a coin,
+and any model that is named.
 """
 
 import argparse

@@ -97,7 +97,7 @@ class Reviewer:
             return "missed_control"
         numbered: list[tuple[Fact | str, int]] = [*fact_ids.items(), *opening_ids.items()]
         reasons = {statement: why[:_LONGEST_REASON] for statement, number in numbered if (why := given[number].why)}
-        of_openings = {text: given[number].verdict for text, number in opening_ids.items()}
+        of_openings: dict[str, str] = {text: given[number].verdict for text, number in opening_ids.items()}
         mislabelled = {fact: number for fact, number in fact_ids.items() if verdicts[fact] == "mislabelled"}
         return Verdicts(verdicts, of_openings, reply, reasons, _relabelled(mislabelled, reply))
 
