@@ -31,6 +31,8 @@ _OTHER_TAGS: dict[str, Tag] = {
     ":": ":",
     "&": "conjunction",
     "yet": "adverb",
+    # "Oriented x3".
+    **dict.fromkeys(("x1", "x2", "x3", "x4"), "adverb"),
     "be": "base",
     "been": "participle",
     "being": "gerund",
@@ -96,6 +98,7 @@ def _to(token: Token, previous: Token, following: Token) -> Tag | None:
 
 def _modifier(token: Token, previous: Token, following: Token) -> Tag | None:
     is_past_history = token.word == "past" and following.word in ("medical", "surgical", "history", "use")
+    is_past_history |= token.word == "prior" and previous.tag in BREAKS and following.tag == "untagged"
     return "adjective" if previous.tag in ("determiner", "adjective") or is_past_history else None
 
 

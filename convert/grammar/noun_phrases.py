@@ -151,8 +151,10 @@ def shared_tail(last: Tokens) -> Tokens:
     """The closing words of a list's last item, if they say for how long, since when or how all items were found."""
     for index in range(1, len(last)):
         # "For the past month" after "difficulty walking" is not the length of the walk.
-        is_recent = last[index - 1].tag == "gerund" and cued(last[:index], "abilities") and cued(last, "recency")
-        if index > 2 and last[index - 1].tag in _ENDS_TAIL_SEARCH and not is_recent:
+        is_recent = last[index - 1].tag == "gerund" and cued(last, "recency")
+        # The commas of "thick, green sputum" and "of the lips, tongue, and throat" open no clause.
+        is_inner = last[index - 1].tag == "," and (last[index - 2].tag == "adjective" or last[index - 2].cued("sites"))
+        if index > 2 and last[index - 1].tag in _ENDS_TAIL_SEARCH and not (is_recent or is_inner):
             break
         tail = last[index:]
         if tail[0].tag != "noun" and (_is_duration(tail) or _is_onset(tail) or _is_examination(tail)):

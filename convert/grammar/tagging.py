@@ -19,6 +19,8 @@ MAX_SENTENCE_CHARACTERS = 800
 _EDGE = supplied("", ";")
 _ALSO_SUBORDINATORS = ("after", "before", "since", "until", "as", "like", "than")
 _REPORT_VERBS = ("presented", "presents", "showed", "revealed")
+# "Most of the day" and "every night" are no objects.
+_ALSO_TIMES = ("each", "every", "this", "all", "several", "most")
 _ALSO_PRONOUNS = ("this", "these", "both", "all", "some", "as")
 _NOMINAL_GROUPS = ("whole", "diseases", "local", "qualities", "sites", "shared heads", "nouns", "plurals", "time units")
 
@@ -51,7 +53,7 @@ def _is_nominal(token: Token) -> bool:
 
 
 def _starts_object(token: Token) -> bool:
-    return token.tag in ("determiner", "object") and token.word not in ("each", "every", "this", "all", "several")
+    return token.tag in ("determiner", "object") and token.word not in _ALSO_TIMES
 
 
 class _Tagger:
@@ -186,7 +188,7 @@ class _Tagger:
         is_reported = self.last_finite.cued("speech") and self.tokens[self.index - 2].tag == "determiner"
         if self.segment_has_verb and not is_reported:
             return False
-        is_intransitive = token.cued("intransitive") or token.word == "started"
+        is_intransitive = token.cued("intransitive", "linking") or token.word == "started"
         is_intransitive |= token.cued("changing") and self._segment_is_definite()
         has_object = _starts_object(following) or following.tag == "relative" or (is_active and _is_nominal(following))
         return is_intransitive or has_object
@@ -256,6 +258,9 @@ class _Tagger:
         if token.can_be("s"):
             is_sure |= token.cued("changing") and self.following.word in ("with", "when", "after", "during", "over")
             is_sure |= token.cued("linking") and self.following.can_be("participle")
+            # "Often coughs", "sweats profusely".
+            has_adverb = self.tokens[self.index - 1].tag == "adverb" or self.following.word.endswith("ly")
+            is_sure |= has_adverb and token.cued("objectless") and self.following.tag not in BREAKS
             is_habit = token.cued("personal") and self.following.tag not in BREAKS
             return "finite" if is_sure or is_habit else "doubtful" if self._may_be_verb(token) else None
         is_plural_verb = self.last_finite.word in ("are", "have") or (
@@ -263,6 +268,9 @@ class _Tagger:
         )
         if token.word == "last" and (self.following.word in ("for", "up to") or self.following.tag == "number"):
             return "finite" if is_plural_verb else None
+        # In "the second and third toes", two words describe one noun.
+        if self.tokens[self.index - 2].tag == "adjective" and _is_nominal(self.following) and not is_usual_verb(token):
+            return None
         is_sure = (is_sure and not token.classes.adjective) or not (token.classes.noun or token.classes.adjective)
         return "finite" if is_plural_verb and is_sure else None
 
@@ -276,6 +284,9 @@ class _Tagger:
         if self.segment_has_verb:
             is_reported = self.last_finite.cued("speech", "opinion") and self.following.tag not in BREAKS
             return "finite" if is_reported and self._is_sure_verb(token) else None
+        # A verb of finding has an object, so "television shows" and "slide displays" are nouns where nothing follows.
+        if token.cued("finding") and token.classes.noun and self.following.tag in (",", "conjunction", ";"):
+            return None
         if self._is_sure_verb(token) or (token.can_be("s") and _starts_object(self.following)):
             return "finite"
         if self._may_be_verb(token) or (token.cued("changing") and self.following.word in ("to", "by", "from")):

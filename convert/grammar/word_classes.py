@@ -110,6 +110,8 @@ def _guessed(word: str) -> WordClasses:
     last = word.rpartition("-")[2]
     if last != word and last.isalpha() and len(last) > 2:
         part = word_classes(last)
+        if word == f"re-{last}" and part.verb:
+            return part
         describes = part.adjective or last == "grade" or not part.forms.isdisjoint({"participle", "ing"})
         return WordClasses(word[: -len(last)] + part.singular, noun=not describes, adjective=describes)
     if word.startswith("non") and (stem := _looked_up(word[3:])) and (stem.adjective or "base" not in stem.forms):

@@ -13,8 +13,11 @@ from convert.grammar.noun_phrases import (
     trailing,
     without_adjective_joints,
 )
-from convert.grammar.tokens import Tokens, cued, has, says
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.splitting.sharing import is_rated_test
 from convert.text.lexicon import cue_pattern
+
+LINKS = ("with", "without", "along with", "together with")
 
 
 def split_attached_finding(clause: Clause) -> list[Tokens]:
@@ -23,19 +26,14 @@ def split_attached_finding(clause: Clause) -> list[Tokens]:
     is_related = any(token.cued("joint", "leaning", "summing") and token.word != "both" for token in rest)
     if is_related or has_time(rest) or is_negated(clause.verb) or has(rest, "finite", "relative", "subordinator", ":"):
         return []
-    cuts = [at for at, token in enumerate(rest) if token.word == "with"]
+    cuts = [at for at, token in enumerate(rest) if token.word in LINKS]
     return next(filter(None, (_cut(clause, cut) for cut in cuts)), [])
 
 
 def _as_state(clause: Clause) -> Clause:
-    """Before "with no", "is distended" tells how a part is, and not what was done to it with something."""
+    """Before a finding, "is distended with" tells how a part is, and not what was done to it with something."""
     is_state = clause.is_passive and clause.main_verb.word in ("distended", "enlarged", "swollen", "inflamed")
-    if (
-        not is_state
-        or not says(clause.verb[:1], "is", "are", "was", "were")
-        or not says(clause.rest[1:2], "no")
-        or is_negated(clause.verb)
-    ):
+    if not is_state or not says(clause.verb[:1], "is", "are", "was", "were") or is_negated(clause.verb):
         return clause
     state = [*clause.verb[1:-1], clause.main_verb.retagged("adjective")]
     return Clause(clause.lead, clause.subject, clause.verb[:1], state + clause.rest)
@@ -43,6 +41,11 @@ def _as_state(clause: Clause) -> Clause:
 
 def _cut(clause: Clause, cut: int) -> list[Tokens]:
     first, second = trimmed(clause.rest[:cut]), clause.rest[cut + 1 :]
+    link = clause.rest[cut]
+    if link.word == "without":
+        if says(second, "and"):
+            return []
+        second = [link.reworded("no", "determiner"), *second[says(second[:1], "a", "an", "any") :]]
     if (
         not first
         or not second
@@ -60,14 +63,14 @@ def _cut(clause: Clause, cut: int) -> list[Tokens]:
             return []
         is_part = head(second).cued("of the first") and not cued(modifiers(second), "sites")
         is_held = _holds_findings(clause, found) and not is_part
-        is_apart = is_held or all(_is_apart(found, part) for part in _parts(second))
+        is_apart = is_held or all(_is_apart(found, part, link) for part in _parts(second))
         return [clause.head + first, _frame_for(clause, second) + frame + second] if is_apart else []
     # In "The leg is stiff with difficulty walking", the leg has no difficulty.
     is_persons = kind_of(second) == "whole" and not cued(core(second), "self-placed") and not is_person(clause.subject)
     if is_persons or not (_describes(clause, first) or (clause.is_copular and head(second).cued("of tracings"))):
         return []
     verb = "had" if is_past(clause.finite_verb) else "have" if is_plural(head(clause.subject)) else "has"
-    return [clause.head + first, [*clause.lead, *clause.subject, clause.rest[cut].reworded(verb, "finite"), *second]]
+    return [clause.head + first, [*clause.lead, *clause.subject, link.reworded(verb, "finite"), *second]]
 
 
 def _holds_findings(clause: Clause, first: Tokens) -> bool:
@@ -75,10 +78,11 @@ def _holds_findings(clause: Clause, first: Tokens) -> bool:
 
     So it is in "Examination shows a thin man with ..." and "Abdominal examination shows a soft abdomen with ...".
     """
-    if not has(modifiers(first), "adjective") or not cued(clause.head, "examining"):
+    if not has(first, "adjective") or not cued(clause.head, "examining"):
         return False
     is_region = head(first).cued("examined whole") and cued(clause.lead + clause.subject, "sites", "positions")
-    return (is_person(first) and not is_plural(head(first)) and not trailing(first)) or is_region
+    is_plain = not trailing(first) or first[-1].word == "distress"
+    return (is_person(first) and not is_plural(head(first)) and is_plain) or is_region
 
 
 def _parts(tokens: Tokens) -> list[Tokens]:
@@ -88,7 +92,10 @@ def _parts(tokens: Tokens) -> list[Tokens]:
 def _can_stand(second: Tokens) -> bool:
     """Whether the words state a finding, and not a circumstance as in "is painful with movement"."""
     parts = _parts(second)
-    if not parts or head(parts[0]).cued("routines", "manoeuvres") or is_person(parts[0]):
+    if not parts or is_person(parts[0]):
+        return False
+    is_rated = cued(modifiers(parts[0]), "lessened") or _is_vital_sign(parts[0]) or says(second[:1], "a", "an")
+    if head(parts[0]).cued("routines", "manoeuvres") and not is_rated:
         return False
     if says(second[:1], "his", "her", "the") or (head(parts[0]).cued("treatments") and not is_negated(second)):
         return False
@@ -117,7 +124,7 @@ def _frame_for(clause: Clause, second: Tokens) -> Tokens:
     return agreeing(clause.head, plural=is_plural(head(_parts(second)[0]))) if is_there else clause.head
 
 
-def _is_apart(first: Tokens, second: Tokens) -> bool:
+def _is_apart(first: Tokens, second: Tokens, link: Token) -> bool:
     """Whether the second is a finding in its own right, and no feature of the first as in "a mass with necrosis"."""
     is_feature = head(first).cued("features") and has(modifiers(first), "adjective")
     if not is_finding(first) and not is_measure(first) and not is_feature:
@@ -129,6 +136,11 @@ def _is_apart(first: Tokens, second: Tokens) -> bool:
         return False
     if noun.cued("self-placed") or cued(core(second), "self-placed"):
         return not says(first, "left", "right") or not noun.cued("sided", "tested by site", "of the chest")
+    # "A seizure without loss of consciousness" denies nothing of other times.
+    if link.word == "without":
+        return False
+    if is_rated_test(second):
+        return kind_of(first) == "whole" or is_rated_test(first)
     if cued(first, "lesions") or says(first, "left", "right") or cued(second, "relative places", "aspects"):
         return False
     if is_feature:
@@ -143,7 +155,13 @@ def _describes(clause: Clause, first: Tokens) -> bool:
     """Whether adjectives say how somebody or a part of them is: "is lethargic", "appears soft and flat"."""
     is_linking = clause.is_copular or clause.main_verb.cued("linking")
     is_holder = is_person(clause.subject) or kind_of(clause.subject) == "site" or head(clause.subject).cued("lesions")
-    first = first[:-2] if first[2:] and first[-1].cued("examining") else first
+    # The words after "tender" or "small" may say how it was found or judged, but not where.
+    after = first[index_of(first, "preposition") :]
+    first = (
+        first[: -len(after)]
+        if after and (after[-1].cued("examining") or after[-1].word == "age") and not cued(after, "sites")
+        else first
+    )
     is_plain = not has(clause.subject, "conjunction") and not has(first, "noun", "preposition", "determiner", "to")
     is_in_distress = is_person(clause.subject) and says(first[:1], "in") and says(first[-1:], "distress")
     return is_linking and is_holder and ((is_plain and has(first[-1:], "adjective")) or is_in_distress)

@@ -20,6 +20,7 @@ def with_auxiliaries(first: Clause, right: Tokens, closing: Joint) -> Tokens | N
     if form == "finite":
         # "Or" is cut only under a negation, and a negation's reach past "and" is unclear.
         is_unclear = negated and verb.tag != "finite" and closing.conjunction != "but"
+        is_unclear &= first.main_verb.tag != "gerund"
         return None if closing.is_alternative or is_unclear else retagged
     return auxiliaries + retagged if form and auxiliaries and closing.is_alternative == negated else None
 
@@ -47,8 +48,8 @@ def _form(first: Clause, verb: Token, after: Tokens) -> Tag | None:
         return None
     if first.is_passive:
         return _form_after_passive(first, verb, after, is_active)
-    if main.tag == "participle" and main.word != "been":
-        is_past_tense = verb.can_be("past") and says(after, "ago", "yesterday", "last")
+    if main.tag == "participle" and (main.word != "been" or verb.cued("linking")):
+        is_past_tense = verb.can_be("past") and says(after, "ago", "yesterday", "last", "age")
         return None if not is_active and not verb.cued("changing") else "finite" if is_past_tense else "participle"
     return "finite" if verb.can_be("past") and (is_active or _is_second_past(first, verb, after)) else None
 

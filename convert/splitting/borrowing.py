@@ -1,6 +1,6 @@
 """What a second clause borrows from the first: its lead-in, its owner, or the noun behind "it"."""
 
-from convert.grammar.clauses import Clause, is_plural, trimmed
+from convert.grammar.clauses import Clause, has_time, is_past, is_plural, parse_clause, trimmed
 from convert.grammar.noun_phrases import RELATIVES, core, head, is_known_finding, is_person, may_name_place
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.splitting.context import is_empty_object, lead_for, leans_back, needs_earlier_object
@@ -13,9 +13,7 @@ _MEASURES = ("vital signs", "body size", "analytes")
 def standing_alone(first: Clause, second: Clause) -> Tokens | None:
     """The second clause with what it borrows from the first, or None if it cannot stand alone."""
     subject, site = _borrowed_subject(first, second), _borrowed_site(first, second)
-    # The condition in "A is high and B is normal after the test" may be the first value's too.
-    is_conditioned = first.is_copular and second.is_copular and says(second.rest, "after", "following")
-    if subject is None or site is None or (is_conditioned and not has(first.rest, "preposition")):
+    if subject is None or site is None or _may_date_both(first, second):
         return None
     if needs_earlier_object(second.subject, second.verb + second.rest):
         return None
@@ -27,6 +25,31 @@ def standing_alone(first: Clause, second: Clause) -> Tokens | None:
     if leans_back(own[: index_of(own, ";")]):
         return None
     return site + own if second.lead or site else lead_for(first, own) + own
+
+
+def _may_date_both(first: Clause, second: Clause) -> bool:
+    """The last words of "A is high and B is normal after the test" may be the first value's too."""
+    are_values = first.is_copular and second.is_copular and not has(first.rest, "preposition")
+    are_past = is_past(first.finite_verb) and is_past(second.finite_verb) and not has_time(first.tokens)
+    is_dated = (
+        are_past
+        and has(first.rest, "number")
+        and says(second.rest[: index_of(second.rest, ",")], "ago", "earlier", "time")
+    )
+    return are_values and (is_dated or says(second.rest, "after", "following"))
+
+
+def _occasion(first: Clause, second: Clause) -> Tokens:
+    """The "His last" of "His last glucose was 90 mg/dL and HbA1c was 6%", which dates the second result too."""
+    end = next(
+        (at + 1 for at, token in enumerate(first.subject[:3]) if token.cued("repeats", "occasions of a test")), 0
+    )
+    are_results = all(
+        one.is_copular and (has(one.rest[:2], "number") or cued(one.rest[:1], "each")) for one in (first, second)
+    )
+    has_own = has(second.subject[:1], "determiner", "pronoun") or cued(second.subject, "repeats", "occasions of a test")
+    is_same_time = is_past(first.finite_verb) == is_past(second.finite_verb) and not has_time(second.tokens)
+    return first.subject[:end] if are_results and is_same_time and not has_own else []
 
 
 def _borrowed_site(first: Clause, second: Clause) -> Tokens | None:
@@ -79,6 +102,8 @@ def _borrowed_subject(first: Clause, second: Clause) -> Tokens | None:
         return subject
     if _shares_specimen(first, second):
         return None
+    if occasion := _occasion(first, second):
+        return occasion + subject
     owner = first.subject[: last_index_of(first.subject[:3], "determiner") + 1]
     if not owner or not (owner[-1].word in ("his", "her") or owner[-1].word.endswith("'s")):
         return subject
@@ -101,6 +126,9 @@ def _antecedent(first: Clause, second: Clause) -> Tokens:
     if second.is_copular and has(second.rest, "to", "relative"):
         return []
     thing = first.subject
+    if first.main_verb.cued("speech") and (said := parse_clause(first.rest[says(first.rest[:1], "that") :])):
+        # "He says that the spots have grown."
+        return _antecedent(said, second)
     if is_person(thing) and first.main_verb.cued("speech") and first.rest:
         # "He describes the pain as dull."
         thing = core(first.rest)

@@ -115,7 +115,7 @@ def _may_start_earlier(first: Clause, joint: Joint, second: Clause) -> bool:
     if joint.has_comma or joint.conjunction == "but" or not has(first.rest[-1:], "noun"):
         return False
     is_definite = second.subject[0].tag == "determiner"
-    if first.main_verb.cued("speech", "opinion"):
+    if first.main_verb.cued("speech", "opinion") and not first.is_passive:
         return not is_definite or not is_person(second.subject)
     earlier = last_index_of(first.rest, "conjunction", ",")
     between = first.rest[earlier + 1 :]

@@ -2,6 +2,7 @@
 
 from convert.grammar.clauses import Clause, joints, parse_clause, trimmed
 from convert.grammar.closed_classes import auxiliary_kind
+from convert.grammar.noun_phrases import is_person
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.borrowing import standing_alone
 from convert.splitting.clause_edges import is_unfinished, opens_clause, stands_beside
@@ -50,6 +51,7 @@ def split_clauses(clause: Clause) -> list[Tokens]:
         if second and opens_clause(first, joint, second) and stands_beside(first, joint, second):
             # In "Oxygen is given and a splint is applied by paramedics", they do both.
             shares_agent = first.is_passive and second.is_passive and not first.rest and says(second.rest[:1], "by")
+            shares_agent &= not is_person(second.subject)
             if is_unfinished(first.rest) or shares_agent:
                 return []
             completed = standing_alone(first, second)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import is_finding, is_measure, takes_list
-from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
 from convert.splitting.context import leans_back
 from convert.splitting.lists import distributed
 
@@ -43,6 +43,16 @@ def split_fragment(clause: Clause) -> list[Tokens]:
     if cued(tokens[:1], "speech") and tokens[0].can_be("s", "past") and not has(tokens[1:], "finite"):
         return _after_cue(tokens) or [tokens[:1] + item for item in distributed(tokens[:1], tokens[1:])]
     return [] if has(tokens, "finite") else _after_cue(tokens) or _findings(tokens)
+
+
+def split_subjectless(clause: Clause, split: Callable[[Tokens], list[Tokens]]) -> list[Tokens]:
+    """A note that leaves out "she" is cut as if it had the word: "Does not smoke or drink"."""
+    tokens = clause.tokens
+    if clause.verb or not says(tokens[:1], "does", "has"):
+        return []
+    subject = supplied("she", "pronoun")
+    pieces = split([subject, *tokens])
+    return [piece[1:] for piece in pieces] if pieces[1:] and all(piece[0] is subject for piece in pieces) else []
 
 
 def _after_cue(tokens: Tokens) -> list[Tokens]:

@@ -11,13 +11,14 @@ from convert.grammar.noun_phrases import (
     is_finding,
     is_measure,
     kind_of,
+    may_name_place,
     modifiers,
     takes_list,
     trailing,
     without_adjective_joints,
 )
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says
-from convert.splitting.sharing import awaits_head, shares_modifier, shares_site
+from convert.splitting.sharing import awaits_head, is_rated_test, shares_modifier, shares_site
 from convert.splitting.tails import may_share_tail
 from convert.text.operations import OPERATION_ENDINGS
 
@@ -51,7 +52,7 @@ def _starts_with_verb(part: Tokens, bare: Tokens) -> bool:
     """Whether a verb opens the part, however it was tagged: "and orders blood tests", "and quickly defervesces"."""
     word, following = bare[0], bare[1:2]
     # "Feeding difficulty" is no act.
-    if word.cued("whole", "local") or (word.cued("qualities") and cued(following, "whole")):
+    if word.cued("whole", "local") or (word.cued("qualities") and cued(following, "whole", "local")):
         return False
     # A word in "-s" is a verb before a noun, and after an adverb.
     if word.can_be("s") and (word.cued("linking") or has(following, "gerund", "to", "noun", "determiner")):
@@ -75,6 +76,7 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         return False
     if part[0].word == "no":
         is_inner = joint.conjunction != "but" and _lists_features(so_far) and not says(so_far, "no")
+        is_inner &= not (joint.has_comma and joint.conjunction and not has(so_far, ","))
         # In "edema of the legs but no erythema", the denial holds for the legs only.
         is_sited = len(part) == 2 and part[1].cued("sited") and cued(trailing(so_far), "sites")
         return not is_inner and not is_sited and not cued(core(part), "leaning")
@@ -87,7 +89,7 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         or (joint.conjunction == "but" and not is_contrast)
     ):
         return False
-    follows_value = is_measure(so_far) and joint.has_comma and is_finding(phrase)
+    follows_value = is_measure(so_far) and joint.has_comma and (is_finding(phrase) or _is_described(phrase))
     if are_measures or follows_value or _mirrors(so_far, phrase) or _starts_own_list(so_far, phrase):
         return True
     are_acts = len(part) == 1 and part[0].word.endswith("ing") and before[-1].word.endswith("ing")
@@ -112,12 +114,23 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         return is_outer or _leaves_inner_phrase(item, opener, joint, phrase, is_series=bool(cuts))
     # Of "wrist and hand pain", only the last part shows what kind of thing the item is.
     item = before if trailing(item) else item
-    # Only an item that closes a series can have words that reach back over the others.
-    closing = next((number for number, one in enumerate(joints) if one.conjunction), 0)
-    can_reach_back = not any(map(trailing, later[:closing])) and joint.conjunction != "as well as"
-    if can_reach_back and (may_share_tail(item, phrase) or shares_site(item, later)):
+    is_pair = not joint.has_comma and not joint.is_alternative
+    return not _reaches_back(item, phrase, joints, later) and not shares_modifier(item, phrase, is_pair=is_pair)
+
+
+def _reaches_back(item: Tokens, phrase: Tokens, joints: list[Joint], later: list[Tokens]) -> bool:
+    """Whether the last words of the item that closes this series may be this item's too."""
+    closing = next((number for number, joint in enumerate(joints) if joint.conjunction), 0)
+    if any(map(trailing, later[:closing])) or joints[0].conjunction == "as well as":
         return False
-    return not shares_modifier(item, phrase, is_pair=not joint.has_comma and not joint.is_alternative)
+    if may_share_tail(item, phrase) or shares_site(item, later):
+        return True
+    if closing:
+        # Every sign is at the site in "redness, ulcers, and polyps in the colon".
+        return all(kind_of(one) == "local" and may_share_tail(one, later[closing]) for one in (item, *later[:closing]))
+    # A pair inside a series has one time: "a fever and cough a week ago, a fall, and a rash".
+    is_inner_pair = not joints[0].has_comma and any(joint.has_comma for joint in joints)
+    return is_inner_pair and says(phrase[-1:], "ago", "earlier")
 
 
 def _starts_own_list(item: Tokens, phrase: Tokens) -> bool:
@@ -147,13 +160,16 @@ def _mirrors(item: Tokens, phrase: Tokens) -> bool:
     and expansion of the ventricle".
     """
     first, second = trailing(item), trailing(phrase)
-    if not first or not second or has(first, ",", "conjunction", "finite") or is_negated(item):
+    if not first or not second or is_negated(item):
+        return False
+    # "A brother who has gout and an aunt with asthma".
+    if head(item).cued(*RELATIVES) and head(phrase).cued(*RELATIVES):
+        return has(phrase[:1], "determiner")
+    if has(first, ",", "conjunction", "finite") or head(phrase).cued(*RELATIVES):
         return False
     if head(item).classes.singular == head(phrase).classes.singular:
         return bool(modifiers(item)) and bool(modifiers(phrase))
-    # "A brother with gout and an aunt with asthma", "gout in her brother and asthma in her aunt".
-    if head(phrase).cued(*RELATIVES):
-        return head(item).cued(*RELATIVES) and has(phrase[:1], "determiner")
+    # "Gout in her brother and asthma in her aunt".
     if cued(first, *RELATIVES) and cued(second, *RELATIVES):
         return True
     if head(phrase).cued("diseases") and second[0].cued("care") and second[0].tag == "participle":
@@ -197,23 +213,9 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
     inner = item[opener + 1 :]
     if _is_parallel(item, opener, phrase):
         return True
-    # "Dullness to percussion" still lacks the place that follows the next item.
-    is_unplaced = len(trailing(item)) == 2 and item[-1].cued("methods") and not cued(item, "sites", "positions")
-    if is_unplaced and head(phrase).cued("of the chest") and cued(trailing(phrase), "sites"):
-        return False
     if not inner:
         return is_finding(phrase)
-    # One more object of the same preposition: "of the liver and spleen", "of flexion and elevation".
-    is_motion = item[opener].word == "of" and kind_of(inner) == "other" and len(core(phrase)) == 1
-    is_place = kind_of(phrase) == "site" and not is_finding(phrase)
-    # "Necrosis of the tubules and thick limb of the loop".
-    is_place |= (
-        kind_of(phrase) == "site"
-        and item[opener].word == "of"
-        and says(trailing(phrase)[:1], "of")
-        and not joint.has_comma
-    )
-    if is_place or head(phrase).word == head(inner).word or (is_motion and kind_of(phrase) == "local"):
+    if _is_next_object(item, opener, joint, phrase):
         return False
     # A serial comma after an item that holds none shows that the outer list goes on.
     is_serial = joint.has_comma and is_series and not has(item, ",")
@@ -226,14 +228,50 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
     is_marked = ends_inner_list or (is_serial and bool(joint.conjunction))
     if _opens_list(item, opener):
         return is_marked
+    if _is_found_somewhere(phrase) and not _is_found_somewhere(inner) and item[opener].word != "with":
+        return True
     if _may_list_findings(item, opener):
         is_next_disease = head(phrase).cued("diseases") and kind_of(inner) == "other"
-        return is_marked or is_next_disease or _stands_anywhere(phrase) or _follows_place(item, opener, joint, phrase)
+        return (
+            is_marked or is_next_disease or _stands_apart(phrase, item) or _follows_place(item, opener, joint, phrase)
+        )
     if is_finding(phrase):
         return kind_of(phrase) in ("whole", "local") or kind_of(inner) in ("site", "other") or joint.has_comma
     is_ended = item[-1].cued("time units") or item[-1].tag == "adverb"
     is_new = kind_of(inner) == "site" and (phrase[0].word in ("a", "an") or _is_no_place(phrase))
     return has(core(phrase), "noun") and (is_ended or is_new or (is_marked and bool(joint.conjunction)))
+
+
+def _is_next_object(item: Tokens, opener: int, joint: Joint, phrase: Tokens) -> bool:
+    """Whether the phrase goes on with the item's last preposition: "of the liver and spleen"."""
+    inner, kind, is_of = item[opener + 1 :], kind_of(phrase), item[opener].word == "of"
+    if kind == "site":
+        # So does "thick limb" in "necrosis of the tubules and thick limb of the loop".
+        is_part = is_of and says(trailing(phrase)[:1], "of") and not joint.has_comma
+        if is_part or not (is_finding(phrase) or _is_found_somewhere(phrase)):
+            return True
+    # "Limitation of flexion and elevation".
+    is_motion = is_of and kind == "local" and kind_of(inner) == "other" and len(core(phrase)) == 1
+    # "Dullness to percussion" still lacks the place that follows the next item.
+    is_unplaced = len(trailing(item)) == 2 and item[-1].cued("methods") and not cued(item, "sites", "positions")
+    awaits_place = is_unplaced and head(phrase).cued("of the chest") and cued(trailing(phrase), "sites")
+    return is_motion or awaits_place or head(phrase).word == head(inner).word
+
+
+def _is_found_somewhere(phrase: Tokens) -> bool:
+    """Whether the finding is in the words after the head: "areas of necrosis", "blood in the sinus"."""
+    noun, after = head(phrase), trailing(phrase)
+    if not after[1:] or says(phrase[:1], "the"):
+        return False
+    if noun.cued("fluids"):
+        return after[0].word == "in" and cued(after, "sites")
+    return noun.cued("extents") and after[0].word == "of" and (is_finding(after[1:]) or head(after[1:]).cued("fluids"))
+
+
+def _is_described(phrase: Tokens) -> bool:
+    """Whether an adjective says how the thing is, and not where: "streaky fat", but not "mesenteric fat"."""
+    is_bare = phrase[0].tag == "adjective" and not may_name_place(phrase[0])
+    return is_bare and has(core(phrase), "noun") and not head(phrase).cued("aspects")
 
 
 def _is_operation(phrase: Tokens) -> bool:
@@ -244,7 +282,8 @@ def _is_no_place(phrase: Tokens) -> bool:
     """After "of the veins and", "hepatofugal flow" and "widening of the spaces" can't be a second site."""
     noun = head(phrase)
     is_act = noun.word.endswith(_PROCESS_ENDINGS) and bool(trailing(phrase))
-    return phrase[0].tag != "determiner" and (is_act or (kind_of(phrase) == "quality" and bool(modifiers(phrase))))
+    is_rated = kind_of(phrase) == "quality" and bool(modifiers(phrase))
+    return phrase[0].tag != "determiner" and (is_act or is_rated or _is_described(phrase))
 
 
 def _is_parallel(item: Tokens, opener: int, phrase: Tokens) -> bool:
@@ -267,12 +306,19 @@ def _follows_place(item: Tokens, opener: int, joint: Joint, phrase: Tokens) -> b
     return is_place and joint.has_comma and not has(item, ",") and is_finding(phrase)
 
 
-def _stands_anywhere(phrase: Tokens) -> bool:
+def _stands_apart(phrase: Tokens, item: Tokens) -> bool:
     """A finding that names its own site, or needs none, is true whichever list it belongs to."""
-    kind = kind_of(phrase)
+    kind, words = kind_of(phrase), modifiers(phrase)
     if kind == "site":
         return is_finding(phrase) and not head(phrase).cued("aspects", "fluids")
-    return (kind == "whole" and head(phrase).cued("whole")) or (kind == "local" and cued(modifiers(phrase), "sites"))
+    if (kind == "whole" and head(phrase).cued("whole")) or (kind == "local" and cued(words, "sites")):
+        return True
+    # What follows a lesion may be one of its features, however it is named.
+    if cued(item, "lesions") or not is_finding(phrase):
+        return False
+    is_placed = any(word.cued("positions") and not word.cued("relative places") for word in words)
+    is_sign = head(phrase).cued("self-placed") and not head(phrase).cued("of inflammation") and says(item, "with")
+    return (kind == "local" and is_placed) or is_sign or is_rated_test(phrase)
 
 
 def _may_list_findings(so_far: Tokens, opener: int) -> bool:

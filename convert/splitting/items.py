@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from convert.grammar.clauses import Joint, cut_at, is_negated, is_plural, is_plural_verb, joints, without_adverbs
-from convert.grammar.noun_phrases import head, is_finding, is_measure, kind_of, trailing
+from convert.grammar.noun_phrases import (
+    RELATIVES,
+    head,
+    is_finding,
+    is_measure,
+    kind_of,
+    trailing,
+    without_adjective_joints,
+)
 from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says
 from convert.splitting.item_edges import can_start_item, is_boundary
 
@@ -30,7 +38,9 @@ def find_items(tokens: Tokens) -> Items | None:
             break
         has_clause = has(so_far, "finite") or (has(so_far, "relative") and not joint.has_comma)
         if has_clause and not _resumes_list(so_far, joint, parts[number + 1]):
-            break
+            if joint.has_comma:
+                break
+            continue
         if is_boundary(so_far, parts[number], found[number:], parts[number + 1 :], cuts):
             cuts.append(joint)
     closing = cuts[-1] if _is_bare_series(parts, cuts, found) else _closing(cuts, found)
@@ -49,11 +59,15 @@ def _resumes_list(so_far: Tokens, joint: Joint, part: Tokens) -> bool:
     own = (
         so_far[index_of(so_far, "relative") :] if index_of(so_far, ",") + 1 == index_of(so_far, "relative") else so_far
     )
-    if not joint.has_comma or has(own, ",") or not is_finding(part):
+    if has(own, ",") or not (is_finding(part) or head(part).cued(*RELATIVES)):
         return False
     said = so_far[last_index_of(so_far, "finite") + 1 :]
     last = said[last_index_of(said, "preposition", "to", "participle", "gerund") + 1 :]
-    return bool(joint.conjunction) or not last or kind_of(last) not in ("whole", "local")
+    is_ended = not last or kind_of(last) not in ("whole", "local")
+    if joint.has_comma:
+        return bool(joint.conjunction) or is_ended
+    # With no comma, only an article shows a new item: "a murmur that radiates to the neck and a thrill".
+    return is_ended and has(own, "finite") and says(part[:1], "a", "an") and not says(last[:1], "a", "an")
 
 
 def _is_bare_series(parts: list[Tokens], cuts: list[Joint], found: list[Joint]) -> bool:
@@ -120,7 +134,9 @@ def _is_summed_up(last: Tokens) -> bool:
     is_outcome = says(after, "with", "without") and cued(after[-1:], "leaning")
     is_all = says(after[:-1], "all") and not cued(after, "places")
     has_treatments = says(after[:2], "for") and says(after[:3], "which") and has(after, "conjunction")
-    if is_outcome or is_all or has_treatments or cued(after, "summing"):
+    # In "anemia and a smear typical of malaria", the article starts a phrase of its own.
+    is_reading = cued(after, "summing") and (has(after, ",") or not says(last[:1], "a", "an"))
+    if is_outcome or is_all or has_treatments or is_reading:
         return True
     for before, token in pairwise(after):
         if (before.word, token.word) == ("each", "other") or (before.tag == "," and token.word in _TOTALS):
@@ -128,5 +144,5 @@ def _is_summed_up(last: Tokens) -> bool:
         if before.word == "which" and token.cued("consequences"):
             return True
         if before.word in ("that", "which", "who") and is_plural_verb(token):
-            return not is_plural(head(last))
+            return not is_plural(head(without_adjective_joints(last)))
     return False

@@ -18,7 +18,7 @@ from convert.grammar.noun_phrases import (
     trailing,
 )
 from convert.grammar.rendering import with_article
-from convert.grammar.tokens import Token, Tokens, cued, has, says
+from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.splitting.habits import daily_drugs, with_shared_use
 from convert.splitting.items import find_items
 from convert.splitting.list_starts import list_starts
@@ -26,7 +26,7 @@ from convert.splitting.negated_lists import with_negation
 from convert.splitting.shared_words import spelled_out
 from convert.splitting.tails import denied_setting, loses_time, occasion
 
-_LONGEST_INVOLVED = 26
+_LONGEST_INVOLVED = 36
 
 
 def split_lists(clause: Clause) -> list[Tokens]:
@@ -104,7 +104,8 @@ def _starts_too_late(frame: Tokens, items: list[Tokens]) -> bool:
     if cued(frame[-2:-1], *RELATIVES) and any(head(item).cued(*RELATIVES) for item in later):
         # "A brother with asthma and an uncle with gout."
         return True
-    if last.word in ("with", "by", "on") and cued(frame, "whole", "diseases", "local") and not is_finding(items[0]):
+    names_illness = any(word.tag == "noun" and is_finding([word]) for word in frame)
+    if last.word in ("with", "by", "on") and names_illness and not is_finding(items[0]):
         # "Asthma treated with albuterol and diabetes."
         return any(is_finding(item) or cued(item, "whole", "diseases") or has_time(item) for item in later)
     if last.word == "by" and frame[-2].word == "complicated" and cued(frame, "diseases"):
@@ -144,8 +145,8 @@ def _starts_too_early(frame: Tokens, items: list[Tokens]) -> bool:
 def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> list[Tokens]:
     """The items that follow the frame, each with its share of the list's negation, duration and article."""
     is_denied = is_negated(frame) or is_negated(listed[:1])
-    if not is_denied and (drugs := daily_drugs(frame, listed)):
-        return drugs
+    if not is_denied and (items := daily_drugs(frame, listed) or _of_one_onset(frame, listed)):
+        return items
     found = find_items(listed)
     if found is None and (spelled := spelled_out(listed, shares_head=is_denied)):
         return with_negation(frame, spelled, trailing(spelled.items[-1]))
@@ -178,6 +179,19 @@ def distributed(frame: Tokens, listed: Tokens, *, is_history: bool = False) -> l
     return [_with_shared_article(item, items[0]) for item in items]
 
 
+def _of_one_onset(frame: Tokens, listed: Tokens) -> list[Tokens]:
+    """Symptoms that began together share their occasion: "developed nausea and sweats while on a hike"."""
+    if not any(word.classes.verb in ("develop", "start", "begin") for word in frame[-2:]):
+        return []
+    end = index_of(listed, "subordinator", "preposition")
+    tail = listed[end:]
+    found = find_items(listed[:end]) if says(tail[:1], "while", "when", "during", "after") else None
+    if found is None or found.is_alternative or has(tail, "conjunction", ",") or cued(tail[:3], "routines"):
+        return []
+    are_symptoms = all(is_finding(item) and not is_negated(item) and not trailing(item) for item in found.items)
+    return [_with_shared_article(item, found.items[0]) + tail for item in found.items] if are_symptoms else []
+
+
 def _is_bare_place(item: Tokens) -> bool:
     """A place is no finding, so a list with one has been misread."""
     is_place = kind_of(item) == "site" and not is_finding(item) and not head(item).cued("fluids")
@@ -195,6 +209,9 @@ def _framed(clause: Clause, start: int, item: Tokens) -> Tokens:
     # The colon of "include:" goes, but not that of a complete clause.
     before_colon = (clause.verb + between)[-2:-1]
     if has(between[-1:], ":") and (has(before_colon, "finite", "preposition")):
+        between = between[:-1]
+    # "At the 20th percentile for height and the 10th percentile for weight".
+    if has(between[-1:], "determiner") and has(item[:1], "determiner"):
         between = between[:-1]
     if clause.subject[0].word == "there" and not has(between, "noun"):
         return agreeing(clause.head, plural=is_plural(_first_noun(item))) + between + item

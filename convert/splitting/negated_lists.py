@@ -85,6 +85,7 @@ def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
     if (
         not after
         or is_pair
+        or last[0].word == "any"
         or (after[0].word in ("of", "to") and kind_of(last) != "local")
         or cued(after[1:], "examining")
         or (cued(after[1:], "routines") and kind_of(last) == "local" and all(map(_needs_no_site, items[:-1])))

@@ -39,8 +39,7 @@ def split_predicates(clause: Clause) -> list[Tokens]:
         return []
     tail = shared_tail(items[-1]) or [token for token in items[-1][-1:] if token.word in ("bilaterally", "throughout")]
     tail = manner(items[-1]) if all(item[0].word.endswith("ing") for item in items) and not tail else tail
-    if _shares_place(items[-2], items[-1][: len(items[-1]) - len(tail)]):
-        return []
+    tail = _shared_setting(items[-2], items[-1]) or tail
     shared = [item if has_time(item) or has(item, "preposition") else item + tail for item in items[:-1]]
     return [frame + item for item in [*shared, items[-1]]]
 
@@ -53,7 +52,9 @@ def _describes_rate(clause: Clause, items: list[Tokens]) -> bool:
 
 def _depend_on_each_other(items: list[Tokens]) -> bool:
     """True of "CD3- and CD5-positive", "sometimes pale and loose" and "drowsy and then unconscious"."""
-    if any(item[-1].word.endswith("-") for item in items) or cued(items[0], "joint"):
+    if any(item[-1].word.endswith("-") for item in items) or any(
+        word.cued("joint") and word.word != "than" for word in items[0]
+    ):
         return True
     is_occasional = says(items[0][:1], "sometimes", "occasionally", "often", "usually", "intermittently")
     # A grade such as "3/5 with flexion" counts nothing that went before.
@@ -92,7 +93,9 @@ def _cuts(rest: Tokens) -> list[Joint]:
             cuts.append(joint)
         elif not has(previous, "preposition", "to"):
             break
-    while cuts and not cuts[-1].conjunction:
+    # Notes leave the conjunction out: "is sharp, constant, 8/10".
+    is_bare_series = cuts == found and not has(rest, "conjunction") and len(cuts) > 1
+    while cuts and not cuts[-1].conjunction and not is_bare_series:
         cuts.pop()
     # In "... and thin, brittle hair", the adjectives wait for their noun.
     if cuts and kind_of(rest[cuts[-1].end :]) == "modifier" and _has_noun_after_comma(rest[cuts[-1].end :]):
@@ -147,6 +150,9 @@ def _is_predicate(item: Tokens, previous: Tokens) -> bool:
     ):
         # An adjective that the lexicon lacks: "rapid and thready".
         return not item[0].classes.groups and kind_of(item) != "whole"
+    if bare[0].can_be("ing") and has(item[1:], "adverb") and len(item) == 2:
+        # "Is in pain and breathing rapidly."
+        return not has(previous, "gerund")
     describes = bare[0].tag in _DESCRIBING or (bare[0].word.endswith("ing") and not has(previous, "noun"))
     if not describes or has(bare[1:], "noun", "determiner") or bare[0].word[:1].isdigit():
         return False
@@ -163,14 +169,15 @@ def _is_predicate(item: Tokens, previous: Tokens) -> bool:
     return is_complete and not may_be_object
 
 
-def _shares_place(before: Tokens, last: Tokens) -> bool:
-    """In "warm and tender over the knee", the last words may belong to both."""
-    if not last or len(before) > 1:
-        return False
+def _shared_setting(before: Tokens, last: Tokens) -> Tokens:
+    """The last words of "warm and tender over the knee". With them, "warm" is true however far they reach."""
     bare = _bare(last)
+    if len(before) > 1 or bare[0].tag != "adjective" or says(bare, "worse", "better", "worst"):
+        return []
     after = last[last.index(bare[-1]) + 1 :]
-    is_place = says(after[:1], "over", "on", "in", "at", "when", "after", "during", "at night", "at times", "while")
-    return is_place and bare[0].tag == "adjective" and not cued(after, "respects")
+    after = after[: index_of(after, ",")]
+    is_setting = says(after[:1], "over", "on", "in", "at", "when", "after", "during", "at night", "at times", "while")
+    return after if is_setting and not cued(after, "respects") else []
 
 
 def split_background(clause: Clause) -> list[Tokens]:

@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from convert.grammar.clauses import Clause, parse_clause
-from convert.grammar.tokens import Tokens, has, says
+from convert.grammar.tokens import Tokens, has
 from convert.splitting.actions import split_actions
-from convert.splitting.attachments import split_attached_finding
+from convert.splitting.attachments import LINKS, split_attached_finding
 from convert.splitting.caution import is_plain_cut
 from convert.splitting.clauses import (
     has_semicolon,
@@ -18,7 +18,7 @@ from convert.splitting.clauses import (
     split_semicolons,
 )
 from convert.splitting.descriptions import split_descriptions
-from convert.splitting.fragments import has_label, is_fragment, split_fragment, split_labelled
+from convert.splitting.fragments import has_label, is_fragment, split_fragment, split_labelled, split_subjectless
 from convert.splitting.list_endings import split_list_ending
 from convert.splitting.lists import split_lists
 from convert.splitting.measurements import split_attached_measurement, split_measurements
@@ -29,6 +29,8 @@ from convert.splitting.speech import reports_speech, split_speech
 from convert.splitting.subjects import split_studies, split_subject_scope, split_subjects
 from convert.splitting.verbs import split_verbs
 from convert.splitting.wholeness import are_whole
+
+_JOINTS = frozenset(("conjunction", ",", ";", "relative"))
 
 
 class Construction(NamedTuple):
@@ -41,9 +43,7 @@ class Construction(NamedTuple):
 
 
 def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
-    if not has(tokens, "conjunction", ",", ";", "relative", "gerund") and not says(tokens, "with"):
-        return [tokens]
-    pieces = [] if _is_tangled(tokens) else _cut(tokens, cautious)
+    pieces = _cut(tokens, cautious) if _has_joint(tokens) else []
     # A piece with all of its sentence's words could be cut for ever.
     if not pieces or max(map(_own_words, pieces)) >= _own_words(tokens) or not are_whole(tokens, pieces):
         return [tokens]
@@ -56,6 +56,7 @@ def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
 CONSTRUCTIONS = (
     Construction(split_measurements),
     Construction(partial(split_labelled, split=split_tokens), claims=has_label, in_reports=False),
+    Construction(partial(split_subjectless, split=split_tokens), in_reports=False),
     Construction(split_fragment, claims=is_fragment),
     Construction(split_attached_measurement),
     Construction(split_semicolons, claims=has_semicolon),
@@ -85,11 +86,23 @@ def _cut(tokens: Tokens, cautious: bool) -> list[Tokens]:
     clause = parse_clause(tokens)
     if clause is None or has(clause.head, ";"):
         clause = Clause([], [], [], tokens)
+    # Most pieces have a comma only after their lead-in, as in "On examination, the abdomen is soft".
+    is_plain_lead = not has(clause.lead, "finite", "number", ":")
+    if (is_plain_lead and not _has_joint(clause.subject + clause.rest)) or _is_tangled(tokens):
+        return []
     for construction in CONSTRUCTIONS:
         pieces = construction.split(clause)
         if pieces or construction.claims(clause):
             return pieces if construction.in_reports or not cautious else []
     return []
+
+
+def _has_joint(tokens: Tokens) -> bool:
+    """Whether anything could part two facts. So does the "showing" of "A scan is done showing a mass"."""
+    for token in tokens:
+        if token.tag in _JOINTS or token.word in LINKS or (token.tag == "gerund" and token.cued("finding")):
+            return True
+    return False
 
 
 def _is_tangled(tokens: Tokens) -> bool:

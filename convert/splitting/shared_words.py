@@ -5,7 +5,7 @@
 
 from itertools import takewhile
 
-from convert.grammar.clauses import cut_at, is_negated, is_plural, joints
+from convert.grammar.clauses import cut_at, has_time, is_negated, is_plural, joints
 from convert.grammar.noun_phrases import (
     core,
     head,
@@ -88,22 +88,31 @@ def _with_circumstance(parts: list[Tokens], *, is_denied: bool) -> list[Tokens]:
 
 def _with_rating(parts: list[Tokens]) -> list[Tokens]:
     """Tests that say nothing without the first one's rating: "an elevated CRP and aldolase"."""
-    first = parts[0][has(parts[0][:1], "determiner") :]
-    if not first[1:] or not first[0].cued("essential") or first[0].cued("positions") or is_negated(parts[0]):
+    start = index_of(parts[0], "adjective", "participle", "noun")
+    rating, first = [word for word in parts[0][: start + 1] if word.tag != "determiner"], parts[0][start + 1 :]
+    if not first or not rating[-1].cued("essential") or rating[-1].cued("positions") or is_negated(parts[0]):
         return []
-    names = [first[1:], *parts[1:]]
+    names = [first, *parts[1:]]
     has_own = any(cued(name, "essential", "describing") or has(name, "determiner") or trailing(name) for name in names)
-    is_specimens = says(names[0], *(cues("text/tables", "specimens") - {"serum", "blood"}))
-    if has_own or is_specimens or not all(map(_is_test, names)):
+    is_specimens = says(first, *(cues("text/tables", "specimens") - {"serum", "blood"}))
+    # In "increased bladder size and volume", the second would lose its site.
+    is_placed = any(word.cued("sites") and not word.cued("relative places") for word in modifiers(first))
+    are_unrated = all(map(_is_unrated, names)) and not is_placed
+    if has_own or is_specimens or not (are_unrated or all(map(_is_test, names))):
         return []
-    return [parts[0], *(first[:1] + name for name in parts[1:])]
+    return [parts[0], *(rating + name for name in parts[1:])]
+
+
+def _is_unrated(name: Tokens) -> bool:
+    """ "Capillary refill" and "muscle tone" state nothing until they are rated."""
+    return kind_of(name) == "quality" and all(word.tag == "noun" or may_name_place(word) for word in modifiers(name))
 
 
 def _is_test(name: Tokens) -> bool:
     noun = head(name)
     if cue_pattern("text/measurements", "analytes").search(" ".join(token.word for token in name)):
         return kind_of(name) in ("other", "quality")
-    is_named = noun.cued("tests", "studies", "body size", "dipstick") or noun.text.isupper()
+    is_named = noun.cued("tests", "studies", "panels of tests", "body size", "dipstick") or noun.text[1:].isupper()
     return not is_finding(name) and (is_named or (noun.word.endswith("ase") and len(noun.word) > 5))
 
 
@@ -145,22 +154,32 @@ def _with_study(parts: list[Tokens]) -> list[Tokens]:
 def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     phrases = [*parts[:-1], core(parts[-1])]
     tail = trailing(parts[-1])
-    # In "guarding and tenderness to palpation over the liver", only the place is shared.
-    method = tail[:2] if tail[2:] and tail[1].cued("methods") else []
-    tail = tail[len(method) :]
+    # In "guarding and tenderness to palpation over the liver with rebound", only the place is shared.
+    is_tested = says(tail[:1], "to") and head(phrases[-1]).cued("tested by site")
+    start = 1 + index_of(tail[1:], "preposition") if is_tested else 2 if tail[2:] and tail[1].cued("methods") else 0
+    end = next((at for at, word in enumerate(tail) if word.word in ("with", "that") and at > start), len(tail))
+    end -= has(tail[end - 1 : end], ",")
+    method, tail, ending = tail[:start], tail[start:end], tail[end:]
+    if (method and not tail) or has_time(ending):
+        return []
     if not all(has(phrase[-1:], "noun") for phrase in phrases) or any(
         has(one[:1], "determiner") for one in phrases[1:]
     ):
         return []
     are_of_one_site = all(head(phrase).cued("of one site", *_FAMILIES) for phrase in phrases)
     if tail and shared_tail(parts[-1]) != tail:
-        words = [word for phrase in phrases for word in modifiers(phrase)]
+        # The words in "bronchial sounds" and "ankle reflexes" name a kind of sign, which is then placed.
+        words = [word for one in phrases for word in modifiers(one) if not head(one).cued("of the chest")]
+        words = [word for word in words if word not in phrases[-1] or not head(phrases[-1]).cued("tested by site")]
         is_placed = any(may_name_place(word) and not word.cued("relative places", "manners") for word in words)
         # "Muscle pain" is a complaint as it stands, so "... and swelling of the eyelids" adds no site to it.
         is_placed |= has(modifiers(phrases[0]), "noun") and says(phrases[0][-1:], "pain")
         are_of_one_site |= all(head(phrase).cued("of the chest") for phrase in phrases)
         are_of_one_site |= all(_needs_site(phrase, tail) for phrase in phrases)
-        if is_placed or not _is_site(tail) or not are_of_one_site or _may_be_general(phrases):
+        are_bare = not words and all(
+            head(phrase).cued("of inflammation", "of one site", "of the skin") for phrase in phrases
+        )
+        if is_placed or not _is_site(tail, is_sure=are_bare) or not are_of_one_site or _may_be_general(phrases):
             return []
     elif not modifiers(phrases[0]) or any(map(modifiers, phrases[1:])):
         return []
@@ -168,7 +187,7 @@ def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     if shared is None:
         return []
     items = [phrases[0], *(phrase if modifiers(phrase) else shared + phrase for phrase in phrases[1:])]
-    return [item + (method if item is items[-1] else []) + tail for item in items]
+    return [*(item + tail for item in items[:-1]), items[-1] + method + tail + ending]
 
 
 def _needs_site(phrase: Tokens, site: Tokens) -> bool:
@@ -182,14 +201,14 @@ def _needs_site(phrase: Tokens, site: Tokens) -> bool:
 
 def _may_be_general(phrases: list[Tokens]) -> bool:
     """In "weakness and swelling of the legs", the whole patient may be weak."""
-    is_alone = not all(head(phrase).cued("of nerves", "of one site") for phrase in phrases)
+    is_alone = not all(head(phrase).cued("of nerves", "of one site", "tested by site") for phrase in phrases)
     return any(
         (head(one).cued("general findings") and head(one).cued("of nerves") and is_alone) or cued(one, "everywhere")
         for one in phrases[:-1]
     )
 
 
-def _is_site(tail: Tokens) -> bool:
+def _is_site(tail: Tokens, *, is_sure: bool) -> bool:
     """Whether the words name places and perhaps a time, and go on to no other finding or clause."""
     has_finding = any(token.cued("whole", "local", "diseases") for token in tail)
     has_clause = has(tail, "finite", "relative", "subordinator", "gerund", "participle") or cued(
@@ -200,7 +219,7 @@ def _is_site(tail: Tokens) -> bool:
     return (
         tail[0].cued("places")
         and tail[0].word != "to"
-        and cued(tail, "sites")
+        and (cued(tail, "sites") or (is_sure and has(tail[1:2], "determiner")))
         and are_sites
         and not has_finding
         and not has_clause

@@ -14,6 +14,7 @@ from convert.grammar.noun_phrases import (
     trailing,
 )
 from convert.grammar.tokens import Token, Tokens, cued, has, says
+from convert.text.lexicon import cue_pattern
 
 
 def awaits_head(before: Tokens, phrase: Tokens, joint: Joint) -> bool:
@@ -109,7 +110,7 @@ def _shares_last_word(before: Tokens, phrase: Tokens) -> bool:
     if phrase[0].cued("essential") and not phrase[0].cued("positions") and not cued(before, "essential"):
         return False
     if noun.cued("general heads"):
-        return not (head(before).cued("substances") and noun.cued("substances"))
+        return not (cued(before[-2:], "substances") and noun.cued("substances"))
     if not noun.cued("shared heads") or head(before).cued("shared heads", "tests", "panels of tests"):
         return False
     return not is_finding(before) or (is_plural(noun) and not cued(modifiers(phrase), "essential"))
@@ -154,10 +155,23 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     return is_pair and cued(own, "spreading") and is_needed and not head(item).cued("diseases") and not is_rating
 
 
+def is_rated_test(phrase: Tokens) -> bool:
+    """True of "a low phosphorus" and "elevated ESR", which are results wherever they stand."""
+    name = " ".join(token.word for token in core(phrase))
+    is_test = cue_pattern("text/measurements", "analytes").search(name) or head(phrase).text.isupper()
+    return cued(modifiers(phrase), "essential") and bool(is_test)
+
+
 def shares_site(item: Tokens, later: list[Tokens]) -> bool:
     """Whether a later item's trailing words may be this one's too: "pain and swelling of the knee"."""
     kind = kind_of(item)
-    if _is_placed(item) or is_own_site(item) or is_measure(item) or head(item).cued("diseases"):
+    if (
+        _is_placed(item)
+        or is_own_site(item)
+        or is_measure(item)
+        or cued(item, "everywhere")
+        or head(item).cued("diseases")
+    ):
         return False
     for part in later:
         part_kind = kind_of(part)
@@ -172,6 +186,9 @@ def shares_site(item: Tokens, later: list[Tokens]) -> bool:
         if part_kind == "whole" or is_apart or is_measure(part) or head(part).word == head(item).word:
             return False
         if says(after[:1], "to") and cued(after, "examining") and not cued(after, "sites"):
+            return False
+        # "With urination" names the second symptom, and "weight loss" is complete without it.
+        if cued(after[:2], "routines") and has(modifiers(item), "noun"):
             return False
         if after:
             is_alike = kind == part_kind or "quality" in (kind, part_kind)

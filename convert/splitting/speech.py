@@ -60,7 +60,13 @@ def what_is_said(tokens: Tokens) -> Tokens:
 
 def _frame(clause: Clause) -> Tokens:
     verb, rest = clause.main_verb, clause.rest
-    if not verb.cued("speech", "finding") or not rest or is_negated(clause.verb):
+    if not rest or is_negated(clause.verb):
+        return []
+    # Each thing that somebody "is concerned" about is a cause for concern.
+    worry = next((at for at, word in enumerate([verb, *rest[:1]]) if word.word in ("concerned", "worried")), None)
+    if worry is not None and says(rest[worry : worry + 1], "because"):
+        return clause.head + rest[: worry + 1]
+    if not verb.cued("speech", "finding"):
         return []
     that = index_of(rest[:4], "relative")
     if says(rest[that : that + 1], "that") and (that == 0 or verb.classes.verb in ("tell", "inform")):
@@ -76,7 +82,10 @@ def _outside_frame(outer: Clause, inner: Clause, joint: Joint) -> Tokens | None:
     if right[0].word == "that":
         has_listener = outer.main_verb.classes.verb in ("tell", "inform")
         listener = outer.rest[: index_of(outer.rest, "relative")] if has_listener else []
-        return outer.head + listener + right if parse_clause(right[1:]) and not leans_back(right[1:]) else []
+        second = parse_clause(right[1:])
+        first = Clause([], inner.subject, inner.verb, inner.rest[: joint.start])
+        said = second and (standing_alone(first, second) if leans_back(right[1:]) else right[1:])
+        return outer.head + listener + right[:1] + said if said else []
     if has(without_adverbs(right)[:1], "finite"):
         return _speakers_verb(outer, inner, right)
     second = parse_clause(without_linker(right))

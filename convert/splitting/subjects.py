@@ -14,7 +14,7 @@ from convert.grammar.clauses import (
     without_adverbs,
 )
 from convert.grammar.closed_classes import auxiliary_kind
-from convert.grammar.noun_phrases import head, is_finding, is_person, kind_of, modifiers, trailing
+from convert.grammar.noun_phrases import core, head, is_finding, is_person, kind_of, modifiers, trailing
 from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.splitting.items import find_items
 from convert.splitting.negated_lists import with_negation
@@ -80,7 +80,7 @@ def split_studies(clause: Clause) -> list[Tokens]:
     studies = cut_at(subject, cuts)
     if not cuts or not cuts[-1].conjunction or not all(map(_is_whole_study, studies[:-1], studies[1:])):
         return []
-    predicate = [token for token in clause.verb + clause.rest if token.word != "all"]
+    predicate = [token for token in clause.verb + clause.rest if token.word not in ("all", "both")]
     return [clause.lead + study + agreeing(predicate, plural=is_plural(head(study))) for study in studies]
 
 
@@ -121,7 +121,7 @@ def split_subject_scope(clause: Clause) -> list[Tokens]:
 
 def _is_all_clear(clause: Clause) -> bool:
     """Only a normal result is surely true of every part."""
-    rest = without_adverbs(clause.rest[says(clause.rest[:1], "all") :])
+    rest = without_adverbs(clause.rest[says(clause.rest[:1], "all", "both") :])
     if has(rest, "conjunction", ",", "finite") or cued(rest, "joint") or is_negated(clause.verb):
         return False
     is_clear = clause.is_copular and (cued(rest[:1], "all clear") or says(rest[:1], "within"))
@@ -145,8 +145,20 @@ def _holds_for_each(clause: Clause, items: list[Tokens], predicate: Tokens) -> b
         return are_examinations or is_listed or (items[0][0].word == "no" and cued(predicate[:4], "each"))
     if verb.cued("finding"):
         return says(clause.rest[:1], "no")
+    if not any(map(is_person, items)) and _tells_state(clause):
+        return True
     is_illness = is_person(items[0]) and clause.main_verb.word in ("have", "had") and not has(clause.rest[:1], "number")
     return auxiliary_kind(verb) in ("be", "have") and (is_illness or cued(predicate[:4], "each"))
+
+
+def _tells_state(clause: Clause) -> bool:
+    """How things are, or what became of them, is true of each. What they are or suggest may take all of them."""
+    verb, rest = clause.main_verb, without_adverbs(clause.rest)
+    if has(rest, "conjunction", "to") or cued(rest, "summing"):
+        return False
+    if clause.is_copular or verb.cued("linking"):
+        return has(rest[:1], "number", "preposition") or not has(core(rest), "noun")
+    return clause.is_passive or verb.classes.verb in ("persist", "resolve")
 
 
 def _is_bare_site(item: Tokens) -> bool:
@@ -160,8 +172,12 @@ def _shares_words(items: list[Tokens]) -> bool:
         return True
     # "Encephalitis and antibody panels": the last word is every item's.
     last = head(items[-1])
-    lacks_head = any(kind_of(item) in ("whole", "site", "modifier") for item in items[:-1])
-    if lacks_head and last.cued("shared heads") and is_plural(last):
+    others = [item for item in items[:-1] if head(item).word != last.word]
+    lacks_head = any(kind_of(item) in ("whole", "site", "modifier") or item[-1].word == "achilles" for item in others)
+    if lacks_head and last.cued("shared heads") and (is_plural(last) or has(modifiers(items[-1]), "noun")):
+        return True
+    # "The genes BRAF and KRAS": the first word is.
+    if any(map(is_plural, modifiers(items[0]))):
         return True
     # A bare site is a subject only among other sites: not in "liver and thyroid function".
     if any(map(_is_bare_site, items[:-1])) and kind_of(items[-1]) != "site":

@@ -86,7 +86,7 @@ def _may_place(item: Tokens, last: Tokens, after: Tokens) -> bool:
         return False
     after = after[: index_of(after, "relative")]
     own = [token for token in modifiers(item) if not token.cued("relative places")]
-    if cued(own, "sites") or is_own_site(item):
+    if cued(own, "sites", "everywhere") or is_own_site(item):
         return False
     return (last[0].tag != "determiner" and not cued(own, "positions")) or says(after, "left", "right", "all")
 

@@ -69,10 +69,18 @@ def closed(first: Clause, joint: Joint) -> Clause:
     """Cut from "is sharp, constant, and does not radiate", the predicates need a conjunction of their own."""
     rest = first.rest
     comma = last_index_of(rest, ",")
-    if not joint.has_comma or comma <= 0 or has(rest, "conjunction", "finite") or is_negated(first.verb + rest):
+    if (
+        not joint.has_comma
+        or comma < 0
+        or (comma == 0 and not first.is_passive)
+        or has(rest, "conjunction", "finite")
+        or is_negated(first.verb + rest)
+    ):
         return first
     last = without_adverbs(rest[comma + 1 :])
-    if first.is_copular or first.main_verb.cued("linking"):
+    if comma == 0:
+        is_series = len(last) == 1 and last[0].tag == "adjective"
+    elif first.is_copular or first.main_verb.cued("linking"):
         is_series = has(last[:1], "adjective", "participle") and not has(rest, "noun")
     else:
         is_phrase = rest[comma - 1].tag == "noun" and has(last[:1], "noun", "adjective", "determiner")
@@ -184,7 +192,7 @@ def _is_complete(first: Clause, right: Tokens) -> bool:
         return (
             is_infinitive
             or first.rest[-1].tag not in ("preposition", "to", "base")
-            or first.rest[-1].word in ("off", "throughout")
+            or first.rest[-1].word in ("off", "throughout", "before")
         )
     if first.is_copular and says(first.rest[-1:], "well"):
         return True
@@ -244,9 +252,9 @@ def _could_be_outer(first: Clause, before: Tokens, verbs: Tokens) -> bool:
     if is_negated(first.verb + before):
         return True
     if is_person(first.subject):
-        if verbs[-1].cued("of complaints") and is_finding(
-            before[last_index_of(before, "preposition") + 1 : -1] or before
-        ):
+        is_course = verbs[-1].cued("of complaints", "consequences")
+        named = before[last_index_of(before, "preposition") + 1 : -1] or before
+        if is_course and (is_finding(named) or is_finding(named[-1:])):
             return False
         is_personal = verbs[0].cued("linking", "clinical", "suffering", "intransitive", "arriving")
         return is_personal or bool(auxiliary_kind(verbs[0]))
