@@ -155,13 +155,9 @@ def _describes(clause: Clause, first: Tokens) -> bool:
     """Whether adjectives say how somebody or a part of them is: "is lethargic", "appears soft and flat"."""
     is_linking = clause.is_copular or clause.main_verb.cued("linking")
     is_holder = is_person(clause.subject) or kind_of(clause.subject) == "site" or head(clause.subject).cued("lesions")
-    # The words after "tender" or "small" may say how it was found or judged, but not where.
+    # The words after "tender" may say how it was found, but not where.
     after = first[index_of(first, "preposition") :]
-    first = (
-        first[: -len(after)]
-        if after and (after[-1].cued("examining") or after[-1].word == "age") and not cued(after, "sites")
-        else first
-    )
+    first = first[: -len(after)] if after and after[-1].cued("examining") and not cued(after, "sites") else first
     is_plain = not has(clause.subject, "conjunction") and not has(first, "noun", "preposition", "determiner", "to")
     is_in_distress = is_person(clause.subject) and says(first[:1], "in") and says(first[-1:], "distress")
     return is_linking and is_holder and ((is_plain and has(first[-1:], "adjective")) or is_in_distress)

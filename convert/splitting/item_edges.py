@@ -261,7 +261,7 @@ def _is_next_object(item: Tokens, opener: int, joint: Joint, phrase: Tokens) -> 
 def _is_found_somewhere(phrase: Tokens) -> bool:
     """Whether the finding is in the words after the head: "areas of necrosis", "blood in the sinus"."""
     noun, after = head(phrase), trailing(phrase)
-    if not after[1:] or says(phrase[:1], "the"):
+    if not after[1:]:
         return False
     if noun.cued("fluids"):
         return after[0].word == "in" and cued(after, "sites")

@@ -132,7 +132,7 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     if _needs_first_object(first, completed) or not _agrees(first, completed):
         return []
     lead = lead_for(first, completed)
-    # In "For months, she has been anxious and felt tired", the second verb only looks like a past tense.
+    # In "For months, she has been anxious and lost weight", the second verb only looks like a past tense.
     is_perfect = first.main_verb.word == "been" and without_adverbs(right)[0].tag == "participle"
     if is_perfect and has_time(first.lead) and not lead and not has_time(completed):
         return []
