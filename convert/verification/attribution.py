@@ -14,6 +14,8 @@ def person_faults(statement: Statement, people: People | None, context: SourceTe
     """`people` describes the source, and is None where neither it nor its context names anybody else."""
     if fault := _sex_fault(statement):
         yield fault
+    if people is None and other_people().isdisjoint(statement.places):
+        return
     named = statement.places.keys() & other_people()
     for key in sorted(named):
         if not _is_nearby(statement, key, context, people.sex if people else None):

@@ -28,12 +28,11 @@ def find_faults(
         if broken_off(text, source):
             return [_naming_its_fact(Fault("lost_finding", "breaks off before its end", number), statements)]
     whole = f"{headings}\n{source}" if headings else source
-    # "The patient" for "she" may be wrong, which only the context can tell.
-    names_patient = bool(context) and any(_adds_patient(text, source) for text in statements)
     passage = SourceText(whole)
     facts = [Statement(text, passage, exact=True) for text in statements]
-    borrows = any(fact.new_keys() for fact in facts)
-    before = SourceText(context) if context and (names_patient or borrows) else None
+    # "The patient" for "she" may be wrong, which only the context can tell.
+    needs_context = any(fact.new_keys or _adds_patient(fact.text, source) for fact in facts)
+    before = SourceText(context) if context and needs_context else None
     names_others = any(not other_people().isdisjoint(text.places) for text in (passage, before) if text)
     people = People(passage, People(before) if before else None) if names_others else None
     faults = [

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -135,23 +135,21 @@ class Statement(Passage):
         self.source = source
         self.exact = exact
         self.hint = hint
-        for key in self.new_keys():
+        # Those that the source lacks, in any form.
+        self.new_keys: list[str] = []
+        for key in [key for key in self.places if key not in source.places]:
             if other := source.other_form(key) or (None if exact else source.misspelling(key)):
                 for at in self.places[key]:
-                    self.words[at] = self.words[at]._replace(key=other)
+                    self.words[at] = replace(self.words[at], key=other)
                 self.places.setdefault(other, []).extend(self.places.pop(key))
-
-    def new_keys(self) -> list[str]:
-        return [key for key in self.places if key not in self.source.places]
+            else:
+                self.new_keys.append(key)
+        # Whether it repeats one segment of the source, so that its words can't have changed partners.
+        self.is_one_segment = len(self.segments) == 1 and self.signature(self.segments[0]) in source.signatures
 
     @cached_property
     def negations(self) -> Negations:
         return Negations(self)
-
-    @cached_property
-    def is_one_segment(self) -> bool:
-        """Whether it repeats one segment of the source, so that its words can't have changed partners."""
-        return len(self.segments) == 1 and self.signature(self.segments[0]) in self.source.signatures
 
     @cached_property
     def pairs(self) -> dict[int, int]:

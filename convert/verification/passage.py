@@ -57,15 +57,14 @@ class Passage:
                 word = words[at] = _LETTER_A
             if role == "frame" or at < unit_end:
                 continue
+            self.has_negation |= role == "negation" or word.negated
             if role == "break" or word.text == "nor":
-                self.has_negation |= role == "negation"
                 segment = segment if word.text == "\n" and self._joins_heading(at) else self._break(segment, at)
                 continue
             if at - segment.start > _LONGEST_SEGMENT:
                 segment.end = at
                 self.segments.append(segment)
                 segment = Segment(at, segment.sentence, (",",))
-            self.has_negation |= role == "negation" or word.negated
             if role != "negation":
                 unit_end = self._add_term(at, word, segment)
         if segment.start < len(words):
@@ -91,12 +90,11 @@ class Passage:
 
     def _break(self, segment: Segment, at: int) -> Segment:
         opener = self.words[at].text if at < len(self.words) else "."
-        is_empty = not segment.content and not any(word.text for word in self.words[segment.start : at])
-        if not is_empty:
-            segment.end = at
-            self.segments.append(segment)
-        openers = (*segment.openers[-3:], opener) if is_empty else (opener,)
-        return Segment(at + 1, segment.sentence + (opener in SENTENCE_BREAKS and not is_empty), openers)
+        if not segment.content and not any(word.text for word in self.words[segment.start : at]):
+            return Segment(at + 1, segment.sentence, (*segment.openers[-3:], opener))
+        segment.end = at
+        self.segments.append(segment)
+        return Segment(at + 1, segment.sentence + (opener in SENTENCE_BREAKS), (opener,))
 
     def _unit_after(self, number: int) -> tuple[tuple[str, ...], int]:
         parts: list[str] = []

@@ -24,9 +24,10 @@ SIZED_ABBREVIATION = re.compile(
 
 def added_words(statement: Statement) -> list[int]:
     """The content words that the source lacks, but for sides and people, which have checks of their own."""
-    watched = keys("verification/words", "side"), other_people()
-    new = statement.new_keys()
-    places = (statement.places[key][0] for key in new if not any(key in group for group in watched))
+    if not statement.new_keys:
+        return []
+    sides, people = keys("verification/words", "side"), other_people()
+    places = (statement.places[key][0] for key in statement.new_keys if key not in sides and key not in people)
     added = (at for at in places if statement.words[at].role in ("word", "unit"))
     new_words = (at for at in added if statement.words[at].text not in statement.source.phrase_words)
     return sorted(at for at in new_words if not _shared_phrase(statement, at) and not _is_wider_name(statement, at))
@@ -60,6 +61,8 @@ def _shared_phrase(statement: Statement, at: int) -> set[str]:
 
 
 def invention(statement: Statement, context: SourceText | None) -> Fault | None:
+    if statement.places and not statement.new_keys:
+        return None
     added = added_words(statement)
     if added and context and _refers_back(statement.source):
         # "The pain" may stand for "it", but what was said of the pain may not come along.
@@ -71,7 +74,7 @@ def invention(statement: Statement, context: SourceText | None) -> Fault | None:
         borrowed = [at for at in added if statement.words[at].key in context.places and (at < subject_end or is_object)]
         if len(borrowed) <= 3 and statement.pairs:
             added = [at for at in added if at not in borrowed]
-    labels = set(statement.new_keys())
+    labels = set(statement.new_keys)
     if any(segment.content or segment.numbers for segment in statement.segments):
         labels &= keys("verification/words", "claims")
     added += [at for key in sorted(labels) if statement.words[at := statement.places[key][0]].role == "label"]
@@ -142,7 +145,7 @@ def losses(source: SourceText, statements: Sequence[Statement], headings: str, e
         idle |= keys("verification/words", "panel") if "vital" in source.text.lower() else frozenset()
     if "all of which" in source.text and len(statements) > 1:
         idle |= {"all"}
-    if len(statements) > 1:
+    if len(statements) > 1 and "respectively" in source.text.lower():
         idle |= {word.key for word in source.words if word.text == "respectively"}
     kept = set[str]().union(idle, excused, *(statement.places for statement in statements))
     if source.places.keys() - kept:
@@ -172,13 +175,15 @@ def is_idle(passage: Passage, key: str) -> bool:
 
 def _detached_values(source: SourceText, statements: Sequence[Statement]) -> Iterator[Fault]:
     """Numbers and sides that no fact states together with the words that they went with."""
-    whole = {statement.signature(statement.segments[0]) for statement in statements if statement.is_one_segment}
     sides = [at for key in source.places.keys() & keys("verification/words", "side") for at in source.places[key]]
     values = [
         at for at in (*source.units, *sorted(sides)) if at not in source.units or source.units[at][0] != ("year",)
     ]
+    if not values:
+        return
+    whole = {statement.signature(statement.segments[0]) for statement in statements if statement.is_one_segment}
     holders: dict[str, list[Statement]] = {}
-    for statement in statements if values else ():
+    for statement in statements:
         for key in statement.places:
             holders.setdefault(key, []).append(statement)
     checked = None

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from itertools import chain
+from typing import Literal
 
 from convert.text.lexicon import cue_groups, cues
 from convert.text.phrases import Phrasebook
@@ -28,7 +30,8 @@ CLAUSE_BREAKS = SENTENCE_BREAKS | {";", "but", "however", "although", "though", 
 _BREAKS = CLAUSE_BREAKS | {",", "and", "or"}
 
 
-class Term(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Term:
     # In lower case, without a possessive ending.
     text: str
     key: str
@@ -45,21 +48,20 @@ ABNORMAL = "abnormal"
 
 def read_terms(text: str) -> list[Term]:
     """One word for each of `term_offsets`. A phrase stands in its first word's place, and leaves the others blank."""
-    words: list[Term] = []
-    for line in text.split("\n"):
-        words += _line_terms(line)
+    first, *others = text.split("\n")
+    words = list(_line_terms(first))
+    for line in others:
         words.append(_word("\n"))
-    return words[:-1]
+        words += _line_terms(line)
+    return words
 
 
 @lru_cache(maxsize=2048)
 def _line_terms(line: str) -> list[Term]:
     """A sentence or a fact is read for its own check, and again as a line of the whole case."""
-    words: list[Term] = []
-    for unspaced in _INNER_STOP.sub("", line).split():
-        words += _terms_of(unspaced)
-    for start, end, (meaning, *_) in _phrases().find([word.text for word in words]):
-        words[start:end] = [meaning, *[BLANK] * (end - start - 1)]
+    words = list(chain.from_iterable(map(_terms_of, _INNER_STOP.sub("", line).split())))
+    for start, end, meanings in _phrases().find([word.text for word in words]):
+        words[start:end] = [meanings[0]] + [BLANK] * (end - start - 1)
     return words
 
 
@@ -97,7 +99,7 @@ def _word(token: str) -> Term:
         return Term("not", "not", "negation")
     base, _, ending = text.partition("'")
     word = _plain_word(base)
-    return word._replace(possessive=True) if ending == "s" else word
+    return replace(word, possessive=True) if ending == "s" else word
 
 
 def _plain_word(text: str) -> Term:
@@ -114,7 +116,7 @@ def _plain_word(text: str) -> Term:
     if text in _paraphrases():
         return _meaning(_paraphrases()[text], text)
     if text.startswith("non") and len(text) > 5 and text != "nonetheless":
-        return _plain_word(text[3:].lstrip("-"))._replace(text=text, role="word", negated=True)
+        return replace(_plain_word(text[3:].lstrip("-")), text=text, role="word", negated=True)
     stem = _stem(text)
     return Term(text, stem, _roles().get(stem, "word"))
 
@@ -123,7 +125,7 @@ def _meaning(name: str, text: str) -> Term:
     if name.startswith("no "):
         return Term(text, _stem(name[3:]), "word", negated=True)
     word = _plain_word(name)
-    return word if word.role in ("break", "negation", "grammar") else word._replace(text=text)
+    return word if word.role in ("break", "negation", "grammar") else replace(word, text=text)
 
 
 def _number(token: str) -> str:
