@@ -139,13 +139,17 @@ class Statement(Passage):
         self.new_keys: list[str] = []
         for key in [key for key in self.places if key not in source.places]:
             if other := source.other_form(key) or (None if exact else source.misspelling(key)):
-                for at in self.places[key]:
-                    self.words[at] = replace(self.words[at], key=other)
-                self.places.setdefault(other, []).extend(self.places.pop(key))
+                self._rename(key, other)
             else:
                 self.new_keys.append(key)
         # Whether it repeats one segment of the source, so that its words can't have changed partners.
         self.is_one_segment = len(self.segments) == 1 and self.signature(self.segments[0]) in source.signatures
+
+    def _rename(self, key: str, other: str) -> None:
+        self.words, self.places = list(self.words), dict(self.places)
+        for at in self.places[key]:
+            self.words[at] = replace(self.words[at], key=other)
+        self.places[other] = [*self.places.get(other, ()), *self.places.pop(key)]
 
     @cached_property
     def negations(self) -> Negations:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from convert.case import Sex
 from convert.verification.words import SENTENCE_BREAKS, Term, key_of, read_terms, term_offsets
@@ -12,6 +12,7 @@ NOUN_SEX: dict[str, Sex] = {key_of("male"): "male", key_of("female"): "female"}
 _SEX = PRONOUN_SEX | NOUN_SEX
 # No real clause is longer. Cutting one that is keeps the time linear.
 _LONGEST_SEGMENT = 80
+_LONGEST_REMEMBERED = 600
 _ACRONYM = re.compile(r"\b(?:[A-Z][a-z]?[A-Z][A-Za-z0-9]{0,6}|[TPR])\b")
 _LETTER_A = Term("a", "a", "word")
 _UNIT_LINKS = frozenset({"/", "per", "degrees", "degree", "a", "each", "every", ""})
@@ -31,9 +32,10 @@ class Segment:
     numbers: list[int] = field(default_factory=list)
 
 
-class Passage:
+class _Reading:
+    """Passages of the same text share one, so none may change it."""
+
     def __init__(self, text: str) -> None:
-        self.text = text
         self.words = read_terms(text)
         self.segments: list[Segment] = []
         # Where each key of a content word, label or number stands.
@@ -42,7 +44,6 @@ class Passage:
         # The unit after each number, and where it ends.
         self.units: dict[int, tuple[tuple[str, ...], int]] = {}
         self.has_negation = False
-        self._places_of: dict[frozenset[str], list[int]] = {}
         self._read()
 
     def _read(self) -> None:
@@ -111,6 +112,19 @@ class Passage:
             else:
                 break
         return tuple(parts), end
+
+
+# A sentence or a fact is read for its own check, for its labels, and for the shares of its case.
+_remembered = lru_cache(maxsize=1024)(_Reading)
+
+
+class Passage:
+    def __init__(self, text: str) -> None:
+        reading = _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _Reading(text)
+        self.text = text
+        self.words, self.segments, self.segment_at = reading.words, reading.segments, reading.segment_at
+        self.places, self.units, self.has_negation = reading.places, reading.units, reading.has_negation
+        self._places_of: dict[frozenset[str], list[int]] = {}
 
     @cached_property
     def offsets(self) -> list[tuple[int, int]]:

@@ -7,6 +7,7 @@ from convert.layout.headings import part_title
 from convert.layout.statements import as_stated, labels_of
 from convert.layout.table_headings import table_title
 from convert.verification.pairing import SourceText, Statement
+from convert.verification.passage import Passage
 from convert.verification.wording import added_words
 from convert.verification.words import keys
 
@@ -41,8 +42,11 @@ def shares(record: str, facts: Sequence[str], *, in_context: bool = False) -> tu
 
     Facts `in_context` have named what words such as "this time" pointed at, which takes a few linking words.
     """
+    said = "\n".join(facts)
+    if _have_same_terms(record, said):
+        return 1.0, 1.0
     source = SourceText(record)
-    statement = Statement("\n".join(facts), source, exact=True)
+    statement = Statement(said, source, exact=True)
     needed = _needed(source)
     needed -= keys("verification/words", "pointing") - statement.places.keys() if in_context else set()
     glue = keys("verification/words", "glue") if in_context else frozenset()
@@ -51,6 +55,14 @@ def shares(record: str, facts: Sequence[str], *, in_context: bool = False) -> tu
     )
     coverage = len(needed & statement.places.keys()) / len(needed) if needed else 1.0
     return round(coverage, 4), round(1 - new / max(1, len(statement.places)), 4)
+
+
+def _have_same_terms(record: str, said: str) -> bool:
+    """As nearly all cases do. Asked line by line, this is quick, since most lines have been read before."""
+    lines = [Passage(line) for line in record.split("\n")]
+    given = set[str]().union(*(line.places for line in lines))
+    stated = set[str]().union(*(Passage(line).places for line in said.split("\n")))
+    return stated <= given and all(stated.issuperset(line.places) or stated >= _needed(line) for line in lines)
 
 
 def missing_words(case: Case) -> list[Span]:
@@ -75,6 +87,6 @@ def unsourced_words(case: Case) -> list[list[str]]:
     return found
 
 
-def _needed(source: SourceText) -> set[str]:
+def _needed(source: Passage) -> set[str]:
     terms = {key for key, places in source.places.items() if source.words[places[0]].role != "label"}
     return terms - keys("verification/words", "sections")

@@ -49,16 +49,14 @@ ABNORMAL = "abnormal"
 def read_terms(text: str) -> list[Term]:
     """One word for each of `term_offsets`. A phrase stands in its first word's place, and leaves the others blank."""
     first, *others = text.split("\n")
-    words = list(_line_terms(first))
+    words = _line_terms(first)
     for line in others:
         words.append(_word("\n"))
         words += _line_terms(line)
     return words
 
 
-@lru_cache(maxsize=2048)
 def _line_terms(line: str) -> list[Term]:
-    """A sentence or a fact is read for its own check, and again as a line of the whole case."""
     words = list(chain.from_iterable(map(_terms_of, _INNER_STOP.sub("", line).split())))
     for start, end, meanings in _phrases().find([word.text for word in words]):
         words[start:end] = [meanings[0]] + [BLANK] * (end - start - 1)
