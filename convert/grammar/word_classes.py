@@ -1,9 +1,10 @@
 """What a word can be, out of context: from our cue lists, LemmInflect's lexicon, and failing those its ending."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 from convert.text.lexicon import cue_groups, cues
+from convert.text.word_cache import word_cache
 
 _ADJECTIVE_ENDINGS = (
     *("al", "ic", "ous", "ive", "ary", "ar", "ile", "able", "ible", "less", "ful", "oid", "ish", "like"),
@@ -44,7 +45,7 @@ def _negators() -> frozenset[str]:
     return negating - cues("grammar/splitting", "stated absences")
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def word_classes(word: str) -> WordClasses:
     nouns = _groups_by_cue(NOUN_CUE_FILES)
     first, _, last = word.rpartition("/")

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from convert.case import Span
 from convert.text.lexicon import any_of, cue_groups, cues
 from convert.text.rewriting import Edit, Rewritten
+from convert.text.word_cache import word_cache
 
 _UNITS = {"d": "day", "w": "week", "h": "hour", "y": "year", "mo": "month", "mt": "month", "mi": "minute"}
 _LENGTH = re.compile(
@@ -63,7 +64,7 @@ def _edits(text: str) -> tuple[Edit, ...]:
     return (*_people(text), *_lengths(text), *_complaints(text), *_marks(text), *_listed(text))
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def _has_hint(unspaced: str) -> bool:
     return _HINT.search(unspaced) is not None
 

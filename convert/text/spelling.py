@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
 from convert.text.lexicon import cues
+from convert.text.word_cache import word_cache
 
 _GREEK = str.maketrans({"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa", "ø": "o"})
 _BRITISH = [
@@ -29,7 +30,7 @@ _SMALL_NUMBERS = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def american(written: str) -> str:
     """In lower case and American spelling, without accents, and with Greek letters by their names."""
     word = written.casefold()
@@ -50,7 +51,7 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "shes", "tches", "xes", "viruses")) else word[:-1]
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def spell(written: str) -> str:
     return singular(american(written))
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from convert.text.lexicon import cues
 from convert.text.spelling import number_words, roman_value, spell
+from convert.text.word_cache import word_cache
 
 _POSSESSIVE = r"(?:['’`][sS]\b|(?<=s)['’])?"
 _PLAIN_WORD = re.compile(rf"([^\W_]+(?:[\u0300-\u036f][^\W_]*)*){_POSSESSIVE}")
@@ -42,7 +43,7 @@ def _plain_words(text: str) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(_plain_words_of, text.split())))
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def _plain_words_of(unspaced: str) -> tuple[str, ...]:
     return tuple(map(spell, written_words(unspaced)))
 
@@ -94,7 +95,7 @@ def may_have_words(text: str, spellings: Iterable[str]) -> bool:
     )
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def _name_words_of(unspaced: str) -> tuple[str, ...]:
     return tuple(map(spell, _NAME_WORD.findall(unspaced)))
 

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import Literal
 
 from convert.text.lexicon import cue_groups, cues
 from convert.text.phrases import Phrasebook
 from convert.text.spelling import number_words, spell
+from convert.text.word_cache import word_cache
 
 Role = Literal["word", "label", "number", "unit", "frame", "negation", "grammar", "break"]
 
@@ -63,7 +64,7 @@ def _line_terms(line: str) -> list[Term]:
     return words
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def _terms_of(unspaced: str) -> tuple[Term, ...]:
     return tuple(map(_word, _TOKEN.findall(unspaced)))
 
@@ -82,7 +83,7 @@ def key_of(word: str) -> str:
     return _word(word).key
 
 
-@lru_cache(maxsize=1 << 16)
+@word_cache
 def _word(token: str) -> Term:
     if token == "A":
         # The passage decides whether this is the article or the A of "hepatitis A".
