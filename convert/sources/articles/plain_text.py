@@ -24,11 +24,11 @@ _GLUED_HEADING = re.compile(
 _STRAY_POINTER = re.compile(r"(?:Figures?|Tables?) \S{1,12}")
 _RUN_IN_HEADING = re.compile(r"^([A-Z][A-Za-z ]{3,30}):\s+(?=\S)")
 _FLATTENED_POWER = re.compile(r"([×x*]\s?10)([34569]|12)(?=\s?(?:/|cells|copies|[µμu]L))")
-# Starting with its mark, it lets the search skip to the marks.
+# These start with their mark and only then look behind, so that the search can skip to the marks.
 _ROUND_CITATION = re.compile(r" \((?<=[a-z]{3} \()\s?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\s?\)(?=[.,])")
-_RAISED_CITATION = re.compile(r"(?<=[a-z)]{3}\.)(?<!Fig\.)\d{1,2}(?:[.,–-]\d{1,2}){0,9}(?= ?[A-Z][a-z ]|$)")
+_RAISED_CITATION = re.compile(r"\d(?<=[a-z)]{3}\.\d)(?<!Fig\.\d)\d?(?:[.,–-]\d{1,2}){0,9}(?= ?[A-Z][a-z ]|$)")
 # The number of the next heading, left at the end of a paragraph: "was well (Fig. 2).3".
-_NEXT_NUMBER = re.compile(r"(?<=[a-z)]\.)(?<!Fig\.)(?<!No\.)\d{1,2}$")
+_NEXT_NUMBER = re.compile(r"\d(?<=[a-z)]\.\d)(?<!Fig\.\d)(?<!No\.\d)\d?$")
 _DOI = re.compile(r"^(?:doi:? ?|https?://(?:dx\.)?doi\.org/)(10\.\d{4,9}/\S*[^\s.])", re.IGNORECASE | re.MULTILINE)
 _PUBLISHED = re.compile(r"^published(?: online)?:? (\d{4}-\d\d-\d\d)", re.IGNORECASE | re.MULTILINE)
 _TERMS_OF_USE = re.compile(
@@ -55,8 +55,13 @@ def read_plain_text(text: str) -> Document:
         paragraphs=tuple(paragraphs[body_start:]),
         abstract="\n".join(paragraph.text for paragraph in paragraphs[:body_start]),
         keywords=tuple(filter(None, (keyword.strip(" .") for keyword in re.split(r"[;,·]", keywords)))),
-        license=next(filter(None, map(stated_license, _TERMS_OF_USE.findall(text))), None),
+        license=_license_in(text),
     )
+
+
+def _license_in(text: str) -> str | None:
+    lines = (line for line in text.split("\n") if " under " in line.lower() or line.lower().startswith("licen"))
+    return next(filter(None, map(stated_license, _TERMS_OF_USE.findall("\n".join(lines)))), None)
 
 
 def with_powers(text: str) -> str:

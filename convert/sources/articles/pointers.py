@@ -47,7 +47,7 @@ _CITATIONS = re.compile(
 _NUMBERED_CITATION = re.compile(r"(\S{0,30}) ?\[ ?\d{1,3}(?: ?[,–-] ?\d{1,3}){0,20} ?\]")
 # Where the links were cut out of the text, as in PMC-Patients, "(Fig. 2A)" leaves "()", "(Fig. )" or "(Fig. A)".
 _EMPTY_BRACKETS = re.compile(
-    rf" ?[(\[](?:[ ,;&–]|and |see |{_KIND}(?: ?[A-Ha-h]\b(?:[,–-] ?[A-Ha-h]\b){{0,6}})?"
+    rf"[(\[](?:[ ,;&–]|and |see |{_KIND}(?: ?[A-Ha-h]\b(?:[,–-] ?[A-Ha-h]\b){{0,6}})?"
     r"|(?<=[ –-])-|-(?=[ ,-])){0,20}[)\]]"
 )
 
@@ -59,7 +59,9 @@ def without_citations(text: str) -> str:
         text = _NUMBERED_CITATION.sub(
             lambda found: found[0] if re.search(r"^[\d.]+$|[/%]|X[XY]$", found[1]) else found[1], text
         )
-    return _EMPTY_BRACKETS.sub("", text)
+    # The space before them goes too. With it in the pattern, the search could not skip to the brackets.
+    *before_brackets, rest = _EMPTY_BRACKETS.split(text)
+    return "".join(part.removesuffix(" ") for part in before_brackets) + rest
 
 
 def own_words(text: str) -> str:
