@@ -27,7 +27,7 @@ class Clause:
 
     @property
     def tokens(self) -> Tokens:
-        return self.head + self.rest
+        return [*self.lead, *self.subject, *self.verb, *self.rest]
 
     @property
     def main_verb(self) -> Token:
@@ -102,7 +102,10 @@ def is_negated(tokens: Iterable[Token]) -> bool:
 
 def without_adverbs(tokens: Tokens) -> Tokens:
     """From the first token that is no adverb."""
-    return tokens[next((index for index, token in enumerate(tokens) if token.tag != "adverb"), len(tokens)) :]
+    start = 0
+    while start < len(tokens) and tokens[start].tag == "adverb":
+        start += 1
+    return tokens[start:]
 
 
 def verb_group(tokens: Tokens) -> Tokens:
@@ -167,9 +170,9 @@ def _starts_with_lead(tokens: Tokens) -> bool:
     if tokens[0].tag in _LEAD_STARTS:
         return True
     phrase = tokens[: index_of(tokens[:5], "preposition", ",", "pronoun", "finite", "subordinator")]
-    unit = next((index for index, token in enumerate(phrase) if token.cued("time units")), None)
-    if unit is None:
+    if not cued(phrase, "time units"):
         return False
+    unit = next(index for index, token in enumerate(phrase) if token.cued("time units"))
     after = tokens[unit + 1 : unit + 2]
     return has(after, ",", "pronoun", "determiner", "adverb") or cued(after, "offsets")
 

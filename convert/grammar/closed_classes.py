@@ -40,7 +40,6 @@ _OTHER_TAGS: dict[str, Tag] = {
 }
 
 
-@cache
 def _auxiliaries() -> dict[str, str]:
     kinds = {word: kind for kind in ("be", "have", "do", "modals") for word in cues("text/words", kind)}
     kinds |= {f"{word}n't": kind for word, kind in kinds.items()}
@@ -48,15 +47,18 @@ def _auxiliaries() -> dict[str, str]:
     return kinds | {"be": "be", "been": "be", "being": "be", "having": "have"}
 
 
+_AUXILIARIES = _auxiliaries()
+
+
 def auxiliary_kind(token: Token) -> str:
     """One of "be", "have", "do" and "modals" for any form of those verbs, else ""."""
-    return _auxiliaries().get(token.word, "") if token.tag != "noun" else ""
+    return _AUXILIARIES.get(token.word, "") if token.tag != "noun" else ""
 
 
 @cache
 def _closed_classes() -> dict[str, Tag]:
     tags = {word: tag for group, tag in _TAG_OF_GROUP.items() for word in cues("text/words", group)}
-    tags.update(dict.fromkeys(_auxiliaries(), "finite"))
+    tags.update(dict.fromkeys(_AUXILIARIES, "finite"))
     return tags | _OTHER_TAGS
 
 

@@ -103,10 +103,12 @@ def says(tokens: Iterable[Token], *words: str) -> bool:
 
 def index_of(tokens: Tokens, *tags: Tag) -> int:
     """Where the first token with one of the tags stands, or the length if there is none."""
-    for index, token in enumerate(tokens):
+    index = 0
+    for token in tokens:
         if token.tag in tags:
-            return index
-    return len(tokens)
+            break
+        index += 1
+    return index
 
 
 def last_index_of(tokens: Tokens, *tags: Tag) -> int:

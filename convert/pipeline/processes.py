@@ -99,6 +99,6 @@ def _died() -> ConvertError:
 
 def collect_garbage_rarely() -> None:
     """Libraries and stages make many small objects and few cycles. Call it only in a process that we started."""
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(200_000, 20, 100)
     # Else Python would walk all of the libraries' objects on its way out, which takes up to a third of a second.
     atexit.register(gc.freeze)

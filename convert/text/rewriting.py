@@ -11,7 +11,7 @@ from convert.case import Span
 Edit = tuple[int, int, str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Rewritten:
     text: str
     # For each character, the range of the source that it stands for.

@@ -115,7 +115,7 @@ class _Reading:
 
 
 # A sentence or a fact is read for its own check, for its labels, and for the shares of its case.
-_remembered = lru_cache(maxsize=1024)(_Reading)
+_remembered = lru_cache(maxsize=2048)(_Reading)
 
 
 class Passage:
