@@ -63,6 +63,8 @@ class Steps:
         self.last: Quote | None = None
         # The last treatment at this visit, until the story goes back to the history.
         self.treatment: Quote | None = None
+        # What was last done to bring out a sign.
+        self._manoeuvre: Quote | None = None
         # Where each thing was first measured.
         self._measured: dict[str, int] = {}
 
@@ -73,6 +75,14 @@ class Steps:
         between = reading.vignette[self.treatment.span.end : reading.sentence.span.start]
         return self.treatment if between.count(". ") <= 1 or tells_change(reading) else None
 
+    def answered_by(self, reading: Reading) -> Quote | None:
+        """The manoeuvre of the sentence before, if this one tells how the patient responds."""
+        step = self._manoeuvre
+        if step is None or not 0 < reading.sentence.span.start - step.span.end <= len(". "):
+            return None
+        responses = cues("context/times", "responding")
+        return step if any(token.classes.verb in responses for token in reading.tokens) else None
+
     def is_measured_again(self, reading: Reading) -> bool:
         """Whether it gives a new value for something that was measured before the treatment."""
         first = self._measured.get(_measure(reading))
@@ -81,16 +91,28 @@ class Steps:
     def note(self, reading: Reading, *, is_of_visit: bool) -> None:
         if measure := _measure(reading):
             self._measured.setdefault(measure, reading.sentence.span.start)
+        if _is_manoeuvre(reading):
+            self._manoeuvre = _step_of(reading)
         if is_treatment(reading):
             self.last = _step_of(reading)
             self.treatment = self.last if is_of_visit else None
         elif is_of_visit and self._measured and (step := _step_in_lead(reading)):
             self.last, self.treatment = None, step
+        elif reading.is_care and reading.fact.text.endswith(" test is performed."):
+            self.last = _step_of(reading)
         elif not reading.is_care or named_test(reading):
             self.last = None
             self.treatment = None if reading.is_background and not reading.sentence.is_row else self.treatment
         elif says(reading.tokens, "discharged") and not has_time(reading.tokens):
             self.last = _step_of(reading)
+
+
+def _is_manoeuvre(reading: Reading) -> bool:
+    clause = reading.clause
+    if clause is None or reading.is_past or not clause.is_passive or reading.is_about_person:
+        return False
+    is_one_step = not has(clause.tokens, "subordinator", "conjunction")
+    return is_one_step and clause.main_verb.classes.verb in cues("context/times", "manoeuvres")
 
 
 def _measure(reading: Reading) -> str:

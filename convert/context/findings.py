@@ -3,11 +3,11 @@
 import re
 from typing import Literal
 
-from convert.context.care import is_by_people
+from convert.context.care import is_by_people, tells_change
 from convert.context.named_tests import Test, groups_in, kind_of_test, views_named
 from convert.context.reading import Reading
 from convert.grammar.clauses import Clause, has_time
-from convert.grammar.noun_phrases import head
+from convert.grammar.noun_phrases import core, head
 from convert.grammar.rendering import render
 from convert.grammar.tokens import cued, says
 from convert.questions.figures import cites_missing_figure
@@ -28,8 +28,12 @@ def standing_of(test: Test, reading: Reading) -> Standing:
     clause, groups = reading.clause, groups_in(reading.fact.text)
     if test.is_a("operations") and _is_step_of_operation(reading):
         return "aside"
-    if has_moved_on(test, reading) or (clause and _has_own_source(test, clause)):
+    if has_moved_on(test, reading):
         return "ends"
+    if clause and _has_own_source(test, clause):
+        # "The histological pattern was solid" is still the pathologist's.
+        is_of_tissue = cue_pattern(_CUES, "of tissue").search(render(clause.subject).lower())
+        return "aside" if is_of_tissue and test.is_a("of tissue") else "ends"
     if test.kind == "specimens":
         is_elsewhere = groups & {"views", "specimens", "other specimens"} or tells_of_other_things(test, reading)
         return "found" if "of specimens" in groups and not is_elsewhere else "ends"
@@ -58,16 +62,20 @@ def _is_remark(reading: Reading, clause: Clause, groups: set[str]) -> bool:
     is_described = says(clause.subject[:1], "there", "no") or _names_body(clause)
     is_of_earlier_test = "views" in groups and says(reading.tokens, "previous", "prior")
     is_concluded = "diagnosis" in reading.sections and not is_described
-    return is_concluded or is_of_earlier_test or says(clause.verb, "can", "should", "would")
+    is_of_care = says(clause.rest[:2], "complication", "complications", "patient")
+    return is_concluded or is_of_earlier_test or is_of_care or says(clause.verb, "can", "should", "would")
 
 
 def has_moved_on(test: Test, reading: Reading) -> bool:
     """To another time, side or scan, to the patient, or to what was done."""
     clause = reading.clause
-    if reading.is_about_person or reading.is_care or cites_missing_figure(reading.fact.text):
+    is_seen_by_us = clause is not None and says(clause.subject, "we") and clause.main_verb.cued("finding", "perceiving")
+    if (reading.is_about_person and not is_seen_by_us) or reading.is_care or cites_missing_figure(reading.fact.text):
         return True
     if clause is None:
         return False
+    if says(clause.rest, "after", "following") and tells_change(reading) and "contrast" not in reading.fact.text:
+        return True
     return has_time(clause.lead) or says(clause.lead[:1], *_MOVING_ON) or _is_of_other_scan(test, reading)
 
 
@@ -108,7 +116,8 @@ def _has_own_source(test: Test, clause: Clause) -> bool:
 
 
 def _names_body(clause: Clause) -> bool:
-    return cued(clause.subject, "sites", "local", "lesions") or _names_inner_part(clause)
+    is_fluid = cued(clause.subject, "fluids") or says(clause.subject, "symptoms")
+    return (cued(core(clause.subject), "sites", "local", "lesions") and not is_fluid) or _names_inner_part(clause)
 
 
 def _names_inner_part(clause: Clause) -> bool:
@@ -121,15 +130,16 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
     text, clause = reading.fact.text.lower(), reading.clause
     if test.is_a("tracings"):
         return bool(cue_pattern(_CUES, "traced").search(text))
-    if groups & {"specimens", "other specimens"} or _CONCENTRATION.search(text) or "history" in text:
+    if _CONCENTRATION.search(text) or "history" in text:
         return False
-    if reading.sections & {"outcome", "social_history", "family_history", "allergies"}:
+    # Any word of a long description may happen to be a cue, so what it is about decides.
+    if clause and _names_body(clause):
+        return not groups_in(render(clause.subject)) & {"specimens", "other specimens"}
+    if groups & {"specimens", "other specimens"} or reading.sections & {"outcome", "social_history", "family_history"}:
         return False
     # The markers of a tissue are named as a laboratory's values are, and its changes as diseases are.
     if test.is_a("of tissue") and "smear" not in test.name.text:
         return "vital_signs" not in reading.sections
-    if clause and _names_body(clause):
-        return "medications" not in reading.sections
     is_measured = reading.sections & {"laboratory", "vital_signs"} or _LAB_VERDICT.search(text)
     is_history = reading.is_background and not says(reading.tokens[:1], "there", "no")
     return "fetal" in text or (test.is_a("of tissue") and "cell" in text) or not (is_measured or is_history)
@@ -137,12 +147,14 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
 
 def _is_at_bedside(test: Test, reading: Reading, clause: Clause) -> bool:
     subject = [token.word for token in clause.subject]
-    if cue_pattern(_CUES, "felt or heard").search(reading.fact.text.lower()) or cued(clause.head, "examining"):
+    is_felt = cue_pattern(_CUES, "felt or heard").search(reading.fact.text.lower().replace("pulse sequence", ""))
+    # A surgeon feels and inspects, too.
+    if (is_felt or cued(clause.head, "examining")) and not test.is_a("operations"):
         return True
     if _names_inner_part(clause):
         return False
     is_symptom = subject[0] in ("his", "her") or "patient's" in subject or "symptoms" in subject
-    if is_symptom or "bedside" in groups_in(" ".join(subject)):
+    if is_symptom or "bedside" in groups_in(render(core(clause.subject))):
         return True
     # A story in the past tense has done with the bedside before it comes to a scan. An exam item may go back to it.
     if test.is_past or test.is_a("of tissue") or " also " in reading.sentence.span.of(reading.vignette):

@@ -30,7 +30,8 @@ _DATE_OF_RETURN = re.compile(
 )
 _COUNTED = re.compile(rf"^(?:(?:on|at|by) (?:the )?\S+ {TIME_UNIT}\b|(?:on )?(?:\S+ )?day #?\d)")
 _BARE = re.compile(
-    rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {TIME_UNIT}$|^the (?:next|following) \w+$|^(?:on|at) follow-up$"
+    rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {TIME_UNIT}$|^the (?:next|following) \w+$"
+    r"|^(?:on|at) (?:follow-up|(?:the time of )?discharge)$"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")

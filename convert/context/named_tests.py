@@ -88,10 +88,12 @@ def named_test(reading: Reading) -> Test | None:
 def mentioned_test(reading: Reading) -> Test | None:
     """The one look inside that a fact tells of in passing: "He was sent for a CT, which showed", "at craniotomy"."""
     clause = reading.clause
-    if clause is None or not any(_may_end_name(word) or _is_opening(word) for word in plain_words(reading.fact.text)):
+    words = plain_words(reading.fact.text)
+    if reading.sentence.is_row or not any(_may_end_name(word) or _is_opening(word) for word in words):
         return None
     tokens = reading.tokens
-    is_done = cued(tokens, "finding", "perceiving") or (reading.is_care and not says(clause.verb, "sent", "referred"))
+    is_carried_out = clause is None or (reading.is_care and not says(clause.verb, "sent", "referred"))
+    is_done = is_carried_out or cued(tokens, "finding", "perceiving")
     if not is_done or says(tokens, *cues("context/tests", "not now")):
         return None
     phrases = [tokens[start:end] for start, end in noun_phrases(tokens) if _ends_in_view(tokens[end - 1])]

@@ -36,7 +36,7 @@ class Scene:
         moment = self.moment
         if reading.differs_in_tense(moment.is_past) or self.awaits_care:
             return False
-        if reading.is_background and not is_tested and not (is_same_sentence and self.is_sequel):
+        if not (_is_of_story(reading) or is_tested) and not (is_same_sentence and self.is_sequel):
             return False
         if moment.direction == "stretch":
             return moment.is_given_in(reading) and _is_perfect(reading)
@@ -119,7 +119,7 @@ class Scene:
             return False
         if self.is_told_in_past:
             return self.moment.is_arrival and _describes(reading) and not has_own_date(reading)
-        return not has_own_date(reading) and (self.moment.is_given_in(reading) or not reading.is_background)
+        return not has_own_date(reading) and (self.moment.is_given_in(reading) or _is_of_story(reading))
 
     def _is_near(self, reading: Reading) -> bool:
         """A story in the past tense moves on without saying so. A table stays with the sentence before it."""
@@ -152,15 +152,23 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
         return scene if is_met else None
     if is_met or (is_told_in_past and moment.is_coarse and moment.leads):
         return scene
-    return (
-        replace(scene, awaits_care=True) if moment.is_past and not (is_told_in_past or reading.is_background) else None
-    )
+    is_old_illness = reading.is_background and moment.is_coarse
+    return replace(scene, awaits_care=True) if moment.is_past and not (is_told_in_past or is_old_illness) else None
 
 
 def has_own_date(reading: Reading) -> bool:
     """A rate or a length of time, such as "per minute" or "for 3 days", is no date."""
     text = reading.fact.text
     return not reading.sentence.is_row and bool(cue_pattern(_CUES, "dating").search(text.lower()) or _DATE.search(text))
+
+
+def _is_of_story(reading: Reading) -> bool:
+    """A test that "showed a stenosis" names a disease, and is no past history for that."""
+    clause = reading.clause
+    if not reading.is_background or clause is None:
+        return not reading.is_background
+    is_found = clause.main_verb.classes.verb in ("show", "demonstrate") or says(reading.tokens, "evidence")
+    return is_found and "history" not in reading.fact.text.lower()
 
 
 def _is_perfect(reading: Reading) -> bool:

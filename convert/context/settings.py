@@ -3,6 +3,7 @@
 from convert.context.named_tests import named_test
 from convert.context.reading import Reading
 from convert.context.scenes import has_own_date
+from convert.context.sites import is_unplaced
 from convert.context.specimens import names_sample, says_where
 from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import head, may_name_place
@@ -62,16 +63,12 @@ def _shares_part(first: Clause, second: Clause) -> bool:
 
 def _shares_side(sided: Clause, other: Clause, *, is_listed: bool = False) -> bool:
     """ "The left arm is limp, and the wrist is flexed". A bare finding in a list may take its site from a later one."""
-    if not _has_sided_part(sided.tokens) or says(other.tokens, *_SIDES, *_BOTH_SIDES):
+    if not says(sided.tokens, *_SIDES) or says(other.tokens, *_SIDES, *_BOTH_SIDES):
         return False
-    if not is_listed and _has_paired_part(other.tokens) and not says(other.rest, "his", "her"):
+    is_limb = _has_paired_part(sided.tokens) or says(sided.tokens, "left-sided", "right-sided")
+    if is_limb and not is_listed and _has_paired_part(other.tokens) and not says(other.rest, "his", "her"):
         return True
-    is_bare = cued(other.rest, "sited") and not any(map(may_name_place, other.subject[1:] + other.rest))
-    return is_bare and other.main_verb.cued("finding") and len(other.rest) <= 4
-
-
-def _has_sided_part(tokens: Tokens) -> bool:
-    return says(tokens, *_SIDES) and (_has_paired_part(tokens) or says(tokens, "left-sided", "right-sided"))
+    return is_unplaced(other) and not says(other.subject, "range of motion") and cued(sided.tokens, "sites")
 
 
 def _has_paired_part(tokens: Tokens) -> bool:

@@ -1,14 +1,16 @@
 """Tracks which part of the body is being examined, and names it in the findings that don't."""
 
 import re
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.clauses import Clause, trimmed
-from convert.grammar.noun_phrases import may_name_place
-from convert.grammar.tokens import Tokens, says
-from convert.splitting.borrowing import lacks_site
+from convert.grammar.noun_phrases import core, may_name_place
+from convert.grammar.tokens import Token, Tokens, cued, has, says
+from convert.text.lexicon import cues
 
+# These look like places, and name none.
+_EVERYWHERE = ("physical", "skin", "lymph", "normal", "palpation", "tactile", "several")
 _REGION = re.compile(r"(?i)(?:on |upon )?(?:physical )?((?:\w+ )?(?:exam|examination|palpation|inspection)(?: of .+)?)")
 
 
@@ -24,7 +26,7 @@ class Sites:
         clause, last = reading.clause, self._last
         if clause is None or tested.fact.test or reading.is_background or reading.is_care or reading.is_visit:
             self._last = None
-        elif not _needs_place(clause):
+        elif not is_unplaced(clause) or (clause.lead and not cued(clause.lead, "examining")):
             # What is heard gives no place to what is then seen or felt.
             is_heard = says(clause.tokens, "auscultation", "sounds", "murmur", "murmurs")
             is_examined = "physical_exam" in reading.sections and not (reading.is_about_person or is_heard)
@@ -35,22 +37,31 @@ class Sites:
         return tested
 
 
-def _needs_place(clause: Clause) -> bool:
-    """ "There is pedal edema" and "There is no CVA tenderness" say where already."""
-    if clause.lead or not lacks_site(clause):
+def is_unplaced(clause: Clause) -> bool:
+    """Whether it tells of a local sign, such as warmth, and not where. "Pedal edema" and "CVA tenderness" say where."""
+    words = [word for word in clause.tokens if word.word not in _EVERYWHERE]
+    signs = [at for at, word in enumerate(words) if _is_local_sign(word)]
+    if not signs or any(map(may_name_place, words)) or says(words, *cues("context/tests", "anywhere")):
         return False
-    is_compound = any(one.tag == "noun" and following.cued("sited") for one, following in pairwise(clause.tokens))
-    has_place = is_compound or any(map(may_name_place, clause.tokens))
-    is_anywhere = says(clause.tokens, "other", "elsewhere", "generalized", "pitting", "bilateral", "bilaterally")
-    return not has_place and not is_anywhere
+    is_compound = any(at and words[at - 1].tag == "noun" for at in signs)
+    is_found = says(clause.subject[:1], "there", "no") or cued(clause.subject, "examining")
+    # "The swelling" points back at a known one.
+    is_new = words[signs[0]] in core(clause.subject) and not has(clause.subject[:1], "determiner")
+    return not is_compound and (is_found or is_new or says(clause.subject, "range", "range of motion"))
+
+
+def _is_local_sign(word: Token) -> bool:
+    return word.cued("sited") or word.word in cues("context/tests", "local signs")
 
 
 def _placed(reading: Reading, last: Reading) -> Reading:
-    assert last.clause
+    assert last.clause and reading.clause
     sites = _sites(last.clause)
-    if region := _examined_region(last):
+    sided = [site for site in sites if says(site, "left", "right")]
+    region = _examined_region(last)
+    if region and not (reading.clause.lead or cued(reading.clause.subject, "examining")):
         return reading.led_by(f"on {mid_sentence(region.text, reading.vignette)}", region)
-    if len(sites) == 1 and (site := last.quote(sites[0])):
+    if len(sided or sites) == 1 and (site := last.quote((sided or sites)[0])):
         text = mid_sentence(reading.fact.text, reading.vignette)
         return reading.reworded(0, len(reading.fact.text), f"{site.text}: {text}", site)
     return reading

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from convert.case import Span
 from convert.context.memory import Memory
+from convert.context.named_tests import named_test
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.things import things_in
 from convert.grammar.noun_phrases import may_name_place
@@ -30,11 +32,31 @@ def with_specimen(memory: Memory, reading: Reading) -> Reading:
     if start < 0 or ":" in text or _has_origin(reading.tokens):
         return reading
     is_grown = bool(cue_pattern(_CUES, "grown").search(text.lower())) and "culture" not in name.lower()
-    sample = _last_sample(memory, _FURTHEST_TISSUE if is_of_tissue else _FURTHEST_SAMPLE, with_cultures=is_grown)
+    if any(map(_is_sample, reading.tokens)):
+        sample = _last_lesion(memory) if _is_bare_biopsy(reading, name) else None
+    else:
+        sample = _last_sample(memory, _FURTHEST_TISSUE if is_of_tissue else _FURTHEST_SAMPLE, with_cultures=is_grown)
     if sample is None or sample.text.lower() in text.lower():
         return reading
     end = start + len(name)
     return reading.reworded(end, end, f" ({mid_sentence(sample.text, reading.vignette)})", sample)
+
+
+def _is_bare_biopsy(reading: Reading, name: str) -> bool:
+    words = tagged(name)
+    is_of_something = any(map(may_name_place, words)) or says(reading.tokens[:6], "of", "from")
+    return words[-1].word == "biopsy" and not is_of_something
+
+
+def _last_lesion(memory: Memory) -> Quote | None:
+    """What a bare "biopsy" was of, if the sentence before tells of one lesion and says where it is."""
+    things = [thing for things in memory.things(last=2)[:1] for thing in things if thing.is_a("lesions")]
+    if len(things) != 1 or len(memory.sentences) < 2 or things[0].is_background:
+        return None
+    lesion = things[0]
+    if lesion.site is None or lesion.site.span.start != lesion.name.span.end + 1:
+        return None
+    return Quote(f"{lesion.name.text} {lesion.site.text}", Span(lesion.name.span.start, lesion.site.span.end))
 
 
 def names_sample(words: Tokens) -> bool:
@@ -48,7 +70,7 @@ def says_where(words: Tokens) -> bool:
 def _has_origin(words: Tokens) -> bool:
     """The blood of "blood agar" is no origin."""
     words = [word for word, following in pairwise([*words, words[-1]]) if following.word != "agar"]
-    return says_where(words) or any(map(_is_sample, words))
+    return says_where(words)
 
 
 def _is_sample(word: Token) -> bool:
@@ -69,8 +91,10 @@ def _last_sample(memory: Memory, furthest: int, *, with_cultures: bool) -> Quote
         present = [one for one in readings if not one.is_background]
         words = [token for one in present for token in one.tokens]
         # The pathologist then has the whole organ, whatever else was sampled.
-        if any(word.word.endswith("ectomy") for word in words):
-            return None
+        removals = [one.quote([word]) for one in present for word in one.tokens if word.word.endswith("ectomy")]
+        if removals:
+            is_only = len(removals) == 1 and not any(map(_is_sample, words))
+            return removals[0] if memory.names_care and is_only and furthest == _FURTHEST_TISSUE else None
         if any(_is_sample(word) or _is_removal(word) or (with_cultures and _is_culture(word)) for word in words):
             samples = {sample for one in present for sample in _samples(one, with_cultures=with_cultures)}
             return samples.pop() if len(samples) == 1 else None
@@ -79,6 +103,10 @@ def _last_sample(memory: Memory, furthest: int, *, with_cultures: bool) -> Quote
 
 def _samples(reading: Reading, *, with_cultures: bool) -> Iterator[Quote]:
     """ "Skin biopsy" of "A skin biopsy was done", and "mass in the neck" of "The mass in the neck was excised"."""
+    test = named_test(reading)
+    if test and "biopsy of" in test.name.text.lower() and _is_placed(test.name):
+        yield test.name
+        return
     is_removal = any(map(_is_removal, reading.tokens))
     for thing in things_in(reading):
         is_removed = is_removal and thing.is_a("lesions") and not says(reading.tokens, "residual")

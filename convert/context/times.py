@@ -14,6 +14,7 @@ _LONGEST_REPEATED_STEP = 14
 _ON_ARRIVAL = re.compile(r"(?i)admission|presentation|arrival|emergency")
 _RETURN = re.compile(
     r"^(?:She|He|The patient) (?:then )?(?:(?:is|was) re-?admitted|re-present(?:s|ed)|present(?:s|ed) again"
+    r"|returns(?! to| home)"
     r"|return(?:s|ed) to (?:the|our) (?:clinic|hospital|office|emergency \w+))"
 )
 
@@ -60,11 +61,13 @@ class Clock:
             follows_history = self.latest is not None and self.latest.direction == "earlier"
             # In a history, "The next day she is tired" may tell what usually happens.
             is_history = own.is_past or follows_history or own.quote.text.lower().startswith("the ")
-            is_event = own.step is not None or reading.is_result or not is_history
+            is_event = own.step is not None or not is_history or (reading.is_result and not reading.is_about_person)
             self._scene = opened_scene(own, reading, self._is_told_in_past, has_begun=self._is_examined or is_event)
         self.latest = own
 
     def _in_scene(self, reading: Reading, tested: Reading) -> Reading:
+        if manoeuvre := self._steps.answered_by(reading):
+            return _led_by(tested, Moment(manoeuvre, "later", is_step=True))
         scene = self._scene = self._scene or self._after_step(reading)
         if scene is None:
             return tested
@@ -104,12 +107,13 @@ class Clock:
             # After "A month later he returned", "on admission" means that admission.
             if direction == "now" and self._scene and self._scene.is_return and _ON_ARRIVAL.search(quote.text):
                 continue
-            is_leaving = says(reading.tokens, "discharged", "discharge") and not is_arrival(reading)
+            is_leaving = says(reading.tokens, "discharged") or "discharge" in quote.text
+            is_met = reading.is_visit or reading.is_result or not reading.is_care
             moment = Moment(
                 quote,
                 direction,
                 is_past=self._is_told_in_past or reading.is_past,
-                is_seen=not is_leaving and (reading.is_visit or reading.is_result or not reading.is_care),
+                is_seen=is_arrival(reading) or (is_met and not is_leaving),
                 is_arrival=is_arrival(reading),
                 leads=reading.fact.text.lower().startswith(quote.text.lower()),
             )

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from convert.case import Case, Fact
+from convert.case import TEST_SECTIONS, Case, Fact
 from convert.context.reading import Quote, Reading
 from convert.grammar.noun_phrases import head
 from convert.grammar.tokens import Token, Tokens, cued, has, says
@@ -80,7 +80,8 @@ class _Birth:
             return reading.reworded(first.start, first.end, name, baby).fact
         if first.word in ("her", "his") or is_part:
             return reading.reworded(first.start, first.end, f"{name}'s", baby).fact
-        return reading.fact
+        is_tested = not reading.sections.isdisjoint(TEST_SECTIONS) and reading.is_result
+        return reading.led_by(f"in {name}", baby).fact if is_tested and not _baby_in(reading.tokens) else reading.fact
 
 
 def _baby_in(tokens: Tokens) -> Token | None:

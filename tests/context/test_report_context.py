@@ -59,6 +59,27 @@ def last_fact(text):
             "Eight months later, he returned with fits. He had seen double a month earlier. Fundoscopy showed edema.",
             "Eight months later, fundoscopy showed edema.",
         ),
+        (
+            "He was sent for a neck CT, which showed a mass. The mass reached the skull base.",
+            "On neck CT, the mass reached the skull base.",
+        ),
+        (
+            "Histology showed bland cells. The slides were stained again. Necrosis was absent.",
+            "On histology, necrosis was absent.",
+        ),
+        (
+            "MRI showed a mass. The mass was excised. The specimen was soft and pink.",
+            "The specimen was soft and pink.",
+        ),
+        (
+            "Five days later, he returned with fever. He coughed after meals. His pulse was 120 beats per minute.",
+            "Five days later, his pulse was 120 beats per minute.",
+        ),
+        (
+            "A month later, he returned with fever. On admission, his pulse was 120/min.",
+            "A month later, on admission, his pulse was 120/min.",
+        ),
+        ("He was readmitted. His sodium was 121 mmol/L.", "After he was readmitted, his sodium was 121 mmol/L."),
         ("He was born at term. His weight was 3100 g.", "When born, his weight was 3100 g."),
         ("He was born at term. His weight was 31 kg.", "His weight was 31 kg."),
         (

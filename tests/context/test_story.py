@@ -53,6 +53,31 @@ def last(story):
             "Over the past year, she has stopped eating.",
             "Over the past year",
         ),
+        (
+            "Her pulse is 130/min. She is given saline. She rests. Her pulse is 90/min.",
+            "After she is given saline, her pulse is 90/min.",
+            "she is given saline",
+        ),
+        (
+            "Her pulse is 70/min. She returns with a cough. Her pulse is 95/min.",
+            "After she returns, her pulse is 95/min.",
+            "She returns",
+        ),
+        (
+            "She had a faint 5 days ago. She was admitted. Her potassium was 2.9 mEq/L.",
+            "5 days ago, her potassium was 2.9 mEq/L.",
+            "5 days ago",
+        ),
+        (
+            "Her pulse is 70/min. On the fourth day of therapy, she feels faint. There is a rash on her legs.",
+            "On the fourth day of therapy, there is a rash on her legs.",
+            "On the fourth day of therapy",
+        ),
+        (
+            "The ears look normal. A tuning fork is held on her chin. She hears it on the left.",
+            "After a tuning fork is held on her chin, she hears the tuning fork on the left.",
+            "A tuning fork is held on her chin",
+        ),
     ],
 )
 def test_a_fact_takes_the_time_that_an_earlier_statement_gave(story, text, time):
@@ -114,6 +139,13 @@ def test_a_result_names_its_test(story, text, test):
         "Her pulse is 70/min. | A week later, she returns.",
         "She has a cough. | Her knees and hips both ache.",
         "She has a cough. | It is hard for her to sleep.",
+        "An ultrasound shows a liver mass. | CA 19-9 is 400 U/mL.",
+        "An ECG showed sinus rhythm. | Troponin-T was within normal limits.",
+        "Urinalysis shows white cells. | Gram stain of a cervical swab shows cocci.",
+        "Two days ago she developed a cough. | Her temperature was 38°C.",
+        "Her pulse is 70/min. She is given saline. | Her blood pressure is 90/60 mm Hg.",
+        "A week ago she had a cold. A few days later, she develops a rash. | Examination shows purpura.",
+        "Ultrasound shows a mass in the left ovary. | Endometrial biopsy shows hyperplasia.",
     ],
 )
 def test_context_ends_where_the_story_moves_on(story):
@@ -176,6 +208,18 @@ def test_context_ends_where_the_story_moves_on(story):
         ("She is sent for a brain MRI. The study shows a cyst.", "The brain MRI shows a cyst."),
         ("She has loss of balance. This began in May.", "The loss of balance began in May."),
         ("There is a firm mass. The overlying skin is red.", "The skin overlying the firm mass is red."),
+        (
+            "Gastroscopy shows a mass in the stomach. Biopsy shows signet cells.",
+            "Biopsy (mass in the stomach) shows signet cells.",
+        ),
+        (
+            "A urine culture is positive. The organism ferments lactose.",
+            "The organism (urine culture) ferments lactose.",
+        ),
+        (
+            "Examination shows a swollen left elbow. Examination shows no warmth.",
+            "Left elbow: examination shows no warmth.",
+        ),
         ("The abdomen is soft. There is mild tenderness.", "Abdomen: there is mild tenderness."),
         (
             "Examination of the hands shows swelling. There is no warmth.",
@@ -239,6 +283,9 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
         "She was found to have gout in May and is still undergoing treatment.",
         "Both pupils are large, and the left is fixed.",
         "She had shingles and was treated with acyclovir.",
+        "Her last creatinine was 1.0 mg/dL and her potassium was normal.",
+        "A sputum sample is obtained and microscopy shows yeasts.",
+        "The left arm is limp, and the wrist is flexed.",
         "She had diarrhea for a day and took some tablets afterwards.",
     ],
 )
