@@ -7,6 +7,7 @@ from convert.context.care import is_by_people, is_treated, is_treatment, tells_c
 from convert.context.moments import Moment, is_arrival
 from convert.context.reading import Reading
 from convert.grammar.clauses import has_time
+from convert.grammar.rendering import render
 from convert.grammar.tokens import says
 from convert.layout.lines import NUMBER
 from convert.text.lexicon import cue_pattern, cues
@@ -76,7 +77,7 @@ class Scene:
         """A visit goes on through "He coughed after meals", and a single event may not."""
         if not self.moment.is_arrival:
             return has_own_date(reading) or not self._is_near(reading)
-        opening = " ".join(reading.fact.text.lower().split()[:4])
+        opening = render(reading.clause.head if reading.clause else reading.tokens[:4]).lower()
         is_dated = cue_pattern(_CUES, "dating").search(opening) or _DATE.search(reading.fact.text)
         return bool(is_dated) or is_arrival(reading) or not self._is_near(reading)
 

@@ -1,7 +1,6 @@
 """Says which sample a pathologist or a microbiologist examined, where only an earlier sentence does."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from convert.case import Span
 from convert.context.memory import Memory
@@ -29,13 +28,12 @@ def with_specimen(memory: Memory, reading: Reading) -> Reading:
     if not (is_of_tissue or cue_pattern(_CUES, "of any sample").search(name.lower())):
         return reading
     start = lower_case(text).find(lower_case(name))
-    if start < 0 or ":" in text or _has_origin(reading.tokens):
+    if start < 0 or ":" in text or says_where(reading.tokens):
         return reading
-    is_grown = bool(cue_pattern(_CUES, "grown").search(text.lower())) and "culture" not in name.lower()
     if any(map(_is_sample, reading.tokens)):
         sample = _last_lesion(memory) if _is_bare_biopsy(reading, name) else None
     else:
-        sample = _last_sample(memory, _FURTHEST_TISSUE if is_of_tissue else _FURTHEST_SAMPLE, with_cultures=is_grown)
+        sample = _last_sample(memory, is_tissue=bool(is_of_tissue))
     if sample is None or sample.text.lower() in text.lower():
         return reading
     end = start + len(name)
@@ -50,10 +48,10 @@ def _is_bare_biopsy(reading: Reading, name: str) -> bool:
 
 def _last_lesion(memory: Memory) -> Quote | None:
     """What a bare "biopsy" was of, if the sentence before tells of one lesion and says where it is."""
-    things = [thing for things in memory.things(last=2)[:1] for thing in things if thing.is_a("lesions")]
-    if len(things) != 1 or len(memory.sentences) < 2 or things[0].is_background:
+    lesions = [thing for thing in memory.things(last=2)[0] if thing.is_a("lesions")]
+    if len(lesions) != 1 or len(memory.sentences) < 2 or lesions[0].is_background:
         return None
-    lesion = things[0]
+    lesion = lesions[0]
     if lesion.site is None or lesion.site.span.start != lesion.name.span.end + 1:
         return None
     return Quote(f"{lesion.name.text} {lesion.site.text}", Span(lesion.name.span.start, lesion.site.span.end))
@@ -67,41 +65,32 @@ def says_where(words: Tokens) -> bool:
     return any(word.cued("sites", "fluids") or word.word in ("fluid", "csf", "urinalysis", "serum") for word in words)
 
 
-def _has_origin(words: Tokens) -> bool:
-    """The blood of "blood agar" is no origin."""
-    words = [word for word, following in pairwise([*words, words[-1]]) if following.word != "agar"]
-    return says_where(words)
-
-
 def _is_sample(word: Token) -> bool:
     return word.classes.singular in cues(_CUES, "sampling") or word.word.endswith("centesis")
-
-
-def _is_culture(word: Token) -> bool:
-    return word.classes.singular in ("culture", "sample")
 
 
 def _is_removal(word: Token) -> bool:
     return not cues(_CUES, "removing").isdisjoint((word.word, word.classes.verb))
 
 
-def _last_sample(memory: Memory, furthest: int, *, with_cultures: bool) -> Quote | None:
+def _last_sample(memory: Memory, *, is_tissue: bool) -> Quote | None:
     """Of the last sentence to tell of taking one, if it tells of only one and says where from."""
+    furthest = _FURTHEST_TISSUE if is_tissue else _FURTHEST_SAMPLE
     for readings in reversed(memory.sentences[-furthest - 1 : -1]):
         present = [one for one in readings if not one.is_background]
         words = [token for one in present for token in one.tokens]
-        # The pathologist then has the whole organ, whatever else was sampled.
+        # The pathologist then has the whole organ. In a case report, its name might give the diagnosis away.
         removals = [one.quote([word]) for one in present for word in one.tokens if word.word.endswith("ectomy")]
         if removals:
             is_only = len(removals) == 1 and not any(map(_is_sample, words))
-            return removals[0] if memory.names_care and is_only and furthest == _FURTHEST_TISSUE else None
-        if any(_is_sample(word) or _is_removal(word) or (with_cultures and _is_culture(word)) for word in words):
-            samples = {sample for one in present for sample in _samples(one, with_cultures=with_cultures)}
+            return removals[0] if memory.names_care and is_only and is_tissue else None
+        if any(_is_sample(word) or _is_removal(word) for word in words):
+            samples = {sample for one in present for sample in _samples(one)}
             return samples.pop() if len(samples) == 1 else None
     return None
 
 
-def _samples(reading: Reading, *, with_cultures: bool) -> Iterator[Quote]:
+def _samples(reading: Reading) -> Iterator[Quote]:
     """ "Skin biopsy" of "A skin biopsy was done", and "mass in the neck" of "The mass in the neck was excised"."""
     test = named_test(reading)
     if test and "biopsy of" in test.name.text.lower() and _is_placed(test.name):
@@ -110,10 +99,9 @@ def _samples(reading: Reading, *, with_cultures: bool) -> Iterator[Quote]:
     is_removal = any(map(_is_removal, reading.tokens))
     for thing in things_in(reading):
         is_removed = is_removal and thing.is_a("lesions") and not says(reading.tokens, "residual")
-        is_culture = with_cultures and _is_culture(thing.noun)
-        if _is_sample(thing.noun) or is_removed or is_culture:
+        if _is_sample(thing.noun) or is_removed:
             name = (thing.site and reading.quote_text(f"{thing.name.text} {thing.site.text}")) or thing.name
-            if _is_placed(name) or (is_culture and says_where(tagged(name.text))):
+            if _is_placed(name):
                 yield name
 
 

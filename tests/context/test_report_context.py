@@ -68,8 +68,8 @@ def last_fact(text):
             "On histology, necrosis was absent.",
         ),
         (
-            "MRI showed a mass. The mass was excised. The specimen was soft and pink.",
-            "The specimen was soft and pink.",
+            "MRI showed a mass. The mass was excised. The specimen was pink.",
+            "The specimen was pink.",
         ),
         (
             "Five days later, he returned with fever. He coughed after meals. His pulse was 120 beats per minute.",

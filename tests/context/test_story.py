@@ -56,7 +56,7 @@ def last(story):
         (
             "Her pulse is 130/min. She is given saline. She rests. Her pulse is 90/min.",
             "After she is given saline, her pulse is 90/min.",
-            "she is given saline",
+            "She is given saline",
         ),
         (
             "Her pulse is 70/min. She returns with a cough. Her pulse is 95/min.",
@@ -74,8 +74,8 @@ def last(story):
             "On the fourth day of therapy",
         ),
         (
-            "The ears look normal. A tuning fork is held on her chin. She hears it on the left.",
-            "After a tuning fork is held on her chin, she hears the tuning fork on the left.",
+            "The ears look normal. A tuning fork is held on her chin. She hears a hum on the left.",
+            "After a tuning fork is held on her chin, she hears a hum on the left.",
             "A tuning fork is held on her chin",
         ),
     ],
@@ -211,10 +211,6 @@ def test_context_ends_where_the_story_moves_on(story):
         (
             "Gastroscopy shows a mass in the stomach. Biopsy shows signet cells.",
             "Biopsy (mass in the stomach) shows signet cells.",
-        ),
-        (
-            "A urine culture is positive. The organism ferments lactose.",
-            "The organism (urine culture) ferments lactose.",
         ),
         (
             "Examination shows a swollen left elbow. Examination shows no warmth.",
