@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from convert.case import Case, Fact, Sentence, Span
 from convert.layout.headings import part_title
+from convert.verification.carried import carried_spans
 from convert.verification.cases import fact_faults, whole_text
 from convert.verification.pairing import Fault
 from convert.verification.passage import Passage
@@ -23,6 +24,8 @@ _SERIES = re.compile(r"\d(?:, |,? and )\d")
 _DENIAL = re.compile(r"(?i)\b(?:no|not|without|never) \w+")
 # The checks may let a denial run on into the clause after it.
 _CLAUSE_AFTER_DENIAL = re.compile(r"(?i)\b(?:no|not|without|never|denie[sd])\b.*\b(?:who|which|because)\b")
+# The "infection" of "this infection", which a fact may replace with its name.
+_POINTED_AT = re.compile(r"(?i)\b(?:the|this|these|other|after) (\w+)")
 # As a sentence's subject, these are often the patient: "Her mother says that he is ill. Her son has a rash."
 _MAY_BE_PATIENT = frozenset({"son", "daughter"})
 _LONGEST_QUOTE = 300
@@ -46,6 +49,9 @@ def check(case: Case, sentences: Sequence[Sentence], facts: Sequence[Fact], draf
     source = " ".join(whole_text(case, one) for one in sentences)
     others = [Span(0, sentences[0].span.start), Span(sentences[-1].span.end, len(case.vignette))]
     found = [*_additions(case, sentences, facts, draft), *RecordCheck(case.vignette, others).faults(facts)]
+    if any(carried_spans(fact, sentences[0]) for fact in facts):
+        renamed = {f'no fact has "{noun}"' for noun in _POINTED_AT.findall(source)}
+        found = [fault for fault in found if fault.message not in renamed]
     faults = [_quoting(fault, facts) for fault in found if not _takes_reading(fault, facts, source)]
     quoted = [f'"{word}"' for word in _governors(source)]
     faults += [fault for fault in doubts if any(word in fault.message for word in quoted)]

@@ -169,6 +169,7 @@ def test_the_checks_refuse_a_wrong_fact_that_the_reviewer_would_pass(revise, sen
 
 STORY = "A man had an angioplasty."
 DOUBTED = [
+    ("He was calm after surgery and slept.", ["He was calm after the angioplasty.", "He slept."]),
     ("Her son has a limp and a stye.", ["He has a limp.", "He has a stye."]),
     (
         "He denies quarrels with his lodger, who keeps bees.",
