@@ -47,7 +47,7 @@ def _age_pattern() -> re.Pattern[str]:
     )
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def find_demographics(text: str) -> Demographics:
     """Cached, because the splitter and the opening both ask about the same introduction."""
     opening = spelled_out(text[:_INTRODUCTION]).lower()
@@ -163,7 +163,7 @@ def _someone_pattern() -> re.Pattern[str]:
     )
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def has_patient(text: str) -> bool:
     """Whether the text is about one person's case, as against a study, an experiment or a textbook fact."""
     opening = spelled_out(text[:_INTRODUCTION]).lower()

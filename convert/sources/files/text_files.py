@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
@@ -50,11 +51,17 @@ def open_archive(path: Path) -> IO[bytes]:
 
 def detect_encoding(path: Path) -> str:
     """Judged by the first bytes that are not ASCII, so that one damaged row cannot garble all the others."""
-    from charset_normalizer import from_bytes
-
     with open_bytes(path) as file:
         blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
         sample = next((_FIRST_NON_ASCII.findall(block)[0] for block in blocks if not block.isascii()), b"")
+    return _encoding_of(sample)
+
+
+@lru_cache(maxsize=64)
+def _encoding_of(sample: bytes) -> str:
+    """The files of a folder mostly start with the same few signs."""
+    from charset_normalizer import from_bytes
+
     matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False)
     return min((match.encoding for match in matches), key=ENCODINGS.index, default="utf_8")
 
