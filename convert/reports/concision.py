@@ -6,7 +6,7 @@ from convert.text.lexicon import any_of, cue_pattern, cues
 
 _CUES = "reports/summary"
 _CONNECTIVE = re.compile(
-    rf"^(?:{any_of(cues(_CUES, 'connectives'))},? |(?:further|finally|lastly), )+(?!to\b|of\b|that\b|far\b)",
+    rf"^(?:{any_of(cues(_CUES, 'connectives'))},? |(?:further|finally|lastly|next), )+(?!to\b|of\b|that\b|far\b)",
     re.IGNORECASE,
 )
 _BRACKETS = re.compile(r" ?\(([^()]*)\)")
@@ -73,7 +73,7 @@ _VALUE_VERB = re.compile(
 )
 _ARTICLE_OF_VALUE = re.compile(r"(?:^|(?<=, )|(?<=and ))(?:[Aa]n?|[Tt]he|his|her) (?=[^,\d]{2,40} [<>]?\d)")
 _NORMAL_RANGE = re.compile(
-    r"(?<=\()(?:(?:normal|reference)(?: (?:range|values?|interval))?|range values?) ?[:=,]? ?(?=[<>≤≥\d])",
+    r"(?:(?<=\()|(?<=; ))(?:(?:normal|reference)(?: (?:range|values?|interval))?|range values?) ?[:=,]? ?(?=[<>≤≥\d])",
     re.IGNORECASE,
 )
 _SPELT_OUT = re.compile(rf"(?<![\w-])(?i:{any_of(cues(_CUES, 'long forms'))}) \(([A-Z]{{2,5}}s?)\)")

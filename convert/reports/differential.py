@@ -77,7 +77,8 @@ def _other_growths(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
     if not _is_growth(case.diagnosis or ""):
         return
     for fact in case.facts:
-        if fact.assertion != "absent" and (fact.section in TEST_SECTIONS or fact.visibility != "withheld"):
+        is_earlier_guess = fact.section in ("diagnosis", "present_illness") and fact.visibility != "withheld"
+        if fact.assertion != "absent" and (fact.section in TEST_SECTIONS or is_earlier_guess):
             for cue in cue_pattern(_CUES, "suggesting").finditer(lower_case(fact.text)):
                 yield from filter(_is_growth, _run_of_diseases(fact.text[cue.end() :], defined))
 
@@ -120,7 +121,8 @@ def _subject_diseases(before_verb: str, defined: Mapping[str, str]) -> list[str]
         if name := _disease_in(_WEIGHS.split(item)[-1], defined):
             names.insert(0, name)
         # The last of several choices may have no disease's shape: "gout or a crystal deposit".
-        elif number or not before_verb.endswith(f" or {item}"):
+        # So may one word within a list.
+        elif not (before_verb.endswith(f" or {item}") if number == 0 else names and " " not in item):
             break
     return names
 
@@ -181,7 +183,8 @@ def alternatives(
 ) -> tuple[str, ...]:
     """Each disease once, and without the one that it turned out to be."""
     final = mentions_of(diagnosis or "", defined or {})
-    own = telling_stems(diagnosis or "")
+    long_forms = ((defined or {}).get(word, "") for word in (diagnosis or "").split())
+    own = telling_stems(" ".join([diagnosis or "", *long_forms]))
     distinct: dict[frozenset[str], str] = {}
     for name in names:
         stems = telling_stems(BRACKETED.sub("", name))

@@ -11,6 +11,7 @@ from convert.reports.filler import is_filler
 from convert.reports.introductions import read_introduction, who_and_rest, without_padding
 from convert.reports.investigations import (
     Result,
+    after_showing,
     by_test,
     is_reason,
     is_routine_blood_test,
@@ -23,6 +24,7 @@ from convert.reports.investigations import (
 from convert.reports.legwork import is_impression, is_legwork, names_finding, step_and_result
 from convert.reports.passages import StoryPart, passages
 from convert.text.lexicon import any_of, cues
+from convert.text.spelling import spelt_cues
 from convert.text.words import plain_words
 
 # A value with a laboratory's unit: "12 g/dL".
@@ -33,11 +35,16 @@ _TISSUE_OR_GENES = re.compile(
 # One stain among others, which belongs with its specimen.
 _STAIN = re.compile(r"^(?:\S+ ){0,2}[A-Z][\w-]*[A-Z\d] (?:\w+ )?stain|^(?:The )?(?:IHC|[Ii]mmunostain\w*) for ")
 _SEQUENCE = re.compile(r"(?:(?!MR)\S+ ){0,3}\S*(?:weighted|FLAIR|DWI|T[12]W)(?!.*\bMR)")
+_WORDS_OF_A_REPEAT = 10
 _OPENING_WORDS = 5
 _VERDICT = re.compile(
     rf"(?:All |Both |Very |Otherwise |\w+ly )*{any_of(cues('reports/summary', 'verdicts'))}\b", re.IGNORECASE
 )
-_NOTHING_FOUND = re.compile(r"(?:Normal|Negative|Unremarkable|Within normal \w+|No abnormal\w+)(?: findings)?\.")
+NOTHING_FOUND = re.compile(
+    r"(?:(?:All |Both )?(?:normal|negative|unremarkable|within normal \w+)"
+    r"|No (?:significant )?abnormal\w+)(?: findings)?\.",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,11 +126,13 @@ def finding_groups(case: Case) -> tuple[FindingGroup, ...]:
 def _statements(case: Case) -> Iterator[tuple[StoryPart, str]]:
     """Each with its words in the note. A step of the work-up has none, but may head the findings that follow it."""
     told: set[str] = set()
+    earlier: set[str] = set()
     has_complaint = has_test = False
     for passage in passages(case, case.known_facts):
         text = decluttered(passage.text)
-        if is_filler(text):
+        if is_filler(text) or (text in earlier and len(text.split()) >= _WORDS_OF_A_REPEAT):
             continue
+        earlier.add(text)
         if has_test and is_impression(text) and not read_result(text) and not is_legwork(text, told):
             yield replace(passage, section="diagnosis"), text
         elif passage.section in TEST_SECTIONS:
@@ -219,6 +228,7 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
         test, finding = _test_within(passage, text, last), text
         if time:
             finding = capitalised(_without_lead(text, time))
+        finding = _without_test(finding, test) if test else finding
     if last and time in (None, last.time) and _goes_on(last, passage, test, is_named=bool(result)):
         # After other findings, a bare "Negative." would not say what was.
         return last, text if last.texts and _VERDICT.match(finding) else finding
@@ -230,6 +240,18 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
             test = f"{last.test}, {test[0].lower() + test[1:] if test[1:2].islower() else test}"
             time = time or last.time
     return _Group(passage.section, test and capitalised(abbreviated(test)), time, passage.line), finding
+
+
+def _without_test(text: str, test: str) -> str:
+    """Under the heading "CT", "Next we did a CT, which showed a cyst" gives "A cyst"."""
+    idle = spelt_cues("reports/summary", "moving", "done", "any test", "showing", "before a test") | cues("text/words")
+    for before, finding in after_showing(text):
+        words = set(plain_words(before))
+        if not words <= idle | {*plain_words(test)} or not words.isdisjoint({"no", "not"}):
+            break
+        if not {*tests_in(before)}.isdisjoint(tests_in(test)):
+            return finding
+    return text
 
 
 def _is_part_of(last: _Group, text: str) -> bool:
@@ -284,7 +306,7 @@ def _goes_on(last: _Group, passage: StoryPart, test: str | None, *, is_named: bo
         return last.section == "laboratory" or not (passage.is_row or _MEASURED.search(passage.text))
     if last.is_routine_blood_test or last.test is None:
         return is_laboratory == (last.section == "laboratory")
-    if _NOTHING_FOUND.fullmatch(" ".join(last.texts)):
+    if NOTHING_FOUND.fullmatch(" ".join(last.texts)):
         return False
     is_same_paragraph = last.line == passage.line
     if is_laboratory and (passage.is_row or _MEASURED.search(passage.text)):

@@ -13,6 +13,7 @@ from convert.text.words import plain_words
 
 _NOUN = any_of(cues("text/people", "female", "male", "neutral") - {"housewife"})
 _AGE = r"(?:[\d.]+|[a-z]+(?:-[a-z]+){0,3})[- ](?:years?|yrs?|months?|weeks?|days?)[- ]old"
+_IN_DECADE = rf"(?:[\w-]+ ){{0,2}}{_NOUN} in h\w+ (?:\w+[ -])?\d0s"
 _ANNOUNCEMENT = re.compile(
     r"^(?:(?:Here(?:in)?,? |In this \w+,? )?we (?:\w+ )?(?:present|report|describe)(?: on| here)?"
     r"|Th(?:is|e) (?:case|report|case report) (?:is|was|involves|concerns|describes|presents)|This is"
@@ -24,7 +25,7 @@ _DATE = re.compile(r"(?:In|On) (?P<date>(?:\d+ )?(?:[A-Z][a-z]+ )?(?:\d+, )?\d{4
 _PERSON = re.compile(rf"(?:an? )?{_AGE}\b|an? (?:[\w-]+ ){{0,3}}{_NOUN}\b(?!['’])", re.IGNORECASE)
 # "A 40-year-old man with asthma" and "A 40-year-old man who fell".
 _DESCRIBED = re.compile(
-    rf"(?P<who>(?:An? )?{_AGE} (?:[\w-]+ ){{0,2}}?{_NOUN}(?: {_NOUN})?(?: \(\w+\))?),? "
+    rf"(?P<who>(?:An? )?{_AGE} (?:[\w-]+ ){{0,2}}?{_NOUN}(?: {_NOUN})?(?: \(\w+\))?|An? {_IN_DECADE}),? "
     r"(?:with (?!.*\bwho\b)(?:an? (?=(?:\w+ ){0,2}(?:history|case)))?|who (?:was |had (?=an? |no ))?|(?=diagnosed ))"
 )
 _PRONOUN = re.compile(rf"(?:he|she|(?:the|our|this) {_NOUN}|patient)?", re.IGNORECASE)
@@ -135,7 +136,9 @@ def one_description(texts: Sequence[str], patient: Demographics) -> str:
     """ "A 40-year-old man.", "An Asian man." and "Right-handed." give "40-year-old Asian man, right-handed." """
     age = re.sub(rf"^([\d.]+) ({DAY_OR_LONGER})s?$", r"\1-\2-old", patient.age or "")
     phrases = [re.sub(r"^An? ", "", text).strip(" .") for text in texts]
-    fullest = max((phrase for phrase in phrases if re.match(_AGE, phrase, re.IGNORECASE)), key=len, default="")
+    fullest = max(
+        (phrase for phrase in phrases if re.match(rf"{_AGE}|{_IN_DECADE}", phrase, re.IGNORECASE)), key=len, default=""
+    )
     noun = None if age else re.search(rf"\b{_NOUN}\b", " ".join(phrases))
     whole = fullest or " ".join(filter(None, (age, noun[0] if noun else patient.sex or (age and "patient"))))
     if patient.sex and re.fullmatch(rf"{_AGE}|{any_of(cues('text/people', 'neutral'))}", whole):

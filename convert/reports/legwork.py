@@ -18,10 +18,10 @@ _STEP = re.compile(
 _RESULT = re.compile(
     rf"\b(?:{any_of(cues(_CUES, 'showing', 'verdicts', 'seen') - {'included', 'within', 'present'})}"
     r"|(?:confirm|suggest|support|exclud)(?:ed|ing|s)|suspect\w*"
-    r"|measured a[st]|led to|arranged (?:in|as|around)|gr[eo]w|ruled|with(?:out)? no|but|neither|which"
+    r"|measured a[st]|led to|arranged (?:in|as|around)|gr[eo]w|ruled|with(?:out)? no|but|neither|which|that"
     r"|diagnosis of|\w+ed no)\b|\d ?(?:[cm]m|%|[^\s\d]*/|×|x ?\d|m?g\b|ml\b)|\([+−-]+\)"
 )
-_PURPOSE = re.compile(r"\b(?:to (?!the |an? |our )\w+|for (?:further|better))\b[^,]*")
+_PURPOSE = re.compile(r"\b(?:(?<!due )to (?!the |an? |our )\w+|for (?:further|better))\b.*?(?=,| due to | because |$)")
 _JOINT = re.compile(
     r",? where |, (?:and|but) (?:\w+ly, )?|[,;:] | and (?=(?:it|the|there) )|(?<!during)(?<!of) (?=which )"
 )

@@ -1,12 +1,13 @@
 """A case as Markdown under MedR-Bench's headings, for a clinician or a model to read."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from convert.case import TEST_SECTIONS, Case, Section
 from convert.reports.concision import capitalised
-from convert.reports.findings import FindingGroup, finding_groups
+from convert.reports.findings import NOTHING_FOUND, FindingGroup, finding_groups
 from convert.reports.introductions import one_description, read_introduction
 from convert.reports.investigations import tests_in
 from convert.text.lexicon import cue_pattern
@@ -29,6 +30,8 @@ _HEADINGS: Mapping[str, tuple[Section, ...]] = {
 }
 _HEADING_OF = {section: heading for heading, sections in _HEADINGS.items() for section in sections}
 _WORDS_OF_A_VERDICT = 4
+_FEWEST_NORMAL = 3
+_NO_KIND = frozenset({"test", "testing", "scan", "study", "analysis", "investigation", "workup", "panel", "profile"})
 # Headings, each with a group of cues in summary.txt.
 _FOUND_BY = ("Operative findings", "Pathology", "Imaging")
 
@@ -49,8 +52,23 @@ def case_summary(case: Case, groups: Sequence[FindingGroup]) -> str:
     parts[_PATIENT] = [one_description(told, case.patient)]
     parts[_COMPLAINT] = parts[_COMPLAINT] or _complaint_in(case.initial_presentation)
     results = groupby((group for group in groups if group.section in TEST_SECTIONS), _test_heading)
-    tests = "".join(_test_line(name, " ".join(group.text for group in alike)) for name, alike in results)
+    reports = [(name, " ".join(group.text for group in alike)) for name, alike in results]
+    tests = "".join(_test_line(name, text) for name, text in _with_normal_together(reports))
     return "\n".join([*_lines(parts), f"- **{TESTS_HEADING}:**{tests or ' None recorded.'}", *_lines(later)])
+
+
+def _with_normal_together(reports: Sequence[tuple[str, str]]) -> Sequence[tuple[str, str]]:
+    """Tests that found nothing share a last line. One that was done again stays in its place in time."""
+    kinds = Counter(kind for name, _ in reports for kind in {*tests_in(name)} - _NO_KIND)
+    normal = [
+        name
+        for name, text in reports
+        if NOTHING_FOUND.fullmatch(text) and all(kinds[kind] <= 1 for kind in tests_in(name))
+    ]
+    if len(normal) < _FEWEST_NORMAL:
+        return reports
+    others = [(name, text) for name, text in reports if name not in normal or not NOTHING_FOUND.fullmatch(text)]
+    return [*others, ("Normal or negative", f"{'; '.join(normal)}.")]
 
 
 def _test_line(heading: str, text: str) -> str:
@@ -84,7 +102,9 @@ def _test_heading(group: FindingGroup) -> str:
     # "Since the cultures were sterile" is a reason, and no time.
     is_time = group.time and not re.search(r"\b(?:was|were|could|had|seen)\b", group.time)
     time = f" ({group.time[0].lower()}{group.time[1:]})" if group.time and is_time else ""
-    return f"{group.test or _kind_of_test(group)}{time}"
+    # "Microscopically" opens a sentence, and "Microscopic findings" heads one.
+    test = re.sub(r"^(\w+?(?:ic|ive|ss))(?:al)?ly$", r"\1 findings", group.test or "")
+    return f"{test or _kind_of_test(group)}{time}"
 
 
 def _kind_of_test(group: FindingGroup) -> str:

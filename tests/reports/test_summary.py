@@ -179,6 +179,15 @@ def test_filler_holds_no_finding(statement, expected):
             "A man had a cough. Blood tests, including urea and sodium, were normal.",
             "  - **Blood tests:** Normal (including urea and sodium).",
         ),
+        (
+            "A man had a cough. An ECG was normal. Urinalysis was negative. A CT showed a cyst. An EEG was normal.",
+            "  - **Normal or negative:** ECG; Urinalysis; EEG.",
+        ),
+        (
+            "A man had a cough. An ECG was normal. Urinalysis was negative. An EEG was normal. An ECG showed a block.",
+            "  - **ECG:** Normal.",
+        ),
+        ("A man had a cough. He was referred to us for a CT, which revealed a cavity.", "  - **CT:** A cavity."),
         ("A 30-year-old Asian man presented with a cough.", "- **Patient Information:** 30-year-old Asian man."),
         (
             "A man had a lump. A CT-guided biopsy was done. Histology showed fat cells. CD34 staining was positive.",
@@ -232,6 +241,7 @@ def test_each_part_of_a_statement_goes_under_its_own_heading(narrative, lines):
         ("Given the cough, a scan was ordered.", True),
         ("Given the hemoptysis, a scan was ordered.", False),
         ("A scan was ordered to look for hemoptysis.", True),
+        ("A scan was ordered to look for a clot because of hemoptysis.", False),
         ("The cells were arranged in nests.", False),
         ("Ferritin was measured at 900.", False),
     ],
