@@ -11,7 +11,6 @@ from convert.reports.filler import is_filler
 from convert.reports.introductions import read_introduction, who_and_rest, without_padding
 from convert.reports.investigations import (
     Result,
-    after_showing,
     by_test,
     is_reason,
     is_routine_blood_test,
@@ -24,7 +23,6 @@ from convert.reports.investigations import (
 from convert.reports.legwork import is_impression, is_legwork, names_finding, step_and_result
 from convert.reports.passages import StoryPart, passages
 from convert.text.lexicon import any_of, cues
-from convert.text.spelling import spelt_cues
 from convert.text.words import plain_words
 
 # A value with a laboratory's unit: "12 g/dL".
@@ -228,7 +226,6 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
         test, finding = _test_within(passage, text, last), text
         if time:
             finding = capitalised(_without_lead(text, time))
-        finding = _without_test(finding, test) if test else finding
     if last and time in (None, last.time) and _goes_on(last, passage, test, is_named=bool(result)):
         # After other findings, a bare "Negative." would not say what was.
         return last, text if last.texts and _VERDICT.match(finding) else finding
@@ -240,18 +237,6 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
             test = f"{last.test}, {test[0].lower() + test[1:] if test[1:2].islower() else test}"
             time = time or last.time
     return _Group(passage.section, test and capitalised(abbreviated(test)), time, passage.line), finding
-
-
-def _without_test(text: str, test: str) -> str:
-    """Under the heading "CT", "Next we did a CT, which showed a cyst" gives "A cyst"."""
-    idle = spelt_cues("reports/summary", "moving", "done", "any test", "showing", "before a test") | cues("text/words")
-    for before, finding in after_showing(text):
-        words = set(plain_words(before))
-        if not words <= idle | {*plain_words(test)} or not words.isdisjoint({"no", "not"}):
-            break
-        if not {*tests_in(before)}.isdisjoint(tests_in(test)):
-            return finding
-    return text
 
 
 def _is_part_of(last: _Group, text: str) -> bool:

@@ -1,7 +1,6 @@
 """Parts a statement of the work-up into the test and what it showed."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -69,7 +68,7 @@ _CLAUSE = re.compile(
 _LEAD = re.compile(r"(?P<lead>(?!(?:An?|The) (?!\w+ later))[^,]{3,90}), (?P<name>(?:an?|the|his|her) .+|[^,]+)")
 _IS_LEAD = re.compile(
     r"(?:on|in|at|after|upon|during|following|given|due|because|considering|based|as|with|before|prior"
-    r"|when|once|finally|then|next|to)\b|.*(?:later|ly|after|ago)$",
+    r"|when|once|finally|then|next|to|despite|otherwise)\b|.*(?:later|ly|after|ago)$",
     re.I,
 )
 _NOUN = (
@@ -100,22 +99,13 @@ def read_result(text: str) -> Result | None:
     """None unless the statement is about one test: "A CT scan, done to assess it, showed a cyst." """
     if showed := _SHOWED.search(text):
         if named := _named(text[: showed.start()]) or _unlisted(text[: showed.end()]):
-            return named._replace(finding=_finding_after(showed))
+            finding = re.sub(rf"^{_FOUND_NO} (?:any |an? )?", "no ", text[showed.end() :])
+            return named._replace(finding=capitalised(finding))
     elif _WAS_DONE.search(text) and not _OUTCOME.search(text) and (named := _named(text.removesuffix("."))):
         return named
     on = _ON_TEST.match(text) or _HEADED.match(text)
     named = _named(on["name"]) if on else None
     return named._replace(finding=capitalised(text[on.end() :])) if on and named else None
-
-
-def after_showing(text: str) -> Iterator[tuple[str, str]]:
-    """Each way to part it at a verb such as "showed": the words before the verb, and the finding."""
-    for showed in _SHOWED.finditer(text):
-        yield text[: showed.start()], _finding_after(showed)
-
-
-def _finding_after(showed: re.Match[str]) -> str:
-    return capitalised(re.sub(rf"^{_FOUND_NO} (?:any |an? )?", "no ", showed.string[showed.end() :]))
 
 
 def by_test(text: str) -> list[str]:

@@ -30,7 +30,7 @@ _HEADINGS: Mapping[str, tuple[Section, ...]] = {
 }
 _HEADING_OF = {section: heading for heading, sections in _HEADINGS.items() for section in sections}
 _WORDS_OF_A_VERDICT = 4
-_FEWEST_NORMAL = 3
+_FEWEST_NORMAL = 2
 _NO_KIND = frozenset({"test", "testing", "scan", "study", "analysis", "investigation", "workup", "panel", "profile"})
 # Headings, each with a group of cues in summary.txt.
 _FOUND_BY = ("Operative findings", "Pathology", "Imaging")

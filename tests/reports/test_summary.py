@@ -184,10 +184,9 @@ def test_filler_holds_no_finding(statement, expected):
             "  - **Normal or negative:** ECG; Urinalysis; EEG.",
         ),
         (
-            "A man had a cough. An ECG was normal. Urinalysis was negative. An EEG was normal. An ECG showed a block.",
+            "A man had a cough. An ECG was normal. Urinalysis was negative. An ECG showed a block.",
             "  - **ECG:** Normal.",
         ),
-        ("A man had a cough. He was referred to us for a CT, which revealed a cavity.", "  - **CT:** A cavity."),
         ("A 30-year-old Asian man presented with a cough.", "- **Patient Information:** 30-year-old Asian man."),
         (
             "A man had a lump. A CT-guided biopsy was done. Histology showed fat cells. CD34 staining was positive.",
