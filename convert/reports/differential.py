@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from convert.case import TEST_SECTIONS, Case
 from convert.diagnoses.disease_names import disease_names, is_germ, is_specific, is_tumor, is_unspecific, leading_phrase
-from convert.diagnoses.mentions import is_site, mentions_of, searchable, telling_stems
+from convert.diagnoses.mentions import Mentions, is_site, mentions_of, searchable, telling_stems
 from convert.reports.clues import mimicked_in
-from convert.reports.prose import about_patient, defined_in, is_teaching, sentences_with
+from convert.reports.prose import about_patient, defined_in, diagnosis_in, is_teaching, sentences_with
 from convert.reports.wording import without_title_case
 from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import any_of, cue_pattern, cues
@@ -57,13 +57,15 @@ def differential_of(case: Case) -> tuple[str, ...]:
         is_choice = case.question_type == "diagnosis" and case.diagnosis is not None
         return tuple(option.text for option in case.options if is_choice and option.key != case.answer_key)
     defined = defined_in(case.title, case.vignette, case.report)
-    discussion = case.report.discussion
-    own = [*_before_the_course(case, defined), *about_patient(discussion), *_ruled_out_in(discussion)]
+    discussion, final = case.report.discussion, diagnosis_in(case, case.report)
+    own = [*_before_the_course(case, final, defined), *about_patient(discussion), *_ruled_out_in(discussion)]
     mimics = (without_title_case(name, case.vignette, case.title) for name in mimicked_in(case.title))
     names = [*(name for text in own for name in weighed_in(text, defined)), *_other_growths(case, defined), *mimics]
-    found = _rivals(names, case.diagnosis, defined)
+    diagnosis = case.diagnosis or ""
+    found = _rivals(_others(names, diagnosis, final, defined), diagnosis)
     if len(found) < _ENOUGH_DISEASES:
-        found = _rivals([*names, *_look_alikes(case, discussion, defined)], case.diagnosis, defined)
+        names += _look_alikes(discussion, final, defined)
+        found = _rivals(_others(names, diagnosis, final, defined), diagnosis)
     return found[:_MOST_DISEASES]
 
 
@@ -87,9 +89,8 @@ def _is_growth(name: str) -> bool:
     return any(is_tumor(word) or word in ("tumor", "cyst", "cancer") for word in plain_words(name))
 
 
-def _before_the_course(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
+def _before_the_course(case: Case, final: Mentions, defined: Mapping[str, str]) -> Iterator[str]:
     """What is suspected while the diagnosis is being treated is a complication and no rival to it."""
-    final = mentions_of(case.diagnosis or "", defined)
     is_made = False
     for sentence, facts in zip(case.sentences, case.facts_by_sentence(), strict=True):
         text = sentence.span.of(case.vignette)
@@ -165,9 +166,8 @@ def _is_broad(word: str) -> bool:
     return word.lower() in cues(_CUES, "broad")
 
 
-def _look_alikes(case: Case, discussion: str, defined: Mapping[str, str]) -> Iterator[str]:
+def _look_alikes(discussion: str, final: Mentions, defined: Mapping[str, str]) -> Iterator[str]:
     """What the discussion says that this diagnosis has to be told from."""
-    final = mentions_of(case.diagnosis or "", defined)
     for sentence in sentences_with("look-alikes", discussion):
         lowered = lower_case(sentence)
         listing = _DIFFERENTIAL_INCLUDES.search(lowered) or _TO_TELL_FROM.search(lowered)
@@ -182,9 +182,11 @@ def alternatives(
     names: Iterable[str], diagnosis: str | None, defined: Mapping[str, str] | None = None
 ) -> tuple[str, ...]:
     """Each disease once, and without the one that it turned out to be."""
-    final = mentions_of(diagnosis or "", defined or {})
-    long_forms = ((defined or {}).get(word, "") for word in (diagnosis or "").split())
-    own = telling_stems(" ".join([diagnosis or "", *long_forms]))
+    return _others(names, diagnosis or "", mentions_of(diagnosis or "", defined or {}), defined or {})
+
+
+def _others(names: Iterable[str], diagnosis: str, final: Mentions, defined: Mapping[str, str]) -> tuple[str, ...]:
+    own = telling_stems(" ".join([diagnosis, *(defined.get(word, "") for word in diagnosis.split())]))
     distinct: dict[frozenset[str], str] = {}
     for name in names:
         stems = telling_stems(BRACKETED.sub("", name))
@@ -194,11 +196,11 @@ def alternatives(
     return tuple(distinct.values())
 
 
-def _rivals(names: Iterable[str], diagnosis: str | None, defined: Mapping[str, str]) -> tuple[str, ...]:
-    """The alternatives, without "stroke" beside "ischemic stroke", or a name that is no rival to the diagnosis."""
-    stems = {name: telling_stems(name) for name in alternatives(names, diagnosis, defined)}
+def _rivals(names: Iterable[str], diagnosis: str) -> tuple[str, ...]:
+    """Without "stroke" beside "ischemic stroke", or a name that is no rival to the diagnosis."""
+    stems = {name: telling_stems(name) for name in names}
     narrowest = (name for name in stems if not any(stems[name] < other for other in stems.values()))
-    return tuple(name for name in narrowest if _is_rival(name, diagnosis or ""))
+    return tuple(name for name in narrowest if _is_rival(name, diagnosis))
 
 
 def _is_rival(name: str, diagnosis: str) -> bool:

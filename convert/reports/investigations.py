@@ -1,7 +1,7 @@
 """Parts a statement of the work-up into the test and what it showed."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -95,6 +95,7 @@ class Result(NamedTuple):
     lead: str = ""
 
 
+@lru_cache(maxsize=256)
 def read_result(text: str) -> Result | None:
     """None unless the statement is about one test: "A CT scan, done to assess it, showed a cyst." """
     if showed := _SHOWED.search(text):
@@ -155,15 +156,15 @@ def _tests() -> frozenset[str]:
     return frozenset(" ".join(plain_words(name)) for name in names)
 
 
-def tests_in(text: str) -> list[str]:
+@lru_cache(maxsize=256)
+def tests_in(text: str) -> tuple[str, ...]:
     """The words and pairs of words that name a test."""
     words = [word for word in plain_words(text) if word != "us" or "US" in text]
-    pairs = (f"{one} {other}" for one, other in pairwise(words))
-    endings = tuple(cues("context/tests", "view endings"))
+    names, endings = _tests(), tuple(cues("context/tests", "view endings"))
     views = (
         word for word in words if len(word) > 8 and word.endswith(endings) and word not in ("kilogram", "milligram")
     )
-    return [*(one for one in (*words, *pairs) if one in _tests()), *views]
+    return (*filter(names.__contains__, (*words, *map(" ".join, pairwise(words)))), *views)
 
 
 def telling_words(name: str) -> set[str]:

@@ -28,7 +28,8 @@ _IN_OTHER_WORDS = re.compile(
     r"[,:] an? (?:\w+ ){0,3}(?:tumou?r|neoplasm|malignancy|lesion) of the ((?:[a-z]+ ?){1,3})", re.IGNORECASE
 )
 _OF_THE = re.compile(r"(?: \(\w+\))? of (?:the|his|her) ((?:[a-z]+ ?){1,4})", re.IGNORECASE)
-_DUE_TO = re.compile(r"(?: \(\w+\))?(?P<link> (?:due to|secondary to|caused by) )(?:an? )?")
+_LINKS_TO_CAUSE = (" due to ", " secondary to ", " caused by ")
+_DUE_TO = re.compile(rf"(?: \(\w+\))?(?P<link>{any_of(_LINKS_TO_CAUSE)})(?:an? )?")
 _ORGAN = re.compile(r"(?:(?:left|right) )?[a-z]+ (?:gland|bone|nerve|muscle)\b")
 _OF_THIS_CASE = re.compile(r"\b(?:[Ww]e (?:report|present|describe)|year-old|[Tt]he patient|was diagnosed)\b")
 _PRESENTS_AS = re.compile(r" (?:presenting|manifesting) (?:as|with) (?:an? )?", re.IGNORECASE)
@@ -151,13 +152,15 @@ def _own_summary(article: OwnAccount) -> str:
 
 def _cause(wording: str, name: DiseaseName, article: OwnAccount) -> str:
     """The infection that the title says it presented, or the disease that the patient's is said to be due to."""
+    told = f"{article.narrative} {_own_summary(article)}"
+    if not _PRESENTS_AS.search(article.title) and not any(link in told for link in _LINKS_TO_CAUSE):
+        return ""
     own = mentions_of(wording, article.defined)
     for first, second in pairwise(disease_names(article.title)):
         is_shown_as = _PRESENTS_AS.fullmatch(article.title[first.end : second.start])
         if is_shown_as and first.core.lower().endswith("infection") and own.names_fully(searchable(second.core)):
             return f" secondary to {without_title_case(first.text, article.narrative, article.title)}"
     names = [BRACKETED.sub("", name.core).strip(), *sorted(own.abbreviations & article.defined.keys())]
-    told = f"{article.narrative} {_own_summary(article)}"
     for found in (found for one in names for found in _following(one, _DUE_TO, told)):
         before, after = told[: found.start()].rpartition(". ")[2], told[found.end() : found.end() + 80]
         short = re.match(r"[\w-]*", after)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from convert.case import ReportContext
+from convert.case import Case, ReportContext
+from convert.diagnoses.mentions import Mentions, mentions_of
 from convert.layout.sentences import sentences_of
 from convert.text.acronyms import definitions
 from convert.text.lexicon import cue_pattern
@@ -21,6 +22,16 @@ def whole_article(title: str, narrative: str, report: ReportContext) -> str:
 def defined_in(title: str, narrative: str, report: ReportContext) -> Mapping[str, str]:
     """The article's abbreviations, spelt out. Four stages in a row ask for them."""
     return definitions(whole_article(title, narrative, report))
+
+
+def diagnosis_in(case: Case, report: ReportContext) -> Mentions:
+    """The ways in which the article may name the case's diagnosis."""
+    return _mentions(case.diagnosis or "", case.title, case.vignette, report)
+
+
+@lru_cache(maxsize=2)
+def _mentions(diagnosis: str, title: str, narrative: str, report: ReportContext) -> Mentions:
+    return mentions_of(diagnosis, defined_in(title, narrative, report))
 
 
 @lru_cache(maxsize=2)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Fact, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
-from convert.diagnoses.mentions import Mentions, mentions_of, searchable, stem, telling_stems
+from convert.diagnoses.mentions import Mentions, searchable, stem, telling_stems
 from convert.layout.sentences import sentences_of
 from convert.reports.concision import without_apparatus, without_connective
 from convert.reports.differential import COURSE, weighed_in
 from convert.reports.filler import is_filler
 from convert.reports.legwork import is_legwork
-from convert.reports.prose import about_patient, defined_in, is_teaching
+from convert.reports.prose import about_patient, defined_in, diagnosis_in, is_teaching
 from convert.text.lexicon import cue_pattern
 from convert.text.words import plain_words
 
@@ -55,7 +55,7 @@ def reasoning_of(case: Case) -> str | None:
     if case.report is None or case.diagnosis is None:
         return None
     defined = defined_in(case.title, case.vignette, case.report)
-    final = mentions_of(case.diagnosis, defined)
+    final = diagnosis_in(case, case.report)
     pairs = zip(case.sentences, case.facts_by_sentence(), strict=True)
     story = [_Told(sentence.span.of(case.vignette), facts) for sentence, facts in pairs if not sentence.is_row]
     # The last steps are those that reach the diagnosis.
