@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Fact, Section
 from convert.diagnoses.disease_names import disease_names, is_unspecific
-from convert.diagnoses.mentions import Mentions, searchable, stem, telling_stems
+from convert.diagnoses.mentions import Mentions, searchable
 from convert.layout.sentences import sentences_of
 from convert.reports.concision import without_apparatus, without_connective
 from convert.reports.differential import COURSE, weighed_in
 from convert.reports.filler import is_filler
 from convert.reports.legwork import is_legwork
 from convert.reports.prose import about_patient, defined_in, diagnosis_in, is_teaching
-from convert.text.lexicon import cue_pattern
-from convert.text.words import plain_words
+from convert.text.lexicon import cue_pattern, cues
 
 # It rests on the sentence before.
 _POINTS_BACK = re.compile(
@@ -36,6 +35,7 @@ _MOST_FROM_NARRATIVE = 8
 _MOST_FROM_DISCUSSION = 4
 # A finding counts as one that the authors repeat if they use this many of its telling words again.
 _FEWEST_ECHOES = 3
+_LETTERS_OF_A_STEM = 7
 _LONGEST_FINDING = 50
 
 
@@ -62,7 +62,7 @@ def reasoning_of(case: Case) -> str | None:
     steps = sorted(set(_steps(story, final, defined)))[-_MOST_FROM_NARRATIVE:]
     remarks = about_patient(case.report.discussion)
     if (wanted := min(_ENOUGH_STEPS - len(steps), _MOST_FINDINGS)) > 0:
-        repeated = set(map(stem, {*plain_words(" ".join([case.report.abstract, *remarks]))}))
+        repeated = _telling_words(" ".join([case.report.abstract, *remarks]))
         steps = sorted({*steps, *_key_findings(story, steps, repeated)[:wanted]})
     told = [story[at].text for at in steps]
     if not any(final.names(searchable(text)) for text in told):
@@ -106,11 +106,17 @@ def _is_evidence(naming: _Told, *, is_reached: bool) -> bool:
 def _key_findings(story: Sequence[_Told], steps: Sequence[int], repeated: Set[str]) -> list[int]:
     """The findings before the last step, first those that the authors tell again. Failing any, the last test's."""
     findings = [at for at, told in enumerate(story[: max(steps, default=len(story))]) if _is_finding(told)]
-    echoes = {at: len(telling_stems(story[at].text) & repeated) for at in findings if at not in steps}
+    echoes = {at: len(_telling_words(story[at].text) & repeated) for at in findings if at not in steps}
     # A long sentence shares more words by chance.
     ranked = sorted(echoes, key=lambda at: -echoes[at] / len(story[at].text) ** 0.5)
     last_test = [at for at in findings if not story[at].sections.isdisjoint(TEST_SECTIONS)][-1:]
     return [at for at in ranked if echoes[at] >= _FEWEST_ECHOES] or last_test
+
+
+def _telling_words(text: str) -> set[str]:
+    """One article spells a word in one way, so its first letters will do for its stem."""
+    idle = cues("text/words") | cues("diagnoses/disease_words", "qualifiers", "filler")
+    return {word[:_LETTERS_OF_A_STEM] for word in set(re.findall(r"\w+", text.lower())) - idle}
 
 
 def _is_finding(told: _Told) -> bool:
