@@ -176,9 +176,12 @@ class Telling:
     @property
     def tells_complaint(self) -> bool:
         is_suffered = "suffering" in self.matter and self.names_trouble and not self.cues & {"negated", "response"}
-        # A value that swings within hours of a treatment is its effect.
-        is_swing = bool(_WITHIN_HOURS.match(self.text)) and (self.source == "laboratory" or "result" in self.matter)
-        return ("complaint" in self.cues or is_suffered) and not is_swing and bool(_SOMEBODY.search(self.text))
+        return ("complaint" in self.cues or is_suffered) and not self.is_swing and bool(_SOMEBODY.search(self.text))
+
+    @property
+    def is_swing(self) -> bool:
+        """Whether it gives a value that changed within hours, as values do under treatment."""
+        return bool(_WITHIN_HOURS.match(self.text)) and (self.source == "laboratory" or "result" in self.matter)
 
     @property
     def tests(self) -> set[str]:
