@@ -42,12 +42,13 @@ LETTERS = dict(zip("HPELIODTC", PHASES, strict=True))
 KIN = ("HPELIO", "HP", "ELIO", "DTC", "TC")
 # A sign must occur in this many reports, and have a weight of this size, to be kept.
 FEWEST_REPORTS = 5
-SMALLEST_WEIGHT = 0.12
+SMALLEST_WEIGHT = 0.16
 SIGN_PENALTY = 8
 STEP_PENALTY = 0.2
 ROUNDS = 100
 # What a sentence plainly is counts for more than the reports show, since few of them tell it out of its usual place.
 PLAIN = {
+    "plainly: history": [-(letter not in "HP") for letter in LETTERS],
     "plainly: evidence": [-(letter in "TC") for letter in LETTERS],
     "plainly: course": [-(letter not in "DTC") for letter in LETTERS],
 }
@@ -154,7 +155,7 @@ def fit(sentences: Sentences) -> Weights:
 
 
 def as_text(weights: Weights) -> str:
-    return HEADER + "".join(f"{sign:42}{''.join(f'{one:6.2f}' for one in row)}\n" for sign, row in weights.items())
+    return HEADER + "".join(f"{sign:36}{''.join(f'{one:6.2f}' for one in row)}\n" for sign, row in weights.items())
 
 
 def faults(report: Report) -> Counter[str]:

@@ -8,7 +8,7 @@ from convert.reports.acts import Telling
 from convert.reports.role_cues import PAST
 from convert.reports.turns import Turns
 
-Plain = Literal["evidence", "course"]
+Plain = Literal["history", "evidence", "course"]
 
 _RELATIVE = (
     r"(?:(?:One|Two|Both|None|Neither|All) (?:of )?)?(?:(?i:his|her|the patient['’]s) )?(?:\w+ )?"
@@ -26,7 +26,7 @@ class Plainness:
     """Of one report, whose sentences are `told`."""
 
     def __init__(self, told: Sequence[Telling], turns: Turns) -> None:
-        self._turns = turns
+        self._told, self._turns = told, turns
         recent = [at for at, one in enumerate(told) if not turns.is_backstory(at) and not one.cues & PAST]
         # Where the first care is told, the first operation, and the first discharge or check-up after care.
         self._treated = next((at for at in recent if told[at].role == "care"), len(told))
@@ -43,7 +43,10 @@ class Plainness:
         return any(self._first_done.get(test, at) < at for test in statement.tests)
 
     def of(self, at: int, statement: Telling) -> Plain | None:
-        if _HISTORY.match(statement.text) or statement.cues & {"standing", "before the visit"}:
+        is_old = statement.is_long_past and statement.is_about_person and not statement.is_later
+        if is_old or _HISTORY.match(statement.text):
+            return "history"
+        if statement.cues & {"standing", "before the visit"}:
             return "evidence"
         if self._turns.is_backstory(at) or statement.cues & {"attempt", *PAST}:
             return None
@@ -51,7 +54,13 @@ class Plainness:
         if is_over or _is_operation(statement) or (at > self._treated and self._tells_effect(at, statement)):
             return "course"
         is_ruled_out = at < self._treated and statement.role != "care" and _RULED_OUT.search(statement.text)
-        return "evidence" if is_ruled_out or self._is_first_result(at, statement) else None
+        is_found = self._is_first_result(at, statement) or self._is_first_look(at, statement)
+        return "evidence" if is_ruled_out or is_found else None
+
+    def _is_first_look(self, at: int, statement: Telling) -> bool:
+        """What the surgeon sees on exploring, before the steps of the operation."""
+        is_exploring = at - 1 == self._operated and "operative" in self._told[at - 1].cues
+        return is_exploring and "result" in statement.matter and statement.role != "care" and not statement.is_later
 
     def _tells_effect(self, at: int, statement: Telling) -> bool:
         if "specimen" in statement.cues or statement.shows_trouble:

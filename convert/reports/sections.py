@@ -1,11 +1,13 @@
-"""Gives a report's askable fact its section: its own label where that fits its phase, or else the phase's."""
+"""Gives a report's fact its section: its own label where that fits its phase, or else the phase's."""
 
 import re
 
-from convert.case import BACKGROUND_SECTIONS, Fact, Section
+from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Fact, Section
+from convert.labelling.findings import first_test
 from convert.labelling.history import tells_only_symptom
 from convert.labelling.sections import section_of
 from convert.labelling.statements import CuedText
+from convert.reports.acts import Telling
 from convert.reports.role_cues import cues_in
 
 _PHASE_OF: dict[Section, Section] = {
@@ -39,6 +41,16 @@ def section_in(phase: Section, fact: Fact) -> Section:
     return own if phase_of(own) == phase else phase
 
 
+def section_of_course(phase: Section, fact: Fact, sentence: Telling) -> Section:
+    """Care and its effect are often told in one breath, so the fact's own words come first."""
+    own = cues_in(fact.text)
+    is_care, is_effect = "caring" in own, bool(own & {"response", "outcome"})
+    if is_care != is_effect:
+        return "treatment" if is_care else "outcome"
+    is_state = sentence.role in ("complaint", "other") and sentence.is_about_person and sentence.names_trouble
+    return "outcome" if is_state and not (sentence.tells_of_act or sentence.is_planned) else phase
+
+
 def _plain_section(phase: Section, fact: Fact) -> Section | None:
     """Where the fact's own words set it apart from the phase that is most easily taken for its own."""
     if fact.section == "demographics" or (phase, fact.section) == ("imaging", "other_tests"):
@@ -47,6 +59,8 @@ def _plain_section(phase: Section, fact: Fact) -> Section | None:
         return "family_history"
     if phase == "past_history" and _tells_present_symptom(fact):
         return "present_illness"
+    if phase == "present_illness" and fact.section in TEST_SECTIONS:
+        return fact.section if "result" in cues_in(fact.text) and first_test(CuedText.read(fact.text)) else None
     if phase != "physical_exam":
         return None
     if _VISIT.match(fact.text):

@@ -14,7 +14,7 @@ from convert.reports.parting import NAMED_SPECIMEN, evidence_in
 from convert.reports.phases import Story
 from convert.reports.quoting import shortened
 from convert.reports.role_cues import PAST
-from convert.reports.sections import phase_of, section_in
+from convert.reports.sections import phase_of, section_in, section_of_course
 from convert.reports.signs import Signs
 from convert.reports.tables import DatedTable
 from convert.reports.turns import find_turns, summary_turns
@@ -240,9 +240,9 @@ class _Reader:
 
     def _withheld_section(self, fact: Fact, phase: Section) -> Section:
         """A piece of history that is withheld for its wording keeps its section."""
-        if phase in ENDING_SECTIONS:
-            return phase
         sentence = self._narrative.told[self._at]
+        if phase in ENDING_SECTIONS:
+            return phase if phase == "diagnosis" else section_of_course(phase, fact, sentence)
         is_stated = "diagnosing" in sentence.cues and "weighing" not in sentence.cues
         if not is_stated and (phase == "past_history" or self._at < self._turns.work_up):
             return section_in(phase, fact)
