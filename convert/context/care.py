@@ -20,12 +20,17 @@ _BEFORE_VALUE = re.compile(r"(?: is| are|:)? [<>]?\d")
 def is_treatment(reading: Reading) -> bool:
     """Whether it tells of care that can change what is found next, as a test or an admission can't."""
     clause = reading.clause
-    if clause is None or clause.main_verb.classes.verb not in cues("context/times", "treating"):
+    if clause is None:
+        return False
+    # "He is admitted and given fluids."
+    further = [word for word in clause.rest[:3] if word.tag == "participle" and says(clause.rest[:1], "and")]
+    if cues("context/times", "treating").isdisjoint(verb.classes.verb for verb in (clause.main_verb, *further)):
         return False
     is_test = not reading.sections.isdisjoint((*TEST_SECTIONS, "physical_exam")) or named_test(reading) is not None
     is_by_clinician = cued(clause.subject, "clinicians") and not clause.is_passive
     is_done = (reading.is_care or clause.is_passive or is_by_clinician) and not says(clause.verb, "being")
-    return is_done and not (is_test or says(reading.tokens, "testing", "tests")) and not is_negated(clause.head)
+    is_test = is_test or says(reading.tokens, "testing", "tests", "study")
+    return is_done and not is_test and not is_negated(clause.head)
 
 
 def is_treated(reading: Reading) -> bool:
@@ -91,7 +96,7 @@ class Steps:
     def note(self, reading: Reading, *, is_of_visit: bool) -> None:
         if measure := _measure(reading):
             self._measured.setdefault(measure, reading.sentence.span.start)
-        if _is_manoeuvre(reading):
+        if is_manoeuvre(reading):
             self._manoeuvre = _step_of(reading)
         if is_treatment(reading):
             self.last = _step_of(reading)
@@ -107,7 +112,7 @@ class Steps:
             self.last = _step_of(reading)
 
 
-def _is_manoeuvre(reading: Reading) -> bool:
+def is_manoeuvre(reading: Reading) -> bool:
     clause = reading.clause
     if clause is None or reading.is_past or not clause.is_passive or reading.is_about_person:
         return False

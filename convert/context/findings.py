@@ -20,6 +20,7 @@ Standing = Literal["found", "aside", "ends"]
 _CUES = "context/tests"
 _CONCENTRATION = re.compile(r"(?i)\d ?[a-zµμ]*/(?:[mdµμu]?l|mm3)\b")
 _LAB_VERDICT = re.compile(r"\b(?:negative|positive|elevated|raised|within (?:the )?(?:normal|reference)|peaked)\b")
+_CELLS = re.compile(r"(?:cell|cyte|blast|phil)s\b")
 _MOVING_ON = ("after", "following", "before", "during", "while", "when", "based on", "given")
 
 
@@ -130,7 +131,7 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
     text, clause = reading.fact.text.lower(), reading.clause
     if test.is_a("tracings"):
         return bool(cue_pattern(_CUES, "traced").search(text))
-    if _CONCENTRATION.search(text) or "history" in text:
+    if _CONCENTRATION.search(text) or "history" in text or "family" in text:
         return False
     # Any word of a long description may happen to be a cue, so what it is about decides.
     if clause and _names_body(clause):
@@ -140,9 +141,11 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
     # The markers of a tissue are named as a laboratory's values are, and its changes as diseases are.
     if test.is_a("of tissue") and "smear" not in test.name.text:
         return "vital_signs" not in reading.sections
+    if "fetal" in text or (test.is_a("of tissue") and _CELLS.search(text)):
+        return True
     is_measured = reading.sections & {"laboratory", "vital_signs"} or _LAB_VERDICT.search(text)
     is_history = reading.is_background and not says(reading.tokens[:1], "there", "no")
-    return "fetal" in text or (test.is_a("of tissue") and "cell" in text) or not (is_measured or is_history)
+    return not (is_measured or is_history)
 
 
 def _is_at_bedside(test: Test, reading: Reading, clause: Clause) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 from convert.context.reading import Quote, Reading
 from convert.grammar.clauses import cut_at, is_negated, joints
 from convert.grammar.noun_phrases import is_person
-from convert.grammar.tokens import Tokens, cued, has, says
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.text.durations import AMOUNT, TIME_UNIT
 from convert.text.lexicon import cue_pattern, cues
 
@@ -28,6 +28,7 @@ _DATE_OF_RETURN = re.compile(
     rf"|{AMOUNT} {TIME_UNIT} (?:after (?:the |his |her )?(?:first |initial |last )?|post-?)[a-z]+)"
     r"(?=[.,]| with| for| due)"
 )
+_EARLIER = re.compile(rf"\b(?:{AMOUNT} {TIME_UNIT} ago|(?<!the )last (?:week|month|year))\b")
 _COUNTED = re.compile(rf"^(?:(?:on|at|by) (?:the )?\S+ {TIME_UNIT}\b|(?:on )?(?:\S+ )?day #?\d)")
 _BARE = re.compile(
     rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {TIME_UNIT}$|^the (?:next|following) \w+$"
@@ -54,6 +55,8 @@ class Moment:
     leads: bool = False
     # The source gives no time, and the quote is the step of care that the story has moved past.
     is_step: bool = False
+    # It dates only the rows that its sentence leads in.
+    is_table: bool = False
 
     def is_given_in(self, reading: Reading) -> bool:
         """Whether the fact's own sentence gives this time."""
@@ -83,6 +86,16 @@ def times_in(reading: Reading, *, is_examined: bool) -> Iterator[tuple[Quote, Di
         direction = direction_of(words.lower(), is_examined=is_examined or reading.is_result)
         if direction and (quote := reading.quote_text(words)):
             yield quote, direction
+
+
+def time_of_table(reading: Reading) -> Quote | None:
+    """The one earlier time in a sentence that leads in a table."""
+    end = reading.sentence.span.end
+    if reading.sentence.is_row or ":" not in reading.vignette[end - 1 : end + 1]:
+        return None
+    times = _EARLIER.findall(reading.fact.text)
+    is_of_today = says(reading.tokens, "today", "now", "current", "since")
+    return reading.quote_text(times[0]) if len(times) == 1 and not is_of_today else None
 
 
 def direction_of(words: str, *, is_examined: bool) -> Direction | None:
@@ -122,6 +135,10 @@ def _lead_parts(reading: Reading) -> list[str]:
     commas = [] if has(lead, "conjunction") else [joint for joint in joints(lead) if joint.has_comma]
     parts = cut_at(lead, commas) if lead else []
     # A lead that starts or ends with a person has run on into the subject.
+    if len(lead) > _LONGEST_LEAD and len(parts) == 1:
+        # "Six weeks after the last dose and while he was still in hospital".
+        joint = index_of(lead, "conjunction")
+        parts = [lead[:joint]] if has(lead[joint : joint + 2], "subordinator") else []
     short = [part for part in parts if 0 < len(part) <= _LONGEST_LEAD]
     short = [part for part in short if not (is_person(part[-1:]) or says(part[:2], "patient", "he", "she"))]
     return [reading.fact.text[part[0].start : part[-1].end] for part in short]

@@ -11,6 +11,7 @@ from convert.grammar.clauses import Clause, has_time
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.rendering import render
 from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.labelling.sections import cued_sections
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.phrases import Phrasebook
 from convert.text.spelling import spelt_cues
@@ -88,6 +89,8 @@ def named_test(reading: Reading) -> Test | None:
 def mentioned_test(reading: Reading) -> Test | None:
     """The one look inside that a fact tells of in passing: "He was sent for a CT, which showed", "at craniotomy"."""
     clause = reading.clause
+    if clause and (scan := _unlisted_scan(reading, clause)):
+        return Test(scan, "views", reading.is_past)
     words = plain_words(reading.fact.text)
     if reading.sentence.is_row or not any(_may_end_name(word) or _is_opening(word) for word in words):
         return None
@@ -103,6 +106,15 @@ def mentioned_test(reading: Reading) -> Test | None:
     name = [token for token in phrases[0] if token.tag != "determiner"]
     quote = reading.quote(name[-1:] if _is_opening(name[-1].word) else name)
     return Test(quote, "views", reading.is_past) if quote else None
+
+
+def _unlisted_scan(reading: Reading, clause: Clause) -> Quote | None:
+    """A scan that only the labeller's longer list knows, as the subject of "showed"."""
+    if clause.is_passive or not clause.main_verb.cued("finding") or "imaging" not in reading.sections:
+        return None
+    name = [token for token in clause.subject[: index_of(clause.subject, "preposition")] if token.tag != "determiner"]
+    is_scan = 0 < len(name) <= 4 and name[-1].text.isupper() and cued_sections(name[-1].text) == {"imaging"}
+    return reading.quote(name) if is_scan else None
 
 
 def views_named(text: str) -> set[str]:

@@ -7,6 +7,7 @@ from convert.context.announcements import only_announces_test
 from convert.context.findings import has_moved_on, standing_of, tells_of_other_things
 from convert.context.named_tests import Test, mentioned_test, named_test
 from convert.context.reading import Quote, Reading, mid_sentence
+from convert.context.specimens import says_where
 from convert.grammar.rendering import render
 from convert.grammar.tokens import says
 from convert.labelling.sections import cued_sections
@@ -42,6 +43,8 @@ class Results:
         if announced and _gives_result(announced, own, reading):
             self._answering = reading.sentence
             return _under(announced, reading)
+        if own and self._test and not is_new_paragraph and _is_method_for(own, self._test, reading):
+            return _under(self._test, reading)
         if own and _is_sequence(own):
             self._test = None if is_new_paragraph else self._test
             return reading.noting(test=own.name)
@@ -67,6 +70,12 @@ def _going_on(test: Test, reading: Reading) -> Test | None:
     is_over = cue_pattern("context/tests", "nothing found").search(reading.fact.text)
     is_of_one_side = not {"left", "right"}.isdisjoint(plain_words(test.name.text))
     return test if not is_over and (is_of_one_side or cued_sections(test.name.text) != {"physical_exam"}) else None
+
+
+def _is_method_for(own: Test, earlier: Test, reading: Reading) -> bool:
+    """As a bare "cytology" is for the fluid whose counts were just given."""
+    is_fluid = earlier.kind == "specimens" and not {"fluid", "csf"}.isdisjoint(plain_words(earlier.name.text))
+    return is_fluid and own.name.text.lower() == "cytology" and not says_where(reading.tokens)
 
 
 def _is_part_of(mentioned: Test, test: Test) -> bool:

@@ -35,6 +35,8 @@ class Scene:
 
     def holds(self, reading: Reading, *, is_tested: bool, is_same_sentence: bool) -> bool:
         moment = self.moment
+        if moment.is_table:
+            return reading.sentence.is_row
         if reading.differs_in_tense(moment.is_past) or self.awaits_care:
             return False
         if not (_is_of_story(reading) or is_tested) and not (is_same_sentence and self.is_sequel):
@@ -58,6 +60,8 @@ class Scene:
         """The scene as the fact leaves it, or None if the story has moved on."""
         moment = self.moment
         is_own_sentence = moment.is_given_in(reading)
+        if moment.is_table:
+            return self if is_dated else None
         if not self.is_sequel and not is_dated:
             if not self._stays_in_episode(reading):
                 return self if is_own_sentence else None
@@ -148,6 +152,9 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
         reading.is_visit or moment.is_arrival or reading.is_result or (reading.is_care and not reading.is_background)
     )
     if moment.direction == "later":
+        # "The itch returns a day later" tells how it comes and goes.
+        if not (moment.leads or reading.is_about_person or reading.is_result or reading.is_care):
+            return None
         if (has_begun and (moment.leads or not moment.is_past)) or (is_met and (has_begun or not moment.is_past)):
             return replace(scene, is_sequel=True)
         return scene if is_met else None

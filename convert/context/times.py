@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from convert.case import Sentence
 from convert.context.care import Steps, tells_change
-from convert.context.moments import ANY_UNIT, Moment, is_arrival, times_in
+from convert.context.moments import ANY_UNIT, Moment, is_arrival, time_of_table, times_in
 from convert.context.reading import Reading, mid_sentence
 from convert.context.scenes import Scene, opened_scene
 from convert.grammar.tokens import says
@@ -47,6 +47,7 @@ class Clock:
             self._scene, dated = returned, tested
         else:
             dated = self._in_scene(reading, tested)
+        self._scene = self._table_below(reading) or self._scene
         is_of_visit = reading.is_past is self._is_told_in_past
         is_cared_for = is_of_visit and not self._is_told_in_past and reading.is_care
         self._is_examined = self._is_examined or (not dated.fact.time and (reading.is_result or is_cared_for))
@@ -90,6 +91,11 @@ class Clock:
         moment = Moment(step, "later", is_past=self._is_told_in_past, is_seen=True, is_step=True)
         return Scene(moment, self._is_told_in_past, is_sequel=True)
 
+    def _table_below(self, reading: Reading) -> Scene | None:
+        """The rows under "Last year she had the following results:"."""
+        quote = time_of_table(reading)
+        return quote and Scene(Moment(quote, "earlier", is_past=True, is_table=True), self._is_told_in_past)
+
     def _return(self, reading: Reading) -> Scene | None:
         """The visit that "She was readmitted" opens without giving its time."""
         found = _RETURN.match(reading.fact.text) if self._is_examined else None
@@ -112,7 +118,7 @@ class Clock:
             moment = Moment(
                 quote,
                 direction,
-                is_past=self._is_told_in_past or reading.is_past,
+                is_past=self._is_told_in_past if reading.is_past is None else reading.is_past,
                 is_seen=is_arrival(reading) or (is_met and not is_leaving),
                 is_arrival=is_arrival(reading),
                 leads=reading.fact.text.lower().startswith(quote.text.lower()),

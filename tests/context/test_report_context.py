@@ -79,6 +79,8 @@ def last_fact(text):
             "A month later, he returned with fever. On admission, his pulse was 120/min.",
             "A month later, on admission, his pulse was 120/min.",
         ),
+        ("CBCT showed a cyst. The cortex was thinned.", "On CBCT, the cortex was thinned."),
+        ("CSF analysis showed 90 cells. Cytology was negative.", "On CSF analysis, cytology was negative."),
         ("He was readmitted. His sodium was 121 mmol/L.", "After he was readmitted, his sodium was 121 mmol/L."),
         ("He was born at term. His weight was 3100 g.", "When born, his weight was 3100 g."),
         ("He was born at term. His weight was 31 kg.", "His weight was 31 kg."),

@@ -143,6 +143,7 @@ def test_a_result_names_its_test(story, text, test):
         "An ECG showed sinus rhythm. | Troponin-T was within normal limits.",
         "Urinalysis shows white cells. | Gram stain of a cervical swab shows cocci.",
         "Two days ago she developed a cough. | Her temperature was 38°C.",
+        "She uses a cream, but the itch returns a day later. | Examination shows scaling.",
         "Her pulse is 70/min. She is given saline. | Her blood pressure is 90/60 mm Hg.",
         "A week ago she had a cold. A few days later, she develops a rash. | Examination shows purpura.",
         "Ultrasound shows a mass in the left ovary. | Endometrial biopsy shows hyperplasia.",
@@ -282,6 +283,8 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
         "Her last creatinine was 1.0 mg/dL and her potassium was normal.",
         "A sputum sample is obtained and microscopy shows yeasts.",
         "The left arm is limp, and the wrist is flexed.",
+        "Pressure is applied to the sole, and clonus is noted on examination.",
+        "She had a nosebleed, and apixaban was stopped.",
         "She had diarrhea for a day and took some tablets afterwards.",
     ],
 )
@@ -357,3 +360,19 @@ def test_a_carried_step_of_care_changes_no_label():
 def test_a_clause_that_says_after_what_takes_no_other_date():
     story = "A month ago, she was hospitalized for a stroke; her cough began after she left the ward."
     assert last(story).text == "Her cough began after she left the ward."
+
+
+def test_rows_take_the_time_of_the_sentence_that_leads_them_in():
+    rows = "\nSodium 128 mEq/L\nPotassium 3 mEq/L\n"
+    facts = told(f"She had cramps last year and her record listed the following findings:{rows}She is pale.")
+    assert facts[-2].startswith("Last year, potassium") and facts[-1] == "She is pale."
+
+
+def test_a_later_visit_may_be_told_in_another_tense_than_the_first():
+    story = "Her pulse is 70/min. Two weeks later, she presents with a tremor. Her pulse is 110/min."
+    assert told(story, "A 44-year-old woman presented with tiredness. ")[-1] == "Two weeks later, her pulse is 110/min."
+
+
+def test_a_test_after_a_birth_is_the_babys():
+    facts = told("A girl is born with a webbed neck. Echocardiography shows a narrow aorta.")
+    assert facts[-1] == "In the girl, echocardiography shows a narrow aorta."
