@@ -26,7 +26,7 @@ _MOVING_ON = ("after", "following", "before", "during", "while", "when", "based 
 
 def standing_of(test: Test, reading: Reading) -> Standing:
     """A description belongs to the test until something else takes over, if the test could show it."""
-    clause, groups = reading.clause, groups_in(reading.fact.text)
+    clause = reading.clause
     if test.is_a("operations") and _is_step_of_operation(reading):
         return "aside"
     if has_moved_on(test, reading):
@@ -35,6 +35,7 @@ def standing_of(test: Test, reading: Reading) -> Standing:
         # "The histological pattern was solid" is still the pathologist's.
         is_of_tissue = cue_pattern(_CUES, "of tissue").search(render(clause.subject).lower())
         return "aside" if is_of_tissue and test.is_a("of tissue") else "ends"
+    groups = groups_in(reading.fact.text)
     if test.kind == "specimens":
         is_elsewhere = groups & {"views", "specimens", "other specimens"} or tells_of_other_things(test, reading)
         return "found" if "of specimens" in groups and not is_elsewhere else "ends"
@@ -162,8 +163,7 @@ def _is_at_bedside(test: Test, reading: Reading, clause: Clause) -> bool:
     # A story in the past tense has done with the bedside before it comes to a scan. An exam item may go back to it.
     if test.is_past or test.is_a("of tissue") or " also " in reading.sentence.span.of(reading.vignette):
         return False
-    is_examined = "physical_exam" in reading.sections and not says(
-        reading.tokens, "appears", "lymphadenopathy", "fetal"
-    )
+    may_be_seen = says(reading.tokens, "appears", "lymphadenopathy", "fetal")
+    is_examined = "physical_exam" in reading.sections and not may_be_seen
     is_told = clause.main_verb.cued("speech") and not clause.is_passive
     return is_examined or is_told or "bedside" in groups_in(reading.fact.text) or reading.differs_in_tense(test.is_past)

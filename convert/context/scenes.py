@@ -15,6 +15,7 @@ from convert.text.lexicon import cue_pattern, cues
 _CUES = "context/times"
 _DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
 _IN_THEATRE = re.compile(r"(?i)during (?:the )?(?:operation|surgery)")
+_PARAGRAPH_END = re.compile(r"\. *\n")
 _MOST_SENTENCES_DATED = 3
 
 
@@ -49,12 +50,9 @@ class Scene:
             return False
         if is_same_sentence:
             return True
-        is_found = reading.is_result or is_tested
         if self.is_sequel:
-            # The pathologist reports on an operation after it.
-            is_after_it = is_tested and bool(_IN_THEATRE.match(moment.quote.text))
-            return moment.is_seen and not is_after_it and (is_found or _describes(reading) or tells_change(reading))
-        return self._holds_in_episode(reading, is_found=is_found)
+            return self._holds_in_past_sequel(reading, is_tested=is_tested)
+        return self._holds_in_episode(reading, is_found=reading.is_result or is_tested)
 
     def after(self, reading: Reading, *, is_tested: bool, is_dated: bool) -> "Scene | None":
         """The scene as the fact leaves it, or None if the story has moved on."""
@@ -101,22 +99,24 @@ class Scene:
         # An item that keeps its number is a choice for the question, and no event.
         return not NUMBER.match(reading.fact.text)
 
+    def _holds_in_past_sequel(self, reading: Reading, *, is_tested: bool) -> bool:
+        # The pathologist reports on an operation after it.
+        if not self.moment.is_seen or (is_tested and _IN_THEATRE.match(self.moment.quote.text)):
+            return False
+        return is_tested or reading.is_result or _describes(reading) or tells_change(reading)
+
     def _holds_in_episode(self, reading: Reading, *, is_found: bool) -> bool:
         moment = self.moment
         # Where a case is told in the present tense, all that follows in the past tense is of the same episode.
         if not self.is_told_in_past and reading.is_past:
             is_symptom = moment.is_seen and reading.is_about_person and _describes(reading)
-            return is_symptom or is_treated(reading) or (is_found and self._has_findings)
+            return is_symptom or is_treated(reading) or (is_found and (moment.is_seen or moment.leads))
         if reading.is_past is None or says(reading.tokens, *cues(_CUES, "present visit")) or is_arrival(reading):
             return False
         # The examination that a case is told from belongs to no earlier event.
         if "physical_exam" in reading.sections:
             return moment.is_arrival
         return is_found and (moment.is_seen or (moment.is_coarse and moment.leads))
-
-    @property
-    def _has_findings(self) -> bool:
-        return self.moment.is_seen or self.moment.leads
 
     def _stays_in_episode(self, reading: Reading) -> bool:
         """Whether an episode goes on through a fact that it doesn't date, such as "He was admitted"."""
@@ -130,7 +130,7 @@ class Scene:
         """A story in the past tense moves on without saying so. A table stays with the sentence before it."""
         between = reading.vignette[self.moment.quote.span.end : reading.sentence.spans[0].start]
         if self.is_return:
-            return between.count("\n\n") <= 1 or reading.sentence.is_row
+            return len(_PARAGRAPH_END.findall(between)) <= 1 or reading.sentence.is_row
         is_same_paragraph = reading.sentence.is_row or "\n" not in between
         is_long = self.moment.is_coarse or self.moment.is_arrival
         return is_same_paragraph and (between.count(". ") <= _MOST_SENTENCES_DATED or is_long)
@@ -148,9 +148,8 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
         return scene if moment.direction == "earlier" else None
     if moment.is_wait and reading.clause and reading.clause.main_verb.cued("finding") and not reading.clause.lead:
         return None
-    is_met = (
-        reading.is_visit or moment.is_arrival or reading.is_result or (reading.is_care and not reading.is_background)
-    )
+    is_cared_for = reading.is_care and not reading.is_background
+    is_met = reading.is_visit or moment.is_arrival or reading.is_result or is_cared_for
     if moment.direction == "later":
         # "The itch returns a day later" tells how it comes and goes.
         if not (moment.leads or reading.is_about_person or reading.is_result or reading.is_care):

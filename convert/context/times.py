@@ -94,7 +94,7 @@ class Clock:
     def _table_below(self, reading: Reading) -> Scene | None:
         """The rows under "Last year she had the following results:"."""
         quote = time_of_table(reading)
-        return quote and Scene(Moment(quote, "earlier", is_past=True, is_table=True), self._is_told_in_past)
+        return Scene(Moment(quote, "earlier", is_past=True, is_table=True), self._is_told_in_past) if quote else None
 
     def _return(self, reading: Reading) -> Scene | None:
         """The visit that "She was readmitted" opens without giving its time."""
