@@ -2,12 +2,11 @@
 
 import re
 
-from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Fact, Section
-from convert.labelling.findings import first_test
+from convert.case import BACKGROUND_SECTIONS, Fact, Section
 from convert.labelling.history import tells_only_symptom
 from convert.labelling.sections import section_of
 from convert.labelling.statements import CuedText
-from convert.reports.acts import Telling
+from convert.reports.acts import Telling, read_statement
 from convert.reports.role_cues import cues_in
 
 _PHASE_OF: dict[Section, Section] = {
@@ -59,8 +58,11 @@ def _plain_section(phase: Section, fact: Fact) -> Section | None:
         return "family_history"
     if phase == "past_history" and _tells_present_symptom(fact):
         return "present_illness"
-    if phase == "present_illness" and fact.section in TEST_SECTIONS:
-        return fact.section if "result" in cues_in(fact.text) and first_test(CuedText.read(fact.text)) else None
+    if phase == "present_illness" and "result" in cues_in(fact.text):
+        statement = read_statement(fact.text)
+        # Many a word of the laboratory is an everyday one too.
+        is_of_test = statement.has_source_as_subject or statement.source == "imaging"
+        return statement.source if statement.role == "finding" and is_of_test else None
     if phase != "physical_exam":
         return None
     if _VISIT.match(fact.text):
