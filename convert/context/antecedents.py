@@ -53,13 +53,15 @@ def _is_part_of_last(memory: Memory, noun: Token) -> bool:
     if not earlier:
         return False
     last = earlier[-1]
+    if last in memory.sentences[-1] and is_a(noun, *VAGUE):
+        return True
     if is_a(noun, "any operation", "care", "doses"):
         return memory.names_care and _tells_care(last) and not is_a(noun, "any operation")
     if is_a(noun, "bouts") and is_many(noun):
         return not memory.is_of_complaint(noun)
     if is_a(noun, "bouts", "mishaps"):
         # What happened "a week ago" is not the episode that the patient has come with.
-        return tells_event(last) and not says(last.tokens, "ago")
+        return _tells_event(last) and not says(last.tokens, "ago")
     return is_a(noun, "general") or not last.is_result
 
 
@@ -72,7 +74,7 @@ def _tells_care(reading: Reading) -> bool:
     return reading.is_care or any(token.cued("providing") and token.tag != "noun" for token in reading.tokens)
 
 
-def tells_event(reading: Reading) -> bool:
+def _tells_event(reading: Reading) -> bool:
     return bool(reading.is_past) and not reading.is_result and not reading.is_background
 
 

@@ -12,6 +12,7 @@ from convert.grammar.tokens import Token, Tokens, cued, has, says
 # Nouns that say next to nothing until their referent is known.
 VAGUE = ("bouts", "mishaps", "general", "any operation", "care", "doses")
 _KNOWN = ("times", "time units", "examining", "studies", "attributes", "vital signs", "analytes", "positions")
+_EVIDENT = ("no things", "self-evident", "surroundings", "illness", "periods", "summing")
 _DATING = ("after", "since", "during", "following", "before", "prior to", "despite")
 
 
@@ -25,9 +26,7 @@ def kind_of_definite(reading: Reading, start: int, end: int) -> Literal["vague",
     if phrase[0].word == "both":
         return "vague" if is_a(noun, "mishaps", "bouts") else None
     if phrase[0].word == "the" and is_a(noun, *VAGUE):
-        # "She was started on iron but stopped the tablets" has told which.
-        is_told = is_a(noun, "care", "doses") and follows_clause(tokens[:start]) and cued(tokens[:start], "providing")
-        return None if is_told else "vague"
+        return "definite" if _follows_statement(tokens[:start]) else "vague"
     if phrase[0].word != "the" or len(phrase) > 2:
         return None
     if kind_of(phrase) == "local" or is_a(noun, "paired"):
@@ -40,17 +39,20 @@ def kind_of_definite(reading: Reading, start: int, end: int) -> Literal["vague",
     return "vague" if is_object or is_date else "definite"
 
 
+def _follows_statement(before: Tokens) -> bool:
+    """Whether the fact may have told which, as "She was started on iron but stopped the tablets" has."""
+    return follows_clause(before) and sum(token.tag == "finite" for token in before) > 1
+
+
 def _says_which(after: Tokens) -> bool:
     """As "in her neck", "for measles" and "that he takes" do."""
     is_purpose = says(after[:1], "for") and not cued(after, "time units")
     is_place = says(after[:1], "in", "on", "over", "at", "surrounding", "affected")
-    return is_purpose or is_place or has(after[:1], "relative")
+    return is_purpose or is_place or has(after[:1], "relative", "gerund")
 
 
 def _speaks_for_itself(noun: Token) -> bool:
     """A part of the body, a finding, a measurement, a test, a name or a place of care needs no introduction."""
     if noun.cued(*_KNOWN, "objectless") or kind_of([noun]) != "other" or not noun.text.islower() or " " in noun.word:
         return True
-    return is_a(noun, "no things", "self-evident", "surroundings", "illness", "periods", "summing") or bool(
-        kind_of_test(noun.word)
-    )
+    return is_a(noun, *_EVIDENT) or kind_of_test(noun.word) is not None

@@ -21,7 +21,7 @@ _RELATIONS = (
     r"(?:both times|each time|time there|while there)(?=[,.]| [a-z]+ed )",
     r"the (?:latter|former(?! smoker)|(?:above-?|afore)?mentioned|(?:treatment|therapeutic) effect)",
     r"^the (?:left|right|others?|second|rest|\w{3,}est)(?= (?:is|was|are|were|has|had|appears)\b)",
-    r"instead(?! of)|something else|(?:neither|both|either|one) of the two(?= [a-z]+(?:ed|as) )|^despite the",
+    r"(?<!^)instead(?! of)|something else|(?:neither|both|either|one) of the two(?= [a-z]+(?:ed|as) )|^despite the",
 )
 _RELATING = re.compile(rf"\b(?:{'|'.join(_RELATIONS)})\b|, [\"“]that (?:was|is)\b")
 _NEEDING = cues("context/references", "needing an illness", "needing care")
@@ -39,7 +39,11 @@ def is_sequel(reading: Reading) -> bool:
     """Whether it tells the next step of a story, and not after what: "He then turned blue"."""
     if not _unrelated(_LATER, reading):
         return False
-    return not (reading.is_result or reading.is_care or says(reading.tokens, "after", "following", "ago", "before"))
+    return not (
+        reading.is_result
+        or reading.is_care
+        or says(reading.tokens, "after", "following", "ago", "before", "last", "follow-up")
+    )
 
 
 def _unrelated(pattern: re.Pattern[str], reading: Reading) -> Tokens:

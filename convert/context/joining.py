@@ -1,15 +1,15 @@
 """Keeps together what can't be told apart: the pieces of one event, or a fact and the sentence that it points at."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
-from convert.case import Fact, Sentence
-from convert.context.antecedents import tells_event
+from convert.case import Case, Fact, Sentence
 from convert.context.care import is_treated, is_treatment, tells_change
+from convert.context.clarity import dangling_words
 from convert.context.gaps import is_sequel
-from convert.context.memory import Memory
+from convert.context.moments import is_arrival
 from convert.context.reading import Quote, Reading
-from convert.context.things import is_a, noun_phrases
 from convert.grammar.clauses import has_time, is_negated
 from convert.grammar.rendering import as_sentence
 from convert.grammar.tokens import cued, says
@@ -30,24 +30,25 @@ def rejoined(pieces: list[Reading]) -> Reading:
     return whole.reworded(0, whole.tokens[0].end, named[0])
 
 
-def goes_on_from(memory: Memory, first: Reading) -> bool:
+def goes_on_from(earlier: list[Reading], first: Reading, *, names_care: bool) -> bool:
     """Whether a sentence's first fact is the next step of what the sentence before told, and has no word of that."""
-    if first.fact.spans[0].start < first.sentence.span.start or not memory.sentences[-2] or not is_sequel(first):
+    if not earlier or first.fact.spans[0].start < first.sentence.span.start or not is_sequel(first):
         return False
-    last = memory.sentences[-2][-1]
-    if last.is_care or (last.clause and last.clause.is_passive and not last.is_result):
-        return memory.names_care and (last.is_care or tells_event(last))
-    # After findings, "a week later" counts from the visit.
-    return tells_event(last)
+    last = earlier[-1]
+    # After findings or advice, "a week later" counts from the visit.
+    if last.is_result or last.leads or (is_arrival(first) and not last.is_care and not last.is_past):
+        return False
+    # A report's care would give its diagnosis away.
+    return names_care or not (last.is_care or (last.clause is not None and last.clause.is_passive))
 
 
 def leans_on(before: Reading, piece: Reading) -> bool:
     """Whether a piece of a sentence is dated or explained only by the piece before it."""
     if before.clause is None or piece.clause is None or before.clause.main_verb.word == piece.clause.main_verb.word:
         return False
-    if _is_upshot(before, piece) or _speaks_of_it(before, piece):
+    if _is_upshot(before, piece):
         return True
-    if is_sequel(piece) and not is_sequel(before) and (tells_event(before) or is_treatment(before)):
+    if is_sequel(piece) and not is_sequel(before) and not before.is_result:
         return True
     if not (before.is_past and piece.is_past) or has_time(piece.tokens):
         return False
@@ -73,31 +74,38 @@ def _is_upshot(before: Reading, piece: Reading) -> bool:
     return is_tried or (is_negated(piece.clause.verb) and piece.clause.main_verb.classes.verb == "seek")
 
 
-def _speaks_of_it(before: Reading, piece: Reading) -> bool:
-    """As "the tablets" does in "She was started on iron but stopped the tablets"."""
-    is_given = before.clause is not None and (before.is_care or before.clause.main_verb.cued("providing"))
-    return is_given and any(
-        piece.tokens[start].word == "the" and is_a(piece.tokens[end - 1], "care", "doses") and end - start <= 3
-        for start, end in noun_phrases(piece.tokens)
-    )
-
-
-def keep_together(told: list[list[Reading]], unsure: Reading, number: int, sentence: Sentence) -> None:
+def keep_together(told: list[list[Reading]], unsure: Reading, number: int, case: Case) -> None:
     """Puts sentence `number` before the last sentence's first fact. `unsure` is that fact without its time and test."""
+    sentence = case.sentences[number]
     if sentence.is_row or sentence.headings or unsure.sentence.headings or sentence == unsure.sentence:
         return
     earlier, written = told[number], as_written(sentence, unsure.vignette).fact.text
-    # A sentence that gave one fact is taken in with its context, unless it introduces the patient.
-    if 0 < number == len(told) - 2 and len(earlier) == 1 and _can_take_in(earlier[0], written):
+    # A sentence that gave one fact is taken in with its context, unless it introduces the patient. A report's finding
+    # stays apart as well, since the joined fact may be withheld.
+    is_whole = 0 < number == len(told) - 2 and len(earlier) == 1 and not (case.report and earlier[0].is_result)
+    if is_whole and _can_take_in(earlier[0], written):
         taken = earlier.pop().fact
         spans = tuple(sorted({*taken.spans, *unsure.fact.spans}))
         told[-1][0] = replace(unsure, fact=replace(taken, text=f"{taken.text} {unsure.fact.text}", spans=spans))
     # Further back, the story may have moved on since, and the fact's own time or test matters more.
     elif number == len(told) - 2 or not told[-1][0].leads:
-        joined = unsure.reworded(0, 0, f"{written} ", Quote(written, sentence.span))
+        joined = unsure
+        for quote in _quotes_up_to(number, case):
+            joined = joined.reworded(0, 0, f"{quote.text} ", quote)
         for lead, quotes in earlier[0].leads if earlier else ():
             joined = joined.led_by(lead, *quotes)
         told[-1][0] = joined
+
+
+def _quotes_up_to(number: int, case: Case) -> Iterator[Quote]:
+    """The sentence as written, and then the one before it if it leans on that in its turn."""
+    for sentence in reversed(case.sentences[max(number - 1, min(number, 1)) : number + 1]):
+        if sentence.is_row or sentence.headings:
+            return
+        written = as_written(sentence, case.vignette).fact
+        yield Quote(written.text, sentence.span)
+        if not dangling_words(written, case.sentences[0].span.of(case.vignette)):
+            return
 
 
 def _can_take_in(only: Reading, written: str) -> bool:

@@ -44,9 +44,9 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
         placed = [trackers.situate(one, is_introduction=number == 0) for one in memory.sentences[-1]]
         told.append([with_specimen(memory, glossed(memory, one)) for one in placed])
         if unsure:
-            keep_together(told, memory.sentences[-1][0], unsure.sentence, case.sentences[unsure.sentence])
-        elif number > 1 and told[-1] and goes_on_from(memory, told[-1][0]):
-            keep_together(told, told[-1][0], number - 1, case.sentences[number - 1])
+            keep_together(told, memory.sentences[-1][0], unsure.sentence, case)
+        elif number > 1 and told[-1] and goes_on_from(told[-2], told[-1][0], names_care=names_care):
+            keep_together(told, told[-1][0], number - 1, case)
     return [[one.fact for one in readings] for readings in without_announcements(told)]
 
 

@@ -117,3 +117,8 @@ def test_the_effect_of_a_treatment_stays_with_it():
 def test_a_test_is_not_announced_before_its_result():
     facts = askable(report(f"{LEAD} A throat culture was performed and revealed streptococci.", "Gout"))
     assert facts[-2:] == ["Examination showed pallor.", "A throat culture revealed streptococci."]
+
+
+def test_a_finding_stays_askable_when_the_verdict_leans_on_it():
+    text = "Ultrasound of the toe showed a double contour. This confirmed the diagnosis of gout."
+    assert "Ultrasound of the toe showed a double contour." in askable(report(f"{LEAD} {text}", "Gout"))

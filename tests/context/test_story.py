@@ -261,6 +261,11 @@ def test_sentences_stay_together_where_the_referent_is_unsure(story):
     assert told(story)[-1] == story
 
 
+def test_a_sentence_that_is_quoted_brings_along_the_one_that_it_leans_on():
+    story = "She fell off a horse. Since then she has had a limp and a stiff neck. This worries her."
+    assert told(story)[-1] == story
+
+
 def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
     facts = told("She has spells of blindness. She smokes. The spells last a minute. She drives during these episodes.")
     assert facts[-1] == "She has spells of blindness. She drives during these episodes."
@@ -276,6 +281,8 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
         "She was started on iron, but she stopped the tablets.",
         "She had a like attack a year ago and was found to have a clot.",
         "She fell asleep while driving and drove off the road.",
+        "She remembers being on thyroxine but cannot recall the dose.",
+        "She has tried ointments, but the itching returns two days later.",
         "She was given inhalers, but she has not improved.",
         "She was found to have gout in May and is still undergoing treatment.",
         "Both pupils are large, and the left is fixed.",
