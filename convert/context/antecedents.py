@@ -38,7 +38,7 @@ def _introduction(memory: Memory, noun: Token) -> int | None:
 
 
 def _for_definite(memory: Memory, pointer: Pointer) -> int | None:
-    noun, is_same = pointer.noun, pointer.kind == "vague" and says(pointer.tokens, "same")
+    noun, is_same = pointer.noun, pointer.kind == "vague" and says(pointer.tokens, "same", "both")
     if kind_of(pointer.tokens) != "other" and not is_a(noun, *VAGUE) and not is_same:
         return None
     if memory.first_to_name(noun) is not None:
@@ -82,6 +82,8 @@ def _may_supply_object(memory: Memory, word: Token, reading: Reading) -> bool:
     last = memory.last_fact
     if last is None or (_tells_care(last) and not memory.names_care):
         return False
+    if memory.sentences[-1] and not is_of_visit(reading):
+        return True
     if not cues("context/references", "needing care").isdisjoint((word.classes.verb, word.classes.singular)):
         return _tells_care(last)
     return not is_of_visit(reading) and (bool(last.is_past) or not last.is_result)

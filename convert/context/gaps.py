@@ -54,7 +54,7 @@ def _unrelated(pattern: re.Pattern[str], reading: Reading) -> Tokens:
     before = [token for token in reading.tokens if token.end <= found.start()]
     # "The rash has since spread" means since it began.
     is_own_course = found[0] == "since" and says(before[:1], "the", "his", "her") and not is_person(before[:2])
-    is_in_relative = has(before, "relative") and not _ends_in_frame(before)
+    is_in_relative = has(_without_frame(before), "relative")
     if is_own_course or is_in_relative or follows_clause(before) or cued(before, "time units"):
         return []
     return [token for token in reading.tokens[len(before) :] if token.start < found.end() and token.word]
@@ -75,11 +75,19 @@ def _is_specific(word: Token) -> bool:
 
 
 def follows_clause(before: Tokens) -> bool:
-    """Whether a clause has told something before this. "She says that" has not."""
-    if _ends_in_frame(before):
-        return False
-    return has(before, "finite") and has(before[index_of(before, "finite") :], "conjunction", ",", ";", "subordinator")
+    """Whether a clause has told something before this. "She says that" has not, nor has "She has a red and hot"."""
+    told = _without_frame(before)
+    for at in range(index_of(told, "finite"), len(told)):
+        if told[at].tag in ("conjunction", ",", ";", "subordinator"):
+            rest = told[at + 1 :]
+            if has(rest, "finite", "base", "gerund", "participle") or not has(rest, "noun"):
+                return True
+    return False
 
 
-def _ends_in_frame(before: Tokens) -> bool:
-    return says(before[-1:], "that") and cued(before[-2:-1], "speech", "opinion", "perceiving")
+def _without_frame(before: Tokens) -> Tokens:
+    """Without an opening "She says that" or "The records show that"."""
+    for at, token in enumerate(before[1:], 1):
+        if token.word == "that" and before[at - 1].cued("speech", "opinion", "perceiving", "finding"):
+            return before if follows_clause(before[:at]) else before[at + 1 :]
+    return before

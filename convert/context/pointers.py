@@ -78,7 +78,11 @@ def _other_person(reading: Reading, sex: Sex | None) -> list[Pointer]:
     # In a finding, it is a slip of the writer's or means a newborn.
     if pronoun is None or reading.is_result or "(the patient)" in reading.fact.text:
         return []
-    return [] if any(names_other(token, sex) for token in reading.tokens) else [Pointer("person", [pronoun])]
+    return (
+        []
+        if any(names_other(token, sex) and not is_many(token) for token in reading.tokens)
+        else [Pointer("person", [pronoun])]
+    )
 
 
 def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
@@ -134,7 +138,8 @@ def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
     is_lead_in = says(before[:1], "on", "upon") and has(before[-1:], ",") and not has(before, "finite")
     if is_lead_in and not says(before, "of"):
         return False
-    phrases = [before[start:end] for start, end in noun_phrases(before)]
+    # In "There is no redness and it is not warm", "it" is not the redness.
+    phrases = [before[start:end] for start, end in noun_phrases(before) if plural or before[start].word != "no"]
     nouns = [one for one in phrases if not one[-1].cued("time units") and not is_a(one[-1], "no things")]
     if any(not is_person(one) for one in nouns) or has(before, "gerund"):
         return True
@@ -205,6 +210,7 @@ def _demonstrative(phrase: Tokens, before: Tokens, after: Tokens, *, is_told_in_
     elif not says(phrase, "same") or kind_of(phrase) in ("site", "local"):
         # In "She saw a doctor and got pills for this problem", the first clause names no problem.
         is_told = follows_clause(before) and (not is_a(noun, "illness") or any(map(_is_finding_word, before)))
+        is_told = is_told or (says(phrase, "same") and cued(before, "sites"))
         yield Pointer("definite" if is_told else "demonstrative", phrase)
     elif not (says(after, "as") or follows_clause(before) or is_a(noun, "no things", "surroundings")):
         yield Pointer("vague", phrase)

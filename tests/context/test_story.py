@@ -207,6 +207,10 @@ def test_context_ends_where_the_story_moves_on(story):
         ),
         ("An ulcer is seen on her tongue. The ulcer is tender.", "The ulcer on her tongue is tender."),
         ("She is sent for a brain MRI. The study shows a cyst.", "The brain MRI shows a cyst."),
+        (
+            "Her left wrist is swollen. There is no redness and it is not warm.",
+            "There is no redness and the left wrist is not warm.",
+        ),
         ("She has loss of balance. This began in May.", "The loss of balance began in May."),
         ("There is a firm mass. The overlying skin is red.", "The skin overlying the firm mass is red."),
         (
@@ -248,6 +252,7 @@ def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
         "She slipped in the shower. Her neighbor heard the noise.",
         "She was given nystatin. She cannot remember the dose.",
         "She believes that the wells are poisoned. She lost a job over the same beliefs.",
+        "She fainted at a party in May. Both incidents followed a meal.",
         "She choked on a grape. She then turned grey.",
         "She was stung by a wasp. The next day she felt faint.",
         "She had two kidney stones last year. Imaging each time showed a blocked ureter.",
