@@ -164,7 +164,8 @@ def tests_in(text: str) -> tuple[str, ...]:
     views = (
         word for word in words if len(word) > 8 and word.endswith(endings) and word not in ("kilogram", "milligram")
     )
-    return (*filter(names.__contains__, (*words, *map(" ".join, pairwise(words)))), *views)
+    pairs = map(" ".join, pairwise(words))
+    return (*(one for one in (*words, *pairs) if one in names), *views)
 
 
 def telling_words(name: str) -> set[str]:
