@@ -93,16 +93,19 @@ def _places_for_the_name(key: Sequence[Part], answer: Sequence[Part]) -> list[Pa
     # A diagnosis may be given as the cause of a sign, though not of another disease: "syncope due to aortic stenosis".
     is_sign = not any(map(is_distinct_disease, main.name)) or is_broader(main, main_part(key))
     places = [main, *_causes(answer)] if is_sign else [main]
-    for second in answer[1:2]:
-        is_linked = second.role == "companion" or second in _causes(answer)
-        is_effect = second.opener in spelt_cues(CUES, "effect")
-        if (
-            (is_effect or (is_linked and _is_specific(key)))
-            and not _is_rival(key, main)
-            and "incidental" not in second.name
-        ):
-            places.append(second)
+    if len(answer) > 1 and not _is_rival(key, main) and _counts_in_second_place(key, answer):
+        places.append(answer[1])
     return places
+
+
+def _counts_in_second_place(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    """Any key does as what the first disease has led to. A long one does beside it too, or as its cause."""
+    second = answer[1]
+    is_effect = second.opener in spelt_cues(CUES, "effect")
+    if not _is_specific(key):
+        return is_effect and len(answer) == 2
+    is_linked = is_effect or second.opener in spelt_cues(CUES, "alongside") or second in _causes(answer)
+    return is_linked and "incidental" not in second.name
 
 
 def _is_specific(key: Sequence[Part]) -> bool:
@@ -187,11 +190,7 @@ def _lists_others(key: Sequence[Part], answer: Sequence[Part]) -> bool:
         if part.role == "alternative" and not own >= roots(part.words):
             return True
         repeats = roots(telling(main_part(key).name)) <= roots(part.name) and not any(map(is_disease, others))
-        if (
-            part.role == "addition"
-            and others
-            and not (repeats or _is_detail(key, part) or _coexists(key, answer, part))
-        ):
+        if part.role == "addition" and others and not (repeats or _is_detail(part) or _coexists(key, answer, part)):
             return True
     return False
 
@@ -203,13 +202,12 @@ def _coexists(key: Sequence[Part], answer: Sequence[Part], part: Part) -> bool:
     return is_only and is_joined and _is_specific(key) and not _is_rival(key, part)
 
 
-def _is_detail(key: Sequence[Part], part: Part) -> bool:
-    """A stage, a side, a grade or a subtype; or after a long name, any remark that names no disease."""
+def _is_detail(part: Part) -> bool:
+    """A stage, a side, a grade or a subtype, which names no disease."""
     if any(map(is_disease, part.name)) or not spelt_cues(CUES, "doubts").isdisjoint(part.name):
         return False
     is_placed = any(is_qualifier(word) or is_designator(word) or is_site(word) for word in part.name)
-    is_remark = _is_specific(key) and not names_disease(part)
-    return is_placed or is_remark or part.is_description or is_adjective(part.name[-1])
+    return is_placed or part.is_description or is_adjective(part.name[-1])
 
 
 def _contradicts(key: Sequence[Part], answer: Sequence[Part]) -> bool:
