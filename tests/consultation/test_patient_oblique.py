@@ -111,3 +111,48 @@ def test_your_mother_is_the_patient_only_to_the_child_who_brought_her():
 def test_no_test_stands_in_for_another(order, its_own, another):
     assert ids(f"Order {order}.", ("laboratory", its_own)) == (1,)
     assert ids(f"Order {order}.", ("laboratory", another)) == ()
+
+
+@pytest.mark.parametrize(
+    ("question", "section", "fact"),
+    [
+        ("Is the lump mobile?", "physical_exam", "The lump is immobile."),
+        ("Is he coping?", "present_illness", "He copes badly with the noise."),
+        ("Have you had a cough like this before?", "present_illness", "For years she has had bouts of cough."),
+        ("Are your joints stiff?", "present_illness", "Her joints are stiffer in winter."),
+        ("Has she had the rubella vaccine?", "past_history", "Her vaccines are up to date."),
+        ("Is the skin peeling?", "physical_exam", "There is desquamation of the fingers."),
+        ("Are there crackles?", "physical_exam", "The lungs are clear to auscultation."),
+        ("Does anyone in your family cough?", "family_history", "Her aunt has similar symptoms."),
+        ("Did the steroids help?", "outcome", "She recovered within a week."),
+        ("What do you do for a living?", "imaging", "She works as a CT technician."),
+    ],
+)
+def test_a_fact_that_the_first_reading_passes_over(question, section, fact):
+    assert 1 in ids(question, (section, fact))
+
+
+def test_a_result_is_never_a_guess():
+    assert ids("Is the lump mobile?", ("imaging", "Ultrasound shows an immobile lump.")) == ()
+
+
+def test_a_mishap_is_told_again():
+    assert ids("What happened?", opening="She presents after a fall from a ladder.") == (0,)
+    assert ids("What happened next?", opening="She presents after a fall from a ladder.") == ()
+
+
+@pytest.mark.parametrize(("temperature", "told"), [("36.9°C", ()), ("39.2°C", (1,))])
+def test_a_normal_temperature_is_no_history_of_fever(temperature, told):
+    assert ids("Have you experienced any fever?", ("vital_signs", f"Her temperature is {temperature}.")) == told
+
+
+@pytest.mark.parametrize(
+    ("turn", "told"),
+    [
+        ("I recommend a chest x-ray.", (1,)),
+        ("I recommend that you come in for a chest x-ray.", ()),
+        ("Let's get a blood count. Depending on the results, we will do a chest x-ray.", ()),
+    ],
+)
+def test_a_plan_for_later_gets_no_result(turn, told):
+    assert ids(turn, ("imaging", "A chest x-ray shows a cavity.")) == told

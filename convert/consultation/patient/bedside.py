@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from convert.case import TEST_SECTIONS
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import Entry, best_worded
+from convert.consultation.patient.entries import SPECIMENS, Entry, best_worded
 from convert.consultation.patient.topics import Term, Topic
 
 # Whoever looks for one sign in these sees all that is there.
@@ -50,6 +50,7 @@ def _nearby(seen: list[Entry], topic: Topic, sites: frozenset[Term]) -> list[Ent
     wider = words.next_broader(topic.concepts)
     if sites:
         limbs = words.with_broader(wider) & _LIMBS if topic.terms == sites else frozenset()
+        limbs |= wider & {"face"} if topic.terms == sites else frozenset()
         return [entry for entry in seen if entry.named & limbs and entry.named & words.sites <= limbs]
     nearby = words.with_related(topic.concepts) - topic.concepts | wider & _SMALL_REGIONS
     return [entry for entry in seen if nearby & entry.implied]
@@ -59,6 +60,9 @@ def _is_examination(entry: Entry) -> bool:
     """Such a fact can be filed with the history or the tests: "Examination at the time showed a rash"."""
     if entry.fact.section in TEST_SECTIONS and not entry.procedure and entry.names("tests") <= {"test"}:
         return bool(entry.implied & _BEDSIDE_TESTS)
+    if entry.fact.section == "other_tests" and "examination" in entry.words[:3] and entry.names("sites"):
+        # "Rectal examination and anoscopy show a mass."
+        return not entry.implied & {"biopsy", "laboratory", *SPECIMENS}
     return (
         "examination" in entry.named
         and entry.fact.section != "chief_complaint"
@@ -69,7 +73,9 @@ def _is_examination(entry: Entry) -> bool:
 def _anywhere(seen: list[Entry], signs: frozenset[Term], sites: frozenset[Term]) -> list[Entry]:
     """A fact without a site holds for any, and one about the legs for the feet."""
     wider = vocabulary().with_broader(frozenset().union(*sites))
-    return [entry for entry in seen if entry.has(signs) and entry.names("sites") <= wider | {"skin"}]
+    signed = [entry for entry in seen if entry.has(signs)]
+    limbs = wider & _LIMBS - {"limb"}
+    return [entry for entry in signed if entry.names("sites") <= wider | {"skin"} or entry.named & limbs]
 
 
 def _normal(seen: list[Entry], topic: Topic) -> list[Entry]:

@@ -25,6 +25,7 @@ from convert.consultation.patient.replies import (
 )
 from convert.consultation.patient.selection import Chart
 from convert.consultation.patient.topics import Term, Topic
+from convert.consultation.patient.weighing import Asked
 from convert.errors import ConvertError, require_choice
 
 MAX_TURN_CHARACTERS = 10_000
@@ -32,6 +33,7 @@ MAX_TURN_CHARACTERS = 10_000
 # Of a longer list the rest is not read, or naming every symptom there is would find all that the patient has.
 _MOST_ITEMS = 40
 _FACTS = TypeAdapter(tuple[Fact, ...])
+_WHAT_HAPPENED = re.compile(r"\bwhat happened(?: to \w+| today)?\W*$", re.IGNORECASE)
 _OPEN_QUESTION = re.compile(r"(?:^|[.?!,] )(?:how|what|when|where|which|who|why)\b", re.IGNORECASE)
 
 
@@ -92,21 +94,23 @@ class Patient:
         if intent.invites == "symptoms":
             return [record.other_symptoms(told)]
         if intent.invites == "more":
-            return [record.further(self._subject, told) or record.further(frozenset(), told)]
+            more = record.further(self._subject, told) or record.further(frozenset(), told)
+            return [[*record.mishap(), *more] if _WHAT_HAPPENED.search(question) else more]
         answers = [record.answers(topic, self._subject, told) for topic in intent.topics]
         is_news = any(fact.id not in told for facts in answers for fact in facts)
         is_understood = is_news and not any(topic.words for topic in intent.topics)
         meant = [] if is_understood else self._as_paraphrased(question, intent)
         if intent.act == "inquiry" and not any(answers) and not meant:
-            answers = [record.nearest(topic) for topic in intent.topics]
+            answers = record.nearest(intent.topics)
         if any(answers):
             answers = record.past_introduction(intent.topics, answers)
-        elif not meant:
-            answers = [record.closest(topic) for topic in intent.topics]
+        found = {fact.id for facts in (*answers, *meant) for fact in facts}
+        is_asking = intent.act == "inquiry" or any(topic.is_order for topic in intent.topics)
+        further = record.overlooked(Asked(question, intent.topics, self._subject, told, found)) if is_asking else []
         for topic, facts in zip(intent.topics, answers, strict=True):
             self._subject = _subject_after(topic, facts, self._subject)
         # One question that is read in two ways still counts as one.
-        first = [fact for facts in (*answers[:1], *meant[:1]) for fact in facts]
+        first = [fact for facts in (*answers[:1], *meant[:1], further) for fact in facts]
         return [first, *answers[1:], *meant[1:]]
 
     def _as_paraphrased(self, question: str, intent: Intent) -> list[list[Fact]]:

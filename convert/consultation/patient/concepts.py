@@ -225,7 +225,11 @@ class Concepts:
 
     def _by_root(self, word: str) -> Set[str]:
         is_exception = word in cues("consultation/patient/turns", "unstemmed")
-        return frozenset() if is_exception else self._roots.get(_root(stem(word)), frozenset())
+        if is_exception:
+            return frozenset()
+        # "Stiffer" and "yellowish" are degrees of a finding.
+        degree = self.of_kind("findings", self.named_by((stem(re.sub(r"(?<=\w{4})(?:er|ish)$", "", word)),)))
+        return degree or self._roots.get(_root(stem(word)), frozenset())
 
     def _paired(self, segments: list[Phrase[str]], stems: tuple[str, ...]) -> list[Phrase[str]]:
         paired: list[Phrase[str]] = []

@@ -63,6 +63,7 @@ _SAID_AT_LENGTH = {
         "allergy": r"\b(?:rash|hives|swelling)\b.{0,20}\b(?:when|after) (?:s?he )?(?:receiv|took|tak|was given)",
     }.items()
 }
+_COMMONEST = frozenset({"the", "you", "your", "have", "and", "are"})
 _OFFSPRING = re.compile(r"\b(?:his|her) (?:\S+ )?(?:sons?|daughters?|children)\b")
 _RESULT_VERB = re.compile(
     r"\b(?:show|reveal|demonstrat|confirm|indicat|identifi|detect|disclos|suggest|found|yield|gr[eo]w)\w*"
@@ -73,7 +74,7 @@ _NORMAL = re.compile(
     r"|\bno (?:\w+ ){0,2}(?:abnormalit|findings)|\b(?:are|were) clear\b"
 )
 _OTHERS = re.compile(
-    r"\b(?:members of|family members?|classmates?|co-?workers?|no one|nobody|others|other \w+ (?:at|in))\b"
+    r"\b(?:members of|family members?|classmates?|co-?workers?|no one|nobody|others|other \w+ (?:at|in|are))\b"
 )
 _ILL = re.compile(r"\b(?:ill|sick|unwell|symptoms|illness|cold)\b")
 _DOSE = re.compile(
@@ -82,6 +83,9 @@ _DOSE = re.compile(
 _OF_ILLNESS = re.compile(r"\b(?:[Hh]is|[Hh]er|[Tt]he|[Tt]hese) (?:symptoms|pain|rash|episodes)\b|\bto presentation\b")
 _ABOUT_PATIENT = re.compile(
     r"\b(?:[Ss]he|[Hh]e|[Tt]he patient) (?:\w+ly |also |then )?(?:develop|report|complain|not|experienc|deni|present)"
+)
+_OF_BACKGROUND = re.compile(
+    r"(?:She|He|The patient) (?:used to|work|lives|has (?:had|received) (?:no|minimal|regular|routine)\b)"
 )
 _OF_DOCTOR = re.compile(r"(?:The|His|Her) (?:physician|doctor) (?:explain|instruct|consider|ask|discuss|suspect)")
 _REFERS_BACK = re.compile(r"(?:the|this|these|it|they|its|his|her)\b")
@@ -153,7 +157,8 @@ class Entry:
         if self.fact.section in TEST_SECTIONS:
             # A case report tells of treatment and new symptoms between its tests.
             is_story = "medication" in self.implied or bool(_ABOUT_PATIENT.search(self.fact.text))
-            return is_story and not self.procedure and not self.names("tests")
+            is_background = bool(_OF_BACKGROUND.match(self.fact.text)) and bool(self.names("history") - {"medication"})
+            return is_background or (is_story and not self.procedure and not self.names("tests"))
         return self.fact.section not in BEDSIDE_SECTIONS
 
 
@@ -170,6 +175,12 @@ def best_worded(entries: Sequence[Entry], words: frozenset[str]) -> list[Entry]:
     most = max(counts, default=0)
     is_enough = most and 2 * most >= len(words - weak)
     return [entry for entry, count in zip(entries, counts, strict=True) if is_enough and count == most]
+
+
+def likest_first(entries: Sequence[Entry], question: str) -> list[Entry]:
+    """Among facts on one subject, the small words tell: "Is it still bleeding now?", "It has now stopped"."""
+    asked = {stem(word) for word in words_of(question) if len(word) > 2} - _COMMONEST
+    return sorted(entries, key=lambda entry: -len(asked & entry.stems))
 
 
 def entries_of(facts: Iterable[Fact]) -> list[Entry]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from convert.consultation.patient.concepts import stem, vocabulary
-from convert.consultation.patient.entries import ANY_TEST, Entry, best_worded, weak_words
-from convert.consultation.patient.ranking import likest_first
+from convert.consultation.patient.entries import ANY_TEST, Entry, best_worded, likest_first, weak_words
 from convert.consultation.patient.topics import TOO_BROAD, Term, Topic, cue
 
 # A patient can see their skin, but knows nothing of what a stethoscope would find.
@@ -18,6 +17,9 @@ _LIKE_THE_PATIENT = frozenset(
     {"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test", "death"}
 )
 _TRIED = re.compile(r"\b(?:has been (?:treated|given|taking|using)|tried|gave|took)\b")
+_FEBRILE = re.compile(r"(?<![\d.])(?:37\.[89]|3[89]|4[0-3]|10[0-8])(?:\.\d+)? ?(?:°|º|deg|[CF]\b)|febrile|fever")
+_LONG_AGO = re.compile(r"\b(?:months|years?|childhood)\b")
+_IN_BOUTS = re.compile(r"\b(?:ago|occasional\w*|intermittent\w*|episodes?|attacks?|bouts?|phases|times)\b")
 _CAUSES = frozenset({"trigger", "relief", "course"})
 _EARLIER = frozenset({"past", "prior", "previous", "previously", "similar", "ago", "earlier", "recurrent"})
 # Kinds whose members exclude each other, and kinds that a record often names in place of a member.
@@ -52,9 +54,7 @@ def recalled(entries: Sequence[Entry], topic: Topic, about: frozenset[Term], tol
     for preferred in (about, [topic.setting] if topic.setting else (), topic.terms_of("aspects")):
         found = [entry for entry in found if entry.has(preferred)] or found
     # A patient tells what they know; the examination adds to that only when it is asked of the record.
-    is_of_record = not topic.is_personal and topic.text.lstrip().startswith(
-        ("what is", "what are", "is there", "are there", "is the ", "are the ")
-    )
+    is_of_record = not topic.is_personal and topic.text.lstrip().startswith(("what is", "what are", "is ", "are "))
     return [entry for entry in found if entry.is_history or is_of_record] or found or _blanket_denials(known, topic)
 
 
@@ -73,9 +73,14 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     terms = topic.terms - topic.terms_of("aspects")
     if topic.of_family:
         return []
+    if "adherence" in topic.concepts:
+        # To have an illness is not to take the pills for it.
+        entries = [entry for entry in entries if "medication" in entry.implied]
     if topic.names_test:
         return _measured_by(entries, topic) if "your" in topic.text.split() and not topic.of_result else []
     known = [entry for entry in entries if _may_know(entry, topic)]
+    if "similar episodes" in topic.concepts and (found := _earlier_bouts(known)):
+        return found
     if not terms and (found := _by_ending(known, topic)):
         return found
     if not terms or topic.given or (topic.refers_back and (topic.setting or topic.terms_of("aspects", "findings"))):
@@ -96,8 +101,21 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         found = found or (anywhere if "injury" in words.with_broader(topic.concepts) else [])
         # Pain in the leg may be in the calf.
         wider = words.next_broader(frozenset().union(*sites)) - {"joint", "nerves", "musculoskeletal", "trunk"}
-        found = found or [entry for entry in anywhere if entry.named & wider and entry.names("sites") <= wider]
-    return likest_first(found or _in_general(known, terms) or _in_part(known, topic), topic)[:2]
+        found = found or [entry for entry in anywhere if _is_all_of(entry, wider)]
+    return likest_first(found or _in_general(known, terms) or _in_part(known, topic), topic.text)[:2]
+
+
+def _is_all_of(entry: Entry, regions: frozenset[str]) -> bool:
+    """Whether the fact names one of the regions, and no smaller part of it that would be another."""
+    parts = {site for site in entry.names("sites") - regions if vocabulary().with_broader([site]) & regions}
+    return bool(entry.named & regions) and (not parts or entry.fact.assertion == "absent")
+
+
+def _earlier_bouts(known: list[Entry]) -> list[Entry]:
+    """What the patient came with, told of again with a time that lies months back."""
+    came_with = frozenset().union(*(entry.named for entry in known if entry.is_introduction)) & vocabulary().complaints
+    again = [entry for entry in known if entry.named & came_with and not entry.is_introduction]
+    return [entry for entry in again if _LONG_AGO.search(entry.fact.text) and _IN_BOUTS.search(entry.fact.text)][:2]
 
 
 def _by_ending(known: list[Entry], topic: Topic) -> list[Entry]:
@@ -128,15 +146,16 @@ def taken_for(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     # What was tried during this illness is for any of its symptoms.
     if any(entry.has(ailments) and entry.is_introduction for entry in entries):
         return [entry for entry in taken if _TRIED.search(entry.fact.text)]
-    is_had = any(
-        entry.has(ailments) and entry.fact.assertion != "absent" and not entry.is_of_illness for entry in entries
-    )
+    is_had = any(entry.has(ailments) and entry.fact.assertion != "absent" for entry in entries)
     return [entry for entry in taken if is_had and entry.fact.section in ("medications", "treatment")]
 
 
 def _in_general(known: list[Entry], terms: frozenset[Term]) -> list[Entry]:
     """The record may say "barrier protection" for condoms, and one color answers a question about another."""
     words = vocabulary()
+    if frozenset({"vaccination"}) in terms:
+        # "Her immunizations are up to date" answers for any one vaccine.
+        return [entry for entry in known if entry.names("history") == {"vaccination"}]
     wider = {
         term: words.next_broader(term - {"bleeding", "redness", "cyanosis", "jaundice"}) & _CLOSE_KINDS
         for term in terms
@@ -193,6 +212,9 @@ def of_relatives(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         # Unlike a parent, a brother is hardly ever named just for telling the story.
         is_sibling = "sibling" in words.with_broader(topic.concepts)
         found = [entry for entry in entries if entry.has(terms) and (entry.fact.subject == "other" or is_sibling)]
+    if not found and any(entry.is_introduction and entry.has(illnesses) for entry in entries):
+        # A father with "similar symptoms" has what the patient came with.
+        found = [entry for entry in named if "similar episodes" in entry.named]
     # "Family history is unremarkable" answers for every illness, and "no family history of gout" for one.
     is_clear = [entry for entry in family if entry.is_normal or entry.fact.assertion == "absent"]
     broader = words.with_broader(topic.concepts)
@@ -226,11 +248,13 @@ def _may_know(entry: Entry, topic: Topic) -> bool:
     if topic.of_past and _is_of_relative(entry) and "death" in entry.named:
         return False
     if entry.is_observed and not entry.is_history:
+        if topic.of_experience and "temperature" in entry.named and not _FEBRILE.search(entry.fact.text):
+            return False
         is_unseen = topic.is_only("sites") and bool(topic.concepts & _UNSEEN) and cue("trouble").search(topic.text)
         return not (topic.of_past or is_unseen or topic.concepts & {"infection", "recent illness"})
     if entry.is_of_illness and entry.fact.assertion != "absent" and not _EARLIER.intersection(entry.words):
         # Today's cough is no history of lung trouble, and what the patient came with is not "any other".
-        is_past_of_region = topic.of_past and topic.is_only("sites") and not entry.names("history")
+        is_past_of_region = topic.of_past and topic.is_only("sites") and not _tells_of(entry) & entry.names("history")
         return not is_past_of_region and not ("any other" in topic.text and entry.fact.visibility == "opening")
     return entry.is_history and not entry.is_of_doctor
 
@@ -246,7 +270,7 @@ def _of_given(known: list[Entry], topic: Topic, about: frozenset[Term], told: Se
 
 
 def _fits(entry: Entry, topic: Topic, about: frozenset[Term], sites: frozenset[str]) -> bool:
-    if entry.has(about):
+    if entry.has(about) or "medical history" in topic.concepts:
         return True
     if topic.terms_of("history") and not topic.terms_of("symptoms", "findings"):
         # "Does it come on after meals?" is not about the diet.

@@ -20,6 +20,8 @@ _CARE = frozenset({"medication", "treatment", "surgery", "diet", "exercise"})
 _TOO_MANY_SECTIONS = 6
 # In a sentence of more words, those that the vocabulary lacks are explanation rather than names of tests.
 _LONGEST_ORDER = 20
+# How many words may come before "talk about" and the like, as in "now I would also like to".
+_LONGEST_LEAD = 8
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def intent_of(turn: str) -> Intent:
     orders = [sentence for sentence in sentences if _is_order(sentence)]
     questions = [sentence for sentence in sentences if _is_question(sentence)]
     asked = [topic for sentence in questions if sentence not in orders for topic in _specific_topics(sentence)]
-    ordered = [topic for sentence in orders for topic in _ordered(sentence)]
+    ordered = [topic for sentence in orders if not cue("deferred").search(sentence) for topic in _ordered(sentence)]
     tests = [topic for topic in ordered if topic.is_order]
 
     if not questions and cue("verdict").search(text) and not tests:
@@ -124,9 +126,18 @@ def _advice(orders: list[str], ordered: list[Topic], tests: list[Topic]) -> Inte
         return Intent("advice", tuple(tests), True)
     # "Let's talk about your sleep" is worded as an order, but asks.
     is_question = any(sentence.endswith("?") for sentence in orders) and not any(map(_is_care, ordered))
-    if (is_question and ordered) or any(cue("inviting").search(sentence) for sentence in orders):
+    if (is_question and ordered) or all(map(_is_inviting, orders)):
         return Intent("inquiry", tuple(ordered), bool(ordered))
-    return Intent("advice", (), any(map(_is_care, ordered)) or any(map(cue("care").search, orders)))
+    if inviting := [topic for sentence in filter(_is_inviting, orders) for topic in _ordered(sentence)]:
+        return Intent("inquiry", tuple(inviting), True)
+    is_plan = any(cue(group).search(sentence) for sentence in orders for group in ("care", "deferred"))
+    return Intent("advice", (), is_plan or any(map(_is_care, ordered)))
+
+
+def _is_inviting(order: str) -> bool:
+    """A long sentence that ends "and discuss the results" is still a plan."""
+    invitation = cue("inviting").search(order)
+    return invitation is not None and len(order[: invitation.start()].split()) <= _LONGEST_LEAD
 
 
 def _bare_words(sentences: list[str]) -> Intent:

@@ -17,7 +17,7 @@ State = Literal[
 Unrecorded = Literal["unknown", "deny", "normal"]
 
 # Raise it in any release whose patient answers differently, so that runs of two releases aren't taken as alike.
-PATIENT_VERSION = 3
+PATIENT_VERSION = 4
 
 EFFECTIVE: frozenset[State] = frozenset({"effective_inquiry", "effective_advice"})
 

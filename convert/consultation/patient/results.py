@@ -73,6 +73,7 @@ def _by_method(tested: list[Entry], topic: Topic) -> list[Entry]:
     if not found and len(methods) > 1:
         found = _at_site([entry for entry in tested if any(entry.has([one]) for one in methods)], topic, tested)
     found = found or _at_site([entry for entry in tested if _holds(entry, methods)], topic, tested)
+    found = found or _by_name(tested, topic)
     germs = _targets(topic) - topic.terms_of("sites") - {term for term in _targets(topic) if "ulcer" in term}
     if not found and germs and any("microbiology" in vocabulary().with_broader(method) for method in methods):
         # "A swab for strep" is answered by whatever test for it was done at the bedside.
@@ -83,6 +84,14 @@ def _by_method(tested: list[Entry], topic: Topic) -> list[Entry]:
     if all(entry.fact.section == "laboratory" for entry in found) and not topic.concepts & _ROUTINE:
         return best_worded(found, topic.words) or found
     return found
+
+
+def _by_name(tested: list[Entry], topic: Topic) -> list[Entry]:
+    """The words of a test's name may stand apart, as "peak flow" does in "peak expiratory flow"."""
+    names = [mention.stems for mention in vocabulary().mentions(topic.text) if mention.concepts in topic.methods]
+    if len(topic.terms) > 1 or len(names) != 1 or len(names[0]) < 2:
+        return []
+    return [entry for entry in tested if len(entry.says(names[0])) == len(names[0])]
 
 
 def _holds(entry: Entry, methods: frozenset[Term]) -> bool:

@@ -8,14 +8,15 @@ from convert.case import Fact
 from convert.consultation.patient import complaint, history
 from convert.consultation.patient.bedside import examined
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import Entry, entries_of, weak_words
+from convert.consultation.patient.entries import Entry, entries_of, likest_first, weak_words
 from convert.consultation.patient.intent import Intent
-from convert.consultation.patient.ranking import closest, likest_first
 from convert.consultation.patient.results import results
 from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
+from convert.consultation.patient.weighing import Asked, overlooked
 
 # A broad question, such as "Any pain?", gets this many facts, unless it asks for a test or a whole section.
 _MOST_FACTS = 4
+_SHORTEST_LIST = 3
 # What only the examination may have recorded of a rash or a lump.
 _SEEN = frozenset({"description", "character", "location"})
 # With these, a site is part of the answer: "Does it spread to your arm?" is answered by "It spreads to the jaw".
@@ -47,12 +48,15 @@ class Chart:
             found = [entry for entry in found if not entry.is_history]
         return list(dict.fromkeys(_facts(found)))[:_MOST_FACTS]
 
-    def nearest(self, topic: Topic) -> list[Fact]:
-        return _facts(history.nearest(self._in_question(topic), topic))
+    def nearest(self, topics: Sequence[Topic]) -> list[list[Fact]]:
+        """Some item of a list is always near the complaint or a denial, so a list gets only findings that are news."""
+        found = [history.nearest(self._in_question(topic), topic) for topic in topics]
+        if len(topics) >= _SHORTEST_LIST:
+            found = [list(filter(_is_finding, entries)) for entries in found]
+        return list(map(_facts, found))
 
-    def closest(self, topic: Topic) -> list[Fact]:
-        entries = self._in_question(topic)
-        return _facts(closest(entries, topic))
+    def overlooked(self, asked: Asked) -> list[Fact]:
+        return _facts(overlooked(self._entries, asked))
 
     def _in_question(self, topic: Topic) -> list[Entry]:
         """The patient's own cough is not the nearest answer to "Is anyone at home coughing?"."""
@@ -82,6 +86,10 @@ class Chart:
 
     def further(self, subject: frozenset[Term], told: Set[int]) -> list[Fact]:
         return _facts(complaint.further(self._entries, subject, told))
+
+    def mishap(self) -> list[Fact]:
+        """The accident that the patient came with, if it was one."""
+        return _facts([entry for entry in complaint.presenting(self._entries) if "injury" in entry.implied])
 
     def other_symptoms(self, told: Set[int]) -> list[Fact]:
         return _facts(complaint.other_symptoms(self._entries, told))
@@ -115,6 +123,8 @@ class Chart:
     def _inquired(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
         entries = self._entries
         is_vital_sign = topic.names_test and not topic.terms_of("aspects") and not topic.of_past
+        # "Did the pressure drop during the operation?" is about the story, and not today's reading.
+        is_vital_sign = is_vital_sign and not (topic.text.startswith("did ") and topic.terms)
         if is_vital_sign and (found := examined(entries, topic) or results(entries, topic)):
             return found
         if topic.of_result and (found := results(entries, topic)):
@@ -131,6 +141,7 @@ class Chart:
         # Asked of the record: "Is the abdomen soft?", "Murphy's sign?", "Ceruloplasmin?".
         is_placed = bool(topic.terms_of("sites")) or "rash" in topic.concepts
         is_sign = is_placed and topic.is_only("sites", "findings")
+        is_sign = is_sign or (topic.is_only("symptoms") and topic.text.startswith(("is there", "are there")))
         if is_sign and not cue("trouble").search(topic.text):
             return examined(entries, topic)
         return [] if topic.terms or topic.given else results(entries, topic)
@@ -186,12 +197,18 @@ class Chart:
         else:
             about = about or (frozenset({frozenset({"@present_illness"})}) if aspects else about)
             found = history.recalled(entries, topic, about, told)
+        if re.search(r"\bany other\b", topic.text):
+            found = [entry for entry in found if entry.fact.id not in told or entry.fact.assertion == "absent"]
         if topic.terms and topic.concepts <= {"age", "gender"}:
             return found[:1]
         if topic.concepts & WHOLE_SECTIONS:
             return found
         # What is new comes first, so that asking again moves on.
-        return sorted(likest_first(found, topic), key=lambda entry: entry.fact.id in told)[:_MOST_FACTS]
+        return sorted(likest_first(found, topic.text), key=lambda entry: entry.fact.id in told)[:_MOST_FACTS]
+
+
+def _is_finding(entry: Entry) -> bool:
+    return not (entry.is_introduction or entry.is_observed or entry.fact.assertion == "absent")
 
 
 def _is_of_others(topic: Topic) -> bool:
@@ -202,7 +219,7 @@ def _beyond_introduction(rest: list[Entry], topic: Topic) -> list[Entry]:
     """Asked of the record, "Any weakness?" is about what was found as well as what was complained of."""
     is_of_story = topic.is_personal or topic.of_past or bool(topic.terms_of("aspects", "history"))
     found = examined(rest, topic)[:_MOST_FACTS] if topic.terms and not is_of_story else []
-    return [*found, *(history.nearest(rest, topic) or closest(rest, topic))]
+    return [*found, *history.nearest(rest, topic)]
 
 
 def _facts(entries: list[Entry]) -> list[Fact]:

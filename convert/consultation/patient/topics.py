@@ -70,6 +70,8 @@ class Topic:
     is_order: bool = False
     # Put to the patient as "you", as against asked of the record.
     is_personal: bool = False
+    # Asks what the patient has been through, which a measurement today doesn't say.
+    of_experience: bool = False
     refers_back: bool = False
     wants_more: bool = False
     # Brought up, and asked about only if nothing else is: "the cough" in "Along with the cough, any fever?".
@@ -133,6 +135,7 @@ def _clause_topics(clause: str) -> list[Topic]:
         "of_past": bool(cue("past").search(clause)),
         "of_result": bool(cue("result").search(clause)),
         "is_personal": bool(re.search(r"\byou\b", clause)),
+        "of_experience": bool(re.search(r"\bexperienc", clause)),
         "refers_back": refers_back(clause),
         "wants_more": bool(cue("more").search(clause)),
     }
