@@ -21,6 +21,7 @@ _SETTING = re.compile(
     re.IGNORECASE,
 )
 _EARLIER_ILLNESS = re.compile(r"(?i)(?:post-\S+|(\S+)-(?:induced|associated|related)) (?=\S+ \S)")
+_MARKER = re.compile(r"\b[A-Z][\w-]*-(?:positive|negative|mutant|mutated|rearranged) (?=\w)")
 _GENE = re.compile(
     r"\b(?:[A-Z][a-z]{2}\d+[A-Z][a-z]{2}"
     r"|[A-Z]{2,}\d[A-Z\d]*|[A-Z]{3,}(?=\)? (?i:gene|mutation|variant|nonsense|missense)))\b"
@@ -31,6 +32,8 @@ _ENDINGS = ("osis", "iasis", "otic", "ous", "ial", "al", "ic", "ia", "us", "um",
 _SUFFIX = re.compile(rf"(?:{'|'.join(_ENDINGS)})$")
 _OPEN_PREFIX = re.compile(r"(?i)\b(pseudo|hy(?:po|per)|ha?emi|poly|pre|para|peri|[a-z]{3,}[^aeiou]o)[-‐–](?=[a-z]{4})")
 ADJECTIVE_ENDING = re.compile(r"(?:atic|ical|ial|eal|ous|al|ic|ia|ar|as|us|um|a|y|e)$")
+# The right eye, the left and both, whichever disease has these initials.
+_EYES = ("OD", "OS", "OU")
 _SHORTEST_ROOT = 6
 
 
@@ -153,7 +156,8 @@ def mentions_of(diagnosis: str, defined: Mapping[str, str], aliases: Iterable[tu
     names += others
     full = _from_names(names) if others else plain
     known = {**initialisms(_main_part(diagnosis)), **defined}
-    kindred = frozenset(short for short in known if plain.names(searchable(known[short])))
+    sides = {side for side in _EYES if f"({side})" not in diagnosis}
+    kindred = frozenset(short for short in known.keys() - sides if plain.names(searchable(known[short])))
     own = {short for short in kindred if _is_same(known[short], names, plain)}
     return replace(full, abbreviations=full.abbreviations | own, kindred=kindred)
 
@@ -176,6 +180,8 @@ def _closed(text: str) -> str:
 
 def _main_part(diagnosis: str) -> str:
     """Without its setting, and without the earlier illness of "post-dengue" or "COVID-19-induced"."""
+    # The marker of "CD30-positive lymphoma" is evidence, and no name.
+    diagnosis = _MARKER.sub("", diagnosis)
     earlier = _EARLIER_ILLNESS.match(diagnosis)
     is_illness = earlier and (earlier[1] is None or any(disease_names(earlier[1])))
     return _SETTING.split(diagnosis[earlier.end() if earlier and is_illness else 0 :])[0].strip() or diagnosis

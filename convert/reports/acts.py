@@ -70,7 +70,7 @@ _LOOKED_INTO = re.compile(
 _SAYS_MORE = re.compile(
     r"[:;]|\b(?:which|that|but|where|when|because)\b|\b(?:was|were|had|is|are)\b.*\b(?:was|were|had|is|are)\b"
     r"|\b(?:\w+ed|done|taken),? (?:and (?:it )?\w+ed|with|\w+ing (?<!using )(?<!following ))\b"
-    r"|ICU\b|(?i:intensive care)"
+    r"|\b(?:obtained|taken|collected) .* (?:was|were) (?!\w+ed\b)\w+\.$|ICU\b|(?i:intensive care)"
 )
 _SINCE_CARE = re.compile(r"(?i)\b(?:after|following|throughout|since) ((?:[^\s,;]+ ?){1,7})")
 

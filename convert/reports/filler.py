@@ -2,9 +2,11 @@
 
 import re
 
+from convert.reports.acts import read_statement
 from convert.reports.concision import PATIENT
 from convert.text.lexicon import any_of, cue_pattern, cues
-from convert.text.words import written_words
+from convert.text.operations import names_operation
+from convert.text.words import plain_words, written_words
 
 _CUES = "reports/summary"
 _MONTH = r"(?:January|February|March|April|May|June|July|August|September|October|November|December)"
@@ -20,15 +22,8 @@ _WHY_OR_WHEN = re.compile(
     r"|gestation|ago|later|earlier|prior|before"
     r"|and \w+ed|and was|(?!nursing)[a-z]{3,}ing)\b"
 )
-# A figure, a reason or a result.
-_SAYS_MORE = re.compile(
-    r"[\d;]|\b(?:not?|without|with|which|but|due|because|given|grew)\b"
-    r"|\b(?:suggest|rul|exclu|suspect)|, (?:and )?\w+ing\b"
-)
-_ANNOUNCED = re.compile(
-    rf"\b(?:was|were) (?:\w+ly |then |also )?(?:{any_of(cues(_CUES, 'done'))}|submitted|measured|monitored)\b"
-)
 _TELLS_FINDING = re.compile(rf"\b(?:{any_of(cues(_CUES, 'showing', 'verdicts', 'seen'))}(?<!included)|confirm\w+)\b")
+_REASON = re.compile(r"(?i)\d|\b(?:not?|with|due|because|given)\b|\b(?:suggest|rul|exclu|suspect)")
 # What makes a plan worth keeping: a figure, a reason or a refusal.
 _GROUNDS = re.compile(
     r"\d|\b(?:given|due to|because|despite|but|as (?:he|she|the)|with|refused|declined|for (?!further))\b|;"
@@ -60,7 +55,7 @@ def _only_moves_patient(text: str) -> bool:
 
 def is_operative_step(text: str) -> bool:
     lowered = text.lower()
-    is_operation = cue_pattern(_CUES, "operations").search(lowered) or re.search(r"ectomy|plasty|otomy", lowered)
+    is_operation = cue_pattern(_CUES, "operations").search(lowered) or any(map(names_operation, plain_words(text)))
     return bool(cue_pattern(_CUES, "steps").search(lowered)) and not is_operation
 
 
@@ -72,7 +67,4 @@ def is_commentary(text: str) -> bool:
 
 def only_announces(text: str) -> bool:
     """Whether it says that tests were done, and neither why nor what they showed."""
-    lowered = text.lower()
-    is_one_clause = len(re.findall(r"\b(?:was|were|had|is|are)\b", lowered)) == 1
-    says_more = _TELLS_FINDING.search(lowered) or _SAYS_MORE.search(lowered)
-    return bool(_ANNOUNCED.search(text)) and is_one_clause and not says_more
+    return not _REASON.search(text) and read_statement(text).is_routine

@@ -25,8 +25,11 @@ _SETTLES = re.compile(
 )
 # A verdict, though the same sentence rules other diseases out.
 _UPHOLDS = re.compile(r"\b(?:and|thus|thereby) (?:support|confirm|establish)(?:ed|ing) (?:the|a) diagnosis of\b")
-# These words are the name of a test or a likeness, and say nothing of what the patient has.
-_OF_A_TEST = re.compile(r"\b[\w/]+(?:-like|-sero\w+| [Pp]anel| prophylaxis| vaccin\w+| antigen(?=:| level| was \d))\b")
+# These words are the name of a test, a clinic or a likeness, and say nothing of what the patient has.
+_OF_A_TEST = re.compile(
+    r"\b[\w/]+(?:-like|-sero\w+| [Pp]anel| prophylaxis| vaccin\w+| antigen(?=:| level| was \d)"
+    r"| (?:[Cc]ent(?:er|re)|[Cc]linic|[Uu]nit))\b"
+)
 _CLAUSE_END = re.compile(
     r"(?<![A-Z])\. |; |,? (?:but|which|whereas|while|except|other than) |, (?=\w+ing |s?he |we |the |an? |consistent)"
     r"| and (?=(?:an?|the|s?he|was|were) )| (?=(?:support|confirm|favou?r|establish|point)(?:ed|s) |led to |due to )"

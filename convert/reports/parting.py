@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice, pairwise, takewhile
 
-from convert.diagnoses.disease_names import DiseaseName, disease_names
+from convert.diagnoses.disease_names import DiseaseName, disease_names, is_germ
 from convert.grammar.clauses import is_sentence, parse_clause
 from convert.grammar.rendering import as_sentence
 from convert.grammar.tagging import MAX_SENTENCE_CHARACTERS, tagged
@@ -75,7 +75,9 @@ _REPORTS = re.compile(
 )
 _GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on) (.+), (?=the|s?he|we|an?\b)")
 _BECAUSE = re.compile(r"(?:Since|Because|As) ((?:the|his|her) [^,]+ (?:had|was|were) [^,]+), ")
-_FOR_PRESENCE = re.compile(r" (?:due to|because of|owing to) the presence of (an? [^,;]+)$")
+_FOR_FINDING = re.compile(
+    r"(?:^Due to| (?:due to|because of|owing to)) (?:the presence of (?=an? )|(?=an? positive |the growth of ))([^,;]+)"
+)
 _SEEN_IN_THEATRE = re.compile(r"(?:anesthesia|otomy|scopy|exploration|surgery),? which (?:showed|revealed) (.+)")
 # A specimen's name can tell the treatment: "the nephrectomy specimen".
 NAMED_SPECIMEN = re.compile(
@@ -105,7 +107,13 @@ _SOUGHT = re.compile(
 )
 _OTHER_RESULT = re.compile(r"(?<= (?:was|ere) )positive for [^;]+?,? (?:and|but) (?=negative for )")
 _ITEM = re.compile(r"(?<=, )[^,;()]{2,45}(?: \([^()]*\))?(?=,)|\b[A-Z][\w-]+")
-_MODIFIER = re.compile(r"\b(?:[Tt]he|[Hh]is|[Hh]er) ((?:[\w.-]+ ){1,2}?)(?=(?:cells?|isolates?|strain|tissue|wall)\b)")
+_MODIFIER = re.compile(
+    rf"\b(?:[Tt]he|[Hh]is|[Hh]er|{_SHOWS}) ((?:[\w.-]+ ){{1,2}}?)(?=(?:cells?|isolates?|strain|tissue|wall)\b(?! [a-z]+oma))"
+)
+_TIME = re.compile(
+    r",? (?:(?:about |approximately )?\S+ (?:day|week|month|year)s? (?:after|following|before) [^,;]+$"
+    r"|at the time of (?:\S+ ){1,3}diagnosis\b)"
+)
 _SIZE = re.compile(r"\d ?-?(?:[cm]m|centimet|millimet)")
 _AFTER_NOUN = re.compile(r"$|[,;.]| (?:\(|\w+(?:ed|ing)\b|(?:in|of|at|on|with|within|was|were|and|that|which|be\w+)\b)")
 _PLAIN_GROWTHS = ("cyst", "abscess", "aneurysm")
@@ -117,10 +125,17 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
 
     `plain_name` is a word such as "lesion" that the source has, and that may stand for a growth's name.
     """
+    # Where a growth is named twice, "a lesion" would no longer say which one is meant.
+    may_rename = sum(gives_away(name.core) for name in _diseases(text.rstrip(". "))) == 1
+
+    def cuts(longer: str) -> Iterator[str]:
+        yield from _shorter(longer, gives_away)
+        yield from _renamed(longer, gives_away, plain_name) if may_rename else ()
+
     seen, found = {text}, []
     level = [text.rstrip(". ")] if len(text) <= MAX_SENTENCE_CHARACTERS else []
     for _ in range(_MOST_CUTS):
-        cut = dict.fromkeys(one for longer in level for one in _shorter(longer, gives_away, plain_name))
+        cut = dict.fromkeys(one for longer in level for one in cuts(longer))
         fresh = [one for one in cut if one not in seen and _is_finding(one)][:_MOST_TRIED]
         seen.update(fresh)
         level = [one for one in fresh if gives_away(one)]
@@ -146,7 +161,7 @@ def _rank(wording: str) -> tuple[bool, int]:
     return wording.startswith("Findings included"), -len(wording)
 
 
-def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[str]:
+def _shorter(text: str, gives_away: Test) -> Iterator[str]:
     for found in _BRACKETS.finditer(text):
         if gives_away(found[0]) or any(disease_names(found[0])):
             yield text[: found.start()] + text[found.end() :]
@@ -160,6 +175,7 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
         yield last
     yield _OTHER_RESULT.sub("", text)
     yield _SOUGHT.sub(r"\1", text)
+    yield _TIME.sub(lambda time: "" if gives_away(time[0]) else time[0], text)
     yield from _without_modifier(text, gives_away)
     yield from _without_reading(text, gives_away)
     yield from _without_tail(text, gives_away)
@@ -170,14 +186,15 @@ def _shorter(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
     yield from _grounds(text)
     yield from _reasons_for_care(text)
     yield NAMED_SPECIMEN.sub("", text)
-    yield from _renamed(text, gives_away, plain_name)
     yield from _unnamed(text, gives_away)
 
 
 def _is_finding(text: str) -> bool:
     """ "MRI showed changes" is none, though it is left of "MRI showed changes typical of ..."."""
     *earlier, last = sentences_in(text)
-    has_result = "result" in read_statement(last).matter or _DESCRIBES.search(last)
+    statement = read_statement(last)
+    is_complaint = statement.role == "complaint" and statement.names_trouble
+    has_result = "result" in statement.matter or is_complaint or _DESCRIBES.search(last)
     is_comment = re.match(r"(?i)(?:\w+ ){0,3}(?:these|this|the above)\b", last) and not (
         earlier and re.match(rf"\w+ {_SHOWS}", last)
     )
@@ -335,6 +352,8 @@ def _details(text: str, gives_away: Test) -> Iterator[str]:
             )
             is_name |= detail[0].startswith(", ") and detail[0].endswith((" by ", " of "))
             is_name &= not _BOUND_WITH.search(verdict) and not _SIZE.search(verdict)
+            # A germ's resistance is nobody's once the germ is gone.
+            is_name &= not any(map(is_germ, plain_words(verdict)))
             stands_alone = not re.search(r"\b(?:it|its|respectively)\b", text[detail.end() :])
             if is_name and stands_alone and "negated" not in cues_in(told) and gives_away(told):
                 shows = verb[0] if re.fullmatch(_SHOWS, verb[0].strip()) else " showed "
@@ -372,7 +391,7 @@ def _reasons_for_care(text: str) -> Iterator[str]:
     """ "The mass had grown to 7 cm", of "Since the mass had grown to 7 cm, it was resected"."""
     if (found := _BECAUSE.match(text)) and re.search(r"\d", found[1]):
         yield found[1]
-    if found := _FOR_PRESENCE.search(text) or _SEEN_IN_THEATRE.search(text):
+    if found := _FOR_FINDING.search(text) or _SEEN_IN_THEATRE.search(text):
         yield f"Findings included {found[1]}"
 
 

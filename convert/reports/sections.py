@@ -2,7 +2,7 @@
 
 import re
 
-from convert.case import BACKGROUND_SECTIONS, Fact, Section
+from convert.case import BACKGROUND_SECTIONS, ENDING_SECTIONS, Fact, Section
 from convert.labelling.history import tells_only_symptom
 from convert.labelling.sections import section_of
 from convert.labelling.statements import CuedText
@@ -21,6 +21,10 @@ _HAS_OR_DENIES = re.compile(
 _VISIT = re.compile(
     r"(?:(?![^,]*xamination)[^,]+, )?(?i:s?he|the patient) (?:presented (?:to [^,]+ )?with|complained of) "
 )
+_COMES_WITH = re.compile(
+    r"\b(?:(?:presented|admitted|referred) (?:to [^,]+ )?(?:with|due to|because of|for)|complain\w* of|noticed"
+    r"|(?:case|report) of an? [^,]+ with) (?!.*\b(?:history|known)\b)"
+)
 _OF_BACKGROUND = re.compile(r"\b(?:history|comorbid|medical (?:condition|problem|illness))")
 # With a figure, it also tells the age or the birth.
 _CONSANGUINITY = re.compile(r"\D*consanguin\D*")
@@ -33,11 +37,19 @@ def phase_of(section: Section) -> Section:
 def section_in(phase: Section, fact: Fact) -> Section:
     if plain := _plain_section(phase, fact):
         return plain
-    if phase_of(fact.section) == phase:
+    # The opening is made from the chief complaint, whatever else its sentence tells.
+    if phase_of(fact.section) == phase or fact.section == "chief_complaint":
         return fact.section
     # The label may have been carried on from an earlier fact, so the fact is read by itself.
     own = section_of(fact.text) if phase in ("past_history", "physical_exam") else phase
     return own if phase_of(own) == phase else phase
+
+
+def section_in_introduction(fact: Fact) -> Section:
+    """The first sentence tells the patient, the complaint and the background at once, so each fact keeps its label."""
+    if fact.section == "past_history" and _COMES_WITH.search(fact.text):
+        return "present_illness"
+    return "present_illness" if fact.section in (*ENDING_SECTIONS, "other") else fact.section
 
 
 def section_of_course(phase: Section, fact: Fact, sentence: Telling) -> Section:

@@ -13,15 +13,15 @@ from convert.reports.giveaways import Giveaways
 from convert.reports.parting import NAMED_SPECIMEN, evidence_in
 from convert.reports.phases import Story
 from convert.reports.quoting import shortened
-from convert.reports.role_cues import PAST
-from convert.reports.sections import phase_of, section_in, section_of_course
+from convert.reports.role_cues import INTERVENTIONS, PAST
+from convert.reports.sections import phase_of, section_in, section_in_introduction, section_of_course
 from convert.reports.signs import Signs
 from convert.reports.tables import DatedTable
 from convert.reports.turns import find_turns, summary_turns
 from convert.text.lexicon import cue_pattern
 from convert.verification.cases import fact_faults
 
-_MAY_HOLD_FINDING = re.compile(r"\d|\. |presence of|\b(?:cells?|had)\b")
+_MAY_HOLD_FINDING = re.compile(r"\d|\. |presence of|growth of|\b(?:cells?|had|presented)\b")
 _COURSE: tuple[Section, ...] = ("treatment", "outcome")
 
 
@@ -146,7 +146,7 @@ class _Reader:
 
     def _tells_care(self, fact: Fact, phase: Section) -> bool:
         """As a result does that goes on to its treatment: "..., for which heparin was started"."""
-        if phase not in WORK_UP_SECTIONS or "caring" not in self._narrative.told[self._at].cues:
+        if phase not in WORK_UP_SECTIONS or not self._narrative.told[self._at].cues & {"caring", *INTERVENTIONS}:
             return False
         return read_statement(fact.text).gives_care
 
@@ -231,12 +231,15 @@ class _Reader:
         if fact.visibility == "withheld" or (fact.section == "diagnosis" and self._case.question_type == "treatment"):
             return fact
         if fact.method == "rule" and not self._case.facts_given:
-            return replace(fact, section=section_in(phase, fact))
+            return replace(fact, section=self._section(fact, phase))
         if fact.section not in ENDING_SECTIONS:
             return fact
         if fact.method == "llm":
             return replace(fact, visibility="withheld")
         return replace(fact, section="present_illness")
+
+    def _section(self, fact: Fact, phase: Section) -> Section:
+        return section_in(phase, fact) if self._at else section_in_introduction(fact)
 
     def _withheld_section(self, fact: Fact, phase: Section) -> Section:
         """A piece of history that is withheld for its wording keeps its section."""
@@ -245,5 +248,5 @@ class _Reader:
             return phase if phase == "diagnosis" else section_of_course(phase, fact, sentence)
         is_stated = "diagnosing" in sentence.cues and "weighing" not in sentence.cues
         if not is_stated and (phase == "past_history" or self._at < self._turns.work_up):
-            return section_in(phase, fact)
+            return self._section(fact, phase)
         return "treatment" if self._tells_care(fact, phase) and not self._giveaways.names(fact.text) else "diagnosis"

@@ -101,3 +101,48 @@ def test_a_conclusion_in_other_words_is_withheld():
 def test_the_finding_can_be_asked_for_without_its_verdict_or_care(text, diagnosis, evidence, withheld):
     assert evidence in told(text, diagnosis)
     assert withheld not in told(text, diagnosis)
+
+
+@pytest.mark.parametrize(
+    ("text", "diagnosis", "evidence", "withheld"),
+    [
+        ("The cells expressed CD30.", "CD30-positive lymphoma", "CD30", "lymphoma"),
+        ("He was seen at our epilepsy center for falls.", "Focal epilepsy", "falls", "Focal"),
+        ("Pressure was 14 mmHg OS.", "Parinaud oculoglandular syndrome", "14 mmHg", "Parinaud"),
+        (
+            "He presented again with a cough 6 days after testing positive for influenza.",
+            "Influenza",
+            "cough",
+            "influenza",
+        ),
+        ("Staining revealed lymphoma cells positive for CD20.", "Follicular lymphoma", "CD20", "lymphoma"),
+        ("Terbinafine was started because of a positive skin scraping.", "Tinea corporis", "scraping", "Terbinafine"),
+    ],
+)
+def test_what_only_touches_on_the_diagnosis_can_be_asked_for(text, diagnosis, evidence, withheld):
+    askable_text = told(text, diagnosis)
+    assert evidence in askable_text
+    assert withheld not in askable_text
+
+
+@pytest.mark.parametrize(
+    ("text", "diagnosis", "false"),
+    [
+        ("Pathology showed a carcinoma with glands, size of the largest carcinoma was 55 mm.", "Carcinoma", "a lesion"),
+        ("A sputum test revealed Mycobacterium tuberculosis with rifampicin resistance.", "Tuberculosis", "resistance"),
+    ],
+)
+def test_masking_makes_no_false_fact(text, diagnosis, false):
+    assert false not in told(text, diagnosis)
+
+
+def test_history_and_a_first_examination_can_be_asked_for_though_the_diagnosis_came_first():
+    case = report(
+        "A 15-year-old girl with known Marfan syndrome was referred with palpitations. She had been taking atenolol. "
+        "Her parents had no heart disease. On examination, her arms were long. Chest X-ray showed cardiomegaly. "
+        "The mitral valve was repaired. Repeat X-ray showed a smaller heart.",
+        "Marfan syndrome",
+    )
+    text = " ".join(askable(case))
+    found = [word in text for word in ("atenolol", "parents", "arms", "cardiomegaly", "repaired", "smaller")]
+    assert found == [True, True, True, True, False, False]

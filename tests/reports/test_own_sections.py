@@ -30,3 +30,16 @@ LEAD = "A 12-year-old boy presented with fatigue. Examination showed pallor."
 )
 def test_a_facts_own_words_settle_its_section(text, section):
     assert report(f"{LEAD} {text}", "Gout").facts[-1].section == section
+
+
+@pytest.mark.parametrize(
+    ("introduction", "complaint"),
+    [
+        ("This is a case report of a 13-year-old girl with back pain after a fall.", "back pain"),
+        ("A 70-year-old man presented with confusion due to a 4 cm mass that was detected on MRI.", "confusion"),
+    ],
+)
+def test_an_introduction_tells_the_present_illness(introduction, complaint):
+    case = report(f"{introduction} Examination showed pallor.", "Gout")
+    sections = {fact.section for fact in case.facts if complaint in fact.text}
+    assert sections and sections <= {"chief_complaint", "present_illness"}
