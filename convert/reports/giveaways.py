@@ -55,7 +55,7 @@ class Giveaways:
         # Where two spell out one abbreviation, the article's own definition wins.
         defined = {
             **contractions(case.diagnosis or "", case.vignette),
-            **_undefined(names, case.vignette),
+            **_undefined(names, (one.with_headings(case.vignette) for one in case.sentences)),
             **defined_in(case.title, case.vignette, report),
         }
         opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
@@ -152,10 +152,10 @@ class Giveaways:
         return any(one.names(passage) for one in (*self._subjects, *self._other_names))
 
 
-def _undefined(names: Iterable[str], narrative: str) -> dict[str, str]:
+def _undefined(names: Iterable[str], sentences: Iterable[str]) -> dict[str, str]:
     """The initials of the narrative's diseases. Only a sentence with a word of the diagnosis can have its kin."""
     stems = {stem for name in names for stem in telling_stems(name)}
-    return initialisms(". ".join(one for one in narrative.split(". ") if not stems.isdisjoint(searchable(one).stems)))
+    return initialisms(" ".join(one for one in sentences if not stems.isdisjoint(searchable(one).stems)))
 
 
 def _presenting_signs(opening: str) -> set[str]:

@@ -108,7 +108,8 @@ _SOUGHT = re.compile(
 _OTHER_RESULT = re.compile(r"(?<= (?:was|ere) )positive for [^;]+?,? (?:and|but) (?=negative for )")
 _ITEM = re.compile(r"(?<=, )[^,;()]{2,45}(?: \([^()]*\))?(?=,)|\b[A-Z][\w-]+")
 _MODIFIER = re.compile(
-    rf"\b(?:[Tt]he|[Hh]is|[Hh]er|{_SHOWS}) ((?:[\w.-]+ ){{1,2}}?)(?=(?:cells?|isolates?|strain|tissue|wall)\b(?! [a-z]+oma))"
+    rf"\b(?:[Tt]he|[Hh]is|[Hh]er|{_SHOWS}) ((?:[\w.-]+ ){{1,2}}?)"
+    r"(?=(?:cells?|isolates?|strain|tissue|wall)\b(?! [a-z]+oma))"
 )
 _TIME = re.compile(
     r",? (?:(?:about |approximately )?\S+ (?:day|week|month|year)s? (?:after|following|before) [^,;]+$"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from convert.reports.acts import Telling
-from convert.reports.role_cues import PAST
+from convert.reports.role_cues import FINDINGS, PAST
 from convert.reports.turns import Turns
 
 Plain = Literal["history", "evidence", "course"]
@@ -51,7 +51,8 @@ class Plainness:
         if self._turns.is_backstory(at) or statement.cues & {"attempt", *PAST}:
             return None
         is_over = "end" in statement.cues and (statement.role == "course" or at >= self._turns.verdict)
-        if is_over or _is_operation(statement) or (at > self._treated and self._tells_effect(at, statement)):
+        is_in_theatre = _is_operation(statement) or (at > self._operated and _is_step(statement))
+        if is_over or is_in_theatre or (at > self._treated and self._tells_effect(at, statement)):
             return "course"
         is_ruled_out = at < self._treated and statement.role != "care" and _RULED_OUT.search(statement.text)
         is_found = self._is_first_result(at, statement) or self._is_first_look(at, statement)
@@ -59,7 +60,7 @@ class Plainness:
 
     def _is_first_look(self, at: int, statement: Telling) -> bool:
         """What the surgeon sees on exploring, before the steps of the operation."""
-        is_exploring = at - 1 == self._operated and "operative" in self._told[at - 1].cues
+        is_exploring = at - 1 == self._operated and "operative" in self._told[at - 1].matter
         return is_exploring and "result" in statement.matter and statement.role != "care" and not statement.is_later
 
     def _tells_effect(self, at: int, statement: Telling) -> bool:
@@ -90,4 +91,10 @@ def _is_operation(statement: Telling) -> bool:
     # A note's "Surgery: Parotidectomy" has no verb.
     is_done = statement.tells_of_act or statement.matter & {"doing", "caring"} or ": " in statement.text
     is_surgical = statement.role == "care" and statement.matter & {"operation", "devices"}
-    return bool(is_done and is_surgical) and not statement.cues & {"tissue", "result"}
+    is_exploration = statement.role == "other" and "operative" in statement.matter
+    return bool(is_done and (is_surgical or is_exploration)) and not statement.cues & {"tissue", "result"}
+
+
+def _is_step(statement: Telling) -> bool:
+    """Of an operation, as against a step of the laboratory's."""
+    return "technique" in statement.cues and statement.tells_of_act and not statement.cues & {"method", *FINDINGS}

@@ -13,7 +13,7 @@ from convert.reports.giveaways import Giveaways
 from convert.reports.parting import NAMED_SPECIMEN, evidence_in
 from convert.reports.phases import Story
 from convert.reports.quoting import shortened
-from convert.reports.role_cues import INTERVENTIONS, PAST
+from convert.reports.role_cues import FINDINGS, INTERVENTIONS, PAST, cues_in
 from convert.reports.sections import phase_of, section_in, section_in_introduction, section_of_course
 from convert.reports.signs import Signs
 from convert.reports.tables import DatedTable
@@ -152,7 +152,7 @@ class _Reader:
 
     def _is_verdict(self, text: str, phase: Section) -> bool:
         sentence = self._narrative.told[self._at]
-        is_history = phase == "past_history" or (self._at < self._turns.work_up and bool(sentence.cues & PAST))
+        is_history = self._is_history(phase)
         # An earlier illness of the same kind is a clue. "No history of" the very disease is a hint from the author.
         is_news = "weighing" in sentence.cues or (sentence.role == "finding" and "test" in sentence.cues)
         if self._giveaways.names(text, fully=is_history and not is_news):
@@ -162,6 +162,13 @@ class _Reader:
         is_of_specimen = "specimen" in sentence.cues or phase in ("other_tests", "diagnosis")
         concludes = any(self._giveaways.concludes(part, is_of_specimen=is_of_specimen) for part in sentences_in(text))
         return concludes and (self._is_final(sentence) or self._giveaways.names_subject(text))
+
+    def _is_history(self, phase: Section) -> bool:
+        """The background's neighbours are easily taken for background too, so a late sentence must say that it is."""
+        is_early, is_background = self._at < self._turns.work_up, phase == "past_history"
+        if self._narrative.told[self._at].cues & PAST:
+            return is_early or is_background
+        return is_early and is_background
 
     def _is_final(self, verdict: Telling) -> bool:
         """A summary has no order of time. A report that never names its diagnosis states it in other words."""
@@ -180,13 +187,7 @@ class _Reader:
             is_care = may_be_cure and read_statement(text).gives_care
             return is_care or self._is_verdict(text, phase) or self._hints(text)
 
-        statement = read_statement(fact.text)
-        is_result = statement.role == "finding" or statement.cues & {"result", "diagnosing"}
-        has_finding = is_result or _MAY_HOLD_FINDING.search(fact.text)
-        is_amid_course = phase in _COURSE and self._last_phase in _COURSE and self._at > self._turns.verdict
-        if not has_finding or phase == "outcome" or (is_amid_course and "specimen" not in statement.cues):
-            return None
-        if not gives_away(fact.text):
+        if phase == "outcome" or not self._may_hold_finding(fact, phase) or not gives_away(fact.text):
             return None
         plain = self._plain_name()
         for text in evidence_in(fact.text, gives_away, plain.of(self._case.vignette) if plain else None):
@@ -194,6 +195,13 @@ class _Reader:
             if own not in _COURSE and (part := self._first_sound(fact, [text], own)):
                 return part
         return None
+
+    def _may_hold_finding(self, fact: Fact, phase: Section) -> bool:
+        own = cues_in(fact.text)
+        is_amid_course = phase in _COURSE and self._last_phase in _COURSE and self._at > self._turns.verdict
+        if is_amid_course and "specimen" not in own:
+            return False
+        return bool(own & {"result", "diagnosing", *FINDINGS} or _MAY_HOLD_FINDING.search(fact.text))
 
     def _phase_of_evidence(self, text: str, fact: Fact) -> Section:
         own = self._phase_of_part(text, replace(fact, section=section_of(text)))
@@ -247,6 +255,6 @@ class _Reader:
         if phase in ENDING_SECTIONS:
             return phase if phase == "diagnosis" else section_of_course(phase, fact, sentence)
         is_stated = "diagnosing" in sentence.cues and "weighing" not in sentence.cues
-        if not is_stated and (phase == "past_history" or self._at < self._turns.work_up):
+        if not is_stated and (self._is_history(phase) or self._at < self._turns.work_up):
             return self._section(fact, phase)
         return "treatment" if self._tells_care(fact, phase) and not self._giveaways.names(fact.text) else "diagnosis"

@@ -110,7 +110,7 @@ def test_the_finding_can_be_asked_for_without_its_verdict_or_care(text, diagnosi
         ("He was seen at our epilepsy center for falls.", "Focal epilepsy", "falls", "Focal"),
         ("Pressure was 14 mmHg OS.", "Parinaud oculoglandular syndrome", "14 mmHg", "Parinaud"),
         (
-            "He presented again with a cough 6 days after testing positive for influenza.",
+            "He presented with a cough 6 days after testing positive for influenza.",
             "Influenza",
             "cough",
             "influenza",
