@@ -100,7 +100,8 @@ class _Tagger:
             return "gerund" if self._is_gerund(token) else None
         if previous.tag == "pronoun" or (previous.tag == "relative" and self._is_relatives_verb(token)):
             return "finite" if token.can_be("s", "past", "base") else "participle"
-        if previous.tag in ("determiner", "preposition") and previous.word not in _ALSO_PRONOUNS:
+        is_pronoun = previous.word in _ALSO_PRONOUNS and not token.cued("positions")
+        if previous.tag in ("determiner", "preposition") and not is_pronoun:
             return None
         if previous.word == "these" and token.classes.noun and self.following.tag == ",":
             return None

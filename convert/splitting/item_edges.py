@@ -317,7 +317,7 @@ def _stands_apart(phrase: Tokens, item: Tokens) -> bool:
     if cued(item, "lesions") or not is_finding(phrase):
         return False
     is_placed = any(word.cued("positions") and not word.cued("relative places") for word in words)
-    is_sign = head(phrase).cued("self-placed") and not head(phrase).cued("of inflammation")
+    is_sign = head(phrase).cued("self-placed") and not head(phrase).cued("of inflammation") and says(item, "with")
     return (kind == "local" and is_placed) or is_sign or is_rated_test(phrase)
 
 

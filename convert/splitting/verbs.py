@@ -15,7 +15,7 @@ from convert.grammar.clauses import (
     verb_group,
     without_adverbs,
 )
-from convert.grammar.closed_classes import VERBS, auxiliary_kind
+from convert.grammar.closed_classes import VERBS, auxiliary_kind, is_usual_verb
 from convert.grammar.noun_phrases import (
     OTHER_PEOPLE,
     core,
@@ -84,7 +84,8 @@ def closed(first: Clause, joint: Joint) -> Clause:
         is_series = has(last[:1], "adjective", "participle") and not has(rest, "noun")
     else:
         is_phrase = rest[comma - 1].tag == "noun" and has(last[:1], "noun", "adjective", "determiner")
-        is_series = is_phrase and (is_measure(last) or is_finding(last))
+        is_act = has(last[:1], "participle") and is_usual_verb(last[0]) and has(last[1:2], "noun", "determiner")
+        is_series = (is_act and is_past(first.finite_verb)) or (is_phrase and (is_measure(last) or is_finding(last)))
     closed = [*rest[:comma], supplied("and", "conjunction"), *rest[comma + 1 :]]
     return Clause(first.lead, first.subject, first.verb, closed) if is_series else first
 
