@@ -91,7 +91,8 @@ class _Tagger:
     def _as_verb(self, token: Token) -> Tag | None:
         previous = self.previous
         if not token.classes.forms:
-            return "base" if auxiliary_kind(previous) == "modals" and not token.classes.adverb else None
+            follows_modal = previous.tag == "finite" and auxiliary_kind(previous) == "modals"
+            return "base" if follows_modal and not token.classes.adverb else None
         if previous.tag == "to":
             return "base"
         if kind := auxiliary_kind(previous):

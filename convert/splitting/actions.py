@@ -9,6 +9,8 @@ from convert.splitting.context import leans_back
 
 def split_actions(clause: Clause) -> list[Tokens]:
     tokens = clause.tokens
+    if not cued(tokens, "abilities"):
+        return []
     first_joint = len(clause.head) + index_of(clause.rest, "conjunction", ",")
     starts = [index + 1 for index in range(len(clause.head) - 1, first_joint - 1) if tokens[index].cued("abilities")]
     if not starts or has(clause.rest, "finite", "relative"):

@@ -21,6 +21,8 @@ LINKS = ("with", "without", "along with", "together with")
 
 
 def split_attached_finding(clause: Clause) -> list[Tokens]:
+    if not says(clause.rest, *LINKS):
+        return []
     clause = _as_state(clause)
     rest = clause.rest
     is_related = any(token.cued("joint", "leaning", "summing") and token.word != "both" for token in rest)

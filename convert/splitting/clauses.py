@@ -46,9 +46,11 @@ def split_clauses(clause: Clause) -> list[Tokens]:
         right = without_linker(clause.rest[joint.end :])
         if not right or right[0].tag in ("relative", "finite") or joint.conjunction not in ("", "and", "but"):
             continue
-        first, second = clause.up_to(joint.start), parse_clause(right)
-        first = closed(first, joint) if joint.conjunction else first
-        if second and opens_clause(first, joint, second) and stands_beside(first, joint, second):
+        second = parse_clause(right)
+        if second is None:
+            continue
+        first = closed(clause.up_to(joint.start), joint) if joint.conjunction else clause.up_to(joint.start)
+        if opens_clause(first, joint, second) and stands_beside(first, joint, second):
             # In "Oxygen is given and a splint is applied by paramedics", they do both.
             shares_agent = first.is_passive and second.is_passive and not first.rest and says(second.rest[:1], "by")
             shares_agent &= not is_person(second.subject)

@@ -81,27 +81,27 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         is_sited = len(part) == 2 and part[1].cued("sited") and cued(trailing(so_far), "sites")
         return not is_inner and not is_sited and not cued(core(part), "leaning")
     is_joint = any(token.cued("joint") and token.word not in ("both", "total", "each") for token in so_far)
-    is_contrast = is_finding(so_far) and is_finding(phrase) and not trailing(so_far) and has(phrase, "noun")
-    are_measures = is_measure(so_far) and is_measure(phrase)
-    if (
-        _repeats_value(so_far, phrase)
-        or (is_joint and not are_measures and not _is_closed_value(so_far))
-        or (joint.conjunction == "but" and not is_contrast)
+    is_value = is_measure(so_far)
+    are_measures = is_value and is_measure(phrase)
+    if (is_value and _repeats_value(so_far, phrase)) or (
+        is_joint and not are_measures and not _is_closed_value(so_far)
     ):
         return False
-    follows_value = is_measure(so_far) and joint.has_comma and (is_finding(phrase) or _is_described(phrase))
-    if are_measures or follows_value or _mirrors(so_far, phrase) or _starts_own_list(so_far, phrase):
+    if joint.conjunction == "but" and not _is_contrast(so_far, phrase):
+        return False
+    follows_value = is_value and joint.has_comma and (is_finding(phrase) or _is_described(phrase))
+    if (
+        are_measures
+        or follows_value
+        or (trailing(phrase) and (_mirrors(so_far, phrase) or _starts_own_list(so_far, phrase)))
+    ):
         return True
     are_acts = len(part) == 1 and part[0].word.endswith("ing") and before[-1].word.endswith("ing")
     if are_acts and not is_finding(part) and not says(before, "smoking"):
         return False
     # "Vomiting of blood and back pain" names no "blood pain".
-    if (
-        says(before[-2:-1], "of")
-        and cued(before[-1:], "fluids")
-        and head(phrase).word == "pain"
-        and not trailing(phrase)
-    ):
+    is_fluid = says(before[-2:-1], "of") and cued(before[-1:], "fluids")
+    if is_fluid and head(phrase).word == "pain" and not trailing(phrase):
         return True
     if not has(before, "finite") and awaits_head(
         before[last_index_of(before, "preposition") + 1 :] or before, phrase, joint
@@ -118,10 +118,17 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
     return not _reaches_back(item, phrase, joints, later) and not shares_modifier(item, phrase, is_pair=is_pair)
 
 
+def _is_contrast(item: Tokens, phrase: Tokens) -> bool:
+    """After "but", only a second finding is an item: "fever but normal reflexes"."""
+    return is_finding(item) and is_finding(phrase) and not trailing(item) and has(phrase, "noun")
+
+
 def _reaches_back(item: Tokens, phrase: Tokens, joints: list[Joint], later: list[Tokens]) -> bool:
     """Whether the last words of the item that closes this series may be this item's too."""
     closing = next((number for number, joint in enumerate(joints) if joint.conjunction), 0)
     if any(map(trailing, later[:closing])) or joints[0].conjunction == "as well as":
+        return False
+    if not trailing(phrase) and not any(map(trailing, later[closing:])):
         return False
     if may_share_tail(item, phrase) or shares_site(item, later):
         return True
@@ -136,7 +143,7 @@ def _reaches_back(item: Tokens, phrase: Tokens, joints: list[Joint], later: list
 def _starts_own_list(item: Tokens, phrase: Tokens) -> bool:
     """A finding shares nothing with the "periods of" after it. "Signs or evidence of" share their "of"."""
     after = trailing(phrase)
-    if not after or trailing(item) or not is_finding(item):
+    if trailing(item) or not is_finding(item):
         return False
     return takes_list(head(phrase), after[0]) and not takes_list(head(item), after[0])
 
@@ -160,7 +167,7 @@ def _mirrors(item: Tokens, phrase: Tokens) -> bool:
     and expansion of the ventricle".
     """
     first, second = trailing(item), trailing(phrase)
-    if not first or not second or is_negated(item):
+    if not first or is_negated(item):
         return False
     # "A brother who has gout and an aunt with asthma".
     if head(item).cued(*RELATIVES) and head(phrase).cued(*RELATIVES):
@@ -189,7 +196,7 @@ def _lists_features(item: Tokens) -> bool:
 def _repeats_value(item: Tokens, phrase: Tokens) -> bool:
     """In "titers of 1:80 for IgG and 1:20 for IgM", the second value has its name from the first."""
     number = index_of(item, "number")
-    has_name = 1 < number < len(item) and is_measure(item) and phrase[0].tag == "number"
+    has_name = 1 < number < len(item) and phrase[0].tag == "number"
     return has_name and [token.word for token in item[number + 1 :][:1]] == [token.word for token in phrase[1:2]]
 
 

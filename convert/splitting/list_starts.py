@@ -7,13 +7,16 @@ from convert.grammar.tokens import Tag, Token, Tokens, has, index_of, says
 from convert.splitting.visits import find_visit
 
 _OBJECT_STARTS: tuple[Tag, ...] = ("determiner", "noun", "adjective", "number", "adverb", "participle", "gerund")
+# No list starts straight after one of these.
+_INSIDE_ITEM = frozenset(("noun", "adjective", "number", ",", "conjunction"))
 
 
 def list_starts(clause: Clause) -> list[int]:
     """Where in the rest a list could start, the likeliest first."""
     rest = clause.rest[: index_of(clause.rest, "finite", "subordinator", "relative")]
     first_joint = index_of(rest, "conjunction", ",")
-    starts = [index + 1 for index in range(len(rest) - 1) if _introduces_list(clause, index)]
+    links = [at for at, word in enumerate(rest[:-1]) if word.tag not in _INSIDE_ITEM or word.can_be("ing")]
+    starts = [index + 1 for index in links if _introduces_list(clause, index)]
     governed = [start for start in reversed(starts) if start <= first_joint]
     direct = _object_start(rest) if _takes_object(clause) else []
     if governed and direct and _returns_to_verb(rest[: governed[0]], rest[governed[0] :]):
@@ -53,8 +56,6 @@ def _introduces_list(clause: Clause, index: int) -> bool:
         return not has(rest[:index], "number")
     if token.word in ("because of", "due to", "including", "without"):
         return True
-    if token.tag in ("noun", "adjective", "number") and not token.can_be("ing"):
-        return False
     if clause.is_copular and token.word in ("at", "in", "the") and says(rest[index + 2 : index + 3], "percentile"):
         return not has(rest[:index], "noun")
     if token.word == "for" and [word for word in rest if word.word == "percentile"] == rest[index - 1 : index] != []:

@@ -62,17 +62,17 @@ def _statements(
         rows = row_statements(written if "|" in written else wording, labels, columns_of(text, sentence))
         yield from ((as_sentence(row), (sentence.span,)) for row in rows)
         return
-    tokens = stated_tokens(text, sentence)
+    tokens, headings = stated_tokens(text, sentence), titles_of(labels) if labels else []
     # "Aspirin 81 mg, twice daily" is no list of measurements.
     is_dosing = part == "medications" and not is_clause(wording) and not denies(wording)
     for piece in _pieces(tokens, referents, patient, cautious) if tokens and not is_dosing else [tokens]:
         statement = wording if piece is tokens else render(piece)
-        own = [token for token in piece if token.start >= sentence.span.start]
-        spans = (sentence.span,) if piece is tokens or not own else spans_of(own)
-        titles = titles_of(labels)
+        own = [] if piece is tokens else [token for token in piece if token.start >= sentence.span.start]
+        spans = spans_of(own) if own else (sentence.span,)
+        titles = headings
         if part and not titles and _needs_heading(piece, statement, part):
             titles = [part_title(text, sentence)]
-        yield as_sentence(titled(statement, titles)), spans
+        yield as_sentence(titled(statement, titles)) if titles or piece is tokens else statement, spans
 
 
 def _needs_heading(piece: Tokens, statement: str, part: str) -> bool:

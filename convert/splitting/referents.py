@@ -28,6 +28,7 @@ class Referents:
 
     def __init__(self, patient: Demographics) -> None:
         self._sex = patient.sex
+        self._pronouns = [word for word, sex in _SEX_OF.items() if sex == patient.sex]
         self._age = float("inf") if patient.age_years is None else patient.age_years
         self._latest: dict[str, str] = {}
         self._previous: Tokens = []
@@ -44,9 +45,11 @@ class Referents:
         return piece
 
     def mention(self, piece: Tokens) -> None:
-        if not self._is_measuring and any(_SEX_OF.get(token.word, "") == self._sex for token in piece):
+        words, relatives = {token.word for token in piece}, _relatives()
+        if not self._is_measuring and not words.isdisjoint(self._pronouns):
             self._is_measuring = _is_vital(piece)
-        relatives = _relatives()
+        if relatives.keys().isdisjoint(words):
+            return
         for index, token in enumerate(piece):
             if sex := relatives.get(token.word):
                 name = token.word.removesuffix("'s")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from convert.grammar.clauses import Clause, parse_clause
-from convert.grammar.tokens import Tokens, has
+from convert.grammar.tokens import Tag, Tokens, has
 from convert.splitting.actions import split_actions
 from convert.splitting.attachments import LINKS, split_attached_finding
 from convert.splitting.caution import is_plain_cut
@@ -30,14 +30,17 @@ from convert.splitting.subjects import split_studies, split_subject_scope, split
 from convert.splitting.verbs import split_verbs
 from convert.splitting.wholeness import are_whole
 
-_JOINTS = frozenset(("conjunction", ",", ";", "relative"))
+_SERIES: tuple[Tag, ...] = ("conjunction", ",")
+_JOINTS = frozenset((*_SERIES, ";", "relative"))
 
 
 class Construction(NamedTuple):
     # Gives the pieces, which are two or more, or an empty list if it does not cut the sentence.
     split: Callable[[Clause], list[Tokens]]
+    # It is tried only on a clause with one of these tags, which spares most sentences most constructions.
+    needs: tuple[Tag, ...] = ()
     # True of the sentences that no later construction may try, even if this one leaves them whole.
-    claims: Callable[[Clause], bool] = lambda clause: False
+    claims: Callable[[Clause], bool] | None = None
     # Whether it also cuts the prose of case reports, where some constructions go wrong too often.
     in_reports: bool = True
 
@@ -54,32 +57,34 @@ def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
 
 # Tried in this order, the widest first. Those before `split_fragment` also get sentences that have no verb.
 CONSTRUCTIONS = (
-    Construction(split_measurements),
-    Construction(partial(split_labelled, split=split_tokens), claims=has_label, in_reports=False),
+    Construction(split_measurements, ("number",)),
+    Construction(partial(split_labelled, split=split_tokens), (":",), claims=has_label, in_reports=False),
     Construction(partial(split_subjectless, split=split_tokens), in_reports=False),
     Construction(split_fragment, claims=is_fragment),
-    Construction(split_attached_measurement),
-    Construction(split_semicolons, claims=has_semicolon),
+    Construction(split_attached_measurement, ("number",)),
+    Construction(split_semicolons, (";",), claims=has_semicolon),
     Construction(partial(split_speech, split=split_tokens), claims=reports_speech, in_reports=False),
-    Construction(split_concession),
-    Construction(split_test_result),
-    Construction(split_clauses),
-    Construction(split_contrast),
-    Construction(split_pairings),
-    Construction(split_verbs),
-    Construction(split_predicates),
-    Construction(split_subjects),
-    Construction(split_studies),
-    Construction(split_subject_scope, in_reports=False),
-    Construction(split_background),
-    Construction(split_actions, in_reports=False),
-    Construction(split_second_value),
-    Construction(split_list_ending, in_reports=False),
-    Construction(split_lists),
-    Construction(split_relative_clause, in_reports=False),
-    Construction(split_attached_finding, in_reports=False),
-    Construction(split_descriptions, in_reports=False),
+    Construction(split_concession, ("subordinator",)),
+    Construction(split_test_result, ("participle",)),
+    Construction(split_clauses, _SERIES),
+    Construction(split_contrast, ("subordinator",)),
+    Construction(split_pairings, _SERIES),
+    Construction(split_verbs, _SERIES),
+    Construction(split_predicates, _SERIES),
+    Construction(split_subjects, ("conjunction",)),
+    Construction(split_studies, ("conjunction",)),
+    Construction(split_subject_scope, ("conjunction",), in_reports=False),
+    Construction(split_background, ("preposition",)),
+    Construction(split_actions, ("conjunction",), in_reports=False),
+    Construction(split_second_value, ("number",)),
+    Construction(split_list_ending, ("relative",), in_reports=False),
+    Construction(split_lists, _SERIES),
+    Construction(split_relative_clause, ("relative",), in_reports=False),
+    Construction(split_attached_finding, ("preposition",), in_reports=False),
+    Construction(split_descriptions, _SERIES, in_reports=False),
 )
+# After the last construction that cuts a report, no other can change what becomes of its sentence.
+_OF_REPORTS = CONSTRUCTIONS[: 1 + max(at for at, one in enumerate(CONSTRUCTIONS) if one.in_reports)]
 
 
 def _cut(tokens: Tokens, cautious: bool) -> list[Tokens]:
@@ -87,13 +92,16 @@ def _cut(tokens: Tokens, cautious: bool) -> list[Tokens]:
     if clause is None or has(clause.head, ";"):
         clause = Clause([], [], [], tokens)
     # Most pieces have a comma only after their lead-in, as in "On examination, the abdomen is soft".
-    is_plain_lead = not has(clause.lead, "finite", "number", ":")
-    if (is_plain_lead and not _has_joint(clause.subject + clause.rest)) or _is_tangled(tokens):
+    said = tokens if has(clause.lead, "finite", "number", ":") else tokens[len(clause.lead) :]
+    if not _has_joint(said):
         return []
-    for construction in CONSTRUCTIONS:
-        pieces = construction.split(clause)
-        if pieces or construction.claims(clause):
-            return pieces if construction.in_reports or not cautious else []
+    tags = {token.tag for token in said}
+    for split, needs, claims, in_reports in _OF_REPORTS if cautious else CONSTRUCTIONS:
+        if needs and tags.isdisjoint(needs):
+            continue
+        pieces = split(clause)
+        if pieces or (claims and claims(clause)):
+            return pieces if (in_reports or not cautious) and not _is_tangled(tokens) else []
     return []
 
 

@@ -1,6 +1,7 @@
 """Reported speech: "She says that the pain is dull and has worsened" is cut inside its frame."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from convert.grammar.clauses import (
     Clause,
@@ -27,8 +28,10 @@ def reports_speech(clause: Clause) -> bool:
 
 def split_speech(clause: Clause, split: Callable[[Tokens], list[Tokens]]) -> list[Tokens]:
     frame = _frame(clause)
+    if not frame:
+        return []
     said = clause.tokens[len(frame) :]
-    inner = parse_clause(said) if frame else None
+    inner = parse_clause(said)
     # After "is informed that", nothing marks where the message ends and the story goes on.
     if inner is None or (clause.is_passive and has(inner.rest, "finite")):
         return []
@@ -63,9 +66,9 @@ def _frame(clause: Clause) -> Tokens:
     if not rest or is_negated(clause.verb):
         return []
     # Each thing that somebody "is concerned" about is a cause for concern.
-    worry = next((at for at, word in enumerate([verb, *rest[:1]]) if word.word in ("concerned", "worried")), None)
-    if worry is not None and says(rest[worry : worry + 1], "because"):
-        return clause.head + rest[: worry + 1]
+    for at, (word, following) in enumerate(pairwise([verb, *rest[:2]])):
+        if following.word == "because" and word.word in ("concerned", "worried"):
+            return clause.head + rest[: at + 1]
     if not verb.cued("speech", "finding"):
         return []
     that = index_of(rest[:4], "relative")

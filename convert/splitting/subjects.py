@@ -24,8 +24,11 @@ from convert.text.lexicon import cues
 
 def split_subjects(clause: Clause) -> list[Tokens]:
     subject = clause.subject
-    is_plain = not has(subject, "pronoun", "preposition", ":") and not has(clause.rest, "finite", ",")
-    if not is_plain or not has(subject, "conjunction"):
+    if (
+        not has(subject, "conjunction")
+        or has(subject, "pronoun", "preposition", ":")
+        or has(clause.rest, "finite", ",")
+    ):
         return []
     # Values in brackets, and findings after "with", may be those of one subject only.
     if says(clause.rest, "with") or any(map(_gives_values, clause.verb + clause.rest)):
@@ -68,6 +71,8 @@ def _gives_values(token: Token) -> bool:
 def split_studies(clause: Clause) -> list[Tokens]:
     """Two studies with one result: "An x-ray of the chest and an ECG show no abnormalities"."""
     subject = clause.subject
+    if not has(subject, "conjunction"):
+        return []
     is_plural_subject = is_plural_verb(clause.finite_verb) or is_past(clause.finite_verb)
     is_done = clause.is_passive and clause.main_verb.cued("testing") and not clause.rest
     if not is_plural_subject or not (_is_all_clear(clause) or is_done) or cued(subject, "joint", "negators", "repeats"):

@@ -38,9 +38,11 @@ def split_verbs(clause: Clause) -> list[Tokens]:
         # A bare comma joins verbs only in a series that a conjunction closes.
         closing = next((later for later in found[number:] if later.conjunction), None)
         closing = closing or _closing_of_others(clause.rest[joint.end :])
+        if closing is None or closing.conjunction in ("as well as", "and/or"):
+            continue
         first = closed(clause.up_to(joint.start), joint)
         right = _with_habit(first, clause.rest[joint.end :])
-        if closing is None or closing.conjunction in ("as well as", "and/or") or leans_back(right):
+        if leans_back(right):
             continue
         pieces = (
             _after_inner_clause(first, right, joint) if _has_inner_clause(first, right) else _cut(first, right, closing)
@@ -92,10 +94,11 @@ def closed(first: Clause, joint: Joint) -> Clause:
 
 def _with_habit(first: Clause, right: Tokens) -> Tokens:
     """After "smoked for 20 years but", "quit 5 years ago" is "quit smoking 5 years ago"."""
+    if not says(right[:1], "quit", "stopped") or not has_time(right[1:5]) or says(right, "smoking"):
+        return right
     told = [first.main_verb, *first.rest]
     verb = next((at for at, token in enumerate(told[:3]) if token.classes.verb == "smoke"), None)
-    quits = says(right[:1], "quit", "stopped") and has_time(right[1:5]) and not says(right, "smoking")
-    if verb is None or not quits or has(first.rest, "conjunction"):
+    if verb is None or has(first.rest, "conjunction"):
         return right
     # "Smoking" alone means tobacco, so anything else that was smoked has to be named again.
     smoked = told[verb + 1 :]

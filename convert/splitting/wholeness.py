@@ -30,6 +30,8 @@ def _lacks_the_others(piece: Tokens) -> bool:
 def _is_subordinate(piece: Tokens) -> bool:
     """Whether its only clause is one of time: "Soon after the drain was removed"."""
     verb = index_of(piece, "finite")
+    if not says(piece[:verb], *_TIME_CLAUSE_OPENERS):
+        return False
     phrase = piece[last_index_of(piece[:verb], ",", "conjunction") + 1 : verb]
     phrase = without_adverbs(phrase)
     if not says(phrase[:1], *_TIME_CLAUSE_OPENERS) or not has(piece, "finite") or has(piece[verb + 1 :], "finite"):
