@@ -16,8 +16,6 @@ def has_semicolon(clause: Clause) -> bool:
 
 def split_semicolons(clause: Clause) -> list[Tokens]:
     cut = index_of(clause.rest, ";")
-    if cut == len(clause.rest):
-        return []
     first, right = clause.up_to(cut), clause.rest[cut + 1 :]
     right = without_linker(right[1:] if has(right[:1], "conjunction") else right)
     second = parse_clause(right) if right else None

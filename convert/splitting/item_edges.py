@@ -41,23 +41,21 @@ def can_start_item(part: Tokens) -> bool:
     # An adverb that says when, or stands before a noun, is the verb's: "and occasionally ibuprofen".
     is_adverbial = part[0].tag == "adverb" and (part[0].cued("times") or bare[0].tag == "noun")
     is_size = bare[0].tag == "number" and says(bare[1:2], "×", "x") and not has(bare[4:5], "noun", "adjective")
-    if is_adverbial or is_size or not bare[0].word or _starts_with_verb(part, bare):
+    if is_adverbial or is_size or not bare[0].word or _starts_with_verb(bare):
         return False
     describes = bare[0].tag == "participle" and has(bare[1:2], "noun", "adjective") and not is_usual_verb(bare[0])
     is_symptom = bare[0].tag == "gerund" and (len(part) == 1 or bare[0].word == "feeling")
     return bare[0].tag in _ITEM_STARTS or describes or is_symptom
 
 
-def _starts_with_verb(part: Tokens, bare: Tokens) -> bool:
-    """Whether a verb opens the part, however it was tagged: "and orders blood tests", "and quickly defervesces"."""
+def _starts_with_verb(bare: Tokens) -> bool:
+    """Whether a verb opens the part, however it was tagged: "and orders blood tests"."""
     word, following = bare[0], bare[1:2]
     # "Feeding difficulty" is no act.
     if word.cued("whole", "local") or (word.cued("qualities") and cued(following, "whole", "local")):
         return False
-    # A word in "-s" is a verb before a noun, and after an adverb.
+    # A word in "-s" is a verb before a noun.
     if word.can_be("s") and (word.cued("linking") or has(following, "gerund", "to", "noun", "determiner")):
-        return True
-    if len(bare) == 1 and len(part) > 1 and part[0].word.endswith("ly") and word.word.endswith("s"):
         return True
     is_act = word.cued("care", "usual", "testing", "aspect") and not word.cued(
         "describing", "spreading", "changing", "intransitive"

@@ -202,10 +202,7 @@ def _needs_site(phrase: Tokens, site: Tokens) -> bool:
 def _may_be_general(phrases: list[Tokens]) -> bool:
     """In "weakness and swelling of the legs", the whole patient may be weak."""
     is_alone = not all(head(phrase).cued("of nerves", "of one site", "tested by site") for phrase in phrases)
-    return any(
-        (head(one).cued("general findings") and head(one).cued("of nerves") and is_alone) or cued(one, "everywhere")
-        for one in phrases[:-1]
-    )
+    return is_alone and any(head(one).cued("general findings") and head(one).cued("of nerves") for one in phrases[:-1])
 
 
 def _is_site(tail: Tokens, *, is_sure: bool) -> bool:

@@ -143,16 +143,13 @@ def shares_modifier(item: Tokens, phrase: Tokens, *, is_pair: bool) -> bool:
     is_placed = kind == "local" or (head(item).cued("diseases") and cued(own, "sites"))
     if next_kind == "local" and is_placed and not has_own_place:
         return not head(phrase).cued("general findings")
-    # The word in "increased frequency" only says how the frequency is.
-    is_rating = kind == "quality" and all(word.cued("essential") for word in own if word.cued("spreading"))
-    is_rating &= not cued(trailing(phrase), "sites")
     # Without "recurrent" or "mild", the second is as true as with it.
     is_own = has_own_place or (next_kind == "whole" and not head(phrase).cued("sided"))
     is_needed = cued(own, "binding") or (cued(own, "essential", "positions") and not is_own)
     is_needed |= cued(own, "courses") and not (has_own_place and (_is_placed(item) or next_kind == "whole"))
     is_needed |= not is_finding(phrase) or has(phrase, "relative")
     is_needed &= not all(word.cued("routes") for word in own if word.cued("spreading"))
-    return is_pair and cued(own, "spreading") and is_needed and not head(item).cued("diseases") and not is_rating
+    return is_pair and cued(own, "spreading") and is_needed and not head(item).cued("diseases")
 
 
 def is_rated_test(phrase: Tokens) -> bool:
