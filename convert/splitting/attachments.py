@@ -64,7 +64,7 @@ def _cut(clause: Clause, cut: int) -> list[Tokens]:
         if not found or any(map(is_finding, _parts(found)[1:])) or has(trailing(found)[:1], "conjunction"):
             return []
         is_part = head(second).cued("of the first") and not cued(modifiers(second), "sites")
-        is_held = _holds_findings(clause, found) and not is_part
+        is_held = _holds_findings(clause, found) and not is_part and not says(second, "abnormalities")
         is_apart = is_held or all(_is_apart(found, part, link) for part in _parts(second))
         return [clause.head + first, _frame_for(clause, second) + frame + second] if is_apart else []
     # In "The leg is stiff with difficulty walking", the leg has no difficulty.
@@ -80,6 +80,9 @@ def _holds_findings(clause: Clause, first: Tokens) -> bool:
 
     So it is in "Examination shows a thin man with ..." and "Abdominal examination shows a soft abdomen with ...".
     """
+    # A tracing has no sites, so nothing in it is a feature of anything else.
+    if head(clause.subject).word in ("ecg", "ekg", "electrocardiogram"):
+        return is_finding(first) or head(first).word == "rhythm"
     if not has(first, "adjective") or not cued(clause.head, "examining"):
         return False
     is_region = head(first).cued("examined whole") and cued(clause.lead + clause.subject, "sites", "positions")
@@ -141,8 +144,8 @@ def _is_apart(first: Tokens, second: Tokens, link: Token) -> bool:
     # "A seizure without loss of consciousness" denies nothing of other times.
     if link.word == "without":
         return False
-    if is_rated_test(second):
-        return kind_of(first) == "whole" or is_rated_test(first)
+    if _are_unrelated(first, second):
+        return True
     if cued(first, "lesions") or says(first, "left", "right") or cued(second, "relative places", "aspects"):
         return False
     if is_feature:
@@ -151,6 +154,17 @@ def _is_apart(first: Tokens, second: Tokens, link: Token) -> bool:
         return not noun.cued("vague findings") and not head(first).cued("diseases")
     is_placed = cued(modifiers(second) + trailing(second), "sites", "positions") or kind_of(second) == "site"
     return is_placed and is_finding(second) and (kind_of(first) != "local" or is_own_site(second))
+
+
+def _are_unrelated(first: Tokens, second: Tokens) -> bool:
+    """Each has its own rating or its own site: "fever with poor feeding", "anemia with a high CRP"."""
+    kind = kind_of(second)
+    if is_rated_test(second):
+        return kind_of(first) == "whole" or is_rated_test(first)
+    if trailing(second):
+        are_placed = all(cued(trailing(one), "sites") for one in (first, second))
+        return are_placed and kind == "local" and not cued(first, "lesions")
+    return head(first).cued("whole") and kind == "quality" and cued(modifiers(second), "essential")
 
 
 def _describes(clause: Clause, first: Tokens) -> bool:

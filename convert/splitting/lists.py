@@ -188,6 +188,9 @@ def _of_one_onset(frame: Tokens, listed: Tokens) -> list[Tokens]:
     found = find_items(listed[:end]) if says(tail[:1], "while", "when", "during", "after") else None
     if found is None or found.is_alternative or has(tail, "conjunction", ",") or cued(tail[:3], "routines"):
         return []
+    # The last words of "burning during micturition" are its own.
+    if kind_of(found.items[-1]) != "whole":
+        return []
     are_symptoms = all(is_finding(item) and not is_negated(item) and not trailing(item) for item in found.items)
     return [_with_shared_article(item, found.items[0]) + tail for item in found.items] if are_symptoms else []
 

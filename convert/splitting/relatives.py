@@ -52,6 +52,17 @@ def split_relative_clause(clause: Clause) -> list[Tokens]:
     return [[*frame, relative[0], *piece[1:]] for piece in pieces]
 
 
+def split_onset_clause(clause: Clause) -> list[Tokens]:
+    """The symptoms after "when": "She was well until Monday, when she developed fever and chills"."""
+    start = index_of(clause.rest, "subordinator", "relative") + 1
+    before, inner = clause.rest[:start], parse_clause(clause.rest[start:])
+    if inner is None or not says(before[-1:], "when", "where") or has(before, "finite", "conjunction"):
+        return []
+    is_event = is_past(inner.finite_verb) and not is_negated(clause.verb + before) and not has(inner.rest, "finite")
+    pieces = split_predicates(inner) or split_lists(inner) if is_event else []
+    return [clause.head + before + piece for piece in pieces]
+
+
 def _tells_outcome(inner: Clause) -> bool:
     return inner.main_verb.cued("consequences") and says(inner.rest[:1], "to", "in")
 

@@ -24,7 +24,7 @@ from convert.splitting.lists import split_lists
 from convert.splitting.measurements import split_attached_measurement, split_measurements
 from convert.splitting.pairings import split_pairings, split_second_value
 from convert.splitting.predicates import split_background, split_predicates
-from convert.splitting.relatives import split_relative_clause, split_test_result
+from convert.splitting.relatives import split_onset_clause, split_relative_clause, split_test_result
 from convert.splitting.speech import reports_speech, split_speech
 from convert.splitting.subjects import split_studies, split_subject_scope, split_subjects
 from convert.splitting.verbs import split_verbs
@@ -80,6 +80,7 @@ CONSTRUCTIONS = (
     Construction(split_list_ending, ("relative",), in_reports=False),
     Construction(split_lists, _SERIES),
     Construction(split_relative_clause, ("relative",), in_reports=False),
+    Construction(split_onset_clause, ("subordinator", "relative"), in_reports=False),
     Construction(split_attached_finding, ("preposition",), in_reports=False),
     Construction(split_descriptions, _SERIES, in_reports=False),
 )

@@ -97,13 +97,13 @@ def _with_habit(first: Clause, right: Tokens) -> Tokens:
     if not says(right[:1], "quit", "stopped") or not has_time(right[1:5]) or says(right, "smoking"):
         return right
     told = [first.main_verb, *first.rest]
-    verb = next((at for at, token in enumerate(told[:3]) if token.classes.verb == "smoke"), None)
+    verb = next((at for at, token in enumerate(told[:5]) if token.classes.verb == "smoke"), None)
     if verb is None or has(first.rest, "conjunction"):
         return right
     # "Smoking" alone means tobacco, so anything else that was smoked has to be named again.
     smoked = told[verb + 1 :]
     is_tobacco = not has(smoked[:1], "noun", "adjective", "determiner", "number") or cued(smoked, "tobacco")
-    is_tobacco |= has_time(smoked[:2])
+    is_tobacco |= has_time(smoked[:2]) or says(smoked[:1], "history")
     named = [] if is_tobacco else core(smoked)
     if has(named, "number", "determiner"):
         return right
