@@ -27,6 +27,8 @@ def render(tokens: Tokens) -> str:
 
 def as_sentence(text: str) -> str:
     text = " ".join(text.split()).rstrip(",;: ")
+    if text.endswith((",”", ',"')):
+        text = f"{text[:-2]}.{text[-1]}"
     first = text.partition(" ")[0]
     # "pH" and "β-hCG" keep their case.
     if first[:1].isascii() and first[1:] == first[1:].lower():

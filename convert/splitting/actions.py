@@ -29,7 +29,9 @@ def split_actions(clause: Clause) -> list[Tokens]:
         return []
     tail = shared_tail(items[-1])
     is_conditioned = cued(items[-1][: len(items[-1]) - len(tail)], "circumstances")
-    if is_conditioned or (len(items[-2]) == 1 and len(items[-1]) > len(tail) + 1):
+    # "Opening and closing jars" share their object. "Dressing" needs no "himself".
+    shares_object = len(items[-2]) == 1 and len(items[-1]) > len(tail) + 1 and not items[-1][1].word.endswith("self")
+    if is_conditioned or shares_object:
         return []
     return [frame + item + ([] if item is items[-1] or has_time(item) else tail) for item in items]
 

@@ -1,5 +1,7 @@
 """A second finding that "with" attaches to the first: "The abdomen is soft with no guarding"."""
 
+from itertools import pairwise
+
 from convert.grammar.clauses import Clause, agreeing, cut_at, has_time, is_negated, is_past, is_plural, joints, trimmed
 from convert.grammar.noun_phrases import (
     core,
@@ -25,6 +27,9 @@ def split_attached_finding(clause: Clause) -> list[Tokens]:
         return []
     clause = _as_state(clause)
     rest = clause.rest
+    # In "a boy with a rash that spares the face", the last clause is the rash's.
+    if any(word.cued("female", "male", "neutral") and link.word == "with" for word, link in pairwise(rest)):
+        rest = rest[: index_of(rest, "relative")]
     is_related = any(token.cued("joint", "leaning", "summing") and token.word != "both" for token in rest)
     if is_related or has_time(rest) or is_negated(clause.verb) or has(rest, "finite", "relative", "subordinator", ":"):
         return []

@@ -87,7 +87,9 @@ def is_boundary(so_far: Tokens, before: Tokens, joints: list[Joint], later: list
         return False
     if joint.conjunction == "but" and not _is_contrast(so_far, phrase):
         return False
-    follows_value = is_value and joint.has_comma and (is_finding(phrase) or _is_described(phrase))
+    # In "an admission at the age of 2 for fever, cough, and wheezing", the item has gone on from its number.
+    ends_in_value = is_value and not (so_far[-1].tag == "noun" and is_finding(so_far[-1:]))
+    follows_value = ends_in_value and joint.has_comma and (is_finding(phrase) or _is_described(phrase))
     if (
         are_measures
         or follows_value
@@ -257,10 +259,7 @@ def _is_next_object(item: Tokens, opener: int, joint: Joint, phrase: Tokens) -> 
             return True
     # "Limitation of flexion and elevation".
     is_motion = is_of and kind == "local" and kind_of(inner) == "other" and len(core(phrase)) == 1
-    # "Dullness to percussion" still lacks the place that follows the next item.
-    is_unplaced = len(trailing(item)) == 2 and item[-1].cued("methods") and not cued(item, "sites", "positions")
-    awaits_place = is_unplaced and head(phrase).cued("of the chest") and cued(trailing(phrase), "sites")
-    return is_motion or awaits_place or head(phrase).word == head(inner).word
+    return is_motion or head(phrase).word == head(inner).word
 
 
 def _is_found_somewhere(phrase: Tokens) -> bool:
@@ -322,7 +321,8 @@ def _stands_apart(phrase: Tokens, item: Tokens) -> bool:
     if cued(item, "lesions") or not is_finding(phrase):
         return False
     is_placed = any(word.cued("positions") and not word.cued("relative places") for word in words)
-    is_sign = head(phrase).cued("self-placed") and not head(phrase).cued("of inflammation") and says(item, "with")
+    needs_site = head(phrase).cued("of inflammation", "of the chest", "tested by site")
+    is_sign = head(phrase).cued("self-placed") and not needs_site
     return (kind == "local" and is_placed) or is_sign or is_rated_test(phrase)
 
 

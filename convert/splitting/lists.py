@@ -137,6 +137,8 @@ def _starts_too_early(frame: Tokens, items: list[Tokens]) -> bool:
         # A word that was copied from the item before is not the next item's own.
         has_own_start = has(following[:1], "number", "determiner") and following[0].start > item[-1].start
         is_governed = is_stretch or is_denied or says(before_of[-1:], "onset", "episodes")
+        # "An episode of slurred speech and weakness" is one event.
+        is_governed |= len(items) == 2 and says(before_of[-1:], "episode") and not has(before_of, "number")
         if is_governed and not has_time(following) and not has_own_start:
             return True
     return False

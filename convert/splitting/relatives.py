@@ -47,7 +47,8 @@ def split_relative_clause(clause: Clause) -> list[Tokens]:
     # After an object, a list could be going on from the main verb.
     has_object = has(clause.rest[:1], "determiner", "noun", "adjective", "number") and not clause.is_passive
     may_go_on = has_object and clause.main_verb.cued("finding", "listing", "suffering")
-    may_go_on &= not _tells_outcome(inner)
+    is_result = inner.main_verb.cued("finding") and clause.main_verb.cued("providing")
+    may_go_on &= not (is_result or _tells_outcome(inner))
     pieces = split_predicates(inner) or ([] if may_go_on else split_lists(inner))
     return [[*frame, relative[0], *piece[1:]] for piece in pieces]
 

@@ -163,7 +163,7 @@ def _with_site_and_modifiers(parts: list[Tokens]) -> list[Tokens]:
     if (method and not tail) or has_time(ending):
         return []
     if not all(has(phrase[-1:], "noun") for phrase in phrases) or any(
-        has(one[:1], "determiner") for one in phrases[1:]
+        has(one[:1], "determiner", "gerund") for one in phrases[1:]
     ):
         return []
     are_of_one_site = all(head(phrase).cued("of one site", *_FAMILIES) for phrase in phrases)
@@ -195,7 +195,7 @@ def _needs_site(phrase: Tokens, site: Tokens) -> bool:
     is_sign = kind_of(phrase) == "local" and not head(phrase).cued("placed or not")
     # In "blurred vision and pain under the ribs", only the pain is there.
     if head(phrase).cued("senses of the head"):
-        return cued(site, "sense organs")
+        return cued(site, "sense organs") and not says(site, "front")
     return is_sign or (head(phrase).cued("tested by site") and cued(site, "tested limbs"))
 
 

@@ -101,6 +101,8 @@ def loses_time(items: list[Tokens], tail: Tokens) -> bool:
     pair = last[: index_of(last, "preposition", "subordinator")]
     after = trailing(last[last_index_of(pair, "conjunction") + 1 :] or last)
     is_moment = any(_is_moment(words[: index_of(words, ",", "conjunction")]) for words in (after, trailing(last)))
+    # "Drank 6 beers and a bottle of wine two days ago".
+    is_moment |= says(last[-1:], *_MOMENTS) and not trailing(before) and not has(after, "relative", "participle")
     is_onset = says(after[:1], "that", "which") and says(after[1:2], "began", "started", "resolved")
     starts = [index for index, token in enumerate(after) if token.word in ("for", "over", "during", "since")]
     is_stretch = any(has_time(after[start : start + 7]) for start in starts)
