@@ -152,7 +152,7 @@ def _before_comma(tokens: Tokens) -> Tokens:
 def _inner_times(reading: Reading, *, is_examined: bool) -> list[str]:
     """A time further on, if it dates the main verb: "He returns two weeks later", but not "a rash that began"."""
     found = _INNER_TIME.search(reading.fact.text) if _INNER_TIME_SIGN.search(reading.fact.text.lower()) else None
-    if found is None and is_examined and is_arrival(reading):
+    if found is None and is_examined and reading.is_past and is_arrival(reading):
         found = _DATE_OF_RETURN.search(reading.fact.text)
     if found is None or reading.clause is None:
         return []

@@ -64,7 +64,12 @@ def _last_words_of_names() -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def _may_end_name(word: str) -> bool:
     """Most facts have no such word, and need not be searched for a test."""
-    return word in _last_words_of_names() or _has_view_ending(word)
+    return word in _last_words_of_names() or _has_view_ending(word) or _is_opening(word)
+
+
+@lru_cache(maxsize=64)
+def _may_name_test(text: str) -> bool:
+    return any(map(_may_end_name, plain_words(text)))
 
 
 def kind_of_test(text: str) -> TestKind | None:
@@ -74,7 +79,7 @@ def kind_of_test(text: str) -> TestKind | None:
 
 def named_test(reading: Reading) -> Test | None:
     """The test that a fact itself gives as the source of its finding, or says was done."""
-    if not any(map(_may_end_name, plain_words(reading.fact.text))):
+    if not _may_name_test(reading.fact.text):
         return None
     clause = reading.clause
     if clause and _is_not_done(clause):
@@ -91,8 +96,7 @@ def mentioned_test(reading: Reading) -> Test | None:
     clause = reading.clause
     if clause and (scan := _unlisted_scan(reading, clause)):
         return Test(scan, "views", reading.is_past)
-    words = plain_words(reading.fact.text)
-    if reading.sentence.is_row or not any(_may_end_name(word) or _is_opening(word) for word in words):
+    if reading.sentence.is_row or not _may_name_test(reading.fact.text):
         return None
     tokens = reading.tokens
     is_carried_out = clause is None or (reading.is_care and not says(clause.verb, "sent", "referred"))
@@ -110,7 +114,7 @@ def mentioned_test(reading: Reading) -> Test | None:
 
 def _unlisted_scan(reading: Reading, clause: Clause) -> Quote | None:
     """A scan that only the labeller's longer list knows, as the subject of "showed"."""
-    if clause.is_passive or not clause.main_verb.cued("finding") or "imaging" not in reading.sections:
+    if not clause.main_verb.cued("finding") or clause.is_passive:
         return None
     name = [token for token in clause.subject[: index_of(clause.subject, "preposition")] if token.tag != "determiner"]
     is_scan = 0 < len(name) <= 4 and name[-1].text.isupper() and cued_sections(name[-1].text) == {"imaging"}

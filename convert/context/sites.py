@@ -24,6 +24,8 @@ class Sites:
     def place(self, reading: Reading, tested: Reading) -> Reading:
         """Sites `tested`, which is the same fact with the name of its test."""
         clause, last = reading.clause, self._last
+        if last is None and "physical_exam" not in reading.sections:
+            return tested
         if clause is None or tested.fact.test or reading.is_background or reading.is_care or reading.is_visit:
             self._last = None
         elif not is_unplaced(clause) or (clause.lead and not cued(clause.lead, "examining")):
