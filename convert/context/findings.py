@@ -52,6 +52,14 @@ def standing_of(test: Test, reading: Reading) -> Standing:
     return "aside" if _is_remark(reading, clause, groups) else "found"
 
 
+def is_only_shown_by(kind: str, test: Test, reading: Reading) -> bool:
+    """As "The mass was hypoechoic" is by an ultrasound."""
+    if not cue_pattern(_CUES, f"only {kind}").search(reading.fact.text.lower()) or reading.sentence.is_row:
+        return False
+    is_other_source = views_named(reading.fact.text) or (reading.clause and _has_own_source(test, reading.clause))
+    return not (is_other_source or has_moved_on(test, reading) or is_by_people(reading))
+
+
 def _is_verbless_finding(test: Test, reading: Reading, groups: set[str]) -> bool:
     is_description = says(reading.tokens[:1], "no") or bool(test.is_past and cued(reading.tokens, "sites", "lesions"))
     if not is_description or reading.sentence.is_row or "views" in groups:

@@ -4,7 +4,7 @@ import re
 
 from convert.case import Sentence
 from convert.context.announcements import only_announces_test
-from convert.context.findings import has_moved_on, standing_of, tells_of_other_things
+from convert.context.findings import has_moved_on, is_only_shown_by, standing_of, tells_of_other_things
 from convert.context.named_tests import Test, mentioned_test, named_test
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.specimens import says_where
@@ -14,6 +14,9 @@ from convert.labelling.sections import cued_sections
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.words import plain_words
 
+_KINDS = ("mri", "ct", "ultrasound", "slide")
+# In characters.
+_FURTHEST_RESUMED = 1200
 _FLUID_HEADING = re.compile(r"(?im)^(?:\w+ fluid|CSF)(?: analysis| studies)?:? *$")
 
 
@@ -27,12 +30,29 @@ class Results:
         self._is_announced = False
         # The sentence that gave the announced test's result.
         self._answering: Sentence | None = None
+        self._last_of_kind: dict[str, Test] = {}
 
     @property
     def current(self) -> Test | None:
         return self._test
 
     def attribute(self, reading: Reading) -> Reading:
+        attributed = self._attribute(reading)
+        if self._test and self._test.name.span.overlaps(reading.sentence.span):
+            self._last_of_kind |= {kind: self._test for kind in _KINDS if self._test.is_a(kind)}
+            return attributed
+        return attributed if attributed.fact.test else self._resumed(reading) or attributed
+
+    def _resumed(self, reading: Reading) -> Reading | None:
+        """What only one kind of test can show takes up the last such report again, whatever came between."""
+        start = reading.sentence.span.start
+        for kind, test in self._last_of_kind.items():
+            if start - test.name.span.end < _FURTHEST_RESUMED and is_only_shown_by(kind, test, reading):
+                self._test = test
+                return _under(test, reading)
+        return None
+
+    def _attribute(self, reading: Reading) -> Reading:
         is_new_paragraph = "\n" in reading.vignette[self._end : reading.sentence.span.start]
         self._end = reading.sentence.span.end
         is_answering = self._is_announced or self._answering == reading.sentence

@@ -111,8 +111,10 @@ class Scene:
         if not self.is_told_in_past and reading.is_past:
             is_symptom = moment.is_seen and reading.is_about_person and _describes(reading)
             return is_symptom or is_treated(reading) or (is_found and (moment.is_seen or moment.leads))
-        if reading.is_past is None or says(reading.tokens, *cues(_CUES, "present visit")) or is_arrival(reading):
+        if reading.is_past is None or says(reading.tokens, *cues(_CUES, "present visit")):
             return False
+        if is_arrival(reading):
+            return says(reading.tokens, "another", "local", "outside")
         # The examination that a case is told from belongs to no earlier event.
         if "physical_exam" in reading.sections:
             return moment.is_arrival
@@ -123,8 +125,14 @@ class Scene:
         if self.moment.direction == "stretch" or not reading.is_past or says(reading.tokens, "ago", "later", "history"):
             return False
         if self.is_told_in_past:
-            return self.moment.is_arrival and _describes(reading) and not has_own_date(reading)
+            return _describes(reading) and not has_own_date(reading) and self._is_set_for(reading)
         return not has_own_date(reading) and (self.moment.is_given_in(reading) or _is_of_story(reading))
+
+    def _is_set_for(self, reading: Reading) -> bool:
+        """An earlier visit has findings of its own. After "Years ago, he fell ill", they are the present visit's."""
+        if self.moment.is_arrival:
+            return True
+        return self.moment.is_coarse and self.moment.leads and not (reading.is_result or reading.is_background)
 
     def _is_near(self, reading: Reading) -> bool:
         """A story in the past tense moves on without saying so. A table stays with the sentence before it."""

@@ -81,6 +81,10 @@ def last_fact(text):
         ),
         ("CBCT showed a cyst. The cortex was thinned.", "On CBCT, the cortex was thinned."),
         ("CSF analysis showed 90 cells. Cytology was negative.", "On CSF analysis, cytology was negative."),
+        (
+            "Ultrasound showed a neck mass. He was anxious. The mass was hypoechoic.",
+            "On ultrasound, the neck mass was hypoechoic.",
+        ),
         ("He was readmitted. His sodium was 121 mmol/L.", "After he was readmitted, his sodium was 121 mmol/L."),
         ("He was born at term. His weight was 3100 g.", "When born, his weight was 3100 g."),
         ("He was born at term. His weight was 31 kg.", "His weight was 31 kg."),
