@@ -8,7 +8,7 @@ LEAD = "A 12-year-old boy presented with fatigue. Examination showed pallor."
 
 
 def last_fact(text):
-    return askable(report(f"{LEAD} {text}", "Gout"))[-1]
+    return report(f"{LEAD} {text}", "Gout").facts[-1].text
 
 
 @pytest.mark.parametrize(
