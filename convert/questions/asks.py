@@ -12,7 +12,7 @@ _FIRST_WORD = re.compile(r"\W{0,3}([A-Za-z]+)")
 # "How is he treated", unlike "How he fell is not known".
 _INVERTED = re.compile(
     r"(?:(?:How|Why|Where|When|Who)(?: many \w+| much(?: \w+)?| long| often| best)? "
-    r"(?:is|are|was|do|does|did|should|would|will|can|could)|Should|Would|Does|Do you|Is (?:this|it|there)) "
+    r"(?:is|are|was|do|does|did|should|would|will|can|could)|Should|Would|Does(?! not)|Do you|Is (?:this|it|there)) "
 )
 # "An example of which sign", unlike "two drugs, one of which is new".
 _ASKS_IN_PLACE = re.compile(

@@ -74,7 +74,10 @@ def _cut(clause: Clause, cut: int) -> list[Tokens]:
         return [clause.head + first, _frame_for(clause, second) + frame + second] if is_apart else []
     # In "The leg is stiff with difficulty walking", the leg has no difficulty.
     is_persons = kind_of(second) == "whole" and not cued(core(second), "self-placed") and not is_person(clause.subject)
-    if is_persons or not (_describes(clause, first) or (clause.is_copular and head(second).cued("of tracings"))):
+    # In "Blisters are present along with scratches", the blisters have no scratches.
+    is_beside = link.word in ("along with", "together with") and not is_person(clause.subject)
+    is_described = _describes(clause, first) or (clause.is_copular and head(second).cued("of tracings"))
+    if is_persons or is_beside or not is_described:
         return []
     verb = "had" if is_past(clause.finite_verb) else "have" if is_plural(head(clause.subject)) else "has"
     return [clause.head + first, [*clause.lead, *clause.subject, link.reworded(verb, "finite"), *second]]

@@ -83,3 +83,7 @@ def test_an_ask_in_lower_case_takes_no_results_with_it():
     question = find_question(text)
     assert question.text == "The most likely diagnosis is –"
     assert question.record[-1].span.of(text) == "Na 120 mEq/l and K 6.8 mEq/l."
+
+
+def test_a_notes_last_denial_is_no_question():
+    assert find_question("She fell. Does not smoke.", has_options=False).spans == ()
