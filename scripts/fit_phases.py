@@ -139,9 +139,8 @@ def fit(sentences: Sentences) -> Weights:
         of_all, chances, taken = sentences.expect(odds, np.exp(steps))
         of_right, right_chances, right_taken = sentences.expect(odds * sentences.is_right, np.exp(steps))
         slope = sentences.has_sign.T @ (chances - right_chances) @ sharing.T
-        return of_all - of_right + values @ values / 2, np.append(
-            slope, (taken - right_taken) / STEP_PENALTY**0.5
-        ) + values
+        step_slope = (taken - right_taken) / STEP_PENALTY**0.5
+        return float(of_all - of_right + values @ values / 2), np.append(slope, step_slope) + values
 
     start = np.zeros(size + np.prod(step_shape))
     weights, steps = unpacked(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": ROUNDS}).x)

@@ -134,7 +134,8 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
         yield from _renamed(longer, gives_away, plain_name) if may_rename else ()
 
     seen, found = {text}, []
-    level = [text.rstrip(". ")] if len(text) <= MAX_SENTENCE_CHARACTERS else []
+    # A cut at a comma would leave the quotation mark behind it unclosed.
+    level = [text.rstrip(". ").replace(",” ", "”, ")] if len(text) <= MAX_SENTENCE_CHARACTERS else []
     for _ in range(_MOST_CUTS):
         cut = dict.fromkeys(one for longer in level for one in cuts(longer))
         fresh = [one for one in cut if one not in seen and _is_finding(one)][:_MOST_TRIED]

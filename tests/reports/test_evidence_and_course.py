@@ -106,6 +106,7 @@ def test_the_finding_can_be_asked_for_without_its_verdict_or_care(text, diagnosi
 @pytest.mark.parametrize(
     ("text", "diagnosis", "evidence", "withheld"),
     [
+        ("CT showed the “whirl sign,” consistent with volvulus.", "Volvulus", "“whirl sign”", "volvulus"),
         ("The cells expressed CD30.", "CD30-positive lymphoma", "CD30", "lymphoma"),
         ("He was seen at our epilepsy center for falls.", "Focal epilepsy", "falls", "Focal"),
         ("Pressure was 14 mmHg OS.", "Parinaud oculoglandular syndrome", "14 mmHg", "Parinaud"),
