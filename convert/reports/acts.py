@@ -48,6 +48,7 @@ _PLANNED = re.compile(
     r"\b(?:will |should |supposed to|was considered\.$|deemed (?:necessary|appropriate)|need for"
     r"|no (?:\w+ ){0,5}(?:indication|required|needed))"
 )
+_REMARK = re.compile(r"(?i)\b(?:would|this (?:case|report|study|paper)|the literature|patients)\b")
 _PROPOSED = re.compile(r"\b(?:was|were) (?:suggested|indicated)\b|\b(?:indication|need) for\b")
 _UNDERGONE = re.compile(r"\b(?:[Ss]?[Hh]e|patient) (?:\w+ )?underwent\b")
 _TO_CURE = re.compile(r"\bto (?:prevent|control|treat|relieve|correct|restore|preserve|minimi[sz]e|facilitate)\b")
@@ -133,6 +134,11 @@ class Telling:
         return bool(_PLANNED.search(self.text)) or ("decision" in self.matter and "result" not in self.matter)
 
     @property
+    def is_remark(self) -> bool:
+        """Whether it is the authors' word to the reader."""
+        return bool(_REMARK.search(self.text))
+
+    @property
     def moves_patient(self) -> bool:
         """Whether it tells of the patient's way through the hospital: an admission, a referral or a consultation."""
         return bool(_MOVES.search(self.text))
@@ -151,6 +157,11 @@ class Telling:
         is_step = self.announces_test or is_assessed or (is_seen and not self.names_trouble)
         return is_step and not _SAYS_MORE.search(order)
 
+    @property
+    def is_description(self) -> bool:
+        """Whether it can go on describing a finding, though it names none: "The wall was thin"."""
+        return not (self.is_about_person or self.tells_of_act or self.is_remark or self.names_drug)
+
     @cached_property
     def gives_finding(self) -> bool:
         if "result" in self.matter:
@@ -165,12 +176,9 @@ class Telling:
     @property
     def tells_complaint(self) -> bool:
         is_suffered = "suffering" in self.matter and self.names_trouble and not self.cues & {"negated", "response"}
-        return ("complaint" in self.cues or is_suffered) and not self.is_swing and bool(_SOMEBODY.search(self.text))
-
-    @property
-    def is_swing(self) -> bool:
-        """Whether it gives a value that changed within hours, as values do under treatment."""
-        return bool(_WITHIN_HOURS.match(self.text)) and (self.source == "laboratory" or "result" in self.matter)
+        # A value that swings within hours of a treatment is its effect.
+        is_swing = bool(_WITHIN_HOURS.match(self.text)) and (self.source == "laboratory" or "result" in self.matter)
+        return ("complaint" in self.cues or is_suffered) and not is_swing and bool(_SOMEBODY.search(self.text))
 
     @property
     def tests(self) -> set[str]:

@@ -1,89 +1,310 @@
-"""Follows a report through its phases, by weighing each sentence's signs together with its neighbours' phases.
+"""Follows a report through its phases, and says which statements belong to its ending.
 
-`cues/phase_weights.txt` says how far each sign speaks for each phase, and how readily one phase follows another.
-`scripts/fit_phases.py` makes that table. The weighing is that of a linear-chain conditional random field.
+Up to the onset, everything is history. From there until the cure begins, everything can be asked for but care and its
+effects. After that nothing can, but history and the results of the work-up.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from math import exp
-from operator import mul
+import re
+from typing import Literal
 
-from convert.case import ENDING_SECTIONS, Section
-from convert.text.lexicon import cue_file
+from convert.reports.acts import Telling
+from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST
+from convert.reports.turns import Turns
 
-# A phase goes by its usual section. "past_history" is all of the patient's background, and "physical_exam" the bedside.
-PHASES: tuple[Section, ...] = (
-    "present_illness",
-    "past_history",
-    "physical_exam",
-    "laboratory",
-    "imaging",
-    "other_tests",
-    *ENDING_SECTIONS,
+Ending = Literal["treatment", "outcome"]
+# What the last statement was about. One that doesn't say goes on with it.
+Topic = Literal["finding", "specimen", "theatre", "treatment", "outcome"]
+
+_RELATIVE = re.compile(
+    r"(?:(?:One|Two|Both|None|Neither|All) (?:of )?)?(?:(?i:his|her|the patient['’]s) )?(?:\w+ )?"
+    r"(?:parents|mother|father|sib(?:ling)?s?|brothers?|sisters?) (?:had|has|and other|also had|died)\b"
 )
-WEIGHTS = "reports/phase_weights"
-
-# A number for each of the phases.
-Row = Sequence[float]
-Weights = Mapping[str, Row]
-
-_NO_WEIGHT: Row = [0.0] * len(PHASES)
-_EVEN: Row = [1.0] * len(PHASES)
-
-
-@cache
-def phase_weights() -> Weights:
-    lines = cue_file(WEIGHTS).read_text(encoding="utf-8").splitlines()
-    rows = (line.rsplit(maxsplit=len(PHASES)) for line in lines if not line.startswith("#"))
-    return {sign: tuple(map(float, weights)) for sign, *weights in rows}
-
-
-def follows(phase: Section, *, in_new_paragraph: bool) -> str:
-    """The sign under which the table has what comes after the phase."""
-    return f"{'paragraph' if in_new_paragraph else 'sentence'} after: {phase}"
+_OF_HISTORY = re.compile(
+    r"(?i)(?:from|in|on|regarding) (?:his |her |the )?(?:\w+ ){1,2}history\b|(?:\S+ ){1,4}history (?:includ|was|is)"
+)
+_EARLIER_CARE = re.compile(r"\bhad (?:\S+ ){1,12}from (?:an? |his |her )?(?:previous|prior|earlier) |\bno history of\b")
 
 
 class Story:
-    """`signs` has those of each sentence, and `opens_paragraph` says whether it is a paragraph's first."""
+    """Tell it each sentence with `begin`, and then each of its statements with `note`."""
 
-    def __init__(self, signs: Sequence[Iterable[str]], opens_paragraph: Sequence[bool]) -> None:
-        self._weights = phase_weights()
-        self._own = [self._odds(one) for one in signs]
-        steps = {is_new: self._steps(in_new_paragraph=is_new) for is_new in (False, True)}
-        # How likely each phase is at a sentence, to judge by all before it and by all after it.
-        before, after = [_EVEN] * len(signs), [_EVEN] * len(signs)
-        for at in range(1, len(signs)):
-            last = _times(before[at - 1], self._own[at - 1])
-            before[at] = _shares([sum(_times(last, into)) for into in zip(*steps[opens_paragraph[at]], strict=True)])
-        for at in reversed(range(1, len(signs))):
-            following = _times(after[at], self._own[at])
-            after[at - 1] = _shares([sum(_times(following, out_of)) for out_of in steps[opens_paragraph[at]]])
-        self._setting = list(map(_times, before, after))
+    def __init__(self, turns: Turns) -> None:
+        self._turns = turns
+        self._at = 0
+        self._topic: Topic = "finding"
+        self._is_treated = self._is_operated = False
+        # The cure is any operation, and any care since the verdict.
+        self._is_cure_begun = False
+        self._is_home = self._is_followed_up = self._has_relapsed = False
+        self._has_specimen_result = False
+        self._tests_done: set[str] = set()
 
-    def phase(self, at: int, signs: Iterable[str] | None = None) -> Section:
-        """Of the sentence, or of a part of it that has these signs and stands in its place."""
-        own = self._own[at] if signs is None else self._odds(signs)
-        chance = dict(zip(PHASES, _shares(_times(own, self._setting[at])), strict=True))
-        # Whether it is withheld matters most, so that is settled first.
-        is_ending = sum(chance[phase] for phase in ENDING_SECTIONS) > 1 / 2
-        return max((phase for phase in PHASES if (phase in ENDING_SECTIONS) == is_ending), key=chance.__getitem__)
+    def begin(self, at: int, sentence: Telling) -> None:
+        self._at, self._sentence = at, sentence
 
-    def _steps(self, *, in_new_paragraph: bool) -> list[Row]:
-        return [self._odds([follows(phase, in_new_paragraph=in_new_paragraph)], scaled=False) for phase in PHASES]
+    @property
+    def is_before_work_up(self) -> bool:
+        return self._at < self._turns.work_up
 
-    def _odds(self, signs: Iterable[str], *, scaled: bool = True) -> Row:
-        # A set's order differs from run to run, and so would the last digits of its sums.
-        rows = [self._weights[sign] for sign in sorted(self._weights.keys() & signs)]
-        sums = list(map(sum, zip(_NO_WEIGHT, *rows, strict=True)))
-        highest = max(sums) if scaled else 0
-        return [exp(one - highest) for one in sums]
+    @property
+    def is_backstory(self) -> bool:
+        """Whether the search for the illness that is asked for has yet to begin."""
+        return self.is_before_work_up or self._at < self._turns.onset
 
+    @property
+    def is_searching(self) -> bool:
+        return self._at <= self._turns.verdict
 
-def _times(first: Row, second: Row) -> Row:
-    return list(map(mul, first, second))
+    @property
+    def is_settled(self) -> bool:
+        """Whether a verdict is the final one by now, and no longer a guess on the way."""
+        return self._at >= self._turns.verdict
 
+    @property
+    def is_in_theatre(self) -> bool:
+        return self._topic == "theatre"
 
-def _shares(odds: Row) -> Row:
-    total = sum(odds)
-    return [one / total for one in odds]
+    def note(self, statement: Telling, ending: Ending | None) -> None:
+        if statement.role == "finding":
+            self._tests_done |= statement.tests
+            self._has_specimen_result |= self.is_of_specimen(statement)
+        if self.is_backstory or self.is_history(statement):
+            return
+        self._topic = self._topic_of(statement, ending)
+        if ending and statement.role == "care":
+            self._is_treated |= not statement.is_planned
+            self._is_operated |= self.is_in_theatre
+            self._is_cure_begun |= self._is_operated or self.is_settled
+        elif self._is_new_complaint(statement):
+            self._is_treated = self._is_operated = self._is_cure_begun = False
+        if ending == "outcome" and not self.is_searching:
+            # A change that no treatment came before is the illness's own.
+            self._is_cure_begun |= self._is_treated or statement.is_later or "outcome" in statement.cues
+            self._has_relapsed |= self._is_home and statement.tells_complaint
+            self._is_home |= bool(statement.cues & {"end", "check-up"})
+            self._is_followed_up |= "check-up" in statement.cues
+
+    def _topic_of(self, statement: Telling, ending: Ending | None) -> Topic:
+        if ending == "outcome":
+            return ending
+        if ending is None and self.is_of_specimen(statement):
+            return "specimen"
+        if ending is None:
+            is_seen_there = self.is_in_theatre and not statement.source and "examination" not in statement.cues
+            return "theatre" if is_seen_there or "operative" in statement.cues else "finding"
+        is_under_way = self.is_in_theatre or (self._is_operated and self._topic == "finding")
+        is_step = is_under_way and "treatment" not in statement.cues
+        is_operation = statement.matter & {"operation", "operative"} and not statement.is_planned
+        return "theatre" if is_step or is_operation else "treatment"
+
+    def is_history(self, statement: Telling) -> bool:
+        """Whether it tells the patient's background, wherever it stands."""
+        own, sentence = statement.cues, self._sentence.cues
+        if self.is_before_work_up:
+            return bool(sentence & PAST)
+        if (statement.role == "finding" and statement.source) or (statement.role == "complaint" and self._is_home):
+            return False
+        if _OF_HISTORY.match(statement.text) or _RELATIVE.match(statement.text) or "before the visit" in own:
+            return True
+        if sentence & AFTERMATH or ("decision" in own and "standing" not in own):
+            return False
+        if "standing" in own or (self.is_searching and not self._is_cure_begun):
+            return bool(own & PAST) or "standing" in sentence
+        # "Scars from a previous drainage" name care, but tell of none.
+        if statement.role == "care" and not self._is_cure_begun and _EARLIER_CARE.search(statement.text):
+            return True
+        if statement.role in ("care", "course", "notice"):
+            # In "Given her history of asthma, she was given ...", the history is only a reason.
+            return statement.is_long_past
+        if not self._is_cure_begun:
+            return bool(own & PAST)
+        # Once treatment has begun, "previous" may refer to it, and "no smoking" may be advice.
+        return "past" in own or ("background" in own and (not self._is_followed_up or "negated" in own))
+
+    def is_of_specimen(self, statement: Telling) -> bool:
+        if "specimen" in statement.cues or ("specimen" in self._sentence.cues and not statement.is_about_person):
+            return True
+        if self._topic != "specimen" or statement.is_about_person or statement.source == "imaging":
+            return False
+        return not (statement.is_later or statement.cues & {*AFTERMATH, "examination", "decision"})
+
+    def may_hold_evidence(self, statement: Telling) -> bool:
+        """Whether a part of a withheld statement can belong to the work-up."""
+        if not self._is_cure_begun:
+            return True
+        is_result = self.is_searching or statement.role != "care" or self.is_of_specimen(statement)
+        return is_result and not self._is_follow_up(statement)
+
+    def ending(self, statement: Telling) -> Ending | None:
+        """None for history and work-up."""
+        if self.is_backstory or self.is_history(statement) or self._is_new_complaint(statement):
+            return None
+        if statement.role == "other" and self._sentence.role in ("care", "course") and not statement.names_trouble:
+            # A part of a sentence that says nothing by itself goes with the whole.
+            is_ending = self._is_ending(self._sentence)
+        else:
+            is_ending = self._is_ending(statement)
+        return self._kind_of_ending(statement) if is_ending else None
+
+    def _is_new_complaint(self, statement: Telling) -> bool:
+        if self._at == self._turns.onset and self._sentence.tells_complaint and statement.role != "care":
+            return True
+        return self.is_searching and statement.role == "complaint" and "follow-up" not in self._sentence.cues
+
+    def _is_ending(self, statement: Telling) -> bool:
+        if statement.role == "care":
+            return not self._is_no_cure(statement)
+        if (statement.role == "course" and "end" in statement.cues) or self._is_plainly_course(statement):
+            return True
+        if self.is_searching and statement.shows_trouble:
+            # Whatever was done before it, a test that finds the disease is a part of the search.
+            return False
+        if self._is_cure_begun:
+            return self._is_follow_up(statement) or not self._is_work_up(statement)
+        if self._is_effect(statement) or self._is_step(statement) or (self.is_settled and statement.is_planned):
+            return not (self.is_searching and "attempt" in self._sentence.cues)
+        return not self.is_searching and not self._goes_on_with_work_up(statement)
+
+    def _is_plainly_course(self, statement: Telling) -> bool:
+        """Its own words tell how a treatment went, so it is withheld even where the verdict is put later."""
+        if not self._is_treated or self.is_of_specimen(statement) or "attempt" in self._sentence.cues:
+            return False
+        is_checked = "check-up" in statement.cues and statement.is_dated
+        return is_checked or ("outcome" in statement.cues and not statement.has_source_as_subject)
+
+    def _is_no_cure(self, care: Telling) -> bool:
+        """A remedy that failed or was given blindly on the way to the diagnosis, or a step in the laboratory."""
+        if "operation" in care.matter or not self.is_searching:
+            return False
+        if self._topic == "specimen" and not (care.is_about_person or care.names_drug or "treatment" in care.matter):
+            return True
+        is_tried = self._at < self._turns.aimed or "attempt" in self._sentence.cues
+        return is_tried and not self._is_operated and not self.is_settled
+
+    def _is_effect(self, statement: Telling) -> bool:
+        """Of the care that is given before the cure begins."""
+        if statement.cues & {"response", "end"} and (statement.follows_care or "follow-up" in statement.cues):
+            return True
+        is_checked = "check-up" in statement.cues and not (self.is_searching and statement.role == "finding")
+        is_change = statement.role == "course" or "response" in statement.cues or is_checked
+        is_next = self._topic == "outcome" and statement.is_dated and statement.is_about_person
+        return (is_change or is_next) and (self._is_treated or not self.is_searching)
+
+    def _is_step(self, statement: Telling) -> bool:
+        """Whether it goes on with the care that was told last, though it has no word of care."""
+        if self.is_in_theatre and statement.role == "notice":
+            return "technique" in statement.cues
+        is_done = statement.tells_of_act or "technique" in statement.cues or statement.names_drug
+        is_in_care = self._topic in ("theatre", "treatment") and statement.role == "other"
+        return is_in_care and is_done and not statement.cues & {*FINDINGS, "weighing"}
+
+    def _goes_on_with_work_up(self, statement: Telling) -> bool:
+        """Of what is told between the verdict and the cure."""
+        if self.is_of_specimen(statement):
+            return True
+        if statement.is_later or (statement.is_dated and not statement.has_source_as_subject):
+            return False
+        if statement.role != "other" or statement.cues & {*FINDINGS, "weighing", "negated"}:
+            return True
+        is_untreated_illness = not self._is_treated and statement.is_about_person and statement.names_trouble
+        return is_untreated_illness or (self._topic == "finding" and statement.is_description)
+
+    def _is_follow_up(self, statement: Telling) -> bool:
+        """Whether it tells how things stood once the cure had begun."""
+        sentence = self._sentence
+        if self._has_relapsed or "check-up" in sentence.cues:
+            return True
+        if ("baseline" in statement.cues or statement.is_long_past) and not statement.is_later:
+            return False
+        if self._is_first_staging(statement):
+            return False
+        if self._topic == "outcome" and not sentence.source and not sentence.cues & {*FINDINGS, "operative"}:
+            return True
+        if self.is_of_specimen(statement):
+            return self._is_later_specimen(statement)
+        if self.is_searching:
+            return statement.is_later
+        # A scan that is done for the first time while the patient is still ill goes on with the work-up.
+        is_new_scan = statement.source == "imaging" and not self._is_operated and not self._is_home
+        is_dated = (sentence.is_dated or statement.is_dated) and not (is_new_scan and self._is_first_result(statement))
+        return is_dated or "repeat" in sentence.cues or sentence.is_later or statement.is_later
+
+    def _is_first_staging(self, statement: Telling) -> bool:
+        """A search for spread often waits for the operation whose specimen gives the diagnosis."""
+        is_new_scan = statement.source == "imaging" and self._tests_done.isdisjoint(statement.tests)
+        return "staging" in statement.cues and is_new_scan and not (self._is_home or self._sentence.is_dated)
+
+    def _is_later_specimen(self, statement: Telling) -> bool:
+        """The operation's specimen is often reported after the discharge, but with no time of its own."""
+        sentence = self._sentence
+        is_of_patient = "follow-up" in statement.matter and "specimen" not in statement.matter
+        if is_of_patient or "response" in sentence.cues or "outcome" in statement.cues:
+            return True
+        if self._topic == "outcome" and not self._is_operated and "negated" in statement.cues:
+            return not self.is_searching
+        is_of_operation = self._is_operated and ("tissue" in sentence.cues or self._topic == "specimen")
+        is_repeated = not self.is_searching and (sentence.is_dated or "repeat" in sentence.cues)
+        return is_repeated and (self._is_followed_up or not is_of_operation)
+
+    def _is_work_up(self, statement: Telling) -> bool:
+        """Whether a statement that follows the start of the cure is a result all the same."""
+        if statement.is_planned or statement.role in ("course", "complaint"):
+            return False
+        if self.is_of_specimen(statement):
+            return statement.role != "other" or self._describes_specimen(statement)
+        if statement.role == "notice" and self._sentence.role != "finding" and not self.is_searching:
+            return False
+        if "operative" in statement.cues:
+            return self._is_seen_in_theatre(statement)
+        if statement.role != "other" and (statement.source or statement.cues & {"baseline", "examination"}):
+            # In theatre, "CSF was released" is no result of the fluid.
+            return self._is_first_result(statement) and not (self.is_in_theatre and statement.tells_of_act)
+        if self.is_in_theatre:
+            return self._is_seen_in_theatre(statement)
+        if statement.role == "finding":
+            return self.is_searching or self._topic == "finding"
+        return self._topic == "finding" and statement.is_description
+
+    def _describes_specimen(self, statement: Telling) -> bool:
+        """The operation may go on once its specimen has been sent."""
+        is_step = statement.tells_of_act and not self._has_specimen_result and "specimen" not in statement.cues
+        is_aside = statement.is_about_person or statement.is_remark or statement.names_drug or statement.is_later
+        return not (is_step or is_aside)
+
+    def _is_seen_in_theatre(self, statement: Telling) -> bool:
+        """The disease as the surgeon finds it, as against the steps of its removal."""
+        if statement.is_about_person or statement.tells_of_act or statement.cues & {"technique", "doing"}:
+            return False
+        is_first_look = "operative" in statement.cues and statement.role == "finding"
+        if self.is_searching:
+            return is_first_look or statement.names_trouble
+        return is_first_look and statement.names_trouble and "negated" not in statement.cues
+
+    def _is_first_result(self, result: Telling) -> bool:
+        """A test that was done before the treatment is done again to see its effect."""
+        if self.is_searching or result.cues & {"baseline", "staging"} or self._topic == "finding":
+            return True
+        if self.is_in_theatre and result.source == "imaging":
+            return False
+        # Blood and the bedside are checked daily, so amid the course they only follow it.
+        if self._topic == "outcome" and result.source in (None, "laboratory") and not self._is_home:
+            return False
+        is_named = result.has_source_as_subject or "examination" in result.cues
+        return is_named and self._tests_done.isdisjoint(result.tests) and not self._is_followed_up
+
+    def _kind_of_ending(self, statement: Telling) -> Ending:
+        """By what it says of itself, or else by what it goes on from."""
+        if statement.gives_care and statement.matter & {"caring", "doing"}:
+            return "treatment"
+        if statement.cues & {"response", "outcome", "end", "check-up"} or statement.role == "complaint":
+            return "outcome"
+        is_act = statement.is_planned or statement.tells_of_act or "technique" in statement.cues
+        is_dated = self._sentence.is_dated and (statement.is_about_person or not self.is_in_theatre)
+        if statement.gives_care or (is_act and statement.role == "other" and not is_dated):
+            return "treatment"
+        if self._sentence.is_later or is_dated:
+            return "outcome"
+        if self.is_in_theatre or not self._is_treated:
+            return "treatment"
+        is_state = statement.is_about_person or statement.names_trouble or statement.role == "finding"
+        return "outcome" if is_state or self._topic == "outcome" else "treatment"

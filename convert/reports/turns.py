@@ -44,20 +44,6 @@ class Turns:
     # The diagnosis is settled here, or the search for it ends without a word.
     verdict: int
 
-    def is_backstory(self, at: int) -> bool:
-        """Whether the search for the illness that is asked for has yet to begin."""
-        return at < max(self.work_up, self.onset)
-
-    def stretch(self, at: int) -> str:
-        ends = {
-            "history": self.work_up,
-            "earlier illness": self.onset,
-            "blind search": self.aimed,
-            "search": self.verdict,
-            "verdict": self.verdict + 1,
-        }
-        return next((name for name, end in ends.items() if at < end), "after verdict")
-
 
 def find_turns(told: Sequence[Telling], naming: Sequence[Naming], title: str = "") -> Turns:
     """`told` has the sentences, and `naming` how much of the diagnosis each affirms."""

@@ -49,9 +49,9 @@ def test_a_report_without_sentences_has_turns():
     ("text", "diagnosis", "evidence"),
     [
         (
-            "Ceftriaxone was given without effect. Serum ferritin was high. Gout was diagnosed. Colchicine was given.",
+            "Ceftriaxone was started. Serum ferritin was high. Gout was diagnosed. Colchicine was given.",
             "Gout",
-            "Ceftriaxone was given",
+            "Ceftriaxone was started.",
         ),
         (
             "Biopsy confirmed a melanoma. It was excised. Staging CT showed no metastases.",
