@@ -64,14 +64,14 @@ _AGE_OR_SEX = re.compile(
 _VERB = re.compile(r"\b(?:was|were|is|had|has|(?!aged)\w+ed(?= ))\b")
 
 
-class Introduction(NamedTuple):
+class PartedIntroduction(NamedTuple):
     # Any may be empty.
     who: str
     history: str
     complaint: str
 
 
-def read_introduction(text: str) -> Introduction | None:
+def read_introduction(text: str) -> PartedIntroduction | None:
     """None unless it tells why the patient came, or only that the patient did."""
     text = without_announcement(text)
     date = _DATE.match(text)
@@ -87,13 +87,13 @@ def read_introduction(text: str) -> Introduction | None:
     reason = _REASON.search(rest)
     if not _is_only_place(rest[: reason.start()] if reason else rest.removesuffix(".")):
         came = capitalised(re.sub(r"^,? (?:who |and )?(?:was )?", "", text[arrives.start() :]))
-        return Introduction(*who_and_rest(f"{who}.", is_who=True), came) if who else None
+        return PartedIntroduction(*who_and_rest(f"{who}.", is_who=True), came) if who else None
     complaint = without_padding(_ESCORT.sub("", rest[reason.end() :])) if reason else ""
     if date and complaint:
         complaint = f"{complaint.removesuffix('.')} ({date['date']})."
     if complaint.startswith(("After ", "Following ")):
         complaint = f"Presented {complaint[0].lower()}{complaint[1:]}"
-    return Introduction(*who_and_rest(who and f"{who}.", is_who=True), complaint)
+    return PartedIntroduction(*who_and_rest(who and f"{who}.", is_who=True), complaint)
 
 
 def _is_only_place(words: str) -> bool:
