@@ -1,5 +1,6 @@
 """Finds the sentence that a fact must be kept with, where what it points at can't be named."""
 
+from convert.context.care import mentions_care
 from convert.context.definites import VAGUE
 from convert.context.memory import Memory
 from convert.context.pointers import Pointer
@@ -56,12 +57,12 @@ def _is_part_of_last(memory: Memory, noun: Token) -> bool:
     if last in memory.sentences[-1] and is_a(noun, *VAGUE):
         return True
     if is_a(noun, "any operation", "care", "doses"):
-        return memory.names_care and _tells_care(last) and not is_a(noun, "any operation")
+        return memory.names_care and mentions_care(last) and not is_a(noun, "any operation")
     if is_a(noun, "bouts") and is_many(noun):
         return not memory.is_of_complaint(noun)
     if is_a(noun, "bouts", "mishaps"):
         # What happened "a week ago" is not the episode that the patient has come with.
-        return _tells_event(last) and not says(last.tokens, "ago")
+        return bool(last.is_past) and not (last.is_result or last.is_background or says(last.tokens, "ago"))
     return is_a(noun, "general") or not last.is_result
 
 
@@ -70,22 +71,14 @@ def _last_sentence(memory: Memory) -> int | None:
     return len(memory.sentences) - (1 if memory.sentences[-1] else 2) or None
 
 
-def _tells_care(reading: Reading) -> bool:
-    return reading.is_care or any(token.cued("providing") and token.tag != "noun" for token in reading.tokens)
-
-
-def _tells_event(reading: Reading) -> bool:
-    return bool(reading.is_past) and not reading.is_result and not reading.is_background
-
-
 def _may_supply_object(memory: Memory, word: Token, reading: Reading) -> bool:
     last = memory.last_fact
-    if last is None or (_tells_care(last) and not memory.names_care):
+    if last is None or (mentions_care(last) and not memory.names_care):
         return False
     if memory.sentences[-1] and not is_of_visit(reading):
         return True
     if not cues("context/references", "needing care").isdisjoint((word.classes.verb, word.classes.singular)):
-        return _tells_care(last)
+        return mentions_care(last)
     return not is_of_visit(reading) and (bool(last.is_past) or not last.is_result)
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from convert.context.care import is_by_people, tells_change
+from convert.context.care import is_by_people
 from convert.context.named_tests import Test, groups_in, kind_of_test, views_named
 from convert.context.reading import Reading
 from convert.grammar.clauses import Clause, has_time
@@ -32,22 +32,22 @@ def standing_of(test: Test, reading: Reading) -> Standing:
     if has_moved_on(test, reading):
         return "ends"
     if clause and _has_own_source(test, clause):
-        # "The histological pattern was solid" is still the pathologist's.
-        is_of_tissue = cue_pattern(_CUES, "of tissue").search(render(clause.subject).lower())
-        return "aside" if is_of_tissue and test.is_a("of tissue") else "ends"
+        return "ends"
     groups = groups_in(reading.fact.text)
     if test.kind == "specimens":
         is_elsewhere = groups & {"views", "specimens", "other specimens"} or tells_of_other_things(test, reading)
         return "found" if "of specimens" in groups and not is_elsewhere else "ends"
     if "views" in groups and views_named(reading.fact.text) - views_named(test.name.text):
-        return "aside" if says(reading.tokens, "previous", "prior") else "ends"
+        return "ends"
     if clause is None:
-        return "found" if _is_verbless_finding(test, reading, groups) else "ends"
+        is_description = says(reading.tokens[:1], "no") or (test.is_past and cued(reading.tokens, "sites", "lesions"))
+        is_shown = is_description and not reading.sentence.is_row and _could_show(test, reading, groups)
+        return "found" if is_shown and "views" not in groups else "ends"
     if _is_at_bedside(test, reading, clause) or not _could_show(test, reading, groups):
         return "ends"
     if is_by_people(reading):
         # A pathologist cuts and stains. What anybody else does takes the story on.
-        is_said = clause.main_verb.cued("opinion", "speech", "finding") or clause.is_copular
+        is_said = clause.main_verb.cued("opinion", "speech", "finding")
         return "aside" if is_said or test.is_a("of tissue") else "ends"
     return "aside" if _is_remark(reading, clause, groups) else "found"
 
@@ -58,13 +58,6 @@ def is_only_shown_by(kind: str, test: Test, reading: Reading) -> bool:
         return False
     is_other_source = views_named(reading.fact.text) or (reading.clause and _has_own_source(test, reading.clause))
     return not (is_other_source or has_moved_on(test, reading) or is_by_people(reading))
-
-
-def _is_verbless_finding(test: Test, reading: Reading, groups: set[str]) -> bool:
-    is_description = says(reading.tokens[:1], "no") or bool(test.is_past and cued(reading.tokens, "sites", "lesions"))
-    if not is_description or reading.sentence.is_row or "views" in groups:
-        return False
-    return _could_show(test, reading, groups)
 
 
 def _is_remark(reading: Reading, clause: Clause, groups: set[str]) -> bool:
@@ -79,21 +72,17 @@ def _is_remark(reading: Reading, clause: Clause, groups: set[str]) -> bool:
 def has_moved_on(test: Test, reading: Reading) -> bool:
     """To another time, side or scan, to the patient, or to what was done."""
     clause = reading.clause
-    is_seen_by_us = clause is not None and says(clause.subject, "we") and clause.main_verb.cued("finding", "perceiving")
-    if (reading.is_about_person and not is_seen_by_us) or reading.is_care or cites_missing_figure(reading.fact.text):
+    if reading.is_about_person or reading.is_care or cites_missing_figure(reading.fact.text):
         return True
     if clause is None:
         return False
-    if says(clause.rest, "after", "following") and tells_change(reading) and "contrast" not in reading.fact.text:
-        return True
     return has_time(clause.lead) or says(clause.lead[:1], *_MOVING_ON) or _is_of_other_scan(test, reading)
 
 
 def tells_of_other_things(test: Test, reading: Reading) -> bool:
     """Of the history or of a conclusion, by its words or by its tense."""
     is_concluded = bool(reading.sections & {"vital_signs", "diagnosis", "outcome", "treatment"})
-    is_history = reading.is_background or says(reading.tokens, "prior", "previous", "ago")
-    return is_concluded or is_history or reading.differs_in_tense(test.is_past)
+    return is_concluded or reading.is_background or reading.differs_in_tense(test.is_past)
 
 
 def _is_step_of_operation(reading: Reading) -> bool:
@@ -126,7 +115,7 @@ def _has_own_source(test: Test, clause: Clause) -> bool:
 
 
 def _names_body(clause: Clause) -> bool:
-    is_fluid = cued(clause.subject, "fluids") or says(clause.subject, "symptoms")
+    is_fluid = cued(clause.subject, "fluids")
     return (cued(core(clause.subject), "sites", "local", "lesions") and not is_fluid) or _names_inner_part(clause)
 
 
@@ -150,7 +139,7 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
     # The markers of a tissue are named as a laboratory's values are, and its changes as diseases are.
     if test.is_a("of tissue") and "smear" not in test.name.text:
         return "vital_signs" not in reading.sections
-    if "fetal" in text or (test.is_a("of tissue") and _CELLS.search(text)):
+    if test.is_a("of tissue") and _CELLS.search(text):
         return True
     is_measured = reading.sections & {"laboratory", "vital_signs"} or _LAB_VERDICT.search(text)
     is_history = reading.is_background and not says(reading.tokens[:1], "there", "no")
@@ -163,15 +152,13 @@ def _is_at_bedside(test: Test, reading: Reading, clause: Clause) -> bool:
     # A surgeon feels and inspects, too.
     if (is_felt or cued(clause.head, "examining")) and not test.is_a("operations"):
         return True
-    if _names_inner_part(clause):
-        return False
     is_symptom = subject[0] in ("his", "her") or "patient's" in subject or "symptoms" in subject
     if is_symptom or "bedside" in groups_in(render(core(clause.subject))):
         return True
     # A story in the past tense has done with the bedside before it comes to a scan. An exam item may go back to it.
-    if test.is_past or test.is_a("of tissue") or " also " in reading.sentence.span.of(reading.vignette):
+    if test.is_past or test.is_a("of tissue"):
         return False
     may_be_seen = says(reading.tokens, "appears", "lymphadenopathy", "fetal")
     is_examined = "physical_exam" in reading.sections and not may_be_seen
     is_told = clause.main_verb.cued("speech") and not clause.is_passive
-    return is_examined or is_told or "bedside" in groups_in(reading.fact.text) or reading.differs_in_tense(test.is_past)
+    return is_examined or is_told or reading.differs_in_tense(test.is_past)

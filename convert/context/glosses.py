@@ -1,52 +1,54 @@
-"""Says in brackets what "the procedure" or "since then" means, and so leaves a fact's time in the source's words."""
+"""Says in brackets which operation or sample a fact means, where only an earlier sentence does."""
 
 import re
 from collections.abc import Iterator
 
+from convert.case import Span
 from convert.context.memory import Memory
 from convert.context.moments import ANY_UNIT
+from convert.context.named_tests import named_test
 from convert.context.reading import Quote, Reading, mid_sentence
-from convert.context.things import PROCEDURE_ENDINGS, Thing, is_operation, things_in
-from convert.grammar.tokens import has
-from convert.text.durations import AMOUNT, TIME_UNIT
-from convert.text.lexicon import any_of, cues
+from convert.context.things import PROCEDURE_ENDINGS, is_operation, things_in
+from convert.grammar.noun_phrases import may_name_place
+from convert.grammar.tagging import tagged
+from convert.grammar.tokens import Token, Tokens, has, says
+from convert.text.lexicon import any_of, cue_pattern, cues
+from convert.text.words import lower_case
 
-_CUES = "context/references"
-_VAGUE = re.compile(
-    rf"\b(?:[Tt]he (?:(?P<operation>{any_of(cues(_CUES, 'any operation'))})|"
-    r"(?:first |last )?(?P<care>regimen|dose|medication|drug|antibiotic))"
-    r"|(?P<then>[Ss]ince (?:then|that time)))\b(?! ?\(| of\b| that\b| which\b|-)"
+_CUES = "context/tests"
+# A tissue's report may come long after the biopsy. A culture may be of anything, so its sample must be near.
+_FURTHEST_TISSUE, _FURTHEST_SAMPLE = 5, 2
+_LONGEST_NAME = 4
+_THE_OPERATION = re.compile(
+    rf"\b[Tt]he {any_of(cues('context/references', 'any operation'))}\b(?! ?\(| of\b| that\b| which\b|-)"
 )
-_AGO = re.compile(rf"(?i)\b(?:about |approximately )?{AMOUNT} {TIME_UNIT} (?:ago|earlier)\b")
-_LONGEST_CARE = 6
 
 
-def glossed(memory: Memory, reading: Reading) -> Reading:
-    vague, earlier = _VAGUE.search(reading.fact.text), memory.sentences[:-1]
-    if vague is None or not earlier or not (vague["then"] or memory.names_care):
+def with_operation(memory: Memory, reading: Reading) -> Reading:
+    """ "After the procedure (hemicolectomy), she vomits"."""
+    vague = _THE_OPERATION.search(reading.fact.text) if memory.names_care else None
+    # "The surgery resident" is no operation.
+    if vague is None or has([token for token in reading.tokens if token.start >= vague.end()][:1], "noun"):
         return reading
-    if vague["operation"]:
-        # "The surgery resident" is no operation.
-        is_modifier = has([token for token in reading.tokens if token.start >= vague.end()][:1], "noun")
-        names = [] if is_modifier else [name for name in _operations(earlier) if _says_which(name.text)]
-    else:
-        names = list(_regimens(earlier) if vague["care"] else _dates(earlier[-1]))
-    if len({name.text.lower() for name in names}) != 1 or names[0].text.lower() in reading.fact.text.lower():
+    names = [name for name in _operations(memory.sentences[:-1]) if _says_which(name.text)]
+    if len({name.text.lower() for name in names}) != 1:
         return reading
-    gloss = f" ({mid_sentence(names[0].text, reading.vignette)})"
-    named = reading.reworded(vague.end(), vague.end(), gloss, names[0])
+    named = _with_gloss(reading, vague.end(), names[0])
     keeps_time = (reading.fact.time or "").lower() in named.fact.text.lower()
     return named if keeps_time else reading
 
 
-def _things(earlier: list[list[Reading]]) -> Iterator[Thing]:
-    return (thing for readings in earlier for one in readings for thing in things_in(one) if not thing.is_background)
+def _with_gloss(reading: Reading, at: int, name: Quote) -> Reading:
+    if name.text.lower() in reading.fact.text.lower():
+        return reading
+    return reading.reworded(at, at, f" ({mid_sentence(name.text, reading.vignette)})", name)
 
 
 def _operations(earlier: list[list[Reading]]) -> Iterator[Quote]:
     """The first that each fact names, of the last sentence to name any: "laparoscopy" of "laparoscopy with biopsy"."""
     for readings in reversed(earlier):
-        named = [[one for one in _things([[reading]]) if is_operation(one.noun)] for reading in readings]
+        present = (one for one in readings if not one.is_background)
+        named = [[thing for thing in things_in(one) if is_operation(thing.noun)] for one in present]
         if any(named):
             yield from (things[0].name for things in named if things)
             return
@@ -57,17 +59,83 @@ def _says_which(name: str) -> bool:
     return name not in PROCEDURE_ENDINGS and not ANY_UNIT.search(name)
 
 
-def _regimens(earlier: list[list[Reading]]) -> Iterator[Quote]:
-    """What the last sentence started the patient on, or else the last regimen that has a name."""
-    for one in earlier[-1]:
-        rest = one.clause.rest if one.clause and one.clause.main_verb.classes.verb in ("start", "prescribe") else []
-        given = rest[next((at + 1 for at, token in enumerate(rest) if token.word == "on"), 0) :]
-        if len(given) <= _LONGEST_CARE and not has(given, "preposition", "relative") and (quote := one.quote(given)):
-            yield quote
-            return
-    yield from [one.name for one in _things(earlier) if one.noun.word == "regimen" and one.modifiers][-1:]
+def with_specimen(memory: Memory, reading: Reading) -> Reading:
+    """ "Cytology (thoracentesis) was negative"."""
+    text, subject = reading.fact.text, reading.clause.subject if reading.clause else []
+    name = reading.fact.test or (text[subject[0].start : subject[-1].end] if 0 < len(subject) <= _LONGEST_NAME else "")
+    # "Smear-negative disease" is no smear.
+    is_of_tissue = cue_pattern(_CUES, "of tissue").search(name.lower().replace("-", "_"))
+    if not (is_of_tissue or cue_pattern(_CUES, "of any sample").search(name.lower())):
+        return reading
+    start = lower_case(text).find(lower_case(name))
+    if start < 0 or ":" in text or says_where(reading.tokens):
+        return reading
+    if not any(map(_is_sample, reading.tokens)):
+        sample = _last_sample(memory, is_tissue=bool(is_of_tissue))
+    else:
+        is_bare = name.lower() in ("biopsy", "a biopsy", "the biopsy") and not says(reading.tokens[:6], "of", "from")
+        sample = _last_lesion(memory) if is_bare else None
+    return _with_gloss(reading, start + len(name), sample) if sample else reading
 
 
-def _dates(readings: list[Reading]) -> Iterator[Quote]:
-    found = (one.quote_text(words) for one in readings for words in _AGO.findall(one.fact.text))
-    return filter(None, found)
+def _last_lesion(memory: Memory) -> Quote | None:
+    """What a bare "biopsy" was of, if the sentence before tells of one lesion and says where it is."""
+    lesions = [thing for thing in memory.things(last=2)[0] if thing.is_a("lesions")]
+    if len(lesions) != 1 or lesions[0].is_background:
+        return None
+    lesion = lesions[0]
+    if lesion.site is None or lesion.site.span.start != lesion.name.span.end + 1:
+        return None
+    return Quote(f"{lesion.name.text} {lesion.site.text}", Span(lesion.name.span.start, lesion.site.span.end))
+
+
+def names_sample(words: Tokens) -> bool:
+    return any(_is_sample(word) or word.classes.singular in ("sample", "specimen") for word in words)
+
+
+def says_where(words: Tokens) -> bool:
+    return any(word.cued("sites", "fluids") or word.word in ("fluid", "csf", "urinalysis", "serum") for word in words)
+
+
+def _is_sample(word: Token) -> bool:
+    return word.classes.singular in cues(_CUES, "sampling") or word.word.endswith("centesis")
+
+
+def _is_removal(word: Token) -> bool:
+    return not cues(_CUES, "removing").isdisjoint((word.word, word.classes.verb))
+
+
+def _last_sample(memory: Memory, *, is_tissue: bool) -> Quote | None:
+    """Of the last sentence to tell of taking one, if it tells of only one and says where from."""
+    furthest = _FURTHEST_TISSUE if is_tissue else _FURTHEST_SAMPLE
+    for readings in reversed(memory.sentences[-furthest - 1 : -1]):
+        present = [one for one in readings if not one.is_background]
+        words = [token for one in present for token in one.tokens]
+        # The pathologist then has the whole organ. In a case report, its name might give the diagnosis away.
+        removals = [one.quote([word]) for one in present for word in one.tokens if word.word.endswith("ectomy")]
+        if removals:
+            is_only = len(removals) == 1 and not any(map(_is_sample, words))
+            return removals[0] if memory.names_care and is_only and is_tissue else None
+        if any(_is_sample(word) or _is_removal(word) for word in words):
+            samples = {sample for one in present for sample in _samples(one)}
+            return samples.pop() if len(samples) == 1 else None
+    return None
+
+
+def _samples(reading: Reading) -> Iterator[Quote]:
+    """ "Skin biopsy" of "A skin biopsy was done", and "mass in the neck" of "The mass in the neck was excised"."""
+    test = named_test(reading)
+    if test and "biopsy of" in test.name.text.lower() and _is_placed(test.name):
+        yield test.name
+        return
+    is_removal = any(map(_is_removal, reading.tokens))
+    for thing in things_in(reading):
+        is_removed = is_removal and thing.is_a("lesions") and not says(reading.tokens, "residual")
+        if _is_sample(thing.noun) or is_removed:
+            name = (thing.site and reading.quote_text(f"{thing.name.text} {thing.site.text}")) or thing.name
+            if _is_placed(name):
+                yield name
+
+
+def _is_placed(name: Quote) -> bool:
+    return any(may_name_place(word) or word.word.endswith("centesis") for word in tagged(name.text))

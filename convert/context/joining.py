@@ -1,18 +1,17 @@
-"""Keeps together what can't be told apart: the pieces of one event, or a fact and the sentence that it points at."""
+"""Joins a fact to the sentence that it can't be understood without."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from convert.case import Case, Fact, Sentence
-from convert.context.care import is_treated, is_treatment, tells_change
+from convert.context.care import is_arrival
 from convert.context.clarity import dangling_words
 from convert.context.gaps import is_sequel
-from convert.context.moments import is_arrival
+from convert.context.pieces import is_birth_weight
 from convert.context.reading import Quote, Reading
-from convert.grammar.clauses import has_time, is_negated
 from convert.grammar.rendering import as_sentence
-from convert.grammar.tokens import cued, says
+from convert.grammar.tokens import says
 
 _LONGEST_JOINED = 300
 
@@ -32,46 +31,16 @@ def rejoined(pieces: list[Reading]) -> Reading:
 
 def goes_on_from(earlier: list[Reading], first: Reading, *, names_care: bool) -> bool:
     """Whether a sentence's first fact is the next step of what the sentence before told, and has no word of that."""
-    if not earlier or first.fact.spans[0].start < first.sentence.span.start or not is_sequel(first):
+    if not earlier or first.fact.spans[0].start < first.sentence.span.start:
         return False
     last = earlier[-1]
+    if not is_sequel(first):
+        return is_birth_weight(last, first)
     # After findings or advice, "a week later" counts from the visit.
     if last.is_result or last.leads or (is_arrival(first) and not last.is_care and not last.is_past):
         return False
     # A report's care would give its diagnosis away.
     return names_care or not (last.is_care or (last.clause is not None and last.clause.is_passive))
-
-
-def leans_on(before: Reading, piece: Reading) -> bool:
-    """Whether a piece of a sentence is dated or explained only by the piece before it."""
-    if before.clause is None or piece.clause is None or before.clause.main_verb.word == piece.clause.main_verb.word:
-        return False
-    if _is_upshot(before, piece):
-        return True
-    if is_sequel(piece) and not is_sequel(before) and not before.is_result:
-        return True
-    if not (before.is_past and piece.is_past) or has_time(piece.tokens):
-        return False
-    # "She had a like attack a year ago and was found to have a clot", or "He fell asleep while driving and crashed."
-    is_placed = cued(before.clause.rest, "time units", "ages") or says(before.clause.rest, "while", "when", "during")
-    if is_placed and piece.clause.subject[-1].word == before.clause.subject[-1].word and not before.is_visit:
-        return True
-    # "She was born at term and weighed 3 kg."
-    if says(before.clause.verb, "born", "delivered"):
-        return piece.clause.main_verb.classes.verb == "weigh"
-    # "He had thrush and was treated with nystatin."
-    return is_treated(piece) and not before.is_visit and not before.is_result
-
-
-def _is_upshot(before: Reading, piece: Reading) -> bool:
-    """As in "He is given oxygen, and his pulse falls", "She took iron, but is still pale" and "but sought no care"."""
-    if is_treatment(before) and not before.is_past and not before.is_background:
-        return tells_change(piece) or piece.is_result
-    assert before.clause and piece.clause
-    if " but " not in piece.sentence.span.of(piece.vignette) or piece.is_result:
-        return False
-    is_tried = before.clause.main_verb.cued("providing") and (tells_change(piece) or says(piece.tokens, "relief"))
-    return is_tried or (is_negated(piece.clause.verb) and piece.clause.main_verb.classes.verb == "seek")
 
 
 def keep_together(told: list[list[Reading]], unsure: Reading, number: int, case: Case) -> None:

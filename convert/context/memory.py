@@ -80,23 +80,14 @@ class Memory:
         has_age = any(word.word.endswith("-old") for word in words[-3:])
         return (is_introduction and has_age) or (is_child(self.patient) and says(words[-1:], "son", "daughter"))
 
-    @property
-    def _are_people_told(self) -> bool:
-        """Once "they" has meant people, it goes on meaning them."""
-        subjects = (one.clause.subject for readings in self.sentences for one in readings if one.clause)
-        return any(says(subject, "they", "their") for subject in subjects) or any(
-            one.is_subject and one.is_person and one.is_plural for things in self.things() for one in things
-        )
-
     def group(self) -> Thing | None:
         """The people of "they say": the last sentence's, or else the only ones that the case has named."""
         if any(says(one.tokens, "husband", "wife", "partner") for one in self.sentences[-2]):
             return None
         for last in (2, 0):
             groups = [one for things in self.things(last=last) for one in things if one.is_person and one.is_plural]
-            subjects = [one for one in groups if one.is_subject and not one.is_background]
-            if chosen := subjects or groups:
-                return chosen[-1] if len({one.noun.word for one in chosen}) == 1 else None
+            if groups:
+                return groups[-1] if len({one.noun.word for one in groups}) == 1 else None
         return None
 
     def only_fit(self, pointer: Pointer) -> Thing | None:
@@ -106,10 +97,6 @@ class Memory:
             fitting = [one for one in fitting if pointer.is_plural or not one.is_person]
             if pointer.noun.word == "their":
                 fitting = [one for one in fitting if one.is_person]
-            elif pointer.is_plural and self._are_people_told:
-                fitting = [one for one in fitting if one.is_person or one.is_finding]
-            if pointer.kind == "event" and any(not one.is_finding for one in fitting):
-                return None
             topics = [one for one in fitting if one.is_subject and (one.is_finding or one.is_person)]
             if chosen := topics or [one for one in fitting if not one.is_background] or fitting:
                 # A case is about its findings and its people. "It" is seldom the drug that happens to be named last.

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from convert.context.care import is_arrival
 from convert.context.reading import Quote, Reading
-from convert.grammar.clauses import cut_at, is_negated, joints
+from convert.grammar.clauses import cut_at, joints
 from convert.grammar.noun_phrases import is_person
-from convert.grammar.tokens import Tokens, cued, has, index_of, says
+from convert.grammar.tokens import Tokens, cued, has, says
 from convert.text.durations import AMOUNT, TIME_UNIT
-from convert.text.lexicon import cue_pattern, cues
+from convert.text.lexicon import cue_pattern
 
 # Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
 Direction = Literal["now", "stretch", "earlier", "later"]
@@ -35,6 +36,7 @@ _BARE = re.compile(
     r"|^(?:on|at) (?:follow-up|(?:the time of )?discharge)$"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
 _COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
 ANY_UNIT = re.compile(rf"\b{TIME_UNIT}\b")
 _LONGEST_LEAD = 12
@@ -72,11 +74,6 @@ class Moment:
         """Whether it doesn't say what it counts from, as "two days later" doesn't."""
         return self.direction == "later" and bool(_BARE.search(self.quote.text))
 
-    @property
-    def is_wait(self) -> bool:
-        """As in "The culture grows nothing after 2 days"."""
-        return self.quote.text.startswith("after ") and bool(_INNER_TIME.fullmatch(self.quote.text))
-
 
 def times_in(reading: Reading, *, is_examined: bool) -> Iterator[tuple[Quote, Direction]]:
     """`is_examined` says whether the case has come to its findings, where "after 2 hours" moves the story on."""
@@ -111,18 +108,12 @@ def direction_of(words: str, *, is_examined: bool) -> Direction | None:
     return cued_direction or ("earlier" if _YEAR.search(words) else None)
 
 
-def is_arrival(reading: Reading) -> bool:
-    """Whether the patient comes to care. "Presented a rash" and "returned to work" tell of no visit."""
-    clause = reading.clause
-    if clause is None or not reading.is_about_person:
-        return False
-    verb = clause.main_verb
-    verbs = cues("context/times", "being seen" if clause.is_passive else "arriving")
-    if verbs.isdisjoint((verb.word, verb.classes.verb)):
-        return False
-    is_other_sense = verb.classes.verb == "present" and has(clause.rest[:1], "determiner", "noun", "adjective")
-    is_elsewhere = says(clause.rest[:2], "work", "school", "home", "from", "normal", "baseline")
-    return not (is_other_sense or is_elsewhere or is_negated(clause.verb))
+def has_own_date(reading: Reading) -> bool:
+    """A rate or a length of time, such as "per minute" or "for 3 days", is no date."""
+    text = reading.fact.text
+    return not reading.sentence.is_row and bool(
+        cue_pattern("context/times", "dating").search(text.lower()) or _DATE.search(text)
+    )
 
 
 def _lead_parts(reading: Reading) -> list[str]:
@@ -134,12 +125,8 @@ def _lead_parts(reading: Reading) -> list[str]:
     # The commas of "After fluids, oxygen and aspirin" part a list, not the lead.
     commas = [] if has(lead, "conjunction") else [joint for joint in joints(lead) if joint.has_comma]
     parts = cut_at(lead, commas) if lead else []
-    # A lead that starts or ends with a person has run on into the subject.
-    if len(lead) > _LONGEST_LEAD and len(parts) == 1:
-        # "Six weeks after the last dose and while he was still in hospital".
-        joint = index_of(lead, "conjunction")
-        parts = [lead[:joint]] if has(lead[joint : joint + 2], "subordinator") else []
     short = [part for part in parts if 0 < len(part) <= _LONGEST_LEAD]
+    # A lead that starts or ends with a person has run on into the subject.
     short = [part for part in short if not (is_person(part[-1:]) or says(part[:2], "patient", "he", "she"))]
     return [reading.fact.text[part[0].start : part[-1].end] for part in short]
 

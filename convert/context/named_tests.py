@@ -11,7 +11,6 @@ from convert.grammar.clauses import Clause, has_time
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.rendering import render
 from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
-from convert.labelling.sections import cued_sections
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.phrases import Phrasebook
 from convert.text.spelling import spelt_cues
@@ -64,7 +63,7 @@ def _last_words_of_names() -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def _may_end_name(word: str) -> bool:
     """Most facts have no such word, and need not be searched for a test."""
-    return word in _last_words_of_names() or _has_view_ending(word) or _is_opening(word)
+    return word in _last_words_of_names() or _has_view_ending(word) or _is_operation(word)
 
 
 @lru_cache(maxsize=64)
@@ -94,8 +93,6 @@ def named_test(reading: Reading) -> Test | None:
 def mentioned_test(reading: Reading) -> Test | None:
     """The one look inside that a fact tells of in passing: "He was sent for a CT, which showed", "at craniotomy"."""
     clause = reading.clause
-    if clause and (scan := _unlisted_scan(reading, clause)):
-        return Test(scan, "views", reading.is_past)
     if reading.sentence.is_row or not _may_name_test(reading.fact.text):
         return None
     tokens = reading.tokens
@@ -108,17 +105,8 @@ def mentioned_test(reading: Reading) -> Test | None:
     if len(phrases) != 1:
         return None
     name = [token for token in phrases[0] if token.tag != "determiner"]
-    quote = reading.quote(name[-1:] if _is_opening(name[-1].word) else name)
+    quote = reading.quote(name[-1:] if _is_operation(name[-1].word) else name)
     return Test(quote, "views", reading.is_past) if quote else None
-
-
-def _unlisted_scan(reading: Reading, clause: Clause) -> Quote | None:
-    """A scan that only the labeller's longer list knows, as the subject of "showed"."""
-    if not clause.main_verb.cued("finding") or clause.is_passive:
-        return None
-    name = [token for token in clause.subject[: index_of(clause.subject, "preposition")] if token.tag != "determiner"]
-    is_scan = 0 < len(name) <= 4 and name[-1].text.isupper() and cued_sections(name[-1].text) == {"imaging"}
-    return reading.quote(name) if is_scan else None
 
 
 def views_named(text: str) -> set[str]:
@@ -128,11 +116,10 @@ def views_named(text: str) -> set[str]:
 
 
 def _ends_in_view(noun: Token) -> bool:
-    is_operation = _is_opening(noun.word)
-    return is_operation or (kind_of_test(noun.text) == "views" and not noun.word.endswith(("ic", "al", "ate")))
+    return _is_operation(noun.word) or (kind_of_test(noun.text) == "views" and not noun.word.endswith(("ic", "al")))
 
 
-def _is_opening(word: str) -> bool:
+def _is_operation(word: str) -> bool:
     """A "craniotomy" only gives a view. What an "-ectomy" removes might give the diagnosis away."""
     return word in cues("context/tests", "operations")
 
@@ -152,11 +139,9 @@ def _places_for_name(reading: Reading) -> list[Tokens]:
     places = [title, [] if has(lead[:1], "preposition", "subordinator", "gerund") else lead, clause.subject]
     if clause.main_verb.classes.verb in ("undergo", "receive", "perform", "obtain") and not clause.is_passive:
         places.append(clause.rest)
-    # "Her work-up included a CT, which showed", "Confirmation by CT showed".
-    if clause.main_verb.classes.verb == "include" and has(clause.rest, "relative") and cued(clause.rest, "finding"):
+    # "Her work-up included a CT, which showed".
+    if clause.main_verb.classes.verb == "include" and has(clause.rest, "relative"):
         places.append(clause.rest)
-    if clause.main_verb.cued("finding") and says(clause.subject[:2], *cues("context/tests", "inquiries")):
-        places.append(clause.subject[index_of(clause.subject, "preposition") + 1 :])
     # "A mass is seen on CT."
     last = max((at for at, token in enumerate(clause.rest) if token.word in ("on", "by")), default=None)
     return places if last is None else [*places, clause.rest[last + 1 :]]

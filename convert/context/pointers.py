@@ -17,17 +17,13 @@ from convert.text.lexicon import cues
 PointerKind = Literal[
     "pronoun",  # "it", "their"
     "person",  # a "he" or "her" that can't be the patient
-    "event",  # "This happens daily"
     "period",  # "during this time"
-    "moment",  # "at that time"
     "demonstrative",  # "these measures", "the same ear"
     "vague",  # "the accident", "the same beliefs"
     "definite",  # "the lesion", which may do as it is
-    "neighbour",  # "the overlying skin"
     "test",  # "the study showed"
     "findings",  # "the results were normal"
-    "likeness",  # "similar hair"
-    "relation",  # "afterwards", "instead", "the latter"
+    "relation",  # "afterwards", "at that time", "This happens daily", "the overlying skin": these are never named
     "object",  # "was recently diagnosed"
 ]
 
@@ -36,7 +32,7 @@ _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
 _OTHER_SEX: dict[Sex | None, tuple[str, ...]] = {"male": ("she", "her"), "female": ("he", "him", "his")}
 _EVENTS = ("this", "these", "both", "neither", "some", "others")
 # Every pointer but a gap or a person has one of these words.
-_POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the", "similar"})
+_POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the"})
 
 
 @dataclass(frozen=True)
@@ -78,11 +74,8 @@ def _other_person(reading: Reading, sex: Sex | None) -> list[Pointer]:
     # In a finding, it is a slip of the writer's or means a newborn.
     if pronoun is None or reading.is_result or "(the patient)" in reading.fact.text:
         return []
-    return (
-        []
-        if any(names_other(token, sex) and not is_many(token) for token in reading.tokens)
-        else [Pointer("person", [pronoun])]
-    )
+    is_named = any(names_other(token, sex) and not is_many(token) for token in reading.tokens)
+    return [] if is_named else [Pointer("person", [pronoun])]
 
 
 def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
@@ -93,7 +86,7 @@ def _pronouns(tokens: Tokens) -> Iterator[Pointer]:
                 yield Pointer("pronoun", [token])
             return
         if token.word in _EVENTS and _stands_for_event(tokens, at) and not follows_clause(tokens[:at]):
-            yield Pointer("event", [token])
+            yield Pointer("relation", [token])
             return
 
 
@@ -165,24 +158,18 @@ def _phrases(reading: Reading) -> Iterator[Pointer]:
         if [token.word for token in phrase] in (["these", "findings"], ["these", "results"]):
             yield from [] if follows_clause(before) else [Pointer("findings", phrase)]
         elif says(phrase[:2], *_DEMONSTRATIVES):
-            yield from _demonstrative(phrase, before, tokens[end:], is_told_in_past=_has_past_verb(tokens))
+            is_told_in_past = any(token.tag == "finite" and is_past(token) for token in tokens)
+            yield from _demonstrative(phrase, before, tokens[end:], is_told_in_past=is_told_in_past)
         elif kind := _kind_by_wording(phrase, before, tokens[end:]) or kind_of_definite(reading, start, end):
             yield Pointer(kind, phrase)
 
 
-def _has_past_verb(tokens: Tokens) -> bool:
-    return any(token.tag == "finite" and is_past(token) for token in tokens)
-
-
 def _kind_by_wording(phrase: Tokens, before: Tokens, after: Tokens) -> PointerKind | None:
     noun = phrase[-1]
-    if says(phrase, "similar"):
-        is_explained = says(after, "to") or follows_clause(before) or is_a(noun, "illness", "bouts")
-        return None if is_explained else "likeness"
     if phrase[0].word != "the" or says(after[:1], "in", "on", "over", "at") or has(after[:1], "relative"):
         return None
     if len(phrase) == 3 and says(phrase, "overlying", "surrounding"):
-        return None if any(is_a(one, "lesions") or one.cued("sites") for one in before) else "neighbour"
+        return None if any(is_a(one, "lesions") or one.cued("sites") for one in before) else "relation"
     if len(phrase) == 2 and not before and is_a(noun, "any test") and cued(after[:1], "finding"):
         return "test"
     is_brief = len(phrase) == 2 and not before and has(after[:1], "finite") and len(after) <= 5
@@ -205,12 +192,11 @@ def _demonstrative(phrase: Tokens, before: Tokens, after: Tokens, *, is_told_in_
             yield Pointer("period", phrase)
         # In the present tense, "at this time" means now.
         elif says(before[-1:], "at", "on", "since", "around") and (phrase[0].word != "this" or is_told_in_past):
-            yield Pointer("moment", [before[-1], *phrase])
+            yield Pointer("relation", [before[-1], *phrase])
     # "The same way" and "the same questions" compare things within the fact.
     elif not says(phrase, "same") or kind_of(phrase) in ("site", "local"):
         # In "She saw a doctor and got pills for this problem", the first clause names no problem.
         is_told = follows_clause(before) and (not is_a(noun, "illness") or any(map(_is_finding_word, before)))
-        is_told = is_told or (says(phrase, "same") and cued(before, "sites"))
         yield Pointer("definite" if is_told else "demonstrative", phrase)
     elif not (says(after, "as") or follows_clause(before) or is_a(noun, "no things", "surroundings")):
         yield Pointer("vague", phrase)

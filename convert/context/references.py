@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from convert.context.antecedents import sentence_leaned_on
-from convert.context.glosses import glossed
+from convert.context.glosses import with_operation
 from convert.context.memory import Memory
-from convert.context.moments import ANY_UNIT, Moment
+from convert.context.moments import ANY_UNIT
 from convert.context.named_tests import Test, kind_of_test, named_test
 from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
@@ -14,20 +14,11 @@ from convert.context.reading import Quote, Reading, Wording, mid_sentence
 from convert.context.things import Thing, is_a
 from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import kind_of
-from convert.grammar.tokens import cued, has, index_of, says
+from convert.grammar.tokens import cued, has, says
 from convert.text.lexicon import cues
 
 # A fact with more of them is a tangle that is better left as it is.
 _MOST_POINTERS = 3
-_LONGEST_CARE = 8
-
-
-@dataclass(frozen=True)
-class Backdrop:
-    """Where the story stands: the last time that it gave, and the test whose report may go on."""
-
-    moment: Moment | None
-    test: Test | None
 
 
 @dataclass(frozen=True)
@@ -37,44 +28,40 @@ class Unsure:
     sentence: int
 
 
-def resolved(memory: Memory, reading: Reading, backdrop: Backdrop) -> Reading | Unsure:
+def resolved(memory: Memory, reading: Reading, test: Test | None) -> Reading | Unsure:
     for pointer in reversed(pointers_in(reading, memory.patient.sex)[:_MOST_POINTERS]):
-        if wording := _wording(memory, pointer, reading, backdrop):
+        if wording := _wording(memory, pointer, reading, test):
             reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])
-        elif pointer.kind in ("definite", "vague", "relation") and glossed(memory, reading) is not reading:
+        elif pointer.kind in ("definite", "vague") and with_operation(memory, reading) is not reading:
             continue
         elif (told := sentence_leaned_on(memory, pointer, reading)) is not None:
             return Unsure(told)
     return reading
 
 
-def _wording(memory: Memory, pointer: Pointer, reading: Reading, backdrop: Backdrop) -> Wording | None:
+def _wording(memory: Memory, pointer: Pointer, reading: Reading, test: Test | None) -> Wording | None:
     match pointer.kind:
-        case "period":
-            return None if _follows_own_time(pointer, reading) else period_meant(memory)
-        case "moment":
-            return _for_moment(memory, pointer, reading, backdrop.moment)
-        case "findings":
-            return _for_findings(memory, pointer, reading, backdrop.test)
-    namers = {
-        "pronoun": _for_pronoun,
-        "person": _for_person,
-        "event": _for_event,
-        "test": _for_test,
-        "demonstrative": _for_demonstrative,
-        "vague": _for_definite,
-        "definite": _for_definite,
-        "likeness": _for_likeness,
-        "neighbour": _for_neighbour,
-    }
-    return namers[pointer.kind](memory, pointer, reading) if pointer.kind in namers else None
+        case "period" if not _follows_own_time(pointer, reading):
+            return period_meant(memory)
+        case "findings" if test and not (test.is_adverb or test.name.text.lower().endswith(("findings", "results"))):
+            return f"the {pointer.noun.word} of the {mid_sentence(test.name.text, reading.vignette)}", (test.name,)
+        case "test":
+            return _for_test(memory, pointer, reading)
+        case "pronoun":
+            return _for_pronoun(memory, pointer, reading)
+        case "person":
+            return _for_person(memory, pointer, reading)
+        case "demonstrative" if not is_a(pointer.noun, "care"):
+            return _for_noun(memory, pointer, reading) or _without_demonstrative(memory, pointer, reading)
+        case "vague" | "definite" if not _is_in_time(pointer, reading):
+            return _for_noun(memory, pointer, reading)
+    return None
 
 
-def _for_definite(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
+def _is_in_time(pointer: Pointer, reading: Reading) -> bool:
     """A time such as "a day after the accident" stays in the source's words, so that later facts can carry it."""
     lead = reading.clause.lead if reading.clause else []
-    is_in_time = pointer.noun in lead and cued(lead, "time units")
-    return None if is_in_time else _for_noun(memory, pointer, reading)
+    return pointer.noun in lead and cued(lead, "time units")
 
 
 def _follows_own_time(pointer: Pointer, reading: Reading) -> bool:
@@ -90,7 +77,7 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
     shows = clause and is_subject and clause.main_verb.cued("finding") and not clause.is_passive
     if shows and last and (test := named_test(last)):
         return mid_sentence(test.name.text, reading.vignette), (test.name,)
-    if shows and last and last.tokens and last.tokens[-1].cued("testing"):
+    if shows and last and cued(last.tokens[-1:], "testing"):
         # In "..., so a scan was done. It showed", the earlier sentence's subject is not what showed it.
         return None
     thing = memory.group() if _is_done_by_people(pointer, clause) else memory.only_fit(pointer)
@@ -103,10 +90,7 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
 
 def _for_person(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
     """The only relative of that sex whom the case has named, or else whom the last sentence has."""
-    mentions = memory.others()
-    # Who speaks may be whoever came with the patient.
-    recent = [] if cued(reading.tokens, "speech") else [one for one in mentions if one[0] >= len(memory.sentences) - 2]
-    others = [quote for _, quote in recent or mentions]
+    others = [quote for _, quote in memory.others()]
     names = {quote.text.lower() for quote in others}
     if len(names) != 1 or not names <= cues("text/people", "female relatives", "male relatives"):
         return None
@@ -115,33 +99,7 @@ def _for_person(memory: Memory, pointer: Pointer, reading: Reading) -> Wording |
     return f"the {names.pop()}" + "'s" * is_owner, (others[-1],)
 
 
-def _for_event(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
-    """In "This began last week", the only finding of the sentence before."""
-    clause = reading.clause
-    is_course = clause and clause.main_verb.classes.verb in cues("context/references", "course")
-    is_own_sentence = clause and clause.subject == pointer.tokens and not memory.sentences[-1]
-    thing = memory.only_fit(pointer) if is_course and is_own_sentence else None
-    return _named(thing, reading) if thing else None
-
-
-def _for_moment(memory: Memory, pointer: Pointer, reading: Reading, moment: Moment | None) -> Wording | None:
-    # In the middle of a fact, the carried time could be read as part of what stands before it.
-    if pointer.tokens[0] is not reading.tokens[0] and pointer.noun is not reading.tokens[-1]:
-        return None
-    recent = [one.sentence.span for readings in memory.sentences[-2:] for one in readings]
-    if moment is None or moment.direction == "stretch":
-        return None
-    if pointer.tokens[0].word not in ("at", "on") or _follows_own_time(pointer, reading):
-        return None
-    is_recent = any(span.overlaps(moment.quote.span) for span in recent)
-    return (mid_sentence(moment.quote.text, reading.vignette), (moment.quote,)) if is_recent else None
-
-
-def _for_demonstrative(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
-    if is_a(pointer.noun, "care"):
-        return _last_care(memory, reading)
-    if wording := _for_noun(memory, pointer, reading):
-        return wording
+def _without_demonstrative(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
     is_illness = is_a(pointer.noun, "illness", "bouts")
     is_clear = _means_present_illness(memory, pointer) if is_illness else kind_of(pointer.tokens) in ("whole", "local")
     if not is_clear or says(pointer.tokens, "same"):
@@ -188,17 +146,9 @@ def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
     if len({_named(one, reading)[0].lower() for one in telling}) != 1 or not is_bare:
         return None
     since = earlier[earlier.index(same[-1]) + 1 :]
-    if is_a(pointer.noun, "any lesion") and any(one.is_a("lesions") or _is_sited(one) for one in since):
+    if is_a(pointer.noun, "any lesion") and any(one.is_a("lesions") or (one.is_finding and one.site) for one in since):
         return None
     return _named(telling[0], reading, own_noun=is_own)
-
-
-def _for_findings(memory: Memory, pointer: Pointer, reading: Reading, current: Test | None) -> Wording | None:
-    last = memory.last_fact
-    test = (named_test(last) if last else None) or current
-    if test is None or test.is_adverb or test.name.text.lower().endswith(("findings", "result", "results")):
-        return None
-    return f"the {pointer.noun.word} of the {mid_sentence(test.name.text, reading.vignette)}", (test.name,)
 
 
 def _for_test(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
@@ -209,62 +159,11 @@ def _for_test(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
     return _named(tests[0], reading)
 
 
-def _for_likeness(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
-    """ "A similar rash" is clear as it stands, unless it is like something that only the last sentence names."""
-    noun = pointer.noun.classes.singular
-    opening, last = memory.sentences[0], memory.sentences[-2]
-    is_named = [any(noun in one.fact.text.lower() for one in readings) for readings in (opening, last)]
-    is_examined = reading.is_result and not is_named[0]
-    if is_examined or is_named == [False, True]:
-        return None
-    return reading.fact.text[pointer.tokens[0].start : pointer.end], ()
-
-
-def _for_neighbour(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
-    """ "The skin overlying the mass", for "the overlying skin"."""
-    for things in reversed(memory.things(last=2)):
-        if lesions := [one for one in things if one.is_a("lesions") or _is_sited(one)]:
-            words, quotes = _named(lesions[-1], reading)
-            is_only = len({one.noun.word for one in lesions}) == 1
-            return (f"the {pointer.noun.text} {pointer.tokens[1].text} {words}", quotes) if is_only else None
-    return None
-
-
-def _last_care(memory: Memory, reading: Reading) -> Wording | None:
-    """ "Fluids and oxygen", of "Fluids and oxygen are given" or "He is treated with fluids and oxygen"."""
-    last = memory.sentences[-2:][0]
-    if not last or not all(one.is_care and one.clause and one.clause.is_passive for one in last):
-        return None
-    quotes = []
-    for one in last:
-        assert one.clause
-        given = one.clause.rest if one.is_about_person else one.clause.subject
-        given = given[1:] if has(given[:1], "preposition") else given
-        if says(given[:1], "a", "an"):
-            return None
-        quotes.append(one.quote(given[: index_of(given, "relative", "subordinator")][: _LONGEST_CARE + 1]))
-    known = tuple(quote for quote in quotes if quote and len(quote.text.split()) <= _LONGEST_CARE)
-    if (
-        len(known) < len(quotes)
-        or any(" with " in quote.text for quote in known)
-        or (reading.clause and reading.clause.subject[0].word in ("this", "these"))
-    ):
-        return None
-    *others, final = (mid_sentence(quote.text, reading.vignette) for quote in known)
-    return " and ".join(filter(None, [", ".join(others), final])), known
-
-
-def _is_sited(thing: Thing) -> bool:
-    return thing.is_finding and bool(thing.site)
-
-
 def _is_done_by_people(pointer: Pointer, clause: Clause | None) -> bool:
     """As in "they say" and "they applied a toxin". Findings mostly are something, or do something to nobody."""
     if clause is None or clause.subject != pointer.tokens or clause.is_passive or not pointer.is_plural:
         return False
     verb = clause.main_verb
-    if any(token.tag == "finite" and token.cued("personal") for token in clause.rest) and says(clause.rest, "they"):
-        return True
     if verb.classes.verb in cues("context/references", "course", "of findings") or clause.is_copular:
         return False
     has_object = has(clause.rest[:1], "noun", "determiner", "adjective", "number", "relative", "subordinator")

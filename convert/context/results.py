@@ -7,8 +7,6 @@ from convert.context.announcements import only_announces_test
 from convert.context.findings import has_moved_on, is_only_shown_by, standing_of, tells_of_other_things
 from convert.context.named_tests import Test, mentioned_test, named_test
 from convert.context.reading import Quote, Reading, mid_sentence
-from convert.context.specimens import says_where
-from convert.grammar.rendering import render
 from convert.grammar.tokens import says
 from convert.labelling.sections import cued_sections
 from convert.text.lexicon import cue_pattern, cues
@@ -63,10 +61,7 @@ class Results:
         if announced and _gives_result(announced, own, reading):
             self._answering = reading.sentence
             return _under(announced, reading)
-        if own and self._test and not is_new_paragraph and _is_method_for(own, self._test, reading):
-            return _under(self._test, reading)
         if own and _is_sequence(own):
-            self._test = None if is_new_paragraph else self._test
             return reading.noting(test=own.name)
         if own:
             self._test = _going_on(own, reading)
@@ -75,12 +70,12 @@ class Results:
             return named
         test = self._test if reading.sentence.is_row or announced or not is_new_paragraph else None
         if mentioned := mentioned_test(reading):
-            self._test = test if test and _is_part_of(mentioned, test) else _going_on(mentioned, reading)
+            self._test = test if test and _is_same(mentioned, test) else _going_on(mentioned, reading)
             return reading.noting(test=_specimen_heading(reading))
         standing = standing_of(test, reading) if test else "ends"
         if test and standing == "found":
             return _under(test, reading)
-        is_part_of_test = test and (reading.sentence.span.overlaps(test.name.span) or _is_sequence_result(reading))
+        is_part_of_test = test and reading.sentence.span.overlaps(test.name.span)
         self._test = test if is_part_of_test or standing == "aside" else None
         return reading.noting(test=_specimen_heading(reading))
 
@@ -88,23 +83,11 @@ class Results:
 def _going_on(test: Test, reading: Reading) -> Test | None:
     """None after a normal test, or a look into the eye or the ear: what follows those is something else."""
     is_over = cue_pattern("context/tests", "nothing found").search(reading.fact.text)
-    is_of_one_side = not {"left", "right"}.isdisjoint(plain_words(test.name.text))
-    return test if not is_over and (is_of_one_side or cued_sections(test.name.text) != {"physical_exam"}) else None
+    return test if not is_over and cued_sections(test.name.text) != {"physical_exam"} else None
 
 
-def _is_method_for(own: Test, earlier: Test, reading: Reading) -> bool:
-    """As a bare "cytology" is for the fluid whose counts were just given."""
-    is_fluid = earlier.kind == "specimens" and not {"fluid", "csf"}.isdisjoint(plain_words(earlier.name.text))
-    return is_fluid and own.name.text.lower() == "cytology" and not says_where(reading.tokens)
-
-
-def _is_part_of(mentioned: Test, test: Test) -> bool:
-    return _is_sequence(mentioned) or plain_words(mentioned.name.text)[-1] in plain_words(test.name.text)
-
-
-def _is_sequence_result(reading: Reading) -> bool:
-    subject = render(reading.clause.subject).lower() if reading.clause else ""
-    return "contrast" in subject or bool(cue_pattern("context/tests", "parts of a test").search(subject))
+def _is_same(mentioned: Test, test: Test) -> bool:
+    return plain_words(mentioned.name.text)[-1] in plain_words(test.name.text)
 
 
 def _under(test: Test, reading: Reading) -> Reading:
@@ -126,7 +109,7 @@ def _gives_result(announced: Test, own: Test | None, reading: Reading) -> bool:
         return False
     if own:
         return own.kind == announced.kind == "specimens" and says(reading.tokens, "fluid", "csf")
-    return reading.sentence.span.overlaps(announced.name.span) and not reading.sections & {"physical_exam"}
+    return reading.sentence.span.overlaps(announced.name.span)
 
 
 def _is_sequence(test: Test) -> bool:

@@ -3,17 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
-from convert.context.care import is_by_people, is_treated, is_treatment, tells_change
-from convert.context.moments import Moment, is_arrival
+from convert.context.care import is_arrival, is_by_people, is_treatment, tells_change
+from convert.context.moments import Moment, has_own_date
 from convert.context.reading import Reading
-from convert.grammar.clauses import has_time
 from convert.grammar.rendering import render
 from convert.grammar.tokens import says
 from convert.layout.lines import NUMBER
 from convert.text.lexicon import cue_pattern, cues
 
 _CUES = "context/times"
-_DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
 _IN_THEATRE = re.compile(r"(?i)during (?:the )?(?:operation|surgery)")
 _PARAGRAPH_END = re.compile(r"\. *\n")
 _MOST_SENTENCES_DATED = 3
@@ -27,8 +25,6 @@ class Scene:
     is_told_in_past: bool
     # It comes after the visit that the case is told from, and not before.
     is_sequel: bool = False
-    # Only a symptom has been dated so far. The time holds for findings once the patient has come to care for it.
-    awaits_care: bool = False
 
     @property
     def is_return(self) -> bool:
@@ -38,37 +34,33 @@ class Scene:
         moment = self.moment
         if moment.is_table:
             return reading.sentence.is_row
-        if reading.differs_in_tense(moment.is_past) or self.awaits_care:
+        if reading.differs_in_tense(moment.is_past):
             return False
-        if not (_is_of_story(reading) or is_tested) and not (is_same_sentence and self.is_sequel):
+        if reading.is_background and not is_tested and not (is_same_sentence and self.is_sequel):
             return False
-        if moment.direction == "stretch":
-            return moment.is_given_in(reading) and _is_perfect(reading)
         if moment.is_step or (self.is_sequel and not moment.is_past):
             return self._holds_from_then_on(reading)
         if has_own_date(reading) or not self._is_near(reading):
             return False
         if is_same_sentence:
             return True
+        is_found = reading.is_result or is_tested
+        # The pathologist reports on an operation after it.
+        if is_tested and _IN_THEATRE.match(moment.quote.text):
+            return False
         if self.is_sequel:
-            return self._holds_in_past_sequel(reading, is_tested=is_tested)
-        return self._holds_in_episode(reading, is_found=reading.is_result or is_tested)
+            return moment.is_seen and (is_found or _describes(reading) or tells_change(reading))
+        return self._holds_in_episode(reading, is_found=is_found)
 
     def after(self, reading: Reading, *, is_tested: bool, is_dated: bool) -> "Scene | None":
         """The scene as the fact leaves it, or None if the story has moved on."""
         moment = self.moment
-        is_own_sentence = moment.is_given_in(reading)
         if moment.is_table:
             return self if is_dated else None
-        if not self.is_sequel and not is_dated:
-            if not self._stays_in_episode(reading):
-                return self if is_own_sentence else None
-            comes_to_care = is_arrival(reading) or (reading.is_care and reading.is_about_person)
-            return replace(self, awaits_care=False) if comes_to_care and not reading.is_background else self
-        if is_own_sentence:
-            return replace(self, moment=replace(moment, is_arrival=True)) if is_arrival(reading) else self
-        if not self.is_sequel:
+        if moment.is_given_in(reading):
             return self
+        if not self.is_sequel:
+            return self if is_dated or self._is_aside_in_episode(reading) else None
         if moment.is_past and not reading.is_background and self._has_moved_on(reading):
             return None
         # What is found after a further step of care is found at another time.
@@ -80,8 +72,7 @@ class Scene:
         if not self.moment.is_arrival:
             return has_own_date(reading) or not self._is_near(reading)
         opening = render(reading.clause.head if reading.clause else reading.tokens[:4]).lower()
-        is_dated = cue_pattern(_CUES, "dating").search(opening) or _DATE.search(reading.fact.text)
-        return bool(is_dated) or is_arrival(reading) or not self._is_near(reading)
+        return bool(cue_pattern(_CUES, "dating").search(opening)) or is_arrival(reading) or not self._is_near(reading)
 
     def _holds_from_then_on(self, reading: Reading) -> bool:
         if says(reading.tokens, "ago", "previously", "later"):
@@ -99,40 +90,22 @@ class Scene:
         # An item that keeps its number is a choice for the question, and no event.
         return not NUMBER.match(reading.fact.text)
 
-    def _holds_in_past_sequel(self, reading: Reading, *, is_tested: bool) -> bool:
-        # The pathologist reports on an operation after it.
-        if not self.moment.is_seen or (is_tested and _IN_THEATRE.match(self.moment.quote.text)):
-            return False
-        return is_tested or reading.is_result or _describes(reading) or tells_change(reading)
-
     def _holds_in_episode(self, reading: Reading, *, is_found: bool) -> bool:
         moment = self.moment
         # Where a case is told in the present tense, all that follows in the past tense is of the same episode.
         if not self.is_told_in_past and reading.is_past:
             is_symptom = moment.is_seen and reading.is_about_person and _describes(reading)
-            return is_symptom or is_treated(reading) or (is_found and (moment.is_seen or moment.leads))
-        if reading.is_past is None or says(reading.tokens, *cues(_CUES, "present visit")):
+            return is_symptom or (is_found and (moment.is_seen or moment.leads))
+        if is_arrival(reading) or says(reading.tokens, *cues(_CUES, "present visit")):
             return False
-        if is_arrival(reading):
-            return says(reading.tokens, "another", "local", "outside")
         # The examination that a case is told from belongs to no earlier event.
         if "physical_exam" in reading.sections:
             return moment.is_arrival
         return is_found and (moment.is_seen or (moment.is_coarse and moment.leads))
 
-    def _stays_in_episode(self, reading: Reading) -> bool:
-        """Whether an episode goes on through a fact that it doesn't date, such as "He was admitted"."""
-        if self.moment.direction == "stretch" or not reading.is_past or says(reading.tokens, "ago", "later", "history"):
-            return False
-        if self.is_told_in_past:
-            return _describes(reading) and not has_own_date(reading) and self._is_set_for(reading)
-        return not has_own_date(reading) and (self.moment.is_given_in(reading) or _is_of_story(reading))
-
-    def _is_set_for(self, reading: Reading) -> bool:
-        """An earlier visit has findings of its own. After "Years ago, he fell ill", they are the present visit's."""
-        if self.moment.is_arrival:
-            return True
-        return self.moment.is_coarse and self.moment.leads and not (reading.is_result or reading.is_background)
+    def _is_aside_in_episode(self, reading: Reading) -> bool:
+        """An earlier episode in a case that is told in the present tense goes on through "He was admitted"."""
+        return bool(reading.is_past) and not (self.is_told_in_past or has_own_date(reading) or reading.is_background)
 
     def _is_near(self, reading: Reading) -> bool:
         """A story in the past tense moves on without saying so. A table stays with the sentence before it."""
@@ -146,16 +119,12 @@ class Scene:
 
 def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has_begun: bool) -> Scene | None:
     """None if the time dates only its own fact. Until the visit `has_begun`, "later" goes on with the history."""
-    scene = Scene(moment, is_told_in_past)
-    if moment.direction in ("now", "stretch"):
-        return scene if moment.direction == "stretch" else None
-    if says(reading.tokens, "dies", "died", *cues(_CUES, "recalling")):
+    if moment.direction in ("now", "stretch") or says(reading.tokens, "dies", "died", *cues(_CUES, "recalling")):
         return None
+    scene = Scene(moment, is_told_in_past)
     # In "The rash fades a minute later", the time is part of the finding.
     if reading.is_result and not moment.is_arrival and not reading.fact.text.startswith(moment.quote.text):
         return scene if moment.direction == "earlier" else None
-    if moment.is_wait and reading.clause and reading.clause.main_verb.cued("finding") and not reading.clause.lead:
-        return None
     is_cared_for = reading.is_care and not reading.is_background
     is_met = reading.is_visit or moment.is_arrival or reading.is_result or is_cared_for
     if moment.direction == "later":
@@ -165,31 +134,7 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
         if (has_begun and (moment.leads or not moment.is_past)) or (is_met and (has_begun or not moment.is_past)):
             return replace(scene, is_sequel=True)
         return scene if is_met else None
-    if is_met or (is_told_in_past and moment.is_coarse and moment.leads):
-        return scene
-    is_old_illness = reading.is_background and moment.is_coarse
-    return replace(scene, awaits_care=True) if moment.is_past and not (is_told_in_past or is_old_illness) else None
-
-
-def has_own_date(reading: Reading) -> bool:
-    """A rate or a length of time, such as "per minute" or "for 3 days", is no date."""
-    text = reading.fact.text
-    return not reading.sentence.is_row and bool(cue_pattern(_CUES, "dating").search(text.lower()) or _DATE.search(text))
-
-
-def _is_of_story(reading: Reading) -> bool:
-    """A test that "showed a stenosis" names a disease, and is no past history for that."""
-    clause = reading.clause
-    if not reading.is_background or clause is None:
-        return not reading.is_background
-    is_found = clause.main_verb.classes.verb in ("show", "demonstrate") or says(reading.tokens, "evidence")
-    return is_found and "history" not in reading.fact.text.lower()
-
-
-def _is_perfect(reading: Reading) -> bool:
-    """As "has stopped eating" is, with no time of its own."""
-    verb = reading.clause.verb if reading.clause else []
-    return len(verb) > 1 and says(verb, "has", "have") and not has_time(reading.tokens)
+    return scene if is_met or (is_told_in_past and moment.is_coarse and moment.leads) else None
 
 
 def _describes(reading: Reading) -> bool:

@@ -4,16 +4,15 @@ from dataclasses import dataclass
 
 from convert.case import Case, Fact
 from convert.context.announcements import without_announcements
-from convert.context.birth import at_birth
-from convert.context.glosses import glossed
-from convert.context.joining import goes_on_from, keep_together, leans_on, rejoined
+from convert.context.glosses import with_operation, with_specimen
+from convert.context.joining import goes_on_from, keep_together, rejoined
 from convert.context.memory import Memory
+from convert.context.named_tests import Test
+from convert.context.pieces import belong_together
 from convert.context.reading import Reading
-from convert.context.references import Backdrop, Unsure, resolved
+from convert.context.references import Unsure, resolved
 from convert.context.results import Results
-from convert.context.settings import share_setting
 from convert.context.sites import Sites
-from convert.context.specimens import with_specimen
 from convert.context.ties import without_ties
 from convert.context.times import Clock
 
@@ -27,7 +26,6 @@ class _Trackers:
     def situate(self, reading: Reading, *, is_introduction: bool) -> Reading:
         """Each tracker reads the fact as it stands, and the time goes before the test or the site."""
         placed = reading if is_introduction else self.sites.place(reading, self.results.attribute(reading))
-        placed = at_birth(placed)
         return self.clock.date(reading, placed, is_introduction=is_introduction)
 
 
@@ -40,9 +38,9 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
         memory.start_sentence()
         pieces = [without_ties(Reading(fact, sentence, case.vignette)) for fact in facts]
-        unsure = _remember(memory, pieces, Backdrop(trackers.clock.latest, trackers.results.current))
+        unsure = _remember(memory, pieces, trackers.results.current)
         placed = [trackers.situate(one, is_introduction=number == 0) for one in memory.sentences[-1]]
-        told.append([with_specimen(memory, glossed(memory, one)) for one in placed])
+        told.append([with_specimen(memory, with_operation(memory, one)) for one in placed])
         if unsure:
             keep_together(told, memory.sentences[-1][0], unsure.sentence, case)
         elif number > 1 and told[-1] and goes_on_from(told[-2], told[-1][0], names_care=names_care):
@@ -50,22 +48,18 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     return [[one.fact for one in readings] for readings in without_announcements(told)]
 
 
-def _remember(memory: Memory, pieces: list[Reading], backdrop: Backdrop) -> Unsure | None:
+def _remember(memory: Memory, pieces: list[Reading], test: Test | None) -> Unsure | None:
     """Remembers a sentence's pieces with their pointers named, or all of it as one if a later piece can't stand alone.
 
     Returns what the first piece still points at.
     """
     unsure, is_introduction = None, len(memory.sentences) == 1
     for at, piece in enumerate(pieces):
-        named = piece if is_introduction else resolved(memory, piece, backdrop)
+        named = piece if is_introduction else resolved(memory, piece, test)
         may_rejoin = at and not is_introduction and not piece.sentence.headings
-        if may_rejoin and (isinstance(named, Unsure) or _belong_together(pieces[at - 1], piece)):
+        if may_rejoin and (isinstance(named, Unsure) or belong_together(pieces[at - 1], piece)):
             memory.restart_sentence()
-            return _remember(memory, [without_ties(rejoined(pieces))], backdrop)
+            return _remember(memory, [without_ties(rejoined(pieces))], test)
         memory.remember(piece if isinstance(named, Unsure) else named)
         unsure = named if isinstance(named, Unsure) and not at else unsure
     return unsure
-
-
-def _belong_together(before: Reading, piece: Reading) -> bool:
-    return leans_on(before, piece) or share_setting(before, piece)

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from convert.case import Sex
 from convert.context.reading import Quote, Reading
-from convert.grammar.clauses import has_time, is_negated, is_plural
+from convert.grammar.clauses import is_negated, is_plural
 from convert.grammar.noun_phrases import is_person, kind_of, may_name_place
 from convert.grammar.tokens import Token, Tokens, cued, has, says
 from convert.text.lexicon import cues
@@ -159,15 +159,6 @@ def _may_modify(tokens: Tokens, at: int) -> bool:
     return has(tokens[at - 1 : at], "preposition", "conjunction", ",")
 
 
-def _complement(after: Tokens) -> Tokens:
-    """ "In breathing" after "difficulty", and "of urine" after "loss", where the phrase plainly ends there."""
-    start = int(says(after[:1], "in", "of", "with"))
-    end = next((at for at in range(start, len(after)) if after[at].tag not in ("gerund", "noun", "adjective")), None)
-    end = len(after) if end is None else end
-    is_ended = end == len(after) or (has(after[end : end + 1], "preposition") and has_time(after[end:]))
-    return after[:end] if is_ended and end > start else []
-
-
 def _site_further_on(tokens: Tokens, end: int) -> Tokens:
     """ "On the tongue" of "An ulcer is seen on the tongue" and of "a mass located on the tongue"."""
     verbs = list(takewhile(lambda token: token.tag in ("finite", "participle", "adverb"), tokens[end:]))
@@ -177,8 +168,6 @@ def _site_further_on(tokens: Tokens, end: int) -> Tokens:
 
 def _site_after(tokens: Tokens, end: int) -> Tokens:
     """ "In her neck" after "a lump"; also "of dizziness" after "episodes"."""
-    if is_a(tokens[end - 1], "incomplete"):
-        return _complement(tokens[end:])
     if not says(tokens[end : end + 1], "in", "on", "of", "over", "under", "above", "behind", "around", "at"):
         return []
     start, stop = next(noun_phrases(tokens[end + 1 :]), (1, 0))

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 from convert.case import Sentence
-from convert.context.care import Steps, tells_change
-from convert.context.moments import ANY_UNIT, Moment, is_arrival, time_of_table, times_in
+from convert.context.care import is_arrival, tells_change
+from convert.context.moments import ANY_UNIT, Moment, time_of_table, times_in
 from convert.context.reading import Reading, mid_sentence
 from convert.context.scenes import Scene, opened_scene
+from convert.context.steps import Steps
 from convert.grammar.tokens import says
 
-_LONGEST_REPEATED_STEP = 14
 _ON_ARRIVAL = re.compile(r"(?i)admission|presentation|arrival|emergency")
 _RETURN = re.compile(
     r"^(?:She|He|The patient) (?:then )?(?:(?:is|was) re-?admitted|re-present(?:s|ed)|present(?:s|ed) again"
@@ -31,8 +31,7 @@ class Clock:
         self._scene: Scene | None = None
         self._last_dated: Sentence | None = None
         self._steps = Steps()
-        # The last time that a statement gave, for "at that time".
-        self.latest: Moment | None = None
+        self._was_last_time_earlier = False
 
     def date(self, reading: Reading, tested: Reading, *, is_introduction: bool) -> Reading:
         """Dates `tested`, which is the same fact with the name of its test."""
@@ -42,6 +41,7 @@ class Clock:
         own = self._own_moment(reading)
         if own:
             self._enter(own, reading)
+            self._was_last_time_earlier = own.direction == "earlier"
             dated = _with_step(tested, own).noting(time=own.quote)
         elif returned := self._return(reading):
             self._scene, dated = returned, tested
@@ -56,19 +56,17 @@ class Clock:
         return dated
 
     def _enter(self, own: Moment, reading: Reading) -> None:
+        """Opens the scene of a time that the fact itself gives."""
         # What a patient says of "a month earlier" doesn't end the visit at which it is said.
         is_aside = self._scene and self._scene.is_sequel and own.direction == "earlier" and not own.leads
-        if not is_aside or own.is_arrival:
-            follows_history = self.latest is not None and self.latest.direction == "earlier"
-            # In a history, "The next day she is tired" may tell what usually happens.
-            is_history = own.is_past or follows_history or own.quote.text.lower().startswith("the ")
-            is_event = own.step is not None or not is_history or (reading.is_result and not reading.is_about_person)
-            self._scene = opened_scene(own, reading, self._is_told_in_past, has_begun=self._is_examined or is_event)
-        self.latest = own
+        if is_aside:
+            return
+        # In a history, "The next day she is tired" may tell what usually happens.
+        is_history = own.is_past or self._was_last_time_earlier or own.quote.text.lower().startswith("the ")
+        is_event = own.step is not None or not is_history or (reading.is_result and not reading.is_about_person)
+        self._scene = opened_scene(own, reading, self._is_told_in_past, has_begun=self._is_examined or is_event)
 
     def _in_scene(self, reading: Reading, tested: Reading) -> Reading:
-        if manoeuvre := self._steps.answered_by(reading):
-            return _led_by(tested, Moment(manoeuvre, "later", is_step=True))
         scene = self._scene = self._scene or self._after_step(reading)
         if scene is None:
             return tested
@@ -85,8 +83,7 @@ class Clock:
         step = self._steps.treatment
         if step is None or reading.sentence.span.overlaps(step.span):
             return None
-        is_changed = tells_change(reading) and not ANY_UNIT.search(reading.fact.text)
-        if not (is_changed or self._steps.is_measured_again(reading)):
+        if not tells_change(reading) or ANY_UNIT.search(reading.fact.text):
             return None
         moment = Moment(step, "later", is_past=self._is_told_in_past, is_seen=True, is_step=True)
         return Scene(moment, self._is_told_in_past, is_sequel=True)
@@ -100,7 +97,7 @@ class Clock:
         """The visit that "She was readmitted" opens without giving its time."""
         found = _RETURN.match(reading.fact.text) if self._is_examined else None
         quote = found and reading.quote_text(found[0])
-        if not quote or (self._scene and self._scene.moment.is_given_in(reading)):
+        if not quote:
             return None
         moment = Moment(quote, "later", is_past=reading.is_past, is_seen=True, is_arrival=True, is_step=True)
         return Scene(moment, self._is_told_in_past, is_sequel=True)
@@ -137,16 +134,15 @@ def _wording(moment: Moment, vignette: str) -> str:
 
 
 def _led_by(reading: Reading, moment: Moment) -> Reading:
-    # Naming the step in every row would bury the table, and a long one any finding.
-    is_long = moment.step and len(moment.step.text.split()) > _LONGEST_REPEATED_STEP and not moment.is_given_in(reading)
-    if reading.sentence.is_row or is_long or (moment.step and moment.step.span.overlaps(moment.quote.span)):
+    # Naming the step in every row would bury the table.
+    if reading.sentence.is_row:
         moment = replace(moment, step=None)
     quotes = filter(None, (moment.quote, moment.step))
     return reading.led_by(_wording(moment, reading.vignette), *quotes).noting(time=moment.quote)
 
 
 def _with_step(reading: Reading, moment: Moment) -> Reading:
-    if moment.step is None or moment.step.span.overlaps(reading.sentence.span):
+    if moment.step is None:
         return reading
     if reading.fact.text.startswith(f"{moment.quote.text}:"):
         return reading

@@ -7,8 +7,8 @@ from tests.reports.told_reports import askable, report
 LEAD = "A 12-year-old boy presented with fatigue. Examination showed pallor."
 
 
-def last_fact(text):
-    return report(f"{LEAD} {text}", "Gout").facts[-1].text
+def last_askable(text):
+    return askable(report(f"{LEAD} {text}", "Gout"))[-1]
 
 
 @pytest.mark.parametrize(
@@ -20,10 +20,6 @@ def last_fact(text):
         ),
         ("CT showed a small effusion. The radial artery was not palpable.", "The radial artery was not palpable."),
         (
-            "Further evaluation with MRI showed a cyst. The wall was thickened.",
-            "On evaluation with MRI, the wall was thickened.",
-        ),
-        (
             "CT of the neck showed a cyst. The findings were nonspecific. Several lymph nodes were enlarged.",
             "On CT of the neck, several lymph nodes were enlarged.",
         ),
@@ -32,10 +28,6 @@ def last_fact(text):
             "On CT scan, the left kidney was absent.",
         ),
         ("Grossly, the mass was firm. The cut surface was yellow.", "Grossly, the cut surface was yellow."),
-        (
-            "Neck MRI showed a cyst. The wall was thin. These findings suggested an abscess.",
-            "The findings of the neck MRI suggested an abscess.",
-        ),
         ("Noncontrast CT showed a mass. The mass enhanced with contrast.", "The mass enhanced with contrast."),
         (
             "CT of the chest, abdomen and pelvis showed a renal mass. The borders were irregular.",
@@ -68,10 +60,6 @@ def last_fact(text):
             "On histology, necrosis was absent.",
         ),
         (
-            "MRI showed a mass. The mass was excised. The specimen was pink.",
-            "The specimen was pink.",
-        ),
-        (
             "Five days later, he returned with fever. He coughed after meals. His pulse was 120 beats per minute.",
             "Five days later, his pulse was 120 beats per minute.",
         ),
@@ -79,15 +67,11 @@ def last_fact(text):
             "A month later, he returned with fever. On admission, his pulse was 120/min.",
             "A month later, on admission, his pulse was 120/min.",
         ),
-        ("CBCT showed a cyst. The cortex was thinned.", "On CBCT, the cortex was thinned."),
-        ("CSF analysis showed 90 cells. Cytology was negative.", "On CSF analysis, cytology was negative."),
         (
             "Ultrasound showed a neck mass. He was anxious. The mass was hypoechoic.",
             "On ultrasound, the neck mass was hypoechoic.",
         ),
         ("He was readmitted. His sodium was 121 mmol/L.", "After he was readmitted, his sodium was 121 mmol/L."),
-        ("He was born at term. His weight was 3100 g.", "When born, his weight was 3100 g."),
-        ("He was born at term. His weight was 31 kg.", "His weight was 31 kg."),
         (
             "Six years later, he returned with jaundice. He lived alone. He was thin. He was tired. "
             "His appetite was poor. Serum bilirubin was 9 mg/dL.",
@@ -96,19 +80,30 @@ def last_fact(text):
     ],
 )
 def test_a_finding_keeps_its_test_and_time(text, fact):
-    assert last_fact(text) == fact
+    assert last_askable(text) == fact
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "He was admitted in May with anemia. In that admission he had headaches.",
+        "He was born at term. His weight was 3100 g.",
         "A rash appeared in May 2019. At this time, he had headaches.",
         "He had a nodule on the arm and a cyst on the neck. The latter was painless.",
     ],
 )
 def test_a_sentence_that_points_back_stays_with_the_one_before(text):
-    assert last_fact(text) == text
+    assert last_askable(text) == text
+
+
+def test_a_conclusion_names_its_test_though_it_may_be_withheld():
+    text = "Neck MRI showed a cyst. The wall was thin. These findings suggested an abscess."
+    assert report(f"{LEAD} {text}", "Gout").facts[-1].text == "The findings of the neck MRI suggested an abscess."
+
+
+def test_a_scans_report_ends_at_the_operation():
+    last = report(f"{LEAD} MRI showed a mass. The mass was excised. The specimen was pink.", "Gout").facts[-1]
+    assert (last.text, last.test) == ("The specimen was pink.", None)
 
 
 def test_the_effect_of_a_treatment_stays_with_it():

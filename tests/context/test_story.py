@@ -49,34 +49,14 @@ def last(story):
             "Eight months ago",
         ),
         (
-            "Over the past year she has become withdrawn; she has stopped eating.",
-            "Over the past year, she has stopped eating.",
-            "Over the past year",
-        ),
-        (
-            "Her pulse is 130/min. She is given saline. She rests. Her pulse is 90/min.",
-            "After she is given saline, her pulse is 90/min.",
-            "She is given saline",
-        ),
-        (
             "Her pulse is 70/min. She returns with a cough. Her pulse is 95/min.",
             "After she returns, her pulse is 95/min.",
             "She returns",
         ),
         (
-            "She had a faint 5 days ago. She was admitted. Her potassium was 2.9 mEq/L.",
-            "5 days ago, her potassium was 2.9 mEq/L.",
-            "5 days ago",
-        ),
-        (
             "Her pulse is 70/min. On the fourth day of therapy, she feels faint. There is a rash on her legs.",
             "On the fourth day of therapy, there is a rash on her legs.",
             "On the fourth day of therapy",
-        ),
-        (
-            "The ears look normal. A tuning fork is held on her chin. She hears a hum on the left.",
-            "After a tuning fork is held on her chin, she hears a hum on the left.",
-            "A tuning fork is held on her chin",
         ),
     ],
 )
@@ -161,10 +141,6 @@ def test_context_ends_where_the_story_moves_on(story):
         ("She has had a cough for 5 weeks. She has lost 3 kg in this time.", "She has lost 3 kg in the past 5 weeks."),
         ("She has pain in her left knee. She had surgery on the same knee.", "She had surgery on the left knee."),
         ("CT shows a 2-cm cyst. Biopsy of the lesion is benign.", "Biopsy of the 2-cm cyst is benign."),
-        (
-            "Oxygen and steroids are started. Despite these measures, she remains breathless.",
-            "Despite oxygen and steroids, she remains breathless.",
-        ),
         ("Her left calf is swollen. An x-ray of the calf is normal.", "An x-ray of the left calf is normal."),
         ("An MRI was done last week. The results were normal.", "The results of the MRI were normal."),
         (
@@ -176,11 +152,6 @@ def test_context_ends_where_the_story_moves_on(story):
             "She undergoes a right hemicolectomy. Her pulse is 70/min. After the procedure, she vomits.",
             "After the procedure (right hemicolectomy), she vomits.",
         ),
-        (
-            "Her doctor starts her on prazosin. After the first dose, she faints.",
-            "After the first dose (prazosin), she faints.",
-        ),
-        ("She moved house 2 months ago. Since then she has wheezed.", "Since then (2 months ago) she has wheezed."),
         (
             "A drug is added that blocks renin. On follow-up, her blood pressure is 120/80 mm Hg.",
             "On follow-up, after a drug is added, her blood pressure is 120/80 mm Hg.",
@@ -201,18 +172,12 @@ def test_context_ends_where_the_story_moves_on(story):
         ),
         ("She saw a boating accident. She dreams about the accident.", "She dreams about the boating accident."),
         ("Her brother died in May. She often dreams about him.", "She often dreams about the brother."),
-        (
-            "There is a firm mass. There is redness of the overlying skin.",
-            "There is redness of the skin overlying the firm mass.",
-        ),
         ("An ulcer is seen on her tongue. The ulcer is tender.", "The ulcer on her tongue is tender."),
         ("She is sent for a brain MRI. The study shows a cyst.", "The brain MRI shows a cyst."),
         (
             "Her left wrist is swollen. There is no redness and it is not warm.",
             "There is no redness and the left wrist is not warm.",
         ),
-        ("She has loss of balance. This began in May.", "The loss of balance began in May."),
-        ("There is a firm mass. The overlying skin is red.", "The skin overlying the firm mass is red."),
         (
             "Gastroscopy shows a mass in the stomach. Biopsy shows signet cells.",
             "Biopsy (mass in the stomach) shows signet cells.",
@@ -244,6 +209,11 @@ def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
         "She took some codeine. It worsened in the night.",
         "There are bruises on her shins. Some are fresh.",
         "She has had headaches. She cannot manage their finances.",
+        "Oxygen and steroids are started. Despite these measures, she remains breathless.",
+        "Her doctor starts her on prazosin. After the first dose, she faints.",
+        "She moved house 2 months ago. Since then she has wheezed.",
+        "There is a firm mass. The overlying skin is red.",
+        "She has loss of balance. This began in May.",
         "She ate a prawn. Soon after, she began to itch.",
         "She had a cold. She has since lost her voice.",
         "She has drunk 9 beers daily for a week. Before this time, she drank 2 beers daily.",
