@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from convert.text.lexicon import cues
 from convert.text.spelling import spelt_cues
+from convert.text.word_cache import word_cache
 from convert.text.words import plain_words
 
 _TOKEN = re.compile(r"[^\W_]+(?:(?:[-–/+]|\.(?=\d)|['’](?=\w))[^\W_]+)*(?:(?<=s)['’]|\+)?|[^\w\s]")
@@ -42,7 +43,7 @@ def is_kind(word: str) -> bool:
     return word in spelt_cues("diagnoses/disease_words", "kinds")
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def is_specific(word: str) -> bool:
     """Whether a plain word names a disease by itself."""
     if is_kind(word) or word in spelt_cues("diagnoses/disease_words", "not diseases"):
@@ -85,7 +86,7 @@ def _heads(name: DiseaseName) -> list[str]:
     return [word for word in plain_words(name.core) if is_kind(word) or is_specific(word)]
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def _is_head(token: str) -> bool:
     # A number may belong to the name: "COVID-19".
     return any(is_kind(word) or is_specific(word) for word in plain_words(re.sub(r"[-–]\d+$", "", token))[-1:])

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from itertools import chain
+from functools import cache, cached_property, lru_cache
 
 from convert.diagnoses.abbreviations import initialisms, own_abbreviations
 from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific, is_tumor
 from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import cues
 from convert.text.spelling import spell, spelt_cues
+from convert.text.word_cache import word_cache
 from convert.text.words import plain_words
 
 # What follows these is the setting or the consequence of a diagnosis, which the doctor may be told.
@@ -46,7 +46,7 @@ def _sets(group: str) -> dict[str, tuple[str, ...]]:
     return {word: line for line in lines for word in line}
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def stem(word: str) -> str:
     """What a plain word shares with its adjective and its synonyms: "pancreas", "pancreatic"."""
     word = _sets("alike").get(word, (word,))[0]
@@ -76,25 +76,27 @@ class SearchText:
     """A text, cut into words once for all the names that are sought in it."""
 
     def __init__(self, text: str) -> None:
-        words, unspaced = plain_words(text), text.split()
-        words += plain_words(_closed(text)) if any(map(_has_open_prefix, unspaced)) else []
+        words, written = plain_words(text), text.split()
+        if (closed := list(map(_closed, written))) != written:
+            words += plain_words(" ".join(closed))
+        self._text = text
         self.joined = f" {' '.join(words)} "
         self.stems = set(map(stem, words))
-        self.tokens = set(chain.from_iterable(map(_written_forms, unspaced)))
+
+    def has_abbreviation(self, short: str) -> bool:
+        """Whether it stands there as a word, in these very capitals."""
+        if short not in self._text:
+            return False
+        return any(short in _written_forms(word) for word in self._text.split() if short in word)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def searchable(text: str) -> SearchText:
     """Withholding, the reasoning and the differential all search the sentences of one report."""
     return SearchText(text)
 
 
-@lru_cache(maxsize=20_000)
-def _has_open_prefix(unspaced: str) -> bool:
-    return bool(_OPEN_PREFIX.search(unspaced))
-
-
-@lru_cache(maxsize=20_000)
+@word_cache
 def _written_forms(unspaced: str) -> tuple[str, ...]:
     """Whatever in it may be an abbreviation: "GIST" of "GISTs", and "MEN-1"."""
     forms = {form for token in re.findall(r"\w+", unspaced) for form in (token, token.removesuffix("s"))}
@@ -116,7 +118,7 @@ class Mentions:
 
     def names_fully(self, passage: SearchText) -> bool:
         """Whether the text names this very disease, so that it can't be another of the same kind in the past."""
-        is_abbreviated = not self.abbreviations.isdisjoint(passage.tokens)
+        is_abbreviated = any(map(passage.has_abbreviation, self.abbreviations))
         return is_abbreviated or any(combination <= passage.stems for combination in self.combinations)
 
     def without(self, signs: Set[str]) -> "Mentions":
@@ -141,9 +143,12 @@ class Mentions:
         return replace(self, words=self.words | species)
 
     def names(self, passage: SearchText) -> bool:
-        parts = (*(f" {word} " for word in self.words), *self.roots)
-        is_akin = any(part in passage.joined for part in parts) or not self.kindred.isdisjoint(passage.tokens)
-        return is_akin or self.names_fully(passage)
+        has_part = any(part in passage.joined for part in self._parts)
+        return has_part or any(map(passage.has_abbreviation, self.kindred)) or self.names_fully(passage)
+
+    @cached_property
+    def _parts(self) -> tuple[str, ...]:
+        return (*(f" {word} " for word in self.words), *self.roots)
 
 
 def mentions_of(diagnosis: str, defined: Mapping[str, str], aliases: Iterable[tuple[str, str]] = ()) -> Mentions:
@@ -173,6 +178,7 @@ def _is_shortened(species: re.Match[str], article: str) -> bool:
     return any(f"{species[1][0]}{stop} {species[2]}" in article for stop in (".", ""))
 
 
+@word_cache
 def _closed(text: str) -> str:
     """ "Pseudoaneurysm", for "pseudo-aneurysm"."""
     return _OPEN_PREFIX.sub(r"\1", text)

@@ -2,7 +2,6 @@
 
 import re
 
-from convert.reports.acts import read_statement
 from convert.reports.concision import PATIENT
 from convert.text.lexicon import any_of, cue_pattern, cues
 from convert.text.operations import names_operation
@@ -23,7 +22,6 @@ _WHY_OR_WHEN = re.compile(
     r"|and \w+ed|and was|(?!nursing)[a-z]{3,}ing)\b"
 )
 _TELLS_FINDING = re.compile(rf"\b(?:{any_of(cues(_CUES, 'showing', 'verdicts', 'seen'))}(?<!included)|confirm\w+)\b")
-_REASON = re.compile(r"(?i)\d|\b(?:not?|with|due|because|given)\b|\b(?:suggest|rul|exclu|suspect)")
 # What makes a plan worth keeping: a figure, a reason or a refusal.
 _GROUNDS = re.compile(
     r"\d|\b(?:given|due to|because|despite|but|as (?:he|she|the)|with|refused|declined|for (?!further))\b|;"
@@ -63,8 +61,3 @@ def is_commentary(text: str) -> bool:
     """Whether it explains care at large, and tells nothing that was done: "Early surgery is essential."."""
     is_of_patient = re.search(r"\d|\b(?:was|were|had|he|she|his|her|underwent|received)\b", text.lower())
     return bool(cue_pattern(_CUES, "commentary").search(text.lower())) and not is_of_patient
-
-
-def only_announces(text: str) -> bool:
-    """Whether it says that tests were done, and neither why nor what they showed."""
-    return not _REASON.search(text) and read_statement(text).is_routine

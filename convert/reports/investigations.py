@@ -71,12 +71,6 @@ _IS_LEAD = re.compile(
     r"|when|once|finally|then|next|to|despite|otherwise)\b|.*(?:later|ly|after|ago)$",
     re.I,
 )
-_NOUN = (
-    rf"\b(?!(?i:{any_of(cues('text/words') | cues(_CUES, 'showing', 'done', 'verdicts'))})\b|\w+ed\b"
-    r"|underwent|perform|patient)[\w/-]+"
-)
-_NOUNS = re.compile(rf"(?<![\w-])(?P<name>{_NOUN}(?: {_NOUN}){{0,5}})")
-_SITE = re.compile(rf" of (?:the )?{_NOUN}(?: {_NOUN}){{0,2}}(?= |,|\.)")
 _OUTCOME = re.compile(
     rf"\b(?:{any_of(cues(_CUES, 'verdicts'))}|without(?! (?:\w+ )?contrast| complications))\b|, with "
 )
@@ -186,13 +180,25 @@ def is_reason(lead: str) -> bool:
     return bool(re.match(r"(?i)(?:given|due|because|considering|based|as|with|in view|in light|to)\b", lead))
 
 
+@cache
+def _noun_phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """A run of nouns, and the "of the ..." after one. They are slow to compile, and only a summary needs them."""
+    no_noun = any_of(cues("text/words") | cues(_CUES, "showing", "done", "verdicts"))
+    noun = rf"\b(?!(?i:{no_noun})\b|\w+ed\b|underwent|perform|patient)[\w/-]+"
+    return (
+        re.compile(rf"(?<![\w-]){noun}(?: {noun}){{0,5}}"),
+        re.compile(rf" of (?:the )?{noun}(?: {noun}){{0,2}}(?= |,|\.)"),
+    )
+
+
 def view_in(text: str) -> str | None:
     """The first picture or tracing that the text names, with its site: "CT scan of the abdomen"."""
-    for found in _NOUNS.finditer(text):
-        words = found["name"].split()
+    nouns, of_site = _noun_phrases()
+    for found in nouns.finditer(text):
+        words = found[0].split()
         last = max((at for at, word in enumerate(words) if _is_view(word)), default=None)
         if last is not None and telling_words(name := " ".join(words[: last + 1])):
-            site = _SITE.match(text, found.end()) if last == len(words) - 1 else None
+            site = of_site.match(text, found.end()) if last == len(words) - 1 else None
             return f"{name}{site[0] if site else ''}"
     return None
 

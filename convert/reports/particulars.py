@@ -96,7 +96,7 @@ def full_term(wording: str, article: OwnAccount) -> str:
     """The article's own term, if it is longer: it abbreviates "radiation-induced morphea", and not "morphea"."""
     said = telling_stems(BRACKETED.sub("", wording))
     for short, term in article.defined.items():
-        is_used = short in article.story.tokens or term.lower() in article.title.lower()
+        is_used = article.story.has_abbreviation(short) or term.lower() in article.title.lower()
         if is_used and said < telling_stems(term) and _last_disease(term) == _last_disease(wording):
             return term
     return _with_agent(_without_circumstance(wording, article), article)
@@ -227,5 +227,5 @@ def _gene(wording: str, article: OwnAccount) -> str:
     if any(is_tumor(word) or is_germ(word) or word in ("tumor", "cancer", "mutation") for word in words):
         return ""
     genes = {found["before"] or found["after"] for found in _VARIANT.finditer(f"{article.title}. {article.abstract}")}
-    genes = {gene for gene in genes if gene in article.story.tokens and gene not in wording}
+    genes = {gene for gene in genes if article.story.has_abbreviation(gene) and gene not in wording}
     return f" with a variant in {genes.pop()}" if len(genes) == 1 else ""

@@ -10,6 +10,8 @@ from convert.layout.sentences import sentences_of
 from convert.text.acronyms import definitions
 from convert.text.lexicon import cue_pattern
 
+# Each stage takes several reports before the next stage asks about the same ones.
+_REPORTS_KEPT = 16
 # No abbreviation ends in so many small letters.
 _SURE_END = re.compile(r"\n| (?<=[a-z]{7}\. )(?=[A-Z][a-z])")
 
@@ -18,9 +20,9 @@ def whole_article(title: str, narrative: str, report: ReportContext) -> str:
     return "\n".join([title, report.abstract, narrative, report.discussion])
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=_REPORTS_KEPT)
 def defined_in(title: str, narrative: str, report: ReportContext) -> Mapping[str, str]:
-    """The article's abbreviations, spelt out. Four stages in a row ask for them."""
+    """The article's abbreviations, spelt out."""
     return definitions(whole_article(title, narrative, report))
 
 
@@ -29,12 +31,12 @@ def diagnosis_in(case: Case, report: ReportContext) -> Mentions:
     return _mentions(case.diagnosis or "", case.title, case.vignette, report)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=_REPORTS_KEPT)
 def _mentions(diagnosis: str, title: str, narrative: str, report: ReportContext) -> Mentions:
     return mentions_of(diagnosis, defined_in(title, narrative, report))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=_REPORTS_KEPT)
 def about_patient(discussion: str) -> tuple[str, ...]:
     return tuple(sentence for sentence in sentences_with("this patient", discussion) if not is_teaching(sentence))
 
@@ -47,7 +49,7 @@ def sentences_with(group: str, prose: str) -> Iterator[str]:
             yield from (sentence for sentence in sentences_of(stretch) if cue.search(sentence.lower()))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=_REPORTS_KEPT)
 def _stretches(prose: str) -> tuple[tuple[str, str], ...]:
     """Each as written and in lower case."""
     return tuple((text, text.lower()) for text in _SURE_END.split(prose))
