@@ -85,9 +85,11 @@ def _match(key: str, answer: str) -> Match:
         return "opposed"
     if _are_listed_apart(wanted, given):
         return "unclear" if _has_every_word(wanted, given) else "unrelated"
+    if _is_same(key, answer, wanted, given):
+        return "same"
     # A usual name hides its words: "hepatic vein thrombosis" is also a "thrombosis of the hepatic vein".
     literal = _read(key, answer, literal=True)
-    if _is_same(key, answer, wanted, given) or (_has_name(literal[0]) and _is_same(key, answer, *literal)):
+    if literal != (wanted, given) and _has_name(literal[0]) and _is_same(key, answer, *literal):
         return "same"
     if _is_bare_acronym(key, wanted) or _is_bare_acronym(answer, given) or are_kin(wanted, given):
         return "unclear"
@@ -175,13 +177,16 @@ def _name_family(answer: Sequence[Part], key: Sequence[Part]) -> None:
 
 def _acronyms(text: str, other: str) -> dict[str, str]:
     """Those that the text defines, and those that are the initials of the other text's name."""
+    acronyms = list(filter(is_acronym, written_words(text)))
+    if not acronyms:
+        return {}
     name = re.split(r"[(,;]| (?:with|due to|secondary to|in) ", other)[0].split()[:_LONGEST_NAME]
     runs = (" ".join(name[start:end]) for start, end in combinations(range(len(name) + 1), 2))
     by_initials = {initials(run): run for run in runs}
     # Two letters fit too many names, unless they are all of the name.
     found = {
         word: by_initials[word.lower()]
-        for word in filter(is_acronym, written_words(text))
+        for word in acronyms
         if word.lower() in by_initials and (len(word) > 2 or len(name) == 2)
     }
     return found | definitions(text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from convert.consultation.scoring.answer_parts import Part, affirmed_parts, main_part, usual_words
@@ -58,7 +58,12 @@ def _is_kind_of(name: Name, broader: Name) -> bool:
 
 def _diseases(words: Sequence[str]) -> list[Name]:
     """Those that the words name, without any that is broader than another or part of its name."""
-    present = _name(words)
+    return _diseases_in(_name(words))
+
+
+@lru_cache(maxsize=10_000)
+def _diseases_in(present: Name) -> list[Name]:
+    """Each grade asks many times about the same few names, and each asking goes through the whole list."""
     found = [name for name in _all_diseases() if name <= present]
     return [name for name in found if not any(name < other or other in _narrower(_DISEASES, name) for other in found)]
 
