@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
@@ -18,12 +18,15 @@ _SAME_NAMES = "consultation/scoring/same_names"
 
 # An addition stands beside the main name as its equal ("gout and cellulitis"); an alternative in its place.
 Role = Literal["main", "addition", "alternative", "cause", "companion"]
+_LISTED_ROLES = ("addition", "alternative")
 _LINKS = ("cause", "companion", "site", "addition", "alternative", "hedge", "past", "narrowing")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _LABEL = re.compile(r"(?im)(?:\bcase \d+|^[\W\d]{0,8}(?:(?:final |primary |most likely )?diagnos[ie]s|answer))\W{0,4}:")
 _ITEM_NUMBER = re.compile(r"(?m)(?:^[ \t]{0,8}|(?<=[.;,:] ))\d{1,2}[.)](?=\s+\S)")
 # How far a disease has gone, and at which vertebra, doesn't change which disease it is.
 _STAGE = re.compile(r"\bp?T[0-4][a-c]?N[0-3]\w*|\b[CDTL]\d{1,2}[-–/][CDTLS]?\d{1,2}\b")
+_PREAMBLE = re.compile(r"(?i)^\W*(?:the|this|both) patients? (?:was|is|were|are) diagnosed with\b")
+_UNSPECIFIED = re.compile(r"(?i)\bnot (?:otherwise specified|elsewhere classified)")
 # Where a bracket's words stood in the text.
 _BRACKET_MARK = "zzbracket"
 # With its number, each of these is one word: "grade 2".
@@ -52,6 +55,8 @@ class Part:
     was_alternative: bool = False
     # Whether it says of itself that it only describes the name before it: "diffuse type", "of embolic origin".
     is_description: bool = False
+    # Whether it doubts or denies and names nothing, so that it is said of what precedes: "gout, probably not".
+    is_afterthought: bool = False
 
     @property
     def words(self) -> list[str]:
@@ -59,8 +64,13 @@ class Part:
 
     @property
     def all_words(self) -> list[str]:
-        inner = (word for parts in self.brackets for part in parts if not part.is_denied for word in part.all_words)
-        return [*self.words, *inner]
+        return [*self.words, *(word for inner in self.brackets for word in affirmed_words(inner))]
+
+    @property
+    def settled_words(self) -> list[str]:
+        """Without those of a bracket that holds a list, as in "meningitis (bacterial or viral)"."""
+        single = [inner for inner in self.brackets if not any(part.role in _LISTED_ROLES for part in inner[1:])]
+        return replace(self, brackets=single).all_words
 
 
 def read_parts(text: str, acronyms: Mapping[str, str], *, literal: bool = False) -> list[Part]:
@@ -68,27 +78,25 @@ def read_parts(text: str, acronyms: Mapping[str, str], *, literal: bool = False)
 
     Read `literal`ly, a disease keeps its own words and is not given its usual name.
     """
-    text = (
-        _ITEM_NUMBER.sub(";", _LABEL.sub(";", _STAGE.sub(" ", text.replace("*", " "))))
-        .replace("n't", " not")
-        .replace("n’t", " not")
-    )
-    asides = [
-        [Part("main", is_denied=True)] if _takes_back(inner) else read_parts(inner, acronyms, literal=literal)
-        for inner in _BRACKETS.findall(text)
-    ]
+    text = _without_clutter(text)
+    asides = [read_parts(inner, acronyms, literal=literal) for inner in _BRACKETS.findall(text)]
     text = _BRACKETS.sub(f" {_BRACKET_MARK} ", text).replace(" - ", ", ")
     words = read_words(spelt_out(text, acronyms))
-    parts = [part for part in _cut(words, iter(asides), literal) if part.words or part.brackets]
-    if main := next((part for part in parts if not part.is_denied), None):
-        main.was_alternative = main.role == "alternative"
-        main.role = "main"
+    parts = _cut(words, iter(asides), literal)
+    parts = [part for part in parts if part.words or part.brackets or part.is_afterthought]
     for part in parts:
         part.is_description = not spelt_cues(CUES, "describing").isdisjoint(part.words)
         part.name, part.site, part.agent = (
             _usual_words(words, literal) for words in (part.name, part.site, part.agent)
         )
+    if main := next((part for part in parts if not part.is_denied), None):
+        main.was_alternative = main.role == "alternative"
+        main.role = "main"
     return parts
+
+
+def affirmed_words(parts: Sequence[Part]) -> list[str]:
+    return [word for part in affirmed_parts(parts) for word in part.all_words]
 
 
 def affirmed_parts(parts: Sequence[Part]) -> list[Part]:
@@ -99,8 +107,11 @@ def main_part(parts: Sequence[Part]) -> Part:
     return next(part for part in parts if part.role == "main")
 
 
-def _takes_back(bracketed: str) -> bool:
-    return bracketed.strip().lower() in cues("diagnoses/context", "denied after")
+def _without_clutter(text: str) -> str:
+    """Without emphasis, stages, lead-ins and the numbers of a list, and with each "not" as a word."""
+    text = _UNSPECIFIED.sub(" ", _STAGE.sub(" ", text.replace("*", " ")))
+    text = _ITEM_NUMBER.sub(";", _LABEL.sub(";", _PREAMBLE.sub("", text)))
+    return re.sub("n['’]t", " not", text)
 
 
 def _cut(words: list[Word], asides: Iterator[list[Part]], literal: bool) -> list[Part]:
@@ -116,11 +127,11 @@ def _cut(words: list[Word], asides: Iterator[list[Part]], literal: bool) -> list
         role = _role_after(link, word, words[start - 1] if start else None, part)
         is_denied = start in denied or link == "past"
         if role or (is_denied and not part.is_denied) or link == "hedge":
-            # In "due to alcohol or gallstones", both are guesses.
-            carried = part.is_hedged and (not part.words or (link == "alternative" and role == part.role))
-            parts.append(Part(role or _following(part), is_hedged=link == "hedge" or carried, is_denied=is_denied))
+            is_hedged = link == "hedge" or _passes_hedge_on(part, link, role)
+            parts.append(Part(role or _following(part), is_hedged=is_hedged, is_denied=is_denied))
             parts[-1].opener = " ".join(spellings[start:end])
             part, into = parts[-1], parts[-1].name
+            part.is_afterthought = link in ("hedge", "past", "alternative") and _closes_phrase(words, end)
         if word.spelling == _BRACKET_MARK:
             part.brackets.append(next(asides, []))
         elif link == "site":
@@ -130,12 +141,36 @@ def _cut(words: list[Word], asides: Iterator[list[Part]], literal: bool) -> list
             into.clear()
         elif link in (None, "name"):
             into += ["A"] if word.spelling == "a" and _is_letter(words, start) else spellings[start:end]
+    for part in parts:
+        part.is_afterthought |= _only_denies(part)
     return parts
+
+
+def _only_denies(part: Part) -> bool:
+    """As "is not the diagnosis" and "ruled out" do."""
+    if " ".join(part.words) in spelt_cues("diagnoses/context", "denied after"):
+        return True
+    return part.is_denied and bool(part.words) and _empty_words().issuperset(part.words)
+
+
+@cache
+def _empty_words() -> frozenset[str]:
+    denials = spelt_cues("diagnoses/context", "denied before", "denied after")
+    return spelt_cues("text/words") | spelt_cues(CUES, "ignored") | denials
+
+
+def _closes_phrase(words: list[Word], end: int) -> bool:
+    return end == len(words) or any(mark in words[end].gap for mark in ",;\n")
+
+
+def _passes_hedge_on(part: Part, link: str | None, role: Role | None) -> bool:
+    """In "it could be due to alcohol" the cause is a guess, and in "due to alcohol or gallstones" both are."""
+    return part.is_hedged and (_empty_words().issuperset(part.words) or (link == "alternative" and role == part.role))
 
 
 def _following(part: Part) -> Role:
     """The role of a part that a hedge or a denial starts in mid-phrase."""
-    return "companion" if part.words else part.role
+    return part.role if _empty_words().issuperset(part.words) else "companion"
 
 
 def _role_after(link: str | None, word: Word, before: Word | None, part: Part) -> Role | None:

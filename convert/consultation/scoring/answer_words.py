@@ -76,8 +76,8 @@ def is_qualifier(word: str) -> bool:
     return is_listed or _is_extent(word)
 
 
-def is_severity(word: str) -> bool:
-    return word in _listed("severities")
+def is_decisive(word: str) -> bool:
+    return word in _listed("decisive")
 
 
 def is_designator(word: str) -> bool:
@@ -90,6 +90,13 @@ def is_adjective(word: str) -> bool:
 
 def is_site(word: str) -> bool:
     return root(word) in _site_roots() or bool(_PLACED.fullmatch(word))
+
+
+def is_eponym(name: Sequence[str]) -> bool:
+    """Whether it is a "disease" or a "syndrome" that is named after neither an organ nor another disease."""
+    words = telling(name)
+    is_named = not all(map(is_adjective, words)) and not any(is_site(word) or is_disease(word) for word in words)
+    return is_named and not {"disease", "syndrome"}.isdisjoint(name)
 
 
 def telling(words: Sequence[str]) -> list[str]:

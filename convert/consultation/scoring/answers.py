@@ -6,9 +6,10 @@ from itertools import combinations, product
 from typing import Literal
 
 from convert.consultation.doctor.parsing import plain, ranked_items
-from convert.consultation.scoring.answer_parts import Part, affirmed_parts, main_part, read_parts
+from convert.consultation.scoring.answer_parts import Part, affirmed_parts, affirmed_words, main_part, read_parts
 from convert.consultation.scoring.answer_words import (
     are_opposed,
+    is_adjective,
     is_broad,
     is_designator,
     is_disease,
@@ -21,8 +22,9 @@ from convert.consultation.scoring.answer_words import (
     roots,
     telling,
 )
-from convert.consultation.scoring.kinship import are_kin, in_terms_of, is_listed_disease
+from convert.consultation.scoring.kinship import are_kin, are_listed_apart, in_terms_of, is_listed_disease
 from convert.consultation.scoring.rephrasing import rephrased
+from convert.consultation.scoring.reservations import is_left_open
 from convert.consultation.scoring.sameness import is_same_diagnosis, is_same_wording
 from convert.diagnoses.disease_names import is_germ
 from convert.errors import ConvertError, require_count
@@ -79,17 +81,22 @@ def _match(key: str, answer: str) -> Match:
     if not any(map(str.isalnum, answer)):
         return "opposed"
     wanted, given = _read(key, answer, literal=False)
-    if _signs(key) != _signs(answer) or not _has_name(wanted):
+    if _signs(key) != _signs(answer) or not _is_named(wanted):
         return "unclear"
-    if _is_refused(wanted, given):
+    if not affirmed_parts(given):
+        return "opposed" if _is_denied(wanted, given) else "unclear"
+    if _is_denied(wanted, given) or _is_choice(wanted, given) or _has_opposite(wanted, given):
         return "opposed"
     if _are_listed_apart(wanted, given):
         return "unclear" if _has_every_word(wanted, given) else "unrelated"
-    if _is_same(key, answer, wanted, given):
-        return "same"
-    # A usual name hides its words: "hepatic vein thrombosis" is also a "thrombosis of the hepatic vein".
+    return "same" if _is_same(key, answer, wanted, given) else _match_literally(key, answer, wanted, given)
+
+
+def _match_literally(key: str, answer: str, wanted: Sequence[Part], given: Sequence[Part]) -> Match:
+    """A usual name hides its words: "hepatic vein thrombosis" is also a "thrombosis of the hepatic vein"."""
     literal = _read(key, answer, literal=True)
-    if literal != (wanted, given) and _has_name(literal[0]) and _is_same(key, answer, *literal):
+    is_worth_trying = literal != (wanted, given) and not is_left_open(main_part(given), main_part(wanted))
+    if is_worth_trying and _is_named(literal[0]) and _is_same(key, answer, *literal):
         return "same"
     if _is_bare_acronym(key, wanted) or _is_bare_acronym(answer, given) or are_kin(wanted, given):
         return "unclear"
@@ -101,14 +108,14 @@ def _read(key: str, answer: str, *, literal: bool) -> tuple[list[Part], list[Par
     """The parts of each, in the words of the other where those mean the same."""
     acronyms = _acronyms(answer, key) | _acronyms(key, answer)
     wanted, given = (rephrased(read_parts(text, acronyms, literal=literal)) for text in (key, answer))
-    if _has_name(wanted):
+    if _is_named(wanted):
         _name_infections(wanted, given)
         _name_infections(given, wanted)
         _name_family(given, wanted)
     return wanted, given
 
 
-def _has_name(parts: Sequence[Part]) -> bool:
+def _is_named(parts: Sequence[Part]) -> bool:
     return any(part.role == "main" and part.words for part in parts)
 
 
@@ -194,9 +201,13 @@ def _acronyms(text: str, other: str) -> dict[str, str]:
 
 def _is_bare_acronym(text: str, parts: Sequence[Part]) -> bool:
     """Whether the text is only capitals, for which neither text nor the list of synonyms has the words."""
-    words = [word for word in written_words(text) if not is_qualifier(word.lower()) and not is_generic(word.lower())]
+    words = [word for word in written_words(text) if not _only_describes(word.lower())]
     is_spelt_out = sum(len(word) for part in parts for word in part.words) > len(text)
     return bool(words) and all(map(_is_capitals, words)) and not is_spelt_out
+
+
+def _only_describes(word: str) -> bool:
+    return is_qualifier(word) or is_generic(word) or is_adjective(word)
 
 
 def _is_capitals(word: str) -> bool:
@@ -204,54 +215,57 @@ def _is_capitals(word: str) -> bool:
     return is_acronym(word) and sum(map(str.islower, word)) <= 2
 
 
-def _is_refused(key: Sequence[Part], answer: Sequence[Part]) -> bool:
-    """A denial of the key, a choice left open, or the key's name with one word turned into its opposite."""
-    main, affirmed = main_part(key), affirmed_parts(answer)
-    needed = roots(telling(main.name))
-    if not any(needed <= roots(part.all_words) for part in affirmed):
-        if any(part.is_denied and needed <= roots(part.words) for part in answer):
-            return True
-        if not affirmed:
-            return False
-    if not affirmed:
-        return True
+def _is_denied(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    needed = roots(telling(main_part(key).name))
+    return not _affirms_name(key, answer) and any(part.is_denied and needed <= roots(part.words) for part in answer)
+
+
+def _affirms_name(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    needed = roots(telling(main_part(key).name))
+    return any(needed <= roots(part.all_words) for part in affirmed_parts(answer))
+
+
+def _is_choice(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    """Whether it offers diseases that are no kin, one of which has nothing of the key: "gout or cellulitis"."""
+    offered = (part for part in affirmed_parts(answer) if part.role in ("main", "alternative"))
+    guesses = [part for part in offered if any(map(is_disease, part.words))]
+    if all(are_kin(guesses[:1], [guess]) for guess in guesses[1:]):
+        return False
     own = roots(word for part in key for word in part.all_words)
-    guesses = [part for part in affirmed if part.role in ("main", "alternative") and any(map(is_disease, part.words))]
-    is_choice = not all(are_kin(guesses[:1], [guess]) for guess in guesses[1:])
-    if is_choice and not all(own & roots(telling(part.all_words)) for part in guesses):
-        return True
-    given = main_part(answer)
+    return any(own.isdisjoint(roots(telling(part.all_words))) for part in guesses)
+
+
+def _has_opposite(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    """Whether it is the key's name, or nearly, with one word turned into its opposite."""
+    main, given = main_part(key), main_part(answer)
     differing = roots(telling(main.name)) - roots(given.all_words)
     shared = roots(main.name) & roots(given.name)
-    has_same_head = main.name[-1:] == given.name[-1:] and not any(needed <= roots(p.all_words) for p in affirmed)
-    is_near = len(differing) <= 1 + has_same_head and (bool(shared) or len(main.name) == 1)
+    has_same_head = main.name[-1:] == given.name[-1:] and not _affirms_name(key, answer)
+    is_near = len(differing) <= (2 if has_same_head else 1) and (bool(shared) or len(main.name) == 1)
     return is_near and are_opposed(main.name, [*given.name, *(set(given.all_words) & set(main.name))])
 
 
 def _are_listed_apart(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     """Two listed diseases that are no kin differ, however many words they share."""
-    if not affirmed_parts(answer) or not _is_diagnosis(key) or are_kin(key, answer):
-        return False
-    return all(is_listed_disease(main_part(parts).words) for parts in (key, answer))
+    return _is_diagnosis(key) and are_listed_apart(main_part(key), main_part(answer)) and not are_kin(key, answer)
 
 
 def _has_every_word(key: Sequence[Part], answer: Sequence[Part]) -> bool:
-    told = roots(word for part in affirmed_parts(answer) for word in part.all_words)
-    return roots(word for word in main_part(key).name if not is_generic(word)) <= told
+    return roots(word for word in main_part(key).name if not is_generic(word)) <= roots(affirmed_words(answer))
 
 
 def _share_words(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     """Whether the two have more than one telling word in common, beside their sites."""
-    if not affirmed_parts(answer):
+    if not (affirmed_parts(key) and affirmed_parts(answer)):
         return False
-    wanted = roots(telling([word for part in affirmed_parts(key) for word in part.all_words]))
+    wanted = roots(telling(affirmed_words(key)))
     shared = [word for word in telling(main_part(answer).words) if roots([word]) <= wanted]
     return len(roots(shared)) > 1 and not all(map(is_site, shared))
 
 
 def _is_unrelated(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     """Whether a disease or a germ is named, and the two have no word in common that says which."""
-    wanted, given = ([word for part in affirmed_parts(parts) for word in part.all_words] for parts in (key, answer))
+    wanted, given = affirmed_words(key), affirmed_words(answer)
     # Not a plan that only mentions one: "antibiotics for sepsis".
     names = (word for part in (*key, *answer) if part.role == "main" for word in part.name)
     if not any(is_disease(word) or is_germ(word) for word in names):
@@ -265,10 +279,8 @@ def _is_unrelated(key: Sequence[Part], answer: Sequence[Part]) -> bool:
 
 def _is_another_disease(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     """Whether each names a disease, and the answer none of the key's, though they share a site or a symptom."""
-    if not affirmed_parts(answer):
-        return False
     main, named = main_part(key), main_part(answer)
-    wanted, given = ([word for part in affirmed_parts(parts) for word in part.all_words] for parts in (key, answer))
+    wanted, given = affirmed_words(key), affirmed_words(answer)
     diseases = [word for word in wanted if is_disease(word) or is_germ(word)]
     # A "tumor" or an "injury" may be any other, on either side, and an "infection" too unless its name says more.
     if not any(word in diseases and not is_broad(word) and not is_generic(word) for word in main.words):

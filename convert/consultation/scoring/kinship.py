@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import product
+from itertools import product, starmap
 
 from convert.consultation.scoring.answer_parts import Part, affirmed_parts, main_part, usual_words
-from convert.consultation.scoring.answer_words import is_disease, is_generic, roots
+from convert.consultation.scoring.answer_words import is_disease, is_generic, roots, telling
 from convert.text.lexicon import cue_groups
 
 _DISEASES = "consultation/scoring/narrower_diseases"
@@ -19,16 +19,29 @@ Name = frozenset[str]
 def in_terms_of(key: Sequence[Part], answer: Sequence[Part]) -> list[Part]:
     """The answer with the key's broader words for its own: "opioid overdose" for "heroin overdose"."""
     wanted = _name(word for part in key for word in part.all_words)
-    named = _name(main_part(key).words)
-    # Any glioma answers "glioma", but not "low-grade glioma", so a disease has to be all of the key's name.
-    headings = [(_WORDS, name) for name in _headings(_WORDS) if name <= wanted]
-    headings += [(_DISEASES, named)] if named in _headings(_DISEASES) else []
     parts = list(answer)
-    for cues, heading in headings:
-        narrower = _narrower(cues, heading)
-        if not any(name <= wanted and not name <= heading for name in narrower):
-            parts = [_broadened(part, narrower, _headings(cues)[heading]) for part in parts]
+    for heading, words in _headings(_WORDS).items():
+        if heading <= wanted:
+            narrower = _kinds_to_broaden(_WORDS, heading, wanted)
+            parts = [_broadened(part, narrower, words) for part in parts]
+    # Any glioma answers "glioma", but not "low-grade glioma", so a disease has to be all of the key's name.
+    named = _name(main_part(key).words)
+    if disease := _headings(_DISEASES).get(named):
+        narrower = _kinds_to_broaden(_DISEASES, named, wanted)
+        for at, part in enumerate(parts):
+            parts[at] = _broadened(part, [kind for kind in narrower if _is_only(part, kind | wanted)], disease)
     return parts
+
+
+def _kinds_to_broaden(cues: str, heading: Name, wanted: Name) -> tuple[Name, ...]:
+    """None if the key names one of them itself, since no other will then do."""
+    narrower = _narrower(cues, heading)
+    return () if any(name <= wanted and not name <= heading for name in narrower) else narrower
+
+
+def _is_only(part: Part, name: Name) -> bool:
+    """Another word may take a kind out of its family: emphysema is a lung disease, "subcutaneous emphysema" is not."""
+    return roots(telling(part.words)) <= name
 
 
 def are_kin(key: Sequence[Part], answer: Sequence[Part]) -> bool:
@@ -36,7 +49,13 @@ def are_kin(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     wanted, given = (
         [name for part in affirmed_parts(parts) for name in _diseases(part.all_words)] for parts in (key, answer)
     )
-    return any(_is_kind_of(one, other) or _is_kind_of(other, one) for one, other in product(wanted, given))
+    return any(starmap(_are_akin, product(wanted, given)))
+
+
+def are_listed_apart(part: Part, other: Part) -> bool:
+    """Whether both are listed diseases, and neither is a kind of the other."""
+    pairs = list(product(_diseases(part.words), _diseases(other.words)))
+    return bool(pairs) and not any(starmap(_are_akin, pairs))
 
 
 def is_broader(part: Part, other: Part) -> bool:
@@ -52,8 +71,8 @@ def names_disease(part: Part) -> bool:
     return any(is_disease(word) or is_generic(word) for word in part.name) or is_listed_disease(part.name)
 
 
-def _is_kind_of(name: Name, broader: Name) -> bool:
-    return name == broader or name in _narrower(_DISEASES, broader)
+def _are_akin(one: Name, other: Name) -> bool:
+    return one == other or one in _narrower(_DISEASES, other) or other in _narrower(_DISEASES, one)
 
 
 def _diseases(words: Sequence[str]) -> list[Name]:
