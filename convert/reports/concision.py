@@ -14,7 +14,7 @@ _ACCESSION = re.compile(r"\(?\b(?:N[MPCG]_|ENST)\d+(?:\.\d+)?\)?[:,;]? ?|[®™]
 _ON_A_MACHINE = re.compile(
     r",? (?:using|on|with) (?:an?|the) [^,;()]{0,50}?\b(?:scanner|machine|analy[sz]er|platform|kit)\b"
 )
-_LEFT_OVER_PUNCTUATION = re.compile(r" ?\(\)| (?=[.,;)])(?!\.\d)|,(?=\.$)|(?<=[a-z]\.)\.(?!\.)")
+_LEFT_OVER_PUNCTUATION = re.compile(r" ?\(\)| (?=[.,;)])(?!\.\d)|,(?=\.$|,)|(?<=[a-z]\.)\.(?!\.)")
 PATIENT = (
     r"(?:(?:The|Our|This) (?:patient|child|boy|girl|infant|baby|man|woman)|Patient|He|She)(?: also| additionally)?"
 )
@@ -76,7 +76,11 @@ _NORMAL_RANGE = re.compile(
     r"(?:(?<=\()|(?<=; ))(?:(?:normal|reference)(?: (?:range|values?|interval))?|range values?) ?[:=,]? ?(?=[<>≤≥\d])",
     re.IGNORECASE,
 )
-_SPELT_OUT = re.compile(rf"(?<![\w-])(?i:{any_of(cues(_CUES, 'long forms'))}) \(([A-Z]{{2,5}}s?)\)")
+# The "CE" of "CECT" stands for words before the long form, which go with it.
+_SPELT_OUT = re.compile(
+    r"(?<![\w-])(?:(?i:contrast.enhanced) (?=[^()]{5,30}\(CE))?"
+    rf"(?i:{any_of(cues(_CUES, 'long forms'))}) \(([A-Z]{{2,5}}s?)\)"
+)
 _MAKER_TOWN_STATE = re.compile(r"[A-Z][\w .&-]+, [A-Z][a-z][\w .-]+, [A-Z]{2}")
 _CLAUSE_OR_LEAD_IN = re.compile(
     r"\b(?:was|were|is|are|had|has|which|that|but|when|while)\b|^(?:By|Under|On|In|At|After|During)\b"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from convert.case import TEST_SECTIONS, Case
 from convert.diagnoses.disease_names import disease_names, is_germ, is_specific, is_tumor, is_unspecific, leading_phrase
-from convert.diagnoses.mentions import Mentions, is_site, mentions_of, searchable, telling_stems
+from convert.diagnoses.mentions import Mentions, is_site, mentions_of, searchable, stem, telling_stems
 from convert.reports.clues import mimicked_in
 from convert.reports.prose import about_patient, defined_in, diagnosis_in, is_teaching, sentences_with
 from convert.reports.wording import without_title_case
@@ -21,6 +21,8 @@ _WAS_WEIGHED = re.compile(
     r"(?! (?:to (?!be the (?:\w+ ){0,2}(?:cause|diagnosis))|normal|positive|negative|for\b))"
 )
 _DIFFERENTIAL_INCLUDES = re.compile(rf"\bdifferentials?\b[^.;:]{{0,120}}?(?::| {any_of(cues(_CUES, 'listing'))}\b:?) ")
+# "The differential for X includes" doesn't weigh X, as "a differential of X" does.
+_LIST_FOR = re.compile(r"(?<!\ba )differentials?(?: diagnos[ei]s)? (?:for|of) ")
 # "Telling it from X" and "tumors that can be confused with it include X".
 _TO_TELL_FROM = re.compile(
     r"\b(?:distinguish|differentiat)\w* (?:[\w-]+ ){0,5}?from |\b(?:confused with|mimic) (?:[\w-]+ ){1,4}include "
@@ -28,7 +30,8 @@ _TO_TELL_FROM = re.compile(
 _OF_OTHERS = re.compile(r"\bet al\b|\breported (?:an?|the) (?:case|patient)")
 _BEFORE_CLAUSE = re.compile(
     r"^(?:based on|given|because of|due to|considering|in view of|with|as|since|although|after)\b[^,]*,|;"
-    r"|, (?:and |so )(?=an? |the )|\b(?:but|therefore|thus|hence|so|because|whereas|while)\b,?",
+    r"|, and [^,]*,(?= (?!and |or |such |like |incl)\w)|, (?:and |so )(?=an? |the )"
+    r"|\b(?:but|therefore|thus|hence|so|because|whereas|while)\b,?",
     re.IGNORECASE,
 )
 _REASON = re.compile(
@@ -37,6 +40,7 @@ _REASON = re.compile(
 )
 _JOINT = re.compile(
     r"[,;] (?:and |or |as well as )?| (?:or|versus|vs\.?|and/or|as well as|such as|like|including|with underlying) "
+    r"|(?<=oma|nia|tis|sis)/"
 )
 _AND = re.compile(" and ")
 _ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
@@ -108,7 +112,8 @@ def weighed_in(sentence: str, defined: Mapping[str, str] | None = None) -> list[
     if listing := _DIFFERENTIAL_INCLUDES.search(lowered):
         names += _run_of_diseases(sentence[listing.end() :], defined, is_list=True)
     for cue in _WEIGHS.finditer(lowered):
-        if not _DENIED.search(lowered[: cue.start()]):
+        is_subject_of_list = listing and _LIST_FOR.match(lowered, cue.start())
+        if not is_subject_of_list and not _DENIED.search(lowered[: cue.start()]):
             names += _run_of_diseases(sentence[cue.end() :], defined)
     for passive in _WAS_WEIGHED.finditer(lowered):
         names += _subject_diseases(sentence[: passive.start()], defined)
@@ -210,13 +215,15 @@ def _is_rival(name: str, diagnosis: str) -> bool:
         return True
     unsited = {word for word in telling_stems(name) if not is_site(word)} - {"distant"}
     words = plain_words(diagnosis)
-    classes = set(cues(_CUES, "no disease"))
+    classes = set(map(stem, cues(_CUES, "no disease")))
     if any(map(is_tumor, words)) or "tumor" in words:
         classes |= {"tumor"}
     if _MALIGNANT.search(" ".join(words)):
         classes |= {"malignancy", "cancer", "metastasis"}
-    if any(map(is_germ, words)) or any(word.endswith("mycosis") for word in words):
+    if any(map(is_germ, words)):
         classes |= {"infection"}
+    if any(word.endswith("mycosis") for word in words):
+        classes |= {"infection", stem("fungal")}
     is_elsewhere = any(map(is_specific, unsited)) and unsited <= telling_stems(diagnosis)
     is_other_organ = unsited & {"cancer", "tumor"} and not telling_stems(name) - unsited <= telling_stems(diagnosis)
     return bool(is_other_organ) or not (unsited <= classes or is_elsewhere)

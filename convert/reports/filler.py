@@ -1,11 +1,10 @@
-"""Recognises the statements that a summary does without: referrals, plans, techniques and commentary."""
+"""Recognises the statements that a summary does without: referrals, plans and techniques."""
 
 import re
 
 from convert.reports.concision import PATIENT
 from convert.text.lexicon import any_of, cue_pattern, cues
-from convert.text.operations import names_operation
-from convert.text.words import plain_words, written_words
+from convert.text.words import written_words
 
 _CUES = "reports/summary"
 _MONTH = r"(?:January|February|March|April|May|June|July|August|September|October|November|December)"
@@ -35,29 +34,24 @@ _TO_A_PLACE = re.compile(r"(?i)\b(?:to|at|by|in|from|consulted|presented|admitte
 
 def is_filler(text: str) -> bool:
     """Whether it only tells where the patient went, how a test was run or what was to be done."""
+    return is_technique(text) or _is_bare_plan(text) or only_moves_patient(text)
+
+
+def is_technique(text: str) -> bool:
     lowered = text.lower()
-    if cue_pattern(_CUES, "technique").search(lowered):
-        return not _TELLS_FINDING.search(lowered)
-    if cue_pattern(_CUES, "planning").search(lowered):
-        return not _TELLS_FINDING.search(lowered) and not _GROUNDS.search(lowered)
-    return _only_moves_patient(_DATE.sub("", text).strip())
+    return bool(cue_pattern(_CUES, "technique").search(lowered)) and not _TELLS_FINDING.search(lowered)
 
 
-def _only_moves_patient(text: str) -> bool:
+def _is_bare_plan(text: str) -> bool:
+    lowered = text.lower()
+    is_plan = cue_pattern(_CUES, "planning").search(lowered)
+    return bool(is_plan) and not _TELLS_FINDING.search(lowered) and not _GROUNDS.search(lowered)
+
+
+def only_moves_patient(text: str) -> bool:
+    text = _DATE.sub("", text).strip()
     if _ARRIVAL.match(text) and not _WHY_OR_WHEN.search(text):
         return True
     if not _TO_A_PLACE.search(text) or _ENDS_IN_ILLNESS.search(text):
         return False
     return cues(_CUES, "moving").issuperset(word.lower() for word in written_words(_PLACE_NAME.sub(" ", text)))
-
-
-def is_operative_step(text: str) -> bool:
-    lowered = text.lower()
-    is_operation = cue_pattern(_CUES, "operations").search(lowered) or any(map(names_operation, plain_words(text)))
-    return bool(cue_pattern(_CUES, "steps").search(lowered)) and not is_operation
-
-
-def is_commentary(text: str) -> bool:
-    """Whether it explains care at large, and tells nothing that was done: "Early surgery is essential."."""
-    is_of_patient = re.search(r"\d|\b(?:was|were|had|he|she|his|her|underwent|received)\b", text.lower())
-    return bool(cue_pattern(_CUES, "commentary").search(text.lower())) and not is_of_patient

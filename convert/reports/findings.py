@@ -75,7 +75,9 @@ class _Group:
             if self.time and self.texts:
                 own = _without_lead(own, self.time)
             short = concise(own, is_of_family=self.section == "family_history")
-            if not self._has_said(short):
+            if self.texts and short.startswith(f"{self.texts[-1].removesuffix('.')}, "):
+                self.texts[-1] = short
+            elif not self._has_said(short):
                 self.texts.append(short)
 
     def _has_said(self, sentence: str) -> bool:

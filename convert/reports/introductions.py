@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from convert.case import Demographics
+from convert.diagnoses.disease_names import disease_names, is_unspecific
 from convert.reports.concision import capitalised
-from convert.reports.filler import is_filler
+from convert.reports.filler import only_moves_patient
 from convert.text.durations import DAY_OR_LONGER
 from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
@@ -17,7 +18,7 @@ _IN_DECADE = rf"(?:[\w-]+ ){{0,2}}{_NOUN} in h\w+ (?:\w+[ -])?\d0s"
 _ANNOUNCEMENT = re.compile(
     r"^(?:(?:Here(?:in)?,? |In this \w+,? )?we (?:\w+ )?(?:present|report|describe)(?: on| here)?"
     r"|Th(?:is|e) (?:case|report|case report) (?:is|was|involves|concerns|describes|presents)|This is"
-    r"|(?:The|A|Our) (?:patient|proband)(?:,| is| was)|(?:He|She) (?:is|was))"
+    r"|(?:(?:The|A|Our) (?:patient|proband)|Case \d)(?:,| is| was)|(?:He|She) (?:is|was))"
     rf"(?: (?:a|the) case(?: report)? of)? (?=an? (?:{_AGE}|(?:\S+ ){{0,2}}{_NOUN}\b))",
     re.IGNORECASE,
 )
@@ -45,7 +46,7 @@ _RELATIVE = any_of(cues("text/people", "female relatives", "male relatives", "ki
 # She came with her mother, and not for her.
 _ESCORT = re.compile(rf"^(?:his|her) {_RELATIVE}s?(?:\.$| (?:for|because of|due to|with) )")
 _PADDING = re.compile(
-    r"^(?:(?:an? |the )?(?:chief |main |primary )?(?:complain[ts]+|symptoms) (?:of|including) "
+    r"^(?:(?:an? |the )?(?:chief |main |primary |clinical )?(?:complain[ts]+|symptoms|presentation) (?:of|including) "
     r"|(?:an? |the )?(?:further )?(?:evaluation|treatment|management|assessment|investigation) of "
     r"|(?:an? )?history of |experienc(?:ed|ing) )+",
     re.IGNORECASE,
@@ -97,7 +98,7 @@ def read_introduction(text: str) -> PartedIntroduction | None:
 
 
 def _is_only_place(words: str) -> bool:
-    if not words or is_filler(f"He presented{words}."):
+    if not words or only_moves_patient(f"He presented{words}."):
         return True
     return bool(_PLACE.search(words)) and not _MORE_THAN_PLACE.search(words)
 
@@ -109,7 +110,12 @@ def without_announcement(text: str) -> str:
 
 def without_padding(complaint: str) -> str:
     """Without "complaints of" and the like, which the heading says."""
-    return capitalised(re.sub(r"^[“\"]([^“”\"]*?)\.?[”\"]\.?$", r"\1.", _PADDING.sub("", complaint)))
+    bare = _PADDING.sub("", complaint)
+    name = next(disease_names(bare), None)
+    # Whoever has "symptoms of gout" need not have gout.
+    if name and name.start == 0 and not is_unspecific(name) and complaint.lower().startswith("symptoms of "):
+        return capitalised(complaint)
+    return capitalised(re.sub(r"^[“\"]([^“”\"]*?)\.?[”\"]\.?$", r"\1.", bare))
 
 
 def who_and_rest(text: str, *, is_who: bool = False) -> tuple[str, str]:

@@ -60,6 +60,7 @@ _AROUND_NAME = (
     re.compile(r"^(?:\w+ly )?(?:an?|the|his|her)(?: patient['’]s)? | (?:\w+ly|then|also|and|prepared)$", re.IGNORECASE),
     re.compile(r"(?<!ic)(?<!al)(?<!ory) (?:results?|findings)$"),
 )
+_LOOSE_END = re.compile(r"(?:,| (?:and|with|there|for the same))+$")
 _CLAUSE = re.compile(
     r"\b(?:was|were|is|are|had|has|he|she|we|they|patient(?!['’]s)|who|which|no|not|but|although|while"
     r"|because|due|given|revealed|showed)\b|[:;]",
@@ -99,7 +100,8 @@ def read_result(text: str) -> Result | None:
     elif _WAS_DONE.search(text) and not _OUTCOME.search(text) and (named := _named(text.removesuffix("."))):
         return named
     on = _ON_TEST.match(text) or _HEADED.match(text)
-    named = _named(on["name"]) if on else None
+    # "In 2019 after a mammogram, ..." gives a time.
+    named = _named(on["name"]) if on and not re.search(r" (?:after|before) (?:an?|the) ", on["name"]) else None
     return named._replace(finding=capitalised(text[on.end() :])) if on and named else None
 
 
@@ -124,6 +126,7 @@ def _named(phrase: str) -> Result | None:
     lead = ", ".join(filter(None, (lead, aim and aim[0].strip()))) if not lead or is_reason(lead) else lead
     for words in _AROUND_NAME:
         phrase = words.sub("", phrase).strip()
+    phrase = _LOOSE_END.sub("", phrase)
     return Result(capitalised(phrase), "", lead) if _is_test_name(phrase) else None
 
 

@@ -23,6 +23,7 @@ _POINTS_BACK = re.compile(
 _CONCLUDED = re.compile(
     r"\b(?:revealed|showed|confirmed|led to|proved|w(?:as|ere) (?:\w+ly )?(?:diagnosed|found|made|consistent))\b"
 )
+_ABSTRACT_HEADING = re.compile(r"^[A-Z][a-z]+(?: \w+){0,2}: (?=[A-Z])")
 _VERDICT = re.compile(r"diagnos(?:ed|is)|patholog|histolog", re.IGNORECASE)
 _FOUND = re.compile(r"\b(?:revealed|revealing|showed|demonstrated|confirmed|grew|positive|identified|diagnosed)\b")
 _DIAGNOSED_BEFORE = re.compile(
@@ -76,7 +77,7 @@ def reasoning_of(case: Case) -> str | None:
 def _summing_up(abstract: str, final: Mentions) -> list[str]:
     """Some reports name the diagnosis only when they sum the case up."""
     verdicts = (text for text in sentences_of(abstract) if _CONCLUDED.search(text) and final.names(searchable(text)))
-    return list(islice(verdicts, 1))
+    return [_ABSTRACT_HEADING.sub("", text) for text in islice(verdicts, 1)]
 
 
 def _steps(story: Sequence[_Told], final: Mentions, defined: Mapping[str, str]) -> Iterator[int]:

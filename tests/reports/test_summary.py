@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from convert.reports.concision import concise, without_apparatus
+from convert.reports.concision import abbreviated, concise, without_apparatus
 from convert.reports.filler import is_filler
 from convert.reports.findings import finding_groups
 from convert.reports.introductions import read_introduction
@@ -267,12 +267,58 @@ def test_parts_who_came_from_why(statement, expected):
     assert read_introduction(statement) == expected
 
 
-def test_the_treatment_names_an_operation_without_its_steps():
-    narrative = (
-        "A 30-year-old man had a lump. He was diagnosed with lipoma. He underwent excision. "
-        "The wound was closed with sutures."
-    )
-    assert fill_structure(report(narrative, "Lipoma")).treatment == "He underwent excision."
+def ending_of(course):
+    case = fill_structure(report(f"A 30-year-old man had a lump. He was diagnosed with lipoma. {course}", "Lipoma"))
+    return case.treatment, case.outcome
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "The wound was closed with sutures.",
+        "A curved hook was used to lift the fascia.",
+        "The deep muscle was divided.",
+        "A yellow capsule was seen beneath the fascia.",
+        "The tissue was fixed in formalin and cut with a kit from the manufacturer.",
+    ],
+)
+def test_the_treatment_names_an_operation_without_its_steps_findings_or_methods(aside):
+    ending = ending_of(f"He underwent excision. {aside} He was given cefazolin. He was well at two years.")
+    assert ending == ("He underwent excision. He was given cefazolin.", "He was well at two years.")
+
+
+def test_what_an_operation_achieved_is_no_mere_step():
+    course = "He underwent surgery. The lump was excised using a snare."
+    assert ending_of(course) == (course, None)
+
+
+def test_a_drug_that_is_told_with_the_diagnosis_is_a_treatment():
+    narrative = "A 30-year-old man had a sore toe. The diagnosis was gout, for which colchicine was given."
+    assert "colchicine" in fill_structure(report(narrative, "Gout")).treatment
+
+
+@pytest.mark.parametrize(
+    ("reason", "complaint"),
+    [("symptoms of multiple sclerosis", "Symptoms of multiple sclerosis."), ("symptoms of nausea", "Nausea.")],
+)
+def test_symptoms_of_a_disease_are_not_that_disease(reason, complaint):
+    assert read_introduction(f"She presented with {reason}.").complaint == complaint
+
+
+@pytest.mark.parametrize(
+    ("statement", "test"),
+    [
+        ("He underwent a CT scan, subsequently showing a cyst.", "CT scan"),
+        ("A chest X-ray was done there, which showed a cyst.", "Chest X-ray"),
+    ],
+)
+def test_a_heading_has_no_loose_end(statement, test):
+    assert read_result(statement).test == test
+
+
+def test_no_part_of_an_abbreviation_is_said_twice():
+    assert abbreviated("Contrast-enhanced computed tomography (CECT) of the neck") == "CECT of the neck"
+    assert abbreviated("Contrast-enhanced computed tomography (CT)") == "Contrast-enhanced CT"
 
 
 def test_a_sentence_of_the_ending_is_told_once_and_a_remark_on_care_not_at_all():
