@@ -133,6 +133,7 @@ class Revision(LenientShape):
 
 
 class Repair(Revision):
+    # The same fields under another name, which tells the two kinds of request apart.
     pass
 
 

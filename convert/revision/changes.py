@@ -19,6 +19,8 @@ from convert.verification.pairing import Fault
 Proposals = Mapping[int, Sequence[ProposedFact]]
 
 _MOST_FACTS = 60
+# Two facts that share less of their terms are about different things.
+_LEAST_LIKENESS = 0.5
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,7 @@ def _salvaged(facts: Sequence[Fact], draft: Sequence[Fact], faults: Sequence[Fau
 def _relabelled(fact: Fact, refused: Sequence[Fact]) -> Fact:
     """The draft's fact with the labels of the model's fact that is most like it, if any is."""
     nearest = closest(fact.text, refused or [fact])
-    if likeness(fact.text, nearest.text) < 0.5:
+    if likeness(fact.text, nearest.text) < _LEAST_LIKENESS:
         return fact
     # Assertion and subject follow from the wording, which was refused.
     labelled = replace(fact, section=nearest.section)

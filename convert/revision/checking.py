@@ -47,16 +47,25 @@ def check(case: Case, sentences: Sequence[Sentence], facts: Sequence[Fact], draf
     if not doubts or not facts:
         return Findings(doubts)
     source = " ".join(whole_text(case, one) for one in sentences)
-    others = [Span(0, sentences[0].span.start), Span(sentences[-1].span.end, len(case.vignette))]
-    found = [*_additions(case, sentences, facts, draft), *RecordCheck(case.vignette, others).faults(facts)]
-    if any(carried_spans(fact, sentences[0]) for fact in facts):
-        renamed = {f'no fact has "{noun}"' for noun in _POINTED_AT.findall(source)}
-        found = [fault for fault in found if fault.message not in renamed]
+    found = _as_paraphrase(case, sentences, facts, draft, source)
     faults = [_quoting(fault, facts) for fault in found if not _takes_reading(fault, facts, source)]
+    # A doubt that is about a word such as "fears" is no mere doubt.
     quoted = [f'"{word}"' for word in _governors(source)]
     faults += [fault for fault in doubts if any(word in fault.message for word in quoted)]
     reversals = (one for one in _reversals(case, sentences, groups, facts) if not _takes_reading(one, facts, source))
     return Findings(tuple(faults or reversals), doubts)
+
+
+def _as_paraphrase(
+    case: Case, sentences: Sequence[Sentence], facts: Sequence[Fact], draft: Sequence[Fact], source: str
+) -> list[Fault]:
+    """What is wrong even if the facts may put the sentences in other words."""
+    others = [Span(0, sentences[0].span.start), Span(sentences[-1].span.end, len(case.vignette))]
+    found = [*_additions(case, sentences, facts, draft), *RecordCheck(case.vignette, others).faults(facts)]
+    if not any(carried_spans(fact, sentences[0]) for fact in facts):
+        return found
+    renamed = {f'no fact has "{noun}"' for noun in _POINTED_AT.findall(source)}
+    return [fault for fault in found if fault.message not in renamed]
 
 
 def _additions(

@@ -10,7 +10,7 @@ from convert.revision.composing import closest, terms_of
 from convert.revision.reviewing import Verdicts
 from convert.verification.cases import whole_text
 
-# The objections to a wording, the gravest first. "leaks" and "hidden" are, where `withheld` can't mend them.
+# The objections to a wording, the gravest first. "leaks" and "hidden" count only where `withheld` can't mend them.
 GRAVE = ("untrue", "leaks", "hidden", "unclear")
 _TO_WORDING = (*GRAVE, "compound", "weak")
 
@@ -19,10 +19,11 @@ def decide(case: Case, change: Amendment, verdicts: Verdicts) -> tuple[tuple[Fac
     """The facts to keep, and why the model's were refused, if they were."""
     new, old = _objections(change.facts, change.draft, verdicts), _objections(change.draft, change.facts, verdicts)
     old["hidden"] += _frees_evidence(change, verdicts)
+    # As lists, the counts compare by the gravest objection in which they differ.
+    of_model, of_draft = list(new.values()), list(old.values())
     # The model wins a tie, unless its version may have lost something.
-    may_lose = change.doubts or _loses_context(case, change)
-    ours, theirs = list(new.values()), list(old.values())
-    if not new["untrue"] and (ours < theirs or (ours == theirs and not may_lose)):
+    wins_tie = of_model == of_draft and not (change.doubts or _loses_context(case, change))
+    if not new["untrue"] and (of_model < of_draft or wins_tie):
         facts = tuple(_mended(fact, change.draft, verdicts) for fact in change.facts)
         return facts, next((f"reviewed_{verdicts.facts[fact]}" for fact in change.facts if fact not in facts), None)
     objections = (f"reviewed_{name}" for name, count in new.items() if count)

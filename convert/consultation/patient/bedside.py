@@ -49,9 +49,11 @@ def _nearby(seen: list[Entry], topic: Topic, sites: frozenset[Term]) -> list[Ent
     words = vocabulary()
     wider = words.next_broader(topic.concepts)
     if sites:
-        limbs = words.with_broader(wider) & _LIMBS if topic.terms == sites else frozenset()
-        limbs |= wider & {"face"} if topic.terms == sites else frozenset()
-        return [entry for entry in seen if entry.named & limbs and entry.named & words.sites <= limbs]
+        if topic.terms != sites:
+            return []
+        # What is said of a whole limb, or of the face, holds for each part of it.
+        wholes = (words.with_broader(wider) & _LIMBS) | (wider & {"face"})
+        return [entry for entry in seen if entry.named & wholes and entry.named & words.sites <= wholes]
     nearby = words.with_related(topic.concepts) - topic.concepts | wider & _SMALL_REGIONS
     return [entry for entry in seen if nearby & entry.implied]
 
@@ -74,7 +76,7 @@ def _anywhere(seen: list[Entry], signs: frozenset[Term], sites: frozenset[Term])
     """A fact without a site holds for any, and one about the legs for the feet."""
     wider = vocabulary().with_broader(frozenset().union(*sites))
     signed = [entry for entry in seen if entry.has(signs)]
-    limbs = wider & _LIMBS - {"limb"}
+    limbs = wider & (_LIMBS - {"limb"})
     return [entry for entry in signed if entry.names("sites") <= wider | {"skin"} or entry.named & limbs]
 
 

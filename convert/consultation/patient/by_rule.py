@@ -91,11 +91,8 @@ class Patient:
     def _answers(self, intent: Intent, question: str) -> list[list[Fact]]:
         """The facts for each thing that is asked."""
         record, told = self._record, self._told
-        if intent.invites == "symptoms":
-            return [record.other_symptoms(told)]
-        if intent.invites == "more":
-            more = record.further(self._subject, told) or record.further(frozenset(), told)
-            return [[*record.mishap(), *more] if _WHAT_HAPPENED.search(question) else more]
+        if intent.invites:
+            return [self._volunteered(intent, question)]
         answers = [record.answers(topic, self._subject, told) for topic in intent.topics]
         is_news = any(fact.id not in told for facts in answers for fact in facts)
         is_understood = is_news and not any(topic.words for topic in intent.topics)
@@ -112,6 +109,14 @@ class Patient:
         # One question that is read in two ways still counts as one.
         first = [fact for facts in (*answers[:1], *meant[:1], further) for fact in facts]
         return [first, *answers[1:], *meant[1:]]
+
+    def _volunteered(self, intent: Intent, question: str) -> list[Fact]:
+        """For "Any other symptoms?" and "Tell me more"."""
+        record, told = self._record, self._told
+        if intent.invites == "symptoms":
+            return record.other_symptoms(told)
+        more = record.further(self._subject, told) or record.further(frozenset(), told)
+        return [*record.mishap(), *more] if _WHAT_HAPPENED.search(question) else more
 
     def _as_paraphrased(self, question: str, intent: Intent) -> list[list[Fact]]:
         if intent.act not in ("inquiry", "advice"):

@@ -224,12 +224,12 @@ class Concepts:
                 yield Mention(meant, stems[start:end], words[start - 1] if start else "")
 
     def _by_root(self, word: str) -> Set[str]:
-        is_exception = word in cues("consultation/patient/turns", "unstemmed")
-        if is_exception:
+        if word in cues("consultation/patient/turns", "unstemmed"):
             return frozenset()
         # "Stiffer" and "yellowish" are degrees of a finding.
-        degree = self.of_kind("findings", self.named_by((stem(re.sub(r"(?<=\w{4})(?:er|ish)$", "", word)),)))
-        return degree or self._roots.get(_root(stem(word)), frozenset())
+        plain = stem(re.sub(r"(?<=\w{4})(?:er|ish)$", "", word))
+        findings = self.of_kind("findings", self.named_by((plain,)))
+        return findings or self._roots.get(_root(stem(word)), frozenset())
 
     def _paired(self, segments: list[Phrase[str]], stems: tuple[str, ...]) -> list[Phrase[str]]:
         paired: list[Phrase[str]] = []

@@ -63,6 +63,7 @@ _SAID_AT_LENGTH = {
         "allergy": r"\b(?:rash|hives|swelling)\b.{0,20}\b(?:when|after) (?:s?he )?(?:receiv|took|tak|was given)",
     }.items()
 }
+# So many questions and facts have these that sharing one says nothing.
 _COMMONEST = frozenset({"the", "you", "your", "have", "and", "are"})
 _OFFSPRING = re.compile(r"\b(?:his|her) (?:\S+ )?(?:sons?|daughters?|children)\b")
 _RESULT_VERB = re.compile(

@@ -17,6 +17,7 @@ _LIKE_THE_PATIENT = frozenset(
     {"similar episodes", "sick contacts", "medical history", "hereditary", "genetic test", "death"}
 )
 _TRIED = re.compile(r"\b(?:has been (?:treated|given|taking|using)|tried|gave|took)\b")
+# A raised reading, in Celsius or Fahrenheit, or a word for fever.
 _FEBRILE = re.compile(r"(?<![\d.])(?:37\.[89]|3[89]|4[0-3]|10[0-8])(?:\.\d+)? ?(?:°|º|deg|[CF]\b)|febrile|fever")
 _LONG_AGO = re.compile(r"\b(?:months|years?|childhood)\b")
 _IN_BOUTS = re.compile(r"\b(?:ago|occasional\w*|intermittent\w*|episodes?|attacks?|bouts?|phases|times)\b")

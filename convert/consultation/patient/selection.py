@@ -122,10 +122,7 @@ class Chart:
 
     def _inquired(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
         entries = self._entries
-        is_vital_sign = topic.names_test and not topic.terms_of("aspects") and not topic.of_past
-        # "Did the pressure drop during the operation?" is about the story, and not today's reading.
-        is_vital_sign = is_vital_sign and not (topic.text.startswith("did ") and topic.terms)
-        if is_vital_sign and (found := examined(entries, topic) or results(entries, topic)):
+        if _asks_reading(topic) and (found := examined(entries, topic) or results(entries, topic)):
             return found
         if topic.of_result and (found := results(entries, topic)):
             return found
@@ -138,12 +135,9 @@ class Chart:
             return results(entries, topic)
         if found or topic.is_personal or topic.of_past or topic.terms_of("aspects", "history"):
             return found
-        # Asked of the record: "Is the abdomen soft?", "Murphy's sign?", "Ceruloplasmin?".
-        is_placed = bool(topic.terms_of("sites")) or "rash" in topic.concepts
-        is_sign = is_placed and topic.is_only("sites", "findings")
-        is_sign = is_sign or (topic.is_only("symptoms") and topic.text.startswith(("is there", "are there")))
-        if is_sign and not cue("trouble").search(topic.text):
+        if _asks_sign(topic):
             return examined(entries, topic)
+        # A word that the vocabulary lacks may be a test: "Ceruloplasmin?".
         return [] if topic.terms or topic.given else results(entries, topic)
 
     def _of_family(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
@@ -205,6 +199,20 @@ class Chart:
             return found
         # What is new comes first, so that asking again moves on.
         return sorted(likest_first(found, topic.text), key=lambda entry: entry.fact.id in told)[:_MOST_FACTS]
+
+
+def _asks_reading(topic: Topic) -> bool:
+    """Today's, unlike "Did the pressure drop during the operation?", which is about the story."""
+    is_of_story = topic.of_past or (topic.text.startswith("did ") and bool(topic.terms))
+    return topic.names_test and not topic.terms_of("aspects") and not is_of_story
+
+
+def _asks_sign(topic: Topic) -> bool:
+    """Asked of the record: "Is the abdomen soft?", "Is there jaundice?"."""
+    is_placed = bool(topic.terms_of("sites")) or "rash" in topic.concepts
+    is_local = is_placed and topic.is_only("sites", "findings")
+    is_general = topic.is_only("symptoms") and topic.text.startswith(("is there", "are there"))
+    return (is_local or is_general) and not cue("trouble").search(topic.text)
 
 
 def _is_finding(entry: Entry) -> bool:

@@ -41,6 +41,7 @@ _LONGEST_QUESTION = 12
 _MOST_SHARING = 3
 _MOST_FACTS = 2
 _SHORTEST_STEM = 4
+# What is left of a short ending once a word is stemmed: the "i" of "patchy".
 _ENDINGS = frozenset({"i", "e", "s", "er", "or", "us", "ish", "ment", "less", "itus"})
 _NEGATING = frozenset({"non", "un", "in", "im", "ir"})
 
