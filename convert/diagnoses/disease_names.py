@@ -15,6 +15,8 @@ _TYPE = re.compile(r"(?:type|grade|stage|class) (?:[0-9]{1,2}|[IVX]{1,4}|[A-Z])[
 _LATIN = re.compile(
     r"(?:ans|ens|[aeiou]sa|ica|ta|um|us|aris|alis|vera|gravis|ssiva|ulare|igna|formis|ides|rubra|rosea|alba|versicolor|nodosa|simplex|complex)$"
 )
+# The shape of a germ's name: "Listeria monocytogenes".
+SPECIES = re.compile(r"\b([A-Z][a-z]{4,}) ([a-z]{3,}(?:i|ae|is|um|us|a|ens|ans|es))\b")
 _UNIT = re.compile(r"(?i)day|week|month|year|cm|mm")
 # "Hepatic and peritoneal hydatid disease", "neck of femur fracture".
 _LINKED = re.compile(r"\w{3}(?:[^cv]al|ccal|ic|lar|ary|eous) and$|^(?:neck|head|shaft|base|tail|sinus) of$", re.I)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 from convert.diagnoses.abbreviations import initialisms, own_abbreviations
-from convert.diagnoses.disease_names import disease_names, is_germ, is_kind, is_specific, is_tumor
+from convert.diagnoses.disease_names import SPECIES, disease_names, is_germ, is_kind, is_specific, is_tumor
 from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import cues
 from convert.text.spelling import spell, spelt_cues
@@ -26,7 +26,6 @@ _GENE = re.compile(
     r"\b(?:[A-Z][a-z]{2}\d+[A-Z][a-z]{2}"
     r"|[A-Z]{2,}\d[A-Z\d]*|[A-Z]{3,}(?=\)? (?i:gene|mutation|variant|nonsense|missense)))\b"
 )
-_SPECIES = re.compile(r"\b([A-Z][a-z]{4,}) ([a-z]{3,}(?:i|ae|is|um|us|a|ens|ans|es))\b")
 _EPONYM = re.compile(r"\b([^\W\d_]{3,}(?:[-–][^\W\d_]+){0,3})(['’]s?)? (?i:(syndrome|disease)|\w+)")
 _ENDINGS = ("osis", "iasis", "otic", "ous", "ial", "al", "ic", "ia", "us", "um", "a", "es")
 _SUFFIX = re.compile(rf"(?:{'|'.join(_ENDINGS)})$")
@@ -137,7 +136,7 @@ class Mentions:
         """Once the article has named a germ in full, "P. jirovecii" names it too."""
         species = {
             spell(found[2])
-            for found in _SPECIES.finditer(article)
+            for found in SPECIES.finditer(article)
             if is_germ(genus := spell(found[1])) and genus in self.words and _is_shortened(found, article)
         }
         return replace(self, words=self.words | species)
@@ -249,7 +248,7 @@ def _causes(diagnosis: str, main: str) -> set[str]:
     # "Listerial", "staphylococcal".
     roots = (word.removesuffix("al") for word in plain_words(main) if word.endswith("al"))
     germs |= {root + ending for root in roots for ending in ("a", "us", "es") if is_germ(root + ending)}
-    for found in _SPECIES.finditer(diagnosis):
+    for found in SPECIES.finditer(diagnosis):
         is_cause = re.search(r"(?:by|to) $", diagnosis[: found.start()])
         is_infection = re.match(r" (?:infection|bacter|\w+itis)", diagnosis[found.end() :]) and found[0] in main
         if is_germ(found[1].lower()) or ((is_cause or is_infection) and not is_specific(spell(found[2]))):

@@ -159,3 +159,7 @@ def capitalised(text: str) -> str:
     first = text.partition(" ")[0]
     is_plain = first[:1].isascii() and first.islower() and not re.search(r"\d|\.\w", first)
     return text[0].upper() + text[1:] if is_plain else text
+
+
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]

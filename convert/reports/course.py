@@ -15,6 +15,8 @@ from convert.text.operations import names_operation
 from convert.text.words import plain_words
 
 _GIVES_TIME = re.compile(rf"\b{DAY_OR_LONGER}s?\b")
+# No patient is kept at 95 °C, and little but a reagent is measured in microlitres.
+_AT_THE_BENCH = re.compile(r"\b[5-9]\d ?°C|\d ?[μµ][Ll]\b")
 _OF_THIS_PATIENT = re.compile(r"\d|\b(?:was|were|had|he|she|his|her|underwent|received)\b")
 
 
@@ -58,6 +60,8 @@ def _is_commentary(text: str) -> bool:
 def _is_method(statement: Telling) -> bool:
     """Whether it tells only that a test was done, or how."""
     cues = statement.cues
+    if _AT_THE_BENCH.search(statement.text) and not statement.names_drug and not statement.is_about_person:
+        return True
     is_operation = "operation" in cues and cues.isdisjoint({"specimen", "method"})
     if is_operation or statement.names_drug or cues & {"treatment", "decision", *AFTERMATH}:
         return False
@@ -88,6 +92,10 @@ def _is_move(text: str) -> bool:
 
 
 def _names_operation(text: str) -> bool:
+    """Whatever "was performed" is one, unless it is a step: "Hemostasis was performed"."""
+    subject, performed, _ = text.partition(" performed")
+    if performed and not _has_cue("steps", subject):
+        return True
     return _has_cue("operations", text) or any(map(names_operation, plain_words(text)))
 
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from convert.case import ReportContext
 from convert.diagnoses.disease_names import (
+    SPECIES,
     DiseaseName,
     disease_names,
     is_germ,
@@ -19,7 +20,7 @@ from convert.diagnoses.mentions import SearchText, is_site, mentions_of, searcha
 from convert.reports.clues import Clue, gather_clues
 from convert.reports.particulars import OwnAccount, full_term, with_particulars
 from convert.reports.prose import defined_in
-from convert.reports.wording import SPECIES, finished
+from convert.reports.wording import finished
 from convert.text.acronyms import BRACKETED
 from convert.text.lexicon import cues
 from convert.text.words import plain_words

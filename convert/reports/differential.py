@@ -80,16 +80,16 @@ def _ruled_out_in(discussion: str) -> Iterator[str]:
 
 def _other_growths(case: Case, defined: Mapping[str, str]) -> Iterator[str]:
     """A tumor that a test suggested is a rival to the one that it proved to be. Other suggestions are findings."""
-    if not _is_growth(case.diagnosis or ""):
+    if not _names_growth(case.diagnosis or ""):
         return
     for fact in case.facts:
         is_earlier_guess = fact.section in ("diagnosis", "present_illness") and fact.visibility != "withheld"
         if fact.assertion != "absent" and (fact.section in TEST_SECTIONS or is_earlier_guess):
             for cue in cue_pattern(_CUES, "suggesting").finditer(lower_case(fact.text)):
-                yield from filter(_is_growth, _run_of_diseases(fact.text[cue.end() :], defined))
+                yield from filter(_names_growth, _run_of_diseases(fact.text[cue.end() :], defined))
 
 
-def _is_growth(name: str) -> bool:
+def _names_growth(name: str) -> bool:
     return any(is_tumor(word) or word in ("tumor", "cyst", "cancer") for word in plain_words(name))
 
 

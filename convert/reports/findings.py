@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, Case, Section
-from convert.reports.concision import abbreviated, capitalised, concise, decluttered
+from convert.reports.concision import abbreviated, capitalised, concise, decluttered, uncapitalised
 from convert.reports.filler import is_filler
 from convert.reports.introductions import read_introduction, who_and_rest, without_padding
 from convert.reports.investigations import (
@@ -233,12 +233,22 @@ def _test_group(passage: StoryPart, text: str, last: _Group | None) -> tuple[_Gr
         return last, text if last.texts and _VERDICT.match(finding) else finding
     if last and last.test and test and not last.texts:
         # The test was announced, and this is its report.
-        if not {*tests_in(test)}.isdisjoint(tests_in(last.test)) and len(last.test) >= len(test):
+        if _share_test(test, last.test) and len(last.test) >= len(test):
             return last, finding
-        if _TISSUE_OR_GENES.search(test) and re.search(r"(?i)biops|aspirat", last.test) and "biops" not in test.lower():
-            test = f"{last.test}, {test[0].lower() + test[1:] if test[1:2].islower() else test}"
+        if _is_study_of(test, last.test):
+            test = f"{last.test}, {uncapitalised(test) if test[1:2].islower() else test}"
             time = time or last.time
     return _Group(passage.section, test and capitalised(abbreviated(test)), time, passage.line), finding
+
+
+def _share_test(one: str, other: str) -> bool:
+    return not {*tests_in(one)}.isdisjoint(tests_in(other))
+
+
+def _is_study_of(test: str, sampling: str) -> bool:
+    """As "histology" is of "liver biopsy"."""
+    is_sample = re.search(r"(?i)biops|aspirat", sampling)
+    return bool(is_sample and _TISSUE_OR_GENES.search(test)) and "biops" not in test.lower()
 
 
 def _is_part_of(last: _Group, text: str) -> bool:
@@ -276,18 +286,17 @@ def _finding(result: Result) -> str:
     """With the reason for the test, which may be a finding too."""
     if not is_reason(result.lead) or not (names_finding(result.lead) or re.search(r"\d", result.lead)):
         return result.finding
-    return f"Done {result.lead[0].lower()}{result.lead[1:]}. {result.finding}".strip()
+    return f"Done {uncapitalised(result.lead)}. {result.finding}".strip()
 
 
 def _goes_on(last: _Group, passage: StoryPart, test: str | None, *, is_named: bool) -> bool:
+    """Whether a statement continues the last group. With `is_named`, it is about `test` and doesn't only mention it."""
     is_laboratory = passage.section == "laboratory"
     if test:
         is_alike = is_laboratory == (last.section == "laboratory")
         is_again = telling_words(test) <= telling_words(last.test or "") and (is_alike or bool(telling_words(test)))
-        shares_test = not {*tests_in(test)}.isdisjoint(tests_in(last.test or ""))
-        return (
-            is_again or (last.is_routine_blood_test and is_routine_blood_test(test)) or (shares_test and not is_named)
-        )
+        is_more_blood = last.is_routine_blood_test and is_routine_blood_test(test)
+        return is_again or is_more_blood or (not is_named and _share_test(test, last.test or ""))
     if not last.texts and last.test and not last.is_routine_blood_test:
         # It was announced, and this is its report, unless it is a value of the blood.
         return last.section == "laboratory" or not (passage.is_row or _MEASURED.search(passage.text))

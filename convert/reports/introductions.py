@@ -1,4 +1,7 @@
-"""Parts "A 40-year-old teacher came to our clinic with a cough" into who it was and what was wrong."""
+"""Parts "A 40-year-old teacher came to our clinic with a cough" into who it was and what was wrong.
+
+The splitter cuts most introductions into facts. This reads those that it left whole, and the facts that it made.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +9,7 @@ from typing import NamedTuple
 
 from convert.case import Demographics
 from convert.diagnoses.disease_names import disease_names, is_unspecific
-from convert.reports.concision import capitalised
+from convert.reports.concision import capitalised, uncapitalised
 from convert.reports.filler import only_moves_patient
 from convert.text.durations import DAY_OR_LONGER
 from convert.text.lexicon import any_of, cues
@@ -74,7 +77,7 @@ class PartedIntroduction(NamedTuple):
 
 def read_introduction(text: str) -> PartedIntroduction | None:
     """None unless it tells why the patient came, or only that the patient did."""
-    text = without_announcement(text)
+    text = _without_announcement(text)
     date = _DATE.match(text)
     text = text[date.end() :] if date else text
     arrives = _ARRIVES.search(text)
@@ -93,7 +96,7 @@ def read_introduction(text: str) -> PartedIntroduction | None:
     if date and complaint:
         complaint = f"{complaint.removesuffix('.')} ({date['date']})."
     if complaint.startswith(("After ", "Following ")):
-        complaint = f"Presented {complaint[0].lower()}{complaint[1:]}"
+        complaint = f"Presented {uncapitalised(complaint)}"
     return PartedIntroduction(*who_and_rest(who and f"{who}.", is_who=True), complaint)
 
 
@@ -103,7 +106,7 @@ def _is_only_place(words: str) -> bool:
     return bool(_PLACE.search(words)) and not _MORE_THAN_PLACE.search(words)
 
 
-def without_announcement(text: str) -> str:
+def _without_announcement(text: str) -> str:
     """Without "We report a case of" before the patient."""
     return capitalised(_ANNOUNCEMENT.sub("", text))
 
@@ -123,32 +126,28 @@ def who_and_rest(text: str, *, is_who: bool = False) -> tuple[str, str]:
 
     With `is_who`, a text that can't be parted tells who it was.
     """
-    text = without_announcement(text)
+    text = _without_announcement(text)
     if described := _DESCRIBED.match(text):
         return f"{described['who']}.", capitalised(text[described.end() :])
-    if is_who or (re.match(rf"(?:An? )?{_AGE} ", text) and _PERSON.match(text) and _is_bare(text)):
+    if is_who or _is_only_who(text):
         return text, ""
-    # "A previously healthy man."
-    alone = None if _VERB.search(text) else _WHO_ALONE.fullmatch(text)
-    rest = " ".join(f"{alone['before']}{alone['after']}".split()) if alone else text.removesuffix(".")
-    return "", (rest and f"{capitalised(rest)}.") if alone else text
+    if not _VERB.search(text) and (alone := _WHO_ALONE.fullmatch(text)):
+        # "A previously healthy man." gives "Previously healthy."
+        state = " ".join(f"{alone['before']}{alone['after']}".split())
+        return "", state and f"{capitalised(state)}."
+    return "", text
 
 
-def _is_bare(description: str) -> bool:
-    return bool(re.search(rf"\b{_NOUN}(?:\.$| from )", description)) and not _VERB.search(description)
+def _is_only_who(text: str) -> bool:
+    """As "A 40-year-old man from Peru." is."""
+    opens_with_age = re.match(rf"(?:An? )?{_AGE} ", text)
+    return bool(opens_with_age and re.search(rf"\b{_NOUN}(?:\.$| from )", text)) and not _VERB.search(text)
 
 
 def one_description(texts: Sequence[str], patient: Demographics) -> str:
     """ "A 40-year-old man.", "An Asian man." and "Right-handed." give "40-year-old Asian man, right-handed." """
-    age = re.sub(rf"^([\d.]+) ({DAY_OR_LONGER})s?$", r"\1-\2-old", patient.age or "")
     phrases = [re.sub(r"^An? ", "", text).strip(" .") for text in texts]
-    fullest = max(
-        (phrase for phrase in phrases if re.match(rf"{_AGE}|{_IN_DECADE}", phrase, re.IGNORECASE)), key=len, default=""
-    )
-    noun = None if age else re.search(rf"\b{_NOUN}\b", " ".join(phrases))
-    whole = fullest or " ".join(filter(None, (age, noun[0] if noun else patient.sex or (age and "patient"))))
-    if patient.sex and re.fullmatch(rf"{_AGE}|{any_of(cues('text/people', 'neutral'))}", whole):
-        whole = f"{whole} {patient.sex}" if fullest else f"{patient.sex} {whole}"
+    whole = _age_and_sex(phrases, patient)
     for text, phrase in zip(texts, phrases, strict=True):
         rest = " ".join(_AGE_OR_SEX.sub("", phrase).split()).strip(", ")
         if set(plain_words(rest)) <= {*plain_words(whole)} | cues("text/words"):
@@ -162,7 +161,21 @@ def one_description(texts: Sequence[str], patient: Demographics) -> str:
     return whole and f"{capitalised(whole)}."
 
 
+def _age_and_sex(phrases: Sequence[str], patient: Demographics) -> str:
+    """The fullest phrase that opens with the age, or else what is known of the patient."""
+    aged = (phrase for phrase in phrases if re.match(rf"{_AGE}|{_IN_DECADE}", phrase, re.IGNORECASE))
+    if fullest := max(aged, key=len, default=""):
+        return f"{fullest} {patient.sex}" if patient.sex and re.fullmatch(_AGE, fullest) else fullest
+    if patient.age:
+        age = re.sub(rf"^([\d.]+) ({DAY_OR_LONGER})s?$", r"\1-\2-old", patient.age)
+        return f"{age} {patient.sex or 'patient'}"
+    noun = re.search(rf"\b{_NOUN}\b", " ".join(phrases))
+    if not noun:
+        return patient.sex or ""
+    return f"{patient.sex} {noun[0]}" if patient.sex and noun[0] in cues("text/people", "neutral") else noun[0]
+
+
 def _in_mid_sentence(words: str) -> str:
     """A people's name keeps its capital, and so does an abbreviation."""
     is_name = re.match(r"\w+(?:an|ese|ish|i|ch|ic)\b|[A-Z][A-Z\d]", words)
-    return words if is_name else words[0].lower() + words[1:]
+    return words if is_name else uncapitalised(words)

@@ -200,7 +200,7 @@ def _complication(name: DiseaseName, article: OwnAccount) -> str:
         is_linked = _CAUSED_BY.fullmatch(link) or _LEADS_TO.fullmatch(link)
         is_told = not is_unspecific(effect) and mentions_of(effect.core, article.defined).names(article.story)
         if is_linked and is_told and telling_stems(cause.core) <= own:
-            return f" complicated by {_in_mid_sentence(effect.text, article)}"
+            return f" complicated by {_from_title(effect.text, article)}"
     return ""
 
 
@@ -210,10 +210,10 @@ def _spread(name: DiseaseName, article: OwnAccount) -> str:
     if subject is None or subject.core != subject.text or plain_words(subject.core)[-1] != "metastasis":
         return ""
     is_primary = any(map(is_tumor, plain_words(name.core))) and "metastasis" not in plain_words(name.text)
-    return f" with {_in_mid_sentence(subject.text, article)}" if is_primary else ""
+    return f" with {_from_title(subject.text, article)}" if is_primary else ""
 
 
-def _in_mid_sentence(words: str, article: OwnAccount) -> str:
+def _from_title(words: str, article: OwnAccount) -> str:
     """Words of the title, without the capital that its first word has."""
     first = words.split()[0].lower()
     return without_title_case(

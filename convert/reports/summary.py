@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from convert.case import TEST_SECTIONS, Case, Section
-from convert.reports.concision import capitalised
+from convert.reports.concision import capitalised, uncapitalised
 from convert.reports.findings import NOTHING_FOUND, FindingGroup, finding_groups
 from convert.reports.introductions import one_description, read_introduction
 from convert.reports.investigations import tests_in
@@ -101,7 +101,7 @@ def _start_of_work_up(groups: Sequence[FindingGroup]) -> int:
 def _test_heading(group: FindingGroup) -> str:
     # "Since the cultures were sterile" is a reason, and no time.
     is_time = group.time and not re.search(r"\b(?:was|were|could|had|seen)\b", group.time)
-    time = f" ({group.time[0].lower()}{group.time[1:]})" if group.time and is_time else ""
+    time = f" ({uncapitalised(group.time)})" if group.time and is_time else ""
     # "Microscopically" opens a sentence, and "Microscopic findings" heads one.
     test = re.sub(r"^(\w+?(?:ic|ive|ss))(?:al)?ly$", r"\1 findings", group.test or "")
     return f"{test or _kind_of_test(group)}{time}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from convert.diagnoses.disease_names import is_germ, is_specific
+from convert.diagnoses.disease_names import SPECIES, is_germ, is_specific
 from convert.reports.concision import capitalised
 from convert.text.lexicon import cues
 from convert.text.words import plain_words
@@ -11,7 +11,6 @@ from convert.text.words import plain_words
 _COMMON_WORD = re.compile(r"\w{3}(?:[^m]al|ic|ous|ar|ary|ive|oid|ated|uted|ced|tion|zing|eous)$")
 _AFTER_EPONYM = re.compile(r"(?:[-–][A-Z]\w+)*(?:['’]| (?i:syndrome|disease|cell|\w+oma|\w+emia|virus)\b)")
 _ENOUGH_PROSE = 1000
-SPECIES = re.compile(r"\b([A-Z][a-z]+) ([a-z]{3,}(?:i|ae|is|um|us|a|ns|es))\b")
 
 
 def finished(wording: str, title: str, prose: str, defined: Mapping[str, str]) -> str:

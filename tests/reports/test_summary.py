@@ -278,6 +278,8 @@ def ending_of(course):
         "The wound was closed with sutures.",
         "A curved hook was used to lift the fascia.",
         "The deep muscle was divided.",
+        "Irrigation and hemostasis were performed.",
+        "Thirty cycles were started at 94 °C.",
         "A yellow capsule was seen beneath the fascia.",
         "The tissue was fixed in formalin and cut with a kit from the manufacturer.",
     ],
