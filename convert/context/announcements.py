@@ -10,8 +10,8 @@ _WAS_DONE = re.compile(r"(?:An? |The )?(?P<name>[^,]+) (?:was|were) (?:performed
 
 def only_announces_test(reading: Reading) -> bool:
     """Whether it says no more than "A CT scan is performed"."""
-    clause = reading.clause
-    if not reading.fact.test or clause is None or says(clause.tokens, "not", "no"):
+    clause = reading.clause if reading.fact.test and reading.may_be_care else None
+    if clause is None or not reading.fact.test or says(clause.tokens, "not", "no"):
         return False
     if clause.lead and not reading.leads:
         return False
@@ -43,7 +43,7 @@ def _announces(one: Reading, following: Reading) -> bool:
 
 def _repeats_name(text: str, following: str) -> bool:
     """A test that no list has is known by the pair: "A patch test was done. The patch test showed ..."."""
-    done = _WAS_DONE.fullmatch(text)
+    done = _WAS_DONE.fullmatch(text) if text.endswith(("ed.", "done.")) else None
     if done is None:
         return False
     result = rf"(?i)(?:^|, )(?:an? |the )?{re.escape(done['name'])} (?:showed|revealed|demonstrated|yielded|grew) "

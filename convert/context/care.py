@@ -10,7 +10,7 @@ from convert.text.lexicon import cues
 
 def is_treatment(reading: Reading) -> bool:
     """Whether it tells of care that can change what is found next, as a test or an admission can't."""
-    clause = reading.clause
+    clause = reading.clause if reading.may_be_care else None
     if clause is None:
         return False
     # "He is admitted and given fluids."

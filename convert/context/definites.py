@@ -6,8 +6,9 @@ from convert.context.gaps import follows_clause
 from convert.context.named_tests import kind_of_test
 from convert.context.reading import Reading
 from convert.context.things import is_a
-from convert.grammar.noun_phrases import kind_of
-from convert.grammar.tokens import Token, Tokens, cued, has, says
+from convert.grammar.noun_phrases import is_person, kind_of
+from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
+from convert.text.word_cache import word_cache
 
 # Nouns that say next to nothing until their referent is known.
 VAGUE = ("bouts", "mishaps", "general", "any operation", "care", "doses")
@@ -37,6 +38,15 @@ def kind_of_definite(reading: Reading, start: int, end: int) -> Literal["vague",
     is_object = reading.clause is not None and reading.clause.rest[:1] == phrase[:1] and not reading.clause.is_copular
     is_date = says(tokens[start - 1 : start], *_DATING) and not has(after, "finite")
     return "vague" if is_object or is_date else "definite"
+
+
+@word_cache
+def may_be_unclear(word: str) -> bool:
+    """Whether "the" before it can point back. That of "the patient", "the abdomen" or "the left" can't."""
+    noun = supplied(word, "noun")
+    if is_a(noun, *VAGUE, "paired", "empty modifiers", "any test", "summing") or word in ("overlying", "surrounding"):
+        return True
+    return kind_of([noun]) == "local" or not (_speaks_for_itself(noun) or is_person([noun]))
 
 
 def _follows_statement(before: Tokens) -> bool:

@@ -7,8 +7,10 @@ from convert.context.reading import Reading
 from convert.context.things import is_a
 from convert.grammar.noun_phrases import is_person, may_name_place
 from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.grammar.word_classes import word_classes
 from convert.text.durations import TIME_UNIT
 from convert.text.lexicon import cues
+from convert.text.word_cache import word_cache
 from convert.text.words import lower_case
 
 # Each of these words relates the fact to something that must have been told before it.
@@ -26,6 +28,7 @@ _RELATIONS = (
 _RELATING = re.compile(rf"\b(?:{'|'.join(_RELATIONS)})\b|, [\"“]that (?:was|is)\b")
 _NEEDING = cues("context/references", "needing an illness", "needing care")
 _LATER = re.compile(rf"\b(?:(?:{TIME_UNIT}|while) later|the (?:next|following) (?:day|morning)|then|subsequently)\b")
+_LATER_WORDS = ("later", "next", "following", "then", "subsequently")
 
 
 def gap_in(reading: Reading) -> tuple[Literal["relation", "object"], Tokens] | None:
@@ -37,7 +40,7 @@ def gap_in(reading: Reading) -> tuple[Literal["relation", "object"], Tokens] | N
 
 def is_sequel(reading: Reading) -> bool:
     """Whether it tells the next step of a story, and not after what: "He then turned blue"."""
-    if not _unrelated(_LATER, reading):
+    if reading.words.isdisjoint(_LATER_WORDS) or not _unrelated(_LATER, reading):
         return False
     return not (
         reading.is_result
@@ -62,10 +65,16 @@ def _unrelated(pattern: re.Pattern[str], reading: Reading) -> Tokens:
 
 def _without_object(reading: Reading) -> Tokens:
     """ "He was recently diagnosed" and "She has tried to quit" name nothing that they could be about."""
-    found = [one for one in reading.tokens if one.classes.verb in _NEEDING or one.classes.singular in _NEEDING]
+    found = [one for one in reading.tokens if _needs_object(one.word)] if any(map(_needs_object, reading.words)) else []
     if not found or reading.clause is None or says(reading.tokens, "any") or cued(reading.tokens, "narrated"):
         return []
     return [] if any(_is_specific(word) for word in reading.tokens if word not in found) else found[:1]
+
+
+@word_cache
+def _needs_object(word: str) -> bool:
+    classes = word_classes(word)
+    return classes.verb in _NEEDING or classes.singular in _NEEDING
 
 
 def _is_specific(word: Token) -> bool:

@@ -12,6 +12,7 @@ from convert.context.things import PROCEDURE_ENDINGS, is_operation, things_in
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.tagging import tagged
 from convert.grammar.tokens import Token, Tokens, has, says
+from convert.labelling.words import key_words
 from convert.text.lexicon import any_of, cue_pattern, cues
 from convert.text.words import lower_case
 
@@ -19,14 +20,16 @@ _CUES = "context/tests"
 # A tissue's report may come long after the biopsy. A culture may be of anything, so its sample must be near.
 _FURTHEST_TISSUE, _FURTHEST_SAMPLE = 5, 2
 _LONGEST_NAME = 4
-_THE_OPERATION = re.compile(
-    rf"\b[Tt]he {any_of(cues('context/references', 'any operation'))}\b(?! ?\(| of\b| that\b| which\b|-)"
-)
+_ANY_OPERATION = cues("context/references", "any operation")
+_THE_OPERATION = re.compile(rf"\b[Tt]he {any_of(_ANY_OPERATION)}\b(?! ?\(| of\b| that\b| which\b|-)")
+_SAMPLE_TEST_WORDS = key_words(cues(_CUES, "of tissue", "of any sample"))
 
 
 def with_operation(memory: Memory, reading: Reading) -> Reading:
     """ "After the procedure (hemicolectomy), she vomits"."""
-    vague = _THE_OPERATION.search(reading.fact.text) if memory.names_care else None
+    if not memory.names_care or reading.words.isdisjoint(_ANY_OPERATION):
+        return reading
+    vague = _THE_OPERATION.search(reading.fact.text)
     # "The surgery resident" is no operation.
     if vague is None or has([token for token in reading.tokens if token.start >= vague.end()][:1], "noun"):
         return reading
@@ -61,6 +64,8 @@ def _says_which(name: str) -> bool:
 
 def with_specimen(memory: Memory, reading: Reading) -> Reading:
     """ "Cytology (thoracentesis) was negative"."""
+    if reading.words.isdisjoint(_SAMPLE_TEST_WORDS):
+        return reading
     text, subject = reading.fact.text, reading.clause.subject if reading.clause else []
     name = reading.fact.test or (text[subject[0].start : subject[-1].end] if 0 < len(subject) <= _LONGEST_NAME else "")
     # "Smear-negative disease" is no smear.

@@ -41,7 +41,7 @@ class Memory:
         for number in range(len(self.sentences))[-last:]:
             sentences.append([])
             for at, reading in enumerate(self.sentences[number]):
-                if not saying or says(reading.tokens, saying):
+                if not saying or (saying in reading.fact.text.lower() and says(reading.tokens, saying)):
                     if (number, at) not in self._found:
                         self._found[number, at] = list(things_in(reading))
                     sentences[-1] += self._found[number, at]

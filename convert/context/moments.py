@@ -10,8 +10,10 @@ from convert.context.reading import Quote, Reading
 from convert.grammar.clauses import cut_at, joints
 from convert.grammar.noun_phrases import is_person
 from convert.grammar.tokens import Tokens, cued, has, says
+from convert.labelling.words import key_words
 from convert.text.durations import AMOUNT, TIME_UNIT
-from convert.text.lexicon import cue_pattern
+from convert.text.lexicon import cue_pattern, cues
+from convert.text.word_cache import word_cache
 
 # Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
 Direction = Literal["now", "stretch", "earlier", "later"]
@@ -22,8 +24,7 @@ _INNER_TIME = re.compile(
     r"|the (?:next|following) (?:day|morning|week|month)|on (?:postoperative|hospital) day \w+)\b",
     re.IGNORECASE,
 )
-# Each such time has one of these, which are far quicker to look for.
-_INNER_TIME_SIGN = re.compile(" (?:later|ago|earlier|previously|next |following |day )|after ")
+_INNER_TIME_WORDS = ("later", "ago", "earlier", "previously", "after", "next", "following", "day")
 _DATE_OF_RETURN = re.compile(
     rf"\b(?:in (?:[A-Z][a-z]+ (?:of )?)?(?:19|20)\d\d|at (?:the age of|age) \d+(?: {TIME_UNIT})?"
     rf"|{AMOUNT} {TIME_UNIT} (?:after (?:the |his |her )?(?:first |initial |last )?|post-?)[a-z]+)"
@@ -39,6 +40,7 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
 _COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
 ANY_UNIT = re.compile(rf"\b{TIME_UNIT}\b")
+_TIME_WORDS = key_words(cues("context/times", "now", "stretch", "earlier", "later", "after"))
 _LONGEST_LEAD = 12
 
 
@@ -77,12 +79,19 @@ class Moment:
 
 def times_in(reading: Reading, *, is_examined: bool) -> Iterator[tuple[Quote, Direction]]:
     """`is_examined` says whether the case has come to its findings, where "after 2 hours" moves the story on."""
+    if not any(map(_may_tell_time, reading.words)):
+        return
     if reading.fact.text.startswith(("Compared", "In comparison", "Relative to", "Unlike")):
         return
     for words in (*_lead_parts(reading), *_inner_times(reading, is_examined=is_examined)):
         direction = direction_of(words.lower(), is_examined=is_examined or reading.is_result)
         if direction and (quote := reading.quote_text(words)):
             yield quote, direction
+
+
+@word_cache
+def _may_tell_time(word: str) -> bool:
+    return word in _TIME_WORDS or bool(ANY_UNIT.fullmatch(word) or _YEAR.fullmatch(word))
 
 
 def time_of_table(reading: Reading) -> Quote | None:
@@ -118,6 +127,8 @@ def has_own_date(reading: Reading) -> bool:
 
 def _lead_parts(reading: Reading) -> list[str]:
     """ "Two days later" and "on examination" of "Two days later, on examination, ..."."""
+    if reading.fact.text.startswith(("He ", "She ", "The patient ", "There ")):
+        return []
     lead = (reading.clause and reading.clause.lead) or _before_comma(reading.tokens)
     if not lead:
         return []
@@ -138,8 +149,8 @@ def _before_comma(tokens: Tokens) -> Tokens:
 
 def _inner_times(reading: Reading, *, is_examined: bool) -> list[str]:
     """A time further on, if it dates the main verb: "He returns two weeks later", but not "a rash that began"."""
-    found = _INNER_TIME.search(reading.fact.text) if _INNER_TIME_SIGN.search(reading.fact.text.lower()) else None
-    if found is None and is_examined and reading.is_past and is_arrival(reading):
+    found = _INNER_TIME.search(reading.fact.text) if not reading.words.isdisjoint(_INNER_TIME_WORDS) else None
+    if found is None and is_examined and reading.may_be_past and reading.is_past and is_arrival(reading):
         found = _DATE_OF_RETURN.search(reading.fact.text)
     if found is None or reading.clause is None:
         return []

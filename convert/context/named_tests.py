@@ -14,6 +14,7 @@ from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.phrases import Phrasebook
 from convert.text.spelling import spelt_cues
+from convert.text.word_cache import word_cache
 from convert.text.words import plain_words
 
 TestKind = Literal["views", "specimens"]
@@ -60,13 +61,13 @@ def _last_words_of_names() -> frozenset[str]:
     return frozenset(plain_words(cue)[-1] for cue in spelt_cues("context/tests", "views", "specimens"))
 
 
-@lru_cache(maxsize=20_000)
+@word_cache
 def _may_end_name(word: str) -> bool:
     """Most facts have no such word, and need not be searched for a test."""
     return word in _last_words_of_names() or _has_view_ending(word) or _is_operation(word)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=2048)
 def _may_name_test(text: str) -> bool:
     return any(map(_may_end_name, plain_words(text)))
 
@@ -92,10 +93,9 @@ def named_test(reading: Reading) -> Test | None:
 
 def mentioned_test(reading: Reading) -> Test | None:
     """The one look inside that a fact tells of in passing: "He was sent for a CT, which showed", "at craniotomy"."""
-    clause = reading.clause
     if reading.sentence.is_row or not _may_name_test(reading.fact.text):
         return None
-    tokens = reading.tokens
+    tokens, clause = reading.tokens, reading.clause
     is_carried_out = clause is None or (reading.is_care and not says(clause.verb, "sent", "referred"))
     is_done = is_carried_out or cued(tokens, "finding", "perceiving")
     if not is_done or says(tokens, *cues("context/tests", "not now")):

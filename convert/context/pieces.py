@@ -18,6 +18,8 @@ _TOLD_IN_PRESENT = re.compile(r"[^.]*\b(?:comes|presents|is brought|is admitted|
 
 
 def belong_together(before: Reading, piece: Reading) -> bool:
+    if not _may_lean(before, piece):
+        return False
     first, second = before.clause, piece.clause
     if first is None or second is None:
         return False
@@ -29,9 +31,19 @@ def belong_together(before: Reading, piece: Reading) -> bool:
     return has_own_subject and (_shares_time(before, piece) or _shares_sample(before, piece))
 
 
+def _may_lean(before: Reading, piece: Reading) -> bool:
+    """Most pieces are the items of a list in the present tense, and need not be parsed."""
+    names_side = not (before.words.isdisjoint(_SIDES) and piece.words.isdisjoint(_SIDES))
+    return names_side or before.may_be_care or piece.may_be_past or is_sequel(piece) or _has_but(piece)
+
+
+def _has_but(piece: Reading) -> bool:
+    return " but " in piece.sentence.span.of(piece.vignette)
+
+
 def is_birth_weight(before: Reading, after: Reading) -> bool:
     """ "She was born at term and weighed 3 kg"."""
-    if not (says(after.tokens, "weighed", "weight") and after.is_past) or says(after.tokens, "birth"):
+    if after.words.isdisjoint(("weighed", "weight")) or "birth" in after.words or not after.is_past:
         return False
     return before.clause is not None and says(before.clause.verb, "born", "delivered")
 
@@ -57,7 +69,7 @@ def _is_upshot(before: Reading, piece: Reading) -> bool:
     if is_treatment(before) and not before.is_past:
         return tells_change(piece) or piece.is_result
     assert before.clause and piece.clause
-    if " but " not in piece.sentence.span.of(piece.vignette) or piece.is_result:
+    if not _has_but(piece) or piece.is_result:
         return False
     is_tried = before.clause.main_verb.cued("providing") and tells_change(piece)
     return is_tried or (is_negated(piece.clause.verb) and piece.clause.main_verb.classes.verb == "seek")

@@ -1,11 +1,12 @@
 """Finds the words of a fact that point at something outside it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from convert.case import Sex
-from convert.context.definites import kind_of_definite
+from convert.context.definites import kind_of_definite, may_be_unclear
 from convert.context.gaps import follows_clause, gap_in
 from convert.context.reading import Reading
 from convert.context.things import is_a, is_many, names_other, noun_phrases
@@ -33,9 +34,10 @@ _OTHER_SEX: dict[Sex | None, tuple[str, ...]] = {"male": ("she", "her"), "female
 _EVENTS = ("this", "these", "both", "neither", "some", "others")
 # Every pointer but a gap or a person has one of these words.
 _POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the"})
+_AFTER_THE = re.compile(r"\bthe ([^\s,;:.]+)")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Pointer:
     kind: PointerKind
     tokens: Tokens
@@ -58,18 +60,26 @@ def pointers_in(reading: Reading, sex: Sex | None = None) -> list[Pointer]:
     """`sex` is the patient's, whose own "he" or "she" needs no name."""
     if reading.sentence.is_row:
         return []
-    tokens = reading.tokens
     found = [Pointer(*gap)] if (gap := gap_in(reading)) else []
-    if not _POINTING.isdisjoint([token.word for token in tokens]):
-        others = (*_pronouns(tokens), *_phrases(reading))
+    if _may_point(reading):
+        others = (*_pronouns(reading.tokens), *_phrases(reading))
         found += [one for one in others if not found or one.noun not in found[0].tokens]
     found += _other_person(reading, sex)
     return sorted(found, key=lambda pointer: pointer.tokens[0].start)
 
 
+def _may_point(reading: Reading) -> bool:
+    pointing = _POINTING & reading.words
+    if pointing != {"the"}:
+        return bool(pointing)
+    return any(map(may_be_unclear, _AFTER_THE.findall(reading.fact.text.lower())))
+
+
 def _other_person(reading: Reading, sex: Sex | None) -> list[Pointer]:
     """The "her" of "He dreams about her", unless the fact names somebody whom it can mean."""
     others = _OTHER_SEX.get(sex, ())
+    if reading.words.isdisjoint(others):
+        return []
     pronoun = next((token for token in reading.tokens if token.word in others), None)
     # In a finding, it is a slip of the writer's or means a newborn.
     if pronoun is None or reading.is_result or "(the patient)" in reading.fact.text:

@@ -11,12 +11,17 @@ from convert.grammar.noun_phrases import is_person
 from convert.grammar.rendering import as_sentence
 from convert.grammar.tagging import tagged
 from convert.grammar.tokens import Tokens
+from convert.grammar.word_classes import word_classes
 from convert.labelling.persons import subject_of
 from convert.labelling.sections import cued_sections
+from convert.labelling.words import word_set
 from convert.text.lexicon import cues
+from convert.text.word_cache import word_cache
 from convert.text.words import lower_case
 
 _BACKGROUND: frozenset[Section] = frozenset({"past_history", "medications", "social_history", "allergies"})
+_PASSIVE_CARE = ("care", "providing", "testing")
+_ACTIVE_CARE = ("undergo", "receive", "prescribe", "administer", "perform")
 _WORD_START, _WORD_END = re.compile(r"(?<!\w)"), re.compile(r"(?!\w)")
 _EPONYM = re.compile(r"\w+(?:['’]s\b|-[A-Z]| (?:sign|test|stain|bodies|cells|rods|score|syndrome|disease|reflex)\b)")
 
@@ -33,13 +38,18 @@ class Quote:
 Wording = tuple[str, tuple[Quote, ...]]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
+    """Parsing is slow, so a rule first asks whether the fact has any of the `words` that the rule is about."""
+
     fact: Fact
     sentence: Sentence
     vignette: str
     # The times, tests and sites that were put before it, in the order in which they were.
     leads: tuple[Wording, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.words = word_set(self.fact.text)
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -58,6 +68,11 @@ class Reading:
     def is_past(self) -> bool | None:
         """None for a row or a fragment, which has no tense."""
         return is_past(self.clause.finite_verb) if self.clause else None
+
+    @property
+    def may_be_past(self) -> bool:
+        """Judged by its sentence, which the splitter has tagged already."""
+        return any(token.tag == "finite" and is_past(token) for token in tagged(self.sentence.span.of(self.vignette)))
 
     def differs_in_tense(self, is_past: bool | None) -> bool:
         return None not in (self.is_past, is_past) and self.is_past != is_past
@@ -83,13 +98,17 @@ class Reading:
         return bool(self.clause and self.clause.main_verb.cued("arriving"))
 
     @property
+    def may_be_care(self) -> bool:
+        return any(map(_is_verb_of_care, self.words))
+
+    @property
     def is_care(self) -> bool:
         """Whether it tells what was done to the patient."""
-        if self.clause is None or self.clause.main_verb.cued("finding", "perceiving", "speech"):
+        if not self.may_be_care or self.clause is None or self.clause.main_verb.cued("finding", "perceiving", "speech"):
             return False
         verb = self.clause.main_verb
-        is_done = verb.cued("care", "providing", "testing") and self.clause.is_passive
-        return is_done or verb.classes.verb in ("undergo", "receive", "prescribe", "administer", "perform")
+        is_done = verb.cued(*_PASSIVE_CARE) and self.clause.is_passive
+        return is_done or verb.classes.verb in _ACTIVE_CARE
 
     def quote(self, tokens: Tokens) -> Quote | None:
         """Where the source has these words of the fact in one piece."""
@@ -127,6 +146,13 @@ class Reading:
         return replace(self, fact=fact)
 
 
+@word_cache
+def _is_verb_of_care(word: str) -> bool:
+    classes = word_classes(word)
+    is_listed = classes.verb in _ACTIVE_CARE or classes.verb in cues("context/times", "treating")
+    return is_listed or not classes.groups.isdisjoint(_PASSIVE_CARE)
+
+
 def _folded(text: str) -> str:
     """In lower case, on one line, and of the same length."""
     return lower_case(text.replace("\n", " "))
@@ -136,7 +162,7 @@ def _holds(outer: Span, inner: Span) -> bool:
     return outer.start <= inner.start and inner.end <= outer.end
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _capitalised_within(vignette: str) -> frozenset[str]:
     """The words that it writes with a capital in mid-sentence."""
     return frozenset(re.findall(r"(?<=[a-z] )[A-Z][a-z]*\b", vignette))

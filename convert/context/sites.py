@@ -6,8 +6,10 @@ from itertools import groupby
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.clauses import Clause, trimmed
 from convert.grammar.noun_phrases import core, may_name_place
-from convert.grammar.tokens import Token, Tokens, cued, has, says
+from convert.grammar.tokens import Tokens, cued, has, says
+from convert.grammar.word_classes import word_classes
 from convert.text.lexicon import cues
+from convert.text.word_cache import word_cache
 
 # These look like places, and name none.
 _EVERYWHERE = ("physical", "skin", "lymph", "normal", "palpation", "tactile", "several")
@@ -20,9 +22,23 @@ class Sites:
     def __init__(self) -> None:
         # The last finding at the bedside that said where it was.
         self._last: Reading | None = None
+        # The last sentence's facts with their tests. They are read only if a local sign follows.
+        self._unread: list[tuple[Reading, Reading]] = []
 
     def place(self, reading: Reading, tested: Reading) -> Reading:
         """Sites `tested`, which is the same fact with the name of its test."""
+        # "Range of motion" is one token, and three words.
+        if any(map(_is_local_sign, reading.words)) or "motion" in reading.words:
+            for earlier in self._unread:
+                self._read(*earlier)
+            self._unread = []
+            return self._read(reading, tested)
+        if self._unread and self._unread[-1][0].sentence is not reading.sentence:
+            self._last, self._unread = None, []
+        self._unread.append((reading, tested))
+        return tested
+
+    def _read(self, reading: Reading, tested: Reading) -> Reading:
         clause, last = reading.clause, self._last
         if last is None and "physical_exam" not in reading.sections:
             return tested
@@ -42,7 +58,7 @@ class Sites:
 def is_unplaced(clause: Clause) -> bool:
     """Whether it tells of a local sign, such as warmth, and not where. "Pedal edema" and "CVA tenderness" say where."""
     words = [word for word in clause.tokens if word.word not in _EVERYWHERE]
-    signs = [at for at, word in enumerate(words) if _is_local_sign(word)]
+    signs = [at for at, word in enumerate(words) if _is_local_sign(word.word)]
     if not signs or any(map(may_name_place, words)) or says(words, *cues("context/tests", "anywhere")):
         return False
     is_compound = any(at and words[at - 1].tag == "noun" for at in signs)
@@ -52,8 +68,9 @@ def is_unplaced(clause: Clause) -> bool:
     return not is_compound and (is_found or is_new or says(clause.subject, "range", "range of motion"))
 
 
-def _is_local_sign(word: Token) -> bool:
-    return word.cued("sited") or word.word in cues("context/tests", "local signs")
+@word_cache
+def _is_local_sign(word: str) -> bool:
+    return "sited" in word_classes(word).groups or word in cues("context/tests", "local signs")
 
 
 def _placed(reading: Reading, last: Reading) -> Reading:

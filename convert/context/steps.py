@@ -28,11 +28,11 @@ class Steps:
         between = reading.vignette[self.treatment.span.end : reading.sentence.span.start]
         return self.treatment if between.count(". ") <= 1 else None
 
-    def note(self, reading: Reading, *, is_of_visit: bool) -> None:
+    def note(self, reading: Reading, *, is_told_in_past: bool) -> None:
         if is_treatment(reading):
             self.last = _step_of(reading)
-            self.treatment = self.last if is_of_visit else None
-        elif not reading.is_care or named_test(reading):
+            self.treatment = self.last if reading.is_past is is_told_in_past else None
+        elif (self.last or self.treatment) and (not reading.is_care or named_test(reading)):
             self.last = None
             self.treatment = None if reading.is_background and not reading.sentence.is_row else self.treatment
 

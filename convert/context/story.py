@@ -1,7 +1,5 @@
 """The one pass over a case that gives each fact its context."""
 
-from dataclasses import dataclass
-
 from convert.case import Case, Fact
 from convert.context.announcements import without_announcements
 from convert.context.glosses import with_operation, with_specimen
@@ -17,30 +15,22 @@ from convert.context.ties import without_ties
 from convert.context.times import Clock
 
 
-@dataclass(frozen=True)
-class _Trackers:
-    clock: Clock
-    results: Results
-    sites: Sites
-
-    def situate(self, reading: Reading, *, is_introduction: bool) -> Reading:
-        """Each tracker reads the fact as it stands, and the time goes before the test or the site."""
-        placed = reading if is_introduction else self.sites.place(reading, self.results.attribute(reading))
-        return self.clock.date(reading, placed, is_introduction=is_introduction)
-
-
 def facts_in_context(case: Case) -> list[list[Fact]]:
     """The facts of each sentence. A sentence has none left if a later fact has taken all of it in."""
     names_care = case.report is None
     memory = Memory(case.patient, names_care=names_care)
-    trackers = _Trackers(Clock(names_care=names_care), Results(), Sites())
+    clock, results, sites = Clock(names_care=names_care), Results(), Sites()
     told: list[list[Reading]] = []
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
         memory.start_sentence()
         pieces = [without_ties(Reading(fact, sentence, case.vignette)) for fact in facts]
-        unsure = _remember(memory, pieces, trackers.results.current)
-        placed = [trackers.situate(one, is_introduction=number == 0) for one in memory.sentences[-1]]
-        told.append([with_specimen(memory, with_operation(memory, one)) for one in placed])
+        unsure = _remember(memory, pieces, results.current)
+        told.append([])
+        for one in memory.sentences[-1]:
+            # Each tracker reads the fact as it stands, and the time goes before the test or the site.
+            placed = sites.place(one, results.attribute(one)) if number else one
+            dated = clock.date(one, placed, is_introduction=number == 0)
+            told[-1].append(with_specimen(memory, with_operation(memory, dated)))
         if unsure:
             keep_together(told, memory.sentences[-1][0], unsure.sentence, case)
         elif number > 1 and told[-1] and goes_on_from(told[-2], told[-1][0], names_care=names_care):

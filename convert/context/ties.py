@@ -6,8 +6,7 @@ from convert.context.reading import Reading
 from convert.text.lexicon import any_of, cues
 
 _OPENING_TIE = re.compile(rf"^{any_of(cues('context/references', 'ties'))}\b,? (?!(?:to|of|with|far)\b)", re.IGNORECASE)
-# Far quicker to look for than the ties themselves.
-_INNER_TIE_SIGN = re.compile(" (?:however|also|additionally|as well)")
+_INNER_TIE_WORDS = ("however", "also", "additionally", "well")
 _TIES = re.compile(
     rf"{_OPENING_TIE.pattern}|, however,|(?<!but) (?:also|additionally)\b(?! known| called)|,? as well(?=\.$)",
     re.IGNORECASE,
@@ -17,7 +16,7 @@ _TIES = re.compile(
 def without_ties(reading: Reading) -> Reading:
     """Without "also" and "however"."""
     text = reading.fact.text
-    if not _OPENING_TIE.match(text) and not _INNER_TIE_SIGN.search(text.lower()):
+    if reading.words.isdisjoint(_INNER_TIE_WORDS) and not _OPENING_TIE.match(text):
         return reading
     # What somebody is quoted as saying stays as it was said.
     told, *quoted = re.split('(?=["“])', text, maxsplit=1)
@@ -27,5 +26,6 @@ def without_ties(reading: Reading) -> Reading:
 
 def _joins_clauses(tie: re.Match[str], reading: Reading) -> bool:
     """Without its "however", "She takes iron, however, she is still pale" would run on."""
-    verbs = [token.start for token in reading.tokens if token.tag == "finite"]
-    return tie[0].lower() == ", however," and bool(verbs) and verbs[0] < tie.start()
+    return tie[0].lower() == ", however," and any(
+        token.tag == "finite" and token.start < tie.start() for token in reading.tokens
+    )

@@ -36,7 +36,7 @@ class Clock:
     def date(self, reading: Reading, tested: Reading, *, is_introduction: bool) -> Reading:
         """Dates `tested`, which is the same fact with the name of its test."""
         if is_introduction:
-            self._is_told_in_past |= bool(reading.is_past)
+            self._is_told_in_past |= reading.may_be_past and bool(reading.is_past)
             return tested
         own = self._own_moment(reading)
         if own:
@@ -48,11 +48,11 @@ class Clock:
         else:
             dated = self._in_scene(reading, tested)
         self._scene = self._table_below(reading) or self._scene
-        is_of_visit = reading.is_past is self._is_told_in_past
-        is_cared_for = is_of_visit and not self._is_told_in_past and reading.is_care
-        self._is_examined = self._is_examined or (not dated.fact.time and (reading.is_result or is_cared_for))
+        if not self._is_examined and not dated.fact.time:
+            is_cared_for = not self._is_told_in_past and reading.is_care and not reading.is_past
+            self._is_examined = reading.is_result or is_cared_for
         if self._names_care:
-            self._steps.note(reading, is_of_visit=is_of_visit)
+            self._steps.note(reading, is_told_in_past=self._is_told_in_past)
         return dated
 
     def _enter(self, own: Moment, reading: Reading) -> None:

@@ -8,6 +8,7 @@ from convert.grammar.clauses import Clause, parse_clause
 from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.tagging import tagged
 from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.labelling.words import word_set
 from convert.text.lexicon import any_of, cues
 from convert.verification.passage import Passage
 from convert.verification.scope import Denial, Negations
@@ -49,7 +50,6 @@ _EXCEPTION_FIRST = re.compile(r"(?:Other than|Aside from|Apart from|Except for|B
 _INCLUDING = re.compile(r", including [^.;]*?,(?= (?:shows?|showed|reveals?|revealed|is|are|was|were) )")
 _SURE = re.compile(r"\bis (?:sure|certain) (?:that )?s?he ")
 _NOT_KNOWN = re.compile(r"(?:\bnot|n['’]t) (?:know|recall|remember|sure|certain) (?:if|whether)\b")
-_WORD = re.compile(r"\w+")
 _SIGN_IN_WORDS = re.compile(r"free of|non-|rule[sd]? out|exclude|n['’]t|\(-\)")
 
 
@@ -281,8 +281,7 @@ def _no_denials() -> re.Pattern[str]:
 
 
 def _has_sign_of_doubt(text: str) -> bool:
-    lowered = text.lower()
-    return not _signs().isdisjoint(_WORD.findall(lowered)) or bool(_SIGN_IN_WORDS.search(lowered))
+    return not _signs().isdisjoint(word_set(text)) or bool(_SIGN_IN_WORDS.search(text.lower()))
 
 
 @cache

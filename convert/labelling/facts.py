@@ -38,7 +38,7 @@ def label_facts(case: Case) -> Case:
 
 def _without_step(fact: Fact, vignette: str) -> str:
     """ "After heparin is given, his pulse is 80/min" tells of a vital sign, and not of a treatment."""
-    if len(fact.spans) < 2 or not _STEP.search(fact.text):
+    if len(fact.spans) < 2 or ", " not in fact.text or not _STEP.search(fact.text):
         return fact.text
     steps = "|".join(re.escape(span.of(vignette)) for span in fact.spans[:-1])
     return re.sub(rf"(?i)\b(?:after|once) (?:{steps}), ", "", fact.text)

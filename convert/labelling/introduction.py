@@ -18,12 +18,14 @@ _ORIGIN = re.compile(r"\b(?:is|was) (?:of|from) .*\b(?:descent|origin|ancestry|e
 
 
 def tells_who(statement: CuedText, *, is_first_fact: bool) -> bool:
-    is_age = is_first_fact and bool(_AGE_FACT.search(statement.text))
-    is_more = statement.has(
+    text = statement.text
+    if (is_first_fact and _AGE_FACT.search(text)) or (("s of " in text or "s from " in text) and _ORIGIN.search(text)):
+        return True
+    if not _WHO.match(text):
+        return False
+    return not statement.has(
         "past_history", "conditions", "social_history", "everyday life", "states", "build", "only told"
     )
-    is_who = is_age or _ORIGIN.search(statement.text) or (_WHO.match(statement.text) and not is_more)
-    return bool(is_who)
 
 
 def described_as(statement: CuedText) -> Section | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from convert.case import Case, Subject
 from convert.grammar.noun_phrases import RELATIVES
 from convert.grammar.word_classes import verb_forms
+from convert.labelling.words import word_set
 from convert.text.demographics import is_child
 from convert.text.lexicon import any_of, cue_groups, cues
 
@@ -74,16 +75,17 @@ def _calls_patient(speaker: str, said: str) -> bool:
 @cache
 def _naming_words() -> frozenset[str]:
     """Most facts have none of these, and so can be about nobody else."""
-    return cues("text/people", *RELATIVES, "companions") | {"child", "baby"}
+    return cues("text/people", *RELATIVES, "companions") | {"child", "baby", "family", "familial"}
+
+
+def _names_others(statement: str) -> bool:
+    return not _naming_words().isdisjoint(word_set(statement))
 
 
 @lru_cache(maxsize=512)
 def _others(statement: str) -> tuple[bool, bool]:
     """Whether it is about a relative, and about a companion. Each fact's section and subject both ask."""
-    text = statement.lower()
-    if "famil" not in text and _naming_words().isdisjoint(_WORD.findall(text)):
-        return False, False
-    text = _EARLIER_CHILD.sub("relative", _ASIDE.sub("", text))
+    text = _EARLIER_CHILD.sub("relative", _ASIDE.sub("", statement.lower()))
     text = _HAS_RELATIVE.sub(r"a \1 has ", _REVEALS.sub(r"\1 says that", text))
     words = _WORD.findall(text)
     is_family = "famil" in text and bool(_FAMILY.search(text))
@@ -93,7 +95,7 @@ def _others(statement: str) -> tuple[bool, bool]:
 
 
 def is_about_relative(statement: str) -> bool:
-    return _others(statement)[0]
+    return _names_others(statement) and _others(statement)[0]
 
 
 class Cast(NamedTuple):
@@ -120,5 +122,7 @@ def subject_of(statement: str, cast: Cast | None = None) -> Subject:
     text = statement.lower()
     if cast and cast.others and cast.others.search(text):
         return "other"
+    if not _names_others(statement):
+        return "patient"
     text = cast.patient.sub("the patient", text) if cast and cast.patient else text
     return "other" if any(_others(text)) and not _OWN_TOO.search(text) else "patient"

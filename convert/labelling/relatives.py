@@ -17,6 +17,8 @@ _AUXILIARY = re.compile(r"\b(?:has|have|had) (?:to|been \w+ing|(?!diagnosed|suff
 def others_section(statement: CuedText, place: Place) -> Section | None:
     """A relative's health is family history, a mother's pregnancy the child's own, and how others live is social."""
     text = statement.text
+    if place.subject == "patient" and not _FAMILY_HISTORY.search(text):
+        return None
     is_relative = is_about_relative(text)
     if (is_relative and _FAMILY_HISTORY.search(text)) or (place.subject == "other" and FATHER_OF_HIMSELF.match(text)):
         return "family_history"

@@ -41,6 +41,12 @@ _STAGES: dict[Section, Stage] = {
     **dict.fromkeys(TEST_SECTIONS, "tests"),
     **dict.fromkeys(ENDING_SECTIONS, "care"),
 }
+_CUED_SECTIONS: dict[str, Section] = {
+    **{section: section for section in get_args(Section)},
+    "conditions": "past_history",
+    "everyday life": "social_history",
+    "drugs": "medications",
+}
 _OF_RESULTS = ("showing", "number", "physical_exam", "looks")
 _WAS = re.compile(r"\b(?:was|were|had)\b")
 _PRESENT_TENSE = re.compile(r"\b(?:is|are|has|presents|comes|shows?|reveals?|reports|denies)\b")
@@ -282,9 +288,7 @@ def is_told_in_past(texts: Sequence[str]) -> bool:
 
 def cued_sections(text: str) -> set[Section]:
     """Every section that the statement's own words point to. Without any, its label is a guess from position."""
-    aliases = {"conditions": "past_history", "everyday life": "social_history", "drugs": "medications"}
-    groups = {aliases.get(name, name) for name in CuedText.read(text).cued}
-    return {section for section in get_args(Section) if section in groups}
+    return {_CUED_SECTIONS[group] for group in CuedText.read(text).cued if group in _CUED_SECTIONS}
 
 
 def section_of(text: str) -> Section:

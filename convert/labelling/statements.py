@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from operator import itemgetter
 
 from convert.case import TEST_SECTIONS
 from convert.grammar.noun_phrases import OTHER_PEOPLE
@@ -11,6 +12,7 @@ from convert.labelling.trouble import names_disease, names_trouble
 from convert.text.durations import HOUR_OR_LONGER
 from convert.text.lexicon import cue_groups, cues
 from convert.text.operations import names_operation
+from convert.text.word_cache import word_cache
 
 NOWHERE = 10_000
 CUES = "labelling/sections"
@@ -58,8 +60,8 @@ def _groups_by_form(word: str) -> tuple[str, ...]:
         "drugs": len(word) > 6 and word.endswith(cue_groups(CUES)["drug endings"]),
         "operation": names_operation(word),
         "treatment": names_operation(word),
-        "imaging": word.endswith(("ography", "ogram")) and not word.startswith(tuple(cues(CUES, "no images"))),
-        "other_tests": word.endswith("scopy") and not word.startswith(tuple(cues(CUES, "no endoscopy"))),
+        "imaging": word.endswith(("ography", "ogram")) and not word.startswith(cue_groups(CUES)["no images"]),
+        "other_tests": word.endswith("scopy") and not word.startswith(cue_groups(CUES)["no endoscopy"]),
         "conditions": names_disease(word),
         "symptom": names_trouble(word) and not names_disease(word) and word not in cues(CUES, "conditions"),
         "number": word[:1].isdigit(),
@@ -71,7 +73,7 @@ def _groups_by_form(word: str) -> tuple[str, ...]:
     return tuple(group for group, is_so in holds.items() if is_so)
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def _cues_at(word: str) -> tuple[tuple[str, ...], dict[str, list[tuple[list[str], str]]]]:
     """The word's own groups, and the phrases that it opens, under their second word."""
     own, phrases = [], dict[str, list[tuple[list[str], str]]]()
@@ -96,13 +98,13 @@ def _cues_in(text: str) -> dict[str, int]:
         for name in own:
             found.append((name, position))
     cued: dict[str, int] = {}
-    for name, position in sorted(_in_sense(found, words) + _unlisted_verb(text, words), key=lambda cue: cue[1]):
+    for name, position in sorted(_in_sense(found, words) + _unlisted_verb(text, words), key=itemgetter(1)):
         cued.setdefault(name, position)
     # The "anxiety" of "anxiety disorder" and the "abuse" of "drug abuse" are no symptoms.
-    symptom = cued.get("symptom", NOWHERE)
-    is_in_illness = cued.get("conditions") in (symptom, symptom + 1)
-    is_in_name = is_in_illness or cued.get("social_history") in (symptom - 1, symptom)
-    return {group: position for group, position in cued.items() if not (is_in_name and group == "symptom")}
+    at = cued.get("symptom")
+    if at is not None and (cued.get("conditions") in (at, at + 1) or cued.get("social_history") in (at - 1, at)):
+        del cued["symptom"]
+    return cued
 
 
 def _unlisted_verb(text: str, words: list[str]) -> list[tuple[str, int]]:
@@ -112,10 +114,11 @@ def _unlisted_verb(text: str, words: list[str]) -> list[tuple[str, int]]:
         forms = word_classes(words[at]).forms if at < len(words) else frozenset()
         is_past = "past" in forms and "base" not in forms
         return [("verb", at), ("past tense", at)] if is_past else [("verb", at)] if "s" in forms else []
-    return [("verb", at) for at, word in enumerate(words) if at > 1 and _is_surely_verb(word)][:1]
+    verb = next(filter(_is_surely_verb, words[2:]), None)
+    return [("verb", words.index(verb, 2))] if verb else []
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def _is_surely_verb(word: str) -> bool:
     classes = word_classes(word)
     is_finite = "s" in classes.forms or ("past" in classes.forms and not classes.forms & {"participle", "base"})
@@ -129,6 +132,8 @@ def _in_sense(found: list[tuple[str, int]], words: list[str]) -> list[tuple[str,
     # "A murmur was heard" is an examination, and "She heard a pop" is not.
     if "heard" in words and {"is", "are", "was", "were", "be"}.isdisjoint(words[: words.index("heard")]):
         found = [cue for cue in found if cue[1] != words.index("heard")]
+    if {"speech", "other sense"}.isdisjoint(map(itemgetter(0), found)):
+        return found
     # Who tells it is not what it is about: "His teacher says that he stares".
     speech = next((at for name, at in found if name == "speech"), NOWHERE)
     has_speaker = speech <= _SPEAKER_LENGTH and words[0] not in ("he", "she") and ("verb", speech - 1) not in found
@@ -144,7 +149,7 @@ def _is_thing_felt(words: list[str]) -> bool:
     return bool(subject) and not is_somebody
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class CuedText:
     # In lower case.
     text: str
@@ -153,7 +158,7 @@ class CuedText:
 
     # The context pass has read most of a case's facts just before they are labelled.
     @staticmethod
-    @lru_cache(maxsize=512)
+    @lru_cache(maxsize=4096)
     def read(text: str) -> "CuedText":
         """A lead-in gives its time and its source, but not its matter: "After surgery, he coughs" is no treatment."""
         text = rest = text.lower()
@@ -162,9 +167,8 @@ class CuedText:
             counted = _OF_LEADS + (_SOURCES if lead["source"] else ())
             cued |= {group: _IN_LEAD for group in _cues_in(lead[0]) if group in counted}
             rest = rest[lead.end() :]
-        for group, position in _cues_in(rest).items():
-            cued.setdefault(group, position)
-        return CuedText(text, cued)
+        # A cue of the lead-in keeps its place in the order, and its position.
+        return CuedText(text, cued | _cues_in(rest) | cued if cued else _cues_in(rest))
 
     def has(self, *groups: str) -> bool:
         return not self.cued.keys().isdisjoint(groups)
@@ -203,7 +207,7 @@ class CuedText:
     @property
     def is_past(self) -> bool:
         """Whether its first verb is in the past tense."""
-        return self.has("past tense") and self.at("past tense") <= self.at("verb")
+        return "past tense" in self.cued and self.cued["past tense"] <= self.at("verb")
 
     @property
     def is_dated_back(self) -> bool:

@@ -1,15 +1,14 @@
 """Tells the words that name something wrong with a patient."""
 
-from functools import lru_cache
-
 from convert.grammar.word_classes import word_classes
 from convert.text.lexicon import cues
 from convert.text.operations import names_operation
+from convert.text.word_cache import word_cache
 
 _DISEASES = ("itis", "osis", "iasis", "oma", "pathy", "ism", "philia")
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def names_trouble(word: str) -> bool:
     """True of a symptom, a sign, a disease or an injury: "cough", "dizzy", "gout", "stabbed"."""
     classes = word_classes(word)
@@ -22,6 +21,6 @@ def names_trouble(word: str) -> bool:
     return is_listed or has_ending or word in cues("labelling/trouble", "trouble")
 
 
-@lru_cache(maxsize=50_000)
+@word_cache
 def names_disease(word: str) -> bool:
     return names_trouble(word) and ("diseases" in word_classes(word).groups or word.endswith(_DISEASES))

@@ -7,11 +7,13 @@ from convert.case import BACKGROUND_SECTIONS, TEST_SECTIONS, WORK_UP_SECTIONS, F
 from convert.grammar.word_classes import word_classes
 from convert.labelling.statements import CuedText
 from convert.labelling.trouble import names_trouble
+from convert.labelling.words import word_set
 from convert.openings.stated import content_words
 from convert.openings.trouble import CUES
 from convert.questions.figures import cites_missing_figure
 from convert.reports.acts import read_statement, sentences_in
 from convert.text.lexicon import cues
+from convert.text.word_cache import word_cache
 
 _PICTURE = r"(?:figures?|fig\.?|images?|pictures?|photo(?:graph)?s?|exhibits?|graph|illustration)(?: [a-f\d][-a-f\d]*)?"
 _WHERE = rf"(?: below| above| here| in (?:the )?(?:\w+ )?{_PICTURE}| \((?:see )?(?:the )?{_PICTURE}\))"
@@ -40,9 +42,14 @@ def filler_ids(facts: Sequence[Fact]) -> set[int]:
     return {
         fact.id
         for at, fact in enumerate(known)
-        if _SIGN.search(fact.text)
+        if any(map(_may_mark_filler, word_set(fact.text)))
         and (_only_points(fact, known) or _only_orders(fact, known, known[at + 1 : at + 1 + _REACH]))
     }
+
+
+@word_cache
+def _may_mark_filler(word: str) -> bool:
+    return bool(_SIGN.search(word))
 
 
 def report_filler_ids(facts: Sequence[Fact]) -> set[int]:

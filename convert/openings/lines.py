@@ -32,7 +32,7 @@ _SEARCHED_IN_REPORT = 24
 _AFTER_NONE = re.compile(r"(?:[^:]{0,40}:\s*)?None\b[^(;,]*[(;,] ?(?P<aside>[^()]+)")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class EarlySentence:
     vignette: str
     sentence: Sentence

@@ -31,10 +31,10 @@ from convert.openings.quoting import Wording, told_in_full
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import has_trouble, names_complaint, names_symptom, states_complaint, tells_trouble
 from convert.openings.visits import (
-    THE_PATIENT,
     gives_age,
     is_occasion,
     is_planned,
+    the_patient,
     visits_in,
 )
 from convert.splitting.introduction import find_introduction
@@ -73,13 +73,18 @@ class _Story:
         self.is_report = is_report
         self.lines = lines
         # Other sentences may set the scene before the one that gives the age.
-        self.start = next((at for at, line in enumerate(lines[:3]) if self._introduces(line.tokens)), 0)
+        is_age_later = any(gives_age(line.tokens) for line in lines[1:3])
+        introducing = (at for at, line in enumerate(lines[:3]) if self._introduces(line.tokens))
+        self.start = next(introducing, 0) if is_age_later else 0
         self.first = lines[self.start].tokens
         self.introduction = find_introduction(self.first, patient)
         named = self.introduction.age_and_sex if self.introduction else []
         self.person = named if named and not any("(" in token.text for token in named) else _plain_person(patient)
         self.visit = self.introduction.visit if self.introduction else next(visits_in(self.first), None)
-        self.who = supplied_words(bare_opening(patient).removesuffix("."))
+
+    @cached_property
+    def who(self) -> Tokens:
+        return supplied_words(bare_opening(self.patient).removesuffix("."))
 
     @cached_property
     def _clause(self) -> Clause | None:
@@ -236,7 +241,7 @@ class _Story:
             clause.rest[index_of(clause.rest, "finite", "relative") :] if self.visit else clause.verb + clause.rest
         )
         if self.introduction and has(predicate[:1], "finite", "adverb") and not clause.lead:
-            yield from self._presenting(from_statement(THE_PATIENT + predicate))
+            yield from self._presenting(from_statement(the_patient() + predicate))
         if not self._is_lead_up(clause) and tells_trouble(_without_escort(clause.verb + clause.rest)):
             yield from own
         if self.visit:

@@ -12,13 +12,16 @@ from convert.splitting.visits import Arrival, find_visit
 from convert.text.lexicon import cue_pattern, cues
 
 _AGE = re.compile(r"\b(?:old|y/?o|aged?|newborn|neonate)\b")
-THE_PATIENT = [supplied("the", "determiner"), supplied("patient", "noun")]
 # The cue groups of the nouns that can name a patient.
 PATIENT_NOUNS = ("neutral", "female", "male")
 
 
+def the_patient() -> Tokens:
+    return [supplied("the", "determiner"), supplied("patient", "noun")]
+
+
 def gives_age(tokens: Tokens) -> bool:
-    return any(_AGE.search(token.word) for token in tokens)
+    return bool(_AGE.search(" ".join([token.word for token in tokens])))
 
 
 def visits_in(tokens: Tokens) -> Iterator[Arrival]:
@@ -32,7 +35,7 @@ def visits_in(tokens: Tokens) -> Iterator[Arrival]:
         if says(tokens[:start][-1:], "who") and (clause := parse_clause(tokens)) and clause.finite_verb in rest:
             # "A man who was admitted in May developed pain"
             continue
-        visit = find_visit(Clause([], THE_PATIENT, tokens[start : at + 1], rest))
+        visit = find_visit(Clause([], the_patient(), tokens[start : at + 1], rest))
         is_earlier = visit and says(tokens[:start][-5:] + visit.arrival, *cues(CUES, "earlier"))
         if visit and not is_earlier and _is_patients(tokens[:start]):
             yield visit
