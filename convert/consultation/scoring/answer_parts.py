@@ -181,7 +181,9 @@ def _role_after(link: str | None, word: Word, before: Word | None, part: Part) -
         return "companion"
     is_slash = "/" in word.gap and before is not None and not (word.is_designator or before.is_designator)
     if link == "alternative" or (is_slash and not part.site):
-        if part.role in ("cause", "companion") and not _ends_phrase(word.gap):
+        # In "endocarditis, pending cultures, or lymphoma", the commas set the companion aside.
+        is_aside = "," in word.gap and part.opener in spelt_cues(CUES, "companion")
+        if part.role in ("cause", "companion") and not (_ends_phrase(word.gap) or is_aside):
             part.is_hedged = True
             return part.role
         return "alternative"
