@@ -251,10 +251,16 @@ def _synonyms(literal: bool) -> tuple[Phrasebook[Sequence[str]], ...]:
 
 
 def _replaced(words: Sequence[str], book: Phrasebook[Sequence[str]]) -> list[str]:
-    return [word for start, end, usual in book.segments(words) for word in (usual[0] if usual else words[start:end])]
+    replaced = list(words)
+    for start, end, usual in reversed(book.find(words)):
+        replaced[start:end] = usual[0]
+    return replaced
 
 
 def _usual_words(words: list[str], literal: bool) -> list[str]:
+    # Most parts have no site and no agent.
+    if not words:
+        return []
     for book in _synonyms(literal):
         words = _replaced(words, book)
     usual: list[str] = []

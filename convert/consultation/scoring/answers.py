@@ -123,7 +123,10 @@ def _is_same(key: str, answer: str, wanted: Sequence[Part], given: Sequence[Part
     if "?" in answer:
         return False
     if _is_diagnosis(wanted) or _is_named_by_acronyms(key, wanted) or _is_given_a_cause(wanted, given):
-        return is_same_diagnosis(wanted, given) or is_same_diagnosis(wanted, in_terms_of(wanted, given))
+        if is_same_diagnosis(wanted, given):
+            return True
+        broadened = in_terms_of(wanted, given)
+        return broadened != given and is_same_diagnosis(wanted, broadened)
     return is_same_wording(wanted, given) and _figures(key) in ([], _figures(answer))
 
 
