@@ -71,7 +71,8 @@ def _is_method(statement: Telling) -> bool:
 
 def _is_only_finding(statement: Telling) -> bool:
     names_care = statement.names_drug or statement.cues & {*INTERVENTIONS, "caring", "decision"}
-    return statement.role == "finding" and not names_care
+    is_done_to_patient = statement.is_about_person and statement.tells_of_act
+    return statement.role == "finding" and not names_care and not is_done_to_patient
 
 
 def _without_steps(sentences: Iterable[str]) -> Iterator[str]:

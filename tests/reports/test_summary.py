@@ -331,3 +331,8 @@ def test_a_sentence_of_the_ending_is_told_once_and_a_remark_on_care_not_at_all()
     case = fill_structure(report(narrative, "Pneumonia"))
     assert case.treatment == "He was given amoxicillin. He was discharged on oral steroids."
     assert case.outcome == "He was well at two years."
+
+
+def test_care_whose_name_sounds_like_a_test_stays_a_treatment():
+    course = "He underwent excision. The patient was started on hormone suppression with degarelix 80 mg every 28 days."
+    assert ending_of(course) == (course, None)
