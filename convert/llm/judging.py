@@ -33,7 +33,9 @@ event" or "the symptoms" where the opening doesn't say which. "He", "she" and "t
 the patient, and so is whatever the opening has told.
   3. It has lost its time, test, specimen or site, and that matters: a finding of an earlier admission or a later \
 moment that reads as one of the opening's visit; two pulses, and nothing says which came later; "Glucose is 22 mg/dL" \
-without its lumbar puncture; "the biopsy", "the culture" or "rotation" without saying of what.
+without its lumbar puncture; "the biopsy", "the culture" or "rotation" without saying of what. This holds even if a \
+doctor might guess: a local sign without the limb or joint at which it was found, an event without the treatment that \
+it followed, and an item of a list without a word that the source gives the whole list.
   An opening is unclear if it is broken, points at something that it doesn't tell, puts a later event at the visit, or \
 misses the trouble that the case is about, though the source tells it.{{hidden}}"""
 _WEAK = """\
@@ -86,7 +88,7 @@ class Ruling(LenientShape):
     why: str | None
 
 
-class Review(LenientShape):
+class RulingList(LenientShape):
     verdicts: list[Ruling]
 
 
@@ -97,19 +99,19 @@ class RightLabels(LenientShape):
     subject: Subject | None
 
 
-class Rulings(Review):
+class Rulings(RulingList):
     labels: list[RightLabels]
 
 
-class Judgement(Review):
+class Judgement(RulingList):
     # Null where the reply gave no list, which is not the same as an empty one.
     uncovered: list[int] | None
     reachable: bool | None
 
 
 def ask_for_verdicts(
-    client: ChatClient, model: str, data: Mapping[str, Any], shape: type[Review], *, withholds: bool
-) -> Review | Reply:
+    client: ChatClient, model: str, data: Mapping[str, Any], shape: type[RulingList], *, withholds: bool
+) -> RulingList | Reply:
     """The verdicts, or the reply itself if it holds none."""
     instructions = _JUDGEMENT if shape is Judgement else _REVIEW
     for place, words in _WHERE_WITHHELD.items():

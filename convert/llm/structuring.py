@@ -5,7 +5,7 @@ from typing import Any
 
 from convert.llm.client import ChatClient
 from convert.llm.exchange import Reply
-from convert.llm.judging import Review
+from convert.llm.judging import RulingList
 from convert.llm.tasks import LenientShape, ask
 
 MOST_STEPS = 10
@@ -72,7 +72,7 @@ class Structure(LenientShape):
     disorder_types: list[str]
 
 
-class Support(Review):
+class Support(RulingList):
     pass
 
 

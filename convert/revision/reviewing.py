@@ -9,7 +9,7 @@ from typing import Any, Literal
 from convert.case import Case, Fact
 from convert.llm.client import ChatClient
 from convert.llm.exchange import NOT_SENT, Reply
-from convert.llm.judging import Judgement, Review, Ruling, Rulings, ask_for_verdicts
+from convert.llm.judging import Judgement, Ruling, RulingList, Rulings, ask_for_verdicts
 from convert.revision.controls import controls_for
 
 NoSay = Literal["not_sent", "no_review", "missed_control"]
@@ -22,7 +22,7 @@ class Verdicts:
 
     facts: dict[Fact, str]
     openings: dict[str, str]
-    reply: Review
+    reply: RulingList
     # Why the reviewer objects to a fact or an opening, where it says.
     reasons: dict[Fact | str, str]
     # Each mislabelled fact with the labels that the reviewer gave it, where it gave any.
@@ -64,7 +64,7 @@ class Reviewer:
         facts: Sequence[Fact],
         openings: Sequence[str],
         spoilable: Sequence[Fact],
-        shape: type[Review],
+        shape: type[RulingList],
         doubts: Mapping[Fact, object],
     ) -> Verdicts | NoSay:
         # Seeded by the case, so that a rerun finds its reply in the cache.
@@ -102,14 +102,14 @@ class Reviewer:
         return Verdicts(verdicts, of_openings, reply, reasons, _relabelled(mislabelled, reply))
 
 
-def _relabelled(ids: Mapping[Fact, int], reply: Review) -> dict[Fact, Fact]:
+def _relabelled(ids: Mapping[Fact, int], reply: RulingList) -> dict[Fact, Fact]:
     given = reply.labels if isinstance(reply, Rulings) else []
     labels = {one.id: one.model_dump(exclude={"id"}, exclude_none=True) for one in given}
     mended = {fact: replace(fact, **labels[number]) for fact, number in ids.items() if number in labels}
     return {fact: replace(new, method="llm") for fact, new in mended.items() if new != fact}
 
 
-def verdicts_by_id(review: Review, count: int) -> list[Ruling] | None:
+def verdicts_by_id(review: RulingList, count: int) -> list[Ruling] | None:
     """None unless there is a verdict for each id and for no other. Of two on one id, an objection counts."""
     given = {one.id: one for one in sorted(review.verdicts, key=lambda one: one.verdict != "sound")}
     return [given[number] for number in range(count)] if given.keys() == set(range(count)) else None
