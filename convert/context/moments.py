@@ -15,7 +15,7 @@ from convert.text.durations import AMOUNT, TIME_UNIT
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.word_cache import word_cache
 
-# Seen from the visit that the case is told from. A stretch runs up to it: "over the past month".
+# Seen from the visit that the case is told from. A stretch ("over the past month") dates only its own fact.
 Direction = Literal["now", "stretch", "earlier", "later"]
 
 _INNER_TIME = re.compile(

@@ -154,8 +154,6 @@ def _has_antecedent(before: Tokens, *, plural: bool) -> bool:
 def _phrases(reading: Reading) -> Iterator[Pointer]:
     tokens = reading.tokens
     for start, end in noun_phrases(tokens):
-        if start and tokens[start - 1].word == "that" and has(tokens[start - 2 : start - 1], "preposition"):
-            start -= 1
         phrase = tokens[start:end]
         if _POINTING.isdisjoint([token.word for token in phrase]):
             continue

@@ -89,7 +89,7 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
 
 
 def _for_person(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
-    """The only relative of that sex whom the case has named, or else whom the last sentence has."""
+    """The only relative of that sex whom the case has named."""
     others = [quote for _, quote in memory.others()]
     names = {quote.text.lower() for quote in others}
     if len(names) != 1 or not names <= cues("text/people", "female relatives", "male relatives"):
@@ -136,19 +136,20 @@ def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
         if reading.clause is None or says(reading.tokens, "left", "right", "it", "they"):
             return None
         same = [one for one in same if one.placing and re.match(r"(?i)(?:left|right)\b", one.placing.text)]
-    telling = [one for one in same if one.placing or one.site]
+    described = [one for one in same if one.placing or one.site]
+    # The noun itself was named before, and not only another word for a lesion.
     is_own = bool(same) and same[0].noun.word == pointer.noun.word
-    if not telling and not (is_own and pointer.kind == "definite") and not is_a(pointer.noun, "bouts"):
+    if not described and not (is_own and pointer.kind == "definite") and not is_a(pointer.noun, "bouts"):
         # "The 2-cm cyst" tells which lesion is meant, but "the 30 tablets" doesn't say what they are.
         wanted = "[a-z]{3}" if is_own else r"\d"
-        telling = [one for one in same if one.modifiers and re.search(wanted, one.modifiers.text)]
+        described = [one for one in same if one.modifiers and re.search(wanted, one.modifiers.text)]
     is_bare = len(pointer.tokens) == 2 + says(pointer.tokens, "same")
-    if len({_named(one, reading)[0].lower() for one in telling}) != 1 or not is_bare:
+    if len({_named(one, reading)[0].lower() for one in described}) != 1 or not is_bare:
         return None
     since = earlier[earlier.index(same[-1]) + 1 :]
     if is_a(pointer.noun, "any lesion") and any(one.is_a("lesions") or (one.is_finding and one.site) for one in since):
         return None
-    return _named(telling[0], reading, own_noun=is_own)
+    return _named(described[0], reading, own_noun=is_own)
 
 
 def _for_test(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:

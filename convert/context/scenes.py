@@ -126,15 +126,15 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
     if reading.is_result and not moment.is_arrival and not reading.fact.text.startswith(moment.quote.text):
         return scene if moment.direction == "earlier" else None
     is_cared_for = reading.is_care and not reading.is_background
-    is_met = reading.is_visit or moment.is_arrival or reading.is_result or is_cared_for
+    is_in_care = reading.is_visit or moment.is_arrival or reading.is_result or is_cared_for
     if moment.direction == "later":
         # "The itch returns a day later" tells how it comes and goes.
         if not (moment.leads or reading.is_about_person or reading.is_result or reading.is_care):
             return None
-        if (has_begun and (moment.leads or not moment.is_past)) or (is_met and (has_begun or not moment.is_past)):
+        if (has_begun and (moment.leads or not moment.is_past)) or (is_in_care and (has_begun or not moment.is_past)):
             return replace(scene, is_sequel=True)
-        return scene if is_met else None
-    return scene if is_met or (is_told_in_past and moment.is_coarse and moment.leads) else None
+        return scene if is_in_care else None
+    return scene if is_in_care or (is_told_in_past and moment.is_coarse and moment.leads) else None
 
 
 def _describes(reading: Reading) -> bool:

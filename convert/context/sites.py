@@ -20,39 +20,29 @@ class Sites:
     """Feed it each fact of a case in turn."""
 
     def __init__(self) -> None:
-        # The last finding at the bedside that said where it was.
-        self._last: Reading | None = None
-        # The last sentence's facts with their tests. They are read only if a local sign follows.
-        self._unread: list[tuple[Reading, Reading]] = []
+        # The facts of the last sentence that needed no site.
+        self._earlier: list[Reading] = []
 
     def place(self, reading: Reading, tested: Reading) -> Reading:
         """Sites `tested`, which is the same fact with the name of its test."""
         # "Range of motion" is one token, and three words.
-        if any(map(_is_local_sign, reading.words)) or "motion" in reading.words:
-            for earlier in self._unread:
-                self._read(*earlier)
-            self._unread = []
-            return self._read(reading, tested)
-        if self._unread and self._unread[-1][0].sentence is not reading.sentence:
-            self._last, self._unread = None, []
-        self._unread.append((reading, tested))
-        return tested
-
-    def _read(self, reading: Reading, tested: Reading) -> Reading:
-        clause, last = reading.clause, self._last
-        if last is None and "physical_exam" not in reading.sections:
+        may_be_sign = any(map(_is_local_sign, reading.words)) or "motion" in reading.words
+        if not (may_be_sign and _is_at_bedside(tested) and reading.clause and is_unplaced(reading.clause)):
+            self._earlier = [one for one in self._earlier if one.sentence is reading.sentence] + [tested]
             return tested
-        if clause is None or tested.fact.test or reading.is_background or reading.is_care or reading.is_visit:
-            self._last = None
-        elif not is_unplaced(clause) or (clause.lead and not cued(clause.lead, "examining")):
-            # What is heard gives no place to what is then seen or felt.
-            is_heard = says(clause.tokens, "auscultation", "sounds", "murmur", "murmurs")
-            is_examined = "physical_exam" in reading.sections and not (reading.is_about_person or is_heard)
-            is_same_finding = last is not None and last.sentence == reading.sentence and not _sites(clause)
-            self._last = last if is_same_finding else reading if is_examined else None
-        elif last and last.is_past == reading.is_past:
-            return _placed(tested, last)
-        return tested
+        sited = [one for one in self._earlier if one.clause and _sites(one.clause)] or self._earlier[:1]
+        return _placed(tested, sited[-1]) if sited and _gives_site(sited[-1]) else tested
+
+
+def _is_at_bedside(reading: Reading) -> bool:
+    is_history = reading.is_background or reading.is_care or reading.is_visit
+    return reading.clause is not None and not reading.fact.test and not is_history
+
+
+def _gives_site(reading: Reading) -> bool:
+    # What is heard gives no place to what is then seen or felt.
+    is_heard = says(reading.tokens, "auscultation", "sounds", "murmur", "murmurs")
+    return "physical_exam" in reading.sections and _is_at_bedside(reading) and not (reading.is_about_person or is_heard)
 
 
 def is_unplaced(clause: Clause) -> bool:
@@ -75,6 +65,8 @@ def _is_local_sign(word: str) -> bool:
 
 def _placed(reading: Reading, last: Reading) -> Reading:
     assert last.clause and reading.clause
+    if last.is_past != reading.is_past or (reading.clause.lead and not cued(reading.clause.lead, "examining")):
+        return reading
     sites = _sites(last.clause)
     sided = [site for site in sites if says(site, "left", "right")]
     region = _examined_region(last)

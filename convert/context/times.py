@@ -111,12 +111,12 @@ class Clock:
             if direction == "now" and self._scene and self._scene.is_return and _ON_ARRIVAL.search(quote.text):
                 continue
             is_leaving = says(reading.tokens, "discharged") or "discharge" in quote.text
-            is_met = reading.is_visit or reading.is_result or not reading.is_care
+            is_only_care = reading.is_care and not reading.is_visit
             moment = Moment(
                 quote,
                 direction,
                 is_past=self._is_told_in_past if reading.is_past is None else reading.is_past,
-                is_seen=is_arrival(reading) or (is_met and not is_leaving),
+                is_seen=is_arrival(reading) or not (is_only_care or is_leaving),
                 is_arrival=is_arrival(reading),
                 leads=reading.fact.text.lower().startswith(quote.text.lower()),
             )
