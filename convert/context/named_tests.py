@@ -19,6 +19,7 @@ from convert.text.words import plain_words
 
 TestKind = Literal["views", "specimens"]
 
+_VIEW_ENDINGS = tuple(cues("context/tests", "view endings"))
 _LONGEST_NAME = 10
 _AFTER_NAME = ("participle", "gerund", "relative", "subordinator", ",", ":", "finite", "to", "adverb")
 
@@ -52,8 +53,7 @@ def groups_in(text: str) -> set[str]:
 
 
 def _has_view_ending(word: str) -> bool:
-    is_weight = word.startswith(("kilo", "milli", "microgram"))
-    return len(word) > 8 and word.endswith(tuple(cues("context/tests", "view endings"))) and not is_weight
+    return len(word) > 8 and word.endswith(_VIEW_ENDINGS) and not word.startswith(("kilo", "milli", "microgram"))
 
 
 @cache

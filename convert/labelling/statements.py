@@ -56,14 +56,15 @@ def _cue_index() -> dict[str, list[tuple[list[str], str]]]:
 
 def _groups_by_form(word: str) -> tuple[str, ...]:
     """The groups that a word belongs to without being listed."""
+    is_operation, is_disease = names_operation(word), names_disease(word)
     holds = {
         "drugs": len(word) > 6 and word.endswith(cue_groups(CUES)["drug endings"]),
-        "operation": names_operation(word),
-        "treatment": names_operation(word),
+        "operation": is_operation,
+        "treatment": is_operation,
         "imaging": word.endswith(("ography", "ogram")) and not word.startswith(cue_groups(CUES)["no images"]),
         "other_tests": word.endswith("scopy") and not word.startswith(cue_groups(CUES)["no endoscopy"]),
-        "conditions": names_disease(word),
-        "symptom": names_trouble(word) and not names_disease(word) and word not in cues(CUES, "conditions"),
+        "conditions": is_disease,
+        "symptom": names_trouble(word) and not is_disease and word not in cues(CUES, "conditions"),
         "number": word[:1].isdigit(),
         "past_history": bool(_PARITY.match(word)),
         # A unit glued to its number: "4,500/mm3".
@@ -167,8 +168,10 @@ class CuedText:
             counted = _OF_LEADS + (_SOURCES if lead["source"] else ())
             cued |= {group: _IN_LEAD for group in _cues_in(lead[0]) if group in counted}
             rest = rest[lead.end() :]
-        # A cue of the lead-in keeps its place in the order, and its position.
-        return CuedText(text, cued | _cues_in(rest) | cued if cued else _cues_in(rest))
+        found = _cues_in(rest)
+        if cued:
+            found = cued | {group: position for group, position in found.items() if group not in cued}
+        return CuedText(text, found)
 
     def has(self, *groups: str) -> bool:
         return not self.cued.keys().isdisjoint(groups)
@@ -215,7 +218,8 @@ class CuedText:
 
     @property
     def is_of_clinician(self) -> bool:
-        return self.at("you") == 0 or self.at("clinician") <= min(3, self.at("verb", "speech"))
+        is_named = "clinician" in self.cued and self.cued["clinician"] <= min(3, self.at("verb", "speech"))
+        return is_named or self.cued.get("you") == 0
 
     @property
     def is_acute(self) -> bool:

@@ -6,6 +6,7 @@ from convert.text.operations import names_operation
 from convert.text.word_cache import word_cache
 
 _DISEASES = ("itis", "osis", "iasis", "oma", "pathy", "ism", "philia")
+_ENDINGS = (*cues("text/findings", "endings"), *_DISEASES)
 
 
 @word_cache
@@ -17,7 +18,7 @@ def names_trouble(word: str) -> bool:
     if not word_classes(classes.singular).groups.isdisjoint(("vague", "occasions")):
         return False
     is_listed = not classes.groups.isdisjoint(("whole", "local", "troubles", "diseases"))
-    has_ending = len(word) > 6 and classes.singular.endswith((*cues("text/findings", "endings"), *_DISEASES))
+    has_ending = len(word) > 6 and classes.singular.endswith(_ENDINGS)
     return is_listed or has_ending or word in cues("labelling/trouble", "trouble")
 
 
