@@ -27,7 +27,7 @@ from convert.openings.complaints import (
 )
 from convert.openings.lines import HISTORY, EarlySentence, first_lines, first_sequel, lines_of
 from convert.openings.pronouns import names_everyone, naming_escort
-from convert.openings.quoting import Wording, told_in_full
+from convert.openings.quoting import Phrasing, told_in_full
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import has_trouble, names_complaint, names_symptom, states_complaint, tells_trouble
 from convert.openings.visits import (
@@ -93,7 +93,7 @@ class _Story:
     def _introduces(self, tokens: Tokens) -> bool:
         return gives_age(tokens) and find_demographics(render(tokens)).age == self.patient.age
 
-    def wordings_by_complaint(self) -> Iterator[Wording]:
+    def wordings_by_complaint(self) -> Iterator[Phrasing]:
         """A report is written about something wrong, so a wording that tells no symptom gains a sentence that does."""
         for wording in self.wordings():
             if not any(map(states_complaint, wording.sentences)):
@@ -104,7 +104,7 @@ class _Story:
                 yield from (wording.going_on(line) for line in near if line.tells_own_symptom)
             yield wording
 
-    def _with_complaint(self, first: Tokens) -> Iterator[Wording]:
+    def _with_complaint(self, first: Tokens) -> Iterator[Phrasing]:
         """What the patient comes with is preferred to what is found. A result that is told late may be the answer."""
         later = self.lines[self.start + 1 :]
         near = later[:_NEXT_IN_REPORT]
@@ -112,9 +112,9 @@ class _Story:
         told += [line for line in later if line.tells_symptom(is_told_in_past=True)]
         told += [line for line in near if line.tells_turn and not line.is_in("past_history")]
         told += [line for line in near if line.tells_result]
-        return (Wording(first, (line,)) for line in told if states_complaint(line.quoted))
+        return (Phrasing(first, (line,)) for line in told if states_complaint(line.quoted))
 
-    def wordings(self) -> Iterator[Wording]:
+    def wordings(self) -> Iterator[Phrasing]:
         for line in self.lines:
             yield from self._presenting(from_note(line.note))
         later = self.lines[self.start + 1 :]
@@ -133,10 +133,10 @@ class _Story:
         if self._tells_event:
             yield from self._quoting([line for line in later if line.tells_turn])
             yield from self._scene
-            yield Wording(self._own_first)
+            yield Phrasing(self._own_first)
         yield from self._last_resorts(later)
 
-    def _instead_of_first(self, later: Sequence[EarlySentence]) -> Iterator[Wording]:
+    def _instead_of_first(self, later: Sequence[EarlySentence]) -> Iterator[Phrasing]:
         """Where the first sentence only leads up to the visit, whatever trouble it names."""
         if self.is_report and not self.visit:
             for line in later[:_NEXT_SENTENCES]:
@@ -145,7 +145,7 @@ class _Story:
             # That admission is over, and what has happened since is the complaint.
             yield from self._quoting([line for line in later if line.tells_complaint])
 
-    def _last_resorts(self, later: Sequence[EarlySentence]) -> Iterator[Wording]:
+    def _last_resorts(self, later: Sequence[EarlySentence]) -> Iterator[Phrasing]:
         yield from self._presenting(self._symptoms)
         yield from self._quoting([line for line in later if line.tells_sign])
         if says(self._own_first, *_BIRTH):
@@ -157,13 +157,13 @@ class _Story:
         )
         if says(self._own_first, *_BIRTH) and (self.patient.age_years or 0) > 1:
             # A delivery is why a mother is at hand.
-            yield Wording(self._own_first)
+            yield Phrasing(self._own_first)
 
     @property
-    def _scene(self) -> list[Wording]:
+    def _scene(self) -> list[Phrasing]:
         """What goes wrong before the sentence that gives the age, where that tells nothing else."""
         told = [line for line in self.lines[: self.start] if tells_trouble(line.tokens)]
-        return [] if self.visit or tells_trouble(self.first) else [Wording(self.who, (line,)) for line in told]
+        return [] if self.visit or tells_trouble(self.first) else [Phrasing(self.who, (line,)) for line in told]
 
     @cached_property
     def _named_symptoms(self) -> list[Tokens]:
@@ -221,9 +221,9 @@ class _Story:
             return has(self.visit.arrival[3:], "finite", "participle") and says(self._own_first, "and")
         return bool(self._own_first) and not says(self._own_first, *_BIRTH)
 
-    def _from_first(self) -> Iterator[Wording]:
+    def _from_first(self) -> Iterator[Phrasing]:
         clause = self._clause
-        own = [Wording(self._own_first)] if self._own_first else []
+        own = [Phrasing(self._own_first)] if self._own_first else []
         is_couple = not self.introduction and says(self.first[:7], "and") and cued(self.first[:9], *OTHER_PEOPLE)
         if is_couple or (clause is None and not self.visit):
             yield from own
@@ -254,7 +254,7 @@ class _Story:
         is_in_care = clause.main_verb.cued("care", "providing") or says(clause.rest[:4], "recovering", "inpatient")
         return says(clause.rest[:3], "treated", "started") or (is_in_care and not self.visit)
 
-    def _from_visit(self, visit: Arrival, at: int) -> Iterator[Wording]:
+    def _from_visit(self, visit: Arrival, at: int) -> Iterator[Phrasing]:
         lead = self.introduction.clause.lead if self.introduction and at == self.start else []
         for predicate in from_reason(naming_escort(visit.reason, visit.arrival, self.patient)) if visit.reason else ():
             # "Two days after a hip replacement, ..." is part of the complaint.
@@ -263,11 +263,11 @@ class _Story:
                 yield from self._after_occasion(self.person + self._illness + in_one_tense(predicate), predicate, at)
             if self.is_report and is_occasion(predicate) and not names_complaint(predicate):
                 yield from self._presenting(self._named_symptoms)
-            yield from self._after_occasion(opening, predicate, at) if is_occasion(predicate) else [Wording(opening)]
+            yield from self._after_occasion(opening, predicate, at) if is_occasion(predicate) else [Phrasing(opening)]
 
-    def _after_occasion(self, opening: Tokens, occasion: Tokens, at: int) -> Iterator[Wording]:
-        yield from (Wording(opening, (line,)) for line in self._complaints_after(occasion, at))
-        yield Wording(opening)
+    def _after_occasion(self, opening: Tokens, occasion: Tokens, at: int) -> Iterator[Phrasing]:
+        yield from (Phrasing(opening, (line,)) for line in self._complaints_after(occasion, at))
+        yield Phrasing(opening)
 
     @cached_property
     def _illness(self) -> Tokens:
@@ -299,7 +299,7 @@ class _Story:
             told += [line for line in later if line.tells_finding and is_child(self.patient)]
         return told
 
-    def _from_later(self, at: int) -> Iterator[Wording]:
+    def _from_later(self, at: int) -> Iterator[Phrasing]:
         line = self.lines[at]
         for visit in visits_in(line.tokens) if line.is_in(*HISTORY) else ():
             yield from self._from_visit(visit, at)
@@ -308,17 +308,17 @@ class _Story:
         if line.tells_complaint:
             yield from self._quoting([line])
 
-    def _presenting(self, predicates: Sequence[Tokens]) -> Iterator[Wording]:
-        return (Wording(self.person + predicate) for predicate in predicates)
+    def _presenting(self, predicates: Sequence[Tokens]) -> Iterator[Phrasing]:
+        return (Phrasing(self.person + predicate) for predicate in predicates)
 
-    def _quoting(self, lines: Sequence[EarlySentence]) -> Iterator[Wording]:
+    def _quoting(self, lines: Sequence[EarlySentence]) -> Iterator[Phrasing]:
         for line in lines:
             # A baby's trouble follows its birth, and not what is told of the mother before that.
             earlier = self.lines[self.start + 1 : self.lines.index(line)]
             births = [one for one in earlier if one.tells_birth and not is_child(self.patient)]
             if births and says(line.quoted[:2], "baby", "infant", "newborn", "neonate"):
-                yield Wording(self.who, (births[0], line))
-            yield from (Wording(first, (line,)) for first in (self._own_first, self.who) if first)
+                yield Phrasing(self.who, (births[0], line))
+            yield from (Phrasing(first, (line,)) for first in (self._own_first, self.who) if first)
 
 
 def _is_only_history(clause: Clause, predicate: Tokens) -> bool:

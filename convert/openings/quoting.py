@@ -10,21 +10,21 @@ from convert.openings.lines import HISTORY, EarlySentence, mentions_operation
 from convert.openings.trouble import is_trouble
 
 
-class Wording(NamedTuple):
+class Phrasing(NamedTuple):
     # It introduces the patient.
     first: Tokens
     quoted: tuple[EarlySentence, ...] = ()
 
-    def going_on(self, line: EarlySentence) -> "Wording":
+    def going_on(self, line: EarlySentence) -> "Phrasing":
         is_told = line in self.quoted or _is_source_of(line, self.first)
-        return self if is_told else Wording(self.first, (*self.quoted, line))
+        return self if is_told else Phrasing(self.first, (*self.quoted, line))
 
     @property
     def sentences(self) -> list[Tokens]:
         return [self.first, *(line.quoted for line in self.quoted)]
 
 
-def told_in_full(wording: Wording, lines: Sequence[EarlySentence]) -> list[Tokens]:
+def told_in_full(wording: Phrasing, lines: Sequence[EarlySentence]) -> list[Tokens]:
     """Its sentences, each after any that it leans on. Nothing if one of them can't be made clear."""
     sentences, told = [wording.first], {line for line in lines if _is_source_of(line, wording.first)}
     for line in wording.quoted:
