@@ -18,7 +18,7 @@ _MOST_SENTENCES_DATED = 3
 
 
 @dataclass(frozen=True)
-class Scene:
+class StoryScene:
     """A time that holds for the facts after it, until the story moves on."""
 
     moment: Moment
@@ -52,7 +52,7 @@ class Scene:
             return moment.is_seen and (is_found or _describes(reading) or tells_change(reading))
         return self._holds_in_episode(reading, is_found=is_found)
 
-    def after(self, reading: Reading, *, is_tested: bool, is_dated: bool) -> "Scene | None":
+    def after(self, reading: Reading, *, is_tested: bool, is_dated: bool) -> "StoryScene | None":
         """The scene as the fact leaves it, or None if the story has moved on."""
         moment = self.moment
         if moment.is_table:
@@ -117,11 +117,11 @@ class Scene:
         return is_same_paragraph and (between.count(". ") <= _MOST_SENTENCES_DATED or is_long)
 
 
-def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has_begun: bool) -> Scene | None:
+def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has_begun: bool) -> StoryScene | None:
     """None if the time dates only its own fact. Until the visit `has_begun`, "later" goes on with the history."""
     if moment.direction in ("now", "stretch") or says(reading.tokens, "dies", "died", *cues(_CUES, "recalling")):
         return None
-    scene = Scene(moment, is_told_in_past)
+    scene = StoryScene(moment, is_told_in_past)
     # In "The rash fades a minute later", the time is part of the finding.
     if reading.is_result and not moment.is_arrival and not reading.fact.text.startswith(moment.quote.text):
         return scene if moment.direction == "earlier" else None

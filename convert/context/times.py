@@ -7,7 +7,7 @@ from convert.case import Sentence
 from convert.context.care import is_arrival, tells_change
 from convert.context.moments import ANY_UNIT, Moment, time_of_table, times_in
 from convert.context.reading import Reading, mid_sentence
-from convert.context.scenes import Scene, opened_scene
+from convert.context.scenes import StoryScene, opened_scene
 from convert.context.steps import Steps
 from convert.grammar.tokens import says
 
@@ -28,7 +28,7 @@ class Clock:
         self._is_examined = False
         self._is_told_in_past = False
         # None at the visit that the case is told from, whose facts need no time.
-        self._scene: Scene | None = None
+        self._scene: StoryScene | None = None
         self._last_dated: Sentence | None = None
         self._steps = Steps()
         self._was_last_time_earlier = False
@@ -78,7 +78,7 @@ class Clock:
         self._last_dated = reading.sentence
         return _led_by(tested, scene.moment)
 
-    def _after_step(self, reading: Reading) -> Scene | None:
+    def _after_step(self, reading: Reading) -> StoryScene | None:
         """In "Oxygen is given. His pulse falls to 90/min", only the oxygen tells this pulse from the last."""
         step = self._steps.treatment
         if step is None or reading.sentence.span.overlaps(step.span):
@@ -86,21 +86,23 @@ class Clock:
         if not tells_change(reading) or ANY_UNIT.search(reading.fact.text):
             return None
         moment = Moment(step, "later", is_past=self._is_told_in_past, is_seen=True, is_step=True)
-        return Scene(moment, self._is_told_in_past, is_sequel=True)
+        return StoryScene(moment, self._is_told_in_past, is_sequel=True)
 
-    def _table_below(self, reading: Reading) -> Scene | None:
+    def _table_below(self, reading: Reading) -> StoryScene | None:
         """The rows under "Last year she had the following results:"."""
         quote = time_of_table(reading)
-        return Scene(Moment(quote, "earlier", is_past=True, is_table=True), self._is_told_in_past) if quote else None
+        return (
+            StoryScene(Moment(quote, "earlier", is_past=True, is_table=True), self._is_told_in_past) if quote else None
+        )
 
-    def _return(self, reading: Reading) -> Scene | None:
+    def _return(self, reading: Reading) -> StoryScene | None:
         """The visit that "She was readmitted" opens without giving its time."""
         found = _RETURN.match(reading.fact.text) if self._is_examined else None
         quote = found and reading.quote_text(found[0])
         if not quote:
             return None
         moment = Moment(quote, "later", is_past=reading.is_past, is_seen=True, is_arrival=True, is_step=True)
-        return Scene(moment, self._is_told_in_past, is_sequel=True)
+        return StoryScene(moment, self._is_told_in_past, is_sequel=True)
 
     def _own_moment(self, reading: Reading) -> Moment | None:
         current = self._scene.moment if self._scene else None
