@@ -11,6 +11,7 @@ from convert.corrections.following import with_facts, with_opening
 from convert.diagnoses.naming import names_diagnosis
 from convert.errors import CheckFailedError, ConvertError
 from convert.labelling.facts import label_facts
+from convert.openings.stated import content_words, says_no_more
 from convert.verification.cases import case_faults
 from convert.verification.record import RecordCheck
 
@@ -168,8 +169,8 @@ def _fact_faults(case: Case) -> Iterator[Departure]:
 def _still_told(before: Case, after: Case) -> Iterator[str]:
     """Withholding or removing a fact hides nothing while the opening states it."""
     if after.initial_presentation == before.initial_presentation:
-        known = after.known_facts
-        for fact in (fact for fact in before.facts if fact.visibility == "opening"):
+        known, stated = after.known_facts, content_words(after.initial_presentation)
+        for fact in (fact for fact in before.known_facts if says_no_more(fact.text, stated)):
             if not any(one.text == fact.text or (one.method == "correction" and _overlap(one, fact)) for one in known):
                 yield f'the opening still tells the doctor "{fact.text}" Change the opening too.'
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from convert.case import Case, Fact, Quality
+from convert.openings.marking import opened_with
 from convert.openings.stated import content_words, says_no_more
 
 
@@ -51,9 +52,7 @@ def _renumbered(ids: tuple[int, ...] | None, new_ids: dict[int, int]) -> tuple[i
 def with_opening(case: Case, opening: str | None) -> Case:
     if opening is None:
         return case
-    stated = content_words(opening)
-    facts = tuple(_marked(fact, stated) for fact in case.facts)
-    changed = replace(case, initial_presentation=opening, facts=facts).unflagged("no_complaint")
+    changed = opened_with(case, opening).unflagged("no_complaint")
     is_judged = case.quality.judge and opening != case.initial_presentation
     unjudged = replace(case.quality, judge_opening_leaks=None, judge_opening_sound=None)
     return _rejudged(changed, unjudged) if is_judged else changed

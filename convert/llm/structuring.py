@@ -26,7 +26,8 @@ evidence for and against it.
 the diagnosis: what the findings suggest, why each alternative falls, and what settles it.
 - `treatment_plan`: a step for each part of the treatment of this illness.
 - `treatment_rationale`: a step for each reason that the report gives for that treatment.
-- `body_systems` and `disorder_types`: for the diagnosis, one or two names from each list under `categories`.
+- `body_systems` and `disorder_types`: for the diagnosis, up to two names from each list under `categories`, if any \
+fits.
 
 A step is one or two sentences of your own, and `cites` the ids of all the sentences that it rests on. Its numbers, \
 sides and negations must be theirs. A list is empty where the report has nothing for it.

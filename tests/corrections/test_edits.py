@@ -101,6 +101,24 @@ def test_withholding_what_the_opening_says_is_reported(tmp_path):
     assert "opening still tells" in rebuilt(tmp_path, {"edits": [{"fact": told, "withhold": True}]}).review.unapplied[0]
 
 
+VISIT = "He comes to the physician."
+WITH_VISIT = question(0) | {
+    "question": "A 40-year-old man comes to the physician because of a cough. He has a rash. He smokes. "
+    "His pulse is 82/min. What is the most likely diagnosis?"
+}
+
+
+def test_a_new_opening_does_not_make_filler_askable(tmp_path):
+    case = rebuilt(tmp_path, {"opening": "A 40-year-old man has a cough and a rash."}, row=WITH_VISIT)
+    assert VISIT in texts(case)
+    assert [fact.text for fact in case.facts if fact.visibility == "on_request"] == ["He smokes.", PULSE]
+
+
+def test_removing_filler_is_not_reported_as_still_told(tmp_path):
+    case = rebuilt(tmp_path, {"edits": [{"fact": VISIT, "remove": True}]}, row=WITH_VISIT)
+    assert (VISIT in texts(case), case.review.unapplied) == (False, ())
+
+
 def test_the_rules_do_not_withhold_again_what_a_reviewer_released(tmp_path):
     (before,) = read_cases(convert_articles(tmp_path / "before", ["by/4.0"]))
     edit = {"fact": "She was treated with colchicine.", "to": "She received colchicine.", "withhold": False}
