@@ -29,8 +29,8 @@ that points to the answer, however strongly, is no leak.
   1. It is bad English or nonsense where the source is not: "She feels constipation".
   2. It points at something that only another fact tells, so that the doctor would have to ask what is meant: "It has \
 been getting worse", "Despite these measures, he is hypotensive", "An hour later, he is rigid", or "the drug", "the \
-event" or "the symptoms" where the opening doesn't say which. "He", "she" and "the patient" are fine where they mean \
-the patient, and so is whatever the opening has told.
+event", "these findings" or anything else that it takes as known, though the opening doesn't tell it. "He", "she" and \
+"the patient" are fine where they mean the patient, and so is whatever the opening has told.
   3. It has lost its time, test, specimen or site, and that matters: a finding of an earlier admission or a later \
 moment that reads as one of the opening's visit; two pulses, and nothing says which came later; "Glucose is 22 mg/dL" \
 without its lumbar puncture; "the biopsy", "the culture" or "rotation" without saying of what. This holds even if a \

@@ -43,7 +43,8 @@ qualifier be missing: also as a suspicion or a provisional diagnosis, or as the 
 test or the surgeon found. A list of suspected diagnoses with the answer or its class in it is withheld whole;
 - the stage, grade or class that the answer was given, though not the scans and specimens that it rests on;
 - every treatment that was begun at the visit that the opening tells of or later, supportive and empirical ones too, \
-with its planning, consent and aftercare, unless it brought the answer about; and any earlier treatment of the answer;
+with its planning, consent and aftercare, unless it brought the answer about, or was meant for another illness and \
+had failed before the answer was known; and any earlier treatment of the answer;
 - all that was seen or done during an operation that treated the answer once it was known, since \
 that tells of the operation. The pathologist's description of the specimen is still evidence;
 - the course after the answer's treatment began: response or lack of one, complications, follow-up and its tests;
