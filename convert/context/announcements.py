@@ -3,7 +3,7 @@
 import re
 
 from convert.context.reading import Quote, Reading
-from convert.grammar.tokens import says
+from convert.grammar.tokens import cued, says
 
 _WAS_DONE = re.compile(r"(?:An? |The )?(?P<name>[^,]+) (?:was|were) (?:performed|done|obtained|conducted)\.")
 
@@ -38,6 +38,8 @@ def _announces(one: Reading, following: Reading) -> bool:
     if one.fact.time and one.fact.time != following.fact.time:
         return False
     is_reported = one.fact.test is not None and one.fact.test.lower() in following.fact.text.lower()
+    # "The urologist performs a cystoscopy" also says who does.
+    is_reported = is_reported and not (one.clause and cued(one.clause.subject, "clinicians"))
     return (is_reported and only_announces_test(one)) or _repeats_name(one.fact.text, following.fact.text)
 
 

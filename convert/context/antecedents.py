@@ -1,13 +1,14 @@
 """Finds the sentence that a fact must be kept with, where what it points at can't be named."""
 
-from convert.context.care import mentions_care
-from convert.context.definites import VAGUE
+from convert.context.care import is_by_people, mentions_care
+from convert.context.definites import OF_CARE, VAGUE
 from convert.context.memory import Memory
 from convert.context.pointers import Pointer
 from convert.context.reading import Reading
 from convert.context.things import is_a, is_many
 from convert.grammar.noun_phrases import kind_of
 from convert.grammar.tokens import Token, says
+from convert.questions.figures import cites_missing_figure
 from convert.text.lexicon import cues
 
 _FURTHEST_BACK = 4
@@ -20,9 +21,9 @@ def sentence_leaned_on(memory: Memory, pointer: Pointer, reading: Reading) -> in
             # It only sets the scene for what the fact tells.
             return None
         case "test":
-            return None
+            return _last_sentence(memory) if memory.names_care else None
         case "definite" | "vague":
-            return _for_definite(memory, pointer)
+            return _for_definite(memory, pointer, reading)
         case "person":
             return next((number or None for number, _ in reversed(memory.others())), None)
         case "object":
@@ -34,17 +35,26 @@ def sentence_leaned_on(memory: Memory, pointer: Pointer, reading: Reading) -> in
 def _introduction(memory: Memory, noun: Token) -> int | None:
     """Where "the accident" was told of, unless in the first sentence, which the doctor has heard."""
     told = memory.first_to_name(noun)
-    is_hidden = is_a(noun, "any operation", "care", "doses") and not memory.names_care
+    is_hidden = is_a(noun, *OF_CARE) and not memory.names_care
     return told if told and len(memory.sentences) - told <= _FURTHEST_BACK and not is_hidden else None
 
 
-def _for_definite(memory: Memory, pointer: Pointer) -> int | None:
+def _for_definite(memory: Memory, pointer: Pointer, reading: Reading) -> int | None:
     noun, is_same = pointer.noun, pointer.kind == "vague" and says(pointer.tokens, "same", "both")
     if kind_of(pointer.tokens) != "other" and not is_a(noun, *VAGUE) and not is_same:
-        return None
-    if memory.first_to_name(noun) is not None:
+        is_described = not (reading.is_care or is_by_people(reading) or cites_missing_figure(reading.fact.text))
+        return _where_found(memory, noun) if is_described and kind_of(pointer.tokens) == "local" else None
+    is_of_last = is_same or (pointer.kind == "vague" and _is_part_of_last(memory, noun))
+    # "The antibiotic" is the one that has just been given, whichever was named first.
+    if memory.first_to_name(noun) is not None and not (is_of_last and is_a(noun, "doses")):
         return _introduction(memory, noun)
-    return _last_sentence(memory) if is_same or (pointer.kind == "vague" and _is_part_of_last(memory, noun)) else None
+    return _last_sentence(memory) if is_of_last else None
+
+
+def _where_found(memory: Memory, noun: Token) -> int | None:
+    """No opening tells of "the mass" that the examination found. In a report, a joined finding may be withheld."""
+    told = _introduction(memory, noun) if memory.names_care else None
+    return told if told and all(one.is_result for one in memory.sentences[told]) else None
 
 
 def _is_part_of_last(memory: Memory, noun: Token) -> bool:
@@ -55,8 +65,9 @@ def _is_part_of_last(memory: Memory, noun: Token) -> bool:
         return False
     last = earlier[-1]
     if last in memory.sentences[-1] and is_a(noun, *VAGUE):
-        return True
-    if is_a(noun, "any operation", "care", "doses"):
+        # A report's result would be withheld with the operation that gave the specimen.
+        return memory.names_care or not is_a(noun, "samples")
+    if is_a(noun, *OF_CARE):
         return memory.names_care and mentions_care(last) and not is_a(noun, "any operation")
     if is_a(noun, "bouts") and is_many(noun):
         return not memory.is_of_complaint(noun)

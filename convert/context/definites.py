@@ -11,7 +11,8 @@ from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
 from convert.text.word_cache import word_cache
 
 # Nouns that say next to nothing until their referent is known.
-VAGUE = ("bouts", "mishaps", "general", "any operation", "care", "doses")
+OF_CARE = ("any operation", "care", "doses", "samples")
+VAGUE = ("bouts", "mishaps", "general", *OF_CARE)
 _KNOWN = ("times", "time units", "examining", "studies", "attributes", "vital signs", "analytes", "positions")
 _EVIDENT = ("no things", "self-evident", "surroundings", "illness", "periods", "summing")
 _DATING = ("after", "since", "during", "following", "before", "prior to", "despite")

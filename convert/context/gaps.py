@@ -23,6 +23,7 @@ _RELATIONS = (
     r"(?:both times|each time|time there|while there)(?=[,.]| [a-z]+ed )",
     r"the (?:latter|former(?! smoker)|(?:above-?|afore)?mentioned|(?:treatment|therapeutic) effect)",
     r"^the (?:left|right|others?|second|rest|\w{3,}est)(?= (?:is|was|are|were|has|had|appears)\b)",
+    r"(?:do|does|did|doing|done) so(?! (?:much|many|well))|such (?!as |an? |symptoms|episodes|that)[a-z]+s",
     r"(?<!^)instead(?! of)|something else|(?:neither|both|either|one) of the two(?= [a-z]+(?:ed|as) )|^despite the",
 )
 _RELATING = re.compile(rf"\b(?:{'|'.join(_RELATIONS)})\b|, [\"“]that (?:was|is)\b")

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from convert.case import Case, Fact, Sentence
+from convert.case import Case, Fact, Sentence, Span
 from convert.context.care import is_arrival
 from convert.context.clarity import dangling_words
 from convert.context.gaps import is_sequel
-from convert.context.pieces import is_birth_weight
+from convert.context.pieces import is_birth_weight, is_treated_for
 from convert.context.reading import Quote, Reading
+from convert.context.ties import without_ties
 from convert.grammar.rendering import as_sentence
 from convert.grammar.tokens import says
 
@@ -20,10 +21,34 @@ def as_written(sentence: Sentence, vignette: str) -> Reading:
     return Reading(Fact(0, as_sentence(sentence.span.of(vignette)), (sentence.span,)), sentence, vignette)
 
 
-def rejoined(pieces: list[Reading]) -> Reading:
-    """Their whole sentence, in which a "she" at the start is still named as the first piece names her."""
-    whole = as_written(pieces[0].sentence, pieces[0].vignette)
-    named = re.match(r"The (?!patient)[\w']+", pieces[0].fact.text)
+def rejoined(pieces: list[Reading], first: int, last: int) -> list[Reading]:
+    """The pieces of a sentence, with the clauses that hold those from `first` to `last` as they were written."""
+    cuts = [at for at in range(1, len(pieces)) if _starts_clause(pieces, at)]
+    start = max((at for at in cuts if at <= first), default=0)
+    end = min((at for at in cuts if at > last), default=len(pieces))
+    sentence = pieces[0].sentence
+    span = Span(
+        _own_spans(pieces[start:])[0].start if start else sentence.span.start,
+        max(span.end for span in _own_spans(pieces[:end])) if end < len(pieces) else sentence.span.end,
+    )
+    written = replace(as_written(Sentence(span), pieces[0].vignette), sentence=sentence)
+    return [*pieces[:start], without_ties(_named_as(pieces[start], written)), *pieces[end:]]
+
+
+def _own_spans(pieces: list[Reading]) -> list[Span]:
+    return sorted(span for one in pieces for span in one.fact.spans)
+
+
+def _starts_clause(pieces: list[Reading], at: int) -> bool:
+    """Whether the pieces from here on have a subject of their own, and share no word with those before."""
+    first = _own_spans(pieces[at:])[0]
+    is_apart = all(span.end <= first.start for span in _own_spans(pieces[:at]))
+    return is_apart and pieces[at].fact.text.lower().startswith(first.of(pieces[at].vignette).lower().partition(" ")[0])
+
+
+def _named_as(piece: Reading, whole: Reading) -> Reading:
+    """A "she" at the start is still named as the first piece names her."""
+    named = re.match(r"The (?!patient)[\w']+", piece.fact.text)
     if named is None or not says(whole.tokens[:1], "he", "she", "his", "her"):
         return whole
     return whole.reworded(0, whole.tokens[0].end, named[0])
@@ -35,7 +60,7 @@ def goes_on_from(earlier: list[Reading], first: Reading, *, names_care: bool) ->
         return False
     last = earlier[-1]
     if not is_sequel(first):
-        return is_birth_weight(last, first)
+        return is_birth_weight(last, first) or (names_care and is_treated_for(last, first))
     # After findings or advice, "a week later" counts from the visit.
     if last.is_result or last.leads or (is_arrival(first) and not last.is_care and not last.is_past):
         return False

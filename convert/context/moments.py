@@ -36,6 +36,7 @@ _BARE = re.compile(
     rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {TIME_UNIT}$|^the (?:next|following) \w+$"
     r"|^(?:on|at) (?:follow-up|(?:the time of )?discharge)$"
 )
+_ASIDE = re.compile(r", (?:with|which|who) ")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
 _COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
@@ -118,8 +119,8 @@ def direction_of(words: str, *, is_examined: bool) -> Direction | None:
 
 
 def has_own_date(reading: Reading) -> bool:
-    """A rate or a length of time, such as "per minute" or "for 3 days", is no date."""
-    text = reading.fact.text
+    """A rate or a length of time, such as "per minute" or "for 3 days", is no date. Nor is that of an aside."""
+    text = _ASIDE.split(reading.fact.text)[0]
     return not reading.sentence.is_row and bool(
         cue_pattern("context/times", "dating").search(text.lower()) or _DATE.search(text)
     )

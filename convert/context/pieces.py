@@ -13,6 +13,7 @@ from convert.grammar.tokens import cued, says
 from convert.text.lexicon import cues
 
 _SIDES = ("left", "right", "left-sided", "right-sided")
+_TREATED = ("treated", "managed", "discharged")
 _BOTH_SIDES = ("both", "bilateral", "bilaterally", "other", "contralateral", "all")
 _TOLD_IN_PRESENT = re.compile(r"[^.]*\b(?:comes|presents|is brought|is admitted|visits)\b")
 
@@ -48,10 +49,20 @@ def is_birth_weight(before: Reading, after: Reading) -> bool:
     return before.clause is not None and says(before.clause.verb, "born", "delivered")
 
 
+def is_treated_for(before: Reading, after: Reading) -> bool:
+    """ "He had thrush and was treated with nystatin"."""
+    if after.words.isdisjoint(_TREATED) or "for" in after.words or after.clause is None:
+        return False
+    is_undated = not has_time(after.tokens) and not has_own_date(after)
+    return says(after.clause.verb, *_TREATED) and bool(after.is_past) and after.is_about_person and is_undated
+
+
 def _is_next_event(before: Reading, piece: Reading) -> bool:
     """Whether only the piece before says when it happened, or why."""
     assert before.clause and piece.clause
     if is_sequel(piece) and not is_sequel(before) and not before.is_result:
+        return True
+    if is_treated_for(before, piece):
         return True
     if not (before.is_past and piece.is_past) or has_time(piece.tokens) or before.is_visit:
         return False
@@ -59,15 +70,13 @@ def _is_next_event(before: Reading, piece: Reading) -> bool:
     is_dated = cued(before.clause.rest, "time units", "ages") or says(before.clause.rest, "while", "when", "during")
     if is_dated and piece.clause.subject[-1].word == before.clause.subject[-1].word:
         return True
-    # "He had thrush and was treated with nystatin."
-    is_treated = says(piece.clause.verb, "treated", "managed") and not says(piece.tokens, "for")
-    return (is_treated and piece.is_about_person) or is_birth_weight(before, piece)
+    return is_birth_weight(before, piece)
 
 
 def _is_upshot(before: Reading, piece: Reading) -> bool:
     """As in "He is given oxygen, and his pulse falls", "She took iron, but is still pale" and "but sought no care"."""
     if is_treatment(before) and not before.is_past:
-        return tells_change(piece) or piece.is_result
+        return tells_change(piece) or piece.is_result or "applied" in before.words
     assert before.clause and piece.clause
     if not _has_but(piece) or piece.is_result:
         return False

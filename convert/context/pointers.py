@@ -107,7 +107,10 @@ def _stands_for_event(tokens: Tokens, at: int) -> bool:
         is_named = has(tokens[max(0, at - 1) : at], "noun") or (tokens[at].word in ("some", "others") and at)
         return has(following, "finite") and not is_named
     is_this_visit = says(tokens[at + 2 : at + 4], "first", "second", "third") and says(following, "is", "was")
-    return not is_this_visit and (not following or has(following, "finite", ",", "preposition", "pronoun", "to"))
+    # "Nothing like this has happened before" means the complaint.
+    if is_this_visit or says(tokens[max(0, at - 2) : at], "like", "similar"):
+        return False
+    return not following or has(following, "finite", ",", "preposition", "pronoun", "to")
 
 
 def _is_empty(tokens: Tokens, at: int) -> bool:
@@ -121,6 +124,8 @@ def _is_empty(tokens: Tokens, at: int) -> bool:
     if at and tokens[at - 1].classes.verb in cues("context/references", "empty object"):
         return has(without_adverbs(after)[:1], "adjective", "to") or says(after[:3], "to", "hard")
     if any(token.classes.verb in cues("context/references", "empty subject") for token in after[:2]):
+        return True
+    if says(after[:1], "feels", "felt") and says(after[1:2], "as", "as if", "as though", "like"):
         return True
     end = next((n for n, token in enumerate(after) if token.word in ("to", "that", "for", "whether", "if")), None)
     if not end or has(after[:end], "noun", "preposition"):
@@ -194,7 +199,7 @@ def _demonstrative(phrase: Tokens, before: Tokens, after: Tokens, *, is_told_in_
     if says(before[-1:], "later", "earlier"):
         return
     if is_a(noun, "periods"):
-        if cued(before, "time units") and follows_clause(before):
+        if (cued(before, "time units") or says(phrase, "same")) and follows_clause(before):
             return
         if says(before[-1:], "during", "over", "in", "for", "within", "throughout"):
             yield Pointer("period", phrase)

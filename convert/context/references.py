@@ -41,7 +41,7 @@ def resolved(memory: Memory, reading: Reading, test: Test | None) -> Reading | U
 
 def _wording(memory: Memory, pointer: Pointer, reading: Reading, test: Test | None) -> Wording | None:
     match pointer.kind:
-        case "period" if not _follows_own_time(pointer, reading):
+        case "period" if not (pointer.is_plural or _follows_own_time(pointer, reading)):
             return period_meant(memory)
         case "findings" if test and not (test.is_adverb or test.name.text.lower().endswith(("findings", "results"))):
             return f"the {pointer.noun.word} of the {mid_sentence(test.name.text, reading.vignette)}", (test.name,)

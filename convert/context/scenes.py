@@ -13,6 +13,7 @@ from convert.text.lexicon import cue_pattern, cues
 
 _CUES = "context/times"
 _IN_THEATRE = re.compile(r"(?i)during (?:the )?(?:operation|surgery)")
+_PLANNED = re.compile(r"\b(?:scheduled|planned|advised|instructed|told) (?:for|to)\b")
 _PARAGRAPH_END = re.compile(r"\. *\n")
 _MOST_SENTENCES_DATED = 3
 
@@ -92,16 +93,18 @@ class StoryScene:
 
     def _holds_in_episode(self, reading: Reading, *, is_found: bool) -> bool:
         moment = self.moment
+        # The examination that a case is told from belongs to no earlier event.
+        if "physical_exam" in reading.sections and not moment.is_arrival:
+            return False
         # Where a case is told in the present tense, all that follows in the past tense is of the same episode.
         if not self.is_told_in_past and reading.is_past:
             is_symptom = moment.is_seen and reading.is_about_person and _describes(reading)
             return is_symptom or (is_found and (moment.is_seen or moment.leads))
         if is_arrival(reading) or says(reading.tokens, *cues(_CUES, "present visit")):
             return False
-        # The examination that a case is told from belongs to no earlier event.
-        if "physical_exam" in reading.sections:
-            return moment.is_arrival
-        return is_found and (moment.is_seen or (moment.is_coarse and moment.leads))
+        return "physical_exam" in reading.sections or (
+            is_found and (moment.is_seen or (moment.is_coarse and moment.leads))
+        )
 
     def _is_aside_in_episode(self, reading: Reading) -> bool:
         """An earlier episode in a case that is told in the present tense goes on through "He was admitted"."""
@@ -120,6 +123,9 @@ class StoryScene:
 def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has_begun: bool) -> StoryScene | None:
     """None if the time dates only its own fact. Until the visit `has_begun`, "later" goes on with the history."""
     if moment.direction in ("now", "stretch") or says(reading.tokens, "dies", "died", *cues(_CUES, "recalling")):
+        return None
+    # The story doesn't move on to a time that is only planned.
+    if not moment.leads and _PLANNED.search(reading.fact.text):
         return None
     scene = StoryScene(moment, is_told_in_past)
     # In "The rash fades a minute later", the time is part of the finding.

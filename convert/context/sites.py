@@ -12,7 +12,7 @@ from convert.text.lexicon import cues
 from convert.text.word_cache import word_cache
 
 # These look like places, and name none.
-_EVERYWHERE = ("physical", "skin", "lymph", "normal", "palpation", "tactile", "several")
+_EVERYWHERE = ("physical", "skin", "lymph", "normal", "palpation", "tactile", "several", "internal", "external")
 _REGION = re.compile(r"(?i)(?:on |upon )?(?:physical )?((?:\w+ )?(?:exam|examination|palpation|inspection)(?: of .+)?)")
 
 
@@ -42,7 +42,10 @@ def _is_at_bedside(reading: Reading) -> bool:
 def _gives_site(reading: Reading) -> bool:
     # What is heard gives no place to what is then seen or felt.
     is_heard = says(reading.tokens, "auscultation", "sounds", "murmur", "murmurs")
-    return "physical_exam" in reading.sections and _is_at_bedside(reading) and not (reading.is_about_person or is_heard)
+    # "Her left hip is abducted" has no word of the examination.
+    is_described = reading.clause is not None and says(reading.clause.subject, "left", "right")
+    is_examined = "physical_exam" in reading.sections or is_described
+    return is_examined and _is_at_bedside(reading) and not (reading.is_about_person or is_heard)
 
 
 def is_unplaced(clause: Clause) -> bool:
@@ -65,7 +68,9 @@ def _is_local_sign(word: str) -> bool:
 
 def _placed(reading: Reading, last: Reading) -> Reading:
     assert last.clause and reading.clause
-    if last.is_past != reading.is_past or (reading.clause.lead and not cued(reading.clause.lead, "examining")):
+    # "On cutaneous examination" turns to something else, as "on palpation" doesn't.
+    lead = [word for word in reading.clause.lead if word.word not in ("on", "upon", "physical") and word.tag != ","]
+    if last.is_past != reading.is_past or not all(word.cued("examining") for word in lead):
         return reading
     sites = _sites(last.clause)
     sided = [site for site in sites if says(site, "left", "right")]

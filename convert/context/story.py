@@ -39,7 +39,7 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
 
 
 def _remember(memory: Memory, pieces: list[Reading], test: Test | None) -> Unsure | None:
-    """Remembers a sentence's pieces with their pointers named, or all of it as one if a later piece can't stand alone.
+    """Remembers a sentence's pieces with their pointers named, and two as one if the later can't stand alone.
 
     Returns what the first piece still points at.
     """
@@ -49,7 +49,8 @@ def _remember(memory: Memory, pieces: list[Reading], test: Test | None) -> Unsur
         may_rejoin = at and not is_introduction and not piece.sentence.headings
         if may_rejoin and (isinstance(named, Unsure) or belong_together(pieces[at - 1], piece)):
             memory.restart_sentence()
-            return _remember(memory, [without_ties(rejoined(pieces))], test)
+            # What it points at may be anywhere before it.
+            return _remember(memory, rejoined(pieces, 0 if isinstance(named, Unsure) else at - 1, at), test)
         memory.remember(piece if isinstance(named, Unsure) else named)
         unsure = named if isinstance(named, Unsure) and not at else unsure
     return unsure

@@ -126,6 +126,13 @@ def test_a_result_names_its_test(story, text, test):
         "She uses a cream, but the itch returns a day later. | Examination shows scaling.",
         "Her pulse is 70/min. She is given saline. | Her blood pressure is 90/60 mm Hg.",
         "A week ago she had a cold. A few days later, she develops a rash. | Examination shows purpura.",
+        "Ultrasonography shows a single fetus. | The fetal heart rate is 140/min.",
+        "Examination shows thin hair. | On cutaneous examination, there is scaling.",
+        "A bone scan 2 years ago showed no spread. | Physical examination was normal.",
+        "She is found to have gallstones and is scheduled for surgery the next day. | Examination shows pallor.",
+        "She has a cough. | She has never had anything like this before.",
+        "She has a cough and a headache. | It feels as if her ears are blocked.",
+        "Examination shows a purulent ulcer and a fever. | A photograph of the ulcer is shown.",
         "Ultrasound shows a mass in the left ovary. | Endometrial biopsy shows hyperplasia.",
     ],
 )
@@ -186,6 +193,17 @@ def test_context_ends_where_the_story_moves_on(story):
             "Examination shows a swollen left elbow. Examination shows no warmth.",
             "Left elbow: examination shows no warmth.",
         ),
+        ("Her right elbow is flexed. There is no warmth.", "Right elbow: there is no warmth."),
+        ("The left hip is tender. Internal rotation is limited.", "Left hip: internal rotation is limited."),
+        ("She has had a cough for a year. She has lost 3 kg in this time.", "She has lost 3 kg in the past year."),
+        (
+            "Her pulse is 70/min. After returning from the scanner, she is drowsy. Her pulse is 48/min.",
+            "After returning from the scanner, her pulse is 48/min.",
+        ),
+        (
+            "Four years ago, she was admitted and treated for sepsis, with a relapse occurring two months later.",
+            "Four years ago, she was treated for sepsis, with a relapse occurring two months later.",
+        ),
         ("The abdomen is soft. There is mild tenderness.", "Abdomen: there is mild tenderness."),
         (
             "Examination of the hands shows swelling. There is no warmth.",
@@ -229,6 +247,11 @@ def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
         "She spent a week in a burns unit. She kept smoking after she was discharged.",
         "She gets cramps when she swims. She usually recovers.",
         "She has taken up rowing. Despite the exercise, she has gained weight.",
+        "She has had low moods for 3 weeks at a time. During those periods, she stays in bed.",
+        "She threatened a neighbor. She says that voices told her to do so.",
+        "Examination of the neck shows a firm, mobile, and painless nodule. The skin over the nodule is red.",
+        "She had a flare of colitis a year ago. She was treated with budesonide.",
+        "Gastroscopy with biopsy of the antrum is performed. Analysis of the specimen shows curved rods.",
         "A tuning fork is held on her brow. She hears the sound better on the left.",
     ],
 )
@@ -267,11 +290,34 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
         "The left arm is limp, and the wrist is flexed.",
         "Pressure is applied to the sole, and clonus is noted on examination.",
         "She had a nosebleed, and apixaban was stopped.",
+        "She cannot lift her right foot, and passive dorsiflexion is painful.",
+        "Varus stress is applied to the elbow and laxity is noted.",
         "She had diarrhea for a day and took some tablets afterwards.",
     ],
 )
 def test_the_parts_of_one_event_stay_together(sentence):
     assert told(sentence)[-1] == sentence
+
+
+def test_only_the_clauses_that_belong_together_are_kept_so():
+    facts = told("She was born at 30 weeks and weighed 1400 g; she now weighs 50 kg.")
+    assert facts[-2:] == ["She was born at 30 weeks and weighed 1400 g.", "She now weighs 50 kg."]
+
+
+@pytest.mark.parametrize(
+    ("opening", "period"),
+    [
+        ("A 44-year-old woman presents with a lump that she noticed 3 weeks ago. ", "the past 3 weeks"),
+        ("A 44-year-old woman comes to the emergency department 5 hours after a fall. ", "the past 5 hours"),
+    ],
+)
+def test_this_period_is_the_time_since_the_trouble_began(opening, period):
+    assert told("During this period, she has had nausea.", opening)[-1] == f"During {period}, she has had nausea."
+
+
+def test_the_length_of_an_attack_is_not_the_length_of_the_illness():
+    facts = told("She has cramps that last 10 minutes. During this time, she cannot walk.")
+    assert facts[-1] == "She has cramps that last 10 minutes. During this time, she cannot walk."
 
 
 def test_a_sentence_is_not_cut_where_its_second_half_would_point_at_nothing():
