@@ -15,7 +15,7 @@ from convert.grammar.tagging import MAX_SENTENCE_CHARACTERS, tagged
 from convert.grammar.tokens import Token, Tokens, has, index_of, says
 from convert.grammar.word_classes import word_classes
 from convert.reports.acts import read_statement, sentences_in
-from convert.reports.role_cues import cues_in
+from convert.reports.role_cues import FINDINGS, cues_in
 from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
 from convert.verification.wording import CULTURED_GERM, SIZED_ABBREVIATION
@@ -38,6 +38,7 @@ _BRACKETS = re.compile(r" ?\([^()]*\)")
 _LINK = re.compile(
     rf"(?:,| ?[—–] ?|(?= ))\s?\b{_any('readings', 'purposes', 'sequels')}\b"
     r"|, (?:further |\w+ly )?\w{3,}ing (?=(?:the|a|our) )| that (?:would|could|may|might)\b"
+    r"|, an? (?:\w+ )?(?:finding|feature|sign|pattern|pathogen|organism) (?:that|which|known|seen)\b"
 )
 _JOINT = re.compile(
     r"[;:] |, (?:and|but|or|as well as|along with|with|without|which|while|whereas) "
@@ -48,6 +49,7 @@ _JOINT = re.compile(
 _RESUMES = re.compile(
     rf"(?:;|, (?:and|but|with|without|measuring|as well as|along with)| and(?= (?:an?|no|{_SHOWS}) )) "
 )
+_WAS_SEEN = re.compile(r"(?:(?<=with)|(?<= of))(?: (?!and |or )[\w.-]+){1,4}?( (?:was|were) (?:seen|noted|observed).*)")
 _RESULT_FOLLOWS = re.compile(rf",? (?:which|and) {_SHOWS} |, {_SHOWS} ")
 _LEAD_UP = re.compile(
     rf"(?:(?:[,;—–]| and| with)(?:[ ,]*\b{_any('lead-up', 'lead-up nouns')}\b)+|(?:[,:;—–]| {_any('lead-up')})*)\s*$"
@@ -100,13 +102,17 @@ _DESCRIBES = re.compile(
     r"\b(?:was|were|had|included)\b.*\d|^Findings included |\bincluding evidence of |\b[Tt]here (?:was|were) \w+ \w"
     r"|^[Tt]he (?:(?:\w+ ){1,2}(?:had|(?:was|is) (?:\w+ing|described as))|cells [\w-]+ed) [\w-]+ \w"
 )
-# A reason whose main clause has been cut off, or a score without its scale.
-_INCOMPLETE = re.compile(rf"^(?i:{_any('reasons')})\b(?!.*, .*\b(?:was|were|had|{_SHOWS})\b)|included a score of")
+# What a cut leaves hanging: a reason, a score without its scale, an "adjacent" finding, or "two causes:" with one.
+_INCOMPLETE = re.compile(
+    rf"^(?i:{_any('reasons')})\b(?!.*, .*\b(?:was|were|had|{_SHOWS})\b)|included a score of"
+    rf"|\b{_SHOWS} (?:an? )?(?:associated|adjacent|surrounding|lesser|greater|similar)\b"
+    r"|\b(?i:[2-5]|two|three|four|five) (?:[a-z]+ ){0,2}[a-z]{3,}s\b[^:;,.]*:(?!.*(?:,| and | or ))"
+)
 _SOUGHT = re.compile(
     rf"(?i)\b(assessment|work-?up|screening|evaluation|examinations?) (?:for|of) [^,;]+?(?= {_SHOWS} )"
 )
 _OTHER_RESULT = re.compile(r"(?<= (?:was|ere) )positive for [^;]+?,? (?:and|but) (?=negative for )")
-_ITEM = re.compile(r"(?<=, )[^,;()]{2,45}(?: \([^()]*\))?(?=,)|\b[A-Z][\w-]+")
+_ITEM = re.compile(r"(?<=, )[^,;()]{2,60}(?: \([^()]*\))?(?=,)|\b[A-Z][\w-]+")
 _MODIFIER = re.compile(
     rf"\b(?:[Tt]he|[Hh]is|[Hh]er|{_SHOWS}) ((?:[\w.-]+ ){{1,2}}?)"
     r"(?=(?:cells?|isolates?|strain|tissue|wall)\b(?! [a-z]+oma))"
@@ -196,7 +202,9 @@ def _is_finding(text: str) -> bool:
     *earlier, last = sentences_in(text)
     statement = read_statement(last)
     is_complaint = statement.role == "complaint" and statement.names_trouble
-    has_result = "result" in statement.matter or is_complaint or _DESCRIBES.search(last)
+    # Whatever follows "On MRI," is its result.
+    is_seen = statement.role == "finding" and (statement.cues - statement.matter) & FINDINGS
+    has_result = "result" in statement.matter or is_seen or is_complaint or _DESCRIBES.search(last)
     is_comment = re.match(r"(?i)(?:\w+ ){0,3}(?:these|this|the above)\b", last) and not (
         earlier and re.match(rf"\w+ {_SHOWS}", last)
     )
@@ -230,6 +238,9 @@ def _without_reading(text: str, gives_away: Test) -> Iterator[str]:
     """ "CT showed a mass", of "CT showed a mass, consistent with ...". Findings after the verdict are kept too."""
     for link in _LINK.finditer(text):
         head = _LEAD_UP.sub("", text[: link.start()], count=1)
+        # "Yeasts were seen", of "Yeasts typical of Candida were seen".
+        if (seen := _WAS_SEEN.match(text, link.end())) and _names_finding(text[: link.start()]):
+            yield text[: link.start()] + seen[1]
         if not _can_end(text, head):
             continue
         is_purpose = link[0].strip(", ") in cues("reports/parting", "purposes")
@@ -238,6 +249,12 @@ def _without_reading(text: str, gives_away: Test) -> Iterator[str]:
             if (is_purpose or is_one_verdict) and gives_away(text[: rest.start()]):
                 yield head + text[rest.start() :]
         yield head
+
+
+def _names_finding(subject: str) -> bool:
+    last = tagged(subject)[-1:]
+    is_empty = says(last, *cues("reports/parting", "empty findings", "lead-up nouns"))
+    return has(last, "noun") and not is_empty and "negated" not in cues_in(subject)
 
 
 def _without_tail(text: str, gives_away: Test) -> Iterator[str]:
@@ -269,7 +286,7 @@ def _can_end(text: str, head: str) -> bool:
     # "Wall thickening" can end a sentence, and the "returning" of "tissue returning in favor of" can't.
     is_noun = kept[-1].tag == "gerund" and (is_set_off or kept[-1].cued("whole", "local", "shared heads"))
     is_open = kept[-1].tag in _OPEN_TAGS and not is_noun and not head.endswith((")", "”", '"'))
-    return not is_open and (is_set_off or "negated" not in cues_in(last_clause))
+    return not is_open and (is_set_off or not ("negated" in cues_in(last_clause) or " nor " in last_clause))
 
 
 def _parted(text: str, head: str) -> tuple[Tokens, Tokens]:

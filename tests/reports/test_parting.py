@@ -135,3 +135,26 @@ def test_no_wording_is_a_broken_sentence(sentence):
 def test_a_plain_name_has_its_article():
     wordings = evidence_in("CT showed the presence of lymphoma measuring 2 cm.", lambda text: "lymphoma" in text, None)
     assert wordings[0] == "CT showed the presence of a lesion measuring 2 cm."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "evidence"),
+    [
+        ("CT showed a large spleen, probably suggestive of lymphoma.", ["CT showed a large spleen."]),
+        (
+            "On biopsy, large cells and follicles typical of lymphoma were seen.",
+            ["On biopsy, large cells and follicles were seen."],
+        ),
+        ("CT showed a large spleen, a finding that often accompanies lymphoma.", ["CT showed a large spleen."]),
+        ("On biopsy, features typical of lymphoma were seen.", []),
+        ("On biopsy, no follicles typical of lymphoma were seen.", []),
+        ("CT showed neither fluid nor nodes suggestive of lymphoma.", []),
+        ("CT showed a lymphoma with adjacent fat stranding.", []),
+        (
+            "CT showed two abnormal findings: a large spleen, suggestive of lymphoma, and a rib fracture.",
+            ["CT showed two abnormal findings: a large spleen, and a rib fracture."],
+        ),
+    ],
+)
+def test_a_reading_is_parted_only_where_what_is_left_stands_alone(sentence, evidence):
+    assert evidence_in(sentence, lambda text: "lymphoma" in text, None) == evidence
