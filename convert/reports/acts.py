@@ -46,11 +46,13 @@ _DATED = re.compile(
 )
 _PLANNED = re.compile(
     r"\b(?:will |should |supposed to|was considered\.$|deemed (?:necessary|appropriate)|need for"
-    r"|no (?:\w+ ){0,5}(?:indication|required|needed))"
+    r"|no (?:\w+ ){0,5}(?:indication|required|needed)|candidate for|(?:was|were) (?:postponed|deferred))"
 )
+_NOT_DONE = re.compile(r"^[^,;]*? (?:was|were) not \w+ed\b")
 _REMARK = re.compile(r"(?i)\b(?:would|this (?:case|report|study|paper)|the literature|patients)\b")
 _PROPOSED = re.compile(r"\b(?:was|were) (?:suggested|indicated)\b|\b(?:indication|need) for\b")
-_UNDERGONE = re.compile(r"\b(?:[Ss]?[Hh]e|patient) (?:\w+ )?underwent\b")
+_UNDERGONE = re.compile(r"\b(?:[Ss]?[Hh]e|[Pp]atient) (?:\w+ )?underwent\b")
+_DECIDED = re.compile(r"\b(?:decided|decision was (?:made|taken)|opted|elected) to\b")
 _TO_CURE = re.compile(r"\bto (?:prevent|control|treat|relieve|correct|restore|preserve|minimi[sz]e|facilitate)\b")
 _MOVES = re.compile(
     r"\b(?:(?:was|were) (?:\w+ )?(?:(?:re-?)?admitted|referred|transferred|consulted|involved|hospitali[sz]ed)"
@@ -131,7 +133,10 @@ class Telling:
     @property
     def is_planned(self) -> bool:
         """Whether it says what is to be done, or need not be."""
-        return bool(_PLANNED.search(self.text)) or ("decision" in self.matter and "result" not in self.matter)
+        is_left_undone = self.role == "care" and _NOT_DONE.search(self.text)
+        return bool(_PLANNED.search(self.text) or is_left_undone) or (
+            "decision" in self.matter and "result" not in self.matter
+        )
 
     @property
     def is_remark(self) -> bool:
@@ -202,8 +207,13 @@ class Telling:
 
     @cached_property
     def gives_care(self) -> bool:
-        if _TO_CURE.search(self.text) and "result" not in self.matter:
+        # What is done "to relieve" something is care, whatever its name. So is a decision, unless it is to test.
+        is_decided = _DECIDED.search(self.text) and not (self._is_of_test or _ASSESSED.search(self.text))
+        if is_decided or (_TO_CURE.search(self.text) and "result" not in self.matter):
             return True
+        if "provocation" in self.matter and not self.names_drug:
+            # Contrast is given, and DNA extracted, for a test.
+            return False
         if "caring" in self.matter:
             return not self._starts_test and not self._is_only_circumstance
         if "devices" in self.matter and self.tells_of_act:
@@ -213,7 +223,7 @@ class Telling:
             return True
         if "tissue" in subject and "operation" not in subject and " and " not in self.text:
             return False
-        if _PROPOSED.search(self.text) and self.matter & INTERVENTIONS:
+        if _PROPOSED.search(self.text) and self.matter & INTERVENTIONS and not self.has_source_as_subject:
             return True
         if "result" in self.matter:
             # "CT was done and showed the stent" has a doing verb too.

@@ -23,6 +23,7 @@ _SETTLES = re.compile(
     r"\b(?:was|is|be) (?:responsible for|classified as|the (?:most )?(?:likely )?(?:cause|a?etiology) of)\b"
     r"|made the diagnoses of|\bdiagnosis (?:\w+ ){1,2}was (?!\w+ed\b)"
 )
+_STAGE = re.compile(r"\b(?:y?[cp])?T(?:[0-4][a-d]?|is|[xX]),? ?[cp]?N[0-3xX]|\by?pT[0-4]")
 # A verdict, though the same sentence rules other diseases out.
 _UPHOLDS = re.compile(r"\b(?:and|thus|thereby) (?:support|confirm|establish)(?:ed|ing) (?:the|a) diagnosis of\b")
 # These words are the name of a test, a clinic or a likeness, and say nothing of what the patient has.
@@ -135,6 +136,10 @@ class Giveaways:
         verdict = cue_pattern(_STATEMENTS, "stated", "suggested").search(told)
         names_tumor = self._may_be_tumor and any(map(is_tumor, plain_words(told)))
         return names_tumor or bool(verdict and next(disease_names(told[verdict.end() :]), None))
+
+    def stages(self, text: str) -> bool:
+        """Whether it gives a TNM stage, which only a cancer has."""
+        return self._is_asked and bool(_STAGE.search(text))
 
     def hints(self, text: str) -> bool:
         """Whether it reads a finding as one of the diseases that the article is about, which may be the diagnosis."""

@@ -8,7 +8,7 @@ import re
 from typing import Literal
 
 from convert.reports.acts import Telling
-from convert.reports.role_cues import AFTERMATH, FINDINGS, PAST
+from convert.reports.role_cues import FINDINGS, PAST
 from convert.reports.turns import Turns
 
 Ending = Literal["treatment", "outcome"]
@@ -22,7 +22,8 @@ _RELATIVE = re.compile(
 _OF_HISTORY = re.compile(
     r"(?i)(?:from|in|on|regarding) (?:his |her |the )?(?:\w+ ){1,2}history\b|(?:\S+ ){1,4}history (?:includ|was|is)"
 )
-_EARLIER_CARE = re.compile(r"\bhad (?:\S+ ){1,12}from (?:an? |his |her )?(?:previous|prior|earlier) |\bno history of\b")
+_FOUND_TO_BE = re.compile(r"\b(?:(?:found|noted|observed) to|we (?:found|noted|observed)) ")
+_SIZE = re.compile(r"\d ?-?[cm]m\b")
 
 
 class Story:
@@ -36,7 +37,6 @@ class Story:
         # The cure is any operation, and any care since the verdict.
         self._is_cure_begun = False
         self._is_home = self._is_followed_up = self._has_relapsed = False
-        self._has_specimen_result = False
         self._tests_done: set[str] = set()
 
     def begin(self, at: int, sentence: Telling) -> None:
@@ -67,19 +67,18 @@ class Story:
     def note(self, statement: Telling, ending: Ending | None) -> None:
         if statement.role == "finding":
             self._tests_done |= statement.tests
-            self._has_specimen_result |= self.is_of_specimen(statement)
-        if self.is_backstory or self.is_history(statement):
+        if self.is_backstory:
             return
         self._topic = self._topic_of(statement, ending)
         if ending and statement.role == "care":
             self._is_treated |= not statement.is_planned
-            self._is_operated |= self.is_in_theatre
+            self._is_operated |= self.is_in_theatre and not statement.is_planned
             self._is_cure_begun |= self._is_operated or self.is_settled
         elif self._is_new_complaint(statement):
             self._is_treated = self._is_operated = self._is_cure_begun = False
         if ending == "outcome" and not self.is_searching:
             # A change that no treatment came before is the illness's own.
-            self._is_cure_begun |= self._is_treated or statement.is_later or "outcome" in statement.cues
+            self._is_cure_begun |= statement.is_later or "outcome" in statement.cues
             self._has_relapsed |= self._is_home and statement.tells_complaint
             self._is_home |= bool(statement.cues & {"end", "check-up"})
             self._is_followed_up |= "check-up" in statement.cues
@@ -92,48 +91,37 @@ class Story:
         if ending is None:
             is_seen_there = self.is_in_theatre and not statement.source and "examination" not in statement.cues
             return "theatre" if is_seen_there or "operative" in statement.cues else "finding"
-        is_under_way = self.is_in_theatre or (self._is_operated and self._topic == "finding")
-        is_step = is_under_way and "treatment" not in statement.cues
-        is_operation = statement.matter & {"operation", "operative"} and not statement.is_planned
-        return "theatre" if is_step or is_operation else "treatment"
+        is_operation = statement.matter & {"operation", "operative"}
+        return "theatre" if self.is_in_theatre or is_operation else "treatment"
 
     def is_history(self, statement: Telling) -> bool:
         """Whether it tells the patient's background, wherever it stands."""
-        own, sentence = statement.cues, self._sentence.cues
-        if self.is_before_work_up:
-            return bool(sentence & PAST)
+        own = statement.cues
         if (statement.role == "finding" and statement.source) or (statement.role == "complaint" and self._is_home):
             return False
-        if _OF_HISTORY.match(statement.text) or _RELATIVE.match(statement.text) or "before the visit" in own:
+        if _OF_HISTORY.match(statement.text) or _RELATIVE.match(statement.text):
             return True
-        if sentence & AFTERMATH or ("decision" in own and "standing" not in own):
+        if "decision" in own and "standing" not in own:
             return False
         if "standing" in own or (self.is_searching and not self._is_cure_begun):
-            return bool(own & PAST) or "standing" in sentence
-        # "Scars from a previous drainage" name care, but tell of none.
-        if statement.role == "care" and not self._is_cure_begun and _EARLIER_CARE.search(statement.text):
-            return True
+            return bool(own & PAST) or "standing" in self._sentence.cues
         if statement.role in ("care", "course", "notice"):
             # In "Given her history of asthma, she was given ...", the history is only a reason.
             return statement.is_long_past
-        if not self._is_cure_begun:
-            return bool(own & PAST)
         # Once treatment has begun, "previous" may refer to it, and "no smoking" may be advice.
-        return "past" in own or ("background" in own and (not self._is_followed_up or "negated" in own))
+        if self._is_cure_begun:
+            return "past" in own or ("background" in own and not self._is_followed_up)
+        return bool(own & PAST)
 
     def is_of_specimen(self, statement: Telling) -> bool:
-        if "specimen" in statement.cues or ("specimen" in self._sentence.cues and not statement.is_about_person):
+        if "specimen" in statement.cues | self._sentence.cues:
             return True
-        if self._topic != "specimen" or statement.is_about_person or statement.source == "imaging":
-            return False
-        return not (statement.is_later or statement.cues & {*AFTERMATH, "examination", "decision"})
+        is_of_patient = statement.is_about_person or statement.source == "imaging" or "examination" in statement.cues
+        return self._topic == "specimen" and not (is_of_patient or statement.is_later)
 
     def may_hold_evidence(self, statement: Telling) -> bool:
         """Whether a part of a withheld statement can belong to the work-up."""
-        if not self._is_cure_begun:
-            return True
-        is_result = self.is_searching or statement.role != "care" or self.is_of_specimen(statement)
-        return is_result and not self._is_follow_up(statement)
+        return not (self._is_cure_begun and self._is_follow_up(statement))
 
     def ending(self, statement: Telling) -> Ending | None:
         """None for history and work-up."""
@@ -147,14 +135,12 @@ class Story:
         return self._kind_of_ending(statement) if is_ending else None
 
     def _is_new_complaint(self, statement: Telling) -> bool:
-        if self._at == self._turns.onset and self._sentence.tells_complaint and statement.role != "care":
-            return True
-        return self.is_searching and statement.role == "complaint" and "follow-up" not in self._sentence.cues
+        return self.is_searching and statement.role == "complaint"
 
     def _is_ending(self, statement: Telling) -> bool:
         if statement.role == "care":
             return not self._is_no_cure(statement)
-        if (statement.role == "course" and "end" in statement.cues) or self._is_plainly_course(statement):
+        if self._is_plainly_course(statement):
             return True
         if self.is_searching and statement.shows_trouble:
             # Whatever was done before it, a test that finds the disease is a part of the search.
@@ -167,10 +153,16 @@ class Story:
 
     def _is_plainly_course(self, statement: Telling) -> bool:
         """Its own words tell how a treatment went, so it is withheld even where the verdict is put later."""
-        if not self._is_treated or self.is_of_specimen(statement) or "attempt" in self._sentence.cues:
-            return False
+        is_over = statement.role == "course" and "end" in statement.cues
+        if not self._is_treated:
+            # A patient who is sent home untreated comes back, and the search goes on.
+            return is_over and not (self.is_searching and "discharged" in statement.text)
+        is_effect = "response" in statement.cues and statement.follows_care and "attempt" not in self._sentence.cues
         is_checked = "check-up" in statement.cues and statement.is_dated
-        return is_checked or ("outcome" in statement.cues and not statement.has_source_as_subject)
+        is_outcome = "outcome" in statement.cues and not (
+            statement.has_source_as_subject or self.is_of_specimen(statement)
+        )
+        return is_over or is_effect or is_checked or is_outcome
 
     def _is_no_cure(self, care: Telling) -> bool:
         """A remedy that failed or was given blindly on the way to the diagnosis, or a step in the laboratory."""
@@ -183,20 +175,13 @@ class Story:
 
     def _is_effect(self, statement: Telling) -> bool:
         """Of the care that is given before the cure begins."""
-        if statement.cues & {"response", "end"} and (statement.follows_care or "follow-up" in statement.cues):
-            return True
-        is_checked = "check-up" in statement.cues and not (self.is_searching and statement.role == "finding")
-        is_change = statement.role == "course" or "response" in statement.cues or is_checked
         is_next = self._topic == "outcome" and statement.is_dated and statement.is_about_person
-        return (is_change or is_next) and (self._is_treated or not self.is_searching)
+        return (statement.role == "course" or is_next) and (self._is_treated or not self.is_searching)
 
     def _is_step(self, statement: Telling) -> bool:
         """Whether it goes on with the care that was told last, though it has no word of care."""
-        if self.is_in_theatre and statement.role == "notice":
-            return "technique" in statement.cues
-        is_done = statement.tells_of_act or "technique" in statement.cues or statement.names_drug
-        is_in_care = self._topic in ("theatre", "treatment") and statement.role == "other"
-        return is_in_care and is_done and not statement.cues & {*FINDINGS, "weighing"}
+        is_done = statement.tells_of_act or "technique" in statement.cues
+        return self._topic in ("theatre", "treatment") and is_done and not statement.cues & FINDINGS
 
     def _goes_on_with_work_up(self, statement: Telling) -> bool:
         """Of what is told between the verdict and the cure."""
@@ -204,81 +189,68 @@ class Story:
             return True
         if statement.is_later or (statement.is_dated and not statement.has_source_as_subject):
             return False
-        if statement.role != "other" or statement.cues & {*FINDINGS, "weighing", "negated"}:
-            return True
-        is_untreated_illness = not self._is_treated and statement.is_about_person and statement.names_trouble
-        return is_untreated_illness or (self._topic == "finding" and statement.is_description)
+        return statement.role != "other" or statement.names_trouble or statement.is_description
 
     def _is_follow_up(self, statement: Telling) -> bool:
         """Whether it tells how things stood once the cure had begun."""
         sentence = self._sentence
         if self._has_relapsed or "check-up" in sentence.cues:
             return True
-        if ("baseline" in statement.cues or statement.is_long_past) and not statement.is_later:
+        # A first search for spread often waits for the operation whose specimen gives the diagnosis.
+        is_first_staging = "staging" in statement.cues and self._tests_done.isdisjoint(statement.tests)
+        if is_first_staging or ("baseline" in statement.cues and not statement.is_later):
             return False
-        if self._is_first_staging(statement):
-            return False
-        if self._topic == "outcome" and not sentence.source and not sentence.cues & {*FINDINGS, "operative"}:
-            return True
         if self.is_of_specimen(statement):
             return self._is_later_specimen(statement)
         if self.is_searching:
             return statement.is_later
         # A scan that is done for the first time while the patient is still ill goes on with the work-up.
-        is_new_scan = statement.source == "imaging" and not self._is_operated and not self._is_home
-        is_dated = (sentence.is_dated or statement.is_dated) and not (is_new_scan and self._is_first_result(statement))
+        is_new_scan = statement.source == "imaging" and not self._is_operated
+        is_dated = statement.is_dated and not is_new_scan
         return is_dated or "repeat" in sentence.cues or sentence.is_later or statement.is_later
-
-    def _is_first_staging(self, statement: Telling) -> bool:
-        """A search for spread often waits for the operation whose specimen gives the diagnosis."""
-        is_new_scan = statement.source == "imaging" and self._tests_done.isdisjoint(statement.tests)
-        return "staging" in statement.cues and is_new_scan and not (self._is_home or self._sentence.is_dated)
 
     def _is_later_specimen(self, statement: Telling) -> bool:
         """The operation's specimen is often reported after the discharge, but with no time of its own."""
         sentence = self._sentence
-        is_of_patient = "follow-up" in statement.matter and "specimen" not in statement.matter
-        if is_of_patient or "response" in sentence.cues or "outcome" in statement.cues:
+        if "outcome" in statement.cues or "response" in sentence.cues:
             return True
-        if self._topic == "outcome" and not self._is_operated and "negated" in statement.cues:
-            return not self.is_searching
-        is_of_operation = self._is_operated and ("tissue" in sentence.cues or self._topic == "specimen")
-        is_repeated = not self.is_searching and (sentence.is_dated or "repeat" in sentence.cues)
-        return is_repeated and (self._is_followed_up or not is_of_operation)
+        is_of_operation = self._is_operated and (self._topic != "outcome" or "tissue" in sentence.cues)
+        is_repeated = sentence.is_dated or "repeat" in sentence.cues or (self._is_followed_up and sentence.is_later)
+        # Amid the course, a culture that finds nothing shows the cure.
+        is_clear = "negated" in statement.cues or "negative" in statement.text
+        is_control = is_clear and self._topic == "outcome" and "tissue" not in sentence.cues
+        return (is_repeated or is_control) and not (is_of_operation or self.is_searching)
 
     def _is_work_up(self, statement: Telling) -> bool:
         """Whether a statement that follows the start of the cure is a result all the same."""
         if statement.is_planned or statement.role in ("course", "complaint"):
             return False
         if self.is_of_specimen(statement):
-            return statement.role != "other" or self._describes_specimen(statement)
-        if statement.role == "notice" and self._sentence.role != "finding" and not self.is_searching:
-            return False
+            is_aside = statement.is_about_person or statement.is_remark or statement.names_drug
+            return statement.role != "other" or not is_aside
         if "operative" in statement.cues:
             return self._is_seen_in_theatre(statement)
-        if statement.role != "other" and (statement.source or statement.cues & {"baseline", "examination"}):
+        if statement.source or statement.cues & {"baseline", "examination"}:
             # In theatre, "CSF was released" is no result of the fluid.
-            return self._is_first_result(statement) and not (self.is_in_theatre and statement.tells_of_act)
+            is_act = statement.tells_of_act and (self.is_in_theatre or statement.role != "finding")
+            return self._is_first_result(statement) and not is_act
         if self.is_in_theatre:
             return self._is_seen_in_theatre(statement)
         if statement.role == "finding":
             return self.is_searching or self._topic == "finding"
         return self._topic == "finding" and statement.is_description
 
-    def _describes_specimen(self, statement: Telling) -> bool:
-        """The operation may go on once its specimen has been sent."""
-        is_step = statement.tells_of_act and not self._has_specimen_result and "specimen" not in statement.cues
-        is_aside = statement.is_about_person or statement.is_remark or statement.names_drug or statement.is_later
-        return not (is_step or is_aside)
-
     def _is_seen_in_theatre(self, statement: Telling) -> bool:
         """The disease as the surgeon finds it, as against the steps of its removal."""
+        if _FOUND_TO_BE.search(statement.text) and statement.role == "finding":
+            return "negated" not in statement.cues
         if statement.is_about_person or statement.tells_of_act or statement.cues & {"technique", "doing"}:
             return False
-        is_first_look = "operative" in statement.cues and statement.role == "finding"
-        if self.is_searching:
-            return is_first_look or statement.names_trouble
-        return is_first_look and statement.names_trouble and "negated" not in statement.cues
+        is_first_look = "operative" in statement.cues and "operation" not in statement.matter
+        if self.is_searching and statement.names_trouble:
+            return True
+        is_seen = is_first_look or statement.names_trouble or _SIZE.search(statement.text)
+        return bool(is_seen) and statement.role == "finding" and (self.is_searching or "negated" not in statement.cues)
 
     def _is_first_result(self, result: Telling) -> bool:
         """A test that was done before the treatment is done again to see its effect."""
@@ -287,7 +259,7 @@ class Story:
         if self.is_in_theatre and result.source == "imaging":
             return False
         # Blood and the bedside are checked daily, so amid the course they only follow it.
-        if self._topic == "outcome" and result.source in (None, "laboratory") and not self._is_home:
+        if self._topic == "outcome" and result.source in (None, "laboratory"):
             return False
         is_named = result.has_source_as_subject or "examination" in result.cues
         return is_named and self._tests_done.isdisjoint(result.tests) and not self._is_followed_up

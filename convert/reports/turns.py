@@ -22,8 +22,6 @@ _SHARE: dict[Naming, float] = {"none": 0, "part": 0.5, "whole": 1}
 _PASSING = 0.6
 # A history is taken to end by the middle of the report, unless it is as short as this.
 _SHORTEST_CUT_HISTORY = 3
-# One that ends with the patient's arrival may take this share of the report.
-_LONGEST_HISTORY = 2 / 3
 _NOT_WORK_UP = {"past", "operation"}
 _NOT_AT_BEDSIDE = AFTERMATH | {"specimen", "response", "operative"}
 _COMPLICATION = re.compile(
@@ -63,11 +61,9 @@ def find_turns(told: Sequence[Telling], naming: Sequence[Naming], title: str = "
     suspicion = next((at for at in range(verdict) if claims[at]), verdict)
     first_result = next((at for at in range(verdict) if claims[at] >= _RESULT), verdict)
     onset = _last_complaint(told[: first_result + 1])
-    if is_complication and any(claims) and "specimen" not in told[suspicion].cues:
-        # The treatment that came before anybody thought of a complication is what caused it, unless it answered
-        # a diagnosis that was made for the last complaint.
-        named = next((at for at in range(onset, suspicion) if onset and "diagnosing" in told[at].cues), suspicion)
-        onset = max([onset, *(at + 1 for at in range(named) if told[at].role == "care")])
+    if is_complication and any(claims):
+        # The treatment that came before anybody thought of a complication is what caused it.
+        onset = max([onset, *(at + 1 for at in range(suspicion) if told[at].role == "care")])
     return Turns(work_up, onset, _first_aimed(told, claims, max(onset, work_up), suspicion, verdict), verdict)
 
 
@@ -106,19 +102,18 @@ def _verdict(told: Sequence[Telling], claims: Sequence[float], caused: int) -> i
             weight = min(weight, 0)
         so_far += weight
         scores.append(so_far + claim)
-        # Care that follows a provisional diagnosis doesn't end the search.
-        unacted = max(unacted, 0 if "weighing" in sentence.cues else claim)
+        unacted = max(unacted, claim)
         is_followed_up |= is_treated and "check-up" in sentence.cues
-        if sentence.role == "care" and not sentence.cues & PAST:
+        if sentence.role == "care":
             so_far -= _PASSING * unacted
             unacted, is_treated = 0.0, True
     return max(reversed(range(len(scores))), key=scores.__getitem__, default=0)
 
 
 def _searching(sentence: Telling) -> float:
-    if sentence.cues & PAST or (sentence.role == "care" and "attempt" in sentence.cues):
+    if sentence.cues & PAST:
         return 0
-    if sentence.role != "care" and sentence.is_later:
+    if sentence.is_later:
         return _SEARCHING["course"]
     # A specimen is reported as often after the verdict as before it.
     return 0 if "tissue" in sentence.cues else _SEARCHING[sentence.role]
@@ -139,7 +134,7 @@ def _work_up(told: Sequence[Telling], claims: Sequence[float]) -> int:
     """Tests and treatments that come before the patient is examined are those of earlier visits."""
     if arrival := _arrival(told):
         return arrival
-    settled = (at for at, one in enumerate(told) if at and claims[at] >= _RESULT and one.source)
+    settled = (at for at, one in enumerate(told) if at and claims[at] >= _RESULT)
     first_half = told[: min(max(len(told) // 2, _SHORTEST_CUT_HISTORY), next(settled, len(told))) + 1]
     found = [at for at, one in enumerate(first_half) if at and one.cues & FINDINGS and not one.cues & _NOT_WORK_UP]
     examined = [at for at in found if "examination" in told[at].cues and not told[at].cues & _NOT_AT_BEDSIDE]
@@ -148,19 +143,18 @@ def _work_up(told: Sequence[Telling], claims: Sequence[float]) -> int:
 
 def _arrival(told: Sequence[Telling]) -> int:
     """Where the first examination is said to be on arrival, all before it is history, though it names the diagnosis."""
-    first = next((at for at, one in enumerate(told) if "examination" in one.cues and "specimen" not in one.cues), 0)
-    return first if 0 < first <= len(told) * _LONGEST_HISTORY and "baseline" in told[first].cues else 0
+    first = next((at for at, one in enumerate(told) if "examination" in one.cues), 0)
+    return first if first and "baseline" in told[first].cues else 0
 
 
 def _last_complaint(search: Sequence[Telling]) -> int:
     """The last one that is looked into. A fever after the operation whose specimen gives the diagnosis is not."""
     for at in reversed(range(len(search))):
-        if not search[at].tells_complaint or "specimen" in search[at].cues:
+        if not search[at].tells_complaint:
             continue
         since = search[at:]
-        was_operated = any("operation" in one.matter and not one.cues & PAST for one in search[:at])
         is_sampled_again = any(one.cues & {"operation", "tissue"} and one.matter & {"doing", "caring"} for one in since)
-        is_in_recovery = was_operated and "tissue" in search[-1].cues and "follow-up" in search[at].cues
+        is_in_recovery = "tissue" in search[-1].cues and "follow-up" in search[at].cues
         if any(one.source or one.cues & FINDINGS for one in since) and (is_sampled_again or not is_in_recovery):
             return at
     return 0

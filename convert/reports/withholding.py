@@ -113,7 +113,8 @@ class _Reader:
         is_of_specimen = self._story.is_of_specimen(statement)
         parts = sentences_in(statement.text)
         concludes = any(self._giveaways.concludes(part, is_of_specimen=is_of_specimen) for part in parts)
-        return concludes and (self._is_final(statement) or self._giveaways.names_subject(statement.text))
+        is_settled = concludes and (self._is_final(statement) or self._giveaways.names_subject(statement.text))
+        return is_settled or self._giveaways.stages(statement.text)
 
     def _is_final(self, verdict: Telling) -> bool:
         """A summary has no order of time. A report that never names its diagnosis states it in other words."""

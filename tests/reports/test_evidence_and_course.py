@@ -147,3 +147,65 @@ def test_history_and_a_first_examination_can_be_asked_for_though_the_diagnosis_c
     text = " ".join(askable(case))
     found = [word in text for word in ("atenolol", "parents", "arms", "cardiomegaly", "repaired", "smaller")]
     assert found == [True, True, True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "evidence"),
+    [
+        ("DNA from a cheek swab was extracted. On day 3, urate was 11 mg/dL. Gout was diagnosed.", "11 mg/dL"),
+        ("He was discharged with a crutch. Ultrasound showed a double contour. Gout was diagnosed.", "crutch"),
+        ("Gout was diagnosed. Surgery was performed. Intraoperatively, white paste was seen.", "paste"),
+        ("On MRI, the deposit was pressing on the nerve, suggestive of gout.", "pressing on the nerve"),
+        ("CT showed erosions that pointed to a need for surgery. Gout was diagnosed.", "erosions"),
+    ],
+)
+def test_what_only_sounds_like_care_or_its_course_can_be_asked_for(text, evidence):
+    assert evidence in told(text, "Gout")
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("We decided to open the joint. Histology showed needles. Gout was diagnosed.", "open the joint"),
+        ("Gout was diagnosed. Colchicine was given. He improved. A joint culture was negative.", "culture"),
+        ("The patient died. Histology showed needles. Gout was diagnosed.", "died"),
+    ],
+)
+def test_a_decision_a_control_culture_and_a_death_cannot(text, ending):
+    assert ending not in told(text, "Gout")
+
+
+CURED = "Gout was diagnosed. Surgery was performed."
+
+
+@pytest.mark.parametrize(
+    ("text", "evidence"),
+    [
+        (f"{CURED} A 3 cm chalky deposit was identified in the bursa.", "3 cm"),
+        (f"{CURED} The tendon was found to be frayed.", "frayed"),
+        (f"{CURED} The excised bursal tissue appeared gritty.", "gritty"),
+        (f"{CURED} He improved. His initial labs showed a urate of 11 mg/dL.", "11 mg/dL"),
+        (f"{CURED} He improved. Sequencing showed a variant in ABCG2.", "ABCG2"),
+        ("MRI showed a deposit. The joint space was preserved. Gout was diagnosed.", "joint space"),
+    ],
+)
+def test_evidence_that_is_told_among_the_care_can_be_asked_for(text, evidence):
+    assert evidence in told(text, "Gout")
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        (f"{CURED} The ulnar nerve was identified.", "ulnar"),
+        (f"{CURED} The ulnar nerve was preserved.", "ulnar"),
+        (f"{CURED} The swab culture became negative.", "swab"),
+    ],
+)
+def test_a_surgeons_landmarks_and_a_cleared_culture_cannot(text, ending):
+    assert ending not in told(text, "Gout")
+
+
+def test_a_tnm_stage_is_a_verdict():
+    text = told("Histology showed spindle cells (pT2 N0). The stage was pT2N0M0. Sarcoma was diagnosed.", "Sarcoma")
+    assert "spindle cells" in text
+    assert "T2" not in text
