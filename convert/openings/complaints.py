@@ -7,7 +7,7 @@ from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, t
 from convert.grammar.noun_phrases import core, head, is_finding, is_measure, is_person, shared_tail
 from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
 from convert.openings.trimming import first_thought, without_padding
-from convert.openings.trouble import CUES, has_trouble, tells_trouble
+from convert.openings.trouble import CUES, has_trouble, names_symptom, tells_trouble
 from convert.openings.visits import PATIENT_NOUNS, gives_age, is_routine, visits_in
 from convert.splitting.items import find_items
 from convert.splitting.speech import what_is_said
@@ -181,7 +181,9 @@ def _parts_of(complaint: Tokens) -> list[Tokens]:
     found = find_items(undated) if undated else None
     items = found.items if found else []
     shorter = [_listed([*items[:at], *items[at + 1 :]]) for at in range(len(items))] if len(items) > 2 else []
-    return [part for part in (undated, *shorter, *items) if part != complaint and has_trouble(part)]
+    # A disease that is cut from its list may lose its "suspected", and is often the answer under another name.
+    parts = [part for part in (*shorter, *items) if names_symptom(part)]
+    return [part for part in (undated, *parts) if part != complaint and has_trouble(part)]
 
 
 def _listed(items: list[Tokens]) -> Tokens:

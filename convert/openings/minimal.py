@@ -289,6 +289,7 @@ class _Story:
         if not (is_planned(occasion) or self.is_report):
             # What went wrong at an event is told in the past tense.
             told += [line for line in near if line.tells_symptom(is_told_in_past=True)]
+        told += [line for line in later[:1] if line.tells_sign and says(line.tokens[:4], "found")]
         if self.is_report and not names_complaint(occasion):
             told += [line for line in near if line.tells_result]
         if says(occasion, "opinion", "follow-up", "followup") and not has_trouble(occasion) and not self._illness:

@@ -7,7 +7,7 @@ from convert.grammar.clauses import Clause, parse_clause, verb_group
 from convert.grammar.noun_phrases import OTHER_PEOPLE
 from convert.grammar.tokens import Tokens, cued, says, supplied
 from convert.labelling.trouble import names_disease
-from convert.openings.trouble import CUES, has_trouble, is_unspecific, tells_trouble
+from convert.openings.trouble import CUES, has_trouble, is_unspecific, names_symptom, tells_trouble
 from convert.splitting.visits import Arrival, find_visit
 from convert.text.lexicon import cue_pattern, cues
 
@@ -61,8 +61,9 @@ def is_routine(predicate: Tokens) -> bool:
 
 
 def is_occasion(predicate: Tokens) -> bool:
-    """A check-up, a journey and "significant symptoms" are no complaint."""
+    """A check-up, a journey, an accident and "significant symptoms" are no complaint."""
     is_event = not says(predicate[1:2], "with", "because", "of") and not tells_trouble(predicate)
+    is_event |= says(predicate[1:2], "after", "following") and not names_symptom(predicate)
     return is_event or is_planned(predicate) or is_unspecific(predicate[2:])
 
 

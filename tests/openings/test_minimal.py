@@ -3,6 +3,9 @@ from pathlib import Path
 import pytest
 
 from convert.case import Case, ReportContext
+from convert.grammar.rendering import render
+from convert.grammar.tagging import tagged
+from convert.openings.complaints import presents_with
 from convert.pipeline.plan import fact_stages
 from convert.settings import CaseSettings
 
@@ -43,6 +46,13 @@ def test_a_note_without_a_complaint_opens_with_what_was_found():
 def test_a_bare_visit_is_kept_but_not_asked_for(arrival, visibility):
     facts = opened(f"A 60-year-old man {arrival} because of a rash. He has a fever.").facts
     assert [fact.visibility for fact in facts if fact.text == f"He {arrival}."] == [visibility]
+
+
+def test_a_suspected_disease_does_not_open_the_case_when_the_answer_is_cut_from_its_list():
+    complaint = tagged("suspected gout, cellulitis and osteomyelitis of the foot")
+    assert [render(one) for one in presents_with(complaint)] == [
+        "Presents with suspected gout, cellulitis and osteomyelitis of the foot."
+    ]
 
 
 def test_an_opening_leaves_something_to_ask():
