@@ -119,7 +119,10 @@ def _only_describes(claim: Tokens) -> bool:
     article = max(
         (at for at in range(denial) if claim[at].word in ("a", "an", "several", "multiple", "two")), default=None
     )
-    return article is not None and not has(claim[article:denial], "finite", "preposition", "relative")
+    if article is None:
+        beside = [token for token in claim[max(0, denial - 2) : denial + 3] if token.tag in ("adjective", "participle")]
+        return len(beside) > 1 and has(claim[denial + 1 :], "noun") and cued(claim[:denial], "finding")
+    return not has(claim[article:denial], "finite", "preposition", "relative")
 
 
 def _claim(tokens: Tokens) -> Tokens:

@@ -15,7 +15,10 @@ _STANDING = re.compile(
     r"|(?:that|which) is treated|\b(?:controlled|managed) (?:with|by|on)\b"
 )
 _SHORT_VITAL = re.compile(r"(?:t|p|r|resp|temp) (?:is|was) \d")
-_SHOWN = re.compile(r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))")
+# "A work-up is begun, which shows anemia" tells a result.
+_SHOWN = re.compile(
+    r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))|, which (?:shows|reveals|demonstrates)\b"
+)
 _POSITIVE_OR_NEGATIVE = re.compile(r"\b(?:is|are|was|were) (?:\w+ )?(?:negative|positive)\b")
 _MANEUVER = re.compile(r"\btest(?:ing)?\b")
 _ON_THE_SKIN = re.compile(r"(?:an? )?(?:skin (?:changes|lesions?|findings)|rash)\b")

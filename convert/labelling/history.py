@@ -16,6 +16,7 @@ _ILLNESS: tuple[Section, ...] = ("chief_complaint", "present_illness")
 _HABIT_AS_HISTORY = re.compile(r"\b(?:smoking|tobacco|pack[ -]years?|cigarettes?)\b")
 _NO_HISTORY = re.compile(r"\b(?:no|denies|denied|not have)(?: any| a)? history of")
 _HAS = re.compile(r"(?:s?he|the patient) has (?!an? )(?P<name>(?:[\w-]+ ){0,3}[\w-]+)\.")
+_HAD = re.compile(r"\b(?:s?he|patient) had (?!to |\w+ed\b|quit|been)")
 _COURSE = re.compile(r"\b(?:was treated|resolved (?:\w+ )?(?:with|after))\b")
 _OTHER_ILLNESS = re.compile(
     r"^[^.]{0,40}\b(?:s?he|patient) (?:was|has been) (?:\w+ly )?(?:treated for|diagnosed with)\b"
@@ -28,7 +29,10 @@ _ON_DRUG = re.compile(
     r"\b(?:is|was|been|currently|not|maintained|started|continued) on\b"
     r"|\b(?:uses|using|receives|taken|took|to take|being treated)\b"
 )
-_STARTED_ON = re.compile(r"\b(?:was|been) (?:\w+ly )?(?:started on|prescribed|switched to)\b")
+_STARTED_ON = re.compile(
+    r"\b(?:was|been) (?:\w+ly |then )?(?:started on|prescribed|switched to)\b"
+    r"|\b(?:began|started) (?:treatment|therapy) with\b|\btherapy with \w+ was (?:begun|started|initiated)"
+)
 _IS_SOMEBODY = re.compile(
     r"(?:s?he|the patient) (?:is|ha[ds] been|was (?:formerly|previously|once)) an? (?!bit|little|candidate)"
 )
@@ -55,7 +59,7 @@ def stated_history(statement: CuedText, previous: Section | None = None) -> Sect
         return "medications"
     # The "alcoholic" of "alcoholic cirrhosis" is part of a name.
     habit = NOWHERE if statement.tells_weight_change else statement.at("social_history")
-    if habit < statement.at("symptom", "onset") and habit + 1 < statement.at("conditions"):
+    if habit < statement.at("symptom", "onset", "vaccines") and habit + 1 < statement.at("conditions"):
         return "social_history"
     before, history_of, _ = statement.text.partition("history of")
     # "Her symptoms began with a history of cough" is about the symptoms.
@@ -85,7 +89,7 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
     is_over = statement.has("birth") or (statement.has("long ago") and not statement.has("until now"))
     # The "conjunctivitis" of "denies cough or conjunctivitis" is of today.
     is_denied_too = (
-        goes_on and previous == "present_illness" and " denies " in statement.text and "itis" in statement.text
+        goes_on and previous == "present_illness" and " denie" in statement.text and "itis" in statement.text
     )
     if is_denied_too or (statement.tells_weight_change and not is_over):
         return "present_illness"
@@ -114,7 +118,7 @@ def _tells_way_of_life(statement: CuedText, previous: Section | None) -> bool:
     """Work, school and friends also come into the story of an illness, but there they are named in passing."""
     if _IS_SOMEBODY.match(statement.text.rpartition(" that ")[2]) or _IS_SOMEBODY.match(statement.text):
         return True
-    is_of_illness = statement.is_acute or statement.is_ongoing or statement.has("change")
+    is_of_illness = statement.is_acute or statement.is_lately or statement.has("change")
     if statement.has("habit") and statement.at("verb") <= 2 and statement.is_of_patient:
         return not (is_of_illness or statement.names_site or statement.has(*_MEDICAL, "physical_exam", "clinician"))
     if not statement.has("everyday life"):
@@ -159,6 +163,8 @@ def _inherited(statement: CuedText, previous: Section | None, *, goes_on: bool) 
     # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
     is_more_past = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
     is_sequel = is_more_past or (previous in ("social_history", "past_history") and statement.has("long ago"))
+    if previous == "social_history" and is_sequel and _HAD.search(statement.text):
+        return "past_history"
     is_of_illness = statement.is_acute or (previous == "social_history" and statement.has("speech", "repeated"))
     return previous if previous in BACKGROUND and (goes_on or is_sequel) and not is_of_illness else None
 
@@ -183,7 +189,7 @@ def tells_past(statement: CuedText) -> bool:
         is_new = statement.is_acute or (statement.is_ongoing and "year" not in statement.text)
         return not is_new or "diagnosed" in statement.text
     is_new = statement.has("new event") and not statement.has("long ago")
-    if statement.is_acute or statement.is_ongoing or is_new:
+    if statement.is_acute or statement.is_lately or is_new:
         return False
     # "A month after surgery she complains of fever"
     if "complains of" in statement.text or statement.at("consent") < statement.at("past_history", "operation"):

@@ -14,7 +14,10 @@ _WHO = re.compile(
 )
 _AGE_FACT = re.compile(r"\b(?:is|was|of|report|present|describe) an? [\w. -]{1,25}old(?: [\w-]+){0,4}\.$")
 _BORN = re.compile(r"\b(?:is|was) (?:born|delivered)\b")
+# Cut from "A man with gout, at 30 weeks, ... comes in".
+_BACKGROUND = re.compile(r"(?:s?he|the patient) (?:has (?!been|had)|is (?:at|of) )")
 _ORIGIN = re.compile(r"\b(?:is|was) (?:of|from) .*\b(?:descent|origin|ancestry|ethnicity|heritage)\b")
+_FROM = re.compile(r"(?:s?he|the patient) (?:is|was) from ")
 
 
 def tells_who(statement: CuedText, *, is_first_fact: bool) -> bool:
@@ -44,12 +47,24 @@ def introduction_section(statement: CuedText, place: Place, *, has_arrived: bool
         return "chief_complaint"
     if section := test or stated_history(statement):
         return section
+    if _FROM.match(statement.text):
+        return "social_history"
     if is_vital_sign(statement):
         return "vital_signs"
     if has_arrived or (place.is_last and not _BORN.search(statement.text[:30])):
         return (care_in(statement) if is_done_now(statement) and has_arrived else None) or "chief_complaint"
     if is_done_now(statement) and statement.has("treatment") and not _BORN.search(statement.text):
         return "chief_complaint"
+    if statement.is_about("physical_exam") or (statement.has("physical_exam") and _BACKGROUND.match(statement.text)):
+        return "physical_exam"
     section = history_section(statement, None, goes_on=False)
+    if _BACKGROUND.match(statement.text) and not (
+        statement.is_acute or statement.is_ongoing or _tells_symptom(statement)
+    ):
+        return "past_history" if section == "present_illness" else section
     is_complaint = statement.has("symptom") or not statement.has("treatment", "past tense")
     return section if section != "present_illness" else "chief_complaint" if is_complaint else "past_history"
+
+
+def _tells_symptom(statement: CuedText) -> bool:
+    return statement.has("symptom") and not statement.has("conditions")

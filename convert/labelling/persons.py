@@ -13,8 +13,8 @@ from convert.text.lexicon import any_of, cue_groups, cues
 
 _CUES = "labelling/persons"
 _FAMILY = re.compile(
-    r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the) family"
-    r"|(?<!by )(?<!by a )(?<!by her )(?<!by his )family members?\b"
+    r"famil(?:y|ial) (?:medical )?history|\bin (?:his|her|the|the \w+['’]s) family"
+    r"|(?:^|\b(?:that|in|among|of|no|any|has|and) )(?:[\w-]+ ){0,2}family members?\b"
 )
 # These name the family, but the statement is not about it.
 _ASIDE = re.compile(
@@ -43,7 +43,7 @@ def _subject_pattern(groups: tuple[str, ...]) -> re.Pattern[str]:
     owner = any_of(cues("text/words", "determiners", "numbers") - {"either"} | {"none", "of", "other"})
     person = any_of(cues("text/people", *groups))
     start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has|and) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
-    modifiers = r"(?:[\w-]+-old )?(?:[mp]aternal |older |younger )?"
+    modifiers = r"(?:[\w-]+-old )?(?:[mp]aternal |older |younger |term |preterm )?"
     modifiers += r"(?:(?!after |before |when |while |with )[\w-]+ )?(?:and \w+ )?"
     return re.compile(rf"{start}{modifiers}(?P<person>{person})(?:['’]s?)? (?P<rest>.*)", re.DOTALL)
 

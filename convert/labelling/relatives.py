@@ -36,5 +36,5 @@ def others_section(statement: CuedText, place: Place) -> Section | None:
     if statement.at("social_history", "everyday life") < statement.at("conditions", "symptom", "alive", "sick"):
         return "social_history"
     is_own = (has_something and statement.is_about("of illness")) or statement.has("conditions", "operation")
-    is_told = statement.has("history", "drugs", "medications")
+    is_told = statement.has("history", "drugs", "medications", "alive")
     return "family_history" if is_health or is_told or (is_own and not acts_on_patient) else None

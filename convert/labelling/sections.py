@@ -104,10 +104,10 @@ class Course:
             return "other"
         is_observed = place.goes_on and self._previous == "physical_exam" and "questions" in statement.text
         matter = statement.at("symptom", "treatment", *WORK_UP_SECTIONS)
-        is_asked = statement.is_about("asking") and statement.at("asking") < matter
+        is_asked = statement.at("asking") < min(matter, statement.at("verb") + 2)
         if is_asked and not is_observed:
             return "other" if statement.is_of_clinician else stated_history(statement) or "present_illness"
-        if section := self._named_finding(statement, place):
+        if section := self._clinicians_act(statement) or self._named_finding(statement, place):
             return section
         if self._stage == "history":
             return self._in_history(statement, place)
@@ -116,7 +116,20 @@ class Course:
     def _is_arrival(self, statement: CuedText) -> bool:
         is_early = self._previous in (None, "demographics", "chief_complaint") or not self._has_arrived
         is_earlier = statement.is_dated_back or statement.at("repeated") <= statement.at("visit") + 2
+        is_earlier |= self._has_arrived and (self._is_earlier(statement) or statement.has("new event"))
         return is_early and self._stage == "history" and statement.at("visit") <= 3 and not is_earlier
+
+    def _clinicians_act(self, statement: CuedText) -> Section | None:
+        """What the doctor does now is told by the verb, whatever it is about: "She prescribes a drug for glucose"."""
+        if not statement.is_of_clinician or statement.is_past:
+            return None
+        act = statement.at("clinician", "you") + 2
+        if statement.at("clinician's acts") <= act:
+            return "treatment"
+        if statement.at("diagnosis") <= act:
+            return "diagnosis"
+        is_seen = statement.at("noticing") <= act and statement.at("physical_exam") < 0
+        return "physical_exam" if is_seen and not is_vital_sign(statement) else None
 
     def _named_finding(self, statement: CuedText, place: Place) -> Section | None:
         """The source of a finding is named first: in "A CT scan shows tender nodes", the scan decides."""
@@ -132,6 +145,7 @@ class Course:
         is_examined = statement.is_about("physical_exam") and not statement.is_of_clinician and not is_onset
         section = reporting_test(statement, place.test) or ("physical_exam" if is_examined else None)
         is_dated = statement.has("long ago") or (" ago" in statement.text and statement.has("past_history"))
+        is_dated |= statement.is_past and statement.is_about("birth")
         is_old = is_history and is_dated and statement.has("past tense") and not self._is_told_in_past
         return "past_history" if section and is_old and not statement.has("showing") else section
 
@@ -239,11 +253,14 @@ class Course:
         """What names no source goes on with the last test, unless it turns back to the patient."""
         previous = self._previous
         is_of_patient = statement.is_of_patient and not statement.has("number")
+        # No test reports what the patient does: "She remains drowsy for 6 hours".
+        is_act = statement.is_of_person and not statement.has("showing", "unnamed test", "of illness")
         # The laboratory reports on no part of the body.
         is_of_site = previous == "laboratory" and statement.names_site and not self._is_told_in_past
-        if previous in TEST_SECTIONS and (place.goes_on or not (is_of_patient or is_of_site)):
+        if previous in TEST_SECTIONS and not is_act and (place.goes_on or not (is_of_patient or is_of_site)):
             return previous
-        is_sign = not self._is_told_in_past or (statement.has("symptom") and previous != "present_illness")
+        is_sign = statement.has("symptom") and previous != "present_illness"
+        is_sign |= not self._is_told_in_past and (statement.names_site or is_state(statement))
         return "physical_exam" if is_sign else "present_illness"
 
     def _in_care(self, statement: CuedText, place: Place) -> Section:

@@ -24,17 +24,20 @@ _WEIGHT_CHANGE = re.compile(r"\b(?:lost|gained|put on) (?:\S+ ){0,3}(?:pounds|lb
 # The words before a statement's matter, which give its time, its source or its reason.
 LEAD_IN = re.compile(
     r"(?i)(?:(?P<source>(?:on|upon|at|during|in|per|according to)\b)"
-    r"|(?:after|following|despite|before|prior to|since|over|within|by|post|(?:\w+ly|soon) after)\b"
+    r"|(?:after|following|despite|before|(?:prior|previous) to|since|over|within|by|post|(?:\w+ly|soon) after)\b"
+    r"|(?P<exception>except for|other than|aside from|apart from|besides)\b"
     r"|(?P<circumstance>for|while|when|as|although|given|because|once|and)\b"
     rf"|(?:\S+ ){{0,4}}(?:minute|{HOUR_OR_LONGER})s? (?:later|after|ago|earlier|prior|before|following|post\S*)\b"
     r"|(?:\S+ly|today|now|then|later|otherwise)(?=,| after| following)|the (?:next|following) |later that )"
-    r"[^,:]{0,120}, (?=\S+ )"
+    r"[^,:]{0,120}, (?!which |who )(?=\S+ )"
 )
 _OF_LEADS = ("recent", "long ago", "new event", "until now", "in care")
 _SOURCES = ("physical_exam", "looks", "imaging", "laboratory", "other_tests", "speech")
 _IN_LEAD = -1
+_CONCENTRATION = re.compile(r"/(?:mm3|[μµ]l|hpf|dl)$|(?:^|\d)[μµmnpku]?(?:c?g|gm|mol|eq|i?u|osm|osmol)/(?:m?l|kg)$")
 _PARITY = re.compile(r"g\d+p\d")
 _PERSON = re.compile(r"(?:s?he|the (?:patient|child|infant|baby|boy|girl|man|woman)) (?:\w+ly |also |often |then )?")
+_PERSON_AS_SUBJECT = re.compile(rf"(?:^|, |^(?:while|when|after|during) [^,]*? ){_PERSON.pattern}")
 _LIFE = ("social_history", "everyday life")
 # How far in the speaker of "Her friends from school say that" may reach.
 _SPEAKER_LENGTH = 5
@@ -67,8 +70,8 @@ def _groups_by_form(word: str) -> tuple[str, ...]:
         "symptom": names_trouble(word) and not is_disease and word not in cues(CUES, "conditions"),
         "number": word[:1].isdigit(),
         "past_history": bool(_PARITY.match(word)),
-        # A unit glued to its number: "4,500/mm3".
-        "laboratory": "/" in word and word.rpartition("/")[2] in ("mm3", "μl", "µl", "hpf", "dl"),
+        "laboratory": bool(_CONCENTRATION.search(word)) and not word.endswith("g/kg"),
+        "clinician": word.endswith(("ologist", "iatrist", "ician")),
         "social_history": word.endswith(("pack-year", "pack-years")),
     }
     return tuple(group for group, is_so in holds.items() if is_so)
@@ -165,7 +168,7 @@ class CuedText:
         text = rest = text.lower()
         cued: dict[str, int] = {}
         while lead := LEAD_IN.match(rest):
-            counted = _OF_LEADS + (_SOURCES if lead["source"] else ())
+            counted = () if lead["exception"] else _OF_LEADS + (_SOURCES if lead["source"] else ())
             cued |= {group: _IN_LEAD for group in _cues_in(lead[0]) if group in counted}
             rest = rest[lead.end() :]
         found = _cues_in(rest)
@@ -193,6 +196,11 @@ class CuedText:
     def is_of_patient(self) -> bool:
         """Whether the patient, or something of the patient's, is the subject."""
         return self.at("patient") <= 1
+
+    @property
+    def is_of_person(self) -> bool:
+        """Whether the patient in person is the subject, after any lead-in."""
+        return bool(_PERSON_AS_SUBJECT.search(self.text))
 
     @property
     def is_of_body(self) -> bool:
@@ -232,3 +240,8 @@ class CuedText:
     @property
     def is_ongoing(self) -> bool:
         return bool(_LATELY.search(self.text))
+
+    @property
+    def is_lately(self) -> bool:
+        """What has gone on for years, and is no symptom, belongs to the patient's life and not to this illness."""
+        return self.is_ongoing and ("years" not in self.text or self.has("symptom", "onset"))

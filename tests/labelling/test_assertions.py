@@ -5,6 +5,7 @@ from convert.labelling.assertions import assertion_of
 ASSERTIONS = {
     "present": [
         "He is unable to climb stairs without the rail.",
+        "Examination shows nontender, rubbery, enlarged axillary nodes.",
         "She has a B negative blood type.",
         "His blood group is O-negative.",
         "She presents for not eating for 3 days.",

@@ -114,6 +114,23 @@ OPENING = "A 50-year-old man comes to the clinic because of a cough. "
         ("\nSocial History:\nHe smokes.\nThe abdomen is soft.", "physical_exam"),
         ("\nSocial History:\nHe smokes.\nThe abdomen is soft. There is a scar.", "physical_exam"),
         ("His pulse is 88/min.\nSocial History:\nNothing of note.", "social_history"),
+        ("Except for a cold 2 weeks ago, he has been healthy.", "past_history"),
+        ("He lives alone. According to his sister, he had mumps at age 6.", "past_history"),
+        ("During the episodes, he has scalp tenderness.", "present_illness"),
+        ("He became short of breath at his job.", "present_illness"),
+        ("He no longer recognizes his family members.", "present_illness"),
+        ("He has been working in a mill for the past 12 years.", "social_history"),
+        ("He has been admitted twice in the past 3 years.", "past_history"),
+        ("He had his vaccines before he traveled.", "past_history"),
+        ("He began treatment with a new cream.", "medications"),
+        ("On examination, you notice a nodule in a previous scar.", "physical_exam"),
+        ("Neck swelling is evident.", "physical_exam"),
+        ("His pulse is 88/min. The pulmonologist prescribes a drug that lowers his glucose.", "treatment"),
+        ("His pulse is 88/min. A work-up is begun, which shows a high calcium level.", "laboratory"),
+        ("A CT scan shows a mass. Enolase is 40 μg/L.", "laboratory"),
+        ("A CT scan shows a mass. He waits in the corridor for 2 hours.", "present_illness"),
+        ("His pulse is 88/min. He is upset about the delay.", "present_illness"),
+        ("His pulse is 88/min. He requires a ventilator.", "treatment"),
         ("\nFamily History:\nGout.", "family_history"),
         ("\nMedications:\nNone since his stroke.", "medications"),
     ],
@@ -174,6 +191,19 @@ def test_a_woman_who_gives_birth_is_the_mother():
 )
 def test_a_babys_finding_does_not_read_as_the_mothers(text, last):
     assert split_facts(f"A 31-year-old woman comes to the hospital. {text}")[-1].text == last
+
+
+@pytest.mark.parametrize(
+    ("who", "section"),
+    [
+        ("man with a colostomy", "past_history"),
+        ("man with irritable bowel syndrome", "past_history"),
+        ("man from Peru", "social_history"),
+        ("man with a BMI of 41", "physical_exam"),
+    ],
+)
+def test_what_is_told_before_the_visit_is_no_complaint(who, section):
+    assert split_facts(f"A 50-year-old {who} comes to the clinic because of a cough.")[1].section == section
 
 
 def test_previous_health_is_past_history_with_a_hyphen_too():
