@@ -110,7 +110,9 @@ def _can_stand(second: Tokens) -> bool:
     is_rated = cued(modifiers(parts[0]), "lessened") or _is_vital_sign(parts[0]) or says(second[:1], "a", "an")
     if head(parts[0]).cued("routines", "manoeuvres") and not is_rated:
         return False
-    if says(second[:1], "his", "her", "the") or (head(parts[0]).cued("treatments") and not is_negated(second)):
+    if says(second[:1], "his", "her", "the", "outstretched") or (
+        head(parts[0]).cued("treatments") and not is_negated(second)
+    ):
         return False
     is_finding_or_value = is_finding(parts[0]) or all(map(_is_vital_sign, parts))
     return is_negated(second[:1]) or is_finding_or_value or head(parts[0]).cued("self-placed")

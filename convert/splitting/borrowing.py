@@ -118,7 +118,8 @@ def _shares_specimen(first: Clause, second: Clause) -> bool:
     specimens = cues("text/tables", "specimens")
     is_value = has(second.rest[:2], "number") or says(second.rest[:3], *cues("text/tables", "results"))
     is_special = says(first.subject + first.rest, "fluid", "fetal", *(specimens - {"serum", "blood", "plasma"}))
-    return second.is_copular and is_value and is_special and not says(second.subject, "fluid", "fetal", *specimens)
+    has_own = says(second.subject, "fluid", "fetal", "stools", "cervix", *specimens)
+    return second.is_copular and is_value and is_special and not has_own
 
 
 def _antecedent(first: Clause, second: Clause) -> Tokens:

@@ -116,7 +116,8 @@ def _may_start_earlier(first: Clause, joint: Joint, second: Clause) -> bool:
         return False
     is_definite = second.subject[0].tag == "determiner"
     if first.main_verb.cued("speech", "opinion") and not first.is_passive:
-        return not is_definite or not is_person(second.subject)
+        # No clause follows "denies" without its "that".
+        return not is_definite or not (is_person(second.subject) or first.main_verb.classes.verb == "deny")
     earlier = last_index_of(first.rest, "conjunction", ",")
     between = first.rest[earlier + 1 :]
     if earlier < 0 or has(between, "finite", "number"):

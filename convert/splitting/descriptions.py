@@ -1,9 +1,9 @@
-"""Adjectives before a part that is examined as a whole: "Examination shows a soft, nontender abdomen"."""
+"""Adjectives before a part of the body: "Examination shows a soft, nontender abdomen"."""
 
 from convert.grammar.clauses import Clause, cut_at, is_negated, joints
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.rendering import with_article
-from convert.grammar.tokens import Tokens, has, says
+from convert.grammar.tokens import Tokens, cued, has, says
 from convert.splitting.attachments import frame_length
 
 
@@ -11,15 +11,18 @@ def split_descriptions(clause: Clause) -> list[Tokens]:
     start = frame_length(clause, clause.rest)
     frame, rest = clause.head + clause.rest[:start], clause.rest[start:]
     is_found = bool(start) or clause.main_verb.cued("finding") or clause.main_verb.classes.verb == "have"
-    if not is_found or not rest[2:] or not rest[-1].cued("examined whole") or is_negated(clause.verb + rest):
-        return []
     article = rest[:1] if says(rest[:1], "a", "an") else []
-    words = rest[len(article) : -1]
+    # With no article, the words may be one sign's name: "fixed, dilated pupils".
+    is_part = cued(rest[-1:], "examined whole") or (article and cued(rest[-1:], "sites"))
+    if not is_found or not rest[2:] or not is_part or is_negated(clause.verb + rest):
+        return []
+    site = rest[-2:] if says(rest[-2:-1], "left", "right") else rest[-1:]
+    words = rest[len(article) : -len(site)]
     found = list(joints(words))
     parts = cut_at(words, found)
     if not found or any(joint.is_alternative for joint in found) or not all(map(_describes, parts)):
         return []
-    phrases = [part + rest[-1:] for part in parts]
+    phrases = [part + site for part in parts]
     return [frame + (with_article(phrase, article[0]) if article else phrase) for phrase in phrases]
 
 

@@ -120,6 +120,8 @@ def _is_closed(item: Tokens) -> bool:
         ends_item |= last.tag == "adjective" and len(after) == 1 and after[0].tag == "noun"
         # "Trouble falling asleep" ends in an adjective.
         ends_item |= last.tag == "adjective" and has(item[joint.start - 2 : joint.start - 1], "gerund")
+        # "Cold, clammy skin".
+        ends_item &= not (last.word == "cold" and has(after[:1], "adjective") and joint.start == 1)
         if ends_item and starts_item and not joint.conjunction and not has(after, "conjunction"):
             return False
     return True

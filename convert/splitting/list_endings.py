@@ -19,6 +19,8 @@ from convert.splitting.lists import split_lists
 
 
 def split_list_ending(clause: Clause) -> list[Tokens]:
+    if pieces := _with_shared_care(clause):
+        return pieces
     which = index_of(clause.rest, "relative")
     before, after = clause.rest[:which], clause.rest[which + 1 :]
     if not after or not has(before, "conjunction") or has(before, "finite", "subordinator"):
@@ -30,6 +32,16 @@ def split_list_ending(clause: Clause) -> list[Tokens]:
         ending = [supplied(",", ","), clause.rest[which]]
         return [piece + ending + agreeing(after, plural=_is_several(piece, pieces)) for piece in pieces]
     return _with_course(clause.up_to(len(trimmed(before))), clause.rest[len(trimmed(before)) :])
+
+
+def _with_shared_care(clause: Clause) -> list[Tokens]:
+    """What is done for each illness: "gout and asthma, both managed medically"."""
+    comma = last_index_of(clause.rest, ",")
+    total, ending = clause.rest[comma + 1 : comma + 2], clause.rest[comma + 2 :]
+    is_care = has(without_adverbs(ending)[:1], "participle") and not has(ending, "noun", "conjunction")
+    if comma < 0 or not says(total, "both", "all") or not is_care:
+        return []
+    return [[*piece, clause.rest[comma], *ending] for piece in split_lists(clause.up_to(comma))]
 
 
 def _with_course(listed: Clause, ending: Tokens) -> list[Tokens]:

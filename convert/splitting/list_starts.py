@@ -1,6 +1,6 @@
 """Where a list starts: after the verb, or after words such as "history of"."""
 
-from convert.grammar.clauses import Clause, has_time, is_negated, is_plural, joints
+from convert.grammar.clauses import Clause, has_time, is_negated, is_plural, joints, without_adverbs
 from convert.grammar.closed_classes import auxiliary_kind
 from convert.grammar.noun_phrases import core, ends_in_time_unit, head, is_finding, is_person, takes_list
 from convert.grammar.tokens import Tag, Token, Tokens, has, index_of, says
@@ -65,7 +65,7 @@ def _introduces_list(clause: Clause, index: int) -> bool:
     if token.cued("complaint") and is_finding(rest[index + 1 :]) and _opens_reason(clause, token):
         return True
     if token.word in ("having", "experiencing", "taking", "using", "developing"):
-        return index == 0
+        return not without_adverbs(rest[:index])
     earlier = reversed(clause.verb + rest[:index])
     before = next(word for word in earlier if word.tag != "adverb" or word.cued("negators"))
     is_stretch = token.word == "of" and ends_in_time_unit(before)

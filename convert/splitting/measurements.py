@@ -14,6 +14,8 @@ def split_measurements(clause: Clause) -> list[Tokens]:
     tokens = clause.tokens
     if [token.tag for token in tokens].count("number") < 2 or says(tokens[: index_of(tokens, "number")], "medications"):
         return []
+    if pieces := _after_summary(clause):
+        return pieces
     start = _chain_start(clause)
     readings = _readings(tokens[start:]) if start is not None else []
     if len(readings) < 2:
@@ -21,6 +23,19 @@ def split_measurements(clause: Clause) -> list[Tokens]:
     introduction = tokens[:start]
     was = any(token.tag == "finite" and is_past(token) for token in introduction)
     return [_title(introduction) + _statement(reading, was=was) for reading in readings]
+
+
+def _after_summary(clause: Clause) -> list[Tokens]:
+    """The readings in "Vital signs are normal, with a pulse of 70/min and a temperature of 37°C"."""
+    rest = clause.rest
+    link = index_of(rest, "preposition")
+    is_summary = (
+        has(rest[:1], "adjective") and clause.verb and clause.is_copular and head(clause.subject).cued("panels")
+    )
+    if not is_summary or not says(rest[link:3][:1], "with") or has(rest[1:link], "noun", "adjective"):
+        return []
+    stated = [_statement(reading, was=is_past(clause.finite_verb)) for reading in _readings(rest[link + 1 :])]
+    return [clause.head + rest[:1], *(clause.lead + one for one in stated)] if stated else []
 
 
 def split_attached_measurement(clause: Clause) -> list[Tokens]:
@@ -80,6 +95,7 @@ def _is_one_reading(reading: Tokens) -> bool:
     for index, token in enumerate(value[:-1]):
         following = value[index + 1]
         goes_on = following.tag in ("number", "preposition", "conjunction") or following.word.endswith("regular")
+        goes_on |= following is value[-1] and following.word in ("labored", "unlabored", "shallow", "weak", "thready")
         if token.tag in _SEPARATORS and not goes_on:
             return says(value[:index], "with")
     return True
@@ -102,7 +118,8 @@ def _is_name(label: Tokens) -> bool:
     if not has(label[:1], "noun", "adjective", "determiner") or not has(label[-1:], "noun", "adjective", "number"):
         return False
     is_finding = label[-1].cued("local", "whole", "diseases") and label[-1].word != "pressure"
-    is_plain = not has(label, *_SEPARATORS, "finite", ":", "gerund") and not says(label, "no", "with")
+    is_plain = not has(label, *_SEPARATORS, "finite", ":", "gerund")
+    is_plain &= not says(label, "no", "with", "despite", "except", "except for")
     return has(label, "noun") and is_plain and not is_finding and not label[-1].cued("numbered")
 
 
@@ -110,7 +127,7 @@ def _statement(reading: Tokens, *, was: bool) -> Tokens:
     label = _label(reading)
     value = reading[len(label) :]
     # "A low sodium of 120" and "leukocytosis of 16" are findings, which "is" would turn into names.
-    is_rated = cued(label[:2], "essential") or kind_of(label) == "whole"
+    is_rated = cued(label[:2], "essential") or says(label[:2], "rapid", "fast", "slow") or kind_of(label) == "whole"
     if is_rated and value[0].tag != "finite":
         return reading
     if value[0].tag != "finite":

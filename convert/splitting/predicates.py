@@ -77,7 +77,7 @@ def _predicate_start(clause: Clause) -> int | None:
         return start - 1
     before_adjective = [token.tag for token in clause.rest] == ["conjunction", "adjective"]
     is_state = verb.classes.adjective or verb.cued("describing") or has(clause.rest[:1], ",") or before_adjective
-    if clause.is_passive and is_state and not verb.cued("applying"):
+    if clause.is_passive and is_state and not verb.cued("applying", "arriving"):
         return start - 1 - next(index for index, token in enumerate(clause.verb[-2::-1]) if token.tag != "adverb")
     return None
 
@@ -184,7 +184,7 @@ def split_background(clause: Clause) -> list[Tokens]:
     """What somebody is, and what they have had: "She is a smoker with a history of asthma"."""
     rest = clause.rest
     cut = index_of(rest, "preposition")
-    is_someone = clause.is_copular and is_person(clause.subject) and has(rest[:1], "determiner")
+    is_someone = clause.is_copular and is_person(clause.subject) and has(rest[:1], "determiner", "noun")
     if not is_someone or is_negated(clause.verb) or not says(rest[cut : cut + 1], "with"):
         return []
     had = rest[cut + 1 :]

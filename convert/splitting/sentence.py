@@ -77,7 +77,7 @@ CONSTRUCTIONS = (
     Construction(split_background, ("preposition",)),
     Construction(split_actions, ("conjunction",), in_reports=False),
     Construction(split_second_value, ("number",)),
-    Construction(split_list_ending, ("relative",), in_reports=False),
+    Construction(split_list_ending, ("relative", "participle"), in_reports=False),
     Construction(split_lists, _SERIES),
     Construction(split_relative_clause, ("relative",), in_reports=False),
     Construction(split_onset_clause, ("subordinator", "relative"), in_reports=False),

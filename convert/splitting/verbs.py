@@ -162,6 +162,10 @@ def _former(first: Clause, second: Tokens, closing: Joint) -> Tokens:
 
 def _hides_clause(rest: Tokens) -> bool:
     """After ", and the output decreased", the next verb is the output's, though "decreased" looks like a participle."""
+    opened = rest[last_index_of(rest, "subordinator") :] if has(rest, "subordinator") else []
+    if says(opened[:1], "because", "when", "while", "although") and has(opened[1:2], "determiner"):
+        # The tagger has missed that clause's verb.
+        return not has(opened, "finite")
     starts = [joint.end for joint in joints(rest) if joint.has_comma and joint.conjunction]
     last = rest[starts[-1] :] if starts else []
     return has(last[:1], "noun", "adjective", "determiner") and any(
@@ -201,7 +205,9 @@ def _is_complete(first: Clause, right: Tokens) -> bool:
     if first.is_copular and says(first.rest[-1:], "well"):
         return True
     if first.is_passive:
-        is_own_step = is_person(first.subject) or verb.cued("testing", "care", "describing")
+        # The "for pneumonia" of "was admitted and treated for pneumonia" is the reason for both.
+        has_reason = verb.cued("arriving") and says(right[1:2], "for")
+        is_own_step = not has_reason if is_person(first.subject) else verb.cued("testing", "care", "describing")
         return bool(first.rest) or is_own_step or not has(right[1:2], "preposition")
     is_denied_act = verb.cued("basic acts") and is_negated(first.verb)
     # In "drank and smoked at parties", the closing words may say how the first is done too.
