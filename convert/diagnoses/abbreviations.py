@@ -8,7 +8,7 @@ from convert.text.acronyms import BRACKETED, own_acronyms
 from convert.text.lexicon import cues
 from convert.text.words import plain_words
 
-_WITHIN_NAME = re.compile(r"(\S+) \([A-Z]+\) (?=[a-z])")
+_WITHIN_NAME = re.compile(r"(?<!\S)(\S+) \([A-Z]+\) (?=[a-z])")
 _ALIAS = re.compile(r"(?:also|formerly|previously|otherwise|commonly) (?:known as|called|termed|named|referred to as) ")
 
 

@@ -20,7 +20,7 @@ def in_sentence_case(text: str) -> str:
     """Its length is not changed. Which words were acronyms or names is judged from a word list."""
     if text.islower() or (text[:1].islower() and _LOWER_START.search(text) and not _UPPER_START.search(text)):
         return _recased(text) if _LOWER_START.search(text) or text.count("\n") else text
-    if not re.search(r"[A-Z]{2,} [A-Z]{2,} [A-Z]{2,}", text):
+    if not re.search(r"[A-Z]{2} [A-Z]{2,} [A-Z]{2}", text):
         return text
     if _is_shouted(text):
         return _recased(text)

@@ -28,7 +28,7 @@ _STAGE = re.compile(r"\b(?:y?[cp])?T(?:[0-4][a-d]?|is|[xX]),? ?[cp]?N[0-3xX]|\by
 _UPHOLDS = re.compile(r"\b(?:and|thus|thereby) (?:support|confirm|establish)(?:ed|ing) (?:the|a) diagnosis of\b")
 # These words are the name of a test, a clinic or a likeness, and say nothing of what the patient has.
 _OF_A_TEST = re.compile(
-    r"\b[\w/]+(?:-like|-sero\w+| [Pp]anel| prophylaxis| vaccin\w+| antigen(?=:| level| was \d)"
+    r"\b[\w/]{1,80}(?:-like|-sero\w+| [Pp]anel| prophylaxis| vaccin\w+| antigen(?=:| level| was \d)"
     r"| (?:[Cc]ent(?:er|re)|[Cc]linic|[Uu]nit))\b"
 )
 _CLAUSE_END = re.compile(

@@ -16,7 +16,7 @@ from convert.text.lexicon import any_of, cues
 from convert.text.words import plain_words
 
 _NOUN = any_of(cues("text/people", "female", "male", "neutral") - {"housewife"})
-_AGE = r"(?:[\d.]+|[a-z]+(?:-[a-z]+){0,3})[- ](?:years?|yrs?|months?|weeks?|days?)[- ]old"
+_AGE = r"(?:[\d.]{1,9}|[a-z]{1,20}(?:-[a-z]+){0,3})[- ](?:years?|yrs?|months?|weeks?|days?)[- ]old"
 _IN_DECADE = rf"(?:[\w-]+ ){{0,2}}{_NOUN} in h\w+ (?:\w+[ -])?\d0s"
 _ANNOUNCEMENT = re.compile(
     r"^(?:(?:Here(?:in)?,? |In this \w+,? )?we (?:\w+ )?(?:present|report|describe)(?: on| here)?"

@@ -52,7 +52,7 @@ def _with_course(listed: Clause, ending: Tokens) -> list[Tokens]:
         return []
     verbs = verb_group(without_adverbs(said))
     last = listed.rest[last_index_of(listed.rest, "conjunction") + 1 :]
-    if has(said, "conjunction") or cued(said, "joint") or is_negated(listed.verb + listed.rest):
+    if not last or has(said, "conjunction") or cued(said, "joint") or is_negated(listed.verb + listed.rest):
         return []
     # In "bouts of nausea and vertigo that last an hour", it is the bouts that last.
     is_counted = any(

@@ -24,7 +24,7 @@ _AFTER_PERSON = re.compile(
 )
 _WITH = re.compile(r",? (?:w/(?!o) ?|with )(?P<past>(?:an? |no )?(?:h/o|hx|pmh|known|(?:\w+ ){0,2}history))?", re.I)
 _VISIT = re.compile(r"\b(?:p/w|present\w*|c[ao]mes?|brought|here|seen|admitted|arriv\w+|referred|is|was|biba)\b", re.I)
-_HOW_LONG = re.compile(r"\b[x×] ?\d+ ?[dwhym]|\d+[- ](?:hour|day|week|month)s?(?: history| hx)? of\b")
+_HOW_LONG = re.compile(r"\b[x×] ?\d+ ?[dwhym]|\d[- ](?:hour|day|week|month)s?(?: history| hx)? of\b")
 _COMPLAINS = re.compile(r"(?<![\w/])c/o(?![\w/])", re.IGNORECASE)
 _SIGN = re.compile(r"(?:^|(?<=: ))(?:\((?P<bracketed>[-+−–])\) ?|(?P<bare>[-+−–])(?!ve\b)|\+ )(?=[A-Za-z]{2})")
 _PATIENT = re.compile(r"^[Pp]t\.?(?= [a-z])")

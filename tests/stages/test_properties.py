@@ -1,5 +1,6 @@
 """Whatever words a case is made of, every stage takes it, and keeps what it promises."""
 
+import time
 from dataclasses import replace
 
 import pytest
@@ -96,3 +97,15 @@ def test_nothing_that_a_doctor_can_be_told_names_a_reports_diagnosis(converted, 
 def test_a_row_may_have_empty_brackets(converted):
     case = converted(f"{INTRODUCTION}\nSerum:\nCalcium (): 11.9 mg/dL\nUrea: 20 mg/dL", report=ReportContext())
     assert any("11.9" in fact.text for fact in case.known_facts)
+
+
+def test_a_list_may_end_at_its_conjunction(converted):
+    case = converted(f"{INTRODUCTION} A scan was but done, which showed a cyst.", report=ReportContext())
+    assert any("cyst" in fact.text for fact in case.facts)
+
+
+@pytest.mark.parametrize("unit", ["A", "1/"])
+def test_one_enormous_word_takes_no_more_than_seconds(converted, unit):
+    start = time.process_time()
+    converted(f"{INTRODUCTION} She has {unit * (90_000 // len(unit))} fever.", report=ReportContext())
+    assert time.process_time() - start < 10
