@@ -14,11 +14,14 @@ from convert.layout.outline import Outline
 from convert.layout.prose import prose_sentences
 from convert.layout.table_headings import TableHeadings, is_column_headings, is_table_heading, names_columns, title_in
 from convert.layout.tables import SENTENCE_END, cells, is_measurement, is_row, is_stray_row
+from convert.text.demographics import has_patient
 from convert.text.lexicon import cues
 
 _INLINE_LEAD_IN = re.compile(r"[^:]{2,80}:(?= \S)")
 _LABEL = re.compile(r"[A-Z][\w/&-]*(?: [\w/&()-]+){0,3}:(?= \S)")
 _NUMBERING = re.compile(r"(?:Q|Question|Case|Vignette) ?#?\d{1,4}(?:[.:)] |[.:)]?$)", re.IGNORECASE)
+_TITLE_LABEL = re.compile(r"(?:(?:Case )?Title|Topic): |(?:Case|Vignette) ?#?\d{1,4}(?:[.:)]| [-–—]) ", re.IGNORECASE)
+_LONGEST_TITLE = 12
 _EDGES = " ,;"
 
 
@@ -53,7 +56,7 @@ class _Reader:
 
     def _opens_heading(self, line: Line, following: Line, number: int) -> bool:
         content = line.content
-        if number == 0 and _NUMBERING.fullmatch(content):
+        if number == 0 and (_NUMBERING.fullmatch(content) or self._is_labelled_title(line)):
             return True
         if len(content) > 200 or "?" in content or (line.level and has_subject(content) and content.endswith(".")):
             return False
@@ -78,6 +81,15 @@ class _Reader:
             return False
         self._table.end_table()
         return True
+
+    def _is_labelled_title(self, line: Line) -> bool:
+        """As "Case 2: Gout" is, above the words that introduce the patient. "Case 2: 54M with a limp" is the case."""
+        label = None if line.level else _TITLE_LABEL.match(line.content)
+        if label is None:
+            return False
+        title = line.content[label.end() :]
+        is_name = len(words_in(title)) <= _LONGEST_TITLE and not is_clause(title) and ": " not in title
+        return is_name and not has_patient(title) and has_patient(self._text[line.span.end :].lstrip())
 
     def _part_headed(self, line: Line, following: Line) -> str | None:
         """ "Allergies" may be an item of a list, and "PE" an embolism."""

@@ -280,14 +280,18 @@ def _is_one_word(start: str, rest: str, text: str) -> bool:
     sample = text[:10_000].lower()
     if f"{first}-{last}" in sample or first in cues("layout/sentences", "hyphenated"):
         return False
+    is_link = "-" in start and first in cues("text/words")
+    # "Day-to-day" has no "today" in it.
+    if is_link and is_known_word(last):
+        return False
     if (
         first + last in sample
         or first + last in cues("text/words")
         or first in cues("layout/sentences", "closed prefixes")
     ):
         return True
-    # "Day-to-day", "salpingo-oophorectomy".
-    if ("-" in start and first in cues("text/words")) or first[-1] == last[0] == "o":
+    # "End-to-side", "salpingo-oophorectomy".
+    if is_link or first[-1] == last[0] == "o":
         return False
     is_first_word, is_last_word = is_known_word(first), is_known_word(last)
     if is_known_word(first + last):

@@ -16,6 +16,7 @@ _OBSTETRIC = re.compile(r"\bg\d{1,2} ?p\d|\bgravida\b|\bpregnant\b|\b(?:primi|mu
 _PRESENTED = re.compile(r"\b(?:present|admitt|referr|assess|seen|evaluat|examin)")
 _BRINGS = re.compile(r"(?:brings|brought) (?:in )?(?:his|her|their) ")
 _PRONOUN = re.compile(r"\b(?:(she|her)|he|his|him)\b")
+_NAMED = re.compile(r"\b(?:Mrs?|Ms|Miss)\.? [A-Z]")
 _DECADE = re.compile(r"\bin (?:his|her|their) ((?:(?:early|mid|late)[- ])?(?:\d0['’]?s|[a-z]{3,5}ties|teens))")
 # The patient is introduced early; later ages are those of relatives and past events.
 _INTRODUCTION = 400
@@ -173,7 +174,8 @@ def has_patient(text: str) -> bool:
         return False
     if cue_pattern("text/people", "research").search(first) and not is_aged:
         return False
-    return is_aged or bool(_someone_pattern().search(opening)) or find_demographics(text).age is not None
+    someone = _someone_pattern().search(opening) or _NAMED.search(text, 0, _INTRODUCTION)
+    return is_aged or bool(someone) or find_demographics(text).age is not None
 
 
 def is_about_patient(case: Case) -> bool:

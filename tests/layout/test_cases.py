@@ -252,3 +252,20 @@ def test_a_question_mark_before_a_finding_doubts_it():
     first, second = asked("Ultrasound with ? abscess. Her pulse is 96/min.")
     assert (first.text, first.assertion) == ("Ultrasound with possible abscess.", "possible")
     assert second.text == "Her pulse is 96/min."
+
+
+@pytest.mark.parametrize("title", ["Title: Lyme disease", "Case 3: Lyme disease\n", "Case 12 - Early Lyme disease\n"])
+def test_a_labelled_title_is_no_fact(title):
+    assert labelled(f"{title}\n{PROSE}") == labelled(PROSE)
+
+
+@pytest.mark.parametrize("first", ["Case 3: 47F with a rash", "Case 3: The rash is spreading"])
+def test_a_first_line_that_tells_of_the_patient_is_no_title(first):
+    facts = split_facts(f"{first}\n\nThe patient takes naproxen. Her pulse is 96/min.")
+    assert any("rash" in fact.text for fact in facts)
+
+
+def test_a_break_inside_a_phrase_with_hyphens_keeps_them():
+    assert texts("She has been unable to cope with most of her day-to-\nday tasks.") == [
+        "She has been unable to cope with most of her day-to-day tasks."
+    ]

@@ -28,6 +28,8 @@ def test_age_and_sex_are_the_patients(text, age, years, sex):
     ("text", "expected"),
     [
         ("An elderly man falls at home.", True),
+        ("Mrs. Okafor was found on the floor.", True),
+        ("MR Imaging uses no radiation.", False),
         ("A researcher is studying patients aged 30 years or more.", False),
         ("A mouse is given a new drug.", False),
         ("Which nerve supplies the deltoid?", False),
