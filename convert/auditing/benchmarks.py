@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from convert.auditing.checks import audit_case, finding, leak_findings
-from convert.auditing.findings import Finding
+from convert.auditing.findings import Finding, capitalised
 from convert.auditing.outcomes import Audited
 from convert.case import MAX_VIGNETTE_CHARACTERS, OPEN_DIAGNOSIS_QUESTION, Case, Fact, Quality, Span
 from convert.errors import ConvertError
@@ -63,18 +63,14 @@ def _not_a_benchmark(path: Path, head: list[InputRow | BrokenRow]) -> str:
 
 def audit_row(row: InputRow | BrokenRow, benchmark: Benchmark) -> Audited:
     if isinstance(row, BrokenRow):
-        return Audited(None, (Finding(str(row.number), "broken_row", "error", _sentence(row.message), row.place),))
+        return Audited(None, (Finding(str(row.number), "broken_row", "error", capitalised(row.message), row.place),))
     blank = Case(
         id=row.text("id") or str(row.number), source=benchmark, source_id=str(row.number), vignette="", place=row.place
     )
     try:
         return _audit_mediq(row, blank) if benchmark == "mediq" else _audit_agentclinic(row, blank)
     except RowError as error:
-        return Audited(None, (Finding(blank.id, "broken_row", "error", _sentence(str(error)), row.place),))
-
-
-def _sentence(message: str) -> str:
-    return message[:1].upper() + message[1:]
+        return Audited(None, (Finding(blank.id, "broken_row", "error", capitalised(str(error)), row.place),))
 
 
 def _audit_mediq(row: InputRow, blank: Case) -> Audited:

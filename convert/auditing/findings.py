@@ -52,3 +52,9 @@ def findings_writer(path: Path | None) -> Iterator[Callable[[Finding], None]]:
             file.write(json.dumps(fields, ensure_ascii=False) + "\n")
 
         yield write
+
+
+def capitalised(message: str) -> str:
+    """A reader's message as a finding's sentence. A file's name at its start keeps its case."""
+    starts_with_file = "." in message.partition(" ")[0].rstrip(".")
+    return message if starts_with_file else message[:1].upper() + message[1:]

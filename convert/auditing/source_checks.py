@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from convert.auditing.findings import Finding, Severity
+from convert.auditing.findings import Finding, Severity, capitalised
 from convert.case import Case, Rejected
 from convert.diagnoses.naming import names_diagnosis
 
@@ -20,7 +20,7 @@ def rejection_finding(rejected: Rejected) -> Finding:
     located = _PLACE.fullmatch(rejected.message)
     place, message = located.groups() if located else (None, rejected.message)
     severity: Severity = "error" if rejected.broken else "warning"
-    return Finding(rejected.id, rejected.reason, severity, message[:1].upper() + message[1:], place)
+    return Finding(rejected.id, rejected.reason, severity, capitalised(message), place)
 
 
 def case_findings(case: Case) -> Iterator[Finding]:

@@ -133,3 +133,11 @@ def test_sources_lists_each_with_its_credit():
     assert [source["name"] for source in listed] == builtin_names()
     assert all(source["homepage"] for source in listed)
     assert "Hub: GBaker/MedQA-USMLE-4-options-hf" in run("sources").stdout
+
+
+def test_a_finding_names_a_file_as_it_is_written(tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "blank.txt").write_text("")
+    (tmp_path / "notes" / "knee.txt").write_text("A 44-year-old man has a painful knee. He drinks beer daily.")
+    (unreadable,) = (check for check in validate_source("notes").checks if check.check == "unreadable_row")
+    assert unreadable.examples[0].message.startswith("blank.txt is empty")
