@@ -20,9 +20,10 @@ _NOT_EXCLUDED = re.compile(
     r"|\bto be (?:excluded|ruled out)\b"
 )
 _EXCLUDED = re.compile(r"\b(?:ruled out|rules out|excluded|excludes)\b")
-# What the patient can't do, and a trouble that doesn't go, are there.
+# What the patient can't do or does badly, and a trouble that doesn't go, are there.
 _FAILING = (
     r"(?:not|n['’]t) (?=(?:(?:been|yet|fully|completely) )*{lasting}\b)"
+    r"|(?:not|n['’]t) (?=(?:(?!and |but |or )\w+ ){{1,4}}(?<!as ){degrees}\b)"
     r"|(?:(?<=he could)|(?<=he can)|(?<=patient could)|(?<=patient can))(?: not|n?['’]t)(?! be\b)"
 )
 _BLOOD_GROUP = (
@@ -275,7 +276,7 @@ def _doubts(claim: Tokens, at: int) -> bool:
 @cache
 def _no_denials() -> re.Pattern[str]:
     """Negative words that deny no finding."""
-    failing = _FAILING.format(lasting=any_of(cues(_CUES, "lasting")))
+    failing = _FAILING.format(lasting=any_of(cues(_CUES, "lasting")), degrees=any_of(cues(_CUES, "degrees")))
     manner = rf"(?:with (?:and|or) )?without (?:(?:any|an?|the|iv|intravenous) )?{any_of(cues(_CUES, 'manners'))}"
     manner += r"|without \w+ing (?:the|his|her)"
     return re.compile(

@@ -17,6 +17,7 @@ _HABIT_AS_HISTORY = re.compile(r"\b(?:smoking|tobacco|pack[ -]years?|cigarettes?
 _NO_HISTORY = re.compile(r"\b(?:no|denies|denied|not have)(?: any| a)? history of")
 _HAS = re.compile(r"(?:s?he|the patient) has (?!an? )(?P<name>(?:[\w-]+ ){0,3}[\w-]+)\.")
 _HAD = re.compile(r"\b(?:s?he|patient) had (?!to |\w+ed\b|quit|been)")
+_SINCE_OPERATION = re.compile(r"(?:\w+ ){1,3}(?:after|following) [^,]+? s?he (?:has|is) ")
 _COURSE = re.compile(r"\b(?:was treated|resolved (?:\w+ )?(?:with|after))\b")
 _OTHER_ILLNESS = re.compile(
     r"^[^.]{0,40}\b(?:s?he|patient) (?:was|has been) (?:\w+ly )?(?:treated for|diagnosed with)\b"
@@ -31,6 +32,7 @@ _ON_DRUG = re.compile(
 )
 _STARTED_ON = re.compile(
     r"\b(?:was|been) (?:\w+ly |then )?(?:started on|prescribed|switched to)\b"
+    r"|\b(?:started (?:him|her) on|prescribed (?:him|her))\b"
     r"|\b(?:began|started) (?:treatment|therapy) with\b|\btherapy with \w+ was (?:begun|started|initiated)"
 )
 _IS_SOMEBODY = re.compile(
@@ -59,7 +61,9 @@ def stated_history(statement: CuedText, previous: Section | None = None) -> Sect
         return "medications"
     # The "alcoholic" of "alcoholic cirrhosis" is part of a name.
     habit = NOWHERE if statement.tells_weight_change else statement.at("social_history")
-    if habit < statement.at("symptom", "onset", "vaccines") and habit + 1 < statement.at("conditions"):
+    if habit < statement.at("symptom", "onset", "vaccines") and habit + 1 + (
+        "alcoholic" in statement.text
+    ) < statement.at("conditions"):
         return "social_history"
     before, history_of, _ = statement.text.partition("history of")
     # "Her symptoms began with a history of cough" is about the symptoms.
@@ -192,7 +196,8 @@ def tells_past(statement: CuedText) -> bool:
     if statement.is_acute or statement.is_lately or is_new:
         return False
     # "A month after surgery she complains of fever"
-    if "complains of" in statement.text or statement.at("consent") < statement.at("past_history", "operation"):
+    is_sequel = "complains of" in statement.text or _SINCE_OPERATION.match(statement.text)
+    if is_sequel or statement.at("consent") < statement.at("past_history", "operation"):
         return False
     if statement.at("past_history", "operation") < complaint:
         return True

@@ -45,7 +45,7 @@ def _subject_pattern(groups: tuple[str, ...]) -> re.Pattern[str]:
     start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has|and) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
     modifiers = r"(?:[\w-]+-old )?(?:[mp]aternal |older |younger |term |preterm )?"
     modifiers += r"(?:(?!after |before |when |while |with )[\w-]+ )?(?:and \w+ )?"
-    return re.compile(rf"{start}{modifiers}(?P<person>{person})(?:['’]s?)? (?P<rest>.*)", re.DOTALL)
+    return re.compile(rf"{start}{modifiers}(?P<person>{person})(?:['’]s?)?(?:, whom? [^,]+,)? (?P<rest>.*)", re.DOTALL)
 
 
 @cache

@@ -33,7 +33,8 @@ def others_section(statement: CuedText, place: Place) -> Section | None:
         return "social_history" if is_health or statement.has("social_history", "everyday life") else None
     if statement.has("birth"):
         return "past_history"
-    if statement.at("social_history", "everyday life") < statement.at("conditions", "symptom", "alive", "sick"):
+    is_life_first = statement.at("social_history", "everyday life") < statement.at("conditions", "symptom", "sick")
+    if is_life_first and not statement.has("alive"):
         return "social_history"
     is_own = (has_something and statement.is_about("of illness")) or statement.has("conditions", "operation")
     is_told = statement.has("history", "drugs", "medications", "alive")

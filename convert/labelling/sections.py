@@ -49,6 +49,9 @@ _CUED_SECTIONS: dict[str, Section] = {
 }
 _OF_RESULTS = ("showing", "number", "physical_exam", "looks")
 _WAS = re.compile(r"\b(?:was|were|had)\b")
+_NOTICES_THING = re.compile(r"\b(?:notices?|observes?|discovers?|detects?) an? ")
+_HAS_SYMPTOM = re.compile(r"(?:^|, )(?:s?he|the patient) has (?:(?!no )[\w-]+ ){0,3}[\w ]+\.$")
+_PROVOKED = re.compile(r" (?:with|on|upon|when|to|during|at|over|in (?!the hospital))\b")
 _PRESENT_TENSE = re.compile(r"\b(?:is|are|has|presents|comes|shows?|reveals?|reports|denies)\b")
 
 
@@ -107,8 +110,13 @@ class Course:
         is_asked = statement.at("asking") < min(matter, statement.at("verb") + 2)
         if is_asked and not is_observed:
             return "other" if statement.is_of_clinician else stated_history(statement) or "present_illness"
+        if _is_only_felt(statement):
+            return history_section(statement, self._previous, goes_on=place.goes_on)
         if section := self._clinicians_act(statement) or self._named_finding(statement, place):
             return section
+        return self._by_stage(statement, place)
+
+    def _by_stage(self, statement: CuedText, place: Place) -> Section:
         if self._stage == "history":
             return self._in_history(statement, place)
         return self._back_in_history(statement, place) or self._after_history(statement, place)
@@ -128,7 +136,10 @@ class Course:
             return "treatment"
         if statement.at("diagnosis") <= act:
             return "diagnosis"
-        is_seen = statement.at("noticing") <= act and statement.at("physical_exam") < 0
+        is_direct = statement.at("physical_exam") < 0 or (
+            self._stage != "tests" and _NOTICES_THING.search(statement.text)
+        )
+        is_seen = statement.at("noticing") <= act and is_direct and not statement.has(*TEST_SECTIONS)
         return "physical_exam" if is_seen and not is_vital_sign(statement) else None
 
     def _named_finding(self, statement: CuedText, place: Place) -> Section | None:
@@ -235,7 +246,7 @@ class Course:
             return section
         if statement.is_of_clinician:
             return _clinicians_section(statement)
-        if self._is_new_event(statement, place):
+        if self._is_new_event(statement, place) or (place.goes_on and previous == "present_illness"):
             return "present_illness"
         if self._stage == "examination":
             return "physical_exam"
@@ -266,7 +277,9 @@ class Course:
     def _in_care(self, statement: CuedText, place: Place) -> Section:
         previous = self._previous
         is_new_symptom = previous == "treatment" and statement.has("symptom") and not is_done_now(statement)
-        if previous in ENDING_SECTIONS and (self._is_told_in_past or (place.goes_on and not is_new_symptom)):
+        if previous in ENDING_SECTIONS and (
+            self._is_told_in_past or (place.goes_on and not (is_new_symptom or statement.has("speech")))
+        ):
             return previous
         return "present_illness" if statement.has("symptom", "patient") else previous or "other"
 
@@ -285,6 +298,12 @@ def _is_only_told(statement: CuedText) -> bool:
         return True
     is_told_first = statement.at("speech", "until now") < statement.at("physical_exam", *TEST_SECTIONS)
     return is_told_first and not statement.is_about("looks")
+
+
+def _is_only_felt(statement: CuedText) -> bool:
+    """As "On arrival, he has chest pain" is. "He has pain on flexion" is found by the examiner."""
+    symptom = _HAS_SYMPTOM.search(statement.text) if statement.has("felt") else None
+    return symptom is not None and not _PROVOKED.search(symptom[0]) and not statement.has("physical_exam")
 
 
 def _is_given(statement: CuedText) -> bool:

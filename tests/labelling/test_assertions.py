@@ -5,6 +5,8 @@ from convert.labelling.assertions import assertion_of
 ASSERTIONS = {
     "present": [
         "He is unable to climb stairs without the rail.",
+        "She does not sleep well.",
+        "He has not been as active as before.",
         "Examination shows nontender, rubbery, enlarged axillary nodes.",
         "She has a B negative blood type.",
         "His blood group is O-negative.",
