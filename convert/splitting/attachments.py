@@ -23,7 +23,7 @@ LINKS = ("with", "without", "along with", "together with")
 
 
 def split_attached_finding(clause: Clause) -> list[Tokens]:
-    if not says(clause.rest, *LINKS):
+    if not says(clause.rest, *LINKS) or not clause.verb:
         return []
     clause = _as_state(clause)
     rest = clause.rest
@@ -31,15 +31,22 @@ def split_attached_finding(clause: Clause) -> list[Tokens]:
     if any(word.cued("female", "male", "neutral") and link.word == "with" for word, link in pairwise(rest)):
         rest = rest[: index_of(rest, "relative")]
     is_related = any(token.cued("joint", "leaning", "summing") and token.word != "both" for token in rest)
-    if is_related or has_time(rest) or is_negated(clause.verb) or has(rest, "finite", "relative", "subordinator", ":"):
+    # A comma before "along with" closes the first finding, with any time that it has.
+    beside = next((at for at, word in enumerate(rest) if word.word == "along with" and has(rest[at - 1 : at], ",")), 0)
+    is_timed = has_time(rest[beside:] if not is_past(clause.finite_verb) else rest)
+    if is_related or is_timed or is_negated(clause.verb) or has(rest, "finite", "relative", "subordinator", ":"):
         return []
-    cuts = [at for at, token in enumerate(rest) if token.word in LINKS]
+    cuts = [beside] if has_time(rest) else [at for at, token in enumerate(rest) if token.word in LINKS]
     return next(filter(None, (_cut(clause, cut) for cut in cuts)), [])
 
 
 def _as_state(clause: Clause) -> Clause:
     """Before a finding, "is distended with" tells how a part is, and not what was done to it with something."""
-    is_state = clause.is_passive and clause.main_verb.word in ("distended", "enlarged", "swollen", "inflamed")
+    if clause.main_verb.cued("linking") and cued(clause.rest[:1], "stative"):
+        return Clause(
+            clause.lead, clause.subject, clause.verb, [clause.rest[0].retagged("adjective"), *clause.rest[1:]]
+        )
+    is_state = clause.is_passive and clause.main_verb.cued("stative")
     if not is_state or not says(clause.verb[:1], "is", "are", "was", "were") or is_negated(clause.verb):
         return clause
     state = [*clause.verb[1:-1], clause.main_verb.retagged("adjective")]
@@ -70,6 +77,7 @@ def _cut(clause: Clause, cut: int) -> list[Tokens]:
             return []
         is_part = head(second).cued("of the first") and not cued(modifiers(second), "sites")
         is_held = _holds_findings(clause, found) and not is_part and not says(second, "abnormalities")
+        is_held |= link.word == "along with" and is_finding(found) and _names_place(second)
         is_apart = is_held or all(_is_apart(found, part, link) for part in _parts(second))
         return [clause.head + first, _frame_for(clause, second) + frame + second] if is_apart else []
     # In "The leg is stiff with difficulty walking", the leg has no difficulty.
@@ -96,6 +104,11 @@ def _holds_findings(clause: Clause, first: Tokens) -> bool:
     is_region = head(first).cued("examined whole") and cued(clause.lead + clause.subject, "sites", "positions")
     is_plain = not trailing(first) or first[-1].word == "distress"
     return (is_person(first) and not is_plural(head(first)) and is_plain) or is_region
+
+
+def _names_place(finding: Tokens) -> bool:
+    """Whether it needs no site of the finding before it."""
+    return kind_of(finding) == "whole" or cued(finding, "sites")
 
 
 def _parts(tokens: Tokens) -> list[Tokens]:

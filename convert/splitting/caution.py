@@ -68,7 +68,10 @@ def _is_plain_frame(frame: Tokens, own: Tokens) -> bool:
     rest = before[index_of(before, "finite") + 1 :]
     after_noun = rest[index_of(rest, "noun") :]
     describing = rest[index_of(rest, "noun", "adjective") :]
-    is_described = says(describing, "with", "without", "including", "using") and not cued(before, "arriving")
+    # Each of several causes or means would repeat the whole statement, and tell only part of its reason.
+    has_cause = says(before[-1:], "due to", "because of", "using")
+    is_described = has_cause or says(describing, "with", "without", "including", "using")
+    is_described &= not cued(before, "arriving")
     return not (is_described or has(rest, "relative", ",") or has(after_noun, ":", "gerund", "participle", "finite"))
 
 

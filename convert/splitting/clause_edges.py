@@ -163,7 +163,8 @@ def stands_beside(first: Clause, joint: Joint, second: Clause) -> bool:
         return is_firm or (bool(joint.conjunction) and not has(rest[opener + 1 : inner[-1]], "noun"))
     if opener >= 0 and rest[opener].tag == "subordinator":
         return is_firm
-    return joint.conjunction == "but" and joint.has_comma and is_person(second.subject) and not is_negated(first.verb)
+    is_outside = joint.conjunction == "but" or (is_firm and not first.main_verb.cued("speech", "opinion", "finding"))
+    return is_outside and joint.has_comma and is_person(second.subject) and not is_negated(first.verb)
 
 
 def is_unfinished(rest: Tokens) -> bool:

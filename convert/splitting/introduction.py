@@ -172,7 +172,9 @@ def _parts(introduction: Introduction) -> list[Tokens]:
     for index, token in enumerate(background[1:], start=1):
         follows_parity = _OBSTETRIC.match(background[starts[-1]].word)
         is_new = background[index - 1].word in (",", "and", "gestation") or follows_parity
-        opens = token.word == "who" or (token.word in ("with", "at", "from") and is_new)
+        # "With gout and on allopurinol", but not "with pain on rising and on walking".
+        is_treated = token.word == "on" and background[index - 1].word == "and" and not says(background[:index], "on")
+        opens = token.word == "who" or is_treated or (token.word in ("with", "at", "from") and is_new)
         if opens and not has(background[:index], "finite") and not cued(background[:index], *RELATIVES):
             starts.append(index)
     parts = [trimmed(background[start:end]) for start, end in zip(starts, [*starts[1:], len(background)], strict=True)]

@@ -85,5 +85,7 @@ def _with_treatments(illnesses: Clause, tokens: Tokens) -> list[Tokens]:
     treated = parse_clause(tokens)
     if treated is None or has(treated.rest, "finite") or cued(treated.rest, "whole", "diseases", "local"):
         return []
-    ills, drugs = split_lists(illnesses), split_lists(treated)
+    ills = split_lists(illnesses)
+    drugs = split_lists(treated) or ([tokens] if has(treated.rest, "conjunction") else [])
+    drugs = [] if cued(tokens, "joint") else drugs
     return ills + drugs if ills and drugs and treated.main_verb.cued("providing", "care") else []

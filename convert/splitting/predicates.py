@@ -188,7 +188,7 @@ def split_background(clause: Clause) -> list[Tokens]:
     if not is_someone or is_negated(clause.verb) or not says(rest[cut : cut + 1], "with"):
         return []
     had = rest[cut + 1 :]
-    if not had or has(had, "relative") or not (says(core(had), "history") or head(had).cued("diseases")):
+    if not had or has(had, "relative") or not (says(core(had), "history", "complaints") or head(had).cued("diseases")):
         return []
     has_verb = rest[cut].reworded("had" if is_past(clause.finite_verb) else "has", "finite")
     return [clause.head + trimmed(rest[:cut]), [*clause.lead, *clause.subject, has_verb, *had]]

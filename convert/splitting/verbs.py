@@ -141,7 +141,9 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     if is_perfect and has_time(first.lead) and not lead and not has_time(completed):
         return []
     are_ongoing = len(completed) > len(right) and first.main_verb.tag == "gerund"
-    tail = shared_tail(right) if are_ongoing and not has_time(first.rest) else []
+    # "Has not drunk or smoked for 3 years": the first denial is true with the time, and may be false without it.
+    is_shared = are_ongoing or (closing.is_alternative and not has_time(first.tokens))
+    tail = shared_tail(right) if is_shared and not has_time(first.rest) else []
     tail = manner(right) if are_ongoing and not first.rest and not tail else tail
     return [first.tokens + tail, lead + first.subject + _former(first, completed, closing) + completed]
 
