@@ -1,5 +1,7 @@
 """The ways in which doctors ask: other names, regions, aspects, open questions and many at once."""
 
+import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -140,6 +142,13 @@ def test_whole_parts_of_the_record_count_two_and_a_long_list_is_not_read_to_its_
     assert told("What does the examination show? What do the labs show?") == ["nails, rings, rebound, rest"]
     assert told("Examine her.", max_questions=1) == ["nails, rings, rebound, rest"]
     assert told(f"Any {'rash, ' * 39}diarrhea?", f"Any {'rash, ' * 40}diarrhea?") == ["stool", ""]
+
+
+def test_a_long_list_without_spaces_is_read_quickly():
+    told("Any rash?")
+    start = time.process_time()
+    told(f"Any {'a/' * 4_900}rash?")
+    assert time.process_time() - start < 3
 
 
 def test_the_cap_is_a_condition_of_the_consultation():

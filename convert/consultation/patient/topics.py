@@ -36,6 +36,8 @@ _CLAUSE = re.compile(
     r"(?=if |whether |(?:do|does|did|have|has|are|is|were|was|can) (?:you|he|she|it|the|there|any)|how |what |where )"
     r"|\b(?:and|or) (?=when )"
 )
+# Enough for the word beside a joint. Without a bound, a long "a/b/c/..." would be read again at each slash.
+_NEAR_CHARACTERS = 60
 _ITEM = re.compile(r"[,:()&]|\s\+\s|(?<!\bpet)/|\s[-–—]\s|—|\b(?:and|or|nor|plus|followed by)\b")
 _PLACE = re.compile(r"\b(?:in|on|of|from|to|around|over|with|during|while|when)\b")
 _BACK_REFERENCE = re.compile(
@@ -213,7 +215,8 @@ def _split_items(text: str, mentions: list[Mention]) -> list[str]:
     joined = {mention.stems[at : at + 3] for mention in mentions for at in range(len(mention.stems) - 2)}
     items, start = [], 0
     for cut in _ITEM.finditer(text):
-        before, after = text[: cut.start()].rsplit(maxsplit=1)[-1:], text[cut.end() :].split(maxsplit=1)[:1]
+        before = text[: cut.start()][-_NEAR_CHARACTERS:].rsplit(maxsplit=1)[-1:]
+        after = text[cut.end() :][:_NEAR_CHARACTERS].split(maxsplit=1)[:1]
         around = words_of(" ".join([*before, cut[0], *after]))
         if tuple(map(stem, around)) not in joined:
             items.append(text[start : cut.start()])
