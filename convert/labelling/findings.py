@@ -25,6 +25,7 @@ _ON_THE_SKIN = re.compile(r"(?:an? )?(?:skin (?:changes|lesions?|findings)|rash)
 _BLOOD_GAS = re.compile(r"\b(?:blood gas|abg)")
 _EXAMINED_TOO = re.compile(r"\bexam(?:ination)? and ")
 _REVEALS = re.compile(r"(?:[\w-]+ ){1,7}(?:shows|reveals|demonstrates) (?!that)")
+_IS_OR_SEEMS = re.compile(" (?:is|seems) ")
 _HEIGHT = re.compile(r"^s?he is [\d.]+ (?:cm|m|ft)\b")
 _SAME_TEST = re.compile(r"(?:the )?(?:results?|study)\b")
 # In "Examination of the urine shows casts", the examination is the laboratory's.
@@ -53,8 +54,10 @@ def is_state(statement: CuedText) -> bool:
     if _HEIGHT.search(statement.text):
         return True
     verb = statement.at("verb")
-    is_plain = statement.is_of_patient and " is " in statement.text and not statement.has("change", "repeated")
-    return is_plain and verb < statement.at("states") <= verb + 2
+    is_plain = (
+        statement.is_of_patient and _IS_OR_SEEMS.search(statement.text) and not statement.has("change", "repeated")
+    )
+    return bool(is_plain) and verb < statement.at("states") <= verb + 2
 
 
 def is_unnamed_result(statement: CuedText) -> bool:

@@ -184,7 +184,8 @@ def _tells_drugs(statement: CuedText) -> bool:
 
 def tells_past(statement: CuedText) -> bool:
     """Whether it tells of a lasting condition or of an event that is over."""
-    complaint = statement.at("symptom", "onset")
+    # What the patient "cannot recall" is no complaint.
+    complaint = NOWHERE if "cannot recall" in statement.text else statement.at("symptom", "onset")
     if statement.at("vaccines") < complaint and not statement.is_acute:
         return True
     if statement.has("periods"):
