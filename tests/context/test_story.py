@@ -201,7 +201,7 @@ def test_context_ends_where_the_story_moves_on(story):
             "After returning from the scanner, her pulse is 48/min.",
         ),
         (
-            "Four years ago, she was admitted and treated for sepsis, with a relapse occurring two months later.",
+            "Four years ago, she was intubated and treated for sepsis, with a relapse occurring two months later.",
             "Four years ago, she was treated for sepsis, with a relapse occurring two months later.",
         ),
         ("The abdomen is soft. There is mild tenderness.", "Abdomen: there is mild tenderness."),
