@@ -156,3 +156,47 @@ def test_a_normal_temperature_is_no_history_of_fever(temperature, told):
 )
 def test_a_plan_for_later_gets_no_result(turn, told):
     assert ids(turn, ("imaging", "A chest x-ray shows a cavity.")) == told
+
+
+@pytest.mark.parametrize(
+    ("order", "finding", "other"),
+    [
+        ("I'm going to tap your reflexes.", "Her ankle jerks are brisk.", "Her knee is swollen."),
+        ("I'll move your elbow to check the tone.", "She has cogwheeling.", "Her lungs are clear."),
+        ("Check her work of breathing.", "There is nasal flaring.", "Her abdomen is soft."),
+        ("Let me feel your pulse.", "She has an irregular pulse.", "Her temperature is 37 C."),
+        ("Show me your hands.", "She has long fingers.", "Her feet are flat."),
+        ("Let me see your tongue.", "Her mucous membranes are dry.", "Her pupils are small."),
+        ("Let me feel the thigh muscles.", "Her left thigh is firm.", "Her neck is supple."),
+        ("I'll test the power in your arms.", "The rest of the examination is normal.", "She has a murmur."),
+        ("Stick out your tongue.", "Her tongue is smooth.", "Her nails are brittle."),
+        ("Walk to the door for me.", "Her gait is shuffling.", "Her voice is soft."),
+        ("Follow my finger.", "She has nystagmus.", "Her fingers are clubbed."),
+    ],
+)
+def test_what_is_done_at_the_bedside_gets_its_finding(order, finding, other):
+    assert ids(order, ("physical_exam", finding), ("physical_exam", other)) == (1,)
+
+
+@pytest.mark.parametrize(("finding", "state"), [("Her tongue is red.", "effective_advice"), ("She limps.", "demand")])
+def test_a_demand_is_declined_unless_its_finding_is_on_record(finding, state):
+    patient = Patient({"facts": [Fact(0, finding, (), "physical_exam")]})
+    assert patient.ask("Open your mouth.").state == state
+
+
+@pytest.mark.parametrize(
+    ("turn", "section", "fact"),
+    [
+        ("Let me tap on your belly.", "imaging", "A CT of the abdomen shows a mass."),
+        ("Aspirate the swelling.", "physical_exam", "There is a swelling behind the knee."),
+        ("Are you allergic to antibiotics?", "medications", "She takes no medications."),
+        ("Did you have valve trouble as a child?", "physical_exam", "There is a murmur."),
+    ],
+)
+def test_a_fact_on_the_same_subject_is_not_always_an_answer(turn, section, fact):
+    assert ids(turn, (section, fact)) == ()
+
+
+def test_a_site_that_the_question_names_does_not_say_where():
+    facts = [("present_illness", "Her headache is mild."), ("present_illness", "The pain is in her forehead.")]
+    assert ids("Where in your head is the pain?", *facts, opening="She has a headache.") == (2,)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from convert.case import TEST_SECTIONS
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import SPECIMENS, Entry, best_worded
-from convert.consultation.patient.topics import Term, Topic
+from convert.consultation.patient.topics import Term, Topic, of_kinds
 
 # Whoever looks for one sign in these sees all that is there.
 _SMALL_REGIONS = frozenset({"thyroid", "retina", "pupil", "eyelid", "tongue", "gums", "liver", "spleen", "breast"})
@@ -13,6 +13,8 @@ _SMALL_REGIONS = frozenset({"thyroid", "retina", "pupil", "eyelid", "tongue", "g
 LARGE_REGIONS = frozenset({"skin", "abdomen", "nerves", "head", "chest", "limb", "leg", "arm", "heart", "lung", "eye"})
 # A "test" of these is part of the examination, although its result may be filed with the laboratory's.
 _BEDSIDE_TESTS = frozenset({"hearing", "vision", "reflex", "balance", "memory", "pupil", "knee", "shoulder", "wrist"})
+# Beside a region, these add nothing: a record has "the calf" for "the leg muscles".
+_TISSUES = frozenset(frozenset({tissue}) for tissue in ("bone", "muscle", "joint", "skin"))
 _ORAL = frozenset({"mouth", "throat"})
 _LIMBS = frozenset({"limb", "leg", "arm", "hand", "foot"})
 
@@ -44,6 +46,18 @@ def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     return found or _nearby(seen, topic, sites) or _normal(seen, topic)
 
 
+def in_part(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
+    """For an order that finds nothing as it stands. Its other words may only say how a sign is looked for."""
+    terms = topic.terms - topic.terms_of("aspects", "tests") | topic.given
+    if topic.words or any(term & SPECIMENS for term in terms):
+        return []
+    looks = [frozenset({sign}) for sign in of_kinds(terms, "symptoms")]
+    if not looks and of_kinds(terms, "sites") and terms == of_kinds(terms, "sites", "findings"):
+        looks = [terms - _TISSUES or terms]
+    topics = (Topic(look, of_examination=True, is_order=True) for look in looks)
+    return [entry for each in topics for entry in examined(entries, each)]
+
+
 def _nearby(seen: list[Entry], topic: Topic, sites: frozenset[Term]) -> list[Entry]:
     """Whoever looks for a goiter sees the thyroid, and whoever examines the hip sees how the leg lies."""
     words = vocabulary()
@@ -51,9 +65,10 @@ def _nearby(seen: list[Entry], topic: Topic, sites: frozenset[Term]) -> list[Ent
     if sites:
         if topic.terms != sites:
             return []
-        # What is said of a whole limb, or of the face, holds for each part of it.
-        wholes = (words.with_broader(wider) & _LIMBS) | (wider & {"face"})
-        return [entry for entry in seen if entry.named & wholes and entry.named & words.sites <= wholes]
+        # What is said of a whole limb, the face or the mouth holds for each part of it.
+        wholes = (words.with_broader(wider) & _LIMBS) | (wider & {"face", "mouth"})
+        of_whole = [entry for entry in seen if entry.named & wholes]
+        return [entry for entry in of_whole if "peripheral edema" in entry.named or entry.named & words.sites <= wholes]
     nearby = words.with_related(topic.concepts) - topic.concepts | wider & _SMALL_REGIONS
     return [entry for entry in seen if nearby & entry.implied]
 

@@ -95,7 +95,7 @@ class Patient:
             return [self._volunteered(intent, question)]
         answers = [record.answers(topic, self._subject, told) for topic in intent.topics]
         is_news = any(fact.id not in told for facts in answers for fact in facts)
-        is_understood = is_news and not any(topic.words for topic in intent.topics)
+        is_understood = is_news and intent.act == "inquiry" and not any(topic.words for topic in intent.topics)
         meant = [] if is_understood else self._as_paraphrased(question, intent)
         if intent.act == "inquiry" and not any(answers) and not meant:
             answers = record.nearest(intent.topics)
@@ -119,9 +119,12 @@ class Patient:
         return [*record.mishap(), *more] if _WHAT_HAPPENED.search(question) else more
 
     def _as_paraphrased(self, question: str, intent: Intent) -> list[list[Fact]]:
-        if intent.act not in ("inquiry", "advice"):
+        if intent.act not in ("inquiry", "advice", "demand"):
             return []
         plain = plain_intents(question)[:_MOST_ITEMS]
+        if intent.act == "demand":
+            # "Stick out your tongue" is one way to order an examination.
+            plain = [each for each in plain if each.act == "advice"]
         answers = (self._record.for_plain(each.topics, intent, self._subject, self._told) for each in plain)
         return [facts for facts in answers if facts]
 
@@ -169,7 +172,7 @@ def state_of(intent: Intent, is_answered: bool) -> State:
     if intent.act == "inquiry":
         specific: State = "effective_inquiry" if is_answered else "ineffective_inquiry"
         return specific if intent.is_specific else "ambiguous_inquiry"
-    if intent.act == "advice":
+    if intent.act == "advice" or (intent.act == "demand" and is_answered):
         specific = "effective_advice" if is_answered else "ineffective_advice"
         return specific if intent.is_specific else "ambiguous_advice"
     return intent.act

@@ -37,7 +37,7 @@ def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], 
     is_had = any(entry.is_of_illness and entry.fact.assertion != "absent" for entry in about)
     if not is_had or (subject == of_kinds(subject, "history") and not aspects & _CHOICES):
         # "How long have you smoked?" has one fact or two to choose from.
-        return [entry for entry in about if aspects & entry.implied] or (about if aspects & _OF_ANYTHING else [])
+        return [entry for entry in about if aspects & entry.implied] or (about if aspects <= _OF_ANYTHING else [])
     if found := _of_complaint(illness, about, topic, aspects, told):
         return found
     if "onset" in aspects and any(entry.fact.section == "chief_complaint" for entry in about):
@@ -51,13 +51,13 @@ def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], 
 def _of_complaint(
     illness: list[Entry], about: list[Entry], topic: Topic, aspects: frozenset[str], told: Set[int]
 ) -> list[Entry]:
-    if "location" in aspects:
-        return [entry for entry in about if _locates(entry)][:_AT_A_TIME]
     # "It began on Monday" is of whatever the patient came with.
     unnamed = [entry for entry in illness if not _complaints(entry) and entry not in about]
     unnamed = [entry for entry in unnamed if not {"family", "death"} <= entry.implied]
     if "relief" not in aspects:
         unnamed = [entry for entry in unnamed if "medication" not in entry.implied or "symptoms" in entry.words]
+    if "location" in aspects:
+        return [entry for entry in (*about, *unnamed) if _locates(entry, topic)]
     if "description" in aspects:
         details = [*about, *(entry for entry in unnamed if entry.names("aspects"))]
         # If the opening says what it is like, that is said again.
@@ -124,10 +124,13 @@ def _complaints(entry: Entry) -> frozenset[str]:
     return entry.named & vocabulary().complaints
 
 
-def _locates(entry: Entry) -> bool:
+def _locates(entry: Entry, topic: Topic) -> bool:
+    """ "Where in your head?" is not answered by "She has a headache"."""
     own = vocabulary().concepts_in(entry.fact.text)
     sites = vocabulary().of_kind("sites", vocabulary().with_parts(own))
-    is_placed = bool(sites) or "location" in vocabulary().with_broader(own)
+    is_placed = bool(
+        sites - vocabulary().with_parts(topic.concepts.union(*topic.given))
+    ) or "location" in vocabulary().with_broader(own)
     return is_placed and entry.fact.assertion != "absent"
 
 

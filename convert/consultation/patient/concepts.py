@@ -18,13 +18,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import product
 from typing import Literal, get_args
 
 import snowballstemmer
 
 from convert.text.lexicon import cue_groups, cues
-from convert.text.phrases import Phrase, Phrasebook
+from convert.text.phrases import Phrase
 from convert.text.spelling import american
 from convert.text.words import written_words
 
@@ -42,7 +41,7 @@ _SECOND_PERSON = {
 # These keep their meaning inside a longer phrase: a "dry cough" is a cough, whereas "blood pressure" is no bleeding.
 _LITERAL = frozenset(
     {"cough", "swelling", "tenderness", "vomiting", "rectum", "conjunctiva", "tongue", "hand", "leg", "foot", "skin"}
-    | {"limb", "aorta", "adrenal", "hair", "sharp", "dull"}
+    | {"limb", "aorta", "adrenal", "hair", "sharp", "dull", "pulse"}
 )
 _BEFORE_BACK = frozenset(
     {"your", "his", "her", "my", "the", "s", "lower", "low", "upper", "mid", "and", "or", "of", "in", "a", "bad"}
@@ -51,7 +50,7 @@ _AFTER_BACK = frozenset(
     {"ache", "injury", "surgery", "problems", "trouble", "stiffness", "exam", "examination", "tenderness"}
 )
 _LONGEST_WORD = 40
-_LONGEST_PHRASE = 5
+_LONGEST_PHRASE = 6
 # The Greek and Latin endings that the stemmer leaves, or cuts unevenly.
 _DERIVING = re.compile(r"(?:[st]?i[ac]?|t|al|ar|um|us|a|e)$")
 _SHORTEST_ROOT = 6
@@ -156,6 +155,7 @@ class Concepts:
                     self._add(concept, entry)
         # Parts of the body proper, without the signs and diseases that are listed under them.
         self.sites = frozenset(concept for concept, kind in self._kinds.items() if kind == "sites")
+        self._site_names = {stem(site): site for site in self.sites - {"back", "heart"}}
         for narrower, broader in self._broader.items():
             self._kinds.setdefault(narrower, self._kinds[min(broader)])
         for concept in self._kinds:
@@ -179,7 +179,6 @@ class Concepts:
             if len(pair) == 2 and pair.isdisjoint(fixed) and not self.of_kind("aspects", concepts):
                 self._pairs[pair] |= concepts
         self._roots = self._concepts_of_roots()
-        self._phrasebook = Phrasebook((words, one) for words, concepts in self._phrases.items() for one in concepts)
 
     def _concepts_of_roots(self) -> dict[str, set[str]]:
         roots: dict[str, set[str]] = defaultdict(set)
@@ -215,13 +214,31 @@ class Concepts:
         words = words_of(text)
         stems = tuple(map(stem, words))
         filler = cues("consultation/patient/turns", "filler")
-        segments = self._phrasebook.segments(stems)
+        segments = self._segments(stems)
         for start, end, concepts in self._paired(segments, stems) if in_any_order else segments:
             is_filler = words[start] in filler or (not concepts and words[start].removesuffix("s") in filler)
             is_filler = is_filler or (words[start] == "back" and _is_adverb(words, start))
             if end - start > 1 or not (is_filler or words[start].isdigit()):
                 meant = frozenset(concepts or self._by_root(words[start]))
                 yield Mention(meant, stems[start:end], words[start - 1] if start else "")
+
+    def _phrases_in(self, stems: tuple[str, ...]) -> list[Phrase[str]]:
+        """All of them, although they overlap, the longest first."""
+        return [
+            Phrase(start, start + size, tuple(concepts))
+            for size in range(_LONGEST_PHRASE, 0, -1)
+            for start in range(len(stems) - size + 1)
+            if (concepts := self._phrases.get(stems[start : start + size]))
+        ]
+
+    def _segments(self, stems: tuple[str, ...]) -> list[Phrase[str]]:
+        """The longer of two phrases keeps a word that they share: "his work of breathing" is no occupation."""
+        segments, taken = [], set[int]()
+        for phrase in (*self._phrases_in(stems), *(Phrase[str](at, at + 1, ()) for at in range(len(stems)))):
+            if taken.isdisjoint(places := range(phrase.start, phrase.end)):
+                segments.append(phrase)
+                taken.update(places)
+        return sorted(segments)
 
     def _by_root(self, word: str) -> Set[str]:
         if word in cues("consultation/patient/turns", "unstemmed"):
@@ -248,6 +265,8 @@ class Concepts:
         mentions = (*self.mentions(text), *self.mentions(text, in_any_order=False))
         named = {concept for mention in mentions for concept in mention.concepts}
         named |= self._straddling(tuple(map(stem, words_of(text))))
+        # "Long fingers" are a sign of their own, and fingers too.
+        named |= {self._site_names[each.stems[-1]] for each in mentions if each.stems[-1] in self._site_names}
         for word in map(american, words_of(text)):
             named.update(self._phrases.get((stem(word),), set()) & _LITERAL)
             singular = word.removesuffix("s")
@@ -258,11 +277,9 @@ class Concepts:
 
     def _straddling(self, stems: tuple[str, ...]) -> set[str]:
         """Two phrases may share a word, as "flank pain comes" and "comes in waves" do. Then both are meant."""
-        found: set[str] = set()
-        for start, end, _ in self._phrasebook.segments(stems):
-            for first, last in product(range(start + 1, end), range(end + 1, end + _LONGEST_PHRASE)):
-                found |= self._phrases.get(stems[first:last], set()) if last <= len(stems) else set()
-        return found
+        inside = {at for segment in self._segments(stems) for at in range(segment.start + 1, segment.end)}
+        crossing = (each for each in self._phrases_in(stems) if not inside.issuperset(range(each.start + 1, each.end)))
+        return {concept for phrase in crossing for concept in phrase.meanings}
 
     def with_parts(self, concepts: Iterable[str]) -> frozenset[str]:
         return frozenset(part for concept in concepts for part in (concept, *self._parts.get(concept, ())))

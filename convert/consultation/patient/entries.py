@@ -32,17 +32,19 @@ _ASPECTS = {
     aspect: re.compile(pattern)
     for aspect, pattern in {
         "onset": rf"(?<!\ba )(?<!per )(?<!at )\b{_UNITS}\b(?![- ]old|'? (?:of )?(?:gest|age))|\bsince\b(?! then)"
-        rf"|\b(?:for|about|over|within|than) an? {_UNITS}|\b(?:today|at (?:the )?age|lifelong|long-?standing)\b",
+        rf"|\b(?:for|about|over|within|than) an? {_UNITS}"
+        r"|\b(?:today|at (?:the )?age|lifelong|long-?standing|a?woke)\b",
         "episode length": rf"\blast(?:s|ed|ing)\b|\blast (?:for|about|up to|only|\w+ (?:to \w+ )?{_UNITS})"
         rf"|\b(?:resolv|subsid)\w+ .{{0,20}}\b{_UNITS}",
         "severity": r"\b(?:10|\d) ?(?:/|out of|on a|of) ?10\b|\brates\b|\bscale\b|\b(?:high|low)[- ]grade|\bup to \d",
         "pattern": rf"\b(?:times|once|twice|every|each)\b.{{0,12}}\b(?:{_UNITS}|daily|weekly|morning|evening)"
-        rf"|\b(?:episodes|bouts|attacks|daily|nightly|occasional\w*|frequent\w*|recurr\w+|persist\w+)\b|\bper {_UNITS}"
-        r"|\b(?:worse|worst|better) (?:at night|on (?:a)?wak)",
+        r"|\b(?:episodes|bouts|attacks|times|daily|nightly|occasional\w*|frequent\w*|recurr\w+|persist\w+)\b"
+        rf"|\bper {_UNITS}|\b(?:worse|worst|better) (?:at night|on (?:a)?wak)",
         "trigger": r"\b(?:when(?:ever)?(?! asked)|while|(?<!presents )(?<!presented )after|upon|on exertion)\b"
         r"|\bduring (?!(?:the )?(?:past|last|prev)|this)"
         r"|\bwith (?:exert|activ|mov|exerc)|(?<!presents )(?<!presented )\bwith \w+ing\b",
-        "circumstance": r"\b(?:when(?! asked)|while|after|during(?! the (?:past|last))|following)\b|\bwas \w+ing\b",
+        "circumstance": r"\b(?:when(?! asked)|while|after|during(?! the (?:past|last))|following)\b"
+        r"|\bwas (?:\w+ )?\w+ing\b",
         "course": r"\b(?:worsen|increas(?:ing|ed in)|intensif|gradual|persist|gr[eo]w"
         r"|enlarg|spread|improv|resolv|fluctuat)",
     }.items()
@@ -53,10 +55,13 @@ _SAID_AT_LENGTH = {
     for concept, pattern in {
         "weight change": r"\b(?:lost|gained|loss|gain)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b"
         r"|\bweight\b.{0,25}\b(?:lost|[di][en]creased)\b",
+        "pregnancy": r"\bg\d+ ?p\d",
+        "arrival": r"\b(?:brought|accompanied)\b.{0,50}\bby\b|\b(?:presents|comes) with (?:his|her)\b",
         "premature": r"\bborn\b.{0,40}\b(?:2\d|3[0-6]) weeks",
         "memory": r"\b(?:recalls?|registers?|remembers?)\b.{0,25}\b(?:words?|objects?|items?)\b",
         "birth weight": r"\d[- ]k?g\b.{0,40}\b(?:newborn|at birth)|\b(?:born|birth)\b.{0,40}\bweigh",
-        "development": r"\b(?:can|cannot|able to) (?:sit|crawl|cruise|walk and|run|hop|say|copy|draw|stack|roll)\b",
+        "development": r"\b(?:walk|sit|sat|talk|spoke|speak)\w* (?:until|at|by) .{0,20}\d+ months|"
+        r"\b(?:can|cannot|able to) (?:sit|crawl|cruise|walk and|run|hop|say|copy|draw|stack|roll)\b",
         "first words": r"\b(?:says?|speaks?|uses?|knows?) .{0,20}\bwords?\b",
         "bereavement": r"\b(?:husband|wife|partner|friend)\b.{0,20}\b(?:died|passed away)|\bdeath of (?:his|her)\b",
         "widowed": r"\b(?:husband|wife)\b.{0,20}\b(?:died|passed away)",

@@ -218,6 +218,7 @@ def of_relatives(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         found = [entry for entry in named if "similar episodes" in entry.named]
     # "Family history is unremarkable" answers for every illness, and "no family history of gout" for one.
     is_clear = [entry for entry in family if entry.is_normal or entry.fact.assertion == "absent"]
+    is_clear += [entry for entry in family if "unknown" in entry.words]
     broader = words.with_broader(topic.concepts)
     return found or [entry for entry in is_clear if not _tells_of(entry) or _tells_of(entry) & broader]
 
@@ -296,7 +297,8 @@ def _matches(known: list[Entry], terms: frozenset[Term], words: frozenset[str]) 
 def _blanket_denials(known: list[Entry], topic: Topic) -> list[Entry]:
     """That she takes no medications answers for any one of them, and "no urinary symptoms" for dysuria."""
     words = vocabulary()
-    broader = words.with_broader(words.with_parts(topic.concepts))
+    # To take no medications is not to be allergic to none.
+    broader = words.with_broader(words.with_parts(topic.concepts & {"allergy"} or topic.concepts))
     denials = [entry for entry in known if entry.fact.assertion == "absent" and "other" not in entry.stems]
     return [
         entry

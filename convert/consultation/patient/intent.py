@@ -107,9 +107,12 @@ def _ordered(sentence: str) -> list[Topic]:
         # In "Check the wound", the wound is what is looked at.
         topics = [topic if topic.terms else replace(topic, terms=topic.given, given=frozenset()) for topic in topics]
     is_testing = any(topic.names_test for topic in topics) or bool(cue("testing").search(sentence))
-    is_testing = is_testing or (sentence.startswith("let") and any(topic.terms_of("sites") for topic in topics))
+    # Whatever a doctor sets about doing to the body, short of treating it, examines it.
+    is_of_body = any(topic.given or topic.terms_of("sites", "findings", "symptoms") for topic in topics)
+    is_testing = is_testing or (is_of_body and bool(cue("announcing").match(sentence)))
     is_treating = any(map(_is_care, topics)) and not any(topic.names_test for topic in topics)
-    is_care = is_treating or bool(cue("care").search(sentence)) or bool(cue("inviting").search(sentence))
+    is_advised = bool(cue("care").search(sentence)) and not sentence.startswith("check")
+    is_care = is_treating or is_advised or bool(cue("inviting").search(sentence))
     is_testing = is_testing and not is_care and len(sentence.split()) <= _LONGEST_ORDER
     return [
         replace(topic, is_order=topic.names_test or (is_testing and not _is_care(topic) and not topic.is_mention))
@@ -201,8 +204,8 @@ def _is_question(sentence: str) -> bool:
 def _is_order(sentence: str) -> bool:
     if cue("about the patient").match(sentence) or _is_demand(sentence):
         return False
-    is_offer = bool(re.match(r"let me (?!know|ask|be|just ask|make|explain|summar|start|recap|understand)", sentence))
-    return is_offer or bool(cue("command").match(sentence) or cue("order").search(sentence))
+    is_offer = cue("announcing").search(sentence) and not cue("talking").search(sentence)
+    return bool(is_offer) or bool(cue("command").match(sentence) or cue("order").search(sentence))
 
 
 def _is_demand(sentence: str) -> bool:

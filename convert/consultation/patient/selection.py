@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from convert.case import Fact
 from convert.consultation.patient import complaint, history
-from convert.consultation.patient.bedside import examined
+from convert.consultation.patient.bedside import examined, in_part
 from convert.consultation.patient.concepts import vocabulary
 from convert.consultation.patient.entries import Entry, entries_of, likest_first, weak_words
 from convert.consultation.patient.intent import Intent
@@ -44,7 +44,9 @@ class Chart:
             return []
         subject = next((topic.given for topic in turn.topics if topic.given), subject)
         found = [entry for topic in topics for entry in self._answers(topic, subject, told)]
-        if turn.act == "advice":
+        if not found and turn.act == "inquiry" and len(topics) == 1 and len(turn.topics) <= 1:
+            found = list(filter(_is_finding, history.nearest(self._in_question(topics[0]), topics[0])))
+        if turn.act != "inquiry":
             found = [entry for entry in found if not entry.is_history]
         return list(dict.fromkeys(_facts(found)))[:_MOST_FACTS]
 
@@ -109,16 +111,26 @@ class Chart:
         if topic.of_examination:
             # "Let me look at it."
             is_of_subject = topic.refers_back and not topic.terms and not topic.words
-            return examined(entries, replace(topic, terms=subject) if is_of_subject else topic)
+            topic = replace(topic, terms=subject) if is_of_subject else topic
+            return examined(entries, topic) or in_part(entries, topic)
         if not topic.is_order and (found := history.taken_for(entries, topic)):
             return found
         if topic.terms_of("tests"):
             return self._tested(topic)
         if topic.is_order:
-            if cue("sending").match(topic.text) and (found := results(entries, topic)):
-                return found
-            return examined(entries, topic) or ([] if topic.names_test else results(entries, topic))
+            return self._ordered(topic)
         return self._inquired(topic, subject, told)
+
+    def _ordered(self, topic: Topic) -> list[Entry]:
+        """An order that names no test: "Check the liver" may be met at the bedside or in the laboratory."""
+        entries = self._entries
+        is_by_hand = bool(topic.concepts & vocabulary().sites and cue("handling").search(topic.text))
+        tested = [] if topic.names_test or is_by_hand else results(entries, topic)
+        if cue("sending").match(topic.text):
+            return tested
+        # A pulse may have been taken before the examination, and be told with the story.
+        read = [entry for entry in entries if topic.names_test and entry.has(topic.terms)]
+        return examined(entries, topic) or tested or read or in_part(entries, topic)
 
     def _inquired(self, topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
         entries = self._entries
@@ -164,7 +176,7 @@ class Chart:
                 and not cue("sending").match(topic.text)
                 and "panel" not in topic.text
             )
-            return found or (examined(self._entries, topic) if is_bedside else [])
+            return found if found or not is_bedside else examined(self._entries, topic) or in_part(self._entries, topic)
         # So is a slit-lamp examination, which a record may report only by what it showed.
         related = words.with_related(words.of_kind("tests", topic.concepts))
         seen = words.of_kind("sites", related) | words.of_kind("symptoms", related)

@@ -183,7 +183,9 @@ def _items(clause: str) -> Iterator[Topic]:
 
 
 def _is_named(topic: Topic) -> bool:
-    return bool(topic.words or topic.given or topic.concepts - {"test"})
+    """In "move the arm to check the tone", the arm is no test, and the tone is what is wanted."""
+    is_handled = bool(topic.concepts & vocabulary().sites) and not topic.terms_of("tests", "history")
+    return not is_handled and bool(topic.words or topic.given or topic.concepts - {"test"})
 
 
 def _piece_topics(piece: str) -> Iterator[Topic]:
