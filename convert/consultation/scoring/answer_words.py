@@ -59,6 +59,11 @@ def is_distinct_disease(word: str) -> bool:
     return is_disease(word) and not is_kind(word) and word not in _listed("families")
 
 
+def is_diagnosis_itself(word: str) -> bool:
+    """As against a sign of one: "ulcer" and "failure" are, "fever" and "anemia" are not."""
+    return is_disease(word) and word not in _listed("signs")
+
+
 def is_growth(word: str) -> bool:
     return is_tumor(word) or word in ("tumor", "cancer", "cyst")
 

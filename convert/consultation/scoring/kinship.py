@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import product, starmap
 
 from convert.consultation.scoring.answer_parts import Part, affirmed_parts, main_part, usual_words
-from convert.consultation.scoring.answer_words import is_disease, is_generic, roots, telling
+from convert.consultation.scoring.answer_words import is_disease, is_generic, is_growth, roots, telling
 from convert.text.lexicon import cue_groups
 
 _DISEASES = "consultation/scoring/narrower_diseases"
@@ -56,6 +56,12 @@ def are_listed_apart(part: Part, other: Part) -> bool:
     """Whether both are listed diseases, and neither is a kind of the other."""
     pairs = list(product(_diseases(part.words), _diseases(other.words)))
     return bool(pairs) and not any(starmap(_are_akin, pairs))
+
+
+def are_of_one_kind(part: Part, other: Part) -> bool:
+    """Two anemias, say, or two tumours."""
+    ours, theirs = ({word for word in each.name if is_disease(word) and not is_generic(word)} for each in (part, other))
+    return bool(ours & theirs) or (any(map(is_growth, ours)) and any(map(is_growth, theirs)))
 
 
 def is_broader(part: Part, other: Part) -> bool:

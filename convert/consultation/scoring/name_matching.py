@@ -27,7 +27,7 @@ def has_name(key: Part, given: Part, cause: Sequence[str], *, told: set[str], ow
     """
     name = telling(key.name) or key.agent or key.name
     added = [word for word in telling(given.words) if not roots([word]) <= own]
-    if not name or _is_another_name(key, given, added):
+    if not name or is_another_name(key, given, added):
         return False
     if not roots(filter(is_disease, name)) <= roots(given.words):
         return False
@@ -58,7 +58,7 @@ def has_name(key: Part, given: Part, cause: Sequence[str], *, told: set[str], ow
     return (is_cause_only and is_illness) or _is_refined(name, given, added)
 
 
-def _is_another_name(key: Part, given: Part, added: Sequence[str]) -> bool:
+def is_another_name(key: Part, given: Part, added: Sequence[str]) -> bool:
     """By an opposite, a word such as "latent", a second type ("type 1/2"), or "syndrome" for "disease"."""
     kinds = [{"disease", "syndrome"}.intersection(part.name) for part in (key, given)]
     types = (pair for pair in pairwise(given.name) if _are_two_types(*pair))
@@ -66,7 +66,7 @@ def _is_another_name(key: Part, given: Part, added: Sequence[str]) -> bool:
         are_opposed(key.words, given.words)
         or not spelt_cues(CUES, "lesser").isdisjoint(added)
         or any((first in key.name) != (second in key.name) for first, second in types)
-        or (all(kinds) and kinds[0] != kinds[1])
+        or (all(kinds) and kinds[0] != kinds[1] and spelt_cues(CUES, "either kind").isdisjoint(key.name))
     )
 
 
@@ -120,4 +120,7 @@ def _is_refined(name: Sequence[str], given: Part, added: Sequence[str]) -> bool:
     if diseases or (in_name and all(map(is_kind, name))):
         return False
     last = max((at for at, word in enumerate(given.name) if roots([word]) <= roots(name)), default=-1)
-    return all(is_designator(word) or is_site(word) for word in given.name[last + 1 :] if word in added)
+    after = given.name[last + 1 :]
+    # In "celiac artery disease", the name is the artery's.
+    is_taken_over = not any(map(is_disease, name)) and any(is_site(a) and is_generic(b) for a, b in pairwise(after))
+    return not is_taken_over and all(is_designator(word) or is_site(word) for word in after if word in added)

@@ -1,7 +1,7 @@
 """The ways in which an answer that has the key's words still doesn't stand by the key."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import product, starmap
 
 from convert.consultation.scoring.answer_parts import CUES, Part, affirmed_parts, affirmed_words, main_part
 from convert.consultation.scoring.answer_words import (
@@ -9,15 +9,19 @@ from convert.consultation.scoring.answer_words import (
     is_adjective,
     is_designator,
     is_disease,
-    is_distinct_disease,
+    is_eponym,
     is_generic,
     is_qualifier,
     is_site,
+    may_be_related,
     roots,
     telling,
 )
 from convert.consultation.scoring.kinship import are_kin, are_listed_apart
 from convert.text.spelling import spelt_cues
+
+# In a bracket these explain the answer, as "infection" does: "Fabry disease (galactosidase deficiency)".
+_MECHANISMS = frozenset({"deficiency", "mutation", "deletion"})
 
 
 def has_reservations(key: Sequence[Part], answer: Sequence[Part]) -> bool:
@@ -47,8 +51,16 @@ def _is_other_disease(part: Part, key: Part) -> bool:
     """It may also be a synonym that the rules don't know."""
     if are_listed_apart(key, part):
         return True
-    is_foreign = roots(telling(part.words)).isdisjoint(roots(key.all_words)) and not are_kin([key], [part])
-    return is_foreign and not part.is_denied and any(map(is_distinct_disease, part.name))
+    diseases = {word for word in part.name if is_disease(word) and not is_generic(word)} - _MECHANISMS
+    is_named = bool(diseases) or is_eponym(part.name[-2:])
+    if part.is_denied or not is_named:
+        return False
+    if are_opposed(key.words, part.words):
+        return True
+    # "Lung cancer (lung abscess)" shares only a site.
+    words = [word for word in telling(part.words) if not is_site(word)]
+    is_akin = any(starmap(may_be_related, product(words, key.all_words))) or are_kin([key], [part])
+    return bool(words) and not is_akin
 
 
 def _afterthoughts(parts: Sequence[Part]) -> int:

@@ -8,6 +8,7 @@ from convert.consultation.scoring.answer_words import (
     are_opposed,
     is_decisive,
     is_designator,
+    is_diagnosis_itself,
     is_disease,
     is_distinct_disease,
     is_eponym,
@@ -19,9 +20,10 @@ from convert.consultation.scoring.answer_words import (
     roots,
     telling,
 )
-from convert.consultation.scoring.kinship import are_listed_apart, is_broader, names_disease
+from convert.consultation.scoring.kinship import are_listed_apart, are_of_one_kind, is_broader, names_disease
 from convert.consultation.scoring.name_matching import has_name
 from convert.consultation.scoring.reservations import has_reservations, is_left_open
+from convert.consultation.scoring.retelling import retells
 from convert.diagnoses.disease_names import is_germ, is_kind
 from convert.text.spelling import spelt_cues
 
@@ -53,6 +55,8 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     told = roots(word for part in affirmed if not part.is_hedged for word in part.settled_words)
     if not roots(filter(is_decisive, main_part(key).name)) <= told:
         return False
+    if retells(key, answer):
+        return True
     if not (_has_the_rest(key, answer, told) and _cause_agrees(key, affirmed, told)):
         return False
     cause = [word for part in _causes(affirmed)[:1] if not part.is_hedged for word in part.name]
@@ -90,8 +94,8 @@ def _places_for_the_name(key: Sequence[Part], answer: Sequence[Part]) -> list[Pa
     if _is_rest_of(key, main):
         return [main, *_causes(answer), *(part for part in answer if part.role in ("companion", "addition"))]
     # A diagnosis may be given as the cause of a sign, though not of another disease: "syncope due to aortic stenosis".
-    is_same_kind = _are_of_one_kind(wanted, main)
-    is_sign = not is_same_kind and not any(map(is_distinct_disease, main.name))
+    is_same_kind = are_of_one_kind(wanted, main)
+    is_sign = not is_same_kind and not any(map(is_diagnosis_itself, main.name))
     places = [main, *_causes(answer)] if is_sign or is_broader(main, wanted) else [main]
     # After a rival, the key is a second guess.
     is_rival = is_same_kind or are_listed_apart(wanted, main)
@@ -111,12 +115,6 @@ def _counts_in_second_place(key: Sequence[Part], answer: Sequence[Part]) -> bool
 
 def _is_specific(key: Sequence[Part]) -> bool:
     return len(telling([word for part in affirmed_parts(key) for word in part.words])) >= _SPECIFIC_KEY
-
-
-def _are_of_one_kind(part: Part, other: Part) -> bool:
-    """Two anemias, say, or two tumours."""
-    ours, theirs = ({word for word in each.name if is_disease(word) and not is_generic(word)} for each in (part, other))
-    return bool(ours & theirs) or (any(map(is_growth, ours)) and any(map(is_growth, theirs)))
 
 
 def _is_rest_of(key: Sequence[Part], given: Part) -> bool:
@@ -155,8 +153,9 @@ def _forms(part: Part) -> Iterator[Part]:
     for inner in part.brackets:
         if len(inner) != 1 or inner[0].is_denied or inner[0].is_hedged or not names_disease(inner[0]):
             continue
-        # "Gout (cellulitis)" is two guesses, so the two must be listed as kin, or have a word in common.
-        if is_broader(part, inner[0]) or roots(telling(part.words)) & roots(inner[0].words):
+        # "Lung cancer (lung abscess)" is two guesses, so the two must be listed as kin, or share more than a site.
+        shared = roots(word for word in telling(part.words) if not is_site(word)) & roots(inner[0].words)
+        if is_broader(part, inner[0]) or (shared and not are_opposed(part.words, inner[0].words)):
             yield inner[0]
 
 
@@ -169,7 +168,7 @@ def _cause_agrees(key: Sequence[Part], answer: Sequence[Part], told: set[str]) -
     if _tells_cause(cause, told):
         return True
     gives_cause = any(part.role == "cause" or part.agent for part in answer)
-    is_replaced = gives_cause or any(not roots([word]) <= roots(main.words) for word in telling(main_part(answer).name))
+    is_replaced = gives_cause or not roots(telling(main_part(answer).name)) <= roots(main.words)
     stands_alone = any(map(is_distinct_disease, main.name)) or len(telling(main.name)) > 1
     # "Cushing syndrome" is not enough for the adenoma behind it, though "Marfan syndrome" is for its gene.
     is_whole = is_eponym(main.name) and not any(is_distinct_disease(word) or is_growth(word) for word in cause)
