@@ -38,6 +38,7 @@ def ids(question, *facts, opening="She has a cough."):
         ("Get respiratory cultures.", "laboratory", "Sputum culture grows Klebsiella."),
         ("Check the wound.", "physical_exam", "The wound is clean."),
         ("Sterile speculum.", "physical_exam", "The cervix is closed."),
+        ("You may also have a nerve conduction study.", "other_tests", "Nerve conduction is slowed."),
         ("12-lead.", "other_tests", "An ECG is normal."),
         ("Has the pain moved?", "present_illness", "The pain spreads to her back."),
         ("Did she fall or bang it?", "present_illness", "There was no trauma."),
@@ -189,6 +190,7 @@ def test_a_demand_is_declined_unless_its_finding_is_on_record(finding, state):
     [
         ("Let me tap on your belly.", "imaging", "A CT of the abdomen shows a mass."),
         ("Aspirate the swelling.", "physical_exam", "There is a swelling behind the knee."),
+        ("Any alcohol or drugs?", "medications", "She takes ramipril."),
         ("Are you allergic to antibiotics?", "medications", "She takes no medications."),
         ("Did you have valve trouble as a child?", "physical_exam", "There is a murmur."),
     ],

@@ -100,6 +100,7 @@ _IDIOMS = [
         (r"\bwhat have you (?:done|been doing) (?:for|about)\b", "have you tried anything for"),
         (r"\bdone anything (?!for|to|about)", ""),
         (r"\b(?:urine|blood|him|her) for drugs\b", "toxicology"),
+        (r"\b((?:alcohol|tobacco),? (?:or|and) )(?:other )?drugs\b", r"\1recreational drugs"),
         (r"\beating and drinking\b", "appetite, fluids"),
         (r"\bmood and affect\b", "mood, thought content"),
         (r"\bscreened for \w+ cancer\b", "cancer screening"),
