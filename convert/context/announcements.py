@@ -3,8 +3,9 @@
 import re
 
 from convert.context.reading import Quote, Reading
-from convert.grammar.tokens import cued, says
+from convert.grammar.tokens import says
 
+_PATIENT_OR_AUTHORS = ("he", "she", "patient", "we")
 _WAS_DONE = re.compile(r"(?:An? |The )?(?P<name>[^,]+) (?:was|were) (?:performed|done|obtained|conducted)\.")
 
 
@@ -39,7 +40,8 @@ def _announces(one: Reading, following: Reading) -> bool:
         return False
     is_reported = one.fact.test is not None and one.fact.test.lower() in following.fact.text.lower()
     # "The urologist performs a cystoscopy" also says who does.
-    is_reported = is_reported and not (one.clause and cued(one.clause.subject, "clinicians"))
+    if is_reported and one.clause and not (one.clause.is_passive or says(one.clause.subject, *_PATIENT_OR_AUTHORS)):
+        return False
     return (is_reported and only_announces_test(one)) or _repeats_name(one.fact.text, following.fact.text)
 
 

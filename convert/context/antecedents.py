@@ -24,6 +24,10 @@ def sentence_leaned_on(memory: Memory, pointer: Pointer, reading: Reading) -> in
             return _last_sentence(memory) if memory.names_care else None
         case "definite" | "vague":
             return _for_definite(memory, pointer, reading)
+        case "likeness":
+            # What a relative has is likened to the complaint.
+            is_of_complaint = reading.is_background or memory.first_to_name(pointer.noun) == 0
+            return _last_sentence(memory) if memory.names_care and not is_of_complaint else None
         case "person":
             return next((number or None for number, _ in reversed(memory.others())), None)
         case "object":
@@ -42,19 +46,16 @@ def _introduction(memory: Memory, noun: Token) -> int | None:
 def _for_definite(memory: Memory, pointer: Pointer, reading: Reading) -> int | None:
     noun, is_same = pointer.noun, pointer.kind == "vague" and says(pointer.tokens, "same", "both")
     if kind_of(pointer.tokens) != "other" and not is_a(noun, *VAGUE) and not is_same:
+        # "The mass is firm" needs the finding of the mass. In a report, the joined fact might be withheld.
         is_described = not (reading.is_care or is_by_people(reading) or cites_missing_figure(reading.fact.text))
-        return _where_found(memory, noun) if is_described and kind_of(pointer.tokens) == "local" else None
+        is_sign = noun.cued("lesions") or (reading.is_result and kind_of(pointer.tokens) == "local")
+        is_needed = memory.names_care and is_described and is_sign
+        return _introduction(memory, noun) if is_needed else None
     is_of_last = is_same or (pointer.kind == "vague" and _is_part_of_last(memory, noun))
     # "The antibiotic" is the one that has just been given, whichever was named first.
     if memory.first_to_name(noun) is not None and not (is_of_last and is_a(noun, "doses")):
         return _introduction(memory, noun)
     return _last_sentence(memory) if is_of_last else None
-
-
-def _where_found(memory: Memory, noun: Token) -> int | None:
-    """No opening tells of "the mass" that the examination found. In a report, a joined finding may be withheld."""
-    told = _introduction(memory, noun) if memory.names_care else None
-    return told if told and all(one.is_result for one in memory.sentences[told]) else None
 
 
 def _is_part_of_last(memory: Memory, noun: Token) -> bool:
@@ -72,8 +73,10 @@ def _is_part_of_last(memory: Memory, noun: Token) -> bool:
     if is_a(noun, "bouts") and is_many(noun):
         return not memory.is_of_complaint(noun)
     if is_a(noun, "bouts", "mishaps"):
+        # "His wife found him twitching" is about her, and still tells of the episode.
+        is_history = last.is_background and not says(last.tokens, "him", "her", "his")
         # What happened "a week ago" is not the episode that the patient has come with.
-        return bool(last.is_past) and not (last.is_result or last.is_background or says(last.tokens, "ago"))
+        return bool(last.is_past) and not (last.is_result or is_history or says(last.tokens, "ago"))
     return is_a(noun, "general") or not last.is_result
 
 

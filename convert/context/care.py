@@ -17,8 +17,11 @@ def is_treatment(reading: Reading) -> bool:
     further = [word for word in clause.rest[:3] if word.tag == "participle" and says(clause.rest[:1], "and")]
     if cues("context/times", "treating").isdisjoint(verb.classes.verb for verb in (clause.main_verb, *further)):
         return False
-    is_done = (reading.is_care or clause.is_passive) and not says(clause.verb, "being")
-    is_test = reading.sections & {*TEST_SECTIONS, "physical_exam"} or says(reading.tokens, "testing", "tests", "study")
+    is_by_clinician = head(clause.subject).cued("clinicians")
+    is_done = (reading.is_care or clause.is_passive or is_by_clinician) and not says(clause.verb, "being")
+    # "Ringer's lactate" and "glucose" are given as well as measured.
+    is_measured = reading.sections & {*TEST_SECTIONS, "physical_exam"} and not says(clause.verb, "given", "started")
+    is_test = is_measured or says(reading.tokens, "testing", "tests", "test", "study")
     return is_done and not is_test and not is_negated(clause.head)
 
 

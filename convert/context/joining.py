@@ -8,7 +8,7 @@ from convert.case import Case, Fact, Sentence, Span
 from convert.context.care import is_arrival
 from convert.context.clarity import dangling_words
 from convert.context.gaps import is_sequel
-from convert.context.pieces import is_birth_weight, is_treated_for
+from convert.context.pieces import is_bare_treatment, is_birth_weight
 from convert.context.reading import Quote, Reading
 from convert.context.ties import without_ties
 from convert.grammar.rendering import as_sentence
@@ -60,7 +60,7 @@ def goes_on_from(earlier: list[Reading], first: Reading, *, names_care: bool) ->
         return False
     last = earlier[-1]
     if not is_sequel(first):
-        return is_birth_weight(last, first) or (names_care and is_treated_for(last, first))
+        return is_birth_weight(last, first) or (names_care and is_bare_treatment(first))
     # After findings or advice, "a week later" counts from the visit.
     if last.is_result or last.leads or (is_arrival(first) and not last.is_care and not last.is_past):
         return False

@@ -35,6 +35,7 @@ _COUNTED = re.compile(rf"^(?:(?:on|at|by) (?:the )?\S+ {TIME_UNIT}\b|(?:on )?(?:
 _BARE = re.compile(
     rf"(?i)^(?!after).*\blater\b|^after {AMOUNT} {TIME_UNIT}$|^the (?:next|following) \w+$"
     r"|^(?:on|at) (?:follow-up|(?:the time of )?discharge)$"
+    r"|after .*\bthe (?:medication|drug|regimen|treatment|therapy)$"
 )
 _ASIDE = re.compile(r", (?:with|which|who) ")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")

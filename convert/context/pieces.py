@@ -24,6 +24,8 @@ def belong_together(before: Reading, piece: Reading) -> bool:
     first, second = before.clause, piece.clause
     if first is None or second is None:
         return False
+    if is_bare_treatment(piece):
+        return True
     if _shares_side(first, second) or (_is_sided(second, first) and _takes_site(first, second)):
         return not (before.is_background or piece.is_background)
     if first.main_verb.word != second.main_verb.word and (_is_upshot(before, piece) or _is_next_event(before, piece)):
@@ -49,12 +51,12 @@ def is_birth_weight(before: Reading, after: Reading) -> bool:
     return before.clause is not None and says(before.clause.verb, "born", "delivered")
 
 
-def is_treated_for(before: Reading, after: Reading) -> bool:
-    """ "He had thrush and was treated with nystatin"."""
-    if after.words.isdisjoint(_TREATED) or "for" in after.words or after.clause is None:
+def is_bare_treatment(reading: Reading) -> bool:
+    """ "He was treated with nystatin" says neither when nor for what."""
+    if reading.words.isdisjoint(_TREATED) or "for" in reading.words or reading.clause is None:
         return False
-    is_undated = not has_time(after.tokens) and not has_own_date(after)
-    return says(after.clause.verb, *_TREATED) and bool(after.is_past) and after.is_about_person and is_undated
+    is_undated = not has_time(reading.tokens) and not has_own_date(reading)
+    return says(reading.clause.verb, *_TREATED) and bool(reading.is_past) and reading.is_about_person and is_undated
 
 
 def _is_next_event(before: Reading, piece: Reading) -> bool:
@@ -62,9 +64,11 @@ def _is_next_event(before: Reading, piece: Reading) -> bool:
     assert before.clause and piece.clause
     if is_sequel(piece) and not is_sequel(before) and not before.is_result:
         return True
-    if is_treated_for(before, piece):
-        return True
-    if not (before.is_past and piece.is_past) or has_time(piece.tokens) or before.is_visit:
+    if (
+        not (before.is_past and piece.is_past)
+        or has_time(piece.clause.lead + piece.clause.verb + piece.clause.rest)
+        or before.is_visit
+    ):
         return False
     # "She had a like attack a year ago and was found to have a clot", or "He fell asleep while driving and crashed."
     is_dated = cued(before.clause.rest, "time units", "ages") or says(before.clause.rest, "while", "when", "during")

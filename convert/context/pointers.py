@@ -10,7 +10,7 @@ from convert.context.definites import kind_of_definite, may_be_unclear
 from convert.context.gaps import follows_clause, gap_in
 from convert.context.reading import Reading
 from convert.context.things import is_a, is_many, names_other, noun_phrases
-from convert.grammar.clauses import is_past, without_adverbs
+from convert.grammar.clauses import is_negated, is_past, without_adverbs
 from convert.grammar.noun_phrases import is_person, kind_of
 from convert.grammar.tokens import Token, Tokens, cued, has, says
 from convert.text.lexicon import cues
@@ -25,6 +25,7 @@ PointerKind = Literal[
     "test",  # "the study showed"
     "findings",  # "the results were normal"
     "relation",  # "afterwards", "at that time", "This happens daily", "the overlying skin": these are never named
+    "likeness",  # "similar marks"
     "object",  # "was recently diagnosed"
 ]
 
@@ -33,7 +34,7 @@ _DEMONSTRATIVES = ("this", "these", "that", "those", "same")
 _OTHER_SEX: dict[Sex | None, tuple[str, ...]] = {"male": ("she", "her"), "female": ("he", "him", "his")}
 _EVENTS = ("this", "these", "both", "neither", "some", "others")
 # Every pointer but a gap or a person has one of these words.
-_POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the"})
+_POINTING = frozenset({*_PRONOUNS, *_DEMONSTRATIVES, *_EVENTS, "the", "similar"})
 _AFTER_THE = re.compile(r"\bthe ([^\s,;:.]+)")
 
 
@@ -170,6 +171,9 @@ def _phrases(reading: Reading) -> Iterator[Pointer]:
             continue
         if [token.word for token in phrase] in (["these", "findings"], ["these", "results"]):
             yield from [] if follows_clause(before) else [Pointer("findings", phrase)]
+        elif says(phrase, "similar"):
+            is_told = is_a(noun, "illness", "bouts") or says(after, "to", "as") or follows_clause(before)
+            yield from [] if is_told or is_negated(before) else [Pointer("likeness", phrase)]
         elif says(phrase[:2], *_DEMONSTRATIVES):
             is_told_in_past = any(token.tag == "finite" and is_past(token) for token in tokens)
             yield from _demonstrative(phrase, before, tokens[end:], is_told_in_past=is_told_in_past)
@@ -190,7 +194,7 @@ def _kind_by_wording(phrase: Tokens, before: Tokens, after: Tokens) -> PointerKi
 
 
 def _is_finding_word(word: Token) -> bool:
-    return kind_of([word]) in ("whole", "local", "quality", "site")
+    return kind_of([word]) in ("whole", "local", "quality", "site") and not is_a(word, "care")
 
 
 def _demonstrative(phrase: Tokens, before: Tokens, after: Tokens, *, is_told_in_past: bool) -> Iterator[Pointer]:

@@ -3,6 +3,7 @@
 import re
 
 from convert.context.care import is_treatment
+from convert.context.moments import ANY_UNIT
 from convert.context.named_tests import named_test
 from convert.context.reading import Quote, Reading
 from convert.grammar.tagging import tagged
@@ -23,10 +24,11 @@ class Steps:
 
     def before(self, reading: Reading) -> Quote | None:
         """The step that a bare "two days later" counts from."""
-        if self.last or self.treatment is None:
-            return self.last
-        between = reading.vignette[self.treatment.span.end : reading.sentence.span.start]
-        return self.treatment if between.count(". ") <= 1 else None
+        step = self.last or self.treatment
+        between = reading.vignette[step.span.end : reading.sentence.span.start] if step else ""
+        # After "He goes home in a week", it counts from then.
+        has_moved_on = ANY_UNIT.search(between.partition(". ")[2]) or (not self.last and between.count(". ") > 1)
+        return None if has_moved_on else step
 
     def note(self, reading: Reading, *, is_told_in_past: bool) -> None:
         if is_treatment(reading):

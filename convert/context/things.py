@@ -64,7 +64,9 @@ def things_in(reading: Reading) -> Iterator[Thing]:
     tokens = reading.tokens
     subject = reading.clause.subject if reading.clause else []
     for start, end in noun_phrases(tokens):
-        phrase = [token for token in tokens[start:end] if token.tag != "determiner" and token.word != "certain"]
+        phrase = [
+            token for token in tokens[start:end] if token.tag != "determiner" and token.word not in ("certain", "same")
+        ]
         noun, name = phrase[-1], reading.quote(phrase)
         if name is None or not _can_be_pointed_at(tokens, end):
             continue
@@ -180,6 +182,10 @@ def _site_after(tokens: Tokens, end: int) -> Tokens:
         inner = _site_after(tokens, stop)
         stop, is_site = stop + len(inner), bool(inner)
     else:
-        is_site = cued(tokens[end:stop], "sites")
+        # "The gastric antrum" places a lesion, though no list has the antrum.
+        is_anatomical = (
+            is_a(tokens[end - 1], "lesions") and tokens[end + 1].word == "the" and may_name_place(tokens[stop - 2])
+        )
+        is_site = cued(tokens[end:stop], "sites") or is_anatomical
     is_one_of_several = has(tokens[stop : stop + 1], "conjunction", ",") and cued(tokens[stop : stop + 4], "sites")
     return tokens[end:stop] if is_site and not is_one_of_several else []

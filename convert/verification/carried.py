@@ -85,7 +85,9 @@ def reach_faults(fact: Fact, sentence: Sentence, vignette: str) -> Iterator[Faul
             end = vignette.find(".", quoting[-1].end) + 1 if name == "test" else quoting[-1].end
             between = vignette[end : sentence.span.start].lower()
             has_ended = _has_time_ended if name == "time" else _has_report_ended
-            if has_ended(words.lower(), between, own):
+            # A time further on in its sentence belongs to the next fact.
+            so_far = vignette[sentence.span.start : max(span.end for span in fact.spans)].lower()
+            if has_ended(words.lower(), between, so_far if name == "time" else own):
                 yield Fault("wrong_context", f'carries "{words}" past where the source has moved on')
 
 

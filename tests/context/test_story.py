@@ -130,6 +130,8 @@ def test_a_result_names_its_test(story, text, test):
         "Examination shows thin hair. | On cutaneous examination, there is scaling.",
         "A bone scan 2 years ago showed no spread. | Physical examination was normal.",
         "She is found to have gallstones and is scheduled for surgery the next day. | Examination shows pallor.",
+        "She lives alone. | Her father has similar nails.",
+        "She has a cough. | She had similar symptoms as a child.",
         "She has a cough. | She has never had anything like this before.",
         "She has a cough and a headache. | It feels as if her ears are blocked.",
         "Examination shows a purulent ulcer and a fever. | A photograph of the ulcer is shown.",
@@ -193,6 +195,22 @@ def test_context_ends_where_the_story_moves_on(story):
             "Examination shows a swollen left elbow. Examination shows no warmth.",
             "Left elbow: examination shows no warmth.",
         ),
+        (
+            "Her pulse is 70/min. She is given Ringer's lactate. An hour later, her pulse is 60/min.",
+            "An hour later, after she is given Ringer's lactate, her pulse is 60/min.",
+        ),
+        (
+            "Her pulse is 40/min. The physician discontinues atenolol. After 2 days, her pulse is 60/min.",
+            "After 2 days, once the physician discontinues atenolol, her pulse is 60/min.",
+        ),
+        (
+            "Her pulse is 70/min. She is started on lithium. Soon after starting the drug, she shakes. ECG is normal.",
+            "Soon after starting the drug, after she is started on lithium, ECG is normal.",
+        ),
+        (
+            "CT shows a polyp in the gastric fundus. The polyp is calcified.",
+            "On CT, the polyp in the gastric fundus is calcified.",
+        ),
         ("Her right elbow is flexed. There is no warmth.", "Right elbow: there is no warmth."),
         ("The left hip is tender. Internal rotation is limited.", "Left hip: internal rotation is limited."),
         ("She has had a cough for a year. She has lost 3 kg in this time.", "She has lost 3 kg in the past year."),
@@ -248,6 +266,9 @@ def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
         "She gets cramps when she swims. She usually recovers.",
         "She has taken up rowing. Despite the exercise, she has gained weight.",
         "She has had low moods for 3 weeks at a time. During those periods, she stays in bed.",
+        "There are purple streaks on her thighs. There are similar streaks on her arms.",
+        "Her husband found her twitching. The episode lasted a minute.",
+        "She had a migraine a year ago. She was treated with aspirin and fluids.",
         "She threatened a neighbor. She says that voices told her to do so.",
         "Examination of the neck shows a firm, mobile, and painless nodule. The skin over the nodule is red.",
         "She had a flare of colitis a year ago. She was treated with budesonide.",
@@ -290,6 +311,7 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
         "The left arm is limp, and the wrist is flexed.",
         "Pressure is applied to the sole, and clonus is noted on examination.",
         "She had a nosebleed, and apixaban was stopped.",
+        "Her last mammogram was 3 years ago and showed no abnormalities.",
         "She cannot lift her right foot, and passive dorsiflexion is painful.",
         "Varus stress is applied to the elbow and laxity is noted.",
         "She had diarrhea for a day and took some tablets afterwards.",
@@ -297,6 +319,21 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
 )
 def test_the_parts_of_one_event_stay_together(sentence):
     assert told(sentence)[-1] == sentence
+
+
+def test_a_time_further_on_in_a_sentence_leaves_its_first_fact_the_step_of_care():
+    facts = told("Her pulse is 70/min. Digoxin is given. Her symptoms resolve, and 2 weeks later, an ECG is normal.")
+    assert "After digoxin is given, her symptoms resolve." in facts
+
+
+def test_later_does_not_count_from_a_step_that_another_time_has_followed():
+    story = "Her pulse is 70/min. A stent is placed. She is discharged after 9 days. She returns 3 weeks later."
+    assert "stent" not in last(story).text
+
+
+def test_a_test_that_somebody_performs_is_named_in_its_finding():
+    facts = told("The urologist performs a cystoscopy. A fungating mass is seen adherent to the bladder wall.")
+    assert facts[-1] == "On cystoscopy, a fungating mass is seen adherent to the bladder wall."
 
 
 def test_only_the_clauses_that_belong_together_are_kept_so():
