@@ -1,11 +1,11 @@
-"""Says in brackets which operation or sample a fact means, where only an earlier sentence does."""
+"""Says which operation or sample a fact means, or that a weight is a birth weight."""
 
 import re
 from collections.abc import Iterator
 
 from convert.case import Span
 from convert.context.memory import Memory
-from convert.context.moments import ANY_UNIT
+from convert.context.moments import ANY_UNIT, has_own_date
 from convert.context.named_tests import named_test
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.context.things import PROCEDURE_ENDINGS, is_operation, things_in
@@ -39,6 +39,22 @@ def with_operation(memory: Memory, reading: Reading) -> Reading:
     named = _with_gloss(reading, vague.end(), names[0])
     keeps_time = (reading.fact.time or "").lower() in named.fact.text.lower()
     return named if keeps_time else reading
+
+
+def is_birth_weight(before: Reading, after: Reading) -> bool:
+    """ "She was born at term and weighed 3 kg"."""
+    if after.words.isdisjoint(("weighed", "weight")) or "birth" in after.words or not after.is_past:
+        return False
+    return before.clause is not None and says(before.clause.verb, "born", "delivered")
+
+
+def at_birth(memory: Memory, reading: Reading) -> Reading:
+    """Only within one sentence: the next may give the weight at the visit."""
+    last = memory.last_fact
+    if last is None or last.sentence != reading.sentence or not is_birth_weight(last, reading) or not last.clause:
+        return reading
+    birth = last.quote([last.clause.main_verb])
+    return reading.led_by("at birth", birth) if birth and not has_own_date(reading) else reading
 
 
 def _with_gloss(reading: Reading, at: int, name: Quote) -> Reading:

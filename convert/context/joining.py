@@ -8,7 +8,8 @@ from convert.case import Case, Fact, Sentence, Span
 from convert.context.care import is_arrival
 from convert.context.clarity import dangling_words
 from convert.context.gaps import is_sequel
-from convert.context.pieces import is_bare_treatment, is_birth_weight
+from convert.context.glosses import is_birth_weight
+from convert.context.pieces import is_bare_treatment
 from convert.context.reading import Quote, Reading
 from convert.context.ties import without_ties
 from convert.grammar.rendering import as_sentence

@@ -44,13 +44,6 @@ def _has_but(piece: Reading) -> bool:
     return " but " in piece.sentence.span.of(piece.vignette)
 
 
-def is_birth_weight(before: Reading, after: Reading) -> bool:
-    """ "She was born at term and weighed 3 kg"."""
-    if after.words.isdisjoint(("weighed", "weight")) or "birth" in after.words or not after.is_past:
-        return False
-    return before.clause is not None and says(before.clause.verb, "born", "delivered")
-
-
 def is_bare_treatment(reading: Reading) -> bool:
     """ "He was treated with nystatin" says neither when nor for what."""
     if reading.words.isdisjoint(_TREATED) or "for" in reading.words or reading.clause is None:
@@ -72,9 +65,7 @@ def _is_next_event(before: Reading, piece: Reading) -> bool:
         return False
     # "She had a like attack a year ago and was found to have a clot", or "He fell asleep while driving and crashed."
     is_dated = cued(before.clause.rest, "time units", "ages") or says(before.clause.rest, "while", "when", "during")
-    if is_dated and piece.clause.subject[-1].word == before.clause.subject[-1].word:
-        return True
-    return is_birth_weight(before, piece)
+    return is_dated and piece.clause.subject[-1].word == before.clause.subject[-1].word
 
 
 def _is_upshot(before: Reading, piece: Reading) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from convert.context.antecedents import sentence_leaned_on
-from convert.context.glosses import with_operation
+from convert.context.glosses import at_birth, with_operation
 from convert.context.memory import Memory
 from convert.context.moments import ANY_UNIT
 from convert.context.named_tests import Test, kind_of_test, named_test
@@ -29,6 +29,7 @@ class Unsure:
 
 
 def resolved(memory: Memory, reading: Reading, test: Test | None) -> Reading | Unsure:
+    reading = at_birth(memory, reading)
     for pointer in reversed(pointers_in(reading, memory.patient.sex)[:_MOST_POINTERS]):
         if wording := _wording(memory, pointer, reading, test):
             reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])

@@ -211,6 +211,7 @@ def test_context_ends_where_the_story_moves_on(story):
             "CT shows a polyp in the gastric fundus. The polyp is calcified.",
             "On CT, the polyp in the gastric fundus is calcified.",
         ),
+        ("She was born at term and weighed 3400 g.", "At birth, she weighed 3400 g."),
         ("Her right elbow is flexed. There is no warmth.", "Right elbow: there is no warmth."),
         ("The left hip is tender. Internal rotation is limited.", "Left hip: internal rotation is limited."),
         ("She has had a cough for a year. She has lost 3 kg in this time.", "She has lost 3 kg in the past year."),
@@ -294,7 +295,6 @@ def test_a_fact_takes_in_the_sentence_that_it_points_at_and_not_those_between():
     "sentence",
     [
         "She is given furosemide, and her breathing improves.",
-        "She was born at 30 weeks and weighed 1400 g.",
         "She has tried taking antacids, but her symptoms do not improve.",
         "She fell off a ladder last week but did not seek care.",
         "She was started on iron, but she stopped the tablets.",
@@ -337,8 +337,8 @@ def test_a_test_that_somebody_performs_is_named_in_its_finding():
 
 
 def test_only_the_clauses_that_belong_together_are_kept_so():
-    facts = told("She was born at 30 weeks and weighed 1400 g; she now weighs 50 kg.")
-    assert facts[-2:] == ["She was born at 30 weeks and weighed 1400 g.", "She now weighs 50 kg."]
+    facts = told("She had shingles and was treated with acyclovir; she now feels well.")
+    assert facts[-2:] == ["She had shingles and was treated with acyclovir.", "She now feels well."]
 
 
 @pytest.mark.parametrize(
