@@ -7,7 +7,7 @@ from convert.context.antecedents import sentence_leaned_on
 from convert.context.glosses import at_birth, with_operation
 from convert.context.memory import Memory
 from convert.context.moments import ANY_UNIT
-from convert.context.named_tests import Test, kind_of_test, named_test
+from convert.context.named_tests import Test, named_test
 from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Quote, Reading, Wording, mid_sentence
@@ -46,8 +46,6 @@ def _wording(memory: Memory, pointer: Pointer, reading: Reading, test: Test | No
             return period_meant(memory)
         case "findings" if test and not (test.is_adverb or test.name.text.lower().endswith(("findings", "results"))):
             return f"the {pointer.noun.word} of the {mid_sentence(test.name.text, reading.vignette)}", (test.name,)
-        case "test":
-            return _for_test(memory, pointer, reading)
         case "pronoun":
             return _for_pronoun(memory, pointer, reading)
         case "person":
@@ -151,14 +149,6 @@ def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
     if is_a(pointer.noun, "any lesion") and any(one.is_a("lesions") or (one.is_finding and one.site) for one in since):
         return None
     return _named(described[0], reading, own_noun=is_own)
-
-
-def _for_test(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:
-    """ "The brain MRI" for "the study", if the last sentence names just that test."""
-    tests = [one for one in memory.things(last=2)[0] if kind_of_test(one.name.text) and not one.is_a("no things")]
-    if len({one.name.text for one in tests}) != 1 or tests[0].name.text.lower() == pointer.noun.word:
-        return None
-    return _named(tests[0], reading)
 
 
 def _is_done_by_people(pointer: Pointer, clause: Clause | None) -> bool:

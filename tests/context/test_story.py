@@ -182,7 +182,6 @@ def test_context_ends_where_the_story_moves_on(story):
         ("She saw a boating accident. She dreams about the accident.", "She dreams about the boating accident."),
         ("Her brother died in May. She often dreams about him.", "She often dreams about the brother."),
         ("An ulcer is seen on her tongue. The ulcer is tender.", "The ulcer on her tongue is tender."),
-        ("She is sent for a brain MRI. The study shows a cyst.", "The brain MRI shows a cyst."),
         (
             "Her left wrist is swollen. There is no redness and it is not warm.",
             "There is no redness and the left wrist is not warm.",
@@ -270,6 +269,7 @@ def test_words_that_tie_a_sentence_to_the_last_are_dropped_outside_quotations():
         "There are purple streaks on her thighs. There are similar streaks on her arms.",
         "Her husband found her twitching. The episode lasted a minute.",
         "She had a migraine a year ago. She was treated with aspirin and fluids.",
+        "She is sent for a brain MRI. The study shows a cyst.",
         "She threatened a neighbor. She says that voices told her to do so.",
         "Examination of the neck shows a firm, mobile, and painless nodule. The skin over the nodule is red.",
         "She had a flare of colitis a year ago. She was treated with budesonide.",
