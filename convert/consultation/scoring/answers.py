@@ -120,7 +120,7 @@ def _is_named(parts: Sequence[Part]) -> bool:
 
 
 def _is_same(key: str, answer: str, wanted: Sequence[Part], given: Sequence[Part]) -> bool:
-    if "?" in answer:
+    if "?" in answer or _has_other_symbol(key, answer):
         return False
     if _is_diagnosis(wanted) or _is_named_by_acronyms(key, wanted) or _is_given_a_cause(wanted, given):
         if is_same_diagnosis(wanted, given):
@@ -141,6 +141,12 @@ def _signs(text: str) -> list[str]:
 
 def _figures(text: str) -> list[str]:
     return re.findall(r"(?<!\w)[-+−]|\d+(?:\.\d+)?", text)
+
+
+def _has_other_symbol(key: str, answer: str) -> bool:
+    """Whether the answer has another gene or marker of the same family in place of the key's: COL4A3 for COL4A5."""
+    wanted, given = (set(re.findall(r"\b([A-Z]{2,})(\d\w*)", text)) for text in (key, answer))
+    return not {family for family, _ in wanted - given}.isdisjoint(family for family, _ in given - wanted)
 
 
 def _is_diagnosis(key: Sequence[Part]) -> bool:

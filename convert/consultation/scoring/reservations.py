@@ -31,6 +31,7 @@ def has_reservations(key: Sequence[Part], answer: Sequence[Part]) -> bool:
         or _lists_others(key, affirmed_parts(answer))
         or _turns_word(key, answer)
         or _changes_companion(key, answer)
+        or (_is_cause(main_part(key), answer) and _is_cause(main_part(answer), key))
         or _denies(key, answer)
         or _denies(answer, key)
     )
@@ -104,6 +105,13 @@ def _changes_companion(key: Sequence[Part], answer: Sequence[Part]) -> bool:
         if len(roots(wanted) & roots(given)) > 1 and (is_last_changed or are_opposed(wanted, given)):
             return True
     return False
+
+
+def _is_cause(part: Part, parts: Sequence[Part]) -> bool:
+    """Whether the other text gives the part as a cause only. If each does, cause and effect have changed places."""
+    name = roots(telling(part.name))
+    is_effect = name <= roots(main_part(parts).words)
+    return not is_effect and any(other.role == "cause" and name == roots(telling(other.name)) for other in parts)
 
 
 def _denies(parts: Sequence[Part], others: Sequence[Part]) -> bool:
