@@ -4,9 +4,9 @@ from convert.grammar.word_classes import word_classes
 from convert.text.lexicon import cues
 from convert.text.operations import names_operation
 from convert.text.word_cache import word_cache
+from convert.text.words import DISEASE_ENDINGS
 
-_DISEASES = ("itis", "osis", "iasis", "oma", "pathy", "ism", "philia")
-_ENDINGS = (*cues("text/findings", "endings"), *_DISEASES)
+_ENDINGS = (*cues("text/findings", "endings"), *DISEASE_ENDINGS)
 
 
 @word_cache
@@ -24,4 +24,4 @@ def names_trouble(word: str) -> bool:
 
 @word_cache
 def names_disease(word: str) -> bool:
-    return names_trouble(word) and ("diseases" in word_classes(word).groups or word.endswith(_DISEASES))
+    return names_trouble(word) and ("diseases" in word_classes(word).groups or word.endswith(DISEASE_ENDINGS))

@@ -14,8 +14,9 @@ from convert.layout.outline import Outline
 from convert.layout.prose import prose_sentences
 from convert.layout.table_headings import TableHeadings, is_column_headings, is_table_heading, names_columns, title_in
 from convert.layout.tables import SENTENCE_END, cells, is_measurement, is_row, is_stray_row
-from convert.text.demographics import has_patient
+from convert.text.demographics import find_demographics, has_patient
 from convert.text.lexicon import cues
+from convert.text.words import DISEASE_ENDINGS
 
 _INLINE_LEAD_IN = re.compile(r"[^:]{2,80}:(?= \S)")
 _LABEL = re.compile(r"[A-Z][\w/&-]*(?: [\w/&()-]+){0,3}:(?= \S)")
@@ -56,7 +57,7 @@ class _Reader:
 
     def _opens_heading(self, line: Line, following: Line, number: int) -> bool:
         content = line.content
-        if number == 0 and (_NUMBERING.fullmatch(content) or self._is_labelled_title(line)):
+        if number == 0 and (_NUMBERING.fullmatch(content) or self._is_plain_title(line, following)):
             return True
         if len(content) > 200 or "?" in content or (line.level and has_subject(content) and content.endswith(".")):
             return False
@@ -82,14 +83,20 @@ class _Reader:
         self._table.end_table()
         return True
 
-    def _is_labelled_title(self, line: Line) -> bool:
-        """As "Case 2: Gout" is, above the words that introduce the patient. "Case 2: 54M with a limp" is the case."""
-        label = None if line.level else _TITLE_LABEL.match(line.content)
-        if label is None:
+    def _is_plain_title(self, line: Line, following: Line) -> bool:
+        """As "Case 2: A limp" and "Gout" are, above the patient's introduction. A bare "Limp" may be the complaint."""
+        label = _TITLE_LABEL.match(line.content)
+        title = line.content[label.end() if label else 0 :]
+        words = words_in(title)
+        if line.level or line.depth or len(words) > _LONGEST_TITLE or ":" in title:
             return False
-        title = line.content[label.end() :]
-        is_name = len(words_in(title)) <= _LONGEST_TITLE and not is_clause(title) and ": " not in title
-        return is_name and not has_patient(title) and has_patient(self._text[line.span.end :].lstrip())
+        if is_clause(title) or denies(title) or has_patient(title):
+            return False
+        if label:
+            return has_patient(self._text[line.span.end :].lstrip())
+        is_disease = any("diseases" in word_classes(word).groups or word.endswith(DISEASE_ENDINGS) for word in words)
+        is_heading = not title.endswith(".") and not part_named(title)
+        return is_disease and is_heading and find_demographics(following.content).age is not None
 
     def _part_headed(self, line: Line, following: Line) -> str | None:
         """ "Allergies" may be an item of a list, and "PE" an embolism."""
@@ -276,6 +283,8 @@ class _Reader:
     def _add(
         self, span: Span, own: tuple[Span, ...] = (), *, is_row: bool = False, lead_in: Span | None = None
     ) -> None:
+        if not span.of(self._text).strip(".!"):
+            return
         sentence = self._outline.place(span, lead_in)
         if own or is_row:
             sentence = replace(sentence, headings=tuple(sorted({*sentence.headings, *own})), is_row=is_row)

@@ -11,6 +11,7 @@ from convert.text.lexicon import cues
 from convert.text.spelling import number_words, roman_value, spell
 from convert.text.word_cache import word_cache
 
+DISEASE_ENDINGS = ("itis", "osis", "iasis", "oma", "pathy", "ism", "philia")
 _POSSESSIVE = r"(?:['’`][sS]\b|(?<=s)['’])?"
 _PLAIN_WORD = re.compile(rf"([^\W_]+(?:[\u0300-\u036f][^\W_]*)*){_POSSESSIVE}")
 # Letters run on to the next word of a CamelCase name.

@@ -254,8 +254,17 @@ def test_a_question_mark_before_a_finding_doubts_it():
     assert second.text == "Her pulse is 96/min."
 
 
-@pytest.mark.parametrize("title", ["Title: Lyme disease", "Case 3: Lyme disease\n", "Case 12 - Early Lyme disease\n"])
-def test_a_labelled_title_is_no_fact(title):
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Lyme disease\n",
+        "Contact dermatitis",
+        "Title: An itch",
+        "Case 3: Lyme disease\n",
+        "Case 12 - Early Lyme disease\n",
+    ],
+)
+def test_a_title_is_no_fact(title):
     assert labelled(f"{title}\n{PROSE}") == labelled(PROSE)
 
 
@@ -269,3 +278,12 @@ def test_a_break_inside_a_phrase_with_hyphens_keeps_them():
     assert texts("She has been unable to cope with most of her day-to-\nday tasks.") == [
         "She has been unable to cope with most of her day-to-day tasks."
     ]
+
+
+@pytest.mark.parametrize("first", ["Itching", "No asthma", "PMH: asthma"])
+def test_a_finding_above_the_introduction_is_no_title(first):
+    assert len(labelled(f"{first}\n\n{PROSE}")) == len(labelled(PROSE)) + 1
+
+
+def test_a_stray_mark_is_no_fact():
+    assert labelled(f". {PROSE}") == labelled(PROSE)
