@@ -42,8 +42,10 @@ def tells_change(reading: Reading) -> bool:
     """Whether it tells how things stand now as against before: "improves", "is still low"."""
     if reading.clause is None or reading.is_care or reading.is_background or says(reading.tokens, "should", "would"):
         return False
-    changes = cues("context/times", "changes")
-    return reading.clause.main_verb.classes.verb in changes or any(token.word in changes for token in reading.tokens)
+    verb, changes = reading.clause.main_verb, cues("context/times", "changes")
+    # "Her pulse falls to 80/min", but not "She falls to the floor".
+    is_new_value = verb.cued("changing") and says(reading.clause.rest[:1], "to") and not reading.is_about_person
+    return is_new_value or verb.classes.verb in changes or any(token.word in changes for token in reading.tokens)
 
 
 def is_arrival(reading: Reading) -> bool:

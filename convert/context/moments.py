@@ -41,7 +41,8 @@ _ASIDE = re.compile(r", (?:with|which|who) ")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
 _COARSE = re.compile(rf"(?i)\b(?:months?|years?|age)\b|{_YEAR.pattern}")
-ANY_UNIT = re.compile(rf"\b{TIME_UNIT}\b")
+# A rate, such as "80/min", tells no time.
+ANY_UNIT = re.compile(rf"(?<!/)(?<!per )\b{TIME_UNIT}\b")
 _TIME_WORDS = key_words(cues("context/times", "now", "stretch", "earlier", "later", "after"))
 _LONGEST_LEAD = 12
 

@@ -247,6 +247,10 @@ class _Tagger:
         has_complement = self.following.tag in ("preposition", "determiner", "adverb", "number", "object")
         return has_complement and not token.cued(*_NOMINAL_GROUPS) and not token.classes.adjective
 
+    def _changes_value(self, token: Token) -> bool:
+        """As in "The pulse drops to 80/min"."""
+        return token.cued("changing") and self.following.word in ("to", "by", "from")
+
     def _has_complement(self, token: Token) -> bool:
         return self.following.tag not in BREAKS and not token.cued(*_NOMINAL_GROUPS) and not self._verb_follows()
 
@@ -279,7 +283,8 @@ class _Tagger:
     def _present_after_noun(self, token: Token) -> Tag | None:
         if self.last_finite is None:
             is_verb = self._is_sure_verb(token)
-            is_verb |= (is_usual_verb(token) or self._may_be_verb(token)) and not self._verb_follows()
+            is_likely = is_usual_verb(token) or self._may_be_verb(token) or self._changes_value(token)
+            is_verb |= is_likely and not self._verb_follows()
             is_listed = token.classes.noun and self.following.tag in BREAKS[:3]
             is_listed &= not token.cued("intransitive", "changing")
             return "finite" if is_verb and not is_listed else None
@@ -291,7 +296,7 @@ class _Tagger:
             return None
         if self._is_sure_verb(token) or (token.can_be("s") and _starts_object(self.following)):
             return "finite"
-        if self._may_be_verb(token) or (token.cued("changing") and self.following.word in ("to", "by", "from")):
+        if self._may_be_verb(token) or self._changes_value(token):
             return "finite" if self._segment_is_definite() else "doubtful"
         return None
 

@@ -34,6 +34,11 @@ def last(story):
             "Three years ago",
         ),
         (
+            "Her pulse is 180/min. Adenosine is given. Her pulse falls to 80/min.",
+            "After adenosine is given, her pulse falls to 80/min.",
+            "Adenosine is given",
+        ),
+        (
             "Her pulse is 150/min. Adenosine is given. She is admitted. Her color improves. Her pulse is 80/min.",
             "After adenosine is given, her pulse is 80/min.",
             "Adenosine is given",
