@@ -147,6 +147,10 @@ class _Story:
 
     def _last_resorts(self, later: Sequence[EarlySentence]) -> Iterator[Phrasing]:
         yield from self._presenting(self._symptoms)
+        for line in later[:_NEXT_SENTENCES]:
+            # A note's history may start with no verb: "HPI: 3 days of dysuria".
+            if line.sentence.headings and line.is_in("present_illness") and names_symptom(line.tokens):
+                yield from self._presenting(from_note(line.tokens))
         yield from self._quoting([line for line in later if line.tells_sign])
         if says(self._own_first, *_BIRTH):
             yield from self._quoting([line for line in later if line.tells_finding])

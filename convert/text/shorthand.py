@@ -18,6 +18,12 @@ _PERSON = re.compile(
     r"(?<![\w./-])(?P<age>\d{1,3})(?:[- ]?(?P<years>(?i:y[./]?o|yrs?[- ]old|years?[- ]old)\.?)[- ]?|[ /]?)"
     r"(?P<sex>[MF]|(?(years)(?i:[mf]|male|female|man|woman|boy|girl|gentleman|lady)|(?!)))(?![\w/°-])"
 )
+# "Mr Patel, 67, presents", "A woman, 52, presents" and "Mrs. Jones is 81 and".
+_BARE_AGE = re.compile(
+    r"^(?:(?:Mrs?|Ms|Miss)\.?(?: [A-Z][\w'’-]*\.?){1,3}|A (?P<noun>man|woman|boy|girl|male|female))"
+    r"(?:, (?P<apposed>\d{1,3}),| is (?P<stated>\d{1,3})(?=[.,](?!\d)| and ))"
+)
+_AFTER_NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+, $")
 _AFTER_PERSON = re.compile(
     r"[,.:]|$| (?:[cphsk]/[owpc]|w/|with|who|pres|compl|c[ao]me|brought|here|hx|pmh|biba|has|is|reports|g\d|admitted)",
     re.IGNORECASE,
@@ -31,7 +37,7 @@ _PATIENT = re.compile(r"^[Pp]t\.?(?= [a-z])")
 # Each kind of shorthand has one of these in a word, and looking for them is far quicker than all of their searches.
 _HINT = re.compile(
     r"[?×]|\b[A-Za-z]/(?![\dA-Z]{2})|\bx(?:\d|$)|(?:^|\d)(?:/?[MF]\b|[yY][./]?[oO](?!u))|[-+]ve\b"
-    r"|^\(?[-+−–]|\b(?i:neg|pos|hx|nkda|biba|pt)\b"
+    r"|^\(?[-+−–]|\b(?i:neg|pos|hx|nkda|biba|pt)\b|^(?:Mrs?|Ms|Miss)\b|(?:man|boy|girl|male),$"
 )
 
 
@@ -61,7 +67,7 @@ def is_query_mark(text: str, at: int) -> bool:
 def _edits(text: str) -> tuple[Edit, ...]:
     if not any(map(_has_hint, text.split())):
         return ()
-    return (*_people(text), *_lengths(text), *_complaints(text), *_marks(text), *_listed(text))
+    return (*_people(text), *_bare_ages(text), *_lengths(text), *_complaints(text), *_marks(text), *_listed(text))
 
 
 @word_cache
@@ -79,10 +85,25 @@ def _people(text: str) -> Iterator[Edit]:
         opens = not before or before.endswith((": ", "\n"))
         is_female = found["sex"].lower() in ("f", "female", "woman", "girl", "lady")
         noun = (("man", "woman"), ("boy", "girl"))[age < 18][is_female]
-        article = ("An " if found["age"][0] == "8" or age in (11, 18) else "A ") if opens else ""
+        article = _article(found["age"]) if opens else ""
         yield found.start(), found.end(), f"{article}{age}-year-old {noun}"
         if opens and (verb := _missing_verb(rest)):
             yield found.end(), found.end() + verb[0], verb[1]
+
+
+def _bare_ages(text: str) -> Iterator[Edit]:
+    found = _BARE_AGE.match(text)
+    if found is None:
+        return
+    if found["noun"] and found["apposed"]:
+        yield 0, found.end(), f"{_article(found['apposed'])}{found['apposed']}-year-old {found['noun']}"
+    else:
+        group = "apposed" if found["apposed"] else "stated"
+        yield *found.span(group), f"{found[group]} years old"
+
+
+def _article(age: str) -> str:
+    return "An " if age[0] == "8" or age in ("11", "18") else "A "
 
 
 def _is_age_and_sex(age: int, before: str, rest: str) -> bool:
@@ -92,9 +113,8 @@ def _is_age_and_sex(age: int, before: str, rest: str) -> bool:
         is_heading = re.search(
             r"(?i)(?:^|\s)(?:cc|hpi|id|s|pt|patient|history|illness|complaint|information): $", before
         )
-        return (
-            is_followed and age <= 94 and bool(is_heading or before.lower().endswith(("is a ", "\n")) or before == "A ")
-        )
+        is_introduced = before.lower().endswith(("is a ", "\n")) or before == "A " or _AFTER_NAME.search(before)
+        return is_followed and age <= 94 and bool(is_heading or is_introduced)
     if age > 94:
         return is_followed and age <= 110 and rest[1:2].isalpha()
     return is_followed or _HOW_LONG.search(rest) is not None

@@ -5,6 +5,8 @@ import textwrap
 import pytest
 
 from convert import split_facts
+from convert.dataset.folder import read_cases
+from tests.small_conversions import convert, question
 
 INTRODUCTION = "A 47-year-old woman presents with a rash for 5 days."
 PROSE = (
@@ -206,6 +208,28 @@ def test_a_note_in_shorthand():
     assert found["Denies LOC."] == found["No headache."] == ("absent", "patient")
     assert found["Nausea."] == found["Past medical history: AF."] == found["BP 100/60."] == ("present", "patient")
     assert found["Family history: stroke in sister."] == ("present", "other")
+
+
+@pytest.mark.parametrize(
+    ("note", "opening"),
+    [
+        (
+            "Name: Al Roe\nAge: 45\nSex: M\nCC: headache\nExam: normal.",
+            "A 45-year-old man presents with headache.",
+        ),
+        (
+            "Patient: Jane Roe, 34F\nDate: 3 March 2024\nS: 3 days of dysuria. No fever.\nO: HR 80.",
+            "A 34-year-old woman presents with 3 days of dysuria.",
+        ),
+        ("Mr Roe, 67, presents with chest pain. He smokes.", "A 67-year-old man presents with chest pain."),
+        ("A woman, 82, presents with a cough. She smokes.", "An 82-year-old woman presents with a cough."),
+        ("Mrs. Roe is 81 and has a cough. She smokes.", "Mrs. Roe is 81 years old and has a cough."),
+    ],
+)
+def test_a_name_is_no_complaint_and_a_number_after_it_is_the_age(tmp_path, note, opening):
+    row = question(0) | {"question": f"{note}\nPulse is 90/min. What is the diagnosis?"}
+    (case,) = read_cases(convert(tmp_path / "out", [row]))
+    assert case.initial_presentation == opening
 
 
 def test_a_notes_short_headings_give_the_sections():
