@@ -10,7 +10,7 @@ from convert.diagnoses.denial import denied_positions, is_denied_by_next
 from convert.labelling.assertions import assertion_of
 from convert.text.acronyms import initials, is_acronym
 from convert.text.lexicon import cues
-from convert.text.words import Word, may_have_words, read_words, written_words
+from convert.text.words import Word, may_have_words, name_spellings, read_words, written_words
 
 _BRACKETS = re.compile(r"\(([^()]*)\)")
 # Fewer letters are a figure's label or a unit, and fewer initials belong to too many things.
@@ -43,7 +43,7 @@ def _forms(diagnosis: str) -> tuple[list[list[str]], frozenset[str]]:
     names = [outside, *(_BRACKETS.findall(diagnosis) if is_short else ())]
     usual = {initials(name).upper() for name in names if len(initials(name)) >= _FEWEST_LETTERS}
     usual -= {short.upper() for short in cues("diagnoses/disease_words", "everyday abbreviations")}
-    spellings = [_spellings(name) for name in names if sum(map(str.isalpha, name)) >= _FEWEST_LETTERS]
+    spellings = [name_spellings(name) for name in names if sum(map(str.isalpha, name)) >= _FEWEST_LETTERS]
     return spellings, frozenset({*own_abbreviations(diagnosis), *usual})
 
 
@@ -52,7 +52,7 @@ def find_quote(phrase: str, passages: Iterable[str], *, affirmed: bool = False) 
 
     With `affirmed`, it doesn't count where it is negated, ruled out or mimicked.
     """
-    wanted = _spellings(phrase)
+    wanted = name_spellings(phrase)
     for passage in passages if wanted else ():
         words = read_words(passage)
         for start in _places(wanted, words):
@@ -62,10 +62,6 @@ def find_quote(phrase: str, passages: Iterable[str], *, affirmed: bool = False) 
             quote = " ".join(passage[words[start].start : words[end - 1].end].split())
             return quote + ")" * (quote.count("(") - quote.count(")"))
     return None
-
-
-def _spellings(name: str) -> list[str]:
-    return [word.spelling for word in read_words(name)]
 
 
 def _places(wanted: list[str], words: list[Word]) -> Iterator[int]:

@@ -5,7 +5,7 @@ from convert.diagnoses.mentions import telling_stems
 from convert.diagnoses.naming import find_quote
 from convert.reports.concision import capitalised
 from convert.text.lexicon import cues
-from convert.text.words import read_words
+from convert.text.words import name_spellings
 
 _LONGEST_NAME = 15
 
@@ -17,8 +17,8 @@ def quoted_diagnosis(name: str, core: str | None, case: Case, report: ReportCont
     told = [*(sentence.span.of(case.vignette) for sentence in case.sentences), report.abstract, case.title]
     if len(words) > _LONGEST_NAME or _is_prose(words) or not telling_stems(core) or not find_quote(core, [name]):
         return None
-    known = {word.spelling for word in read_words(" ".join([*told, report.discussion, *report.keywords]))}
-    is_sourced = all(word.spelling in known or word.spelling in _links() for word in read_words(name))
+    known = set(name_spellings(" ".join([*told, report.discussion, *report.keywords])))
+    is_sourced = all(word in known or word in _links() for word in name_spellings(name))
     if not is_sourced or not find_quote(core, told, affirmed=True):
         return None
     return capitalised(find_quote(name, told[:-1]) or " ".join(words))
@@ -26,7 +26,7 @@ def quoted_diagnosis(name: str, core: str | None, case: Case, report: ReportCont
 
 def adds_to(name: str, diagnosis: str | None) -> bool:
     """Whether a name is neither the diagnosis in other letters, nor that with less detail."""
-    ours, theirs = ({word.spelling for word in read_words(text)} for text in (name, diagnosis or ""))
+    ours, theirs = (set(name_spellings(text)) for text in (name, diagnosis or ""))
     return not ours <= theirs
 
 

@@ -87,6 +87,10 @@ def read_words(text: str) -> list[Word]:
     return words
 
 
+def name_spellings(name: str) -> list[str]:
+    return [word.spelling for word in read_words(name)]
+
+
 def may_have_words(text: str, spellings: Iterable[str]) -> bool:
     """A quick test, which is false only if `read_words` would not find all of these spellings in the text."""
     found = set(chain.from_iterable(map(_name_words_of, text.split())))

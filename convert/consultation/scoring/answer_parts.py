@@ -11,7 +11,7 @@ from convert.text.acronyms import spelt_out
 from convert.text.lexicon import cues
 from convert.text.phrases import Phrasebook
 from convert.text.spelling import spelt_cues
-from convert.text.words import Word, read_words
+from convert.text.words import Word, name_spellings, read_words
 
 CUES = "consultation/scoring/answer_names"
 _SAME_NAMES = "consultation/scoring/same_names"
@@ -214,18 +214,14 @@ def _not_denials(spellings: list[str]) -> set[int]:
     return {at for span in spans for at in span}
 
 
-def _spelt(phrase: str) -> list[str]:
-    return [word.spelling for word in read_words(phrase)]
-
-
 def _spelt_name(name: str) -> list[str]:
     """Cues are in lower case, but the last word of "hemophilia a" is no article."""
-    return [*_spelt(name)[:-1], "A"] if name.endswith(" a") else _spelt(name)
+    return [*name_spellings(name)[:-1], "A"] if name.endswith(" a") else name_spellings(name)
 
 
 @cache
 def _links(literal: bool) -> Phrasebook[str]:
-    linking = [(_spelt(cue), group) for group in _LINKS for cue in cues(CUES, group)]
+    linking = [(name_spellings(cue), group) for group in _LINKS for cue in cues(CUES, group)]
     whole = (name for name, _ in _same_names(literal) if not _INSIDE_NAMES.isdisjoint(name))
     return Phrasebook([*linking, *((name, "name") for name in whole)])
 
@@ -246,7 +242,7 @@ def _synonyms(literal: bool) -> tuple[Phrasebook[Sequence[str]], ...]:
     names = Phrasebook[Sequence[str]](
         (_replaced(name, words), _replaced(usual, words)) for name, usual in _same_names(literal)
     )
-    compounds = (_replaced(_spelt(name), words) for name in sorted(cues(_SAME_NAMES, "compounds")))
+    compounds = (_replaced(name_spellings(name), words) for name in sorted(cues(_SAME_NAMES, "compounds")))
     return words, names, Phrasebook((name, [" ".join(name)]) for name in compounds)
 
 
@@ -274,7 +270,7 @@ def _usual_words(words: list[str], literal: bool) -> list[str]:
 
 def usual_words(name: str) -> list[str]:
     """As a part's words would have it."""
-    return _usual_words(_spelt(name), literal=False)
+    return _usual_words(name_spellings(name), literal=False)
 
 
 def listed_words(group: str) -> list[list[str]]:
