@@ -9,6 +9,7 @@ from convert.text.lexicon import cues
 from convert.text.words import plain_words
 
 _WITHIN_NAME = re.compile(r"(?<!\S)(\S+) \([A-Z]+\) (?=[a-z])")
+_SHORTENED_SPECIES = re.compile(r"\b([A-Z][a-z]+) ([a-z]+) \(([A-Z][a-z])\)")
 _ALIAS = re.compile(r"(?:also|formerly|previously|otherwise|commonly) (?:known as|called|termed|named|referred to as) ")
 
 
@@ -49,6 +50,12 @@ def contractions(diagnosis: str, text: str) -> dict[str, str]:
             fitting = (one for one in shorts if len(one) == len(words) - start + 1)
             found |= {one: " ".join(words[start:]) for one in fitting if re.fullmatch(letters, one.lower())}
     return found
+
+
+def germ_initials(article: str) -> dict[str, str]:
+    """The "Sa" of "Staphylococcus aureus (Sa)", which has too few capitals to be read as an acronym."""
+    found = (one for one in _SHORTENED_SPECIES.finditer(article) if one[3] == one[1][0] + one[2][0])
+    return {one[3]: f"{one[1]} {one[2]}" for one in found}
 
 
 def aliases(article: str) -> Iterator[tuple[str, str]]:

@@ -36,6 +36,7 @@ _REMEDY = re.compile(
     r"(?i)treat|therap|\bdos(?:e|age)|(?:start|commenc|initiat|plac)ed on|given|administ|prescri"
     r"|(?:fus|inject|discontinu|stopp|taper|switch|intubat)ed\b"
 )
+_RECEIVED = re.compile(r"receiv\w+(?: \S+){0,4}")
 _DOSE = re.compile(r"\d ?(?:mg|g) (?:once|twice|daily|every|\w+ times)\b")
 # "Two days later", "within 6 weeks", "the next morning", "on day 3", "currently" or "In May 2019".
 _DATED = re.compile(
@@ -45,8 +46,8 @@ _DATED = re.compile(
     r"|^(?:on|in) (?:\w+ ){0,2}20\d\d\b"
 )
 _PLANNED = re.compile(
-    r"\b(?:will |should |supposed to|was considered\.$|deemed (?:necessary|appropriate)|need for"
-    r"|no (?:\w+ ){0,5}(?:indication|required|needed)|candidate for|(?:was|were) (?:postponed|deferred))"
+    r"\b(?:will |should |would (?:be|do|undergo) |supposed to|was considered\.$|deemed (?:necessary|appropriate)"
+    r"|need for|no (?:\w+ ){0,5}(?:indication|required|needed)|candidate for|(?:was|were) (?:postponed|deferred))"
 )
 _NOT_DONE = re.compile(r"^[^,;]*? (?:was|were) not \w+ed\b")
 _REMARK = re.compile(r"(?i)\b(?:would|this (?:case|report|study|paper)|the literature|patients)\b")
@@ -74,6 +75,8 @@ _SAYS_MORE = re.compile(
     r"|\b(?:\w+ed|done|taken),? (?:and (?:it )?\w+ed|with|\w+ing (?<!using )(?<!following ))\b"
     r"|\b(?:obtained|taken|collected) .* (?:was|were) (?!\w+ed\b)\w+\.$|ICU\b|(?i:intensive care)"
 )
+# Whatever is started is a treatment, though no list has its name.
+_STARTING = re.compile(r"(?:starting|initiating|commencing|(?:the )?(?:initiation|commencement) of) ")
 _SINCE_CARE = re.compile(r"(?i)\b(?:after|following|throughout|since) ((?:[^\s,;]+ ?){1,7})")
 
 
@@ -110,7 +113,7 @@ class Telling:
     def follows_care(self) -> bool:
         """As "angiography after stenting showed" does, wherever it says so."""
         since = (found[1] for found in _SINCE_CARE.finditer(self.text))
-        return any(names_care(words) or "traces" in cues_in(words) for words in since)
+        return any(names_care(words) or "traces" in cues_in(words) or _STARTING.match(words) for words in since)
 
     @property
     def is_later(self) -> bool:
@@ -248,8 +251,11 @@ class Telling:
         """As "Holter monitoring was started" and "she was advised an MRI" do, or a finding's "are placed in rows"."""
         if not self._is_of_test or "operation" in self.matter or _REMEDY.search(self.text):
             return False
-        if "receiv" in self.text and "result" not in self.matter:
-            return False
+        if received := _RECEIVED.search(self.text):
+            # "She received blood for a low hemoglobin level" names a test only as the reason.
+            is_remedy = self.is_about_person and not cues_in(received[0]) & FINDINGS
+            if is_remedy or "result" not in self.matter:
+                return False
         # Insulin is measured as well as given, so only the words around the verb count.
         caring = " ".join(part for part in _CLAUSE_END.split(self.text) if "caring" in cues_in(part))
         return not (CuedText.read(caring).has("drugs") or _DOSE.search(caring))

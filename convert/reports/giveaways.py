@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from convert.case import Case, ReportContext
-from convert.diagnoses.abbreviations import aliases, contractions, initialisms
+from convert.diagnoses.abbreviations import aliases, contractions, germ_initials, initialisms
 from convert.diagnoses.disease_names import disease_names, is_specific, is_tumor
 from convert.diagnoses.mentions import Mentions, mentions_of, searchable, telling_stems
 from convert.diagnoses.naming import names_diagnosis
@@ -21,6 +21,7 @@ Naming = Literal["none", "part", "whole"]
 _STATEMENTS = "reports/diagnosis_statements"
 _SETTLES = re.compile(
     r"\b(?:was|is|be) (?:responsible for|classified as|the (?:most )?(?:likely )?(?:cause|a?etiology) of)\b"
+    r"|\b(?:(?:suggest|support|confirm|favou?r|indicat)\w*|consistent with) (?:an?|the) [^,;]{3,40} (?:origin|primary\.)"
     r"|made the diagnoses of|\bdiagnosis (?:\w+ ){1,2}was (?!\w+ed\b)"
 )
 _STAGE = re.compile(r"\b(?:y?[cp])?T(?:[0-4][a-d]?|is|[xX]),? ?[cp]?N[0-3xX]|\by?pT[0-4]")
@@ -41,6 +42,9 @@ _DENIAL_AFTER = re.compile(
 )
 # Only a result can conclude without one of these.
 _CONCLUDING = re.compile(r"diagnos|responsible|classified|cause|etiology")
+_ANY_CANCER = re.compile(r"\b(?:cancer|(?:adeno)?carcinoma)s?\b")
+_SPREAD = re.compile(r"(?i)metasta")
+_OF_FAMILY = re.compile(r"(?i)\bfamil(?:y|ial) history\b")
 _SIGN_ENDINGS = ("emia", "penia", "uria", "megaly", "algia", "plegia", "paresis", "opia", "rrhea", "ptosis")
 
 
@@ -55,12 +59,13 @@ class Giveaways:
         other_names = list(aliases(article))
         # Where two spell out one abbreviation, the article's own definition wins.
         defined = {
+            **germ_initials(article),
             **contractions(case.diagnosis or "", case.vignette),
             **_undefined(names, (one.with_headings(case.vignette) for one in case.sentences)),
             **defined_in(case.title, case.vignette, report),
         }
         opening = " ".join(sentence.span.of(case.vignette) for sentence in case.sentences[:2])
-        signs = _presenting_signs(opening) | _signs_of_syndrome(case.diagnosis or "")
+        signs = _presenting_signs(opening) | _signs_in_name(case.diagnosis or "")
         self._mentions = [
             mentions_of(name, defined, other_names).with_species(article).without(signs).beyond(searchable(opening))
             for name in names
@@ -90,7 +95,7 @@ class Giveaways:
         return [mentions_of(name.text, self._defined) for name in names]
 
     def names(self, text: str, *, fully: bool = False) -> bool:
-        """With `fully`, another illness of the same kind doesn't count. Nor does one ever where it is denied."""
+        """With `fully`, another illness of the same kind doesn't count. A denied one counts only if it is a tumor."""
         if (text, fully) not in self._named:
             self._named[text, fully] = self._is_asked and self._names(text, fully=fully)
         return self._named[text, fully]
@@ -101,7 +106,20 @@ class Giveaways:
             return names_diagnosis(text, self._diagnosis)
         if self._is_in(text, fully=True) or names_diagnosis(text, self._diagnosis):
             return True
-        return not fully and self._is_in(_affirmed(text))
+        return self._denies_tumor(text) or (not fully and self._is_in(_affirmed(text)))
+
+    def _denies_tumor(self, text: str) -> bool:
+        """Nobody says "no myxoma" in passing, as one says "no cancer" or "no contact with tuberculosis"."""
+        denied = set(plain_words(_ANY_CANCER.sub("", text))) - set(plain_words(_affirmed(text)))
+        return any(is_tumor(word) and self._is_in(word) for word in denied)
+
+    def is_only_risk(self, history: str) -> bool:
+        """A relative's cancer is a clue, and so is the earlier tumor whose spread is the diagnosis."""
+        if names_diagnosis(history, self._diagnosis):
+            return False
+        if _SPREAD.match(self._diagnosis or "") and not _SPREAD.search(history):
+            return "earlier" in cues_in(history)
+        return bool(_OF_FAMILY.search(history)) and not self.names(_ANY_CANCER.sub("illness", history), fully=True)
 
     def naming(self, text: str) -> Naming:
         """How much of the diagnosis the text affirms."""
@@ -169,10 +187,12 @@ def _presenting_signs(opening: str) -> set[str]:
     return {word for word in words if word.endswith(_SIGN_ENDINGS) and not is_tumor(word)}
 
 
-def _signs_of_syndrome(diagnosis: str) -> set[str]:
-    """A syndrome that is named after its signs is found by them, and not given away by one."""
+def _signs_in_name(diagnosis: str) -> set[str]:
+    """A disease that is named after a sign, as Bell's palsy is, is found by it and not given away by it."""
     words = set(plain_words(diagnosis))
-    return words & cues(_STATEMENTS, "signs") if "syndrome" in words else set()
+    if "syndrome" in words:
+        return words & cues(_STATEMENTS, "signs", "signs of any disease")
+    return words & cues(_STATEMENTS, "signs of any disease") if len(telling_stems(diagnosis)) > 1 else set()
 
 
 def _is_growth(word: str) -> bool:

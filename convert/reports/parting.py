@@ -37,19 +37,30 @@ _SHOWS = r"(?:show(?:ed|s|ing)?|reveal(?:ed|s|ing)?|demonstrat(?:ed|es|ing)|disc
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _LINK = re.compile(
     rf"(?:,| ?[—–] ?|(?= ))\s?\b{_any('readings', 'purposes', 'sequels')}\b"
-    r"|, (?:further |\w+ly )?\w{3,}ing (?=(?:the|a|our) )| that (?:would|could|may|might)\b"
+    r"|, (?:further |\w+ly )?\w{3,}ing (?=(?:the|a|our) )| that (?:would|could|may|might|required)\b"
     r"|, an? (?:\w+ )?(?:finding|feature|sign|pattern|pathogen|organism) (?:that|which|known|seen)\b"
 )
 _JOINT = re.compile(
     r"[;:] |, (?:and|but|or|as well as|along with|with|without|which|while|whereas) "
     r"| (?:as well as|along with|with|or) "
-    r"| (?:and|but) (?=(?:an?|the patient|no|s?he|we|was|were|confirmed|suggested|\w+ was)\b)"
+    r"| (?:and|but) (?=(?:an?|the patient|no|s?he|we|was|were|confirmed|suggested|\w+ was)\b)| but (?=the )"
     r"|(?:(?<=\d [cm]m)|(?<=\d%)|(?<=/[a-z]L)|(?<=/L)) and "
 )
 _RESUMES = re.compile(
     rf"(?:;|, (?:and|but|with|without|measuring|as well as|along with)| and(?= (?:an?|no|{_SHOWS}) )) "
 )
-_WAS_SEEN = re.compile(r"(?:(?<=with)|(?<= of))(?: (?!and |or )[\w.-]+){1,4}?( (?:was|were) (?:seen|noted|observed).*)")
+# What goes on about the finding, behind a verdict in the middle of the sentence.
+_WAS_SEEN = re.compile(
+    r"(?:(?<=with)|(?<= of)|(?<= for)|(?<=suggesting)|(?<=representing)|(?<=resembling))"
+    r"(?: (?!and |or |that |which )[\w.’'-]+){1,5}?(?: \([A-Z]+\))?,?"
+    r"(?:(?P<size> measuring [^,;]+?),?)?"
+    r"(?P<verb> (?:was|were) (?:also )?(?:seen|noted|observed|found|identified|detected|visualized).*)"
+)
+# The size and the site that follow a verdict are the mass's own, as they needn't be another finding's.
+_OF_SAME_MASS = re.compile(
+    r"(?P<mass>.*\b(?:mass|lesion|nodule|structure|collection)),? (?:consistent with|compatible with|suggestive of)"
+    r"(?: (?!and |or |of |from |to )[\w’'-]+){1,4}?(?P<rest>,? measuring .+| (?:in|within) the .+)"
+)
 _RESULT_FOLLOWS = re.compile(rf",? (?:which|and) {_SHOWS} |, {_SHOWS} ")
 _LEAD_UP = re.compile(
     rf"(?:(?:[,;—–]| and| with)(?:[ ,]*\b{_any('lead-up', 'lead-up nouns')}\b)+|(?:[,:;—–]| {_any('lead-up')})*)\s*$"
@@ -75,28 +86,52 @@ _PROVED_BY = re.compile(
 _REPORTS = re.compile(
     rf"(?P<test>[^,;]+?),? (?:(?:which|that) (?:{_SHOWS}|indicated)|showing|revealing|demonstrating) (?P<found>.+)"
 )
-_GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on) (.+), (?=the|s?he|we|an?\b)")
-_BECAUSE = re.compile(r"(?:Since|Because|As) ((?:the|his|her) [^,]+ (?:had|was|were) [^,]+), ")
-_FOR_FINDING = re.compile(
-    r"(?:^Due to| (?:due to|because of|owing to)) (?:the presence of (?=an? )|(?=an? positive |the growth of ))([^,;]+)"
+_GROUNDS = re.compile(r"(?:Given|Due to|Because of|Owing to|In view of|Based on) (.+), (?=the|s?he|we|an?\b|\S+ was )")
+_PRESENCE = re.compile(
+    r"^The presence of (?P<subject>[^,;]+?) (?:(?:was|is) (?:\w+ )?(?:indicative|suggestive|consistent|typical)"
+    r"|suggested|indicated|supported|confirmed|favou?red|raised|hinted|pointed|led) "
+    r"|\b(?:considered|suspected|diagnosed|made) (?:due to|because of|given|based on) (?:the )?presence of "
+    r"(?P<reason>[^;]+)$"
 )
+_BECAUSE = re.compile(r"(?:Since|Because|As) ((?:the|his|her) [^,]+ (?:had|was|were) [^,]+), ")
+_SINCE_PATIENT_HAD = re.compile(r" (?:as|since|because) (s?he|the patient)( had (?:no|an?) [^;]+)$")
+_FOR_FINDING = re.compile(
+    r"(?:^Due to| (?:due to|because of|owing to)) (?:the presence of (?=an? )|(?=an? positive |the growth of )"
+    r"|(?=an? (?:\w+ ){1,2}(?:level|count) of \d))([^,;]+)"
+)
+_FOR_SIGNS = re.compile(r" (?:due to|because of|owing to) (signs of (?:(?! w(?:as|ere) )[^;])+)$")
 _SEEN_IN_THEATRE = re.compile(r"(?:anesthesia|otomy|scopy|exploration|surgery),? which (?:showed|revealed) (.+)")
-# A specimen's name can tell the treatment: "the nephrectomy specimen".
-NAMED_SPECIMEN = re.compile(
+# A finding may name the treatment in passing: "the nephrectomy specimen", "an ECG before starting digoxin".
+NAMED_CARE = re.compile(
     r"(?<=\b[Tt]he )(?:(?:left|right|radical|partial|total) )*\w+ectomy "
     r"(?=(?:tissue )?specimen)"
+    rf"| (?:before|prior to) (?:starting|initiating|(?:the )?(?:initiation|start) of) [\w-]+"
+    rf"(?= {_SHOWS} | w(?:as|ere) )"
 )
 _REMOVED = re.compile(
     r"\b[Aa] (\d[^;]{0,30}?[cm]m\b(?:(?! was | were )[^;])+) was (?:\w+ly )?(?:removed|excised|resected)\b"
 )
+_TRAITS = re.compile(r"\bw(?:as|ere) (?:observed|seen|noted|found)[^,;]*, characteri[sz]ed by ([^;]+)$")
+_STAINED = re.compile(
+    rf"(?P<test>[^;]+?) {_SHOWS} (?:[\w-]+ ){{0,4}}\w+oma(?:,| that was|,? which was) "
+    r"(?P<stains>(?:\w+ly )?(?:positive|negative) for .+)"
+)
+_REMOVED_WITH_SIZE = re.compile(
+    r"(?P<growth>.*\b[Tt]he (?:mass|tumou?r|lesion|cyst)\b[^,;]*?) was (?:\w+ly )?(?:removed|excised|resected),? "
+    r"with (?P<size>(?:\w+ ){0,2}(?:dimensions|size|diameter|weight) of \d[^,;]+)"
+)
 _HAS_VALUE = re.compile(r"(?i)(?<![\w-])\d|\b(?:positive|elevated|raised|high|growth of|presence of)\b")
 _NO_PHRASE = re.compile(
-    r"\b(?:was|were|is|are|had|that|which|these|this|above|criteria|days?|weeks?|months?|risk|(?:19|20)\d\d)\b"
+    r"\b(?:was|were|is|are|had|that|which|these|this|above|criteria|risk|(?:19|20)\d\d)\b"
+    r"|(?<!-)\b(?:day|week|month)s?\b"
 )
 _POINTS_BACK = re.compile(r"(?i)(?:\w+ )?(?:it|its|they|their|this|these|that|those|both|which)\b")
 _SAYS_NOTHING = re.compile(
-    rf"\b(?:{_SHOWS}|confirmed|indicated|suggested|included|was|were|not|no(?! abnormalities))"
+    rf"\b(?:(?<!was )(?<!well ){_SHOWS}|confirmed|indicated|suggested|included|was|were|not|no(?! abnormalities))"
     rf"(?: (?:an?|the|\w+al|\w+ic|some|several|significant|multiple))*(?: {_any('empty findings', 'lead-up nouns')})?$"
+)
+_FALLS_ILL = re.compile(
+    r"^(?:S?[Hh]e|The (?:patient|child)) (?:\w+ly )?had (?!\w+ed |been |to )|\b(?:deteriorated|worsened)\b"
 )
 _DESCRIBES = re.compile(
     r"\b(?:was|were|had|included)\b.*\d|^Findings included |\bincluding evidence of |\b[Tt]here (?:was|were) \w+ \w"
@@ -106,6 +141,8 @@ _DESCRIBES = re.compile(
 _INCOMPLETE = re.compile(
     rf"^(?i:{_any('reasons')})\b(?!.*, .*\b(?:was|were|had|{_SHOWS})\b)|included a score of"
     rf"|\b{_SHOWS} (?:an? )?(?:associated|adjacent|surrounding|lesser|greater|similar)\b"
+    # With its one finding cut out, the test would read as normal.
+    rf"|\b{_SHOWS} no (?:[^,;]* )?(?:other|further|additional)\b"
     r"|\b(?i:[2-5]|two|three|four|five) (?:[a-z]+ ){0,2}[a-z]{3,}s\b[^:;,.]*:(?!.*(?:,| and | or ))"
 )
 _SOUGHT = re.compile(
@@ -122,7 +159,12 @@ _TIME = re.compile(
     r"|at the time of (?:\S+ ){1,3}diagnosis\b)"
 )
 _SIZE = re.compile(r"\d ?-?(?:[cm]m|centimet|millimet)")
-_AFTER_NOUN = re.compile(r"$|[,;.]| (?:\(|\w+(?:ed|ing)\b|(?:in|of|at|on|with|within|was|were|and|that|which|be\w+)\b)")
+_AFTER_NOUN = re.compile(
+    r"$|[,;.]| (?:\(|\w+(?:ed|ing)\b|(?:in|of|at|on|from|with|within|was|were|and|that|which|be\w+)\b)"
+)
+_PLACE = re.compile(r"(?: w(?:as|ere) \w+(?:, the largest)?)?(?: \w+(?:ed|ing))? (?:in|at|from|within|between|behind) ")
+_IN_PLACE = re.compile(r" (?:in|of|at|within) the(?: (?!and |with |which )[\w-]+){1,6}")
+_PLACED = re.compile(r"(?:supra|infra|extra|epi|sub|peri|retro)\w{3,}(?:al|ar)")
 _PLAIN_GROWTHS = ("cyst", "abscess", "aneurysm")
 _OPEN_TAGS = ("determiner", "preposition", "conjunction", "to", "relative", "subordinator", "finite", "gerund")
 
@@ -133,7 +175,7 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
     `plain_name` is a word such as "lesion" that the source has, and that may stand for a growth's name.
     """
     # Where a growth is named twice, "a lesion" would no longer say which one is meant.
-    may_rename = sum(gives_away(name.core) for name in _diseases(text.rstrip(". "))) == 1
+    may_rename = sum(gives_away(_with_place(text, name)) for name in _diseases(text.rstrip(". "))) == 1
 
     def cuts(longer: str) -> Iterator[str]:
         yield from _shorter(longer, gives_away)
@@ -162,6 +204,12 @@ def evidence_in(text: str, gives_away: Test, plain_name: str | None) -> list[str
 @lru_cache(maxsize=16)
 def _diseases(text: str) -> tuple[DiseaseName, ...]:
     return tuple(disease_names(text))
+
+
+def _with_place(text: str, name: DiseaseName) -> str:
+    """An "abscess" gives nothing away, and an "abscess in the liver" may."""
+    place = _IN_PLACE.match(text, name.start + len(name.core))
+    return name.core + (place[0] if place else "")
 
 
 def _rank(wording: str) -> tuple[bool, int]:
@@ -193,7 +241,7 @@ def _shorter(text: str, gives_away: Test) -> Iterator[str]:
     yield from _without_first(text, gives_away)
     yield from _grounds(text)
     yield from _reasons_for_care(text)
-    yield NAMED_SPECIMEN.sub("", text)
+    yield NAMED_CARE.sub("", text)
     yield from _unnamed(text, gives_away)
 
 
@@ -201,7 +249,7 @@ def _is_finding(text: str) -> bool:
     """ "MRI showed changes" is none, though it is left of "MRI showed changes typical of ..."."""
     *earlier, last = sentences_in(text)
     statement = read_statement(last)
-    is_complaint = statement.role == "complaint" and statement.names_trouble
+    is_complaint = statement.names_trouble and (statement.role == "complaint" or _FALLS_ILL.search(last))
     # Whatever follows "On MRI," is its result.
     is_seen = statement.role == "finding" and (statement.cues - statement.matter) & FINDINGS
     has_result = "result" in statement.matter or is_seen or is_complaint or _DESCRIBES.search(last)
@@ -236,11 +284,14 @@ def _lacks_object(word: Token, rest: Tokens) -> bool:
 
 def _without_reading(text: str, gives_away: Test) -> Iterator[str]:
     """ "CT showed a mass", of "CT showed a mass, consistent with ...". Findings after the verdict are kept too."""
+    if (same := _OF_SAME_MASS.match(text)) and "negated" not in cues_in(same["mass"]):
+        yield same["mass"] + same["rest"]
     for link in _LINK.finditer(text):
         head = _LEAD_UP.sub("", text[: link.start()], count=1)
         # "Yeasts were seen", of "Yeasts typical of Candida were seen".
         if (seen := _WAS_SEEN.match(text, link.end())) and _names_finding(text[: link.start()]):
-            yield text[: link.start()] + seen[1]
+            size = f",{seen['size']}," if seen["size"] else ""
+            yield text[: link.start()] + size + seen["verb"]
         if not _can_end(text, head):
             continue
         is_purpose = link[0].strip(", ") in cues("reports/parting", "purposes")
@@ -328,7 +379,8 @@ def _without_start(text: str) -> Iterator[str]:
         has_clause = joint[0] == ", " or re.search(r"\b(?:was|were|\w{3,}ed|underwent)\b", before.rpartition(", ")[2])
         names_test = read_statement(subject[1]).source or cues_in(subject[1]) & {"specimen", "examination"}
         is_of_growth = re.fullmatch("the (?:tumou?r|mass|lesion)(?: cells)?", subject[1])
-        if has_clause and not is_listed and (names_test or is_of_growth):
+        is_own_clause = has_clause and not is_listed
+        if (names_test and is_own_clause) or (is_of_growth and (is_own_clause or re.search(_SHOWS, before))):
             yield rest
 
 
@@ -363,6 +415,8 @@ def _without_modifier(text: str, gives_away: Test) -> Iterator[str]:
 
 def _details(text: str, gives_away: Test) -> Iterator[str]:
     """ "Biopsy showed spindle cells", of "Biopsy confirmed a sarcoma composed of spindle cells"."""
+    if stained := _STAINED.match(text):
+        yield f"{stained['test']} {'were' if re.search('[^si]s$', stained['test']) else 'was'} {stained['stains']}"
     for verb in () if _POINTS_BACK.match(text) else _VERDICT_VERB.finditer(text):
         for detail in _DETAIL.finditer(text, verb.end()):
             verdict, told = text[verb.end() : detail.start()], text[: detail.start()]
@@ -373,7 +427,7 @@ def _details(text: str, gives_away: Test) -> Iterator[str]:
             is_name &= not _BOUND_WITH.search(verdict) and not _SIZE.search(verdict)
             # A germ's resistance is nobody's once the germ is gone.
             is_name &= not any(map(is_germ, plain_words(verdict)))
-            stands_alone = not re.search(r"\b(?:it|its|respectively)\b", text[detail.end() :])
+            stands_alone = not re.search(r"^no |\b(?:it|its|respectively)\b", text[detail.end() :])
             if is_name and stands_alone and "negated" not in cues_in(told) and gives_away(told):
                 shows = verb[0] if re.fullmatch(_SHOWS, verb[0].strip()) else " showed "
                 yield text[: verb.start()] + shows + text[detail.end() :]
@@ -400,6 +454,12 @@ def _grounds(text: str) -> Iterator[str]:
         return
     if removed := _REMOVED.search(text):
         yield f"Findings included a {removed[1]}"
+    if (present := _PRESENCE.search(text)) and not _NO_PHRASE.search(found := present["subject"] or present["reason"]):
+        yield f"Findings included {found}"
+    if (traits := _TRAITS.search(text)) and "negated" not in cues_in(text[: traits.start()]):
+        yield f"Findings included {traits[1]}"
+    if sized := _REMOVED_WITH_SIZE.search(text):
+        yield f"{sized['growth']} had {sized['size']}"
     reason = _GROUNDS.match(text)
     for grounds in filter(None, (proved and proved["proof"], reason and reason[1])):
         if _HAS_VALUE.search(_BRACKETS.sub("", grounds)) and not _NO_PHRASE.search(grounds):
@@ -410,7 +470,9 @@ def _reasons_for_care(text: str) -> Iterator[str]:
     """ "The mass had grown to 7 cm", of "Since the mass had grown to 7 cm, it was resected"."""
     if (found := _BECAUSE.match(text)) and re.search(r"\d", found[1]):
         yield found[1]
-    if found := _FOR_FINDING.search(text) or _SEEN_IN_THEATRE.search(text):
+    if found := _SINCE_PATIENT_HAD.search(text):
+        yield found[1].capitalize() + found[2]
+    if found := _FOR_FINDING.search(text) or _FOR_SIGNS.search(text) or _SEEN_IN_THEATRE.search(text):
         yield f"Findings included {found[1]}"
 
 
@@ -422,10 +484,13 @@ def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
         after = re.sub("^ (?:sac|cavity)\\b", "", after)
         head = plain_words(_BRACKETS.sub("", name.core))[-1]
         is_growth = head.endswith(("cyst", "abscess", "aneurysm", "oma"))
-        is_described = _SIZE.search(text) or (plain_name and re.search(r"\b[Tt]he $", before))
-        is_described = is_described and _AFTER_NOUN.match(after)
+        is_seen = read_statement(text).source == "imaging" and "negated" not in cues_in(before)
+        is_located = is_seen and _PLACE.match(after)
+        is_described = _SIZE.search(text) or is_located or (plain_name and re.search(r"\b[Tt]he $", before))
+        # The name may have taken the second word of "supra- and infratentorial" with it.
+        is_described = is_described and _AFTER_NOUN.match(after) and not before.endswith(("- and ", "- or "))
         is_verdict = _LINK.search(f" {before}"[-30:]) or "diagnos" in before
-        if is_growth and is_described and not is_verdict and gives_away(name.core):
+        if is_growth and is_described and not is_verdict and gives_away(_with_place(text, name)):
             is_plural = bool(re.search(r"[^si]s$", name.core))
             as_kind = _joined(before, head, after, is_plural=is_plural)
             is_harmless = head in _PLAIN_GROWTHS and f"-{head}" not in name.core and not gives_away(as_kind)
@@ -456,5 +521,5 @@ def _ends_in_modifier(before: str) -> bool:
 def _is_plain_modifier(word: str) -> bool:
     """A size, a shape or a site, which says nothing of a growth's nature."""
     last = word.lower().rpartition("-")[2]
-    is_site = not word_classes(last).groups.isdisjoint(("sites", "positions"))
+    is_site = not word_classes(last).groups.isdisjoint(("sites", "positions")) or bool(_PLACED.fullmatch(last))
     return is_site or word[0].isdigit() or last in cues("reports/parting", "kept modifiers")

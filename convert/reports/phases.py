@@ -23,6 +23,8 @@ _OF_HISTORY = re.compile(
     r"(?i)(?:from|in|on|regarding) (?:his |her |the )?(?:\w+ ){1,2}history\b|(?:\S+ ){1,4}history (?:includ|was|is)"
 )
 _FOUND_TO_BE = re.compile(r"\b(?:(?:found|noted|observed) to|we (?:found|noted|observed)) ")
+_GROWN = re.compile(r"(?<!no )\b(?:increase|enlarge|progress|worsen|grow)")
+_PUT_OFF = re.compile(r"\b(?:decided|decision was made) to (?:postpone|defer|delay) (?:the )?(?:surgery|\w+ectomy)")
 _SIZE = re.compile(r"\d ?-?[cm]m\b")
 
 
@@ -70,7 +72,10 @@ class Story:
         if self.is_backstory:
             return
         self._topic = self._topic_of(statement, ending)
-        if ending and statement.role == "care":
+        if _PUT_OFF.search(statement.text):
+            # What was told of the operation so far was only a plan.
+            self._is_treated = self._is_operated = self._is_cure_begun = False
+        elif ending and statement.role == "care":
             self._is_treated |= not statement.is_planned
             self._is_operated |= self.is_in_theatre and not statement.is_planned
             self._is_cure_begun |= self._is_operated or self.is_settled
@@ -157,21 +162,23 @@ class Story:
         if not self._is_treated:
             # A patient who is sent home untreated comes back, and the search goes on.
             return is_over and not (self.is_searching and "discharged" in statement.text)
-        is_effect = "response" in statement.cues and statement.follows_care and "attempt" not in self._sentence.cues
-        is_checked = "check-up" in statement.cues and statement.is_dated
+        is_compared = statement.follows_care or "repeat" in statement.cues
+        is_effect = "response" in statement.cues and is_compared and "attempt" not in self._sentence.cues
+        # A check-up that finds the trouble grown keeps the search going.
+        is_worse = "attempt" in self._sentence.cues or (statement.role == "finding" and _GROWN.search(statement.text))
+        is_checked = "check-up" in statement.cues and statement.is_dated and not (self.is_searching and is_worse)
         is_outcome = "outcome" in statement.cues and not (
             statement.has_source_as_subject or self.is_of_specimen(statement)
         )
         return is_over or is_effect or is_checked or is_outcome
 
     def _is_no_cure(self, care: Telling) -> bool:
-        """A remedy that failed or was given blindly on the way to the diagnosis, or a step in the laboratory."""
+        """A remedy that failed on the way to the diagnosis, or a step in the laboratory."""
         if "operation" in care.matter or not self.is_searching:
             return False
         if self._topic == "specimen" and not (care.is_about_person or care.names_drug or "treatment" in care.matter):
             return True
-        is_tried = self._at < self._turns.aimed or "attempt" in self._sentence.cues
-        return is_tried and not self._is_operated and not self.is_settled
+        return "attempt" in self._sentence.cues and not self._is_operated and not self.is_settled
 
     def _is_effect(self, statement: Telling) -> bool:
         """Of the care that is given before the cure begins."""
@@ -181,7 +188,7 @@ class Story:
     def _is_step(self, statement: Telling) -> bool:
         """Whether it goes on with the care that was told last, though it has no word of care."""
         is_done = statement.tells_of_act or "technique" in statement.cues
-        return self._topic in ("theatre", "treatment") and is_done and not statement.cues & FINDINGS
+        return self._topic in ("theatre", "treatment") and is_done and not statement.cues & {*FINDINGS, "weighing"}
 
     def _goes_on_with_work_up(self, statement: Telling) -> bool:
         """Of what is told between the verdict and the cure."""

@@ -32,6 +32,7 @@ _PATTERNS = {
         r"|(?<!\bthe )(?<!\bwas )(?<!\bwere )(?<!\bwe )(?<!\bspecimen )\breceiv(?:ed|es)\b"
     ),
     "standing": re.compile(r"\bfrom (?:19|20)\d\d (?:to|until) "),
+    "outcome": re.compile(r"\b(?:remainder|rest|duration) of (?:\S+ ){1,3}(?:stay|admission|hospitali[sz]ation)\b"),
     "diagnosing": re.compile(r"\bdiagnos(?:ed|is|es)\b"),
     "negated": re.compile(rf"\b{any_of(cues('text/negation', 'findings'))}\b"),
 }
@@ -42,6 +43,7 @@ _SIGNS = {
     "result": re.compile("/|hg"),
     "caring": re.compile(any_of({"receiv", *(cue.split()[0] for cue in cues("reports/clinical_roles", "caring"))})),
     "standing": re.compile("19|20"),
+    "outcome": re.compile("^(?:remainder|rest|duration)$"),
     "diagnosing": _PATTERNS["diagnosing"],
     "negated": re.compile(rf"\b{any_of({cue.split()[0] for cue in cues('text/negation', 'findings')})}\b"),
 }
@@ -53,7 +55,7 @@ def _cues() -> Phrasebook[str]:
     return Phrasebook(
         (_words(cue), group)
         for group, listed in groups.items()
-        if group not in ("caring", "described")
+        if group not in ("caring", "described", "bench work")
         for cue in listed
     )
 

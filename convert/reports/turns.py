@@ -24,6 +24,7 @@ _PASSING = 0.6
 _SHORTEST_CUT_HISTORY = 3
 _NOT_WORK_UP = {"past", "operation"}
 _NOT_AT_BEDSIDE = AFTERMATH | {"specimen", "response", "operative"}
+_IN_HOSPITAL = re.compile(r"\b[Ii]n (?:the|our) (?:E[DR]|ICU|emergency (?:department|room)|intensive care)\b")
 _COMPLICATION = re.compile(
     r"(?i)\b(?:iatrogenic|post(?!erior)-?\w+|perioperative|complication of|induced|related to|after|following)\b"
 )
@@ -37,8 +38,6 @@ class Turns:
     work_up: int
     # The illness that is asked for begins here. Earlier illnesses and their treatment are its history.
     onset: int
-    # From here on, care may be for the diagnosis. What came before was given blindly.
-    aimed: int
     # The diagnosis is settled here, or the search for it ends without a word.
     verdict: int
 
@@ -64,29 +63,30 @@ def find_turns(told: Sequence[Telling], naming: Sequence[Naming], title: str = "
     if is_complication and any(claims):
         # The treatment that came before anybody thought of a complication is what caused it.
         onset = max([onset, *(at + 1 for at in range(suspicion) if told[at].role == "care")])
-    return Turns(work_up, onset, _first_aimed(told, claims, max(onset, work_up), suspicion, verdict), verdict)
+    return Turns(_stay_begins(told, onset, work_up), onset, verdict)
 
 
-def _first_aimed(told: Sequence[Telling], claims: Sequence[float], start: int, suspicion: int, verdict: int) -> int:
-    """Care that helps was for the disease. So may any have been, unless a clear verdict has a treatment of its own."""
-    if max(claims, default=0) < _RESULT or not any(one.role == "care" for one in told[verdict:]):
-        return 0
-    cares = (at for at in range(start, suspicion) if told[at].role == "care")
-    return next((at for at in cares if any("response" in one.cues for one in told[at : at + 2])), suspicion)
+def _stay_begins(told: Sequence[Telling], onset: int, work_up: int) -> int:
+    """Care that is given on arrival is no history, though it is told before the first examination."""
+    for at in range(onset + 1, work_up):
+        care = list(takewhile(lambda one: one.role == "care" and not one.cues & PAST, told[at:work_up]))
+        if any("baseline" in one.cues or _IN_HOSPITAL.search(one.text) for one in care):
+            return at
+    return work_up
 
 
 def _came_with_it(told: Sequence[Telling], work_up: int, named: int) -> Turns:
     """Where only the history names the diagnosis, there is no search, and the first care is for it."""
     caring = (at for at in range(named + 1, len(told)) if told[at].role == "care" and not told[at].cues & PAST)
     cure = next(caring, len(told))
-    return Turns(min(work_up, cure), 0, 0, cure - 1)
+    return Turns(min(work_up, cure), 0, cure - 1)
 
 
 def summary_turns(case: Case) -> Turns | None:
     """A summary's headings say where its history ends, if it has them."""
     parts = (part_of(case.vignette, sentence) for sentence in case.sentences)
     work_up = next((at for at, part in enumerate(parts) if is_kind(part, "measured") and part != "case summary"), None)
-    return None if work_up is None else Turns(work_up, 0, 0, len(case.sentences))
+    return None if work_up is None else Turns(work_up, 0, len(case.sentences))
 
 
 def _verdict(told: Sequence[Telling], claims: Sequence[float], caused: int) -> int:

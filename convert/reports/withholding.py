@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from convert.case import BACKGROUND_SECTIONS, ENDING_SECTIONS, Case, Fact, ReportContext, Section, Sentence, Span
 from convert.reports.acts import Telling, read_statement, sentences_in
+from convert.reports.asides import is_bench_work, is_lore
 from convert.reports.giveaways import Giveaways
-from convert.reports.parting import NAMED_SPECIMEN, evidence_in
+from convert.reports.parting import NAMED_CARE, evidence_in
 from convert.reports.phases import Ending, Story
 from convert.reports.quoting import shortened
 from convert.reports.sections import Sections
@@ -16,7 +17,8 @@ from convert.reports.turns import find_turns, summary_turns
 from convert.text.lexicon import cue_pattern
 from convert.verification.cases import fact_faults
 
-_MAY_HOLD_FINDING = re.compile(r"\d|\. |presence of|growth of|\b(?:cells?|had|presented)\b")
+_OTHER_MASS = re.compile(r" (?:index|spectro|effect)")
+_MAY_HOLD_FINDING = re.compile(r"\d|\. |presence of|growth of|\b(?:cells?|had|presented|deteriorated|worsened)\b")
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,10 @@ class _Reader:
         self._sections = Sections(self._story)
         self._table = DatedTable()
         self._at = 0
+        self._is_in_past_tense = case.vignette.count(" was ") > case.vignette.count(" is ")
         self._is_background = False
         plain = cue_pattern("reports/parting", "plain names").finditer(case.vignette)
-        self._plain_names = [Span(*found.span()) for found in plain]
+        self._plain_names = [Span(*one.span()) for one in plain if not _OTHER_MASS.match(case.vignette, one.end())]
 
     @property
     def _sentence(self) -> Sentence:
@@ -76,6 +79,8 @@ class _Reader:
 
     def _place(self, fact: Fact) -> _Placed:
         statement = self._read(fact)
+        if fact.method == "rule" and self._is_aside(statement):
+            return _Placed(replace(fact, visibility="withheld", section="other"))
         self._is_background = self._story.is_before_work_up and fact.section in BACKGROUND_SECTIONS
         ending = self._ending(statement)
         is_verdict = ending is None and self._is_verdict(statement)
@@ -88,6 +93,14 @@ class _Reader:
         if not self._sentence.is_row:
             self._story.note(statement, ending)
         return _Placed(fact, evidence)
+
+    def _is_aside(self, statement: Telling) -> bool:
+        if self._story.is_before_work_up or self._is_summary:
+            return False
+        last = sentences_in(statement.text)[-1]
+        if self._is_in_past_tense and is_lore(last):
+            return True
+        return is_bench_work(read_statement(last), is_of_specimen=self._story.is_of_specimen(statement))
 
     def _read(self, fact: Fact) -> Telling:
         """A heading such as "Discharge exam:" dates the facts below it, though they may not repeat it."""
@@ -106,6 +119,8 @@ class _Reader:
         is_history = self._story.is_history(statement)
         is_news = "weighing" in statement.cues or (statement.role == "finding" and "test" in statement.cues)
         is_past = (is_history or self._is_background) and not is_news
+        if is_past and self._giveaways.is_only_risk(statement.text):
+            return False
         if self._giveaways.names(statement.text, fully=is_past):
             return True
         if is_history or self._story.is_backstory:
@@ -128,7 +143,7 @@ class _Reader:
         return is_care or self._is_verdict(statement) or self._hints(text)
 
     def _hints(self, text: str) -> bool:
-        return self._giveaways.hints(text) or bool(NAMED_SPECIMEN.search(text))
+        return self._giveaways.hints(text) or bool(NAMED_CARE.search(text))
 
     def _evidence(self, fact: Fact) -> Fact | None:
         statement = read_statement(fact.text)

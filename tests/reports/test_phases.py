@@ -26,7 +26,7 @@ def test_a_noun_of_surgery_does_not_make_a_finding_a_treatment():
 def test_supportive_care_does_not_end_the_work_up():
     assert_story(
         "Neurosarcoidosis",
-        ("present_illness", "He was given intravenous fluids."),
+        ("-treatment", "He was given intravenous fluids."),
         ("laboratory", "On day 3, serum calcium was 12 mg/dL."),
         ("-diagnosis", "Neurosarcoidosis was diagnosed."),
         ("imaging", "Chest CT showed enlarged nodes."),

@@ -49,9 +49,9 @@ def test_a_report_without_sentences_has_turns():
     ("text", "diagnosis", "evidence"),
     [
         (
-            "Ceftriaxone was started. Serum ferritin was high. Gout was diagnosed. Colchicine was given.",
+            "Ceftriaxone was given without effect. Ferritin was high. Gout was diagnosed. Colchicine was given.",
             "Gout",
-            "Ceftriaxone was started.",
+            "Ceftriaxone was given without effect.",
         ),
         (
             "Biopsy confirmed a melanoma. It was excised. Staging CT showed no metastases.",
