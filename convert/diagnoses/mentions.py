@@ -205,7 +205,7 @@ def _from_names(diagnoses: list[str]) -> Mentions:
             # "CVJ deformity", of "craniovertebral junction (CVJ) deformity".
             combinations |= set(map(telling_stems, re.findall(r"\([A-Z]+\) [a-z].*", name.core)))
             words |= _naming_words(name.core)
-        words |= _causes(diagnosis, main)
+        words |= _causes(diagnosis, main) | _last_words(main)
         abbreviations |= {short for name in names for short in own_abbreviations(name.core) if short in name.core[-12:]}
         # A gene that is only given as the cause is the evidence for the disease, and not its name.
         abbreviations |= set(_GENE.findall(re.split(" (?:caused by|due to|associated with) ", main)[0]))
@@ -239,6 +239,14 @@ def _naming_words(core: str) -> set[str]:
         if is_eponym and (found[2] or len(parts) > 1 or len(words) == 2) and telling_stems(found[1]):
             naming.add(" ".join(parts))
     return naming
+
+
+def _last_words(main: str) -> set[str]:
+    """The "perivascular space" of a "giant perivascular space" names it, though neither word is a disease."""
+    head = re.split(r" (?:of|in|and|due to|caused by) ", BRACKETED.sub("", main))[0]
+    last = plain_words(head)[-2:]
+    is_telling = len(last) == 2 and all(telling_stems(word) for word in last) and not is_site(last[1])
+    return {" ".join(last)} if is_telling else set()
 
 
 def _causes(diagnosis: str, main: str) -> set[str]:

@@ -21,7 +21,8 @@ Naming = Literal["none", "part", "whole"]
 _STATEMENTS = "reports/diagnosis_statements"
 _SETTLES = re.compile(
     r"\b(?:was|is|be) (?:responsible for|classified as|the (?:most )?(?:likely )?(?:cause|a?etiology) of)\b"
-    r"|\b(?:(?:suggest|support|confirm|favou?r|indicat)\w*|consistent with) (?:an?|the) [^,;]{3,40} (?:origin|primary\.)"
+    r"|\b(?:(?:suggest|support|confirm|favou?r|indicat)\w*|consistent with) (?:an?|the) "
+    r"[^,;]{3,40} (?:origin|primary\.)"
     r"|made the diagnoses of|\bdiagnosis (?:\w+ ){1,2}was (?!\w+ed\b)"
 )
 _STAGE = re.compile(r"\b(?:y?[cp])?T(?:[0-4][a-d]?|is|[xX]),? ?[cp]?N[0-3xX]|\by?pT[0-4]")

@@ -75,9 +75,10 @@ _VERDICT_VERB = re.compile(
 _DETAIL = re.compile(
     rf",? {_any('details')} (?!(?:an? |the )?(?:\w+ )?(?:diameter|size|dimensions?|length|diagnosis|its)\b)"
 )
+# What is left must be abnormal too, or the test would read as normal.
 _FIRST_FINDING = re.compile(
     rf"(?P<frame>[^;]+? {_SHOWS}) (?!that)(?P<first>[^,;]+?)(?:,|,? (?:and|as well as|along with)) "
-    r"(?P<rest>(?:an?|no|multiple|several|mild|moderate|severe|increased(?! in)|elevated|normal|bilateral) .+)"
+    r"(?P<rest>(?:an?|multiple|several|mild|moderate|severe|increased(?! in)|elevated|bilateral) .+)"
 )
 _PROVED_BY = re.compile(
     r"\b(?:confirmed|established|made|diagnosed|supported|suspected|reached|based)\b[^,;]*?,? "
@@ -488,9 +489,9 @@ def _renamed(text: str, gives_away: Test, plain_name: str | None) -> Iterator[st
         is_located = is_seen and _PLACE.match(after)
         is_described = _SIZE.search(text) or is_located or (plain_name and re.search(r"\b[Tt]he $", before))
         # The name may have taken the second word of "supra- and infratentorial" with it.
-        is_described = is_described and _AFTER_NOUN.match(after) and not before.endswith(("- and ", "- or "))
+        is_noun = _AFTER_NOUN.match(after) and not before.endswith(("- and ", "- or "))
         is_verdict = _LINK.search(f" {before}"[-30:]) or "diagnos" in before
-        if is_growth and is_described and not is_verdict and gives_away(_with_place(text, name)):
+        if is_growth and is_described and is_noun and not is_verdict and gives_away(_with_place(text, name)):
             is_plural = bool(re.search(r"[^si]s$", name.core))
             as_kind = _joined(before, head, after, is_plural=is_plural)
             is_harmless = head in _PLAIN_GROWTHS and f"-{head}" not in name.core and not gives_away(as_kind)

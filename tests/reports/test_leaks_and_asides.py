@@ -15,6 +15,7 @@ def told(text, diagnosis, lead=LEAD):
     ("text", "diagnosis", "word"),
     [
         ("Screening of his sisters showed no sign of thymoma.", "Invasive cystic thymoma", "thymoma"),
+        ("CT showed an aberrant course of the vessel.", "Aberrant course of the left carotid", "aberrant"),
         ("He was started on empirical cefazolin. Ferritin was high.", "Gout", "cefazolin"),
         ("Cefazolin was given. On day 2, there was no further fever. Ferritin was high.", "Gout", "fever"),
         ("Cefazolin was given. He was afebrile for the rest of his stay. Ferritin was high.", "Gout", "afebrile"),
