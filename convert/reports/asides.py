@@ -34,7 +34,10 @@ def is_bench_work(statement: Telling, *, is_of_specimen: bool) -> bool:
     own = cues_in(rest)
     if own & {"result", "negated", "diagnosing", "operation"} or _GOES_ON_TO_RESULT.search(rest):
         return False
-    return "method" in own or (is_of_specimen and bool(_BY_MEANS.search(statement.text)))
+    if "method" in own:
+        # A routine step is marked as filler later, like those of the bedside.
+        return statement.names_drug or not statement.is_routine
+    return is_of_specimen and bool(_BY_MEANS.search(statement.text))
 
 
 def is_lore(sentence: str) -> bool:

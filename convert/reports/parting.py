@@ -102,12 +102,14 @@ _FOR_FINDING = re.compile(
 )
 _FOR_SIGNS = re.compile(r" (?:due to|because of|owing to) (signs of (?:(?! w(?:as|ere) )[^;])+)$")
 _SEEN_IN_THEATRE = re.compile(r"(?:anesthesia|otomy|scopy|exploration|surgery),? which (?:showed|revealed) (.+)")
-# A finding may name the treatment in passing: "the nephrectomy specimen", "an ECG before starting digoxin".
+# A finding may name the treatment in passing: "the nephrectomy specimen", "before starting digoxin", "and excised".
 NAMED_CARE = re.compile(
     r"(?<=\b[Tt]he )(?:(?:left|right|radical|partial|total) )*\w+ectomy "
     r"(?=(?:tissue )?specimen)"
     rf"| (?:before|prior to) (?:starting|initiating|(?:the )?(?:initiation|start) of) [\w-]+"
     rf"(?= {_SHOWS} | w(?:as|ere) )"
+    r"|,? and (?:w(?:as|ere) )?(?:\w+ly |then )?(?:removed|resected|excised)(?=\.?$)"
+    r"|, (?:leading to|prompting|necessitating) (?:[\w-]+ ){0,5}(?:\w+ectomy|surgery|resection|excision)\b[^.;]*"
 )
 _REMOVED = re.compile(
     r"\b[Aa] (\d[^;]{0,30}?[cm]m\b(?:(?! was | were )[^;])+) was (?:\w+ly )?(?:removed|excised|resected)\b"
@@ -459,7 +461,7 @@ def _grounds(text: str) -> Iterator[str]:
         yield f"Findings included {found}"
     if (traits := _TRAITS.search(text)) and "negated" not in cues_in(text[: traits.start()]):
         yield f"Findings included {traits[1]}"
-    if sized := _REMOVED_WITH_SIZE.search(text):
+    if sized := _REMOVED_WITH_SIZE.match(text):
         yield f"{sized['growth']} had {sized['size']}"
     reason = _GROUNDS.match(text)
     for grounds in filter(None, (proved and proved["proof"], reason and reason[1])):

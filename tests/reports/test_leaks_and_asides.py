@@ -60,6 +60,7 @@ def test_is_withheld(text, diagnosis, word):
             "Findings included a hemoglobin level of 5 g/dL.",
         ),
         ("An ECG before starting digoxin showed a short PR interval.", "Gout", "An ECG showed a short PR interval."),
+        ("CT showed a shrunken kidney, leading to a nephrectomy.", "Gout", "CT showed a shrunken kidney."),
         ("There was a right facial palsy.", "Bell's palsy", "There was a right facial palsy."),
         (
             "He had a family history of gastric carcinoma.",
