@@ -167,9 +167,8 @@ class Story:
         # A check-up that finds the trouble grown keeps the search going.
         is_worse = "attempt" in self._sentence.cues or (statement.role == "finding" and _GROWN.search(statement.text))
         is_checked = "check-up" in statement.cues and statement.is_dated and not (self.is_searching and is_worse)
-        is_outcome = "outcome" in statement.cues and not (
-            statement.has_source_as_subject or self.is_of_specimen(statement)
-        )
+        is_result = statement.has_source_as_subject or (statement.role != "other" and self.is_of_specimen(statement))
+        is_outcome = "outcome" in statement.cues and not is_result
         return is_over or is_effect or is_checked or is_outcome
 
     def _is_no_cure(self, care: Telling) -> bool:

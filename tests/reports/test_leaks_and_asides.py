@@ -20,6 +20,7 @@ def told(text, diagnosis, lead=LEAD):
         ("Cefazolin was given. On day 2, there was no further fever. Ferritin was high.", "Gout", "fever"),
         ("Cefazolin was given. He was afebrile for the rest of his stay. Ferritin was high.", "Gout", "afebrile"),
         ("Cefazolin was given. Repeat CT showed a decrease in size of the nodes. ANA was negative.", "Gout", "nodes"),
+        ("Cefazolin was given. Cultures were negative. Nothing happened for the rest of his stay.", "Gout", "stay"),
         ("Given his lack of response to tablets, shunt surgery was discussed.", "Gout", "shunt"),
         ("Blood was cultured. The colonies were tested against six drugs using agar dilution.", "Gout", "agar"),
         ("CT was normal. Zorumab is a human antibody that blocks a receptor.", "Gout", "Zorumab"),
