@@ -27,6 +27,8 @@ _ITEM_NUMBER = re.compile(r"(?m)(?:^[ \t]{0,8}|(?<=[.;,:] ))\d{1,2}[.)](?=\s+\S)
 _STAGE = re.compile(r"\bp?T[0-4][a-c]?N[0-3]\w*|\b[CDTL]\d{1,2}[-–/][CDTLS]?\d{1,2}\b")
 _PREAMBLE = re.compile(r"(?i)^\W*(?:the|this|both) patients? (?:was|is|were|are) diagnosed with\b")
 _UNSPECIFIED = re.compile(r"(?i)\bnot (?:otherwise specified|elsewhere classified)")
+# The full stop of "E. coli" ends no phrase.
+_GENUS = re.compile(r"(?<!\w)([A-Z])\. (?=[a-z]{2,}(?:i|ae|is|um|us|a|ens|ans|es|ile)\b)")
 # Where a bracket's words stood in the text.
 _BRACKET_MARK = "zzbracket"
 # With its number, each of these is one word: "grade 2".
@@ -111,7 +113,7 @@ def _without_clutter(text: str) -> str:
     """Without emphasis, stages, lead-ins and the numbers of a list, and with each "not" as a word."""
     text = _UNSPECIFIED.sub(" ", _STAGE.sub(" ", text.replace("*", " ")))
     text = _ITEM_NUMBER.sub(";", _LABEL.sub(";", _PREAMBLE.sub("", text)))
-    return re.sub("n['’]t", " not", text)
+    return re.sub("n['’]t", " not", _GENUS.sub(r"\1 ", text))
 
 
 def _cut(words: list[Word], asides: Iterator[list[Part]], literal: bool) -> list[Part]:

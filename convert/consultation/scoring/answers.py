@@ -88,7 +88,7 @@ def _match(key: str, answer: str) -> Match:
     if _is_denied(wanted, given) or _is_choice(wanted, given) or _has_opposite(wanted, given):
         return "opposed"
     if _are_listed_apart(wanted, given):
-        return "unclear" if _has_every_word(wanted, given) else "unrelated"
+        return "unclear" if _has_every_word(wanted, given) or _share_words(wanted, given[1:]) else "unrelated"
     return "same" if _is_same(key, answer, wanted, given) else _match_literally(key, answer, wanted, given)
 
 
@@ -135,8 +135,8 @@ def _as_typed(text: str) -> str:
 
 
 def _signs(text: str) -> list[str]:
-    """Answers such as "↑ TSH, ↓ T4" differ in nothing else."""
-    return re.findall(r"[↑↓↔<>≤≥]", text)
+    """Answers such as "↑ TSH, ↓ T4" differ in nothing else. The ">" of a gene's variant is no such sign."""
+    return re.findall(r"[↑↓↔<>≤≥]", re.sub(r"\d[ACGT] ?> ?[ACGT]\b", "", text))
 
 
 def _figures(text: str) -> list[str]:
@@ -144,8 +144,8 @@ def _figures(text: str) -> list[str]:
 
 
 def _has_other_symbol(key: str, answer: str) -> bool:
-    """Whether the answer has another gene or marker of the same family in place of the key's: COL4A3 for COL4A5."""
-    wanted, given = (set(re.findall(r"\b([A-Z]{2,})(\d\w*)", text)) for text in (key, answer))
+    """Whether the answer has another gene, variant or marker of one family in place of the key's: COL4A3 for COL4A5."""
+    wanted, given = (set(re.findall(r"\b([A-Z]{2,}|c\.)(\d[\w>]*)", text)) for text in (key, answer))
     return not {family for family, _ in wanted - given}.isdisjoint(family for family, _ in given - wanted)
 
 
@@ -251,7 +251,9 @@ def _has_opposite(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     shared = roots(main.name) & roots(given.name)
     has_same_head = main.name[-1:] == given.name[-1:] and not _affirms_name(key, answer)
     is_near = len(differing) <= (2 if has_same_head else 1) and (bool(shared) or len(main.name) == 1)
-    return is_near and are_opposed(main.name, [*given.name, *(set(given.all_words) & set(main.name))])
+    # "Metastatic" is not the opposite of a "primary tumor with metastases".
+    wanted = [*main.name, *({"metastatic"} & set(affirmed_words(key)) & set(given.name))]
+    return is_near and are_opposed(wanted, [*given.name, *(set(given.all_words) & set(main.name))])
 
 
 def _are_listed_apart(key: Sequence[Part], answer: Sequence[Part]) -> bool:
@@ -264,12 +266,10 @@ def _has_every_word(key: Sequence[Part], answer: Sequence[Part]) -> bool:
 
 
 def _share_words(key: Sequence[Part], answer: Sequence[Part]) -> bool:
-    """Whether the two have more than one telling word in common, beside their sites."""
-    if not (affirmed_parts(key) and affirmed_parts(answer)):
-        return False
+    """Whether a part of the answer has more than one of the key's telling words, beside their sites."""
     wanted = roots(telling(affirmed_words(key)))
-    shared = [word for word in telling(main_part(answer).words) if roots([word]) <= wanted]
-    return len(roots(shared)) > 1 and not all(map(is_site, shared))
+    shared = ([word for word in telling(part.words) if roots([word]) <= wanted] for part in affirmed_parts(answer))
+    return any(len(roots(words)) > 1 and not all(map(is_site, words)) for words in shared)
 
 
 def _is_unrelated(key: Sequence[Part], answer: Sequence[Part]) -> bool:

@@ -11,6 +11,7 @@ from convert.consultation.scoring.answer_words import (
     is_distinct_disease,
     is_eponym,
     is_generic,
+    is_growth,
     is_site,
     roots,
     telling,
@@ -123,4 +124,7 @@ def _is_refined(name: Sequence[str], given: Part, added: Sequence[str]) -> bool:
     after = given.name[last + 1 :]
     # In "celiac artery disease", the name is the artery's.
     is_taken_over = not any(map(is_disease, name)) and any(is_site(a) and is_generic(b) for a, b in pairwise(after))
+    can_worsen = any(map(is_disease, name)) and not any(map(is_growth, name))
+    if can_worsen and not spelt_cues(CUES, "complications").isdisjoint(after[-1:]):
+        after = after[:-1]
     return not is_taken_over and all(is_designator(word) or is_site(word) for word in after if word in added)

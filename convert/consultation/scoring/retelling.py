@@ -16,10 +16,14 @@ _LONG_KEY = 4
 def retells(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     """Each phrase of the key has to be in one piece: "lung abscess" is not in "brain abscess from lung cancer"."""
     phrases = [roots(telling(part.words)) for part in key if not part.is_hedged]
-    if len(set[str]().union(*phrases)) < _LONG_KEY or any(part.is_denied for part in key):
+    if not is_long(key) or any(part.is_denied for part in key):
         return False
     pieces = [roots(words) for words in _pieces(key, answer)]
     return _leads_to_key(key, answer) and all(any(phrase <= piece for piece in pieces) for phrase in phrases)
+
+
+def is_long(key: Sequence[Part]) -> bool:
+    return len(roots(word for part in key if not part.is_hedged for word in telling(part.words))) >= _LONG_KEY
 
 
 def _leads_to_key(key: Sequence[Part], answer: Sequence[Part]) -> bool:

@@ -1,6 +1,7 @@
 """Whether an answer says what the key says. In doubt it does not, and is left undecided."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 
 from convert.consultation.scoring.answer_parts import CUES, Part, affirmed_parts, affirmed_words, main_part
@@ -23,7 +24,7 @@ from convert.consultation.scoring.answer_words import (
 from convert.consultation.scoring.kinship import are_listed_apart, are_of_one_kind, is_broader, names_disease
 from convert.consultation.scoring.name_matching import has_name
 from convert.consultation.scoring.reservations import has_reservations, is_left_open
-from convert.consultation.scoring.retelling import retells
+from convert.consultation.scoring.retelling import is_long, retells
 from convert.diagnoses.disease_names import is_germ, is_kind
 from convert.text.spelling import spelt_cues
 
@@ -53,9 +54,10 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
     if not affirmed or has_reservations(key, answer):
         return False
     told = roots(word for part in affirmed if not part.is_hedged for word in part.settled_words)
-    if not roots(filter(is_decisive, main_part(key).name)) <= told:
+    implied = roots(["malignant"]) if _has_spread(affirmed) else set()
+    if not roots(filter(is_decisive, main_part(key).name)) <= told | implied:
         return False
-    if retells(key, answer):
+    if retells(key, answer) or _names_what_is_behind(key, answer):
         return True
     if not (_has_the_rest(key, answer, told) and _cause_agrees(key, affirmed, told)):
         return False
@@ -68,6 +70,22 @@ def is_same_diagnosis(key: Sequence[Part], answer: Sequence[Part]) -> bool:
         if not is_left_open(part, wanted)
         for given in _forms(part)
     )
+
+
+def _names_what_is_behind(key: Sequence[Part], answer: Sequence[Part]) -> bool:
+    """Whether the key is a sign with its cause, and the answer is that cause, which is a long name with its site."""
+    sign = main_part(key)
+    if len(key) < 2 or key[0] is not sign or key[1].role != "cause" or key[1].is_hedged or key[1].is_denied:
+        return False
+    is_sign = " ".join(word for word in telling(sign.name) if not is_site(word)) in spelt_cues(CUES, "mere signs")
+    has_more = any(part.role != "companion" for part in key[2:])
+    cause = replace(key[1], role="main")
+    if not any(map(is_site, cause.words)):
+        cause.name = [*filter(is_site, sign.words), *cause.name]
+    if has_more or not (is_sign and any(map(is_diagnosis_itself, cause.name)) and _is_specific([cause])):
+        return False
+    is_whole = roots(telling(cause.words)) <= roots(main_part(answer).words)
+    return is_whole and is_same_diagnosis([cause, *key[2:]], answer)
 
 
 def _names_of(key: Sequence[Part]) -> Iterator[Part]:
@@ -97,8 +115,9 @@ def _places_for_the_name(key: Sequence[Part], answer: Sequence[Part]) -> list[Pa
     is_same_kind = are_of_one_kind(wanted, main)
     is_sign = not is_same_kind and not any(map(is_diagnosis_itself, main.name))
     places = [main, *_causes(answer)] if is_sign or is_broader(main, wanted) else [main]
-    # After a rival, the key is a second guess.
-    is_rival = is_same_kind or are_listed_apart(wanted, main)
+    # After a rival, the key is a second guess. A long key that is given as the rival's cause is not.
+    is_blamed = is_long(key[:1]) and len(answer) > 1 and answer[1] in _causes(answer)
+    is_rival = is_same_kind or (are_listed_apart(wanted, main) and not is_blamed)
     if len(answer) > 1 and not is_rival and _counts_in_second_place(key, answer):
         places.append(answer[1])
     return places
@@ -138,6 +157,9 @@ def _has_the_rest(key: Sequence[Part], answer: Sequence[Part], told: set[str]) -
         is_of_name = needs_companions and part.role == "companion" and not part.is_denied
         if (is_of_name or part.is_spread) and not words <= told:
             return False
+        # A tumour is no mere companion of a lesser disease.
+        if part.opener in ("with", "and") and _has_tumor([part]) and not _has_tumor(answer):
+            return False
     if any(part.is_spread for part in key) and not roots(["metastatic"]) <= told:
         return False
     further = [part for part in affirmed_parts(key) if part.role == "addition" and any(map(is_disease, part.name))]
@@ -145,6 +167,17 @@ def _has_the_rest(key: Sequence[Part], answer: Sequence[Part], told: set[str]) -
     own = roots(word for part in key for word in part.words)
     has_others = any(part.role == "addition" and not roots(telling(part.name)) <= own for part in answer)
     return not missed or (2 * missed <= len(further) and not has_others)
+
+
+def _has_spread(answer: Sequence[Part]) -> bool:
+    """Whether it is a tumour with metastases that are not another's."""
+    companions = (part for part in answer if part.role == "companion" and not part.is_hedged)
+    is_only_tumor = _has_tumor(answer[:1]) and not _has_tumor(answer[1:])
+    return is_only_tumor and any(part.name[-1:] == ["metastatic"] for part in companions)
+
+
+def _has_tumor(parts: Sequence[Part]) -> bool:
+    return any(is_growth(word) and word != "cyst" for word in affirmed_words(parts))
 
 
 def _forms(part: Part) -> Iterator[Part]:
