@@ -49,13 +49,13 @@ class _Birth:
             return reading.fact
         subject, text = clause.subject, reading.fact.text
         if baby := _baby_in(subject[:5]):
-            is_past_birth = says(subject[:3], "first", "last", "previous", "second", "other") or " ago" in text
-            if not is_past_birth and not has(subject[: subject.index(baby)], "preposition"):
+            if not _is_earlier_birth(reading, subject[:3]) and not has(subject[: subject.index(baby)], "preposition"):
                 self._meet(reading, baby)
                 self._is_topic = self._baby is not None
             return reading.fact
-        if _BIRTH.search(text) and not reading.is_past and (baby := _baby_in(clause.rest)):
-            self._meet(reading, baby)
+        if _BIRTH.search(text) and (baby := _baby_in(clause.rest)):
+            if not (reading.is_past and _is_earlier_birth(reading, clause.tokens)):
+                self._meet(reading, baby)
             return reading.fact
         is_his = self._is_boy and subject[0].word in ("he", "his") and reading.is_result
         self._is_topic = is_his or (self._is_topic and not self._is_mothers(reading, subject))
@@ -82,6 +82,10 @@ class _Birth:
             return reading.reworded(first.start, first.end, f"{name}'s", baby).fact
         is_tested = not reading.sections.isdisjoint(TEST_SECTIONS) and reading.is_result
         return reading.led_by(f"in {name}", baby).fact if is_tested and not _baby_in(reading.tokens) else reading.fact
+
+
+def _is_earlier_birth(reading: Reading, words: Tokens) -> bool:
+    return says(words, "first", "last", "previous", "previously", "second", "other") or "ago" in reading.words
 
 
 def _baby_in(tokens: Tokens) -> Token | None:

@@ -197,6 +197,11 @@ def test_a_woman_who_gives_birth_is_the_mother():
         ("A baby girl is born at term. She says that she is tired.", "She says that she is tired."),
         ("A baby boy is born at term. Her pulse is 80/min.", "Her pulse is 80/min."),
         ("A baby girl is born at term. The uterus is soft. Her pulse is 120/min.", "Her pulse is 120/min."),
+        (
+            "Forceps were applied and a baby girl was able to be delivered. The baby is limp. Her pulse is 90/min.",
+            "The baby's pulse is 90/min.",
+        ),
+        ("She delivered a girl 4 years ago. The baby is limp. Her pulse is 90/min.", "Her pulse is 90/min."),
         ("An infant is delivered. She receives oxytocin.", "She receives oxytocin."),
         ("Her first baby was born 3 years ago. She has a rash.", "She has a rash."),
     ],
