@@ -4,10 +4,11 @@ import re
 from typing import Literal
 
 from convert.context.care import is_by_people
-from convert.context.named_tests import Test, groups_in, kind_of_test, views_named
+from convert.context.named_tests import Test, groups_in, is_part_of_scan, kind_of_test, views_named
 from convert.context.reading import Reading
+from convert.context.things import is_a
 from convert.grammar.clauses import Clause, has_time
-from convert.grammar.noun_phrases import core, head
+from convert.grammar.noun_phrases import core, head, without_adjective_joints
 from convert.grammar.rendering import render
 from convert.grammar.tokens import cued, says
 from convert.questions.figures import cites_missing_figure
@@ -20,7 +21,9 @@ Standing = Literal["found", "aside", "ends"]
 _CUES = "context/tests"
 _CONCENTRATION = re.compile(r"(?i)\d ?[a-zµμ]*/(?:[mdµμu]?l|mm3)\b")
 _LAB_VERDICT = re.compile(r"\b(?:negative|positive|elevated|raised|within (?:the )?(?:normal|reference)|peaked)\b")
+_SIZE = re.compile(r"\d ?[cm]m\b(?! ?(?:hg|h2o|/))")
 _CELLS = re.compile(r"(?:cell|cyte|blast|phil)s\b")
+_BARE_RESULTS = re.compile(r"(?:the |additional |other )?(?:results|findings)")
 _MOVING_ON = ("after", "following", "before", "during", "while", "when", "based on", "given")
 
 
@@ -31,6 +34,8 @@ def standing_of(test: Test, reading: Reading) -> Standing:
         return "aside"
     if has_moved_on(test, reading):
         return "ends"
+    if clause and _is_own_report(test, clause):
+        return "found"
     if clause and _has_own_source(test, clause):
         return "ends"
     groups = groups_in(reading.fact.text)
@@ -45,7 +50,7 @@ def standing_of(test: Test, reading: Reading) -> Standing:
         return "found" if is_shown and "views" not in groups else "ends"
     if _is_at_bedside(test, reading, clause) or not _could_show(test, reading, groups):
         return "ends"
-    if is_by_people(reading):
+    if is_by_people(reading) and not is_seen(reading):
         # A pathologist cuts and stains. What anybody else does takes the story on.
         is_said = clause.main_verb.cued("opinion", "speech", "finding")
         return "aside" if is_said or test.is_a("of tissue") else "ends"
@@ -100,18 +105,31 @@ def _is_of_other_scan(test: Test, reading: Reading) -> bool:
 
 def _has_own_source(test: Test, clause: Clause) -> bool:
     """As "The stool work-up was negative" has, whether or not the test is a listed one."""
-    named = clause.lead + clause.subject
+    # In "a pathological mass at the level of the knee", no word names a test.
+    named = clause.lead + ([] if _is_about_lesion(clause) else clause.subject)
     words = {token.classes.singular for token in named}
     if words & cues(_CUES, "sampling"):
         return True
     if test.kind == "specimens" and "of specimens" in groups_in(render(clause.subject)):
         return False
-    if words & cues(_CUES, "any test") or kind_of_test(render(named)):
+    if words & cues(_CUES, "any test") or (named and kind_of_test(render(named))):
         return True
     is_shown = clause.main_verb.cued("finding") and not clause.is_passive
     is_known = says(clause.subject[:1], "the", "findings", "this", "these", "it")
     is_thing = is_known or head(clause.subject).cued("sites", "local", "lesions") or _names_inner_part(clause)
     return is_shown and not (is_thing or test.is_a("of tissue"))
+
+
+def _is_own_report(test: Test, clause: Clause) -> bool:
+    """As "The results showed" and "Axial images showed" are."""
+    if _BARE_RESULTS.fullmatch(" ".join(token.word for token in clause.subject)):
+        return not clause.lead and clause.main_verb.cued("finding")
+    return test.is_a("scans") and is_part_of_scan(render(core(clause.subject)))
+
+
+def _is_about_lesion(clause: Clause) -> bool:
+    noun = head(without_adjective_joints(clause.subject))
+    return noun.cued("lesions") or noun.classes.singular == "tissue"
 
 
 def _names_body(clause: Clause) -> bool:
@@ -142,8 +160,16 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
     if test.is_a("of tissue") and _CELLS.search(text):
         return True
     is_measured = reading.sections & {"laboratory", "vital_signs"} or _LAB_VERDICT.search(text)
-    is_history = reading.is_background and not says(reading.tokens[:1], "there", "no")
+    if test.is_a("scans") and _SIZE.search(text) and "vital_signs" not in reading.sections:
+        return True
+    is_history = reading.is_background and not (says(reading.tokens[:1], "there", "no") or is_seen(reading))
     return not (is_measured or is_history)
+
+
+def is_seen(reading: Reading) -> bool:
+    """Whether it says that something was seen in a part of the body."""
+    clause = reading.clause
+    return bool(clause and clause.is_passive and is_a(clause.main_verb, "seen") and cued(clause.tokens, "sites"))
 
 
 def _is_at_bedside(test: Test, reading: Reading, clause: Clause) -> bool:
@@ -153,7 +179,7 @@ def _is_at_bedside(test: Test, reading: Reading, clause: Clause) -> bool:
     if (is_felt or cued(clause.head, "examining")) and not test.is_a("operations"):
         return True
     is_symptom = subject[0] in ("his", "her") or "patient's" in subject or "symptoms" in subject
-    if is_symptom or "bedside" in groups_in(render(core(clause.subject))):
+    if is_symptom or "bedside" in groups_in(head(clause.subject).text):
         return True
     # A story in the past tense has done with the bedside before it comes to a scan. An exam item may go back to it.
     if test.is_past or test.is_a("of tissue"):

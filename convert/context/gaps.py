@@ -23,6 +23,7 @@ _RELATIONS = (
     r"(?:both times|each time|time there|while there)(?=[,.]| [a-z]+ed )",
     r"the (?:latter|former(?! smoker)|(?:above-?|afore)?mentioned|(?:treatment|therapeutic) effect)",
     r"^the (?:left|right|others?|second|rest|\w{3,}est)(?= (?:is|was|are|were|has|had|appears)\b)",
+    r"^the (?:current |largest |maximum )?(?:diameter|size)(?= (?:is|was|are|were)\b)",
     r"(?:do|does|did|doing|done) so(?! (?:much|many|well))|such (?!as |an? |symptoms|episodes|that)[a-z]+s",
     r"(?<!^)instead(?! of)|something else|(?:neither|both|either|one) of the two(?= [a-z]+(?:ed|as) )|^despite the",
 )
@@ -59,7 +60,8 @@ def _unrelated(pattern: re.Pattern[str], reading: Reading) -> Tokens:
     # "The rash has since spread" means since it began.
     is_own_course = found[0] == "since" and says(before[:1], "the", "his", "her") and not is_person(before[:2])
     is_in_relative = has(_without_frame(before), "relative")
-    if is_own_course or is_in_relative or follows_clause(before) or cued(before, "time units"):
+    is_dated = cued(before, "time units") and not found[0].startswith("such")
+    if is_own_course or is_in_relative or follows_clause(before) or is_dated:
         return []
     return [token for token in reading.tokens[len(before) :] if token.start < found.end() and token.word]
 

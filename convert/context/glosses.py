@@ -22,6 +22,7 @@ _FURTHEST_TISSUE, _FURTHEST_SAMPLE = 5, 2
 _LONGEST_NAME = 4
 _ANY_OPERATION = cues("context/references", "any operation")
 _THE_OPERATION = re.compile(rf"\b[Tt]he {any_of(_ANY_OPERATION)}\b(?! ?\(| of\b| that\b| which\b|-)")
+_IN_CULTURE = re.compile(r" (?:in|on) (?:the )?((?:\w+ )?cultures?)\.")
 _SAMPLE_TEST_WORDS = key_words(cues(_CUES, "of tissue", "of any sample"))
 
 
@@ -82,8 +83,8 @@ def with_specimen(memory: Memory, reading: Reading) -> Reading:
     """ "Cytology (thoracentesis) was negative"."""
     if reading.words.isdisjoint(_SAMPLE_TEST_WORDS):
         return reading
-    text, subject = reading.fact.text, reading.clause.subject if reading.clause else []
-    name = reading.fact.test or (text[subject[0].start : subject[-1].end] if 0 < len(subject) <= _LONGEST_NAME else "")
+    text = reading.fact.text
+    name = reading.fact.test or _test_of_sample(reading)
     # "Smear-negative disease" is no smear.
     is_of_tissue = cue_pattern(_CUES, "of tissue").search(name.lower().replace("-", "_"))
     if not (is_of_tissue or cue_pattern(_CUES, "of any sample").search(name.lower())):
@@ -92,11 +93,19 @@ def with_specimen(memory: Memory, reading: Reading) -> Reading:
     if start < 0 or ":" in text or says_where(reading.tokens):
         return reading
     if not any(map(_is_sample, reading.tokens)):
-        sample = _last_sample(memory, is_tissue=bool(is_of_tissue))
+        sample = _last_sample(memory, reading, is_tissue=bool(is_of_tissue))
     else:
         is_bare = name.lower() in ("biopsy", "a biopsy", "the biopsy") and not says(reading.tokens[:6], "of", "from")
         sample = _last_lesion(memory) if is_bare else None
     return _with_gloss(reading, start + len(name), sample) if sample else reading
+
+
+def _test_of_sample(reading: Reading) -> str:
+    """The subject, or else the "fungal culture" of "Nothing grew in the fungal culture"."""
+    subject = reading.clause.subject if reading.clause else []
+    name = reading.fact.text[subject[0].start : subject[-1].end] if 0 < len(subject) <= _LONGEST_NAME else ""
+    culture = _IN_CULTURE.search(reading.fact.text)
+    return culture[1] if culture else name
 
 
 def _last_lesion(memory: Memory) -> Quote | None:
@@ -126,19 +135,21 @@ def _is_removal(word: Token) -> bool:
     return not cues(_CUES, "removing").isdisjoint((word.word, word.classes.verb))
 
 
-def _last_sample(memory: Memory, *, is_tissue: bool) -> Quote | None:
+def _last_sample(memory: Memory, reading: Reading, *, is_tissue: bool) -> Quote | None:
     """Of the last sentence to tell of taking one, if it tells of only one and says where from."""
     furthest = _FURTHEST_TISSUE if is_tissue else _FURTHEST_SAMPLE
-    for readings in reversed(memory.sentences[-furthest - 1 : -1]):
-        present = [one for one in readings if not one.is_background]
+    for readings in reversed(memory.sentences[-furthest - 1 :]):
+        present = [one for one in readings if one.end < reading.end and not one.is_background]
         words = [token for one in present for token in one.tokens]
         # The pathologist then has the whole organ. In a case report, its name might give the diagnosis away.
         removals = [one.quote([word]) for one in present for word in one.tokens if word.word.endswith("ectomy")]
         if removals:
             is_only = len(removals) == 1 and not any(map(_is_sample, words))
             return removals[0] if memory.names_care and is_only and is_tissue else None
-        if any(_is_sample(word) or _is_removal(word) for word in words):
-            samples = {sample for one in present for sample in _samples(one)}
+        taking = [at for at, word in enumerate(words) if _is_sample(word) or _is_removal(word)]
+        samples = {sample for one in present for sample in _samples(one)} if taking else set()
+        # "The lavage" is one that an earlier sentence told of.
+        if samples or any(not says(words[at - 1 : at], "the") for at in taking):
             return samples.pop() if len(samples) == 1 else None
     return None
 
@@ -159,4 +170,4 @@ def _samples(reading: Reading) -> Iterator[Quote]:
 
 
 def _is_placed(name: Quote) -> bool:
-    return any(may_name_place(word) or word.word.endswith("centesis") for word in tagged(name.text))
+    return any(may_name_place(word) or word.word.endswith(("centesis", "lavage")) for word in tagged(name.text))

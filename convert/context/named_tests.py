@@ -10,7 +10,7 @@ from convert.context.things import noun_phrases
 from convert.grammar.clauses import Clause, has_time
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.rendering import render
-from convert.grammar.tokens import Token, Tokens, cued, has, index_of, says
+from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.phrases import Phrasebook
 from convert.text.spelling import spelt_cues
@@ -19,7 +19,8 @@ from convert.text.words import plain_words
 
 TestKind = Literal["views", "specimens"]
 
-_VIEW_ENDINGS = tuple(cues("context/tests", "view endings"))
+_CUES = "context/tests"
+_VIEW_ENDINGS = tuple(cues(_CUES, "view endings"))
 _LONGEST_NAME = 10
 _AFTER_NAME = ("participle", "gerund", "relative", "subordinator", ",", ":", "finite", "to", "adverb")
 
@@ -31,7 +32,7 @@ class Test:
     is_past: bool | None
 
     def is_a(self, group: str) -> bool:
-        return bool(cue_pattern("context/tests", group).search(self.name.text.lower()))
+        return bool(cue_pattern(_CUES, group).search(self.name.text.lower()))
 
     @property
     def is_adverb(self) -> bool:
@@ -42,7 +43,7 @@ class Test:
 @cache
 def _cues() -> Phrasebook[str]:
     groups = ("views", "specimens", "of specimens", "other specimens", "bedside")
-    return Phrasebook((plain_words(cue), group) for group in groups for cue in spelt_cues("context/tests", group))
+    return Phrasebook((plain_words(cue), group) for group in groups for cue in spelt_cues(_CUES, group))
 
 
 def groups_in(text: str) -> set[str]:
@@ -58,7 +59,7 @@ def _has_view_ending(word: str) -> bool:
 
 @cache
 def _last_words_of_names() -> frozenset[str]:
-    return frozenset(plain_words(cue)[-1] for cue in spelt_cues("context/tests", "views", "specimens"))
+    return frozenset(plain_words(cue)[-1] for cue in spelt_cues(_CUES, "views", "specimens"))
 
 
 @word_cache
@@ -75,6 +76,12 @@ def _may_name_test(text: str) -> bool:
 def kind_of_test(text: str) -> TestKind | None:
     groups = groups_in(text)
     return "specimens" if "specimens" in groups else "views" if "views" in groups else None
+
+
+def is_part_of_scan(name: str) -> bool:
+    """ "Diffusion-weighted imaging" is a part of the MRI, whose report goes on after it."""
+    is_part, is_whole = (cue_pattern(_CUES, group).search(name.lower()) for group in ("parts of a test", "scans"))
+    return bool(is_part) and not is_whole
 
 
 def named_test(reading: Reading) -> Test | None:
@@ -98,9 +105,9 @@ def mentioned_test(reading: Reading) -> Test | None:
     tokens, clause = reading.tokens, reading.clause
     is_carried_out = clause is None or (reading.is_care and not says(clause.verb, "sent", "referred"))
     is_done = is_carried_out or cued(tokens, "finding", "perceiving")
-    if not is_done or says(tokens, *cues("context/tests", "not now")):
+    if not is_done or says(tokens, *cues(_CUES, "not now")):
         return None
-    phrases = [tokens[start:end] for start, end in noun_phrases(tokens) if _ends_in_view(tokens[end - 1])]
+    phrases = [tokens[start:end] for start, end in noun_phrases(tokens) if _ends_in_view(tokens[start:end])]
     phrases += [[token] for token in tokens if token.word in ("intraoperatively", "histologically", "microscopically")]
     if len(phrases) != 1:
         return None
@@ -115,18 +122,21 @@ def views_named(text: str) -> set[str]:
     return {word for word in words - {"imaging", "scan", "us"} if kind_of_test(word) == "views"}
 
 
-def _ends_in_view(noun: Token) -> bool:
+def _ends_in_view(phrase: Tokens) -> bool:
+    noun = phrase[-1]
+    if noun.word in ("examination", "analysis", "study"):
+        return kind_of_test(render(phrase)) == "views"
     return _is_operation(noun.word) or (kind_of_test(noun.text) == "views" and not noun.word.endswith(("ic", "al")))
 
 
 def _is_operation(word: str) -> bool:
     """A "craniotomy" only gives a view. What an "-ectomy" removes might give the diagnosis away."""
-    return word in cues("context/tests", "operations")
+    return word in cues(_CUES, "operations")
 
 
 def _is_not_done(clause: Clause) -> bool:
     is_denied = clause.main_verb.cued("testing") and says(clause.subject[:1] + clause.verb, "not", "no", "never")
-    is_asked_for = clause.main_verb.classes.verb in cues("context/tests", "not done")
+    is_asked_for = clause.main_verb.classes.verb in cues(_CUES, "not done")
     return is_denied or is_asked_for or says(clause.rest[:1], "pending")
 
 

@@ -57,6 +57,9 @@ def _is_next_event(before: Reading, piece: Reading) -> bool:
     assert before.clause and piece.clause
     if is_sequel(piece) and not is_sequel(before) and not before.is_result:
         return True
+    # "He had shingles a month ago and continues to have pain."
+    if before.is_past and has_own_date(before) and piece.clause.main_verb.word == "continues":
+        return True
     if (
         not (before.is_past and piece.is_past)
         or has_time(piece.clause.lead + piece.clause.verb + piece.clause.rest)

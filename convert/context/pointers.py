@@ -106,7 +106,8 @@ def _stands_for_event(tokens: Tokens, at: int) -> bool:
     if tokens[at].word != "this":
         # In "The swabs both grow mould", the fact has named them.
         is_named = has(tokens[max(0, at - 1) : at], "noun") or (tokens[at].word in ("some", "others") and at)
-        return has(following, "finite") and not is_named
+        is_chosen_from = at == 1 and says(tokens[:1], "among", "of") and has(following, ",")
+        return (has(following, "finite") and not is_named) or is_chosen_from
     is_this_visit = says(tokens[at + 2 : at + 4], "first", "second", "third") and says(following, "is", "was")
     # "Nothing like this has happened before" means the complaint.
     if is_this_visit or says(tokens[max(0, at - 2) : at], "like", "similar"):
@@ -134,8 +135,10 @@ def _is_empty(tokens: Tokens, at: int) -> bool:
     if after[end].word in ("that", "whether", "if"):
         # "It is unclear if" is empty, and "it hurts less if" is not.
         return after[0].classes.verb == "be" or cued(after[:end], "linking") or has(after[:end], "participle")
-    # "It radiates to the back" and "it is tender to touch" are about something.
+    # "It radiates to the back", "it is tender to touch" and "it was thought to be a cyst" are about something.
     rest = tokens[at + end + 2 :]
+    if has(after[end - 1 : end], "participle") and says(rest[:1], "be"):
+        return False
     is_judged = end > 1 and not after[end - 1].cued("aspect", "linking") and not cued(rest[:1], "examining")
     return is_judged and not says(rest[:1], "touch") and (says(rest[:4], "to") or has(rest[:1], "base"))
 

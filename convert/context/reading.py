@@ -65,6 +65,11 @@ class Reading:
         return cued_sections(self.fact.text)
 
     @property
+    def end(self) -> int:
+        """In the source."""
+        return max(span.end for span in self.fact.spans)
+
+    @property
     def is_past(self) -> bool | None:
         """None for a row or a fragment, which has no tense."""
         return is_past(self.clause.finite_verb) if self.clause else None

@@ -4,8 +4,8 @@ import re
 
 from convert.case import Sentence
 from convert.context.announcements import only_announces_test
-from convert.context.findings import has_moved_on, is_only_shown_by, standing_of, tells_of_other_things
-from convert.context.named_tests import Test, mentioned_test, named_test
+from convert.context.findings import has_moved_on, is_only_shown_by, is_seen, standing_of, tells_of_other_things
+from convert.context.named_tests import Test, is_part_of_scan, mentioned_test, named_test
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.tokens import says
 from convert.labelling.sections import cued_sections
@@ -61,14 +61,16 @@ class Results:
         if announced and _gives_result(announced, own, reading):
             self._answering = reading.sentence
             return _under(announced, reading)
-        if own and _is_sequence(own):
+        if own and is_part_of_scan(own.name.text):
             return reading.noting(test=own.name)
         if own:
             self._test = _going_on(own, reading)
             named = reading.noting(test=own.name)
             self._is_announced = only_announces_test(named)
             return named
-        test = self._test if reading.sentence.is_row or announced or not is_new_paragraph else None
+        # A scan's report may run over several paragraphs.
+        runs_on = not is_new_paragraph or (self._test and self._test.is_a("scans") and is_seen(reading))
+        test = self._test if reading.sentence.is_row or announced or runs_on else None
         if mentioned := mentioned_test(reading):
             self._test = test if test and _is_same(mentioned, test) else _going_on(mentioned, reading)
             return reading.noting(test=_specimen_heading(reading))
@@ -110,12 +112,6 @@ def _gives_result(announced: Test, own: Test | None, reading: Reading) -> bool:
     if own:
         return own.kind == announced.kind == "specimens" and says(reading.tokens, "fluid", "csf")
     return reading.sentence.span.overlaps(announced.name.span)
-
-
-def _is_sequence(test: Test) -> bool:
-    """ "Diffusion-weighted imaging" is a part of the MRI, whose report goes on after it."""
-    name = test.name.text.lower()
-    return bool(cue_pattern("context/tests", "parts of a test").search(name)) and not re.search(r"\b(?:ct|mri)\b", name)
 
 
 def _specimen_heading(reading: Reading) -> Quote | None:

@@ -14,6 +14,7 @@ from convert.text.lexicon import cue_pattern, cues
 _CUES = "context/times"
 _IN_THEATRE = re.compile(r"(?i)during (?:the )?(?:operation|surgery)")
 _PLANNED = re.compile(r"\b(?:scheduled|planned|advised|instructed|told) (?:for|to)\b")
+_SEEN = re.compile(r"\b(?:present(?:s|ed|ing)|admitted|referred|brought|c[ao]mes?|visit|complain|[Ee]xamin|seen)")
 _PARAGRAPH_END = re.compile(r"\. *\n")
 _MOST_SENTENCES_DATED = 3
 
@@ -126,6 +127,10 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
         return None
     # The story doesn't move on to a time that is only planned.
     if not moment.leads and _PLANNED.search(reading.fact.text):
+        return None
+    # A report that starts with the history comes to its own visit "two months later".
+    is_late_arrival = moment.is_bare and moment.is_arrival and moment.is_past
+    if is_late_arrival and not _SEEN.search(reading.vignette, 0, reading.sentence.span.start):
         return None
     scene = StoryScene(moment, is_told_in_past)
     # In "The rash fades a minute later", the time is part of the finding.

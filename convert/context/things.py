@@ -164,7 +164,7 @@ def _may_modify(tokens: Tokens, at: int) -> bool:
 def _site_further_on(tokens: Tokens, end: int) -> Tokens:
     """ "On the tongue" of "An ulcer is seen on the tongue" and of "a mass located on the tongue"."""
     verbs = list(takewhile(lambda token: token.tag in ("finite", "participle", "adverb"), tokens[end:]))
-    is_placing = verbs and is_a(verbs[-1], "placing") and not is_negated(verbs)
+    is_placing = verbs and is_a(verbs[-1], "placing", "seen") and not is_negated(verbs)
     return _site_after(tokens, end + len(verbs)) if is_placing else []
 
 

@@ -41,10 +41,13 @@ class _Birth:
         self._baby: Quote | None = None
         self._is_boy = self._is_girl = False
         # Whether the story is with the baby, and not back with the mother.
-        self._is_topic = False
+        self._is_topic = self._has_left = False
 
     def named(self, reading: Reading) -> Fact:
         clause = reading.clause
+        # Once the baby has gone home, a test is as likely to be the mother's.
+        self._is_topic &= not self._has_left
+        self._has_left = "discharged" in reading.words
         if clause is None or not clause.subject:
             return reading.fact
         subject, text = clause.subject, reading.fact.text

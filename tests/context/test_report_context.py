@@ -40,6 +40,34 @@ def last_askable(text):
         ("CT showed a cyst. The stool work-up was negative.", "The stool work-up was negative."),
         ("Ultrasound of the left knee showed fluid. The right knee was normal.", "The right knee was normal."),
         ("Thoracentesis was done. Cytology was negative.", "Cytology (thoracentesis) was negative."),
+        (
+            "MRI showed a cyst. A pathological mass lay at the level of the knee.",
+            "On MRI, a pathological mass lay at the level of the knee.",
+        ),
+        ("MRI showed a cyst. Axial images showed a septum.", "On MRI, axial images showed a septum."),
+        ("He underwent a neck CT for staging. Results showed a cyst.", "On neck CT, results showed a cyst."),
+        ("CT showed a cyst. The results of the assay showed lead.", "The results of the assay showed lead."),
+        (
+            "Ultrasound showed a cyst. Triple phase CECT showed a mass. The mass reached the liver.",
+            "On triple phase CECT, the mass reached the liver.",
+        ),
+        ("CT showed a cyst.\nA cavity was seen in the left lung.", "On CT, a cavity was seen in the left lung."),
+        ("CT showed a cyst.\nThe left arm was weak.", "The left arm was weak."),
+        (
+            "The lump was sent for histopathological examination, which revealed a cyst. The cyst wall was thin.",
+            "On histopathological examination, the cyst wall was thin.",
+        ),
+        ("A skin biopsy showed granulomas, but IHC was negative.", "IHC (skin biopsy) was negative."),
+        (
+            "Lavage was done. No blood was seen in the lavage. No growth was found in the fungal culture.",
+            "No growth was found in the fungal culture (lavage).",
+        ),
+        ("Lumbar puncture showed clear fluid. No pathogens were seen.", "On lumbar puncture, no pathogens were seen."),
+        (
+            "He had a mole on the left arm and a cough. It was thought to be benign.",
+            "He had a mole on the left arm and a cough. It was thought to be benign.",
+        ),
+        ("A mole was seen on the back. The diameter was 4 mm.", "A mole was seen on the back. The diameter was 4 mm."),
         ("Thoracentesis was done. Urine cytology was negative.", "Urine cytology was negative."),
         (
             "He underwent thyroidectomy and a lymph node biopsy. Histology showed fibrosis.",
@@ -121,3 +149,15 @@ def test_a_test_is_not_announced_before_its_result():
 def test_a_finding_stays_askable_when_the_verdict_leans_on_it():
     text = "Ultrasound of the toe showed a double contour. This confirmed the diagnosis of gout."
     assert "Ultrasound of the toe showed a double contour." in askable(report(f"{LEAD} {text}", "Gout"))
+
+
+@pytest.mark.parametrize(
+    ("start", "fact"),
+    [
+        ("underwent a hip replacement", "Examination showed pallor."),
+        ("presented with a cough", "Two years later, examination showed pallor."),
+    ],
+)
+def test_the_visit_that_a_report_is_about_needs_no_time(start, fact):
+    text = f"A 70-year-old man {start}. Two years later, he presented with fatigue. Examination showed pallor."
+    assert askable(report(text, "Gout"))[-1] == fact

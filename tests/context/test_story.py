@@ -446,3 +446,15 @@ def test_a_later_visit_may_be_told_in_another_tense_than_the_first():
 def test_a_test_after_a_birth_is_the_babys():
     facts = told("A girl is born with a webbed neck. Echocardiography shows a narrow aorta.")
     assert facts[-1] == "In the girl, echocardiography shows a narrow aorta."
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "She had shingles a month ago and continues to have pain.",
+        "She feels sad and restless. Over the past 2 years, she has often had such phases.",
+        "She is told of the tumor. She keeps the information from her sister.",
+    ],
+)
+def test_a_sequel_stays_with_what_it_follows(story):
+    assert last(story).text == story

@@ -202,6 +202,7 @@ def test_a_woman_who_gives_birth_is_the_mother():
             "The baby's pulse is 90/min.",
         ),
         ("She delivered a girl 4 years ago. The baby is limp. Her pulse is 90/min.", "Her pulse is 90/min."),
+        ("She delivered a boy. The baby was discharged. The biopsy showed fibrosis.", "The biopsy showed fibrosis."),
         ("An infant is delivered. She receives oxytocin.", "She receives oxytocin."),
         ("Her first baby was born 3 years ago. She has a rash.", "She has a rash."),
     ],
