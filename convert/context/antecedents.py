@@ -20,8 +20,6 @@ def sentence_leaned_on(memory: Memory, pointer: Pointer, reading: Reading) -> in
         case "definite" if reading.clause and pointer.noun in reading.clause.lead:
             # It only sets the scene for what the fact tells.
             return None
-        case "test":
-            return _last_sentence(memory) if memory.names_care else None
         case "definite" | "vague":
             return _for_definite(memory, pointer, reading)
         case "likeness":

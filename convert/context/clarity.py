@@ -20,7 +20,7 @@ def dangling_words(fact: Fact, opening: str = "", sex: Sex | None = None) -> str
     if first is None:
         return None
     for pointer in pointers_in(_alone(first.span.of(fact.text)), sex):
-        if pointer.kind not in ("definite", "test", "likeness") and not _is_told(pointer, fact, opening):
+        if pointer.kind not in ("definite", "likeness") and not _is_told(pointer, fact, opening):
             return " ".join(token.text for token in pointer.tokens)
     return None
 

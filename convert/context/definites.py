@@ -45,7 +45,7 @@ def kind_of_definite(reading: Reading, start: int, end: int) -> Literal["vague",
 def may_be_unclear(word: str) -> bool:
     """Whether "the" before it can point back. That of "the patient", "the abdomen" or "the left" can't."""
     noun = supplied(word, "noun")
-    if is_a(noun, *VAGUE, "paired", "empty modifiers", "any test", "summing") or word in ("overlying", "surrounding"):
+    if is_a(noun, *VAGUE, "paired", "empty modifiers", "summing") or word in ("overlying", "surrounding"):
         return True
     return kind_of([noun]) == "local" or not (_speaks_for_itself(noun) or is_person([noun]))
 

@@ -23,7 +23,7 @@ _CONCENTRATION = re.compile(r"(?i)\d ?[a-zµμ]*/(?:[mdµμu]?l|mm3)\b")
 _LAB_VERDICT = re.compile(r"\b(?:negative|positive|elevated|raised|within (?:the )?(?:normal|reference)|peaked)\b")
 _SIZE = re.compile(r"\d ?[cm]m\b(?! ?(?:hg|h2o|/))")
 _CELLS = re.compile(r"(?:cell|cyte|blast|phil)s\b")
-_BARE_RESULTS = re.compile(r"(?:the |additional |other )?(?:results|findings)")
+_BARE_RESULTS = re.compile(r"(?:the |additional |other )?(?:results|findings|study)")
 _MOVING_ON = ("after", "following", "before", "during", "while", "when", "based on", "given")
 
 
@@ -76,12 +76,10 @@ def _is_remark(reading: Reading, clause: Clause, groups: set[str]) -> bool:
 
 def has_moved_on(test: Test, reading: Reading) -> bool:
     """To another time, side or scan, to the patient, or to what was done."""
-    clause = reading.clause
     if reading.is_about_person or reading.is_care or cites_missing_figure(reading.fact.text):
         return True
-    if clause is None:
-        return False
-    return has_time(clause.lead) or says(clause.lead[:1], *_MOVING_ON) or _is_of_other_scan(test, reading)
+    lead = reading.clause.lead if reading.clause else []
+    return has_time(lead) or says(lead[:1], *_MOVING_ON) or (bool(reading.clause) and _is_of_other_scan(test, reading))
 
 
 def tells_of_other_things(test: Test, reading: Reading) -> bool:
@@ -106,7 +104,8 @@ def _is_of_other_scan(test: Test, reading: Reading) -> bool:
 def _has_own_source(test: Test, clause: Clause) -> bool:
     """As "The stool work-up was negative" has, whether or not the test is a listed one."""
     # In "a pathological mass at the level of the knee", no word names a test.
-    named = clause.lead + ([] if _is_about_lesion(clause) else clause.subject)
+    noun = head(without_adjective_joints(clause.subject))
+    named = clause.lead + ([] if noun.cued("lesions") or noun.classes.singular == "tissue" else clause.subject)
     words = {token.classes.singular for token in named}
     if words & cues(_CUES, "sampling"):
         return True
@@ -116,7 +115,7 @@ def _has_own_source(test: Test, clause: Clause) -> bool:
         return True
     is_shown = clause.main_verb.cued("finding") and not clause.is_passive
     is_known = says(clause.subject[:1], "the", "findings", "this", "these", "it")
-    is_thing = is_known or head(clause.subject).cued("sites", "local", "lesions") or _names_inner_part(clause)
+    is_thing = is_known or noun.cued("sites", "local", "lesions") or _names_inner_part(clause)
     return is_shown and not (is_thing or test.is_a("of tissue"))
 
 
@@ -125,11 +124,6 @@ def _is_own_report(test: Test, clause: Clause) -> bool:
     if _BARE_RESULTS.fullmatch(" ".join(token.word for token in clause.subject)):
         return not clause.lead and clause.main_verb.cued("finding")
     return test.is_a("scans") and is_part_of_scan(render(core(clause.subject)))
-
-
-def _is_about_lesion(clause: Clause) -> bool:
-    noun = head(without_adjective_joints(clause.subject))
-    return noun.cued("lesions") or noun.classes.singular == "tissue"
 
 
 def _names_body(clause: Clause) -> bool:
@@ -155,13 +149,11 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
     if groups & {"specimens", "other specimens"} or reading.sections & {"outcome", "social_history", "family_history"}:
         return False
     # The markers of a tissue are named as a laboratory's values are, and its changes as diseases are.
-    if test.is_a("of tissue") and "smear" not in test.name.text:
+    if (test.is_a("of tissue") and "smear" not in test.name.text) or (test.is_a("scans") and _SIZE.search(text)):
         return "vital_signs" not in reading.sections
     if test.is_a("of tissue") and _CELLS.search(text):
         return True
     is_measured = reading.sections & {"laboratory", "vital_signs"} or _LAB_VERDICT.search(text)
-    if test.is_a("scans") and _SIZE.search(text) and "vital_signs" not in reading.sections:
-        return True
     is_history = reading.is_background and not (says(reading.tokens[:1], "there", "no") or is_seen(reading))
     return not (is_measured or is_history)
 

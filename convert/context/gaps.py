@@ -44,11 +44,8 @@ def is_sequel(reading: Reading) -> bool:
     """Whether it tells the next step of a story, and not after what: "He then turned blue"."""
     if reading.words.isdisjoint(_LATER_WORDS) or not _unrelated(_LATER, reading):
         return False
-    return not (
-        reading.is_result
-        or reading.is_care
-        or says(reading.tokens, "after", "following", "ago", "before", "last", "follow-up")
-    )
+    is_dated = says(reading.tokens, "after", "following", "ago", "before", "last", "follow-up")
+    return not (reading.is_result or reading.is_care or is_dated)
 
 
 def _unrelated(pattern: re.Pattern[str], reading: Reading) -> Tokens:

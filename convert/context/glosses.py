@@ -8,7 +8,7 @@ from convert.context.memory import Memory
 from convert.context.moments import ANY_UNIT, has_own_date
 from convert.context.named_tests import named_test
 from convert.context.reading import Quote, Reading, mid_sentence
-from convert.context.things import PROCEDURE_ENDINGS, is_operation, things_in
+from convert.context.things import PROCEDURE_ENDINGS, is_a, is_operation, things_in
 from convert.grammar.noun_phrases import may_name_place
 from convert.grammar.tagging import tagged
 from convert.grammar.tokens import Token, Tokens, has, says
@@ -110,7 +110,7 @@ def _test_of_sample(reading: Reading) -> str:
 
 def _last_lesion(memory: Memory) -> Quote | None:
     """What a bare "biopsy" was of, if the sentence before tells of one lesion and says where it is."""
-    lesions = [thing for thing in memory.things(last=2)[0] if thing.is_a("lesions")]
+    lesions = [thing for thing in memory.things(last=2)[0] if is_a(thing.noun, "lesions")]
     if len(lesions) != 1 or lesions[0].is_background:
         return None
     lesion = lesions[0]
@@ -162,7 +162,7 @@ def _samples(reading: Reading) -> Iterator[Quote]:
         return
     is_removal = any(map(_is_removal, reading.tokens))
     for thing in things_in(reading):
-        is_removed = is_removal and thing.is_a("lesions") and not says(reading.tokens, "residual")
+        is_removed = is_removal and is_a(thing.noun, "lesions") and not says(reading.tokens, "residual")
         if _is_sample(thing.noun) or is_removed:
             name = (thing.site and reading.quote_text(f"{thing.name.text} {thing.site.text}")) or thing.name
             if _is_placed(name):

@@ -29,21 +29,17 @@ def rejoined(pieces: list[Reading], first: int, last: int) -> list[Reading]:
     end = min((at for at in cuts if at > last), default=len(pieces))
     sentence = pieces[0].sentence
     span = Span(
-        _own_spans(pieces[start:])[0].start if start else sentence.span.start,
-        max(span.end for span in _own_spans(pieces[:end])) if end < len(pieces) else sentence.span.end,
+        min(one.fact.spans[0] for one in pieces[start:]).start if start else sentence.span.start,
+        max(one.end for one in pieces[:end]) if end < len(pieces) else sentence.span.end,
     )
     written = replace(as_written(Sentence(span), pieces[0].vignette), sentence=sentence)
     return [*pieces[:start], without_ties(_named_as(pieces[start], written)), *pieces[end:]]
 
 
-def _own_spans(pieces: list[Reading]) -> list[Span]:
-    return sorted(span for one in pieces for span in one.fact.spans)
-
-
 def _starts_clause(pieces: list[Reading], at: int) -> bool:
     """Whether the pieces from here on have a subject of their own, and share no word with those before."""
-    first = _own_spans(pieces[at:])[0]
-    is_apart = all(span.end <= first.start for span in _own_spans(pieces[:at]))
+    first = min(one.fact.spans[0] for one in pieces[at:])
+    is_apart = all(one.end <= first.start for one in pieces[:at])
     return is_apart and pieces[at].fact.text.lower().startswith(first.of(pieces[at].vignette).lower().partition(" ")[0])
 
 

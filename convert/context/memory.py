@@ -20,15 +20,9 @@ class Memory:
         # The things of each fact, by sentence and place in it. Few facts are ever pointed at, so they are found late.
         self._found: dict[tuple[int, int], list[Thing]] = {}
 
-    def start_sentence(self) -> None:
-        self.sentences.append([])
-
     def restart_sentence(self) -> None:
         self.sentences[-1] = []
         self._found = {place: things for place, things in self._found.items() if place[0] < len(self.sentences) - 1}
-
-    def remember(self, reading: Reading) -> None:
-        self.sentences[-1].append(reading)
 
     @property
     def last_fact(self) -> Reading | None:
@@ -49,11 +43,8 @@ class Memory:
 
     def first_to_name(self, noun: Token) -> int | None:
         """The number of the sentence that brought the thing in, as "a rash" does and "the rash" doesn't."""
-        for number, readings in enumerate(self.sentences):
-            for reading in readings:
-                if brings_in(reading, noun):
-                    return number
-        return None
+        told = (number for number, readings in enumerate(self.sentences) for one in readings if brings_in(one, noun))
+        return next(told, None)
 
     def is_of_complaint(self, bouts: Token) -> bool:
         """Whether "the episodes" are those that the case began with, and not the last sentence's."""
@@ -85,7 +76,7 @@ class Memory:
         if any(says(one.tokens, "husband", "wife", "partner") for one in self.sentences[-2]):
             return None
         for last in (2, 0):
-            groups = [one for things in self.things(last=last) for one in things if one.is_person and one.is_plural]
+            groups = [one for things in self.things(last=last) for one in things if one.is_person and is_many(one.noun)]
             if groups:
                 return groups[-1] if len({one.noun.word for one in groups}) == 1 else None
         return None
@@ -93,7 +84,7 @@ class Memory:
     def only_fit(self, pointer: Pointer) -> Thing | None:
         """What this sentence or the last is about, or else the one thing in it that agrees with the pronoun."""
         for things in reversed(self.things(last=2)):
-            fitting = [one for one in things if one.is_plural == pointer.is_plural and not one.is_aside]
+            fitting = [one for one in things if is_many(one.noun) == pointer.is_plural and not one.is_aside]
             fitting = [one for one in fitting if pointer.is_plural or not one.is_person]
             if pointer.noun.word == "their":
                 fitting = [one for one in fitting if one.is_person]

@@ -37,6 +37,10 @@ _BARE = re.compile(
     r"|^(?:on|at) (?:follow-up|(?:the time of )?discharge)$"
     r"|after .*\bthe (?:medication|drug|regimen|treatment|therapy)$"
 )
+_RETURN = re.compile(
+    r"(?:She|He|The patient) (?:then )?(?:(?:is|was) re-?admitted|re-present(?:s|ed)|present(?:s|ed) again"
+    r"|returns(?! to| home)|return(?:s|ed) to (?:the|our) (?:clinic|hospital|office|emergency \w+))"
+)
 _ASIDE = re.compile(r", (?:with|which|who) ")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
@@ -97,14 +101,24 @@ def _may_tell_time(word: str) -> bool:
     return word in _TIME_WORDS or bool(ANY_UNIT.fullmatch(word) or _YEAR.fullmatch(word))
 
 
-def time_of_table(reading: Reading) -> Quote | None:
-    """The one earlier time in a sentence that leads in a table."""
+def time_of_return(reading: Reading) -> Moment | None:
+    """The visit that "She was readmitted" opens without giving its time."""
+    found = _RETURN.match(reading.fact.text)
+    quote = reading.quote_text(found[0]) if found else None
+    if quote is None:
+        return None
+    return Moment(quote, "later", is_past=reading.is_past, is_seen=True, is_arrival=True, is_step=True)
+
+
+def time_of_table(reading: Reading) -> Moment | None:
+    """The one earlier time in a sentence that leads in a table: "Last year she had the following results:"."""
     end = reading.sentence.span.end
     if reading.sentence.is_row or ":" not in reading.vignette[end - 1 : end + 1]:
         return None
     times = _EARLIER.findall(reading.fact.text)
     is_of_today = says(reading.tokens, "today", "now", "current", "since")
-    return reading.quote_text(times[0]) if len(times) == 1 and not is_of_today else None
+    quote = reading.quote_text(times[0]) if len(times) == 1 and not is_of_today else None
+    return Moment(quote, "earlier", is_past=True, is_table=True) if quote else None
 
 
 def direction_of(words: str, *, is_examined: bool) -> Direction | None:

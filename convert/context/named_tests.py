@@ -86,10 +86,7 @@ def is_part_of_scan(name: str) -> bool:
 
 def named_test(reading: Reading) -> Test | None:
     """The test that a fact itself gives as the source of its finding, or says was done."""
-    if not _may_name_test(reading.fact.text):
-        return None
-    clause = reading.clause
-    if clause and _is_not_done(clause):
+    if not _may_name_test(reading.fact.text) or ((clause := reading.clause) and _is_not_done(clause)):
         return None
     for phrase in filter(None, _places_for_name(reading)):
         name = _name_in(phrase) or (_short_name_in(phrase) if _is_source(phrase, clause) else [])
@@ -147,10 +144,9 @@ def _places_for_name(reading: Reading) -> list[Tokens]:
         return [title]
     lead = clause.lead[1:] if says(clause.lead[:1], "on", "upon", "in", "at", "during", "by") else clause.lead
     places = [title, [] if has(lead[:1], "preposition", "subordinator", "gerund") else lead, clause.subject]
-    if clause.main_verb.classes.verb in ("undergo", "receive", "perform", "obtain") and not clause.is_passive:
-        places.append(clause.rest)
+    is_done = clause.main_verb.classes.verb in ("undergo", "receive", "perform", "obtain") and not clause.is_passive
     # "Her work-up included a CT, which showed".
-    if clause.main_verb.classes.verb == "include" and has(clause.rest, "relative"):
+    if is_done or (clause.main_verb.classes.verb == "include" and has(clause.rest, "relative")):
         places.append(clause.rest)
     # "A mass is seen on CT."
     last = max((at for at, token in enumerate(clause.rest) if token.word in ("on", "by")), default=None)

@@ -19,10 +19,7 @@ _TOLD_IN_PRESENT = re.compile(r"[^.]*\b(?:comes|presents|is brought|is admitted|
 
 
 def belong_together(before: Reading, piece: Reading) -> bool:
-    if not _may_lean(before, piece):
-        return False
-    first, second = before.clause, piece.clause
-    if first is None or second is None:
+    if not (_may_lean(before, piece) and (first := before.clause) and (second := piece.clause)):
         return False
     if is_bare_treatment(piece):
         return True
@@ -60,11 +57,8 @@ def _is_next_event(before: Reading, piece: Reading) -> bool:
     # "He had shingles a month ago and continues to have pain."
     if before.is_past and has_own_date(before) and piece.clause.main_verb.word == "continues":
         return True
-    if (
-        not (before.is_past and piece.is_past)
-        or has_time(piece.clause.lead + piece.clause.verb + piece.clause.rest)
-        or before.is_visit
-    ):
+    has_own_time = has_time(piece.clause.lead + piece.clause.verb + piece.clause.rest)
+    if not (before.is_past and piece.is_past) or has_own_time or before.is_visit:
         return False
     # "She had a like attack a year ago and was found to have a clot", or "He fell asleep while driving and crashed."
     is_dated = cued(before.clause.rest, "time units", "ages") or says(before.clause.rest, "while", "when", "during")

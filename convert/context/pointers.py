@@ -22,7 +22,6 @@ PointerKind = Literal[
     "demonstrative",  # "these measures", "the same ear"
     "vague",  # "the accident", "the same beliefs"
     "definite",  # "the lesion", which may do as it is
-    "test",  # "the study showed"
     "findings",  # "the results were normal"
     "relation",  # "afterwards", "at that time", "This happens daily", "the overlying skin": these are never named
     "likeness",  # "similar marks"
@@ -190,8 +189,6 @@ def _kind_by_wording(phrase: Tokens, before: Tokens, after: Tokens) -> PointerKi
         return None
     if len(phrase) == 3 and says(phrase, "overlying", "surrounding"):
         return None if any(is_a(one, "lesions") or one.cued("sites") for one in before) else "relation"
-    if len(phrase) == 2 and not before and is_a(noun, "any test") and cued(after[:1], "finding"):
-        return "test"
     is_brief = len(phrase) == 2 and not before and has(after[:1], "finite") and len(after) <= 5
     return "findings" if noun.word in ("findings", "results") and is_brief else None
 

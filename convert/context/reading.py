@@ -120,9 +120,9 @@ class Reading:
         return self.quote_text(self.fact.text[tokens[0].start : tokens[-1].end]) if tokens else None
 
     def quote_text(self, words: str) -> Quote | None:
-        wanted = _folded(words.strip())
+        wanted = lower_case(words.strip().replace("\n", " "))
         for span in (self.sentence.span, *self.fact.spans):
-            passage = _folded(span.of(self.vignette))
+            passage = lower_case(span.of(self.vignette).replace("\n", " "))
             at = passage.find(wanted)
             while at >= 0:
                 start, end = span.start + at, span.start + at + len(wanted)
@@ -156,11 +156,6 @@ def _is_verb_of_care(word: str) -> bool:
     classes = word_classes(word)
     is_listed = classes.verb in _ACTIVE_CARE or classes.verb in cues("context/times", "treating")
     return is_listed or not classes.groups.isdisjoint(_PASSIVE_CARE)
-
-
-def _folded(text: str) -> str:
-    """In lower case, on one line, and of the same length."""
-    return lower_case(text.replace("\n", " "))
 
 
 def _holds(outer: Span, inner: Span) -> bool:

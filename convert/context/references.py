@@ -11,7 +11,7 @@ from convert.context.named_tests import Test, named_test
 from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Quote, Reading, Wording, mid_sentence
-from convert.context.things import Thing, is_a
+from convert.context.things import Thing, is_a, is_many
 from convert.grammar.clauses import Clause
 from convert.grammar.noun_phrases import kind_of
 from convert.grammar.tokens import cued, has, says
@@ -130,7 +130,7 @@ def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
     earlier = [one for things in memory.things(saying=saying) for one in things]
     same = [one for one in earlier if one.noun.word == pointer.noun.word]
     if not same and is_a(pointer.noun, "any lesion"):
-        same = [one for one in earlier if one.is_a("lesions") and one.is_plural == pointer.is_plural]
+        same = [one for one in earlier if is_a(one.noun, "lesions") and is_many(one.noun) == pointer.is_plural]
     if is_a(pointer.noun, "paired"):
         if reading.clause is None or says(reading.tokens, "left", "right", "it", "they"):
             return None
@@ -146,7 +146,9 @@ def _for_noun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | N
     if len({_named(one, reading)[0].lower() for one in described}) != 1 or not is_bare:
         return None
     since = earlier[earlier.index(same[-1]) + 1 :]
-    if is_a(pointer.noun, "any lesion") and any(one.is_a("lesions") or (one.is_finding and one.site) for one in since):
+    if is_a(pointer.noun, "any lesion") and any(
+        is_a(one.noun, "lesions") or (one.is_finding and one.site) for one in since
+    ):
         return None
     return _named(described[0], reading, own_noun=is_own)
 

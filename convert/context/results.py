@@ -22,7 +22,8 @@ class Results:
     """Feed it each fact of a case in turn."""
 
     def __init__(self) -> None:
-        self._test: Test | None = None
+        # The test that is being reported.
+        self.current: Test | None = None
         self._end = 0
         # The last fact said only that the test was done.
         self._is_announced = False
@@ -30,14 +31,10 @@ class Results:
         self._answering: Sentence | None = None
         self._last_of_kind: dict[str, Test] = {}
 
-    @property
-    def current(self) -> Test | None:
-        return self._test
-
     def attribute(self, reading: Reading) -> Reading:
         attributed = self._attribute(reading)
-        if self._test and self._test.name.span.overlaps(reading.sentence.span):
-            self._last_of_kind |= {kind: self._test for kind in _KINDS if self._test.is_a(kind)}
+        if self.current and self.current.name.span.overlaps(reading.sentence.span):
+            self._last_of_kind |= {kind: self.current for kind in _KINDS if self.current.is_a(kind)}
             return attributed
         return attributed if attributed.fact.test else self._resumed(reading) or attributed
 
@@ -46,7 +43,7 @@ class Results:
         start = reading.sentence.span.start
         for kind, test in self._last_of_kind.items():
             if start - test.name.span.end < _FURTHEST_RESUMED and is_only_shown_by(kind, test, reading):
-                self._test = test
+                self.current = test
                 return _under(test, reading)
         return None
 
@@ -54,9 +51,9 @@ class Results:
         is_new_paragraph = "\n" in reading.vignette[self._end : reading.sentence.span.start]
         self._end = reading.sentence.span.end
         is_answering = self._is_announced or self._answering == reading.sentence
-        own, announced = named_test(reading), self._test if is_answering else None
+        own, announced = named_test(reading), self.current if is_answering else None
         self._is_announced = False
-        if reading.sentence.is_row and self._test and _has_own_rows_later(self._test, reading):
+        if reading.sentence.is_row and self.current and _has_own_rows_later(self.current, reading):
             return reading.noting(test=own.name if own else _specimen_heading(reading))
         if announced and _gives_result(announced, own, reading):
             self._answering = reading.sentence
@@ -64,21 +61,22 @@ class Results:
         if own and is_part_of_scan(own.name.text):
             return reading.noting(test=own.name)
         if own:
-            self._test = _going_on(own, reading)
+            self.current = _going_on(own, reading)
             named = reading.noting(test=own.name)
             self._is_announced = only_announces_test(named)
             return named
         # A scan's report may run over several paragraphs.
-        runs_on = not is_new_paragraph or (self._test and self._test.is_a("scans") and is_seen(reading))
-        test = self._test if reading.sentence.is_row or announced or runs_on else None
+        runs_on = not is_new_paragraph or (self.current and self.current.is_a("scans") and is_seen(reading))
+        test = self.current if reading.sentence.is_row or announced or runs_on else None
         if mentioned := mentioned_test(reading):
-            self._test = test if test and _is_same(mentioned, test) else _going_on(mentioned, reading)
+            is_same = test and plain_words(mentioned.name.text)[-1] in plain_words(test.name.text)
+            self.current = test if is_same else _going_on(mentioned, reading)
             return reading.noting(test=_specimen_heading(reading))
         standing = standing_of(test, reading) if test else "ends"
         if test and standing == "found":
             return _under(test, reading)
         is_part_of_test = test and reading.sentence.span.overlaps(test.name.span)
-        self._test = test if is_part_of_test or standing == "aside" else None
+        self.current = test if is_part_of_test or standing == "aside" else None
         return reading.noting(test=_specimen_heading(reading))
 
 
@@ -86,10 +84,6 @@ def _going_on(test: Test, reading: Reading) -> Test | None:
     """None after a normal test, or a look into the eye or the ear: what follows those is something else."""
     is_over = cue_pattern("context/tests", "nothing found").search(reading.fact.text)
     return test if not is_over and cued_sections(test.name.text) != {"physical_exam"} else None
-
-
-def _is_same(mentioned: Test, test: Test) -> bool:
-    return plain_words(mentioned.name.text)[-1] in plain_words(test.name.text)
 
 
 def _under(test: Test, reading: Reading) -> Reading:

@@ -63,7 +63,7 @@ class StoryScene:
             return self
         if not self.is_sequel:
             return self if is_dated or self._is_aside_in_episode(reading) else None
-        if moment.is_past and not reading.is_background and self._has_moved_on(reading):
+        if moment.is_past and not reading.is_background and (self._has_moved_on(reading) or not self._is_near(reading)):
             return None
         # What is found after a further step of care is found at another time.
         is_passing = is_tested or reading.is_visit or (moment.is_past and (moment.is_coarse or moment.is_arrival))
@@ -72,9 +72,9 @@ class StoryScene:
     def _has_moved_on(self, reading: Reading) -> bool:
         """A visit goes on through "He coughed after meals", and a single event may not."""
         if not self.moment.is_arrival:
-            return has_own_date(reading) or not self._is_near(reading)
+            return has_own_date(reading)
         opening = render(reading.clause.head if reading.clause else reading.tokens[:4]).lower()
-        return bool(cue_pattern(_CUES, "dating").search(opening)) or is_arrival(reading) or not self._is_near(reading)
+        return bool(cue_pattern(_CUES, "dating").search(opening)) or is_arrival(reading)
 
     def _holds_from_then_on(self, reading: Reading) -> bool:
         if says(reading.tokens, "ago", "previously", "later"):

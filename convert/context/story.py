@@ -22,7 +22,7 @@ def facts_in_context(case: Case) -> list[list[Fact]]:
     clock, results, sites = Clock(names_care=names_care), Results(), Sites()
     told: list[list[Reading]] = []
     for number, (sentence, facts) in enumerate(zip(case.sentences, case.facts_by_sentence(), strict=True)):
-        memory.start_sentence()
+        memory.sentences.append([])
         pieces = [without_ties(Reading(fact, sentence, case.vignette)) for fact in facts]
         unsure = _remember(memory, pieces, results.current)
         told.append([])
@@ -51,6 +51,6 @@ def _remember(memory: Memory, pieces: list[Reading], test: Test | None) -> Unsur
             memory.restart_sentence()
             # What it points at may be anywhere before it.
             return _remember(memory, rejoined(pieces, 0 if isinstance(named, Unsure) else at - 1, at), test)
-        memory.remember(piece if isinstance(named, Unsure) else named)
+        memory.sentences[-1].append(piece if isinstance(named, Unsure) else named)
         unsure = named if isinstance(named, Unsure) and not at else unsure
     return unsure

@@ -36,13 +36,6 @@ class Thing:
     # It only says where or how: "over the knee", "at regular intervals".
     is_aside: bool
 
-    def is_a(self, *groups: str) -> bool:
-        return is_a(self.noun, *groups)
-
-    @property
-    def is_plural(self) -> bool:
-        return is_many(self.noun)
-
 
 def is_many(noun: Token) -> bool:
     return is_plural(noun) or noun.word == "menses" or is_a(noun, "groups")

@@ -5,18 +5,13 @@ from dataclasses import replace
 
 from convert.case import Sentence
 from convert.context.care import is_arrival, tells_change
-from convert.context.moments import ANY_UNIT, Moment, time_of_table, times_in
+from convert.context.moments import ANY_UNIT, Moment, time_of_return, time_of_table, times_in
 from convert.context.reading import Reading, mid_sentence
 from convert.context.scenes import StoryScene, opened_scene
 from convert.context.steps import Steps
 from convert.grammar.tokens import says
 
 _ON_ARRIVAL = re.compile(r"(?i)admission|presentation|arrival|emergency")
-_RETURN = re.compile(
-    r"^(?:She|He|The patient) (?:then )?(?:(?:is|was) re-?admitted|re-present(?:s|ed)|present(?:s|ed) again"
-    r"|returns(?! to| home)"
-    r"|return(?:s|ed) to (?:the|our) (?:clinic|hospital|office|emergency \w+))"
-)
 
 
 class Clock:
@@ -43,11 +38,11 @@ class Clock:
             self._enter(own, reading)
             self._was_last_time_earlier = own.direction == "earlier"
             dated = _with_step(tested, own).noting(time=own.quote)
-        elif returned := self._return(reading):
-            self._scene, dated = returned, tested
+        elif self._is_examined and (returned := time_of_return(reading)):
+            self._scene, dated = self._untimed_scene(returned), tested
         else:
             dated = self._in_scene(reading, tested)
-        self._scene = self._table_below(reading) or self._scene
+        self._scene = self._untimed_scene(time_of_table(reading)) or self._scene
         if not self._is_examined and not dated.fact.time:
             is_cared_for = not self._is_told_in_past and reading.is_care and not reading.is_past
             self._is_examined = reading.is_result or is_cared_for
@@ -58,8 +53,7 @@ class Clock:
     def _enter(self, own: Moment, reading: Reading) -> None:
         """Opens the scene of a time that the fact itself gives."""
         # What a patient says of "a month earlier" doesn't end the visit at which it is said.
-        is_aside = self._scene and self._scene.is_sequel and own.direction == "earlier" and not own.leads
-        if is_aside:
+        if self._scene and self._scene.is_sequel and own.direction == "earlier" and not own.leads:
             return
         # In a history, "The next day she is tired" may tell what usually happens.
         is_history = own.is_past or self._was_last_time_earlier or own.quote.text.lower().startswith("the ")
@@ -67,7 +61,7 @@ class Clock:
         self._scene = opened_scene(own, reading, self._is_told_in_past, has_begun=self._is_examined or is_event)
 
     def _in_scene(self, reading: Reading, tested: Reading) -> Reading:
-        scene = self._scene = self._scene or self._after_step(reading)
+        scene = self._scene = self._scene or self._untimed_scene(self._after_step(reading))
         if scene is None:
             return tested
         is_same_sentence = reading.sentence == self._last_dated or scene.moment.is_given_in(reading)
@@ -78,31 +72,16 @@ class Clock:
         self._last_dated = reading.sentence
         return _led_by(tested, scene.moment)
 
-    def _after_step(self, reading: Reading) -> StoryScene | None:
+    def _untimed_scene(self, moment: Moment | None) -> StoryScene | None:
+        return StoryScene(moment, self._is_told_in_past, is_sequel=moment.is_step) if moment else None
+
+    def _after_step(self, reading: Reading) -> Moment | None:
         """In "Oxygen is given. His pulse falls to 90/min", only the oxygen tells this pulse from the last."""
         step = self._steps.treatment
-        if step is None or reading.sentence.span.overlaps(step.span):
+        if step is None or not tells_change(reading) or ANY_UNIT.search(reading.fact.text):
             return None
-        if not tells_change(reading) or ANY_UNIT.search(reading.fact.text):
-            return None
-        moment = Moment(step, "later", is_past=self._is_told_in_past, is_seen=True, is_step=True)
-        return StoryScene(moment, self._is_told_in_past, is_sequel=True)
-
-    def _table_below(self, reading: Reading) -> StoryScene | None:
-        """The rows under "Last year she had the following results:"."""
-        quote = time_of_table(reading)
-        return (
-            StoryScene(Moment(quote, "earlier", is_past=True, is_table=True), self._is_told_in_past) if quote else None
-        )
-
-    def _return(self, reading: Reading) -> StoryScene | None:
-        """The visit that "She was readmitted" opens without giving its time."""
-        found = _RETURN.match(reading.fact.text) if self._is_examined else None
-        quote = found and reading.quote_text(found[0])
-        if not quote:
-            return None
-        moment = Moment(quote, "later", is_past=reading.is_past, is_seen=True, is_arrival=True, is_step=True)
-        return StoryScene(moment, self._is_told_in_past, is_sequel=True)
+        is_own_step = reading.sentence.span.overlaps(step.span)
+        return None if is_own_step else Moment(step, "later", is_past=self._is_told_in_past, is_seen=True, is_step=True)
 
     def _own_moment(self, reading: Reading) -> Moment | None:
         current = self._scene.moment if self._scene else None
@@ -144,9 +123,7 @@ def _led_by(reading: Reading, moment: Moment) -> Reading:
 
 
 def _with_step(reading: Reading, moment: Moment) -> Reading:
-    if moment.step is None:
-        return reading
-    if reading.fact.text.startswith(f"{moment.quote.text}:"):
+    if moment.step is None or reading.fact.text.startswith(f"{moment.quote.text}:"):
         return reading
     lead = re.match(rf"{re.escape(moment.quote.text)},?", reading.fact.text)
     if lead is None:
