@@ -226,7 +226,8 @@ class _Tagger:
         can_be_nominal = token.classes.noun or token.classes.adjective
         if token.can_be("s") and not can_be_nominal and self.previous.tag != "adjective":
             return "finite"
-        if following.tag == "finite" or (following.word == "of" and token.classes.noun):
+        # A noun before "per" is a unit: "90 beats per minute".
+        if following.tag == "finite" or (following.word in ("of", "per") and token.classes.noun):
             return None
         if self.previous.tag in BREAKS:
             return self._present_after_break(token) if self.last_finite else None

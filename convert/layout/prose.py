@@ -9,7 +9,7 @@ from convert.text.lexicon import cues
 from convert.text.shorthand import is_query_mark
 
 _BOUNDARY = re.compile(
-    r"""([.?!]["”’')\]]{0,3})( ?)(?=["“‘'(]?[A-Z0-9α-ω]|p[HOC]|[a-z][A-Z]{2}"""
+    r"""([.?!]["”’')\]]{0,3})( ?)(?=["“‘'(]?[A-Z0-9α-ω]|p[HOC]|[a-z]{1,2}[A-Z]{2}"""
     # A note's sentence may start with a sign or in lower case.
     r"""|(?<= )(?:[-+?][A-Za-z]{2}|\([-+]\)|(?:no|denies|pt|s?he|what is|which of) ))"""
 )

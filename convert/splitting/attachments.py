@@ -59,7 +59,7 @@ def _cut(clause: Clause, cut: int) -> list[Tokens]:
     if link.word == "without":
         if says(second, "and"):
             return []
-        second = [link.reworded("no", "determiner"), *second[says(second[:1], "a", "an", "any") :]]
+        second = [link.reworded("no", "determiner"), *second[says(second[:1], "a", "an", "any", "the") :]]
     if (
         not first
         or not second
@@ -120,20 +120,22 @@ def _can_stand(second: Tokens) -> bool:
     parts = _parts(second)
     if not parts or is_person(parts[0]):
         return False
-    is_rated = cued(modifiers(parts[0]), "lessened") or _is_vital_sign(parts[0]) or says(second[:1], "a", "an")
+    is_rated = cued(modifiers(parts[0]), "lessened") or _is_reading(parts[0]) or says(second[:1], "a", "an")
     if head(parts[0]).cued("routines", "manoeuvres") and not is_rated:
         return False
-    if says(second[:1], "his", "her", "the", "outstretched") or (
+    if says(second[:1], "his", "her", "the", "outstretched", "up to") or (
         head(parts[0]).cued("treatments") and not is_negated(second)
     ):
         return False
-    is_finding_or_value = is_finding(parts[0]) or all(map(_is_vital_sign, parts))
+    is_finding_or_value = is_finding(parts[0]) or all(map(_is_reading, parts))
     return is_negated(second[:1]) or is_finding_or_value or head(parts[0]).cued("self-placed")
 
 
-def _is_vital_sign(phrase: Tokens) -> bool:
+def _is_reading(phrase: Tokens) -> bool:
     name = " ".join(token.word for token in core(phrase))
-    return is_measure(phrase) and bool(cue_pattern("text/measurements", "vital signs").search(name))
+    return is_measure(phrase) and bool(
+        cue_pattern("text/measurements", "vital signs", "body size", "analytes").search(name)
+    )
 
 
 def _lists_findings(clause: Clause, first: Tokens) -> bool:
@@ -182,6 +184,8 @@ def _is_apart(first: Tokens, second: Tokens, link: Token) -> bool:
 def _are_unrelated(first: Tokens, second: Tokens) -> bool:
     """Each has its own rating or its own site: "fever with poor feeding", "anemia with a high CRP"."""
     kind = kind_of(second)
+    if _is_reading(first) and _is_reading(second):
+        return True
     if is_rated_test(second):
         return kind_of(first) == "whole" or is_rated_test(first)
     if trailing(second):

@@ -7,9 +7,9 @@ way that no tag shows: "allodynia to touch and pressure", "abnormal motion and t
 from collections import Counter
 from itertools import pairwise, repeat
 
-from convert.grammar.clauses import is_negated, is_sentence, joints, without_adverbs
+from convert.grammar.clauses import has_time, is_negated, is_sentence, joints, without_adverbs
 from convert.grammar.closed_classes import auxiliary_kind
-from convert.grammar.noun_phrases import is_finding, is_person, kind_of, modifiers, trailing
+from convert.grammar.noun_phrases import head, is_finding, is_measure, is_person, kind_of, modifiers, trailing
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 
 
@@ -17,22 +17,29 @@ def is_plain_cut(tokens: Tokens, pieces: list[Tokens]) -> bool:
     """A piece's frame is the words that another piece has too. The rest are its own."""
     counts = Counter(start for piece in pieces for start in {token.start for token in piece if token.end})
     own = [[token for token in piece if token.end and counts[token.start] == 1] for piece in pieces]
-    frames = [[token for token in piece if token.end and counts[token.start] > 1] for piece in pieces]
+    frames = [_reported([token for token in piece if token.end and counts[token.start] > 1]) for piece in pieces]
     if not all(own):
         return False
-    if any(map(_has_supplied_verb, pieces)) and all(map(_has_value, own)):
+    if any(map(_has_supplied_verb, pieces)) and all(map(_has_value, own[1:])):
         # "Sodium is 130" is put for "sodium 130", which takes a sentence that has announced its values.
         return has(tokens, "finite") and not any(map(_is_run_on, pieces))
     is_list = has(frames[0], "finite") and not has(own[0], "finite")
     if not is_list and all(has(part, "finite") for part in own[1:]):
         are_plain = all(map(_is_plain_clause, own, own[1:], frames[1:], repeat(tokens)))
         return are_plain and all(map(is_sentence, pieces))
-    are_plain = all(map(_is_plain_frame, frames[1:], own[1:])) and all(map(_is_plain_item, own))
-    return are_plain and not _may_share_words(own, tokens, pieces)
+    are_plain = all(map(_is_plain_frame, frames[1:], own[1:])) and all(map(_is_one_phrase, own[:-1]))
+    return are_plain and all(map(_is_own_item, own)) and not _may_share_words(own, tokens, pieces)
+
+
+def _reported(frame: Tokens) -> Tokens:
+    """Without its "MRI showed that", which holds for every piece."""
+    verb = index_of(frame, "finite")
+    is_report = cued(frame[verb:][:1], "finding", "speech") and says(frame[verb + 1 :][:1], "that")
+    return frame[verb + 2 :] if is_report and not is_negated(frame[:verb]) else frame
 
 
 def _has_supplied_verb(piece: Tokens) -> bool:
-    return any(token.tag == "finite" and not token.end for token in piece)
+    return any(auxiliary_kind(token) == "be" and not token.end for token in piece)
 
 
 def _is_run_on(piece: Tokens) -> bool:
@@ -75,17 +82,24 @@ def _is_plain_frame(frame: Tokens, own: Tokens) -> bool:
     return not (is_described or has(rest, "relative", ",") or has(after_noun, ":", "gerund", "participle", "finite"))
 
 
-def _is_plain_item(item: Tokens) -> bool:
-    """One phrase, with no verb or list inside it, and no word that speaks of the other items."""
+def _is_one_phrase(item: Tokens) -> bool:
+    """With no clause or list inside it that the next item could go on."""
     after_noun = item[index_of(item, "noun") :]
-    has_more = has(after_noun, ",", ":", "conjunction", "relative", "subordinator", "gerund", "participle", "finite")
+    has_verb = has(after_noun[:-1], "gerund", "participle")
+    return not (has_verb or has(after_noun or item, ",", ":", "conjunction", "relative", "subordinator"))
+
+
+def _is_own_item(item: Tokens) -> bool:
+    """No clause in disguise, and with no word that speaks of the other items."""
+    after_noun = item[index_of(item, "noun") :]
     # The past form in "her markers normalized" and "the cells expressed CD3" may be a verb.
-    has_more |= has(item[:1], "determiner") and any(word.can_be("past") for word in after_noun)
+    is_clause = says(item[:1], "the", "his", "her") and any(word.can_be("past") for word in after_noun)
+    is_clause |= any(joint.tag == "conjunction" and word.can_be("past") for joint, word in pairwise(item))
     # "Was seen and removed" and "was present and accounted for 2%" look alike.
     is_verb = has(without_adverbs(item)[:1], "participle") and has(without_adverbs(item)[1:2], "preposition", "to")
     # A bracket such as "(270 and 43, respectively)" holds the values of several items.
     is_of_others = says(item, "its", "their", "etc", "etc.") or "respectively" in item[-1].text
-    return not (has_more or is_verb or is_of_others or (has(item, ",") and not after_noun))
+    return not (is_clause or has(item, "finite", "subordinator") or is_verb or is_of_others)
 
 
 def _may_share_words(items: list[Tokens], sentence: Tokens, pieces: list[Tokens]) -> bool:
@@ -93,13 +107,30 @@ def _may_share_words(items: list[Tokens], sentence: Tokens, pieces: list[Tokens]
     if any(_may_lack_head(item, last) for item in items[:-1]):
         return True
     # The last item's closing words may be those of any item that has none.
-    is_open = any(not (trailing(item) or _has_value(item)) for item in items[:-1])
-    if trailing(last) and is_open and not says(last[:1], "no"):
-        return True
+    open_items = [item for item in items[:-1] if not (trailing(item) or _has_value(item))]
+    if open_items and trailing(last) and not says(last[:1], "no") and not _is_completed(last):
+        # Without its place or its "of", a denial would claim more.
+        may_widen = is_negated(pieces[0]) and cued(trailing(last), "places")
+        if may_widen or not all(_stands_without(item, last) for item in open_items):
+            return True
     # "No A, B, or C" denies each item, whatever stands before it. `negated_lists.py` has checked how far.
     if all(map(is_negated, pieces)) and not any(map(trailing, items)):
         return False
     return not all(_is_plain_joint(first, second, sentence) for first, second in pairwise(items))
+
+
+def _is_completed(item: Tokens) -> bool:
+    """Whether its closing words are plainly its own: "changes in bowel habits"."""
+    is_counted = says(item[:1], "a", "an") and says(trailing(item)[:1], "of") and not cued(item, "sites")
+    return (is_counted or head(item).cued("completed")) and not has_time(item)
+
+
+def _stands_without(item: Tokens, last: Tokens) -> bool:
+    """Whether it is a statement without the last item's closing words, as "fever" and "alert" are."""
+    if item[-1].classes.adjective and not has(item, "noun") and not has(last[:1], "noun"):
+        return not cued(item, "positions")
+    is_placed = kind_of(item) == "whole" or (cued(item, "sites") and bool(modifiers(last)))
+    return is_finding(item) and is_finding(last) and is_placed and not has_time(trailing(last))
 
 
 def _may_lack_head(item: Tokens, last: Tokens) -> bool:
@@ -114,7 +145,12 @@ def _is_plain_joint(first: Tokens, second: Tokens, sentence: Tokens) -> bool:
     """The second may go on from a word inside the first, unless a value closes that or an article opens this."""
     if not trailing(first) or has(second[:1], "determiner") or (_has_value(first) and _has_value(second)):
         return True
-    return is_finding(first) and is_finding(second) and has(_between(first, second, sentence), ",")
+    # "Positive for CD3 and negative for CD20".
+    if all([word.tag for word in without_adverbs(one)[:2]] == ["adjective", "preposition"] for one in (first, second)):
+        return True
+    is_described = bool(modifiers(second)) and (kind_of(second) != "site" or cued(second, "essential"))
+    is_set_off = is_described or has(_between(first, second, sentence), ",")
+    return (is_finding(first) or is_measure(first)) and is_finding(second) and is_set_off
 
 
 def _between(first: Tokens, second: Tokens, sentence: Tokens) -> Tokens:

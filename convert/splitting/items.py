@@ -13,7 +13,7 @@ from convert.grammar.noun_phrases import (
     trailing,
     without_adjective_joints,
 )
-from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says
+from convert.grammar.tokens import Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.splitting.item_edges import can_start_item, is_boundary
 
 _TOTALS = ("all", "both", "neither", "none", "each")
@@ -49,6 +49,7 @@ def find_items(tokens: Tokens) -> Items | None:
     if len({cut.is_alternative for cut in cuts if cut.conjunction}) > 1:
         return _outer_items(tokens, cuts)
     items = [_without_serial_comma(item) for item in cut_at(tokens, cuts)]
+    items = list(map(_as_alternatives, items)) if closing.is_alternative else items
     is_cut = all(map(_is_closed, items)) and not _is_summed_up(items[-1])
     return Items(items, closing.is_alternative) if is_cut else None
 
@@ -107,6 +108,15 @@ def _without_serial_comma(item: Tokens) -> Tokens:
     inner = list(joints(item))
     is_pair = len(inner) == 1 and inner[0].has_comma and inner[0].conjunction
     return item[: inner[0].start] + item[inner[0].start + 1 :] if is_pair else item
+
+
+def _as_alternatives(item: Tokens) -> Tokens:
+    """Neighbours that may share a word stay a pair: "vaginal bleeding or discharge", cut from a longer denial."""
+    parts = cut_at(item, list(joints(item)))
+    is_pair = len(parts) == 2 and not has(item, "conjunction") and not trailing(parts[0])
+    if not is_pair or not all(map(is_finding, parts)) or _is_closed(item):
+        return item
+    return [*parts[0], supplied("or", "conjunction"), *parts[1]]
 
 
 def _is_closed(item: Tokens) -> bool:

@@ -124,7 +124,8 @@ def _starts_too_late(frame: Tokens, items: list[Tokens]) -> bool:
         return True
     if frame[-2].cued("time units"):
         # "A year of cough and 2 weeks of thirst", "8 days of fever and new hematuria".
-        return any(head(item).cued("time units") or item[0].word.startswith(("new", "sudden")) for item in later)
+        is_counted = any(head(item).cued("time units") or item[0].tag == "number" for item in later)
+        return is_counted or any(item[0].word.startswith(("new", "sudden")) for item in later)
     return any(head(item).classes.singular == frame[-2].classes.singular for item in items)
 
 

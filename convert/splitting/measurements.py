@@ -1,6 +1,6 @@
 """Chains of measurements with no verbs of their own: "Vital signs are: pulse, 80/min; temperature, 37°C"."""
 
-from convert.grammar.clauses import Clause, is_past, is_plural
+from convert.grammar.clauses import Clause, is_past, is_plural, trimmed, without_adverbs
 from convert.grammar.noun_phrases import head, kind_of
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says, supplied
 from convert.text.lexicon import cue_pattern, cues
@@ -29,13 +29,12 @@ def _after_summary(clause: Clause) -> list[Tokens]:
     """The readings in "Vital signs are normal, with a pulse of 70/min and a temperature of 37°C"."""
     rest = clause.rest
     link = index_of(rest, "preposition")
-    is_summary = (
-        has(rest[:1], "adjective") and clause.verb and clause.is_copular and head(clause.subject).cued("panels")
-    )
-    if not is_summary or not says(rest[link:3][:1], "with") or has(rest[1:link], "noun", "adjective"):
+    summary = trimmed(rest[:link])
+    is_rated = [token.tag for token in without_adverbs(summary)] == ["adjective"]
+    if not (is_rated and says(rest[link:][:1], "with") and clause.verb and head(clause.subject).cued("panels")):
         return []
     stated = [_statement(reading, was=is_past(clause.finite_verb)) for reading in _readings(rest[link + 1 :])]
-    return [clause.head + rest[:1], *(clause.lead + one for one in stated)] if stated else []
+    return [clause.head + summary, *(clause.lead + one for one in stated)] if stated else []
 
 
 def split_attached_measurement(clause: Clause) -> list[Tokens]:

@@ -30,16 +30,21 @@ def with_negation(frame: Tokens, found: Items, tail: Tokens) -> list[Tokens]:
 
 
 def _reach_is_clear(frame: Tokens, items: list[Tokens]) -> bool:
-    """With "and", only "denies" and "negative for" plainly reach every item, and "no" plainly ends at a new phrase."""
+    """With "and", only "denies", "negative for" and "no history of" reach every item. "No" ends at a new phrase."""
     has_own_negation = any(item[0].word == "no" for item in items)
     if is_negated(frame):
         denies = any(token.classes.verb == "deny" or token.word == "negative" for token in frame)
-        return denies and not has_own_negation
+        is_series = says(frame[-1:], "of") and len(items) > 2 and all(map(_is_bare_finding, items))
+        return (denies or is_series) and not has_own_negation
     is_treatment = cued(frame[-2:-1], "care") and says(frame[-1:], "with")
     if has_own_negation and (is_treatment or says(frame, "positive", "history") or says(frame[-1:], "of", "by", "on")):
         return False
     after_no = [item for before, item in pairwise(items) if before[0].word == "no"]
     return all(has(item[:1], "determiner", "number") or cued(item[:1], "affirming") for item in after_no)
+
+
+def _is_bare_finding(item: Tokens) -> bool:
+    return is_finding(item) and not has(item, "determiner", "number") and not cued(item, "affirming")
 
 
 def _narrowed_alike(items: list[Tokens]) -> list[Tokens]:
@@ -93,5 +98,5 @@ def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
         return True
     # The same goes for the last item's trailing words, unless they are plainly its own.
     is_site = after[0].cued("places") and bool(after[1:]) and kind_of(after[1:]) in ("site", "quality")
-    is_own = is_site or head(last).classes.singular in ("change", "difficulty", "trouble", "problem", "pain", "loss")
+    is_own = is_site or head(last).cued("completed") or head(last).classes.singular == "pain"
     return is_own and all(kind_of(item) == "whole" or modifiers(item) or trailing(item) for item in items[:-1])

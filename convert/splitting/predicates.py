@@ -23,13 +23,13 @@ def split_predicates(clause: Clause) -> list[Tokens]:
     start = _predicate_start(clause)
     if start is None or has(clause.rest, ":", "doubtful") or says(clause.rest, "respectively"):
         return []
-    # "Is positive for" opens a list of nouns.
-    if says(clause.rest[1:2], "for"):
-        return []
     frame, rest = clause.tokens[:start], clause.tokens[start:]
     cuts = _cuts(rest)
     items = cut_at(rest, cuts)
     if not cuts or _depend_on_each_other(items) or _describes_rate(clause, items):
+        return []
+    # "Is positive for" opens a list of nouns, which only a second result ends.
+    if says(clause.rest[1:2], "for") and not all(says(item[:2], "positive", "negative") for item in items):
         return []
     if items[0][0].word in ("not", "neither") and items[0][1:] and not is_negated(frame) and cuts[-1].is_alternative:
         frame, items[0] = [*frame, items[0][0].reworded("not", "adverb")], items[0][1:]

@@ -41,12 +41,10 @@ class Construction(NamedTuple):
     needs: tuple[Tag, ...] = ()
     # True of the sentences that no later construction may try, even if this one leaves them whole.
     claims: Callable[[Clause], bool] | None = None
-    # Whether it also cuts the prose of case reports, where some constructions go wrong too often.
-    in_reports: bool = True
 
 
 def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
-    pieces = _cut(tokens, cautious) if _has_joint(tokens) else []
+    pieces = _cut(tokens) if _has_joint(tokens) else []
     # A piece with all of its sentence's words could be cut for ever.
     if not pieces or max(map(_own_words, pieces)) >= _own_words(tokens) or not are_whole(tokens, pieces):
         return [tokens]
@@ -58,12 +56,12 @@ def split_tokens(tokens: Tokens, *, cautious: bool = False) -> list[Tokens]:
 # Tried in this order, the widest first. Those before `split_fragment` also get sentences that have no verb.
 CONSTRUCTIONS = (
     Construction(split_measurements, ("number",)),
-    Construction(partial(split_labelled, split=split_tokens), (":",), claims=has_label, in_reports=False),
-    Construction(partial(split_subjectless, split=split_tokens), in_reports=False),
+    Construction(partial(split_labelled, split=split_tokens), (":",), claims=has_label),
+    Construction(partial(split_subjectless, split=split_tokens)),
     Construction(split_fragment, claims=is_fragment),
     Construction(split_attached_measurement, ("number",)),
     Construction(split_semicolons, (";",), claims=has_semicolon),
-    Construction(partial(split_speech, split=split_tokens), claims=reports_speech, in_reports=False),
+    Construction(partial(split_speech, split=split_tokens), claims=reports_speech),
     Construction(split_concession, ("subordinator",)),
     Construction(split_test_result, ("participle",)),
     Construction(split_clauses, _SERIES),
@@ -73,22 +71,20 @@ CONSTRUCTIONS = (
     Construction(split_predicates, _SERIES),
     Construction(split_subjects, ("conjunction",)),
     Construction(split_studies, ("conjunction",)),
-    Construction(split_subject_scope, ("conjunction",), in_reports=False),
+    Construction(split_subject_scope, ("conjunction",)),
     Construction(split_background, ("preposition",)),
-    Construction(split_actions, ("conjunction",), in_reports=False),
+    Construction(split_actions, ("conjunction",)),
     Construction(split_second_value, ("number",)),
-    Construction(split_list_ending, ("relative", "participle"), in_reports=False),
+    Construction(split_list_ending, ("relative", "participle")),
     Construction(split_lists, _SERIES),
-    Construction(split_relative_clause, ("relative",), in_reports=False),
-    Construction(split_onset_clause, ("subordinator", "relative"), in_reports=False),
-    Construction(split_attached_finding, ("preposition",), in_reports=False),
-    Construction(split_descriptions, _SERIES, in_reports=False),
+    Construction(split_relative_clause, ("relative",)),
+    Construction(split_onset_clause, ("subordinator", "relative")),
+    Construction(split_attached_finding, ("preposition",)),
+    Construction(split_descriptions, _SERIES),
 )
-# After the last construction that cuts a report, no other can change what becomes of its sentence.
-_OF_REPORTS = CONSTRUCTIONS[: 1 + max(at for at, one in enumerate(CONSTRUCTIONS) if one.in_reports)]
 
 
-def _cut(tokens: Tokens, cautious: bool) -> list[Tokens]:
+def _cut(tokens: Tokens) -> list[Tokens]:
     clause = parse_clause(tokens)
     if clause is None or has(clause.head, ";"):
         clause = Clause([], [], [], tokens)
@@ -97,12 +93,12 @@ def _cut(tokens: Tokens, cautious: bool) -> list[Tokens]:
     if not _has_joint(said):
         return []
     tags = {token.tag for token in said}
-    for split, needs, claims, in_reports in _OF_REPORTS if cautious else CONSTRUCTIONS:
+    for split, needs, claims in CONSTRUCTIONS:
         if needs and tags.isdisjoint(needs):
             continue
         pieces = split(clause)
         if pieces or (claims and claims(clause)):
-            return pieces if (in_reports or not cautious) and not _is_tangled(tokens) else []
+            return [] if _is_tangled(tokens) else pieces
     return []
 
 

@@ -82,7 +82,9 @@ def _with_circumstance(parts: list[Tokens], *, is_denied: bool) -> list[Tokens]:
         # A denial is true with the circumstance, however far that reaches.
         are_alike = all(len(phrase) == 1 and head(phrase).cued(*_FAMILIES) for phrase in phrases)
         are_alike |= all(len(one) == 1 and kind_of(one) == "whole" and cued(one, "passing") for one in phrases)
-        is_shared = says(tail[:1], "while", "when", "during", "after") and (is_denied or are_alike)
+        # "Weight loss or gain" shares its first word too.
+        are_denied = is_denied and not (modifiers(phrases[0]) and says(phrases[-1][:1], "gain", "loss"))
+        is_shared = says(tail[:1], "while", "when", "during", "after") and (are_denied or are_alike)
     return [phrase + tail for phrase in phrases] if is_shared else []
 
 

@@ -33,10 +33,7 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     # Values in brackets, and findings after "with", may be those of one subject only.
     if says(clause.rest, "with") or any(map(_gives_values, clause.verb + clause.rest)):
         return []
-    # "Are all normal" loses its "all"; "are normal in all limbs" doesn't.
-    words = clause.verb + clause.rest
-    end = index_of(words, "preposition")
-    predicate = [token for token in words[:end] if token.word not in ("all", "both")] + words[end:]
+    predicate = _of_each(clause)
     found = find_items(subject)
     is_spelled = found is None or _shares_words(found.items) or has(found.items[-1], "conjunction")
     found = spelled_out(subject, shares_head=True) if is_spelled else found
@@ -64,6 +61,13 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     return [clause.lead + item + agreeing(predicate, plural=is_plural(head(item))) for item in owned]
 
 
+def _of_each(clause: Clause) -> Tokens:
+    """The predicate for one subject. "Are all normal" loses its "all"; "are normal in all limbs" doesn't."""
+    words = clause.verb + clause.rest
+    end = index_of(words, "preposition")
+    return [token for token in words[:end] if token.word not in ("all", "both")] + words[end:]
+
+
 def _gives_values(token: Token) -> bool:
     return any(map(str.isdigit, token.text.partition("(")[2]))
 
@@ -85,8 +89,7 @@ def split_studies(clause: Clause) -> list[Tokens]:
     studies = cut_at(subject, cuts)
     if not cuts or not cuts[-1].conjunction or not all(map(_is_whole_study, studies[:-1], studies[1:])):
         return []
-    predicate = [token for token in clause.verb + clause.rest if token.word not in ("all", "both")]
-    return [clause.lead + study + agreeing(predicate, plural=is_plural(head(study))) for study in studies]
+    return [clause.lead + study + agreeing(_of_each(clause), plural=is_plural(head(study))) for study in studies]
 
 
 def _is_whole_study(study: Tokens, following: Tokens) -> bool:
@@ -114,13 +117,19 @@ def split_subject_scope(clause: Clause) -> list[Tokens]:
     found = list(joints(listed))
     parts = cut_at(listed, found)
     is_series = [joint.conjunction for joint in found] == [""] * len(found[1:]) + ["and"]
-    if not (noun.cued("examining", "surveys", "regimens") and is_series and all(parts)) or any(map(trailing, parts)):
+    if not (noun.cued("examining", "surveys", "regimens", "amounts") and is_series and all(parts)) or any(
+        map(trailing, parts)
+    ):
         return []
+    if kind_of(parts[0]) == "modifier" and (spelled := spelled_out(listed, shares_head=True)):
+        parts = spelled.items
     if cued(subject, "joint") or any(kind_of(part) == "modifier" for part in parts) or _may_share_words(parts):
         return []
     article = [word for word in parts[0][:1] if word.tag == "determiner" and kind_of(parts[0]) == "site"]
-    predicate = agreeing(clause.verb + clause.rest, plural=is_plural(noun))
+    predicate = agreeing(_of_each(clause), plural=is_plural(noun))
     named = [part if part[0].tag == "determiner" else article + part for part in parts]
+    # The comma before "including" is closed, even if the source forgot to.
+    closing = closing or [word for word in subject[start - 2 : start - 1] if word.tag == ","]
     return [clause.lead + subject[:start] + part + closing + predicate for part in named]
 
 

@@ -11,6 +11,7 @@ from convert.layout.sentences import find_sentences
         ["He has hepatitis B.", "He is well."],
         ['She says, "It hurts. Help me."', "She is pale."],
         ["The test (see Fig. 2. It is old) is normal.", "pH is 7.4."],
+        ["The strain was type 4.", "rtPCR was negative."],
         ["1. He has a limp."],
         ["The lesion is Avg. 90 HU.", "His score was: 2.", "He slept."],
     ],
