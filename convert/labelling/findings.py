@@ -25,8 +25,8 @@ _ON_THE_SKIN = re.compile(r"(?:an? )?(?:skin (?:changes|lesions?|findings)|rash)
 _BLOOD_GAS = re.compile(r"\b(?:blood gas|abg)")
 _EXAMINED_TOO = re.compile(r"\bexam(?:ination)? and ")
 _REVEALS = re.compile(r"(?:[\w-]+ ){1,7}(?:shows|reveals|demonstrates) (?!that)")
-_IS_OR_SEEMS = re.compile(" (?:is|seems) ")
-_HEIGHT = re.compile(r"^s?he is [\d.]+ (?:cm|m|ft)\b")
+_IS_OR_SEEMS = re.compile(" (?:is|was|seems|seemed) ")
+_HEIGHT = re.compile(r"^s?he (?:is|was|ha[sd] (?:an? )?(?:height|weight) of) [\d.]+ (?:cm|m|ft|kg)\b")
 _SAME_TEST = re.compile(r"(?:the )?(?:results?|study)\b")
 # In "Examination of the urine shows casts", the examination is the laboratory's.
 _NAME_LENGTH = 3

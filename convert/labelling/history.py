@@ -9,7 +9,7 @@ from convert.text.lexicon import cue_pattern
 
 BACKGROUND: tuple[Section, ...] = (*BACKGROUND_SECTIONS, "social_history")
 # "He has asthma", "Her diabetes is well controlled": how far in a statement may name what it is about.
-_NEAR_START = 9
+_NEAR_START = 10
 # "She spends her days at school": how far in a statement names the way of life that it is about.
 _NEAR_VERB = 7
 _ILLNESS: tuple[Section, ...] = ("chief_complaint", "present_illness")
@@ -68,6 +68,8 @@ def stated_history(statement: CuedText, previous: Section | None = None) -> Sect
     before, history_of, _ = statement.text.partition("history of")
     # "Her symptoms began with a history of cough" is about the symptoms.
     if not history_of or statement.is_acute or CuedText.read(before).has("symptom", "onset"):
+        return None
+    if before.endswith("with a ") and CuedText.read(before).has("visit") and tells_only_symptom(statement):
         return None
     is_long_complaint = statement.at("symptom") < statement.at("conditions") and _YEARS_OF.search(statement.text)
     # Straight after the complaint, "no history of fever" goes on with the illness.
@@ -165,7 +167,8 @@ def _inherited(statement: CuedText, previous: Section | None, *, goes_on: bool) 
     if previous == "family_history" and statement.text.startswith(("he ", "she ")) and not statement.has("speech"):
         return "past_history" if goes_on else None
     # With nothing to say of itself, a statement goes on with the matter before it: "He quit a year ago".
-    is_more_past = previous == "past_history" and statement.has("past tense") and not statement.has("speech")
+    is_more_past = previous == "past_history" and statement.has("past tense")
+    is_more_past &= not statement.has("speech", "new event", "visit", "in care")
     is_sequel = is_more_past or (previous in ("social_history", "past_history") and statement.has("long ago"))
     if previous == "social_history" and is_sequel and _HAD.search(statement.text):
         return "past_history"

@@ -12,7 +12,7 @@ _WHO = re.compile(
     r"(?:the patient|s?he) (?:is|was) an? (?:[\w./()-]+,? ){0,7}"
     r"(?:[\w-]*old|man|woman|boy|girl|male|female|infant|newborn|child|gentleman|lady)\b(?: \w+)?\.$"
 )
-_AGE_FACT = re.compile(r"\b(?:is|was|of|report|present|describe) an? [\w. -]{1,25}old(?: [\w-]+){0,4}\.$")
+_AGE_FACT = re.compile(r"\b(?:is|was|of|report|present|describe|involves) an? [\w. -]{1,25}old(?: [\w-]+){0,4}\.$")
 _BORN = re.compile(r"\b(?:is|was) (?:born|delivered)\b")
 # Cut from "A man with gout, at 30 weeks, ... comes in".
 _BACKGROUND = re.compile(r"(?:s?he|the patient) (?:has (?!been|had)|is (?:at|of) )")

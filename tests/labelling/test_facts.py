@@ -238,6 +238,20 @@ def test_a_father_who_speaks_of_himself_gives_family_history():
     assert (fact.section, fact.subject) == ("family_history", "other")
 
 
+@pytest.mark.parametrize(
+    ("last", "section"),
+    [
+        ("Soon, she developed hypoxemia.", "present_illness"),
+        ("She was brought to us with a history of dizziness.", "present_illness"),
+        ("She was drowsy.", "physical_exam"),
+        ("She had a height of 158 cm.", "physical_exam"),
+    ],
+)
+def test_the_past_tense_of_a_report_makes_no_past_history(last, section):
+    facts = split_facts(f"A 50-year-old woman presented with a cough. She had a history of gout. {last}")
+    assert facts[-1].section == section
+
+
 def test_how_the_patient_is_found_is_no_demographic():
     facts = split_facts("An unconscious 40-year-old man is brought to the hospital.")
     assert [fact.section for fact in facts if "unconscious" in fact.text] == ["physical_exam"]

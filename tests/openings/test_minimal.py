@@ -41,6 +41,7 @@ def test_a_note_without_a_complaint_opens_with_what_was_found():
         ("is referred to a dermatologist", "opening"),
         ("is brought to the emergency department by the police", "on_request"),
         ("is brought to the hospital by helicopter", "on_request"),
+        ("is admitted to the intensive care unit", "opening"),
     ],
 )
 def test_a_bare_visit_is_kept_but_not_asked_for(arrival, visibility):
