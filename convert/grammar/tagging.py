@@ -145,8 +145,7 @@ class _Tagger:
 
     def _is_gerund(self, token: Token) -> bool:
         previous, following = self.previous, self.following
-        is_subject = previous.tag == "noun" and following.cued("finding") and following.can_be("s")
-        if is_subject or (following.word == "of" and not token.cued("speech")):
+        if following.word == "of" and not token.cued("speech"):
             return False
         if token.cued(*_NOMINAL_GROUPS) or previous.tag in ("determiner", "adjective"):
             is_counted = token.cued("personal") and following.tag == "number"

@@ -122,7 +122,7 @@ def _of_the_present(statement: CuedText, previous: Section | None, *, goes_on: b
 
 def _tells_way_of_life(statement: CuedText, previous: Section | None) -> bool:
     """Work, school and friends also come into the story of an illness, but there they are named in passing."""
-    if _IS_SOMEBODY.match(statement.text.rpartition(" that ")[2]) or _IS_SOMEBODY.match(statement.text):
+    if _IS_SOMEBODY.match(statement.text.rpartition(" that ")[2]):
         return True
     is_of_illness = statement.is_acute or statement.is_lately or statement.has("change")
     if statement.has("habit") and statement.at("verb") <= 2 and statement.is_of_patient:
@@ -156,9 +156,8 @@ def _is_bare_complaint(statement: CuedText) -> bool:
 
 
 def _tells_former_life(statement: CuedText) -> bool:
-    is_life = statement.has("everyday life") or _IS_SOMEBODY.match(statement.text)
     is_medical = statement.has(*_MEDICAL) or statement.is_ongoing
-    return bool(is_life and _FORMERLY.search(statement.text)) and not is_medical
+    return statement.has("everyday life") and bool(_FORMERLY.search(statement.text)) and not is_medical
 
 
 def _inherited(statement: CuedText, previous: Section | None, *, goes_on: bool) -> Section | None:

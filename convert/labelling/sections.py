@@ -134,8 +134,6 @@ class Course:
         act = statement.at("clinician", "you") + 2
         if statement.at("clinician's acts") <= act:
             return "treatment"
-        if statement.at("diagnosis") <= act:
-            return "diagnosis"
         is_direct = statement.at("physical_exam") < 0 or (
             self._stage != "tests" and _NOTICES_THING.search(statement.text)
         )

@@ -39,7 +39,7 @@ def from_statement(tokens: Tokens) -> list[Tokens]:
     # "When he runs, he has pain" is untrue without its condition, and "A year ago, he had a fever" without its date.
     is_qualified = has(clause.lead, "subordinator", "gerund") or says(clause.lead, "ago", "after", "later", "following")
     complaints = [] if is_qualified else _from_object(clause)
-    lead = clause.lead[:-1] if has(clause.lead[-1:], ",") else clause.lead
+    lead = trimmed(clause.lead)
     if lead and shared_tail([clause.subject[0], *lead]) == lead and not any(has(one, "finite") for one in complaints):
         return [one + lead for one in complaints]
     return complaints

@@ -265,8 +265,6 @@ class _Story:
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
             if is_planned(predicate) and self._illness and at == self.start and not lead:
                 yield from self._after_occasion(self.person + self._illness + in_one_tense(predicate), predicate, at)
-            if self.is_report and is_occasion(predicate) and not names_complaint(predicate):
-                yield from self._presenting(self._named_symptoms)
             yield from self._after_occasion(opening, predicate, at) if is_occasion(predicate) else [Phrasing(opening)]
 
     def _after_occasion(self, opening: Tokens, occasion: Tokens, at: int) -> Iterator[Phrasing]:

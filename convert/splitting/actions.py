@@ -22,8 +22,7 @@ def split_actions(clause: Clause) -> list[Tokens]:
     if not cuts or not actions[0].can_be(form) or not cuts[-1].conjunction or cuts[-1].conjunction == "but":
         return []
     items = cut_at(actions, cuts)
-    negated = is_negated(frame[len(clause.lead) :])
-    is_clear = cuts[-1].is_alternative == negated or (negated and frame[-1].cued("speech"))
+    is_clear = cuts[-1].is_alternative == is_negated(frame[len(clause.lead) :])
     has_inner_series = any(has(item, "subordinator", "conjunction", ",") for item in items[:-1])
     if not is_clear or not all(items) or any(map(leans_back, items)) or has_inner_series:
         return []

@@ -77,7 +77,7 @@ def _cut(clause: Clause, cut: int) -> list[Tokens]:
             return []
         is_part = head(second).cued("of the first") and not cued(modifiers(second), "sites")
         is_held = _holds_findings(clause, found) and not is_part and not says(second, "abnormalities")
-        is_held |= link.word == "along with" and is_finding(found) and _names_place(second)
+        is_held |= link.word == "along with" and is_finding(found) and cued(second, "sites")
         is_apart = is_held or all(_is_apart(found, part, link) for part in _parts(second))
         return [clause.head + first, _frame_for(clause, second) + frame + second] if is_apart else []
     # In "The leg is stiff with difficulty walking", the leg has no difficulty.
@@ -104,11 +104,6 @@ def _holds_findings(clause: Clause, first: Tokens) -> bool:
     is_region = head(first).cued("examined whole") and cued(clause.lead + clause.subject, "sites", "positions")
     is_plain = not trailing(first) or first[-1].word == "distress"
     return (is_person(first) and not is_plural(head(first)) and is_plain) or is_region
-
-
-def _names_place(finding: Tokens) -> bool:
-    """Whether it needs no site of the finding before it."""
-    return kind_of(finding) == "whole" or cued(finding, "sites")
 
 
 def _parts(tokens: Tokens) -> list[Tokens]:
@@ -164,7 +159,7 @@ def _is_apart(first: Tokens, second: Tokens, link: Token) -> bool:
     is_unplaced = not trailing(first) and not is_own_site(first) and kind_of(first) != "whole"
     if (is_unplaced and cued(after, "sites")) or cued(after[:1], "circumstances"):
         return False
-    if noun.cued("self-placed") or cued(core(second), "self-placed"):
+    if cued(core(second), "self-placed"):
         return not says(first, "left", "right") or not noun.cued("sided", "tested by site", "of the chest")
     # "A seizure without loss of consciousness" denies nothing of other times.
     if link.word == "without":
@@ -173,12 +168,10 @@ def _is_apart(first: Tokens, second: Tokens, link: Token) -> bool:
         return True
     if cued(first, "lesions") or says(first, "left", "right") or cued(second, "relative places", "aspects"):
         return False
-    if is_feature:
-        return is_finding(second)
     if kind_of(second) == "whole":
         return not noun.cued("vague findings") and not head(first).cued("diseases")
     is_placed = cued(modifiers(second) + trailing(second), "sites", "positions") or kind_of(second) == "site"
-    return is_placed and is_finding(second) and (kind_of(first) != "local" or is_own_site(second))
+    return is_placed and is_finding(second) and kind_of(first) != "local"
 
 
 def _are_unrelated(first: Tokens, second: Tokens) -> bool:

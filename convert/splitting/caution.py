@@ -113,9 +113,6 @@ def _may_share_words(items: list[Tokens], sentence: Tokens, pieces: list[Tokens]
         may_widen = is_negated(pieces[0]) and cued(trailing(last), "places")
         if may_widen or not all(_stands_without(item, last) for item in open_items):
             return True
-    # "No A, B, or C" denies each item, whatever stands before it. `negated_lists.py` has checked how far.
-    if all(map(is_negated, pieces)) and not any(map(trailing, items)):
-        return False
     return not all(_is_plain_joint(first, second, sentence) for first, second in pairwise(items))
 
 

@@ -229,8 +229,7 @@ def _leaves_inner_phrase(item: Tokens, opener: int, joint: Joint, phrase: Tokens
     if is_negated(item[1:]):
         return is_serial and bool(joint.conjunction) and not joint.is_alternative
     ends_inner_list = joint.has_comma and has(inner, "conjunction")
-    are_operations = _is_operation(item) and _is_operation(phrase)
-    if are_operations or (joint.conjunction == "as well as" and is_finding(phrase) and kind_of(inner) == "site"):
+    if _is_operation(item) and _is_operation(phrase):
         return True
     is_marked = ends_inner_list or (is_serial and bool(joint.conjunction))
     if _opens_list(item, opener):
@@ -283,11 +282,9 @@ def _is_operation(phrase: Tokens) -> bool:
 
 
 def _is_no_place(phrase: Tokens) -> bool:
-    """After "of the veins and", "hepatofugal flow" and "widening of the spaces" can't be a second site."""
-    noun = head(phrase)
-    is_act = noun.word.endswith(_PROCESS_ENDINGS) and bool(trailing(phrase))
+    """After "of the veins and", "hepatofugal flow" can't be a second site."""
     is_rated = kind_of(phrase) == "quality" and bool(modifiers(phrase))
-    return phrase[0].tag != "determiner" and (is_act or is_rated or _is_described(phrase))
+    return phrase[0].tag != "determiner" and (is_rated or _is_described(phrase))
 
 
 def _is_parallel(item: Tokens, opener: int, phrase: Tokens) -> bool:

@@ -86,6 +86,5 @@ def _with_treatments(illnesses: Clause, tokens: Tokens) -> list[Tokens]:
     if treated is None or has(treated.rest, "finite") or cued(treated.rest, "whole", "diseases", "local"):
         return []
     ills = split_lists(illnesses)
-    drugs = split_lists(treated) or ([tokens] if has(treated.rest, "conjunction") else [])
-    drugs = [] if cued(tokens, "joint") else drugs
-    return ills + drugs if ills and drugs and treated.main_verb.cued("providing", "care") else []
+    are_several = has(treated.rest, "conjunction") and not cued(tokens, "joint")
+    return [*ills, tokens] if ills and are_several and treated.main_verb.cued("providing", "care") else []

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from convert.grammar.clauses import is_negated
-from convert.grammar.noun_phrases import head, is_finding, is_own_site, kind_of, modifiers, trailing
+from convert.grammar.noun_phrases import head, is_finding, kind_of, modifiers, trailing
 from convert.grammar.tokens import Tokens, cued, has, index_of, says
 from convert.splitting.items import Items
 
@@ -71,10 +71,6 @@ def _narrowing(item: Tokens) -> Tokens:
     return [] if is_rating or is_name else words
 
 
-def _needs_no_site(item: Tokens) -> bool:
-    return kind_of(item) == "whole" or is_own_site(item)
-
-
 def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
     """Cut apart, "no recent bites or trauma" would say "no trauma"."""
     narrowed = [cued(modifiers(item), "narrowing", "spreading") or head(item) is head(items[0]) for item in items]
@@ -87,14 +83,8 @@ def _denies_evenly(items: list[Tokens], tail: Tokens) -> bool:
         return False
     after = trailing(last)
     is_pair = has(after[:1], "conjunction") and all(map(is_finding, items[:-1]))
-    if (
-        not after
-        or is_pair
-        or last[0].word == "any"
-        or (after[0].word in ("of", "to") and kind_of(last) != "local")
-        or cued(after[1:], "examining")
-        or (cued(after[1:], "routines") and kind_of(last) == "local" and all(map(_needs_no_site, items[:-1])))
-    ):
+    is_completed = says(after[:1], "of", "to") and kind_of(last) != "local"
+    if not after or is_pair or last[0].word == "any" or is_completed or cued(after[1:], "examining"):
         return True
     # The same goes for the last item's trailing words, unless they are plainly its own.
     is_site = after[0].cued("places") and bool(after[1:]) and kind_of(after[1:]) in ("site", "quality")

@@ -259,11 +259,7 @@ def _reaching_modifiers(phrases: list[Tokens], *, are_of_one_site: bool) -> Toke
         return [] if all(kind_of(phrase) == "whole" and not head(phrase).cued("sided") for phrase in later) else None
     shared: Tokens = []
     for word in own:
-        if (
-            word.cued("courses")
-            or (is_qualified and are_alike)
-            or (may_name_place(word) and are_alike and not word.cued("manners"))
-        ):
+        if word.cued("courses") or (may_name_place(word) and are_alike and not word.cued("manners")):
             shared.append(word)
         elif not _stays_with_first(word, later):
             return None

@@ -184,9 +184,6 @@ def shares_site(item: Tokens, later: list[Tokens]) -> bool:
             return False
         if says(after[:1], "to") and cued(after, "examining") and not cued(after, "sites"):
             return False
-        # "With urination" names the second symptom, and "weight loss" is complete without it.
-        if cued(after[:2], "routines") and has(modifiers(item), "noun"):
-            return False
         if after:
             is_alike = kind == part_kind or "quality" in (kind, part_kind)
             is_place = cued(after[:1], "places") and not (after[1:] and kind_of(after[1:]) == "quality")

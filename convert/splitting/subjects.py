@@ -78,8 +78,7 @@ def split_studies(clause: Clause) -> list[Tokens]:
     if not has(subject, "conjunction"):
         return []
     is_plural_subject = is_plural_verb(clause.finite_verb) or is_past(clause.finite_verb)
-    is_done = clause.is_passive and clause.main_verb.cued("testing") and not clause.rest
-    if not is_plural_subject or not (_is_all_clear(clause) or is_done) or cued(subject, "joint", "negators", "repeats"):
+    if not is_plural_subject or not _is_all_clear(clause) or cued(subject, "joint", "negators", "repeats"):
         return []
     found = list(joints(subject))
     parts = cut_at(subject, found)

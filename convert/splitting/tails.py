@@ -94,8 +94,7 @@ def _may_place(item: Tokens, last: Tokens, after: Tokens) -> bool:
 def loses_time(items: list[Tokens], tail: Tokens) -> bool:
     """Whether the last item ends in a time that is not shared out, and may be an earlier item's too."""
     before, last = items[-2:]
-    is_other_story = head(before).cued("diseases") and not head(last).cued("diseases")
-    if tail or has_time(before) or is_other_story:
+    if tail or has_time(before):
         return False
     # The last item may be a pair that its closing words have kept together.
     pair = last[: index_of(last, "preposition", "subordinator")]

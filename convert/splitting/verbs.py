@@ -210,7 +210,7 @@ def _is_complete(first: Clause, right: Tokens) -> bool:
         # The "for pneumonia" of "was admitted and treated for pneumonia" is the reason for both.
         has_reason = verb.cued("arriving") and says(right[1:2], "for")
         is_own_step = not has_reason if is_person(first.subject) else verb.cued("testing", "care", "describing")
-        return bool(first.rest) or is_own_step or not has(right[1:2], "preposition")
+        return is_own_step or not has(right[1:2], "preposition")
     is_denied_act = verb.cued("basic acts") and is_negated(first.verb)
     # In "drank and smoked at parties", the closing words may say how the first is done too.
     may_share = has(right[1:], "adverb", "preposition") and not auxiliary_kind(right[0]) and len(first.verb) == 1
@@ -254,7 +254,7 @@ def _is_outer_verb(first: Clause, before: Tokens, verbs: Tokens, joint: Joint) -
     is_same = says(before[-1:], "he", "she") and says(first.subject, before[-1].word, "patient")
     is_asserted = not (first.main_verb.cued("opinion") or is_negated(first.verb) or says(before, "if", "that"))
     # "When he was 4 years old" is complete, and no verb goes on from it.
-    is_age = says(first.rest[-1:], "old") or cued(first.rest[-1:], "ages")
+    is_age = says(first.rest[-1:], "old")
     if is_same and is_asserted and (joint.has_comma or joint.conjunction == "but" or is_age):
         return True
     return verbs[0].cued("speech") and verbs[0].can_be("s") and not cued(before, *OTHER_PEOPLE)
