@@ -453,6 +453,7 @@ def test_a_test_after_a_birth_is_the_babys():
     [
         "She had shingles a month ago and continues to have pain.",
         "She feels sad and restless. Over the past 2 years, she has often had such phases.",
+        "She hears a voice at night. She recognizes the voice as her own.",
         "She is told of the tumor. She keeps the information from her sister.",
     ],
 )
