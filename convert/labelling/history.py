@@ -9,7 +9,7 @@ from convert.text.lexicon import cue_pattern
 
 BACKGROUND: tuple[Section, ...] = (*BACKGROUND_SECTIONS, "social_history")
 # "He has asthma", "Her diabetes is well controlled": how far in a statement may name what it is about.
-_NEAR_START = 10
+_NEAR_START = 9
 # "She spends her days at school": how far in a statement names the way of life that it is about.
 _NEAR_VERB = 7
 _ILLNESS: tuple[Section, ...] = ("chief_complaint", "present_illness")
@@ -192,7 +192,7 @@ def tells_past(statement: CuedText) -> bool:
         return True
     if statement.has("periods"):
         return not (statement.has("symptom") or statement.is_ongoing)
-    if statement.at("conditions") < min(complaint, _NEAR_START):
+    if statement.at("conditions") < min(complaint, NOWHERE if "suffering from" in statement.text else _NEAR_START):
         is_new = statement.is_acute or (statement.is_ongoing and "year" not in statement.text)
         return not is_new or "diagnosed" in statement.text
     is_new = statement.has("new event") and not statement.has("long ago")

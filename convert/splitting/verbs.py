@@ -158,7 +158,8 @@ def _is_same_outing(first: Clause, second: Tokens) -> bool:
 def _former(first: Clause, second: Tokens, closing: Joint) -> Tokens:
     """In "Menses previously came monthly and lasted 5 days", both are of the past."""
     verb = second[index_of(second, "finite")]
-    goes_on = closing.conjunction == "and" and is_past(verb) and not cued(second, "times") and verb not in first.verb
+    is_timed = cued(second[: index_of(second, "conjunction")], "times")
+    goes_on = closing.conjunction == "and" and is_past(verb) and not is_timed and verb not in first.verb
     return first.verb[:1] if goes_on and says(first.verb[:1], "previously", "formerly") else []
 
 

@@ -11,6 +11,7 @@ OPENING = "A 50-year-old man comes to the clinic because of a cough. "
         ("", "chief_complaint"),
         ("The cough is worse at night.", "present_illness"),
         ("He has hypertension.", "past_history"),
+        ("He says that he is also suffering from mild chronic asthma.", "past_history"),
         ("He had an appendectomy 20 years ago.", "past_history"),
         ("He takes ramipril.", "medications"),
         ("He is allergic to penicillin.", "allergies"),
