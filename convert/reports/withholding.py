@@ -8,10 +8,11 @@ from convert.case import BACKGROUND_SECTIONS, ENDING_SECTIONS, Case, Fact, Repor
 from convert.reports.acts import Telling, read_statement, sentences_in
 from convert.reports.asides import is_bench_work, is_lore
 from convert.reports.giveaways import Giveaways
-from convert.reports.parting import NAMED_CARE, evidence_in
+from convert.reports.parting import evidence_in
 from convert.reports.phases import Ending, Story
 from convert.reports.quoting import shortened
 from convert.reports.sections import Sections
+from convert.reports.shortening import NAMED_CARE
 from convert.reports.tables import DatedTable
 from convert.reports.turns import find_turns, summary_turns
 from convert.text.lexicon import cue_pattern
