@@ -136,6 +136,8 @@ def _from_occasion(occasion: Tokens) -> list[Tokens]:
     if marker.word in ("in", "into"):
         # "In labor" is a state; "in the right chest" and "in 2019" are not.
         is_state = not (says(occasion[1:2], "the", "his", "her") or has(occasion[1:2], "number"))
+        # Nor is the "vomiting" of "comes in vomiting".
+        is_state &= not occasion[1].word.endswith("ing") or has(occasion[2:3], "noun")
         return [supplied_words("presents in") + occasion[1:]] if is_state else []
     return [supplied_words("presents") + occasion]
 

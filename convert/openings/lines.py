@@ -15,6 +15,7 @@ from convert.grammar.tagging import tagged
 from convert.grammar.tokens import Token, Tokens, cued, has, says, supplied
 from convert.labelling.history import BACKGROUND
 from convert.labelling.persons import is_about_relative
+from convert.layout.headings import part_named, part_of
 from convert.openings.complaints import LONGEST, from_reason
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import CUES, is_trouble, names_complaint, names_symptom, tells_trouble, voices_complaint
@@ -55,9 +56,18 @@ class EarlySentence:
         return any(fact.section in sections and not is_about_relative(fact.text) for fact in self.facts)
 
     @property
+    def is_prose(self) -> bool:
+        """As against a title, a row or an item of a list."""
+        return self.sentence.span.of(self.vignette).endswith(".")
+
+    @property
+    def is_verbless(self) -> bool:
+        return not has(self.tokens, "finite")
+
+    @property
     def note(self) -> Tokens:
         """What a heading or a label gives as the complaint. Of "None (a mass found on a scan)", it is the mass."""
-        if not self.is_in("chief_complaint") or not (self.sentence.headings or has(self.tokens[:6], ":")):
+        if not self.facts or not self._is_headed_complaint:
             return []
         span = self.sentence.span
         aside = _AFTER_NONE.match(self.vignette, span.start, span.end)
@@ -65,6 +75,12 @@ class EarlySentence:
             return self.tokens
         tokens = sentence_tokens(self.vignette, Span(*aside.span("aside")))
         return [] if says(tokens[:2], "patient", "primary", "incidentally", "later") else tokens
+
+    @property
+    def _is_headed_complaint(self) -> bool:
+        label, colon, _ = self.sentence.span.of(self.vignette).partition(":")
+        labelled = part_named(label + colon) if colon else None
+        return "chief complaint" in (labelled, part_of(self.vignette, self.sentence)) and self.is_in("chief_complaint")
 
     @property
     def complaints_at_visit(self) -> list[Tokens]:

@@ -26,12 +26,12 @@ from convert.openings.complaints import (
     symptoms_named,
 )
 from convert.openings.lines import HISTORY, EarlySentence, first_lines, first_sequel, lines_of
+from convert.openings.passage import first_passage, turns_after
 from convert.openings.pronouns import names_everyone, naming_escort
 from convert.openings.quoting import Phrasing, told_in_full
 from convert.openings.trimming import first_thought
 from convert.openings.trouble import has_trouble, names_complaint, names_symptom, states_complaint, tells_trouble
 from convert.openings.visits import (
-    gives_age,
     is_occasion,
     is_planned,
     the_patient,
@@ -39,7 +39,7 @@ from convert.openings.visits import (
 )
 from convert.splitting.introduction import find_introduction
 from convert.splitting.visits import Arrival
-from convert.text.demographics import describe_person, find_demographics, is_child
+from convert.text.demographics import age_in, describe_person, is_child
 
 # After an accident or a bare visit, what is told further on than this is not why the patient came.
 _NEXT_SENTENCES = 2
@@ -48,6 +48,10 @@ _NEXT_IN_REPORT = 5
 # As in "We report a girl with ..." and "This is the case of a girl with ...".
 _AUTHORS = ("we", "this", "herein", "here")
 _LONGEST_ILLNESS = 12
+# The patient is introduced within so many sentences.
+_SCENE = 8
+_SCENE_IN_REPORT = 3
+_OWN_AGE = re.compile(r"\bI(?: am|['’]m) (?:an? )?\d")
 _BIRTH = ("born", "delivered", "delivers", "birth")
 
 
@@ -72,15 +76,23 @@ class _Story:
         self.patient = patient
         self.is_report = is_report
         self.lines = lines
-        # Other sentences may set the scene before the one that gives the age.
-        is_age_later = any(gives_age(line.tokens) for line in lines[1:3])
-        introducing = (at for at, line in enumerate(lines[:3]) if self._introduces(line.tokens))
-        self.start = next(introducing, 0) if is_age_later else 0
+        self.start = self._start()
         self.first = lines[self.start].tokens
         self.introduction = find_introduction(self.first, patient)
         named = self.introduction.age_and_sex if self.introduction else []
-        self.person = named if named and not any("(" in token.text for token in named) else _plain_person(patient)
+        is_whole = self._introduces(named) or patient.age is None
+        self.person = named if named and is_whole and "(" not in render(named) else _plain_person(patient)
         self.visit = self.introduction.visit if self.introduction else next(visits_in(self.first), None)
+
+    def _start(self) -> int:
+        """Titles and other sentences may set the scene before the one that gives the age."""
+        if self.patient.age is None or self._introduces(self.lines[0].tokens):
+            return 0
+        for at, line in enumerate(self.lines[: _SCENE_IN_REPORT if self.is_report else _SCENE]):
+            if self._introduces(line.tokens):
+                # Patients who tell their own story give their age in passing.
+                return 0 if _OWN_AGE.search(render(line.tokens)) else at
+        return 0
 
     @cached_property
     def who(self) -> Tokens:
@@ -91,7 +103,7 @@ class _Story:
         return self.introduction.clause if self.introduction else parse_clause(self.first)
 
     def _introduces(self, tokens: Tokens) -> bool:
-        return gives_age(tokens) and find_demographics(render(tokens)).age == self.patient.age
+        return bool(tokens and self.patient.age) and age_in(render(tokens)) == self.patient.age
 
     def wordings_by_complaint(self) -> Iterator[Phrasing]:
         """A report is written about something wrong, so a wording that tells no symptom gains a sentence that does."""
@@ -118,8 +130,12 @@ class _Story:
         for line in self.lines:
             yield from self._presenting(from_note(line.note))
         later = self.lines[self.start + 1 :]
+        yield from self._in_own_words(later)
         yield from self._instead_of_first(later)
         yield from self._from_first()
+        # A note goes on to its complaint with no verb, and often in shorthand.
+        if not self.is_report and any(line.tells_news and line.is_verbless for line in later[:1]):
+            yield from self._passage
         if says(self.first[:1], *_AUTHORS):
             yield from self._presenting(self._symptoms)
         yield from self._presenting(self._named_symptoms if self.is_report else [])
@@ -135,6 +151,41 @@ class _Story:
             yield from self._scene
             yield Phrasing(self._own_first)
         yield from self._last_resorts(later)
+        if all(line.can_follow([self.first]) for line in later[:1]):
+            # The first sentence may have named the answer.
+            passages = [*self._passage, *self._verbatim(first_passage(later))]
+            yield from (one for one in passages if any(map(names_symptom, one.sentences)))
+
+    def _in_own_words(self, later: Sequence[EarlySentence]) -> Iterator[Phrasing]:
+        """For a case that doesn't start as "A 54-year-old man has ..." does, or whose point is its second sentence."""
+        if self.is_report:
+            return
+        if not self.introduction:
+            yield from self._presenting(self._stated_complaints)
+        if not self.introduction or (later and not self.visit and turns_after(self.first, later[0].tokens)):
+            yield from self._passage
+
+    @property
+    def _stated_complaints(self) -> list[Tokens]:
+        reasons = [naming_escort(one.reason, one.arrival, self.patient) for one in visits_in(self.first) if one.reason]
+        return [in_one_tense(one) for reason in reasons for one in from_reason(reason) if not is_occasion(one)]
+
+    @cached_property
+    def _passage(self) -> list[Phrasing]:
+        scene = [line for line in self.lines[: self.start] if line.is_prose and names_symptom(line.tokens)]
+        before = [] if names_symptom(self.first) else scene[:1]
+        return self._verbatim([*before, *first_passage(self.lines[self.start :])])
+
+    def _verbatim(self, lines: Sequence[EarlySentence]) -> list[Phrasing]:
+        told = [line.tokens for line in lines]
+        if not told:
+            return []
+        if self.patient.age is None or any(map(self._introduces, told)):
+            return [Phrasing(told[0], verbatim=tuple(told[1:]))]
+        # "Three days of dysuria"
+        is_complaint = len(told) == 1 and not has(told[0], "finite", ":") and is_symptom(told[0])
+        reworded = self._presenting(from_note(told[0]) if is_complaint else [])
+        return [*reworded, Phrasing(self.who, verbatim=tuple(told))]
 
     def _instead_of_first(self, later: Sequence[EarlySentence]) -> Iterator[Phrasing]:
         """Where the first sentence only leads up to the visit, whatever trouble it names."""
@@ -147,10 +198,6 @@ class _Story:
 
     def _last_resorts(self, later: Sequence[EarlySentence]) -> Iterator[Phrasing]:
         yield from self._presenting(self._symptoms)
-        for line in later[:_NEXT_SENTENCES]:
-            # A note's history may start with no verb: "HPI: 3 days of dysuria".
-            if line.sentence.headings and line.is_in("present_illness") and names_symptom(line.tokens):
-                yield from self._presenting(from_note(line.tokens))
         yield from self._quoting([line for line in later if line.tells_sign])
         if says(self._own_first, *_BIRTH):
             yield from self._quoting([line for line in later if line.tells_finding])

@@ -14,19 +14,25 @@ class Phrasing(NamedTuple):
     # It introduces the patient.
     first: Tokens
     quoted: tuple[EarlySentence, ...] = ()
+    # These follow the first as the source has them, and so need nothing to make them clear.
+    verbatim: tuple[Tokens, ...] = ()
 
     def going_on(self, line: EarlySentence) -> "Phrasing":
-        is_told = line in self.quoted or _is_source_of(line, self.first)
-        return self if is_told else Phrasing(self.first, (*self.quoted, line))
+        is_told = line in self.quoted or self.draws_on(line)
+        return self if is_told else self._replace(quoted=(*self.quoted, line))
+
+    def draws_on(self, line: EarlySentence) -> bool:
+        span = line.sentence.span
+        return any(span.start < token.end <= span.end for tokens in (self.first, *self.verbatim) for token in tokens)
 
     @property
     def sentences(self) -> list[Tokens]:
-        return [self.first, *(line.quoted for line in self.quoted)]
+        return [self.first, *self.verbatim, *(line.quoted for line in self.quoted)]
 
 
 def told_in_full(wording: Phrasing, lines: Sequence[EarlySentence]) -> list[Tokens]:
     """Its sentences, each after any that it leans on. Nothing if one of them can't be made clear."""
-    sentences, told = [wording.first], {line for line in lines if _is_source_of(line, wording.first)}
+    sentences, told = [wording.first, *wording.verbatim], set(filter(wording.draws_on, lines))
     for line in wording.quoted:
         earlier = lines[: lines.index(line)]
         untold = [one for one in earlier if one not in told and one.facts and one.quoted]
@@ -73,8 +79,3 @@ def _taken_as_known(tokens: Tokens) -> Iterator[Token]:
         is_given = is_person(phrase) or (phrase[-1].cued("sites", "time units") and not is_trouble(phrase[-1]))
         if is_definite and is_new and not is_given:
             yield phrase[-1]
-
-
-def _is_source_of(line: EarlySentence, first: Tokens) -> bool:
-    span = line.sentence.span
-    return any(span.start < token.end <= span.end for token in first)

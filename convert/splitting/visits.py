@@ -93,7 +93,8 @@ def _delay_start(rest: Tokens, after: int) -> int:
     if not rest[after - 1].cued("time units"):
         return after - (rest[after - 1].word in ("shortly", "immediately", "soon"))
     counts = [at for at in range(after) if rest[at].tag == "number" or rest[at].word in ("a", "an", "several")]
-    if not counts or after - counts[-1] > 3:
+    # "At 14 weeks" is how far a pregnancy has come.
+    if not counts or after - counts[-1] > 3 or says(rest[: counts[-1]][-1:], "at"):
         return after
     is_rough = counts[-1] > 0 and (rest[counts[-1] - 1].cued("degrees") or rest[counts[-1] - 1].tag == "adverb")
     return counts[-1] - is_rough

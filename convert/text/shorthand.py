@@ -20,9 +20,10 @@ _PERSON = re.compile(
 )
 # "Mr Patel, 67, presents", "A woman, 52, presents" and "Mrs. Jones is 81 and".
 _BARE_AGE = re.compile(
-    r"^(?:(?:Mrs?|Ms|Miss)\.?(?: [A-Z][\w'’-]*\.?){1,3}|A (?P<noun>man|woman|boy|girl|male|female))"
-    r"(?:, (?P<apposed>\d{1,3}),| is (?P<stated>\d{1,3})(?=[.,](?!\d)| and ))"
+    r"^(?:(?:Mrs?|Ms|Miss)\.?(?: [A-Z][\w'’-]*\.?){1,3}|(?:A )?(?P<noun>(?i:(?:wo)?man|boy|girl|(?:fe)?male)))"
+    r"(?:, (?P<apposed>\d{1,3})(?:,|$)| is (?P<stated>\d{1,3})(?=[.,](?!\d)| and ))"
 )
+_INFANT = re.compile(r"(?:^|(?<=: )|(?<=\n))(?P<age>\d{1,2}) ?(?P<unit>mo|m/o|wk|wo|w/o) ?(?P<sex>[MF])(?![\w/°-])")
 _AFTER_NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+, $")
 _AFTER_PERSON = re.compile(
     r"[,.:]|$| (?:[cphsk]/[owpc]|w/|with|who|pres|compl|c[ao]me|brought|here|hx|pmh|biba|has|is|reports|g\d|admitted)",
@@ -36,8 +37,8 @@ _SIGN = re.compile(r"(?:^|(?<=: ))(?:\((?P<bracketed>[-+−–])\) ?|(?P<bare>[-
 _PATIENT = re.compile(r"^[Pp]t\.?(?= [a-z])")
 # Each kind of shorthand has one of these in a word, and looking for them is far quicker than all of their searches.
 _HINT = re.compile(
-    r"[?×]|\b[A-Za-z]/(?![\dA-Z]{2})|\bx(?:\d|$)|(?:^|\d)(?:/?[MF]\b|[yY][./]?[oO](?!u))|[-+]ve\b"
-    r"|^\(?[-+−–]|\b(?i:neg|pos|hx|nkda|biba|pt)\b|^(?:Mrs?|Ms|Miss)\b|(?:man|boy|girl|male),$"
+    r"[?×]|\b[A-Za-z]/(?![\dA-Z]{2})|\bx(?:\d|$)|(?:^|\d|mo|wk)(?:/?[MF]\b|[yY][./]?[oO](?!u))|[-+]ve\b"
+    r"|^\(?[-+−–]|\b(?i:neg|pos|hx|nkda|biba|pt)\b|^(?:Mrs?|Ms|Miss)\b|(?i:man|boy|girl|male),$"
 )
 
 
@@ -67,7 +68,8 @@ def is_query_mark(text: str, at: int) -> bool:
 def _edits(text: str) -> tuple[Edit, ...]:
     if not any(map(_has_hint, text.split())):
         return ()
-    return (*_people(text), *_bare_ages(text), *_lengths(text), *_complaints(text), *_marks(text), *_listed(text))
+    people = (*_people(text), *_infants(text), *_bare_ages(text))
+    return (*people, *_lengths(text), *_complaints(text), *_marks(text), *_listed(text))
 
 
 @word_cache
@@ -91,12 +93,20 @@ def _people(text: str) -> Iterator[Edit]:
             yield found.end(), found.end() + verb[0], verb[1]
 
 
+def _infants(text: str) -> Iterator[Edit]:
+    for found in _INFANT.finditer(text):
+        unit, noun = "month" if found["unit"][0] == "m" else "week", "girl" if found["sex"] == "F" else "boy"
+        yield found.start(), found.end(), f"{_article(found['age'])}{found['age']}-{unit}-old {noun}"
+
+
 def _bare_ages(text: str) -> Iterator[Edit]:
     found = _BARE_AGE.match(text)
     if found is None:
         return
     if found["noun"] and found["apposed"]:
-        yield 0, found.end(), f"{_article(found['apposed'])}{found['apposed']}-year-old {found['noun']}"
+        # Only "A woman, 52," is sure to go on with a verb, before which the comma must go.
+        end = found.end() if text.startswith("A ") else found.end("apposed")
+        yield 0, end, f"{_article(found['apposed'])}{found['apposed']}-year-old {found['noun'].lower()}"
     else:
         group = "apposed" if found["apposed"] else "stated"
         yield *found.span(group), f"{found[group]} years old"
@@ -111,7 +121,7 @@ def _is_age_and_sex(age: int, before: str, rest: str) -> bool:
     is_followed = _AFTER_PERSON.match(rest) is not None
     if before:
         is_heading = re.search(
-            r"(?i)(?:^|\s)(?:cc|hpi|id|s|pt|patient|history|illness|complaint|information): $", before
+            r"(?i)(?:^|\s)(?:cc|hpi|hpc|id|s|subjective|pt|patient|history|illness|complaint|information): $", before
         )
         is_introduced = before.lower().endswith(("is a ", "\n")) or before == "A " or _AFTER_NAME.search(before)
         return is_followed and age <= 94 and bool(is_heading or is_introduced)

@@ -28,6 +28,53 @@ def test_the_opening(vignette, opening):
     assert ("no_complaint" in case.flags) == (opening.startswith("The patient is") and ". " not in opening)
 
 
+@pytest.mark.parametrize(
+    ("vignette", "opening"),
+    [
+        (
+            "STATION 3: ABDOMEN\n\nDoor note\n"
+            "Tessa Quill, 41, has been doubled up since breakfast. She has vomited twice.\n"
+            "\nFindings\nThe abdomen is rigid.",
+            "Tessa Quill, 41, has been doubled up since breakfast. She has vomited twice.",
+        ),
+        (
+            "Dear Doctor,\n\nThank you for seeing Ivo, a 33-year-old baker with a year of wheezing. "
+            "He had a fever in May.",
+            "Thank you for seeing Ivo, a 33-year-old baker with a year of wheezing.",
+        ),
+        (
+            "The nurse is caring for a 70-year-old client who had a stroke 2 days ago. The client takes aspirin. "
+            "The client reports calf pain. The pulse is 90/min.",
+            "The nurse is caring for a 70-year-old client who had a stroke 2 days ago. The client reports calf pain.",
+        ),
+        (
+            "My words come out in the wrong order. It is worst on the phone. I work in a bank. I'm 55.",
+            "The patient is a 55-year-old. My words come out in the wrong order. It is worst on the phone.",
+        ),
+        (
+            "- Woman, 38\n- Five days of cough and fever\n- Smoker\n- Crackles at the left base",
+            "A 38-year-old woman presents with five days of cough and fever.",
+        ),
+        (
+            "70F BIBA. Sudden dyspnea at rest, worse lying flat. PMH HTN.",
+            "A 70-year-old woman is brought in by ambulance. Sudden dyspnea at rest, worse lying flat.",
+        ),
+        (
+            "You are on call when a 50-year-old man comes in wheezing and sweating. He smokes.",
+            "You are on call when a 50-year-old man comes in wheezing and sweating.",
+        ),
+    ],
+)
+def test_a_case_in_another_style_opens_in_its_own_words(vignette, opening):
+    case = opened(vignette)
+    assert (case.initial_presentation, case.flags) == (opening, ())
+
+
+def test_a_passage_that_names_the_answer_is_not_quoted():
+    case = opened("Dear Doctor,\n\nPlease see Ivo, 33, who has gout. He has pain in one toe. He smokes.", answer="Gout")
+    assert case.initial_presentation == "The patient is a 33-year-old man. He has pain in one toe."
+
+
 def test_a_note_without_a_complaint_opens_with_what_was_found():
     case = opened("Age: 50 years\nSex: M\nChief Complaint:\nNone (a kidney mass found on a scan).")
     assert case.initial_presentation == "A 50-year-old man presents with a kidney mass found on a scan."
