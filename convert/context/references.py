@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from convert.context.antecedents import sentence_leaned_on
 from convert.context.glosses import at_birth, with_operation
@@ -12,9 +13,10 @@ from convert.context.periods import period_meant
 from convert.context.pointers import Pointer, pointers_in
 from convert.context.reading import Quote, Reading, Wording, mid_sentence
 from convert.context.things import Thing, is_a, is_many
-from convert.grammar.clauses import Clause
+from convert.grammar.clauses import Clause, agreeing
 from convert.grammar.noun_phrases import kind_of
 from convert.grammar.tokens import cued, has, says
+from convert.text.demographics import is_child
 from convert.text.lexicon import cues
 
 # A fact with more of them is a tangle that is better left as it is.
@@ -31,13 +33,48 @@ class Unsure:
 def resolved(memory: Memory, reading: Reading, test: Test | None) -> Reading | Unsure:
     reading = at_birth(memory, reading)
     for pointer in reversed(pointers_in(reading, memory.patient.sex)[:_MOST_POINTERS]):
-        if wording := _wording(memory, pointer, reading, test):
+        if _may_be_patient(memory, pointer):
+            if _may_be_findings(memory, pointer, reading):
+                return Unsure(len(memory.sentences) - 2)
+            reading = _of_patient(memory, pointer, reading)
+        elif wording := _wording(memory, pointer, reading, test):
             reading = reading.reworded(pointer.tokens[0].start, pointer.end, wording[0], *wording[1])
         elif pointer.kind in ("definite", "vague") and with_operation(memory, reading) is not reading:
             continue
         elif (told := sentence_leaned_on(memory, pointer, reading)) is not None:
             return Unsure(told)
     return reading
+
+
+def _may_be_patient(memory: Memory, pointer: Pointer) -> bool:
+    """A grown patient of unstated sex is called "they", where the case names no other people who could be."""
+    patient = memory.patient
+    is_unstated = patient.sex is None and patient.age is not None and not is_child(patient)
+    return is_unstated and pointer.kind == "pronoun" and pointer.is_plural and memory.group() is None
+
+
+def _may_be_findings(memory: Memory, pointer: Pointer, reading: Reading) -> bool:
+    """As in "They began on Monday", and in "They are itchy" after "blisters"."""
+    clause = reading.clause
+    if pointer.noun.word == "their" or _is_done_by_people(pointer, clause):
+        return False
+    is_course = clause and clause.subject == pointer.tokens and _tells_course(clause)
+    return bool(is_course or memory.only_fit(pointer))
+
+
+def _of_patient(memory: Memory, pointer: Pointer, reading: Reading) -> Reading:
+    """ "They smoke" gives "The patient smokes". In any doubt, or with a second verb to agree, the words stay."""
+    they, after = pointer.noun, reading.tokens[reading.tokens.index(pointer.noun) + 1 :]
+    if any(is_many(one.noun) and one.is_finding for things in memory.things(last=2) for one in things):
+        return reading
+    if they.word == "their":
+        return reading.reworded(they.start, they.end, "the patient's")
+    has_second_verb = any(a.tag in ("conjunction", ",") and b.can_be("base") for a, b in pairwise(after))
+    if they.word != "they" or not has(after[:1], "finite") or has(after[1:], "finite") or has_second_verb:
+        return reading
+    if not (after[0].cued("speech", "personal") or after[0].classes.verb in ("have", "take")):
+        return reading
+    return reading.reworded(they.start, after[0].end, f"the patient {agreeing(after, plural=False)[0].text}")
 
 
 def _wording(memory: Memory, pointer: Pointer, reading: Reading, test: Test | None) -> Wording | None:
@@ -78,6 +115,9 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
         return mid_sentence(test.name.text, reading.vignette), (test.name,)
     if shows and last and cued(last.tokens[-1:], "testing"):
         # In "..., so a scan was done. It showed", the earlier sentence's subject is not what showed it.
+        return None
+    if pointer.noun.word == "it" and last and last.clause and says(last.clause.rest[:1], "it"):
+        # After "Wine sets it off", the next "it" is not the wine.
         return None
     thing = memory.group() if _is_done_by_people(pointer, clause) else memory.only_fit(pointer)
     if thing is None:
@@ -158,10 +198,14 @@ def _is_done_by_people(pointer: Pointer, clause: Clause | None) -> bool:
     if clause is None or clause.subject != pointer.tokens or clause.is_passive or not pointer.is_plural:
         return False
     verb = clause.main_verb
-    if verb.classes.verb in cues("context/references", "course", "of findings") or clause.is_copular:
+    if _tells_course(clause) or clause.is_copular:
         return False
     has_object = has(clause.rest[:1], "noun", "determiner", "adjective", "number", "relative", "subordinator")
     return has_object or verb.cued("speech", "opinion", "personal", "perceiving", "narrated")
+
+
+def _tells_course(clause: Clause) -> bool:
+    return clause.main_verb.classes.verb in cues("context/references", "course", "of findings")
 
 
 def _named(thing: Thing, reading: Reading, *, own_noun: bool = False) -> Wording:

@@ -15,6 +15,7 @@ _BOUNDARY = re.compile(
 )
 _WORD = re.compile(r"""["“‘'(]?([A-Za-z]{1,20})""")
 _LAST_WORD = re.compile(r"[\w.]{1,12}$")
+_TITLE_AND_INITIAL = re.compile(r"\b(?:Dr|Mrs?|Ms|Miss|Prof)\.? [A-Z]$")
 _ENCLOSED = re.compile(r'\([^()]{0,300}\)|“[^“”]{0,600}”|"(?<![\w.,]")(?=\S)[^"]{0,600}"')
 # The number of an item in a list that runs on in one paragraph: "pain; 2. Fever".
 _ITEM_NUMBER = re.compile(r"[;:] (\d\d?)\. (?=[A-Z])")
@@ -75,6 +76,8 @@ def _ends_sentence(line: str, boundary: re.Match[str]) -> bool:
         return True
     if last.lower() in cues("layout/sentences", "abbreviations"):
         return is_opener and last.lower() not in ("e.g", "i.e", "vs", "dr", "mr", "mrs", "ms", "fig")
+    if _TITLE_AND_INITIAL.search(line, max(0, boundary.start() - 8), boundary.start()):
+        return is_opener
     # "p. V600E" and "c. 35G>A" name variants.
     if last in ("p", "c") and re.match(r"[A-Za-z]{0,3}\d", line[boundary.end() :]):
         return False

@@ -8,6 +8,7 @@ from convert.grammar.word_classes import word_classes
 from convert.layout.headings import inline_headings, is_kind, leaves_part, part_named
 from convert.layout.html import PICTURE
 from convert.layout.lead_ins import denies, is_about_person, is_lead_in
+from convert.layout.letters import without_greetings
 from convert.layout.lines import Line, has_subject, is_clause, read_lines, words_in
 from convert.layout.notes import findings_in
 from convert.layout.outline import Outline
@@ -27,7 +28,7 @@ _EDGES = " ,;"
 
 
 def find_sentences(text: str) -> list[Sentence]:
-    """Every word of the text is in a sentence or in a heading. The text is in the form that `plain_form` gives."""
+    """Every word but a letter's greetings is in a sentence or a heading. The text is as `plain_form` gives it."""
     return _Reader(text).read()
 
 
@@ -38,7 +39,7 @@ def sentences_of(text: str) -> list[str]:
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._lines = [line for line in read_lines(text) if line.content != PICTURE]
+        self._lines = [line for line in without_greetings(read_lines(text)) if line.content != PICTURE]
         self._outline = Outline(text)
         self._table = TableHeadings(text)
         self._sentences: list[Sentence] = []

@@ -11,7 +11,7 @@ from convert.layout.tables import SENTENCE_END, cells, is_row, is_stray_row, lab
 from convert.text.durations import HOUR_OR_LONGER
 from convert.text.lexicon import cue_groups, cue_pattern, cues
 
-_POINTER = re.compile(r"\b(?:below|follows|the following|shown|listed)\b|:$")
+_POINTER = re.compile(r"\b(?:(?<!from )below|follows|the following|shown|listed)\b|:$")
 _LAST_CLAUSE = re.compile(r"(?:[,;] and|,? and|[,;]) (?=\S)")
 _WORD = re.compile(r"\([^()]*\)|[^\s()]+")
 _CELL_VALUE = re.compile(rf"[<>]? ?[\d.,]+(?![\d.,]| ?(?:h|{HOUR_OR_LONGER}s?)\b|st|nd|rd|th)")
@@ -58,7 +58,7 @@ def is_table_heading(line: str, following: str | None = None) -> bool:
 def names_columns(line: str, following: str) -> bool:
     """Whether a table's first line heads columns that only spaces part: "Right side Left side" over "Grip 5/5 3/5"."""
     values = _SPACED_VALUE.findall(re.sub(r"\([^()]*\)", "", following))
-    is_words = len(line.split()) > 2 and label_and_value(line) is None and is_stray_row(line)
+    is_words = len(line.split()) > 2 and ", " not in following and label_and_value(line) is None and is_stray_row(line)
     return is_words and is_row(following) and (len(values) > 1 or "normal range" in line.lower())
 
 
@@ -138,6 +138,7 @@ class TableHeadings:
         self._text = text
         self._open: dict[str, Span] = {}
         self._unused: set[Span] = set()
+        self._last_family: Span | None = None
         self.has_rows = False
 
     @property
@@ -202,7 +203,18 @@ class TableHeadings:
             }
         reaches = [self._reach(span, label) for span in self._open.values()]
         self._use(list(self._open.values()))
+        if "family" not in self._open:
+            reaches.append(self._family_of(row))
         return tuple(sorted(filter(None, reaches)))
+
+    def _family_of(self, row: Span) -> Span | None:
+        """A row that is only called "Direct" takes its name from the "Bilirubin, total" above it."""
+        name, _ = label_and_value(row.of(self._text)) or ("", "")
+        if name.lower() in cues("text/tables", "parts"):
+            return self._last_family
+        family = cue_pattern("text/tables", "families").search(name.lower())
+        self._last_family = Span(row.start + family.start(), row.start + family.end()) if family else None
+        return None
 
     def _reach(self, heading: Span, row: str) -> Span | None:
         """What of a heading holds for a row. Nothing marks a panel's end, so past its first row only its time may."""
@@ -225,7 +237,7 @@ class TableHeadings:
             self._keep("title")
 
     def end_table(self) -> None:
-        self._open, self.has_rows = {}, False
+        self._open, self._last_family, self.has_rows = {}, None, False
 
     def unused(self) -> list[Sentence]:
         return [Sentence(span) for span in self._unused]

@@ -13,7 +13,7 @@ SENTENCE_END = re.compile(r"""[a-z0-9)%][.?!]["”’]? [A-Z][a-z]* |\?""")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _NUMBER = r"(?:[<>≤≥~=] ?)?[-+−–]?\.?\d"
 # The number in "HIV 1 negative" is part of the name, and the "dark" of "Color dark yellow" is part of the value.
-_UNNAMED = r"(?!\d\d? (?:positive|negative)$)"
+_UNNAMED = r"(?!\d\d? (?:positive$|negative$|antibod|antigen))"
 _DEGREE = r"(?:(?:dark|deep|light|pale|bright|very|slightly|mildly|moderately|markedly) )?"
 _AGE = re.compile(rf"\d-{DAY_OR_LONGER}-old")
 _FURTHER_VALUE = re.compile(r", [A-Za-z][\w+-]*:? [<>]?\d")

@@ -3,6 +3,7 @@
 from convert.grammar.clauses import Clause, is_past, is_plural, trimmed, without_adverbs
 from convert.grammar.noun_phrases import head, kind_of
 from convert.grammar.tokens import Tag, Tokens, cued, has, index_of, last_index_of, says, supplied
+from convert.labelling.sections import cued_sections
 from convert.text.lexicon import cue_pattern, cues
 
 _SEPARATORS: tuple[Tag, ...] = (",", ";", "conjunction")
@@ -49,8 +50,9 @@ def split_attached_measurement(clause: Clause) -> list[Tokens]:
     has_unit = bool(label) and rest[cut].word != "with" and any("/" in token.word for token in value[:3])
     name = " ".join(token.word for token in label)
     is_known = cue_pattern("text/measurements", "vital signs", "body size", "analytes").search(name)
+    is_analyte = bool(label) and rest[cut].word != "with" and cued_sections(name) == {"laboratory"}
     is_specimens = says(clause.head, "urine", "urinary", "fluid", "csf", "fetal")
-    if not (has_unit or is_known) or is_specimens:
+    if not (has_unit or is_known or is_analyte) or is_specimens or _is_other_side(reading):
         return []
     return [clause.up_to(cut).tokens, clause.lead + _statement(reading, was=is_past(clause.main_verb))]
 
@@ -78,11 +80,17 @@ def _readings(chain: Tokens) -> list[Tokens]:
             readings[-1].append(token)
         elif readings[-1]:
             following = chain[index + 1 + has(chain[index + 1 : index + 2], "conjunction") :]
-            if _label(readings[-1]) and _label(following):
+            if _label(readings[-1]) and _label(following) and not _is_other_side(following):
                 readings.append([])
             else:
                 readings[-1].append(token)
     return readings if all(map(_is_one_reading, readings)) else []
+
+
+def _is_other_side(reading: Tokens) -> bool:
+    """The "L arm 140/80" of "BP R arm 180/90, L arm 140/80" doesn't say what was measured."""
+    label = _label(reading)
+    return says(label[:1], "l", "r", "left", "right") and all(word.cued("sites") for word in label[1:])
 
 
 def _is_one_reading(reading: Tokens) -> bool:
@@ -95,7 +103,7 @@ def _is_one_reading(reading: Tokens) -> bool:
         following = value[index + 1]
         goes_on = following.tag in ("number", "preposition", "conjunction") or following.word.endswith("regular")
         goes_on |= following is value[-1] and following.word in ("labored", "unlabored", "shallow", "weak", "thready")
-        if token.tag in _SEPARATORS and not goes_on:
+        if token.tag in _SEPARATORS and not (goes_on or _is_other_side(value[index + 1 :])):
             return says(value[:index], "with")
     return True
 
@@ -118,7 +126,7 @@ def _is_name(label: Tokens) -> bool:
         return False
     is_finding = label[-1].cued("local", "whole", "diseases") and label[-1].word != "pressure"
     is_plain = not has(label, *_SEPARATORS, "finite", ":", "gerund")
-    is_plain &= not says(label, "no", "with", "despite", "except", "except for")
+    is_plain &= not says(label, "no", "with", "despite", "except", "except for", "past")
     return has(label, "noun") and is_plain and not is_finding and not label[-1].cued("numbered")
 
 

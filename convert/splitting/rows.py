@@ -73,13 +73,28 @@ def _under(heading: str, label: str) -> str:
     return f"{heading} {label[0].lower() + label[1:] if is_word else label}"
 
 
+def _is_no_reading(label: str, value: str) -> bool:
+    """As "Cough: 6 days", "Who: 40-year-old cook" and "Stools: 3 loose" are not, though a number opens each."""
+    name = label.lower().rpartition(" ")[2]
+    if name in ("positive", "negative") or "-old" in value:
+        return True
+    after_number = "".join(value.split()[1:2]).rstrip(",")
+    if not value.partition(" ")[0].isdigit() or not after_number:
+        return False
+    is_trouble = not word_classes(name).groups.isdisjoint(("whole", "local"))
+    counted = word_classes(after_number)
+    return "time units" in counted.groups if is_trouble else counted.adjective and name.endswith("s")
+
+
 def _link(label: str, value: str) -> str:
     """ "Is" or "are" where the row then reads as a sentence, else a colon."""
     is_value = ONE_VALUE.match(value) or value in cues("grammar/splitting", "linked results")
     # "Chest film: 3 cm nodule" doesn't measure the film.
     is_study = not word_classes(label.lower().rpartition(" ")[2]).groups.isdisjoint(("tests", "studies"))
-    if not is_value or is_study or "," in label or len(label.split()) > 7:
+    if not is_value or is_study or "," in label or len(label.split()) > 7 or _is_no_reading(label, value):
         return ":"
+    if " and " in label.partition("(")[0]:
+        return " are"
     written = re.sub(r" \(.*\)| \(.*", "", label).rpartition(" ")[2]
     noun = written.lower()
     # The "S" of "DHEAS" is no plural, as that of "WBCs" and "PLATELETS" is.

@@ -72,7 +72,7 @@ def test_a_case_in_another_style_opens_in_its_own_words(vignette, opening):
 
 def test_a_passage_that_names_the_answer_is_not_quoted():
     case = opened("Dear Doctor,\n\nPlease see Ivo, 33, who has gout. He has pain in one toe. He smokes.", answer="Gout")
-    assert case.initial_presentation == "The patient is a 33-year-old man. He has pain in one toe."
+    assert case.initial_presentation == "A 33-year-old man presents with pain in one toe."
 
 
 def test_a_note_without_a_complaint_opens_with_what_was_found():

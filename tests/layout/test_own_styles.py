@@ -1,0 +1,63 @@
+"""Cases as their writers type them: letters, notes, briefs for an actor, and lists of labels."""
+
+import pytest
+
+from convert import split_facts
+
+MAN = "A 44-year-old man has a cough.\n"
+ADULT = "A 44-year-old cook has a cough. "
+
+
+def texts(text):
+    return [fact.text for fact in split_facts(text)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "fact"),
+    [
+        ("Sodium: 131\nCough: 9 days", "Cough: 9 days."),
+        ("Sodium: 131\nCarer: 70-year-old neighbour", "Carer: 70-year-old neighbour."),
+        ("Sodium: 131\nStools: 3 loose since noon", "Stools: 3 loose since noon."),
+        ("Sodium: 131\nUrea and lactate: normal", "Urea and lactate are normal."),
+        ("Tests show:\nCardiolipin 2 antibodies 61 U/mL", "Cardiolipin 2 antibodies are 61 U/mL."),
+        ("Tests show:\nBilirubin, total 7.1 mg/dL\nDirect 6.2 mg/dL", "Direct bilirubin is 6.2 mg/dL."),
+        ("Tests show:\nBilirubin, total 7.1 mg/dL\nTotal protein 6.2 g/dL", "Total protein is 6.2 g/dL."),
+        ("- Thin, flushed, short of breath\n- Urea 19, lactate 3\n- Ferritin 9", "Ferritin is 9."),
+        ("Now: a shadow creeping up from below\nItch: none", "Itch: none."),
+        ("An x-ray showed no fracture. Antibiotics were commenced.", "Antibiotics were commenced."),
+    ],
+)
+def test_a_fact_is_given_no_verb_and_no_heading_that_is_not_its_own(rows, fact):
+    assert fact in texts(MAN + rows)
+
+
+@pytest.mark.parametrize("ending", ["Yours sincerely,\nDr B. Okoro\nMill Lane Practice", "Best wishes, Dr Okoro"])
+def test_the_greetings_of_a_letter_give_no_facts(ending):
+    body = "Mrs T. Vance is a 58-year-old baker. She has a cough."
+    assert texts(f"Dear Chest Clinic,\n\n{body}\n\n{ending}") == texts(body)
+    assert "Mrs T. Vance" in texts(body)[0]
+
+
+def test_a_postscript_is_kept():
+    assert "He takes warfarin." in texts(f"{MAN}\nKind regards,\nDr Okoro\nHe takes warfarin.")
+
+
+@pytest.mark.parametrize(
+    ("story", "last"),
+    [
+        ("They have had fever. They take no medication.", "The patient takes no medication."),
+        ("An x-ray is normal. Their pulse is 90/min.", "The patient's pulse is 90/min."),
+        ("They cough when they lie down.", "They cough when they lie down."),
+    ],
+)
+def test_they_is_a_patient_of_unstated_sex(story, last):
+    assert texts(ADULT + story)[-1] == last
+
+
+@pytest.mark.parametrize("sequel", ["They are itchy.", "They cause pain.", "Their edges are red.", "They began today."])
+def test_they_is_not_the_patient_where_it_may_be_a_finding(sequel):
+    assert "patient" not in texts(f"{ADULT}There are blisters on both feet. {sequel}")[-1]
+
+
+def test_it_goes_on_meaning_what_it_meant():
+    assert "it fades" in texts(f"{MAN}Cold air sets it off. By noon it fades.")[-1]
