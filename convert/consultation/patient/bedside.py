@@ -15,6 +15,7 @@ LARGE_REGIONS = frozenset({"skin", "abdomen", "nerves", "head", "chest", "limb",
 _BEDSIDE_TESTS = frozenset({"hearing", "vision", "reflex", "balance", "memory", "pupil", "knee", "shoulder", "wrist"})
 # Beside a region, these add nothing: a record has "the calf" for "the leg muscles".
 _TISSUES = frozenset(frozenset({tissue}) for tissue in ("bone", "muscle", "joint", "skin"))
+_NODES = frozenset({"lymph node"})
 _ORAL = frozenset({"mouth", "throat"})
 _LIMBS = frozenset({"limb", "leg", "arm", "hand", "foot"})
 
@@ -42,6 +43,9 @@ def examined(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
             is_felt = not topic.concepts & {"itch", "numbness"}
             absent = [entry for entry in there if is_organ and is_felt and entry.fact.assertion == "absent"]
             found = there if topic.is_order else absent
+    if not found and _NODES in sites:
+        # Nodes that are enlarged everywhere are so in the groin too.
+        found = [entry for entry in seen if entry.names("sites") == _NODES]
     found = found or (best_worded(seen, topic.words) if not sites else [])
     return found or _nearby(seen, topic, sites) or _normal(seen, topic)
 
@@ -81,10 +85,14 @@ def _is_examination(entry: Entry) -> bool:
         # "Rectal examination and anoscopy show a mass."
         return not entry.implied & {"biopsy", "laboratory", *SPECIMENS}
     return (
-        "examination" in entry.named
+        ("examination" in entry.named or _is_tested_sign(entry))
         and entry.fact.section != "chief_complaint"
-        and not entry.names("tests") - {"examination"}
+        and entry.names("tests") <= {"examination", "test"}
     )
+
+
+def _is_tested_sign(entry: Entry) -> bool:
+    return entry.is_of_illness and not {"sign", "testing"}.isdisjoint(entry.words)
 
 
 def _anywhere(seen: list[Entry], signs: frozenset[Term], sites: frozenset[Term]) -> list[Entry]:

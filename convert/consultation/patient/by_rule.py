@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from convert.case import Fact
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.intent import Intent, intent_of, plain_intents
+from convert.consultation.patient.intent import Intent, intent_of, manoeuvres, plain_intents
 from convert.consultation.patient.replies import (
     ACCEPTED_ADVICE,
     MAX_QUESTIONS,
@@ -99,6 +99,11 @@ class Patient:
         meant = [] if is_understood else self._as_paraphrased(question, intent)
         if intent.act == "inquiry" and not any(answers) and not meant:
             answers = record.nearest(intent.topics)
+        if not any(answers) and not meant:
+            answers = list(map(record.roundabout, intent.topics))
+        if intent.act in ("advice", "demand") and not intent.topics and not meant:
+            shown = (record.answers(topic, self._subject, told) for topic in manoeuvres(question))
+            meant = [facts for facts in shown if facts][:1]
         if any(answers):
             answers = record.past_introduction(intent.topics, answers)
         found = {fact.id for facts in (*answers, *meant) for fact in facts}

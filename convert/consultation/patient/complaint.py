@@ -23,6 +23,7 @@ def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], 
     words = vocabulary()
     history = [entry for entry in entries if entry.is_history and entry.fact.section != "family_history"]
     illness = [entry for entry in history if entry.is_of_illness and not _is_arrival(entry)]
+    illness = [entry for entry in illness if not {"family", "death"} <= entry.implied]
     aspects = words.of_kind("aspects", topic.concepts)
     aspects |= words.next_broader(aspects) & _CHOICES
     if aspects & _OF_OTHER_SYMPTOMS and (found := [entry for entry in illness if aspects & entry.implied]):
@@ -48,21 +49,29 @@ def described(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], 
     return details if "character" in aspects or not is_known else []
 
 
+def causes(entries: Sequence[Entry], topic: Topic, subject: frozenset[Term], told: Set[int]) -> list[Entry]:
+    """What eases or worsens the complaint, where the record says so of "her symptoms", or the examination showed it."""
+    wanted = topic.concepts & OF_CAUSE
+    shown = [entry for entry in entries if entry.is_observed and wanted & entry.named and entry.has(subject)]
+    is_complaint = any(entry.is_introduction and entry.has(subject) for entry in entries)
+    return (described(entries, topic, subject, told) if subject and is_complaint else []) or shown
+
+
 def _of_complaint(
     illness: list[Entry], about: list[Entry], topic: Topic, aspects: frozenset[str], told: Set[int]
 ) -> list[Entry]:
     # "It began on Monday" is of whatever the patient came with.
-    unnamed = [entry for entry in illness if not _complaints(entry) and entry not in about]
-    unnamed = [entry for entry in unnamed if not {"family", "death"} <= entry.implied]
+    unnamed = [entry for entry in illness if _is_of_any_complaint(entry) and entry not in about]
     if "relief" not in aspects:
         unnamed = [entry for entry in unnamed if "medication" not in entry.implied or "symptoms" in entry.words]
     if "location" in aspects:
         return [entry for entry in (*about, *unnamed) if _locates(entry, topic)]
     if "description" in aspects:
         details = [*about, *(entry for entry in unnamed if entry.names("aspects"))]
-        # If the opening says what it is like, that is said again.
-        opening = [entry for entry in about if entry.is_introduction and entry.implied & {"character", "color"}]
-        if new := [*opening, *(entry for entry in _untold(details, told) if entry not in opening)]:
+        details = [entry for entry in details if entry.fact.assertion != "absent" or entry.names("aspects")]
+        # What it is like is said again, even if the doctor has heard it.
+        likeness = [entry for entry in about if entry.is_of_illness and entry.implied & {"character", "color"}]
+        if new := [*likeness, *(entry for entry in _untold(details, told) if entry not in likeness)]:
             return sorted(new, key=lambda entry: "character" not in entry.implied)[:_AT_A_TIME]
     for wanted in (aspects, vocabulary().with_related(aspects)):
         if found := [entry for entry in (*about, *unnamed) if wanted & entry.implied]:
@@ -91,7 +100,7 @@ def other_symptoms(entries: Sequence[Entry], told: Set[int]) -> list[Entry]:
     for entry in left:
         if entry.fact.assertion != "absent" and not _is_arrival(entry) and _is_news(entry, [*known, *new]):
             new.append(entry)
-    denied = [entry for entry in left if entry.fact.assertion == "absent"]
+    denied = [entry for entry in left if entry.fact.assertion == "absent" or "asymptomatic" in entry.named]
     return (new or [entry for entry in denied if _complaints(entry) or "other" in entry.words])[:_AT_A_TIME]
 
 
@@ -122,6 +131,10 @@ def _without_site(history: list[Entry], subject: frozenset[Term]) -> list[Entry]
 
 def _complaints(entry: Entry) -> frozenset[str]:
     return entry.named & vocabulary().complaints
+
+
+def _is_of_any_complaint(entry: Entry) -> bool:
+    return not _complaints(entry) or (entry.words[1:2] == ("symptoms",) and entry.fact.assertion != "absent")
 
 
 def _locates(entry: Entry, topic: Topic) -> bool:

@@ -54,6 +54,8 @@ _LONGEST_PHRASE = 6
 # The Greek and Latin endings that the stemmer leaves, or cuts unevenly.
 _DERIVING = re.compile(r"(?:[st]?i[ac]?|t|al|ar|um|us|a|e)$")
 _SHORTEST_ROOT = 6
+# These say where in or near a part of the body: "midepigastric", "periareolar".
+_PLACING = re.compile(r"^(?:mid|peri|para|sub|supra|infra|retro|intra|inter|hemi|antero|postero|bi)(?=\w{5})")
 # What can be read only before the capitals are lost, and units that would be read as names: "K/uL", "mm/hr".
 _REWRITTEN = [
     (re.compile(written), meant)
@@ -155,7 +157,7 @@ class Concepts:
                     self._add(concept, entry)
         # Parts of the body proper, without the signs and diseases that are listed under them.
         self.sites = frozenset(concept for concept, kind in self._kinds.items() if kind == "sites")
-        self._site_names = {stem(site): site for site in self.sites - {"back", "heart"}}
+        self._site_names = {stem(site): site for site in self.sites - {"back", "heart", "bone"}}
         for narrower, broader in self._broader.items():
             self._kinds.setdefault(narrower, self._kinds[min(broader)])
         for concept in self._kinds:
@@ -246,7 +248,13 @@ class Concepts:
         # "Stiffer" and "yellowish" are degrees of a finding.
         plain = stem(re.sub(r"(?<=\w{4})(?:er|ish)$", "", word))
         findings = self.of_kind("findings", self.named_by((plain,)))
-        return findings or self._roots.get(_root(stem(word)), frozenset())
+        return findings or self._roots.get(_root(stem(word))) or self._by_prefix(word)
+
+    def _by_prefix(self, word: str) -> Set[str]:
+        if word.startswith("non"):
+            return self.named_by((stem(word.removeprefix("non")),))
+        place = stem(_PLACING.sub("", word))
+        return self.of_kind("sites", self.named_by((place,)) or self._roots.get(_root(place), ()))
 
     def _paired(self, segments: list[Phrase[str]], stems: tuple[str, ...]) -> list[Phrase[str]]:
         paired: list[Phrase[str]] = []
@@ -266,7 +274,7 @@ class Concepts:
         named = {concept for mention in mentions for concept in mention.concepts}
         named |= self._straddling(tuple(map(stem, words_of(text))))
         # "Long fingers" are a sign of their own, and fingers too.
-        named |= {self._site_names[each.stems[-1]] for each in mentions if each.stems[-1] in self._site_names}
+        named |= {self._site_names[one] for each in mentions for one in each.stems if one in self._site_names}
         for word in map(american, words_of(text)):
             named.update(self._phrases.get((stem(word),), set()) & _LITERAL)
             singular = word.removesuffix("s")

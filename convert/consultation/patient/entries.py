@@ -26,14 +26,14 @@ _VISIBLE = frozenset(
 )
 # "When did that begin?" can be asked of these too.
 _DATED_SECTIONS = frozenset({"past_history", "social_history", "medications"})
-_UNITS = r"(?:second|minute|hour|day|night|week|month|year|decade)s?"
+_UNITS = r"(?:second|minute|hour|day|night(?! sweat)|week|month|year|decade)s?"
 # What a fact about the illness says of it in figures or by its grammar, where no one word would show it.
 _ASPECTS = {
     aspect: re.compile(pattern)
     for aspect, pattern in {
-        "onset": rf"(?<!\ba )(?<!per )(?<!at )\b{_UNITS}\b(?![- ]old|'? (?:of )?(?:gest|age))|\bsince\b(?! then)"
-        rf"|\b(?:for|about|over|within|than) an? {_UNITS}"
-        r"|\b(?:today|at (?:the )?age|lifelong|long-?standing|a?woke)\b",
+        "onset": rf"(?<!\ba )(?<!per )(?<!at )(?<!pack[- ])\b{_UNITS}\b(?![- ]old|'? (?:of )?(?:gest|age))"
+        rf"|\bsince\b(?! then)|\b(?:for|about|over|within|than) an? {_UNITS}"
+        r"|\b(?:today|last (?:winter|spring|summer|fall|autumn)|at (?:the )?age|lifelong|long-?standing|a?woke)\b",
         "episode length": rf"\blast(?:s|ed|ing)\b|\blast (?:for|about|up to|only|\w+ (?:to \w+ )?{_UNITS})"
         rf"|\b(?:resolv|subsid)\w+ .{{0,20}}\b{_UNITS}",
         "severity": r"\b(?:10|\d) ?(?:/|out of|on a|of) ?10\b|\brates\b|\bscale\b|\b(?:high|low)[- ]grade|\bup to \d",
@@ -44,7 +44,7 @@ _ASPECTS = {
         r"|\bduring (?!(?:the )?(?:past|last|prev)|this)"
         r"|\bwith (?:exert|activ|mov|exerc)|(?<!presents )(?<!presented )\bwith \w+ing\b",
         "circumstance": r"\b(?:when(?! asked)|while|after|during(?! the (?:past|last))|following)\b"
-        r"|\bwas (?:\w+ )?\w+ing\b",
+        r"|\b(?:was|had been) (?:\w+ )?\w+ing\b",
         "course": r"\b(?:worsen|increas(?:ing|ed in)|intensif|gradual|persist|gr[eo]w"
         r"|enlarg|spread|improv|resolv|fluctuat)",
     }.items()
@@ -53,8 +53,11 @@ _ASPECTS = {
 _SAID_AT_LENGTH = {
     concept: re.compile(pattern)
     for concept, pattern in {
-        "weight change": r"\b(?:lost|gained|loss|gain)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b"
-        r"|\bweight\b.{0,25}\b(?:lost|[di][en]creased)\b",
+        "weight change": r"\b(?:los[et]|losing|loss|gain\w*)\b.{0,25}\b(?:weight|kg|lbs?|pounds)\b"
+        r"|\bweight\b.{0,25}\b(?:lost|[di][en]creased|fallen|dropped|risen)\b",
+        "weight": r"\d[- ]k?g\b.{0,30}\b(?:newborn|infant|boy|girl|male|female)\b",
+        "strength": r"(?<![\d/])[0-5][+-]?/5\b",
+        "similar episodes": r"\b(?:second|third|fourth|fifth|identical) (?:such )?(?:episode|attack|spell|bout)",
         "pregnancy": r"\bg\d+ ?p\d",
         "arrival": r"\b(?:brought|accompanied)\b.{0,50}\bby\b|\b(?:presents|comes) with (?:his|her)\b",
         "premature": r"\bborn\b.{0,40}\b(?:2\d|3[0-6]) weeks",
@@ -62,15 +65,23 @@ _SAID_AT_LENGTH = {
         "birth weight": r"\d[- ]k?g\b.{0,40}\b(?:newborn|at birth)|\b(?:born|birth)\b.{0,40}\bweigh",
         "development": r"\b(?:walk|sit|sat|talk|spoke|speak)\w* (?:until|at|by) .{0,20}\d+ months|"
         r"\b(?:can|cannot|able to) (?:sit|crawl|cruise|walk and|run|hop|say|copy|draw|stack|roll)\b",
-        "first words": r"\b(?:says?|speaks?|uses?|knows?) .{0,20}\bwords?\b",
+        "first words": r"\b(?:says?|speaks?|uses?|knows?) .{0,25}\bwords?\b",
         "bereavement": r"\b(?:husband|wife|partner|friend)\b.{0,20}\b(?:died|passed away)|\bdeath of (?:his|her)\b",
         "widowed": r"\b(?:husband|wife)\b.{0,20}\b(?:died|passed away)",
-        "allergy": r"\b(?:rash|hives|swelling)\b.{0,20}\b(?:when|after) (?:s?he )?(?:receiv|took|tak|was given)",
+        "allergy": r"\b(?:rash|hives|swelling)\b.{0,20}\b(?:when|after) (?:s?he )?(?:receiv|took|tak|was given)"
+        r"|\b(?:gives|gave) (?:him|her) (?:hives|a rash)",
     }.items()
 }
 # So many questions and facts have these that sharing one says nothing.
 _COMMONEST = frozenset({"the", "you", "your", "have", "and", "are"})
 _OFFSPRING = re.compile(r"\b(?:his|her) (?:\S+ )?(?:sons?|daughters?|children)\b")
+# No list has every trade, but a record puts them alike: "She is a dental hygienist", "He runs a bakery".
+_TRADE = re.compile(
+    r"^(?:s?he|the patient) (?:(?:is|was) an? (?:\w+ ){0,2}"
+    r"(?!\w*(?:smoker|drinker|user|eater|mother|father|widower|member|runner|lifter|infant|tarian|grant)\b)"
+    r"\w{3,}(?:ist|er|or|ian|ant)\b(?:\W*$| (?:at|in|for|who|and)\b)"
+    r"|teaches|runs an? |drives an? (?:\w+ )?(?:van|truck|bus|taxi))"
+)
 _RESULT_VERB = re.compile(
     r"\b(?:show|reveal|demonstrat|confirm|indicat|identifi|detect|disclos|suggest|found|yield|gr[eo]w)\w*"
     r"|\b(?:is|are|was|were)\b|\bfindings?:"
@@ -93,6 +104,7 @@ _ABOUT_PATIENT = re.compile(
 _OF_BACKGROUND = re.compile(
     r"(?:She|He|The patient) (?:used to|work|lives|has (?:had|received) (?:no|minimal|regular|routine)\b)"
 )
+_LAST_DONE = re.compile(r"(?:His|Her) (?:last|most recent) .*\b(?:ago|last year)\b")
 _OF_DOCTOR = re.compile(r"(?:The|His|Her) (?:physician|doctor) (?:explain|instruct|consider|ask|discuss|suspect)")
 _REFERS_BACK = re.compile(r"(?:the|this|these|it|they|its|his|her)\b")
 
@@ -164,7 +176,8 @@ class Entry:
             # A case report tells of treatment and new symptoms between its tests.
             is_story = "medication" in self.implied or bool(_ABOUT_PATIENT.search(self.fact.text))
             is_background = bool(_OF_BACKGROUND.match(self.fact.text)) and bool(self.names("history") - {"medication"})
-            return is_background or (is_story and not self.procedure and not self.names("tests"))
+            is_recalled = is_background or bool(_LAST_DONE.match(self.fact.text))
+            return is_recalled or (is_story and not self.procedure and not self.names("tests"))
         return self.fact.section not in BEDSIDE_SECTIONS
 
 
@@ -240,6 +253,8 @@ def _stated(fact: Fact, text: str) -> frozenset[str]:
         and {"palpation", "touch", "pressure"}.intersection(words_of(text))
     ):
         named |= {"tenderness"}
+    if fact.section == "social_history" and _TRADE.search(text):
+        named |= {"occupation"}
     if fact.section == "family_history" and _OFFSPRING.search(text):
         named |= {"offspring"}
     named |= {concept for concept, pattern in _SAID_AT_LENGTH.items() if pattern.search(text)}

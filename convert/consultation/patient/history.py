@@ -21,6 +21,8 @@ _TRIED = re.compile(r"\b(?:has been (?:treated|given|taking|using)|tried|gave|to
 _FEBRILE = re.compile(r"(?<![\d.])(?:37\.[89]|3[89]|4[0-3]|10[0-8])(?:\.\d+)? ?(?:°|º|deg|[CF]\b)|febrile|fever")
 _LONG_AGO = re.compile(r"\b(?:months|years?|childhood)\b")
 _IN_BOUTS = re.compile(r"\b(?:ago|occasional\w*|intermittent\w*|episodes?|attacks?|bouts?|phases|times)\b")
+_FAMILY_HISTORY = re.compile(r"family (?:(?:or|and) \w+ )?history")
+_AGAIN = frozenset({frozenset({"similar episodes"})})
 _CAUSES = frozenset({"trigger", "relief", "course"})
 _EARLIER = frozenset({"past", "prior", "previous", "previously", "similar", "ago", "earlier", "recurrent"})
 # Kinds whose members exclude each other, and kinds that a record often names in place of a member.
@@ -49,9 +51,11 @@ def recalled(entries: Sequence[Entry], topic: Topic, about: frozenset[Term], tol
     if about:
         sites = frozenset().union(*(entry.names("sites") for entry in known if entry.has(about)))
         known = [entry for entry in known if _fits(entry, topic, about, sites)]
-    found = _matches(known, terms, topic.words)
-    if topic.concepts == {"medical history"} and not any(map(_is_of_health, found)):
-        return []
+    found = _matches(known, terms, topic.words) or _like_episodes(entries, known, terms)
+    if topic.concepts == {"medical history"}:
+        found = list(filter(_is_of_health, found))
+        if not found:
+            return []
     for preferred in (about, [topic.setting] if topic.setting else (), topic.terms_of("aspects")):
         found = [entry for entry in found if entry.has(preferred)] or found
     # A patient tells what they know; the examination adds to that only when it is asked of the record.
@@ -59,8 +63,15 @@ def recalled(entries: Sequence[Entry], topic: Topic, about: frozenset[Term], tol
     return [entry for entry in found if entry.is_history or is_of_record] or found or _blanket_denials(known, topic)
 
 
+def _like_episodes(entries: Sequence[Entry], known: list[Entry], terms: frozenset[Term]) -> list[Entry]:
+    """ "He has had similar episodes" is of whatever he came with."""
+    if not terms >= _AGAIN or not any(entry.is_introduction and entry.has(terms - _AGAIN) for entry in entries):
+        return []
+    return [entry for entry in known if entry.has(_AGAIN) and not entry.named & vocabulary().complaints]
+
+
 def _is_of_health(entry: Entry) -> bool:
-    """Vaccines and milestones are filed with past illnesses, but alone they don't say whether there were any."""
+    """Vaccines and milestones are filed with past illnesses, but they are none."""
     named = entry.names("sites", "findings", "symptoms", "history") - _NO_ILLNESS - {"medical history"}
     return not named or any(not vocabulary().with_broader([concept]) & _BESIDE_ILLNESS for concept in named)
 
@@ -92,12 +103,15 @@ def nearest(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
         return (found or [entry for entry in known if causes and entry.has([*causes, _CAUSES])])[:2]
     sites = topic.terms_of("sites")
     related = sites | frozenset(map(words.with_related, terms - sites))
-    found = [entry for entry in known if related != terms and entry.has(related)]
+    # "What do you take for it?" gets what the patient takes, if the record doesn't say what for.
+    is_wider = related != terms or (topic.refers_back and topic.concepts == {"medication"})
+    found = [entry for entry in known if is_wider and entry.has(related)]
     if not found and sites and terms - sites:
         # "There was no trauma" holds for every site, but "her pain is severe" is of the pain that she has named.
         anywhere = [entry for entry in known if entry.has(map(words.with_related, terms - sites))]
         found = [entry for entry in anywhere if not entry.names("sites")]
-        found = found if found == anywhere else [entry for entry in found if entry.fact.assertion == "absent"]
+        is_of_any = found == anywhere and "medical history" not in topic.concepts
+        found = found if is_of_any else [entry for entry in found if entry.fact.assertion == "absent"]
         # A fall or a blow is told of once, wherever it hurt.
         found = found or (anywhere if "injury" in words.with_broader(topic.concepts) else [])
         # Pain in the leg may be in the calf.
@@ -181,6 +195,9 @@ def _in_part(known: list[Entry], topic: Topic) -> list[Entry]:
     # If a symptom is named, nothing that lacks it will do. "Pain" alone says too little.
     needed = topic.terms_of("symptoms") or frozenset(term for term in terms if not term & TOO_BROAD)
     known = [entry for entry in known if entry.has(topic.terms_of("findings"))]
+    if topic.lead in terms and not topic.lead & TOO_BROAD:
+        # The rest only says where or when: "Did she have diabetes in pregnancy?".
+        known = [entry for entry in known if entry.has([words.with_related(topic.lead)])]
     # What the patient came with answers only a question that begins with it, and asks nothing further of it.
     is_plain = topic.lead in needed and not topic.terms_of("aspects")
     known = [entry for entry in known if not entry.is_introduction or (is_plain and entry.has([topic.lead]))]
@@ -203,6 +220,8 @@ def of_relatives(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
     # A mother who tells the story is no family history.
     family = [entry for entry in entries if entry.fact.section == "family_history" or _is_of_relative(entry)]
     terms = topic.terms - topic.terms_of("aspects") | topic.given
+    if "consanguinity" in topic.concepts:
+        return [entry for entry in family if "consanguinity" in entry.named]
     relatives = frozenset(term for term in terms if "family" in words.with_broader(term))
     illnesses = frozenset(words.with_related(term) for term in terms - relatives if not term & _LIKE_THE_PATIENT)
     named = [entry for entry in family if entry.has(relatives - {frozenset({"family"})})]
@@ -224,7 +243,7 @@ def of_relatives(entries: Sequence[Entry], topic: Topic) -> list[Entry]:
 
 
 def _is_of_relative(entry: Entry) -> bool:
-    if "family history" in entry.fact.text.lower() or "consanguinity" in entry.named:
+    if _FAMILY_HISTORY.search(entry.fact.text.lower()) or "consanguinity" in entry.named:
         return True
     is_ill = entry.fact.subject == "other" and bool(_tells_of(entry) or "similar episodes" in entry.named)
     return "family" in entry.implied and (is_ill or "death" in entry.named)
@@ -247,6 +266,8 @@ def _may_know(entry: Entry, topic: Topic) -> bool:
             re.match(r"(?:S?[Hh]e|The patient) [^.]*,[^.]* family", entry.fact.text)
         )
         return is_own or bool(of_others) or not topic.terms
+    if section == "allergies" and topic.concepts == {"medication"} and entry.fact.assertion != "absent":
+        return False
     if topic.of_past and _is_of_relative(entry) and "death" in entry.named:
         return False
     if entry.is_observed and not entry.is_history:
@@ -257,7 +278,9 @@ def _may_know(entry: Entry, topic: Topic) -> bool:
     if entry.is_of_illness and entry.fact.assertion != "absent" and not _EARLIER.intersection(entry.words):
         # Today's cough is no history of lung trouble, and what the patient came with is not "any other".
         is_past_of_region = topic.of_past and topic.is_only("sites") and not _tells_of(entry) & entry.names("history")
-        return not is_past_of_region and not ("any other" in topic.text and entry.fact.visibility == "opening")
+        is_other = "any other" in topic.text and entry.fact.visibility == "opening"
+        is_new = topic.of_before and not _LONG_AGO.search(entry.fact.text)
+        return not (is_past_of_region or is_other or is_new)
     return entry.is_history and not entry.is_of_doctor
 
 

@@ -41,9 +41,10 @@ _IDIOMS = [
         (r"\bwork(?:ing)? out\b(?! (?:what|why|if|whether|how|of))", "exercise"),
         (r"\b(?:move|bend|straighten|flex|extend) (?=(?:the|your|his|her) (?:knee|hip|elbow|shoulder|wrist))", "rom "),
         (r"\b(?:conditions?|illness(?:es)?|problems?) .{0,25}treat\w+ for\b", "medical history"),
+        (r"\bmedical,? (?:or|and) (?=(?:\w+ ){1,2}(?:conditions|problems|issues|history))", "medical history, "),
         (r"\b(?:illness(?:es)?|diseases?|conditions?) (?:before|previously|in the past)\b", "medical history"),
         (
-            r"\b(?:what|which|any)(?: other)? (?:conditions|illnesses|diseases)(?= do | have | i |\W*$)",
+            r"\b(?:what|which|any)(?: other)? (?:conditions|illnesses|diseases)(?= do | does | have | has | i |\W*$)",
             "medical history",
         ),
         (
@@ -74,7 +75,9 @@ _IDIOMS = [
         (r"\bwhat (?:\w+ ){1,3}(?:been )?(?:takes?|taking|prescribed)\b(?! place)", "medications"),
         (r"^what do you do\W*$", "occupation"),
         (r"\bpersonal (?:or|and) family history of ([^,;?]{1,80})", r"history of \1; family history of \1"),
+        (r"\bdraw (?=blood cultures?)", ""),
         (r"\bwork (?:you|him|her|this) up\b", "workup"),
+        (r"\b(?:mother|mom|mum) or (?:father|dad)\b|\b(?:father|dad) or (?:mother|mom|mum)\b", "parent"),
         # A relative who is a witness or company is no family history.
         (rf"\b(?:your|his|her) {_RELATIVE} (?:ever )?(?:notic|mention|told|sa[yi])\w*", ""),
         (r"\b(?:friends? (?:and|or) family|family (?:and|or) friends?)\b", "friends"),
@@ -114,10 +117,12 @@ _IDIOMS = [
         (r"\bwhen (?:does|do) (.{1,30}?) (?:bother|trouble|affect) (?:you|him|her)\b", r"particular time \1"),
         (r"\b(?:is|are) (?:the|his|her) (.{1,30}?) palpable\b", r"palpate the \1"),
         (r"\bhow (?:is|well controlled is) (?:your|his|her|the) diabetes\b(?: control\w*)?", "hba1c, diabetes"),
-        (r"\b(?:his|her) pressure\b", "blood pressure"),
+        (r"(?:\b(?:his|her)|(?<=get )a|(?<=check )the) pressure\b(?! (?:area|point|sore|in|of))", "blood pressure"),
         # These ask for nothing: "Follow my finger so I can ...", "with and without contrast".
         (r"\b(?:walk|run|take|talk) (?:me|us) through\b|\bgetting on with\b", ""),
+        (r"\b(?:how )?does (?:that|this) (?:plan )?sound\b.*", ""),
         (r"\b(?:long|short|extended|prolonged) periods\b", ""),
+        (r"^.*\b(?:so (?:that )?i can|while i) see\b", "look at"),
         (r"^.*\b(?:so (?:that )?i can|while i) ", ""),
         (r"\b(?:with (?:and|or) without|with|without) (?:\w+ )?(?:contrast|gadolinium)\b", ""),
     )

@@ -7,7 +7,7 @@ from typing import Literal
 from convert.consultation.patient.concepts import readable, vocabulary
 from convert.consultation.patient.entries import SPECIMENS
 from convert.consultation.patient.paraphrases import paraphrases_in
-from convert.consultation.patient.topics import WHOLE_SECTIONS, Topic, cue, refers_back, topics_of
+from convert.consultation.patient.topics import WHOLE_SECTIONS, Topic, cue, of_kinds, refers_back, topics_of
 
 Act = Literal["inquiry", "advice", "demand", "other_topic", "conclusion"]
 
@@ -15,13 +15,19 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[a-z]\.)(?<!\bvs\.)(?<!\bdr\.)\s+|\
 _LEAD_IN = re.compile(
     r"(?:\W|\d+[.):](?!\d))*(?:(?:ok|okay|so|and|also|now|next|first|then|well|alright|please)\b\W*){0,3}"
 )
+# The demand only prepares for a question or an examination: "Lie back so I can feel your belly".
+_MORE_THAN_DEMAND = re.compile(
+    r"[,:;—-] ?(?:is|are|do|does|any)\b|\b(?:so|while) (?:that )?i\b|\blet me\b|\band (?:look|check)\b"
+)
 _CARE = frozenset({"medication", "treatment", "surgery", "diet", "exercise"})
+_CHECKING = ("check", "assess", "evaluate", "look for")
 # A turn that asks for this many whole parts of the record is asking for everything.
 _TOO_MANY_SECTIONS = 6
 # In a sentence of more words, those that the vocabulary lacks are explanation rather than names of tests.
 _LONGEST_ORDER = 20
 # How many words may come before "talk about" and the like, as in "now I would also like to".
 _LONGEST_LEAD = 8
+_LONGEST_INSTRUCTION = 14
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,18 @@ def plain_intents(turn: str) -> list[Intent]:
     asked = [sentence for sentence in sentences if _is_question(sentence) or _is_order(sentence)] or sentences
     found = dict.fromkeys(each.plain for sentence in asked for each in paraphrases_in(sentence))
     return [intent_of(plain) for plain in found]
+
+
+def manoeuvres(turn: str) -> list[Topic]:
+    """What a short instruction examines: the sign that it names, or else the part of the body that it moves."""
+    text, words = readable(turn), vocabulary()
+    named = [mention.concepts for mention in words.mentions(text) if mention.concepts]
+    is_advice = cue("care").search(text) or cue("deferred").search(text) or cue("counselling").search(text)
+    if is_advice or len(text.split()) > _LONGEST_INSTRUCTION or of_kinds(named, "history", "tests"):
+        return []
+    signs = [term for term in named if not term & words.sites and of_kinds([term], "symptoms", "sites")]
+    sites = [term for term in named if term & words.sites]
+    return [Topic(frozenset({term}), of_examination=True, is_order=True) for term in (*signs, *sites)]
 
 
 def asks_for_everything(turn: str) -> bool:
@@ -111,8 +129,8 @@ def _ordered(sentence: str) -> list[Topic]:
     is_of_body = any(topic.given or topic.terms_of("sites", "findings", "symptoms") for topic in topics)
     is_testing = is_testing or (is_of_body and bool(cue("announcing").match(sentence)))
     is_treating = any(map(_is_care, topics)) and not any(topic.names_test for topic in topics)
-    is_advised = bool(cue("care").search(sentence)) and not sentence.startswith("check")
-    is_care = is_treating or is_advised or bool(cue("inviting").search(sentence))
+    is_advised = (is_treating or bool(cue("care").search(sentence))) and not sentence.startswith(_CHECKING)
+    is_care = is_advised or bool(cue("inviting").search(sentence))
     is_testing = is_testing and not is_care and len(sentence.split()) <= _LONGEST_ORDER
     return [
         replace(topic, is_order=topic.names_test or (is_testing and not _is_care(topic) and not topic.is_mention))
@@ -210,6 +228,6 @@ def _is_order(sentence: str) -> bool:
 
 def _is_demand(sentence: str) -> bool:
     demand = cue("demand").search(sentence)
-    if re.search(r"[,:;—-] ?(?:is|are|do|does|any)\b|\b(?:so|while) (?:that )?i\b|\blet me\b", sentence):
+    if _MORE_THAN_DEMAND.search(sentence):
         return False
     return demand is not None and not cue("polite").sub("", sentence[: demand.start()]).strip(" ,")

@@ -8,14 +8,15 @@ In cues/paraphrases.txt a group's name is a plain question, and its entries are 
     !blood/bleed                none of these anywhere in the sentence
 
 They are tried only for a question that brings nothing new as it stands, or has words that the vocabulary lacks.
+Facts are read with them only for a question that would otherwise get no answer.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
-from convert.consultation.patient.concepts import Mention, stem, vocabulary, words_of
+from convert.consultation.patient.concepts import Mention, readable, stem, vocabulary, words_of
 from convert.consultation.patient.entries import ANY_TEST
 from convert.consultation.patient.topics import TOO_BROAD
 from convert.text.lexicon import cue_groups
@@ -50,15 +51,30 @@ class Paraphrase:
 
 def paraphrases_in(sentence: str) -> list[Paraphrase]:
     stems = tuple(map(stem, words_of(sentence)))
-    places = _places(stems)
     mentions = list(vocabulary().mentions(sentence))
     found = []
-    for paraphrase in dict.fromkeys(each for choice in places for each in _by_first_part().get(choice, ())):
-        used = {stems[at] for at in paraphrase.words_in(places)}
+    for paraphrase, used in _matches(stems).items():
         rest = [mention for mention in mentions if used.isdisjoint(mention.stems)]
-        if used and len(rest) <= _MOST_LEFT_OVER and not any(_asks_otherwise(each, paraphrase) for each in rest):
+        if len(rest) <= _MOST_LEFT_OVER and not any(_asks_otherwise(each, paraphrase) for each in rest):
             found.append(paraphrase)
     return found
+
+
+@lru_cache(maxsize=1_000)
+def hinted_in(fact: str) -> frozenset[str]:
+    """A record may be as roundabout as a doctor: "Her jeans have become baggy" tells of her weight."""
+    words = vocabulary()
+    found = _matches(tuple(map(stem, words_of(readable(fact)))))
+    # A plain question that lists several things doesn't say which of them this is.
+    single = (each.plain for each in found if "," not in each.plain)
+    return words.with_broader(concept for plain in single for concept in words.concepts_in(plain))
+
+
+def _matches(stems: tuple[str, ...]) -> dict[Paraphrase, set[str]]:
+    """The paraphrases in a sentence, each with the stems that make it up."""
+    places = _places(stems)
+    begun = dict.fromkeys(each for choice in places for each in _by_first_part().get(choice, ()))
+    return {each: {stems[at] for at in used} for each in begun if (used := each.words_in(places))}
 
 
 def _asks_otherwise(mention: Mention, paraphrase: Paraphrase) -> bool:

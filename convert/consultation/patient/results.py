@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from convert.case import TEST_SECTIONS
 from convert.consultation.patient.concepts import stem, vocabulary, words_of
-from convert.consultation.patient.entries import ANY_TEST, SPECIMENS, Entry, best_worded
+from convert.consultation.patient.entries import ANY_TEST, SPECIMENS, Entry, best_worded, weak_words
 from convert.consultation.patient.topics import Term, Topic
 
 # These name no test until they are told what to look for: "HIV antibodies".
@@ -14,6 +14,7 @@ _MOVE_TOGETHER = frozenset(
     {"inflammatory markers", "cardiac enzymes", "liver function", "kidney function", "coagulation"}
 )
 _ROUTINE = frozenset({"blood count", "metabolic panel", "liver function"})
+_VESSELS = frozenset({"circulation", "artery", "vein"})
 # Beside the name of a test, "blood" is the specimen.
 _BLOOD = frozenset({"bleeding"})
 # A record may call a narrower test by one of these: "endoscopy" for a gastroscopy. "An ECG" is never a Holter.
@@ -143,14 +144,16 @@ def _by_target(tested: list[Entry], topic: Topic) -> list[Entry]:
 
 
 def _by_initials(tested: list[Entry], topic: Topic) -> list[Entry]:
-    """The order may have an acronym where the record has the words, or the other way round."""
+    """The order may have an acronym where the record has the words, or the other way round, or clip one: "vanc"."""
     asked = words_of(topic.text)
     short = {word for word in asked if stem(word) in topic.words}
+    clipped = tuple(word for word in short if len(word) > 3 and stem(word) not in weak_words())
     initials = _initials(asked)
     return [
         entry
         for entry in tested
         if short & _initials(entry.words[:10])
+        or (entry.fact.section == "laboratory" and any(word.startswith(clipped) for word in entry.words[:4]))
         or any(word.upper() in entry.fact.text for word in initials & {*entry.words})
     ]
 
@@ -178,7 +181,8 @@ def _is_same_specimen(entry: Entry, topic: Topic) -> bool:
     if not asked:
         # Eosinophils in a biopsy are no part of a blood count.
         is_elsewhere = entry.named & SPECIMENS or "biopsy" in entry.implied - broader
-        return not is_elsewhere or entry.is_of_blood or not broader & {"blood work", *_BLOOD}
+        is_of_blood = entry.is_of_blood or bool(entry.named & _ROUTINE)
+        return not is_elsewhere or is_of_blood or not broader & {"blood work", *_BLOOD}
     # "A pregnancy test is positive" doesn't say in what.
     is_open = not held and not entry.is_of_blood and "blood work" not in broader and bool(topic.methods or topic.words)
     return bool(asked & held) or (is_open and not entry.named & {"blood culture", "biopsy"})
@@ -189,6 +193,8 @@ def _at_site(found: list[Entry], topic: Topic, tested: list[Entry]) -> list[Entr
     is_picture = bool(words.with_broader(topic.concepts) & {"imaging", "endoscopy"})
     sites = words.of_kind("sites", topic.concepts) - (frozenset() if is_picture else SPECIMENS)
     # The vessels are everywhere, so in "a venous duplex of the legs" only the legs say where.
+    if sites and sites <= _VESSELS and (of_vessels := [entry for entry in found if "circulation" in entry.implied]):
+        return of_vessels
     sites = sites - {"circulation"} or sites
     # "A gastroscopy" names its site, but only a fact that doesn't name the same test has to show it.
     own = words.taken_in(words.of_kind("tests", topic.concepts))

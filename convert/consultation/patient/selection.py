@@ -8,19 +8,23 @@ from convert.case import Fact
 from convert.consultation.patient import complaint, history
 from convert.consultation.patient.bedside import examined, in_part
 from convert.consultation.patient.concepts import vocabulary
-from convert.consultation.patient.entries import Entry, entries_of, likest_first, weak_words
+from convert.consultation.patient.entries import SPECIMENS, Entry, entries_of, likest_first, weak_words
 from convert.consultation.patient.intent import Intent
+from convert.consultation.patient.paraphrases import hinted_in
 from convert.consultation.patient.results import results
 from convert.consultation.patient.topics import WHOLE_SECTIONS, Term, Topic, cue
 from convert.consultation.patient.weighing import Asked, overlooked
 
 # A broad question, such as "Any pain?", gets this many facts, unless it asks for a test or a whole section.
 _MOST_FACTS = 4
+_MOST_HINTS = 2
 _SHORTEST_LIST = 3
 # What only the examination may have recorded of a rash or a lump.
 _SEEN = frozenset({"description", "character", "location"})
 # With these, a site is part of the answer: "Does it spread to your arm?" is answered by "It spreads to the jaw".
 _OF_PLACE = frozenset({"spread", "location"})
+# Only a test can tell of these.
+_DRAWN = SPECIMENS - {"urine", "stool", "sputum"}
 _PARENTS = frozenset({"mother", "father"})
 _YOUR_CHILD = re.compile(r"\byour (?:sons?|daughters?|child(?:ren)?|kids)\b", re.IGNORECASE)
 # "Is she anemic?" is asked of whoever holds the results.
@@ -46,6 +50,9 @@ class Chart:
         found = [entry for topic in topics for entry in self._answers(topic, subject, told)]
         if not found and turn.act == "inquiry" and len(topics) == 1 and len(turn.topics) <= 1:
             found = list(filter(_is_finding, history.nearest(self._in_question(topics[0]), topics[0])))
+        if any(topic.methods for topic in turn.topics):
+            # That the examination was normal is no result of a test.
+            found = [entry for entry in found if not entry.is_observed or entry.names("sites", "symptoms")]
         if turn.act != "inquiry":
             found = [entry for entry in found if not entry.is_history]
         return list(dict.fromkeys(_facts(found)))[:_MOST_FACTS]
@@ -53,9 +60,25 @@ class Chart:
     def nearest(self, topics: Sequence[Topic]) -> list[list[Fact]]:
         """Some item of a list is always near the complaint or a denial, so a list gets only findings that are news."""
         found = [history.nearest(self._in_question(topic), topic) for topic in topics]
+        found = [[entry for entry in entries if entry.fact.visibility != "opening"] for entries in found]
         if len(topics) >= _SHORTEST_LIST:
             found = [list(filter(_is_finding, entries)) for entries in found]
         return list(map(_facts, found))
+
+    def roundabout(self, topic: Topic) -> list[Fact]:
+        """The facts that answer in the words of a paraphrase."""
+        terms = topic.terms - topic.terms_of("aspects")
+        if not terms or topic.terms_of("tests") or _is_of_others(topic) or topic.of_before:
+            return []
+        is_examined = topic.is_order or topic.of_examination
+        known = [entry for entry in self._entries if (entry.is_observed if is_examined else entry.is_history)]
+        known = [entry for entry in known if not entry.is_introduction and entry.fact.section != "family_history"]
+        # A fact that has the terms outright was passed over for a reason.
+        hinting = (entry for entry in known if not entry.has(terms))
+        found = [
+            entry for entry in hinting if all(term & (entry.implied | hinted_in(entry.fact.text)) for term in terms)
+        ]
+        return _facts(found)[:_MOST_HINTS]
 
     def overlooked(self, asked: Asked) -> list[Fact]:
         return _facts(overlooked(self._entries, asked))
@@ -82,6 +105,7 @@ class Chart:
         for topic, facts in zip(topics, answers, strict=True):
             unknown = topic.words - weak_words()
             is_beside = len(unknown) > 1 and not any(entry.says(unknown) for entry in told)
+            is_beside = is_beside or bool(cue("beyond").search(topic.text))
             more = [] if topic.names_test else _beyond_introduction(rest, topic)
             further.append([*(() if is_silent or is_beside else facts), *_facts(more)])
         return further
@@ -125,7 +149,8 @@ class Chart:
         """An order that names no test: "Check the liver" may be met at the bedside or in the laboratory."""
         entries = self._entries
         is_by_hand = bool(topic.concepts & vocabulary().sites and cue("handling").search(topic.text))
-        tested = [] if topic.names_test or is_by_hand else results(entries, topic)
+        is_bedside = topic.names_test or is_by_hand or "rash" in topic.concepts
+        tested = [] if is_bedside else results(entries, topic)
         if cue("sending").match(topic.text):
             return tested
         # A pulse may have been taken before the examination, and be told with the story.
@@ -136,7 +161,7 @@ class Chart:
         entries = self._entries
         if _asks_reading(topic) and (found := examined(entries, topic) or results(entries, topic)):
             return found
-        if topic.of_result and (found := results(entries, topic)):
+        if (topic.of_result or topic.concepts & _DRAWN) and (found := results(entries, topic)):
             return found
         about = topic.given or (subject if topic.refers_back else frozenset())
         found = self._told_by_patient(topic, about, told)
@@ -203,6 +228,8 @@ class Chart:
         else:
             about = about or (frozenset({frozenset({"@present_illness"})}) if aspects else about)
             found = history.recalled(entries, topic, about, told)
+        if aspects & complaint.OF_CAUSE and all(entry.is_introduction for entry in found):
+            found = [*found, *complaint.causes(entries, topic, named | about, told)]
         if re.search(r"\bany other\b", topic.text):
             found = [entry for entry in found if entry.fact.id not in told or entry.fact.assertion == "absent"]
         if topic.terms and topic.concepts <= {"age", "gender"}:

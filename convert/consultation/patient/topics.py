@@ -28,6 +28,7 @@ TOO_BROAD = frozenset(
 
 # Findings that take their site from the item before: "chest pain or tightness", but not "chest pain or a rash".
 _NEEDS_SITE = frozenset({"pain", "swelling", "redness", "warmth", "stiffness", "color", "odor", "discharge", "dryness"})
+_OF_BIRTH = frozenset({"pregnancy", "birth", "contractions"})
 _SKIN = frozenset({"skin"})
 _DEFINITE = frozenset({"the", "this", "these", "those"})
 _POSSESSIVE = frozenset({"your", "his", "her"})
@@ -41,13 +42,14 @@ _NEAR_CHARACTERS = 60
 _ITEM = re.compile(r"[,:()&]|\s\+\s|(?<!\bpet)/|\s[-–—]\s|—|\b(?:and|or|nor|plus|followed by)\b")
 _PLACE = re.compile(r"\b(?:in|on|of|from|to|around|over|with|during|while|when)\b")
 _BACK_REFERENCE = re.compile(
-    r"\b(?:it|them|they|(?:the|these|those|each) (?:episode|attack|spell)s?)\b"
+    r"\b(?:it|them|they|(?:the|these|those|each) (?:episode|attack|spell)s?|(?:last|first) one)\b"
     r"|\b(?:this|that|these|those)(?=\W*$| (?:start|begin|beg[au]n|happen|been|before|first|last|occur))"
     r"|^(?:for )?(?:how \w+|since when|when|where)\W*$"
 )
 _FAMILY_EXAMPLES = re.compile(
     r"family (?:medical )?history,? (?:specifically|such as|particularly|especially|including)"
 )
+_BEFORE = re.compile(r"\b(?:ever|had)\b.*\b(?:before|previously)(?:\W*$| (?:this|today|now)\b)")
 _ASKS_WHEN = re.compile(r"(?:since when|when(?: exactly)? (?:did|do|does|was|were|is|are|has|have)|when\W*$)")
 
 
@@ -67,6 +69,8 @@ class Topic:
     text: str = ""
     of_family: bool = False
     of_past: bool = False
+    # Asks about an earlier time than this illness: "Have you had a seizure before?"
+    of_before: bool = False
     of_result: bool = False
     of_examination: bool = False
     is_order: bool = False
@@ -135,6 +139,7 @@ def _clause_topics(clause: str) -> list[Topic]:
     of_family = bool(cue("in the family").search(clause) or _FAMILY_EXAMPLES.search(clause))
     wording: dict[str, Any] = {
         "of_past": bool(cue("past").search(clause)),
+        "of_before": bool(_BEFORE.search(clause)),
         "of_result": bool(cue("result").search(clause)),
         "is_personal": bool(re.search(r"\byou\b", clause)),
         "of_experience": bool(re.search(r"\bexperienc", clause)),
@@ -145,7 +150,7 @@ def _clause_topics(clause: str) -> list[Topic]:
     for topic in topics:
         broader = vocabulary().with_broader(topic.concepts)
         # A mother's pregnancy is her child's own history.
-        is_of_birth = bool(vocabulary().with_broader(topic.concepts | topic.setting) & {"pregnancy", "birth"})
+        is_of_birth = bool(vocabulary().with_broader(topic.concepts | topic.setting) & _OF_BIRTH)
         names_family = "family" in broader and not is_of_birth
         if is_of_birth and not of_family:
             topic = replace(
@@ -257,6 +262,9 @@ def _topic_of(item: str) -> Topic:
     # The skin is everywhere, and a fact says where: "scratch marks on the skin" may be on the trunk.
     if any(term != _SKIN and "skin" in vocabulary().with_broader(term) for term in asked):
         asked = [term for term in asked if term != _SKIN]
+    # "What is the trouble with your heart?" is about the heart, whatever the patient came with.
+    if of_kinds(asked, "sites"):
+        asked = [term for term in asked if "complaint" not in term]
     return Topic(
         terms=frozenset(asked),
         words=frozenset(mention.stems[0] for mention in mentions if not mention.concepts),

@@ -122,7 +122,8 @@ def _of_meaning(entry: Entry, topic: Topic, asked: Asked) -> list[str] | None:
     aspects = topic.terms_of("aspects")
     about = topic.given or (asked.subject if topic.refers_back else frozenset())
     of_terms = {_of_term(entry, term) for term in topic.terms - aspects}
-    if None in of_terms or not entry.has(about):
+    is_undated = "onset" in topic.concepts and "onset" not in entry.implied
+    if None in of_terms or is_undated or not entry.has(about):
         return None
     unknown = topic.words - weak_words()
     of_rest = {
@@ -168,6 +169,8 @@ def _may_answer(entry: Entry, topic: Topic) -> bool:
         return is_of_family or (entry.is_history and entry.fact.subject == "other")
     if topic.is_order or topic.of_examination:
         return entry.is_observed or (entry.is_of_illness and entry.is_visible)
+    if topic.of_before and entry.is_of_illness:
+        return False
     if "sick contacts" in topic.concepts and entry.fact.subject != "other" and entry.is_of_illness:
         return False
     return (entry.is_history or entry.is_observed) and not (is_of_family or entry.is_of_doctor)
