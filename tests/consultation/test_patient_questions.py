@@ -195,3 +195,9 @@ def test_a_blood_test_does_not_give_away_a_biopsy(order, told_ids):
 def test_a_notes_t_is_the_temperature():
     facts = [Fact(0, "T is 38.4.", (), "vital_signs"), Fact(1, "T waves are flat.", (), "other_tests")]
     assert Patient({"facts": facts}).ask("What is her temperature?").fact_ids == (0,)
+
+
+@pytest.mark.parametrize("section", ["physical_exam", "other_tests"])
+def test_a_maneuver_can_be_ordered_wherever_its_result_is_filed(section):
+    fact = Fact(0, "Dix-Hallpike manoeuvre: positive, with nystagmus and vertigo.", (), section)
+    assert Patient({"facts": [fact]}).ask("Please order: Dix-Hallpike maneuver (left side)").text == fact.text
