@@ -39,6 +39,7 @@ class EarlySentence:
     sentence: Sentence
     # Those of its facts that aren't withheld.
     facts: Sequence[Fact]
+    has_withheld: bool = False
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -255,6 +256,7 @@ def lines_of(case: Case) -> list[EarlySentence]:
             case.vignette,
             sentence,
             [fact for fact in facts or _taking_in(sentence, case) if fact.visibility != "withheld"],
+            has_withheld=any(fact.visibility == "withheld" for fact in facts),
         )
         for sentence, facts in groups
     ]

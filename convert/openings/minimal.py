@@ -1,6 +1,7 @@
 """Writes the minimal opening: the patient's age and sex, and the complaint or the reason for the visit.
 
-Where the complaint can't safely follow "presents with", the opening quotes the source's own sentences.
+Where the complaint can't safely follow "presents with", the opening quotes the source's own sentences: those that
+tell it (`quoting.py`), or all of the first ones (`passage.py`).
 """
 
 import re
@@ -148,7 +149,6 @@ class _Story:
             yield from self._quoting([line for line in later[:_NEXT_SENTENCES] if line.tells_turn])
         if self._tells_event:
             yield from self._quoting([line for line in later if line.tells_turn])
-            yield from self._scene
             yield Phrasing(self._own_first)
         yield from self._last_resorts(later)
         if all(line.can_follow([self.first]) for line in later[:1]):
@@ -162,6 +162,8 @@ class _Story:
             return
         if not self.introduction:
             yield from self._presenting(self._stated_complaints)
+            if not any(names_symptom(sentence) for one in self._passage for sentence in one.sentences):
+                yield from self._presenting([one for line in later for one in line.complaints_at_visit])
         if not self.introduction or (later and not self.visit and turns_after(self.first, later[0].tokens)):
             yield from self._passage
 
@@ -174,16 +176,19 @@ class _Story:
     def _passage(self) -> list[Phrasing]:
         scene = [line for line in self.lines[: self.start] if line.is_prose and names_symptom(line.tokens)]
         before = [] if names_symptom(self.first) else scene[:1]
-        return self._verbatim([*before, *first_passage(self.lines[self.start :])])
+        # After it, "She is 88 and lives alone" adds nothing.
+        is_afterthought = before and says(self.first[:3], "he", "she")
+        return self._verbatim(before if is_afterthought else [*before, *first_passage(self.lines[self.start :])])
 
     def _verbatim(self, lines: Sequence[EarlySentence]) -> list[Phrasing]:
-        told = [line.tokens for line in lines]
+        told = [line.tokens for line in lines if not line.has_withheld]
         if not told:
             return []
         if self.patient.age is None or any(map(self._introduces, told)):
             return [Phrasing(told[0], verbatim=tuple(told[1:]))]
         # "Three days of dysuria"
         is_complaint = len(told) == 1 and not has(told[0], "finite", ":") and is_symptom(told[0])
+        is_complaint &= has(told[0][:1], "noun", "adjective", "number", "determiner")
         reworded = self._presenting(from_note(told[0]) if is_complaint else [])
         return [*reworded, Phrasing(self.who, verbatim=tuple(told))]
 
@@ -203,18 +208,9 @@ class _Story:
             yield from self._quoting([line for line in later if line.tells_finding])
         yield from self._presenting(self._named_symptoms)
         yield from self._quoting([line for line in later if self.is_report and line.tells_result])
-        yield from self._quoting(
-            [line for line in later if self.visit and tells_trouble(line.tokens) and line.is_history]
-        )
         if says(self._own_first, *_BIRTH) and (self.patient.age_years or 0) > 1:
             # A delivery is why a mother is at hand.
             yield Phrasing(self._own_first)
-
-    @property
-    def _scene(self) -> list[Phrasing]:
-        """What goes wrong before the sentence that gives the age, where that tells nothing else."""
-        told = [line for line in self.lines[: self.start] if tells_trouble(line.tokens)]
-        return [] if self.visit or tells_trouble(self.first) else [Phrasing(self.who, (line,)) for line in told]
 
     @cached_property
     def _named_symptoms(self) -> list[Tokens]:
@@ -275,8 +271,7 @@ class _Story:
     def _from_first(self) -> Iterator[Phrasing]:
         clause = self._clause
         own = [Phrasing(self._own_first)] if self._own_first else []
-        is_couple = not self.introduction and says(self.first[:7], "and") and cued(self.first[:9], *OTHER_PEOPLE)
-        if is_couple or (clause is None and not self.visit):
+        if clause is None and not self.visit:
             yield from own
         if self.introduction and self.visit:
             yield from self._from_visit(self.visit, self.start)

@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from convert.case import TEST_SECTIONS
-from convert.grammar.tokens import Tokens, has, index_of, says
+from convert.grammar.rendering import render
+from convert.grammar.tokens import Tokens, index_of, says
 from convert.labelling.persons import is_about_relative
 from convert.openings.lines import EarlySentence
 from convert.openings.trouble import CUES, names_symptom, tells_trouble, voices_complaint
+from convert.text.demographics import age_in
 from convert.text.lexicon import cues
 
 _MOST_SENTENCES = 3
@@ -20,7 +22,7 @@ _SENTENCES_WHEN_UNSURE = 2
 _MOST_TOKENS = 80
 _LONGEST_TITLE = 6
 # Titles and instructions may stand between the patient's introduction and the story.
-_LONGEST_GAP = 2
+_MOST_TITLES = 2
 _ASIDES = ("medications", "allergies", "family_history", "past_history", "vital_signs", *TEST_SECTIONS)
 
 
@@ -29,8 +31,7 @@ def first_passage(lines: Sequence[EarlySentence]) -> list[EarlySentence]:
     story = list(islice(_story(lines), _MOST_SENTENCES))
     telling = [at for at, line in enumerate(story) if _tells_complaint(line)]
     telling = telling or [at for at, line in enumerate(story) if _gives_reason(line.tokens)]
-    is_led_up_to = len(story) > 1 and story[0] is lines[0] and _leads_up(story[0].tokens)
-    if is_led_up_to and (1 in telling or turns_after(story[0].tokens, story[1].tokens)):
+    if len(story) > 1 and story[0] is lines[0] and _goes_on(story[0], story[1]):
         telling = [1]
     passage = story[: telling[0] + 1 if telling else _SENTENCES_WHEN_UNSURE]
     while sum(len(line.tokens) for line in passage) > _MOST_TOKENS:
@@ -43,18 +44,28 @@ def turns_after(first: Tokens, second: Tokens) -> bool:
     return _leads_up(first) and says(second, *cues(CUES, "turning"))
 
 
+def _goes_on(first: EarlySentence, second: EarlySentence) -> bool:
+    """Whether the second sentence has the complaint, whatever trouble the first names."""
+    is_new = _leads_up(first.tokens) or says(second.tokens, "develops")
+    return (is_new and _tells_complaint(second)) or turns_after(first.tokens, second.tokens)
+
+
 def _story(lines: Sequence[EarlySentence]) -> Iterator[EarlySentence]:
-    """It ends where the record moves on: at the examination, or after a run of lines that are no part of it."""
-    told = passed_over = 0
+    """It ends where the record moves on: at the examination, at a run of titles, or at the background that follows."""
+    told = titles = asides = 0
+    has_begun = False
     for line in lines:
-        if (told and passed_over > _LONGEST_GAP) or (told > 1 and (passed_over > 1 or line.is_in("physical_exam"))):
+        is_examined = told > 1 and line.is_in("physical_exam")
+        if is_examined or (has_begun and titles + asides > 1) or (told and titles > _MOST_TITLES):
             return
-        is_passed_over = not line.facts or _is_title(line.tokens) or (line is not lines[0] and _is_aside(line))
-        if is_passed_over and not _is_labelled_complaint(line):
-            passed_over += 1
-            continue
-        told, passed_over = told + 1, 0
-        yield line
+        if _is_title(line):
+            titles += 1
+        elif not line.facts or (line is not lines[0] and _is_aside(line)):
+            asides += 1
+        else:
+            told, titles, asides = told + 1, 0, 0
+            has_begun = line is not lines[0]
+            yield line
 
 
 def _tells_complaint(line: EarlySentence) -> bool:
@@ -76,17 +87,28 @@ def _leads_up(tokens: Tokens) -> bool:
     return says(tokens, *cues(CUES, "leading up")) and not _gives_reason(tokens)
 
 
-def _is_title(tokens: Tokens) -> bool:
-    """As "Background" and "Re: Mr Roe, aged 70" are."""
+def _is_title(line: EarlySentence) -> bool:
+    """As "Background", "Re: Mr Roe, aged 70" and "Please examine him" are."""
+    tokens = line.tokens
+    if not tokens or says(tokens[:2], *cues(CUES, "instructions")):
+        return True
+    if tells_trouble(tokens) or _is_labelled_complaint(line):
+        return False
     words = [token for token in tokens if token.text[0].isalpha()]
-    return len(words) <= _LONGEST_TITLE and not has(tokens, "finite") and not tells_trouble(tokens)
+    if age_in(render(tokens)):
+        # "He is 70."
+        return len(words) <= (_LONGEST_TITLE if line.is_verbless else 2)
+    return len(words) <= _LONGEST_TITLE and line.is_verbless and not (line.is_prose and line.sentence.headings)
 
 
 def _is_aside(line: EarlySentence) -> bool:
-    if says(line.tokens[:2], *cues(CUES, "instructions")):
-        return True
+    if _is_labelled_complaint(line):
+        return False
     if all(fact.assertion == "absent" or is_about_relative(fact.text) for fact in line.facts):
         return not names_symptom(line.tokens) or line.facts[0].section == "family_history"
+    # "She works as a vet." A longer sentence may go on to the complaint.
+    if len(line.tokens) <= _LONGEST_TITLE and line.is_in("social_history"):
+        return not (names_symptom(line.tokens) or says(line.tokens, "it"))
     # "For a month, she has been taking water to bed" tells how the illness began.
     if says(line.tokens[:1], "for", "over", "since") or not all(fact.section in _ASIDES for fact in line.facts):
         return False

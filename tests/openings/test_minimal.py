@@ -60,6 +60,18 @@ def test_the_opening(vignette, opening):
             "A 70-year-old woman is brought in by ambulance. Sudden dyspnea at rest, worse lying flat.",
         ),
         (
+            "Ines is a 30-year-old. She works as a vet. She does not smoke. She takes no drugs. She has a sore eye.",
+            "Ines is a 30-year-old. She has a sore eye.",
+        ),
+        (
+            "Patient: girl, 14 years\nProblem: no periods yet\nBirth: at term\nHeight: 140 cm",
+            "The patient is a 14-year-old girl. Problem: no periods yet.",
+        ),
+        (
+            "A 60-year-old man is in a cast for a fracture that he had 3 days ago. He is now talking nonsense.",
+            "A 60-year-old man is in a cast for a fracture that he had 3 days ago. He is now talking nonsense.",
+        ),
+        (
             "You are on call when a 50-year-old man comes in wheezing and sweating. He smokes.",
             "You are on call when a 50-year-old man comes in wheezing and sweating.",
         ),
