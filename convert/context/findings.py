@@ -78,6 +78,9 @@ def has_moved_on(test: Test, reading: Reading) -> bool:
     """To another time, side or scan, to the patient, or to what was done."""
     if reading.is_about_person or reading.is_care or cites_missing_figure(reading.fact.text):
         return True
+    # Only a person "wants" or "asks", whatever their name.
+    if reading.clause and not reading.clause.is_passive and is_a(reading.clause.main_verb, "wishing"):
+        return True
     lead = reading.clause.lead if reading.clause else []
     return has_time(lead) or says(lead[:1], *_MOVING_ON) or (bool(reading.clause) and _is_of_other_scan(test, reading))
 

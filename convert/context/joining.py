@@ -14,6 +14,7 @@ from convert.context.reading import Quote, Reading
 from convert.context.ties import without_ties
 from convert.grammar.rendering import as_sentence
 from convert.grammar.tokens import says
+from convert.layout.headings import is_kind, part_of
 
 _LONGEST_JOINED = 300
 
@@ -68,7 +69,7 @@ def goes_on_from(earlier: list[Reading], first: Reading, *, names_care: bool) ->
 def keep_together(told: list[list[Reading]], unsure: Reading, number: int, case: Case) -> None:
     """Puts sentence `number` before the last sentence's first fact. `unsure` is that fact without its time and test."""
     sentence = case.sentences[number]
-    if sentence.is_row or sentence.headings or unsure.sentence.headings or sentence == unsure.sentence:
+    if not _is_prose(sentence, case) or sentence.headings != unsure.sentence.headings or sentence == unsure.sentence:
         return
     earlier, written = told[number], as_written(sentence, unsure.vignette).fact.text
     # A sentence that gave one fact is taken in with its context, unless it introduces the patient. A report's finding
@@ -88,10 +89,17 @@ def keep_together(told: list[list[Reading]], unsure: Reading, number: int, case:
         told[-1][0] = joined
 
 
+def _is_prose(sentence: Sentence, case: Case) -> bool:
+    """Whether it is no row, and has no heading but one such as "History", which its facts don't repeat."""
+    is_unspoken = len(sentence.headings) == 1 and is_kind(part_of(case.vignette, sentence), "unspoken")
+    has_label = ":" in sentence.span.of(case.vignette)
+    return not sentence.is_row and ((is_unspoken and not has_label) or not sentence.headings)
+
+
 def _quotes_up_to(number: int, case: Case) -> Iterator[Quote]:
     """The sentence as written, and then the one before it if it leans on that in its turn."""
     for sentence in reversed(case.sentences[max(number - 1, min(number, 1)) : number + 1]):
-        if sentence.is_row or sentence.headings:
+        if not _is_prose(sentence, case):
             return
         written = as_written(sentence, case.vignette).fact
         yield Quote(written.text, sentence.span)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from convert.case import Case, Subject
 from convert.grammar.noun_phrases import RELATIVES
-from convert.grammar.word_classes import verb_forms
+from convert.grammar.word_classes import is_known_word, verb_forms
 from convert.labelling.words import word_set
 from convert.text.demographics import is_child
 from convert.text.lexicon import any_of, cue_groups, cues
@@ -34,6 +34,13 @@ THE_BABY = re.compile(r"(?:^|, )(?:the|an?) (?:(?:male|female|baby) )?(?:baby|in
 FATHER_OF_HIMSELF = re.compile(r"^her (?:father|brother) \w+ (?:that )?he (?:also )?(?:had|has) (?!\w+ed\b|been)")
 _OWN_TOO = re.compile(r"\bpersonal\b|\b(?:medical|surgical)(?: history)?(?:,| and| or)[^.]* family")
 _GIVES_BIRTH = re.compile(r"\b(?:delivers|delivered an?|g[ai]ves? birth|gestation|pregnant)\b")
+_INTRODUCTION = 400
+_NAMED = re.compile(
+    r"(?P<name>(?P<title>(?:Mrs?|Ms|Miss)\.? )?(?P<first>[A-Z][a-z]*)(?: [A-Z][a-z]+)?)"
+    r"(?:,| is) (?:an? |aged? )?(?P<age>\d+)\b"
+)
+_SPEAKS_FOR_SELF = re.compile(r"I(?:['’]m| am) (?:an? )?\d")
+_BRIEFS_ACTOR = re.compile(r"(?i)(?:simulated|standardi[sz]ed) patient|role[ -]player|\bactor['’]s (?:script|brief)")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -44,8 +51,10 @@ def _subject_pattern(groups: tuple[str, ...]) -> re.Pattern[str]:
     person = any_of(cues("text/people", *groups))
     start = rf"(?:[^,]{{0,60}}, )?(?!s?he |the patient (?:is|has|and) )(?:(?:{owner}|\d+|\w+['’]s) ){{0,5}}"
     modifiers = r"(?:[\w-]+-old )?(?:[mp]aternal |older |younger |term |preterm )?"
-    modifiers += r"(?:(?!after |before |when |while |with )[\w-]+ )?(?:and \w+ )?"
-    return re.compile(rf"{start}{modifiers}(?P<person>{person})(?:['’]s?)?(?:, whom? [^,]+,)? (?P<rest>.*)", re.DOTALL)
+    modifiers += r"(?:(?!after |before |by |when |while |with )[\w-]+ )?(?:and \w+ )?"
+    return re.compile(
+        rf"{start}{modifiers}(?P<person>{person})(?:['’]s?)?(?:, whom? [^,]+,|:)? (?P<rest>.*)", re.DOTALL
+    )
 
 
 @cache
@@ -101,7 +110,7 @@ def is_about_relative(statement: str) -> bool:
 class Cast(NamedTuple):
     """What a record calls its people, where that changes whom a statement is about."""
 
-    # A child is also "their son", and a woman who gives birth "the mother".
+    # A child is also "their son", a woman who gives birth "the mother", and a grown patient "a 35-year-old mother".
     patient: re.Pattern[str] | None = None
     # Her baby, or in a girl's case the father who "says that he was short".
     others: re.Pattern[str] | None = None
@@ -114,7 +123,23 @@ def cast_of(case: Case) -> Cast:
     first = case.sentences[0].span.of(case.vignette) if case.sentences else ""
     if case.patient.sex == "female" and _GIVES_BIRTH.search(first):
         return Cast(_THE_MOTHER, THE_BABY)
-    return Cast(None, father)
+    age = case.patient.age_years
+    return Cast(re.compile(rf"(?:^|(?<=, ))an? {age:g}-year-old \w+") if age else None, father)
+
+
+def patient_names(case: Case) -> re.Pattern[str]:
+    """What a record calls its patient besides "the patient": "the client", a name, or "I" and "you"."""
+    names = [r"(?:[Tt]he )?[Cc]lient", r"[Pp]t"]
+    if named := _NAMED.search(case.vignette[:_INTRODUCTION]):
+        is_name = named["title"] or not is_known_word(named["first"].lower())
+        if is_name and int(named["age"]) == case.patient.age_years:
+            names += filter(None, (re.escape(named["name"]), named["first"]))
+    if _SPEAKS_FOR_SELF.match(case.vignette):
+        names.append("I")
+    elif _BRIEFS_ACTOR.search(case.vignette):
+        # "You are a doctor" is said to the candidate.
+        names.append("[Yy]ou(?! are (?:an?|the|in) )")
+    return re.compile(rf"(?<![\w-])(?:{'|'.join(names)})(?![\w-])")
 
 
 def subject_of(statement: str, cast: Cast | None = None) -> Subject:

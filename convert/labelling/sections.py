@@ -67,6 +67,8 @@ class Course:
 
     def section(self, text: str, place: Place) -> Section:
         statement = CuedText.read(text)
+        if place.opens_block and "history" in place.headings:
+            self._stage = "history"
         section = headed_section(statement, place, self._previous) or self._unheaded(statement, place)
         self.note(section, moves_on=self._stage != "history" or self._ends_history(statement, section, place))
         if section == "present_illness" and statement.has("visit") and statement.has("new event"):
@@ -103,7 +105,7 @@ class Course:
             return introduction_section(statement, place, has_arrived=self._has_arrived)
         if self._is_arrival(statement):
             return "chief_complaint"
-        if statement.is_about("setting"):
+        if statement.is_about("setting") or statement.at("instruction") == 0:
             return "other"
         is_observed = place.goes_on and self._previous == "physical_exam" and "questions" in statement.text
         matter = statement.at("symptom", "treatment", *WORK_UP_SECTIONS)

@@ -14,8 +14,10 @@ _EXAMINED = re.compile(
     r"|(?:His |Her )?(?i:bp|hr|pulse|temp|temperature|blood pressure)(?: is| was|:)? \d"
     r"|(?:An? |The )?(?:\S+ ){1,3}(?:shows|reveals) )"
 )
-_SOAP_NOTE = re.compile(r"^S ?:.*^O ?:", re.MULTILINE | re.DOTALL)
-_SOAP_LETTER = re.compile(r"(?:[SO] ?:|[AP] ?:(?! ?\d+(?:[ ,/]|$)))")
+_SOAP_NOTE = re.compile(r"^S(?: ?:| [-–] ).*^O(?: ?:| [-–] )", re.MULTILINE | re.DOTALL)
+_SOAP_LETTER = re.compile(r"[SO](?: ?:| [-–](?= ))|[AP](?: ?:| [-–](?= |$))(?! ?\d+(?:[ ,/]|$))")
+# These can be nothing but headings, so "PMH gout" needs no colon. "PMH is notable for" and "PMH of" are prose.
+_BARE_HEADING = re.compile(r"\b(?:P[MS]Hx?|[FSD]Hx)(?= (?!(?:of|is|was|and|includ\w+|\w+ (?:for|of))\b)[A-Za-z])")
 
 
 @cache
@@ -28,7 +30,7 @@ def part_named(heading: str) -> str | None:
     """The full name of the part of the record: "past medical history" for "PMH:"."""
     written = heading.lower().rstrip(":-–— ").lstrip('"“')
     name = _names().get(written)
-    if heading.endswith(":"):
+    if heading.endswith((":", " -", " –")):
         return name or _SOAP.get(written)
     # Without a colon or a dash, "PE" and "FH" may be findings.
     return (
@@ -72,13 +74,13 @@ def is_bare(statement: str) -> bool:
 
 @cache
 def _inline_pattern() -> re.Pattern[str]:
-    return re.compile(rf"(?:^|(?<=[ ,;.]))(?i:{any_of(_names())})(?: ?:(?!\d\d)| [-–—](?= ))")
+    return re.compile(rf"(?:^|(?<=[ ,;.]))(?i:{any_of(_names())})(?: ?:(?!\d\d)| [-–—](?= ))|{_BARE_HEADING.pattern}")
 
 
 def inline_headings(text: str, line: Span) -> Iterator[Span]:
     """The headings that stand in a line with their text, as in "PMH: gout. FH: none"."""
     content = line.of(text)
-    if ":" not in content and not re.search(" [-–—] ", content):
+    if ":" not in content and not re.search(" [-–—]( |$)|Hx |P[MS]H ", content):
         return
     if (letter := _SOAP_LETTER.match(content)) and _is_soap_note(text):
         yield Span(line.start, line.start + letter.end())

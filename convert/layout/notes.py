@@ -13,7 +13,9 @@ from convert.text.shorthand import has_shorthand
 
 _SIGNED = r"\([-+−–]\) ?[A-Za-z]|[-+−–](?!ve\b)[A-Za-z]{2}"
 _BEFORE_SIGN = re.compile(rf"[,;] (?={_SIGNED})")
-_BEFORE_DENIAL = re.compile(rf"[,;] (?={_SIGNED}|denies |no |w/o )")
+# In "tried a cream, no better", the denial needs what stands before it.
+_NO = r"no (?!better|worse|change\b|effect|relief|improvement|benefit|response)"
+_BEFORE_DENIAL = re.compile(rf"[,;] (?={_SIGNED}|denies |{_NO}|w/o )")
 _BEFORE_ITEM = re.compile(r", (?:and |or )?")
 _LONGEST = 800
 

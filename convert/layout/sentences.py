@@ -198,7 +198,8 @@ class _Reader:
                 continue
             self._table.end_table()
             self._outline.open(line, heading, "section", part)
-            self._read_prose(rest, line, following if is_last else None, is_one_off=heading.start > line.span.start)
+            is_one_off = heading.start > line.span.start or heading.of(self._text)[-1].isalpha()
+            self._read_prose(rest, line, following if is_last else None, is_one_off=is_one_off)
 
     def _is_rows_label(self, line: Line) -> bool:
         """In a table, "Results: 40 mg/dL" is a row."""
@@ -219,7 +220,7 @@ class _Reader:
         return is_between and (not line.depth or self._table.has_rows) and is_stray_row(line.content)
 
     def _read_prose(self, span: Span, line: Line, following: Line | None, *, is_one_off: bool = False) -> None:
-        """A heading in mid-line `is_one_off`: the next sentence is as likely to be about something else."""
+        """A heading in mid-line or with no colon `is_one_off`: the next sentence may be about something else."""
         spans = list(prose_sentences(self._text, self._trimmed(span)))
         if not spans:
             return

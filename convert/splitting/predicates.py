@@ -1,5 +1,7 @@
 """Predicates after a linking verb: "The abdomen is soft, nontender, and not distended"."""
 
+from itertools import pairwise
+
 from convert.grammar.clauses import (
     Clause,
     Joint,
@@ -40,6 +42,8 @@ def split_predicates(clause: Clause) -> list[Tokens]:
     tail = shared_tail(items[-1]) or [token for token in items[-1][-1:] if token.word in ("bilaterally", "throughout")]
     tail = manner(items[-1]) if all(item[0].word.endswith("ing") for item in items) and not tail else tail
     tail = _shared_setting(items[-2], items[-1]) or tail
+    # In "regular but painful, with cramps starting a day before", the time is that of the cramps.
+    tail = [] if any(a.tag == "," and b.word == "with" for a, b in pairwise(items[-1])) else tail
     shared = [item if has_time(item) or has(item, "preposition") else item + tail for item in items[:-1]]
     return [frame + item for item in [*shared, items[-1]]]
 

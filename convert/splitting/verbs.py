@@ -42,7 +42,7 @@ def split_verbs(clause: Clause) -> list[Tokens]:
             continue
         first = closed(clause.up_to(joint.start), joint)
         right = _with_habit(first, clause.rest[joint.end :])
-        if leans_back(right):
+        if leans_back(right) or _describes_object(first, right):
             continue
         pieces = (
             _after_inner_clause(first, right, joint) if _has_inner_clause(first, right) else _cut(first, right, closing)
@@ -51,6 +51,18 @@ def split_verbs(clause: Clause) -> list[Tokens]:
         if pieces and not (joint.has_comma and (has_open_series(first.rest) or has_loose_denial)):
             return pieces
     return []
+
+
+def _describes_object(first: Clause, right: Tokens) -> bool:
+    """As "convinced" does in "You find him pale and convinced that he is dying"."""
+    has_state = has(first.rest[:1], "object", "determiner") and has(first.rest[1:2], "adjective", "participle")
+    return (
+        has_state
+        and first.main_verb.cued("finding", "perceiving")
+        and not first.is_passive
+        and has(right[:1], "participle")
+        and not is_past(first.finite_verb)
+    )
 
 
 def _closing_of_others(right: Tokens) -> Joint | None:

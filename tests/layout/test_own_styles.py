@@ -61,3 +61,51 @@ def test_they_is_not_the_patient_where_it_may_be_a_finding(sequel):
 
 def test_it_goes_on_meaning_what_it_meant():
     assert "it fades" in texts(f"{MAN}Cold air sets it off. By noon it fades.")[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "section"),
+    [
+        ("Sodium: 131\nEyes: sunken", "physical_exam"),
+        ("Sodium: 131\nCough: 9 days", "present_illness"),
+        ("Obs: HR 90, BP 120/70. Limping badly.", "physical_exam"),
+        ("Exam: chest clear. Cr 1.4.", "laboratory"),
+        ("Expected findings:\nQuiet first sound", "physical_exam"),
+        ("Wheezy since noon. PMH gout.", "past_history"),
+        ("PMH gout. Wheezy since noon.", "present_illness"),
+        ("S - Sore throat.\nO - Tonsils large.", "physical_exam"),
+        ("You hear a rub.", "physical_exam"),
+        ("The nurse observes a tremor.", "physical_exam"),
+        ("A blood film shows target cells.", "laboratory"),
+        ("Sodium is 131. Discuss your plan with the examiner.", "other"),
+        ("Sodium is 131.\nActor's script: You skip meals and feel faint.", "present_illness"),
+        ("Mother: diabetes.", "family_history"),
+    ],
+)
+def test_the_section_of_a_notes_last_fact(text, section):
+    assert split_facts(MAN + text)[-1].section == section
+
+
+@pytest.mark.parametrize("name", ["Tobiah", "The client", "Pt"])
+def test_another_word_for_the_patient_gives_the_same_section(name):
+    facts = split_facts(f"Tobiah Wren, 44, has a cough. He is hoarse. {name} is drowsy.")
+    assert facts[-1].section == "physical_exam"
+
+
+@pytest.mark.parametrize(
+    "text", ["A 31-year-old mother consults you about a cough.", "A 31-year-old man is brought by relatives in a coma."]
+)
+def test_the_person_who_is_introduced_is_the_patient(text):
+    assert {fact.subject for fact in split_facts(text)} == {"patient"}
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("HPI: The bed spins when he turns. It lasts a minute.", "The bed spins when he turns. It lasts a minute."),
+        ("HPI: Tried a syrup, no better.", "Tried a syrup, no better."),
+        ("A blood film shows target cells. Tobiah wants to go home.", "Tobiah wants to go home."),
+    ],
+)
+def test_a_fact_keeps_what_it_needs_and_no_more(text, last):
+    assert texts(MAN + text)[-1] == last
