@@ -4,7 +4,15 @@ Each function gives every wording that it finds, the best first, and none where 
 """
 
 from convert.grammar.clauses import Clause, is_negated, is_past, parse_clause, trimmed, without_adverbs
-from convert.grammar.noun_phrases import core, head, is_finding, is_measure, is_person, shared_tail
+from convert.grammar.noun_phrases import (
+    core,
+    head,
+    is_finding,
+    is_measure,
+    is_person,
+    shared_tail,
+    without_adjective_joints,
+)
 from convert.grammar.tokens import Tokens, cued, has, index_of, says, supplied
 from convert.openings.trimming import first_thought, without_padding
 from convert.openings.trouble import CUES, has_trouble, names_symptom, tells_trouble
@@ -66,8 +74,8 @@ def _verb_start(phrase: Tokens) -> int:
 
 def from_note(tokens: Tokens) -> list[Tokens]:
     """What a note gives as the chief complaint: "Cough for 3 days"."""
-    note = tokens[index_of(tokens, ":") + 1 :] if has(tokens[:6], ":") else tokens
-    if not note or says(note[:1], "please", *cues(CUES, "none")) or gives_age(note[:4]):
+    note = _without_label(tokens)
+    if not note:
         return []
     if cued(note[:1], "arriving", "suffering") and note[0].can_be("s", "past"):
         is_passive = note[0].can_be("participle") and note[0].cued("care")
@@ -87,7 +95,34 @@ def from_note(tokens: Tokens) -> list[Tokens]:
     first = note[0].reworded(note[0].text.lower(), note[0].tag) if note[0].text[1:].islower() else note[0]
     phrase = [first, *note[1:]]
     occasion = supplied_words("presents for") + phrase
-    return [occasion] if is_routine(occasion) else presents_with(phrase)
+    if is_routine(occasion):
+        return [occasion]
+    return presents_with(phrase) if _can_follow_with(phrase) else []
+
+
+def labelled_complaint(tokens: Tokens) -> Tokens:
+    """For what can't follow "presents with": "Chief complaint: tired all the time"."""
+    note = _without_label(tokens)
+    is_fragment = note and not has(note[1:], "finite") and not is_vague(note) and len(note) <= LONGEST
+    return [*supplied_words("Chief complaint"), supplied(":", ":"), *note] if is_fragment else []
+
+
+def _without_label(tokens: Tokens) -> Tokens:
+    """Nothing, if the note gives no complaint."""
+    note = tokens[index_of(tokens, ":") + 1 :] if has(tokens[:6], ":") else tokens
+    is_denied = says(note[:1], *cues(CUES, "none")) and not has(note[1:2], "gerund")
+    return [] if is_denied or says(note[:1], "please", "see") or gives_age(note[:4]) else note
+
+
+def _can_follow_with(phrase: Tokens) -> bool:
+    """As "a swollen leg" and "SOB" can, and "unwell", "fell at home" and "medication review" can't."""
+    if has(phrase[:1], "gerund") or not phrase[0].word:
+        return True
+    named = core(without_adjective_joints(phrase))
+    is_noun_phrase = has(named[-1:], "noun") and not has(named, "finite", "preposition")
+    is_predicate = has(phrase[:1], "participle") and not _is_complaint(phrase)
+    is_wrong = has_trouble(phrase) or _is_complaint(phrase) or cued(named, "sites") or named[-1].text.isupper()
+    return is_noun_phrase and is_wrong and not is_predicate
 
 
 def from_reason(reason: Tokens) -> list[Tokens]:

@@ -22,6 +22,7 @@ from convert.openings.complaints import (
     in_one_tense,
     is_symptom,
     is_vague,
+    labelled_complaint,
     presents_with,
     supplied_words,
     symptoms_named,
@@ -128,23 +129,17 @@ class _Story:
         return (Phrasing(first, (line,)) for line in told if states_complaint(line.quoted))
 
     def wordings(self) -> Iterator[Phrasing]:
-        for line in self.lines:
-            yield from self._presenting(from_note(line.note))
+        yield from self._from_notes()
         later = self.lines[self.start + 1 :]
         yield from self._in_own_words(later)
         yield from self._instead_of_first(later)
         yield from self._from_first()
-        # A note goes on to its complaint with no verb, and often in shorthand.
-        if not self.is_report and any(line.tells_news and line.is_verbless for line in later[:1]):
-            yield from self._passage
+        yield from self._from_next(later[:_NEXT_SENTENCES])
         if says(self.first[:1], *_AUTHORS):
             yield from self._presenting(self._symptoms)
         yield from self._presenting(self._named_symptoms if self.is_report else [])
         for at in range(self.start + 1, len(self.lines)):
             yield from self._from_later(at)
-        if self.visit and not self.is_report:
-            # Whatever is told next is why the patient came, though it names no symptom.
-            yield from self._quoting([line for line in later[:_NEXT_SENTENCES] if line.tells_news])
         if not says(self._own_first, *_BIRTH):
             yield from self._quoting([line for line in later[:_NEXT_SENTENCES] if line.tells_turn])
         if self._tells_event:
@@ -155,6 +150,22 @@ class _Story:
             # The first sentence may have named the answer.
             passages = [*self._passage, *self._verbatim(first_passage(later))]
             yield from (one for one in passages if any(map(names_symptom, one.sentences)))
+
+    def _from_next(self, near: Sequence[EarlySentence]) -> Iterator[Phrasing]:
+        """Whatever is told next is why the patient came, though it names no symptom and a later sentence does."""
+        news = [] if self.is_report else [line for line in near if line.tells_news]
+        if news and news[0] is near[0] and news[0].is_verbless:
+            yield from self._passage
+        # An illness that is over, as in "He had an ear infection in May", doesn't come before it.
+        is_named = any(line.tells_symptom(is_told_in_past=False) for line in near)
+        if self.visit and not is_named and not any(line.tells_complaint for line in news[:1]):
+            yield from self._quoting(news)
+
+    def _from_notes(self) -> Iterator[Phrasing]:
+        for line in self.lines:
+            yield from self._presenting(from_note(line.note))
+            if not line.has_withheld and (labelled := labelled_complaint(line.note)):
+                yield Phrasing(self.who, verbatim=(labelled,))
 
     def _in_own_words(self, later: Sequence[EarlySentence]) -> Iterator[Phrasing]:
         """For a case that doesn't start as "A 54-year-old man has ..." does, or whose point is its second sentence."""

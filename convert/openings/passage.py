@@ -13,6 +13,7 @@ from convert.grammar.tokens import Tokens, index_of, says
 from convert.labelling.persons import is_about_relative
 from convert.openings.lines import EarlySentence
 from convert.openings.trouble import CUES, names_symptom, tells_trouble, voices_complaint
+from convert.openings.visits import visits_in
 from convert.text.demographics import age_in
 from convert.text.lexicon import cues
 
@@ -30,7 +31,7 @@ def first_passage(lines: Sequence[EarlySentence]) -> list[EarlySentence]:
     """`lines` start where the story does."""
     story = list(islice(_story(lines), _MOST_SENTENCES))
     telling = [at for at, line in enumerate(story) if _tells_complaint(line)]
-    telling = telling or [at for at, line in enumerate(story) if _gives_reason(line.tokens)]
+    telling = telling or [at for at, line in enumerate(story[:_SENTENCES_WHEN_UNSURE]) if _gives_reason(line.tokens)]
     if len(story) > 1 and story[0] is lines[0] and _goes_on(story[0], story[1]):
         telling = [1]
     passage = story[: telling[0] + 1 if telling else _SENTENCES_WHEN_UNSURE]
@@ -79,12 +80,13 @@ def _is_labelled_complaint(line: EarlySentence) -> bool:
 
 
 def _gives_reason(tokens: Tokens) -> bool:
-    return says(tokens, "because", "because of", "presents", "presented") or voices_complaint(tokens)
+    is_stated = says(tokens, "because", "because of") or any(visit.reason for visit in visits_in(tokens))
+    return is_stated or voices_complaint(tokens)
 
 
 def _leads_up(tokens: Tokens) -> bool:
     """As "The nurse is caring for a man who had a fall" does, though it names a trouble."""
-    return says(tokens, *cues(CUES, "leading up")) and not _gives_reason(tokens)
+    return says(tokens, *cues(CUES, "leading up")) and not (says(tokens, "presents") or _gives_reason(tokens))
 
 
 def _is_title(line: EarlySentence) -> bool:

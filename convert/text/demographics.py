@@ -208,7 +208,8 @@ def has_patient(text: str) -> bool:
     opening = spelled_out(text[:_INTRODUCTION]).lower()
     first = opening.partition(". ")[0]
     is_aged = bool(re.search(r"[-– ]old\b(?!s)|\by/?o\b", opening))
-    if cue_pattern("text/people", "animals").search(first[:40]) and not _named_sex(first):
+    animal = cue_pattern("text/people", "animals").search(first[:40])
+    if animal and not _named_sex(first) and not re.search(r"\bby |\b(?:bit|scratch)", first):
         return False
     if cue_pattern("text/people", "research").search(first) and not is_aged:
         # "Sam, 40, works in a laboratory."

@@ -172,12 +172,18 @@ def _marks(text: str) -> Iterator[Edit]:
         # After a label, a lone dash may be a bullet.
         if sign.start() and sign["bare"] not in (None, "+") and "+" not in text:
             continue
-        yield sign.start(), sign.end(), "" if "+" in sign[0] else "no "
+        yield (sign.start(), sign.end(), "") if "+" in sign[0] else _as_word(sign, "no")
     for mark in re.finditer(r"\? ?", text):
         if is_query_mark(text, mark.start()):
-            yield mark.start(), mark.end(), "possible "
+            yield _as_word(mark, "possible")
     if patient := _PATIENT.match(text):
         yield 0, patient.end(), "The patient"
+
+
+def _as_word(mark: re.Match[str], word: str) -> Edit:
+    """A mark that touches the next word takes in its first letter, or the two would be put together again as one."""
+    letter = "" if mark[0].endswith(" ") else mark.string[mark.end()]
+    return mark.start(), mark.end() + len(letter), f"{word} {letter}"
 
 
 @cache

@@ -87,6 +87,23 @@ def test_a_passage_that_names_the_answer_is_not_quoted():
     assert case.initial_presentation == "A 33-year-old man presents with pain in one toe."
 
 
+@pytest.mark.parametrize(
+    ("complaint", "opening"),
+    [
+        ("Swollen left leg", "A 50-year-old man presents with swollen left leg."),
+        ("SOB", "A 50-year-old man presents with SOB."),
+        ("?MS", "A 50-year-old man presents with possible MS."),
+        ("tired all the time", "The patient is a 50-year-old man. Chief complaint: tired all the time."),
+        ("can't sleep", "The patient is a 50-year-old man. Chief complaint: can't sleep."),
+        ("not eating", "The patient is a 50-year-old man. Chief complaint: not eating."),
+        ("bitten by a dog", "The patient is a 50-year-old man. Chief complaint: bitten by a dog."),
+        ("medication review", "The patient is a 50-year-old man. Chief complaint: medication review."),
+    ],
+)
+def test_only_the_name_of_a_complaint_follows_presents_with(complaint, opening):
+    assert opened(f"Age: 50\nSex: M\nPC: {complaint}\nPMH: asthma").initial_presentation == opening
+
+
 def test_a_note_without_a_complaint_opens_with_what_was_found():
     case = opened("Age: 50 years\nSex: M\nChief Complaint:\nNone (a kidney mass found on a scan).")
     assert case.initial_presentation == "A 50-year-old man presents with a kidney mass found on a scan."
