@@ -116,7 +116,7 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
     if shows and last and cued(last.tokens[-1:], "testing"):
         # In "..., so a scan was done. It showed", the earlier sentence's subject is not what showed it.
         return None
-    if pointer.noun.word == "it" and last and last.clause and says(last.clause.rest[:1], "it"):
+    if pointer.noun.word == "it" and any(map(_has_open_it, (*memory.sentences[-2], *memory.sentences[-1]))):
         # After "Wine sets it off", the next "it" is not the wine.
         return None
     thing = memory.group() if _is_done_by_people(pointer, clause) else memory.only_fit(pointer)
@@ -125,6 +125,13 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
     words, quotes = _named(thing, reading)
     is_owner = pointer.noun.word in ("its", "their")
     return words + ("" if not is_owner else "'" if words.endswith("s") else "'s"), quotes
+
+
+def _has_open_it(reading: Reading) -> bool:
+    """Whether it has an "it" that nothing was found for."""
+    clause = reading.clause
+    is_object = clause is not None and says(clause.rest[:1], "it")
+    return is_object or says(reading.tokens[:1], "it's") or any(one.noun.word == "it" for one in pointers_in(reading))
 
 
 def _for_person(memory: Memory, pointer: Pointer, reading: Reading) -> Wording | None:

@@ -14,7 +14,7 @@ _STANDING = re.compile(
     r"\b(?:currently|being|well|poorly|regular|regularly|weekly|monthly|every|times)\b"
     r"|(?:that|which) is treated|\b(?:controlled|managed) (?:with|by|on)\b"
 )
-_SHORT_VITAL = re.compile(r"(?:t|p|r|o2|resp|temp) (?:is|was) \d")
+_SHORT_VITAL = re.compile(r"(?:t|p|r|o2|resp|temp) (?:is|was) \d|(?:hr|bp|rr)\d\d|t ?[34]\d\.\d")
 # "A work-up is begun, which shows anemia" tells a result.
 _SHOWN = re.compile(
     r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))|, which (?:shows|reveals|demonstrates)\b"

@@ -17,12 +17,18 @@ _BEFORE_SIGN = re.compile(rf"[,;] (?={_SIGNED})")
 _NO = r"no (?!better|worse|change\b|effect|relief|improvement|benefit|response)"
 _BEFORE_DENIAL = re.compile(rf"[,;] (?={_SIGNED}|denies |{_NO}|w/o )")
 _BEFORE_ITEM = re.compile(r", (?:and |or )?")
+# Vital signs with nothing but spaces between them: "HR 128 BP 82/50 RR 24".
+_VITAL = r"(?:HR|BP|RR|T|P|SpO2|[Ss]ats|CRT|GCS) ?\d"
+_READINGS = re.compile(rf"{_VITAL}[^\s,]*(?: {_VITAL}[^\s,]*)+")
+_BEFORE_READING = re.compile(rf" (?={_VITAL})")
 _LONGEST = 800
 
 
 def findings_in(text: str, sentence: Span, part: str | None, *, is_denied: bool = False) -> list[Span]:
     """`part` is the part of the record that it is in, and `is_denied` says that its lead-in denies it."""
     content = sentence.of(text)
+    if _READINGS.fullmatch(content):
+        return [Span(sentence.start + one.start, sentence.start + one.end) for one in _cut(content, _BEFORE_READING)]
     if ("," not in content and ";" not in content) or len(content) > _LONGEST:
         return [sentence]
     if (is_denied or is_kind(part, "lists")) and not is_clause(content) and not denies(content):

@@ -23,6 +23,7 @@ _INLINE_LEAD_IN = re.compile(r"[^:]{2,80}:(?= \S)")
 _LABEL = re.compile(r"[A-Z][\w/&-]*(?: [\w/&()-]+){0,3}:(?= \S)")
 _NUMBERING = re.compile(r"(?:Q|Question|Case|Vignette) ?#?\d{1,4}(?:[.:)] |[.:)]?$)", re.IGNORECASE)
 _TITLE_LABEL = re.compile(r"(?:(?:Case )?Title|Topic): |(?:Case|Vignette) ?#?\d{1,4}(?:[.:)]| [-–—]) ", re.IGNORECASE)
+_STATION = re.compile(r"(?:[\w,]+ ){0,3}(?:STATION|OSCE|[Ss]tation(?= \d| \())\b[^.?]{0,60}")
 _LONGEST_TITLE = 12
 _EDGES = " ,;"
 
@@ -86,6 +87,8 @@ class _Reader:
 
     def _is_plain_title(self, line: Line, following: Line) -> bool:
         """As "Case 2: A limp" and "Gout" are, above the patient's introduction. A bare "Limp" may be the complaint."""
+        if _STATION.fullmatch(line.content) and not has_subject(line.content):
+            return True
         label = _TITLE_LABEL.match(line.content)
         title = line.content[label.end() if label else 0 :]
         words = words_in(title)

@@ -75,6 +75,8 @@ def _is_active(verb: Token, after: Tokens) -> bool:
     if verb.cued("intransitive") or verb.word in ("showed", "revealed", "demonstrated", "yielded") or starts_to:
         return True
     is_timed = has_time(after[:3]) and not has(after[:1], "noun") and not verb.cued("personal")
+    # "Five days of penicillin" is an object.
+    is_timed &= not says(after[2:3], "of")
     return has(after[:1], *_OBJECT_STARTS, "gerund", "relative") and not is_timed and not verb.cued("ditransitive")
 
 

@@ -42,8 +42,10 @@ def opens_clause(first: Clause, joint: Joint, second: Clause) -> bool:
     ):
         return False
     if second.lead:
+        # In "are large and coated, there is a node", "coated" is the first clause's.
+        is_state = first.is_copular and len(second.lead) == 2 and has(second.lead[:1], "adjective", "participle")
         # In "felt ill but thought she was tired", "thought" is the first subject's verb.
-        if second.lead[-1].cued("opinion", "speech") and second.lead[-1].can_be("past"):
+        if is_state or (second.lead[-1].cued("opinion", "speech") and second.lead[-1].can_be("past")):
             return False
         # In "pain in the knee and in the hip, he limps", the first phrase is no lead-in.
         is_parallel = says(first.rest, second.lead[0].word) and not joint.has_comma and not has_time(second.lead)

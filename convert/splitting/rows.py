@@ -91,6 +91,7 @@ def _link(label: str, value: str) -> str:
     is_value = ONE_VALUE.match(value) or value in cues("grammar/splitting", "linked results")
     # "Chest film: 3 cm nodule" doesn't measure the film.
     is_study = not word_classes(label.lower().rpartition(" ")[2]).groups.isdisjoint(("tests", "studies"))
+    is_study |= label.partition(" ")[0] in ("CT", "MRI")
     if not is_value or is_study or "," in label or len(label.split()) > 7 or _is_no_reading(label, value):
         return ":"
     if " and " in label.partition("(")[0]:

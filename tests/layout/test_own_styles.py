@@ -24,6 +24,8 @@ def texts(text):
         ("Tests show:\nBilirubin, total 7.1 mg/dL\nTotal protein 6.2 g/dL", "Total protein is 6.2 g/dL."),
         ("- Thin, flushed, short of breath\n- Urea 19, lactate 3\n- Ferritin 9", "Ferritin is 9."),
         ("Now: a shadow creeping up from below\nItch: none", "Itch: none."),
+        ("Sodium: 131\nCT chest: 9 mm nodule", "CT chest: 9 mm nodule."),
+        ("Pale. T 37.9 HR 118 BP 90/50.", "HR 118."),
         ("An x-ray showed no fracture. Antibiotics were commenced.", "Antibiotics were commenced."),
     ],
 )
@@ -109,3 +111,8 @@ def test_the_person_who_is_introduced_is_the_patient(text):
 )
 def test_a_fact_keeps_what_it_needs_and_no_more(text, last):
     assert texts(MAN + text)[-1] == last
+
+
+@pytest.mark.parametrize("title", ["Station 3 - Focused history", "RENAL STATION 6", "Chest station (8 minutes)"])
+def test_the_name_of_a_station_gives_no_fact(title):
+    assert texts(f"{title}\n\n{MAN}") == texts(MAN)
