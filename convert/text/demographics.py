@@ -23,7 +23,9 @@ _BEFORE_OTHER_AGE = ("at ", "since ", "at the ", "by ", "until ", "gestational "
 _OF_CHILD = re.compile(r"\. (?:his|her) (?:\w+ )?(?:baby|child|son|daughter) is $")
 _PRONOUN = re.compile(r"\b(?:(she|her)|he|his|him)\b")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Miss)\.? [A-Z]")
-_SOMEONE = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er|[Mm]y|[Yy]ou have|They)\b|(?:^|[.,] )I(?:['’](?:m|ve)| [a-z])")
+# The "I" of "type I" never opens a clause.
+_SPEAKER = re.compile(r"\b[Mm]y\b|(?:^|[.,] | and )I(?:['’](?:m|ve)| [a-z])")
+_SOMEONE = re.compile(rf"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er|[Yy]ou have|They)\b|{_SPEAKER.pattern}")
 _VITAL_SIGN = re.compile(
     r"\b(?:BP|HR|RR|SpO2|[Ss]ats|GCS|T|[Tt]emp\w*|[Pp]ulse|[Bb]lood pressure)(?::| is| was| of)? \d"
 )
@@ -209,7 +211,8 @@ def has_patient(text: str) -> bool:
     first = opening.partition(". ")[0]
     is_aged = bool(re.search(r"[-– ]old\b(?!s)|\by/?o\b", opening))
     animal = cue_pattern("text/people", "animals").search(first[:40])
-    if animal and not _named_sex(first) and not re.search(r"\bby |\b(?:bit|scratch)", first):
+    is_human = _named_sex(first) or re.search(r"\bby |\b(?:bit|scratch)", first)
+    if animal and not is_human and not any(ages_with_sex(text)):
         return False
     if cue_pattern("text/people", "research").search(first) and not is_aged:
         # "Sam, 40, works in a laboratory."
@@ -226,6 +229,9 @@ def _is_record(text: str) -> bool:
     is_of_clinician = "ologist" in first or cue_pattern("text/people", "clinicians").search(first)
     if is_of_clinician or len(_SOMEONE.findall(text)) < 2:
         return False
+    if len(_SPEAKER.findall(text)) > 2:
+        # People put their own symptoms in words that no list holds.
+        return True
     symptoms = cues("text/findings", "whole", "local")
     return any(word.removesuffix("s") in symptoms or word in symptoms for word in re.findall(r"\w+", text.lower()))
 

@@ -56,6 +56,8 @@ def test_age_and_sex_are_the_patients(text, age, years, sex):
         ("Bed 4 c/o nausea overnight.", True),
         ("Ivo, 40, works in a laboratory. He has a rash.", True),
         ("An epidemiologist wants to know how a drug helps an individual patient.", False),
+        ("My legs won't keep still in bed. I get up and I walk about.", True),
+        ("Triage cat 2. 31M, chest pain.", True),
         ("PC: cough\nWorse at night.", True),
         ("My left foot is numb. I get cramps in it at night.", True),
         ("A cardiologist notes that his patients with edema die sooner. He plans to count them.", False),
