@@ -12,7 +12,7 @@ from convert.labelling.relatives import others_section
 from convert.labelling.statements import CuedText
 from convert.text.lexicon import cue_groups
 
-_READING = re.compile(r"(?:\S+ ){1,3}\d")
+_READING = re.compile(r"(?:\S+ ){1,2}\d")
 
 
 def headed_section(statement: CuedText, place: Place, previous: Section | None) -> Section | None:

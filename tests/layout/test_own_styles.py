@@ -76,6 +76,8 @@ def test_it_goes_on_meaning_what_it_meant():
         ("Wheezy since noon. PMH gout.", "past_history"),
         ("PMH gout. Wheezy since noon.", "present_illness"),
         ("S - Sore throat.\nO - Tonsils large.", "physical_exam"),
+        ("Exam: ankles swollen\nUrine: frothy", "laboratory"),
+        ("Assessment reveals a tremor.", "physical_exam"),
         ("You hear a rub.", "physical_exam"),
         ("The nurse observes a tremor.", "physical_exam"),
         ("A blood film shows target cells.", "laboratory"),
