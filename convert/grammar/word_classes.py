@@ -124,7 +124,10 @@ def _guessed(word: str) -> WordClasses:
     if len(word) > 5 and word.endswith(_ADJECTIVE_ENDINGS):
         return WordClasses(word, adjective=True)
     is_plural = (
-        len(word) > 3 and " of " not in word and word.endswith(("s", "ae")) and not word.endswith(("ss", "is", "us"))
+        len(word) > 3
+        and " of " not in word
+        and word.endswith(("s", "ae", "mata"))
+        and not word.endswith(("ss", "is", "us"))
     )
     return WordClasses(word[:-1] if is_plural else word, noun=True)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from convert.case import Span
+from convert.text.ages import ages_with_sex
 from convert.text.lexicon import any_of, cue_groups, cues
 from convert.text.rewriting import Edit, Rewritten
 from convert.text.word_cache import word_cache
@@ -82,11 +83,14 @@ def _people(text: str) -> Iterator[Edit]:
         before, age = text[max(0, found.start() - 20) : found.start()], int(found["age"])
         rest = re.split(r"\. |\n", text[found.end() : found.end() + 300])[0]
         is_spelled_out = found["years"] and "old" in found["years"].lower() and len(found["sex"]) > 1
-        if is_spelled_out or not (found["years"] or _is_age_and_sex(age, before, rest)):
+        stands_alone = found["years"] or _is_age_and_sex(age, before, rest)
+        if is_spelled_out or not (stands_alone or (not before and any(one.start == 0 for one in ages_with_sex(text)))):
             continue
         opens = not before or before.endswith((": ", "\n"))
         is_female = found["sex"].lower() in ("f", "female", "woman", "girl", "lady")
-        noun = (("man", "woman"), ("boy", "girl"))[age < 18][is_female]
+        # "Male" suits both "57M woke at night" and "57M driver".
+        nouns = (("man", "woman"), ("boy", "girl"))[age < 18] if stands_alone else ("male", "female")
+        noun = nouns[is_female]
         article = _article(found["age"]) if opens else ""
         yield found.start(), found.end(), f"{article}{age}-year-old {noun}"
         if opens and (verb := _missing_verb(rest)):

@@ -311,3 +311,10 @@ def test_a_finding_above_the_introduction_is_no_title(first):
 
 def test_a_stray_mark_is_no_fact():
     assert labelled(f". {PROSE}") == labelled(PROSE)
+
+
+@pytest.mark.parametrize(
+    ("note", "first"), [("57M woke with a hot toe.", "57-year-old male"), ("31F nurse, found drowsy.", "female nurse")]
+)
+def test_an_age_and_sex_that_start_a_sentence_are_spelled_out(note, first):
+    assert first in split_facts(f"{note} No fever.")[0].text
