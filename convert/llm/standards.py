@@ -47,7 +47,8 @@ with its planning, consent and aftercare, unless it brought the answer about, or
 had failed before the answer was known; and any earlier treatment of the answer;
 - all that was seen or done during an operation that treated the answer once it was known, since \
 that tells of the operation. The pathologist's description of the specimen is still evidence;
-- the course after the answer's treatment began: response or lack of one, complications, follow-up and its tests;
+- the course after the answer's treatment began: response or lack of one, values that were monitored after its \
+operation, complications, follow-up and its tests;
 - the authors' remarks on the disease in general.
 All else is evidence, and can be asked for, wherever in the text it stands: the history; other illnesses and their \
 treatment; care that was tried before that visit; each symptom, sign and test up to the day when the whole answer was \
@@ -58,7 +59,9 @@ illness, a drug or an exposure that caused it), or points to it strongly, is no 
 patient was known to have before is history too, such as the primary tumor of a metastasis, unless it is the whole \
 answer. Where one sentence has both evidence and an ending, the evidence must be in a fact that can be asked for, \
 worded so that it tells nothing of the ending: "The thigh mass measured 4 cm", and not "The resected sarcoma measured \
-4 cm"."""
+4 cm". So too where a scan or a culture finds the answer itself: the doctor must still learn that it found something, \
+and its site, size, look and effect on what lies beside it. There "a lesion" may stand for the name of a growth, an \
+abscess or an aneurysm, and "an organism" for that of a cultured germ: "CT showed a lesion in the liver"."""
 
 OPENING = """\
 A sound opening is short and grammatical. It gives the patient's age and sex, as far as the source does, the \

@@ -14,7 +14,8 @@ from convert.verification.words import ABNORMAL, keys
 
 _GROWTHS = ("cyst", "absces", "aneurysm", "oma")
 CULTURED_GERM = re.compile(
-    r"(?:[Cc]ultures?\b[^.;]{0,80}? (?:positive for|identified|yielded|presence of|growth of)|\bgrew) "
+    r"(?:\b(?:[Cc]ulture|[Ss]ample|[Ss]wab)s?\b[^.;]{0,80}? "
+    r"(?:positive for|identified|yielded|presence of|growth of)|\bgrew) "
     r"(?P<name>[A-Z](?:[a-z]+|\.) [a-z]{4,}(?: complex)?)"
 )
 SIZED_ABBREVIATION = re.compile(

@@ -487,6 +487,28 @@ def test_a_finding_with_only_the_plain_words_of_the_name_is_left_to_the_reviewer
     assert revise(before, change)[0].facts[1].visibility == "on_request"
 
 
+@pytest.mark.parametrize(
+    ("name", "found", "evidence"),
+    [
+        (
+            "Renal aneurysm",
+            "Angiography showed an aneurysm of the renal artery.",
+            "Angiography showed a lesion of the renal artery.",
+        ),
+        (
+            "Listeria monocytogenes meningitis",
+            "The sample confirmed the presence of Listeria monocytogenes.",
+            "The sample confirmed the presence of an organism.",
+        ),
+    ],
+)
+def test_a_wider_word_may_stand_for_the_answer_that_a_test_found(revise, name, found, evidence):
+    before = drafted(f"A man had a fever. {found}", report=ReportContext(), diagnosis=name, answer=name)
+    before = replace(before, facts=(before.facts[0], replace(before.facts[1], visibility="withheld")))
+    case, _ = revise(before, {1: [{"text": evidence, "withheld": False}, {"text": found, "withheld": True}]})
+    assert [fact.text for fact in case.known_facts] == ["A man had a fever.", evidence]
+
+
 def test_freed_evidence_is_taken_though_it_could_be_cut_further(revise):
     finding = "A biopsy showed granulomas."
     changes = {1: [{"text": finding, "withheld": False}, {"text": report().facts[1].text, "withheld": True}]}
