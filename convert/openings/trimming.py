@@ -99,7 +99,11 @@ def _only_describes(before: Tokens, relative: Tokens) -> bool:
     is_named = kind_of(named) in ("whole", "local") and not head(named).cued("vague")
     words = {token.word for token in before}
     adds_trouble = any(token.tag == "noun" and is_trouble(token) and token.word not in words for token in relative)
-    is_dated = shared_tail([named[-1], *relative]) or says(relative, "after", "following", "occurs", "occur")
+    is_dated = (
+        cued(relative, "time units")
+        or shared_tail([named[-1], *relative])
+        or says(relative, "after", "following", "occurs", "occur")
+    )
     return is_named and not adds_trouble and not is_dated
 
 

@@ -85,7 +85,9 @@ def _cut(clause: Clause, cut: int) -> list[Tokens]:
     # In "Blisters are present along with scratches", the blisters have no scratches.
     is_beside = link.word in ("along with", "together with") and not is_person(clause.subject)
     is_described = _describes(clause, first) or (clause.is_copular and head(second).cued("of tracings"))
-    if is_persons or is_beside or not is_described:
+    # A sign that can't be counted makes no sentence with its article: "has a rebound".
+    is_miscounted = len(second) == 2 and says(second[:1], "a", "an") and not second[1].cued("counted", "lesions")
+    if is_persons or is_beside or is_miscounted or not is_described:
         return []
     verb = "had" if is_past(clause.finite_verb) else "have" if is_plural(head(clause.subject)) else "has"
     return [clause.head + first, [*clause.lead, *clause.subject, link.reworded(verb, "finite"), *second]]

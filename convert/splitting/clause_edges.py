@@ -158,7 +158,9 @@ def stands_beside(first: Clause, joint: Joint, second: Clause) -> bool:
         return False
     if not inner:
         is_open = has(rest, "relative") or (has(rest, "subordinator") and not joint.conjunction)
-        return not is_open and (bool(rest) or not first.is_copular)
+        # "Was grossly" waits for the adjective of "and evenly swollen".
+        lacks_predicate = first.is_copular and all(word.tag == "adverb" and word.word.endswith("ly") for word in rest)
+        return not (is_open or lacks_predicate)
     opener = last_index_of(rest[: inner[-1]], *OPENERS)
     is_firm = joint.conjunction == "but" or (joint.has_comma and bool(joint.conjunction))
     if opener > 0 and rest[opener].tag == "relative" and rest[opener - 1].tag in ("noun", ",", "preposition"):

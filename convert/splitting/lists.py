@@ -27,6 +27,7 @@ from convert.splitting.shared_words import spelled_out
 from convert.splitting.tails import denied_setting, loses_time, occasion
 
 _LONGEST_INVOLVED = 36
+_COUNT = re.compile(r"\([nN]\s?=\s?\d+[),;]")
 
 
 def split_lists(clause: Clause) -> list[Tokens]:
@@ -41,7 +42,7 @@ def split_lists(clause: Clause) -> list[Tokens]:
         is_history = says(clause.subject + frame, "history")
         is_tangled = cued(frame, "joint") or has(frame, "conjunction")
         items = [] if is_tangled else distributed(frame, clause.rest[start:], is_history=is_history)
-        if _cuts_companions(items) or _leaves_fetus(items) or _has_two_durations(frame, items):
+        if _cuts_companions(items) or _leaves_fetus(items) or _shares_count(items) or _has_two_durations(frame, items):
             return []
         if is_history and _is_own_history(clause, frame, items):
             return [*(_framed(clause, start, item) for item in items[:-1]), clause.head + items[-1]]
@@ -61,6 +62,12 @@ def _cuts_companions(items: list[Tokens]) -> bool:
 def _leaves_fetus(items: list[Tokens]) -> bool:
     """Cut from "fluid in the fetal abdomen", "and a pericardial effusion" would be the mother's."""
     return any(says(trailing(item), "fetal") for item in items[:-1])
+
+
+def _shares_count(items: list[Tokens]) -> bool:
+    """In "cough (n = 9), and nausea and vomiting (n = 4)", the last count is of two items together."""
+    are_counted = [any(_COUNT.search(token.text) for token in item) for item in items]
+    return any(is_next and not is_counted for is_counted, is_next in pairwise(are_counted))
 
 
 def _has_two_durations(frame: Tokens, items: list[Tokens]) -> bool:

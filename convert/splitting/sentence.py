@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from convert.grammar.clauses import Clause, parse_clause
-from convert.grammar.tokens import Tag, Tokens, has
+from convert.grammar.tokens import Tag, Tokens, has, last_index_of
 from convert.splitting.actions import split_actions
 from convert.splitting.attachments import LINKS, split_attached_finding
 from convert.splitting.caution import is_plain_cut
@@ -98,7 +98,7 @@ def _cut(tokens: Tokens) -> list[Tokens]:
             continue
         pieces = split(clause)
         if pieces or (claims and claims(clause)):
-            return [] if _is_tangled(tokens) else pieces
+            return [] if _is_tangled(tokens) or _hides_clause(clause.lead) else pieces
     return []
 
 
@@ -118,6 +118,13 @@ def _is_tangled(tokens: Tokens) -> bool:
         or (token.text in ("The", "He", "She", "Physical") and token.end and before.tag in ("noun", "number"))
         for before, token in pairwise(tokens)
     )
+
+
+def _hides_clause(lead: Tokens) -> bool:
+    """Whether the lead ends in a clause whose verb was taken for a participle: "At review, his gait much improved,"."""
+    phrase = lead[last_index_of(lead[:-1], ",") + 1 : -1]
+    is_owned = has(phrase[:1], "determiner") and not has(phrase, "finite", "subordinator", "preposition")
+    return is_owned and has(phrase[-1:], "participle") and phrase[-1].can_be("past")
 
 
 def _own_words(piece: Tokens) -> int:

@@ -33,6 +33,8 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     # Values in brackets, and findings after "with", may be those of one subject only.
     if says(clause.rest, "with") or any(map(_gives_values, clause.verb + clause.rest)):
         return []
+    if _shares_name(subject):
+        return []
     predicate = _of_each(clause)
     found = find_items(subject)
     is_spelled = found is None or _shares_words(found.items) or has(found.items[-1], "conjunction")
@@ -59,6 +61,19 @@ def split_subjects(clause: Clause) -> list[Tokens]:
     owner = [token for token in items[0][:2] if token.word in ("the", "his", "her", "no") or token.word.endswith("'s")]
     owned = [item if item[0].tag in ("determiner", "number") else owner + item for item in items]
     return [clause.lead + item + agreeing(predicate, plural=is_plural(head(item))) for item in owned]
+
+
+def _shares_name(subject: Tokens) -> bool:
+    """A letter says nothing without the name before the first: "troponin I and T levels"."""
+    at = index_of(subject, "conjunction")
+    neighbours = subject[at - 1 : at] + subject[at + 1 : at + 2]
+    return (
+        at > 1 and subject[at - 2].tag == "noun" and all(_is_letter(one) and one.text.isupper() for one in neighbours)
+    )
+
+
+def _is_letter(token: Token) -> bool:
+    return len(token.word.rstrip("0123456789")) <= 1
 
 
 def _of_each(clause: Clause) -> Tokens:
@@ -145,7 +160,7 @@ def _may_share_words(parts: list[Tokens]) -> bool:
     """True of "the right arm and leg" and of "urine and blood cultures"."""
     is_sided = any(cued(modifiers(part), "positions") and not modifiers(after) for part, after in pairwise(parts))
     last = head(parts[-1])
-    is_letter = any(len(part) == 1 and len(part[0].word.rstrip("0123456789")) <= 1 for part in parts)
+    is_letter = any(len(part) == 1 and _is_letter(part[0]) for part in parts)
     return is_sided or is_letter or (last.cued("shared heads") and is_plural(last) and bool(modifiers(parts[-1])))
 
 

@@ -136,7 +136,7 @@ def _cut(first: Clause, right: Tokens, closing: Joint) -> list[Tokens]:
     is_dated = says(first.rest[-2:-1], "previous") and cued(first.rest[-1:], "time units")
     if _hides_clause(first.rest) or (is_dated and is_past(first.finite_verb) and right[0].can_be("past")):
         return []
-    if _is_same_outing(first, completed):
+    if _is_same_outing(first, completed) or _awaits_duration(first, completed):
         return []
     # Without "is repeated", what the test shows would pass for its first result.
     if first.main_verb.word == "repeated":
@@ -165,6 +165,14 @@ def _is_same_outing(first: Clause, second: Tokens) -> bool:
     verb = second[index_of(second, "finite")]
     are_past = is_past(first.finite_verb) and is_past(verb) and not auxiliary_kind(verb)
     return are_past and cued(first.verb + first.rest, "outings") and not has_time(second)
+
+
+def _awaits_duration(first: Clause, second: Tokens) -> bool:
+    """In "has smoked a pack daily and has drunk beer for 20 years", the years may be those of both habits."""
+    are_perfect = says(first.verb[:1], "has") and says(second[:1], "has") and has(second[1:2], "participle")
+    is_habit = first.main_verb.tag == "participle" and says(first.rest[-1:], "daily", "day", "weekly", "week")
+    is_undated = not says(first.tokens, "for", "since", "over", "during") and not first.lead
+    return are_perfect and is_habit and is_undated and cued(shared_tail(second), "time units")
 
 
 def _former(first: Clause, second: Tokens, closing: Joint) -> Tokens:

@@ -65,9 +65,12 @@ def _reason_start(rest: Tokens) -> int:
         # The "for" of "the Center for Pain Medicine" is part of a name.
         if token.word == "for" and index and rest[index - 1].text.istitle() and _is_title(following[:2]):
             continue
-        if token.word in ("after", "following") and index:
+        if token.word in ("after", "following") and index and rest[index - 1].tag != "determiner":
             return _delay_start(rest, index)
         is_purpose = token.tag == "to" and following[0].word not in ("see", "be", "visit", "clinic")
+        # In "while traveling to teach after a flood", all that follows is the journey's.
+        if is_purpose and says(rest[:index], "while", "whilst"):
+            break
         is_marker = token.cued("complaint", "occasion", "explaining", "complaining")
         is_marker &= token.word != "as" and not has(rest[index - 1 : index], "determiner")
         if is_purpose or is_marker or _is_state(rest[index:]):

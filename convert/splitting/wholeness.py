@@ -22,6 +22,8 @@ def _is_whole(piece: Tokens) -> bool:
 
 def _lacks_the_others(piece: Tokens) -> bool:
     """In "takes aspirin and uses ice, both of which help", the last words need both things."""
+    if [token.word for token in piece[-3:]] == ["between", "the", "two"]:
+        return not has(piece, "conjunction")
     which = index_of(piece, "relative")
     total = piece[which - 2 : which - 1] if 3 < which < len(piece) and piece[which - 1].tag == "preposition" else []
     return says(total, "both", "all") and not has(piece[:which], "conjunction")
