@@ -32,6 +32,10 @@ _PERSON = re.compile(
 )
 _SOMEBODY = re.compile(r"(?i)\b(?:s?he|his|her|patient|child|boy|girl|baby|infant|(?:wo)?man|(?:fe)?male|mother)\b")
 _WITHIN_HOURS = re.compile(r"(?:After|Within) \S+ (?:h|hours?),|\S+ hours later,")
+# It dates something else by an admission that has been told already.
+_LOOKS_BACK = re.compile(r"\b[Ww]hen (?:\w+ ){1,3}admitted\b")
+_ANY_LABORATORY_WORK = re.compile(r"\b(?:lab|level|serum|plasma|blood|test|analysis|concentration)")
+_CAPITALS = re.compile(r"\b[A-Z]{3,}\b")
 _REMEDY = re.compile(
     r"(?i)treat|therap|\bdos(?:e|age)|(?:start|commenc|initiat|plac)ed on|given|administ|prescri"
     r"|(?:fus|inject|discontinu|stopp|taper|switch|intubat)ed\b"
@@ -184,6 +188,7 @@ class Telling:
     @property
     def tells_complaint(self) -> bool:
         is_suffered = "suffering" in self.matter and self.names_trouble and not self.cues & {"negated", "response"}
+        is_suffered &= not _LOOKS_BACK.search(self.text)
         # A value that swings within hours of a treatment is its effect.
         is_swing = bool(_WITHIN_HOURS.match(self.text)) and (self.source == "laboratory" or "result" in self.matter)
         return ("complaint" in self.cues or is_suffered) and not is_swing and bool(_SOMEBODY.search(self.text))
@@ -194,6 +199,13 @@ class Telling:
         named = cue_pattern("labelling/sections", "imaging", "other_tests").findall(self.text.lower())
         is_at_bedside = "examination" in self.cues and not self.source
         return {name[:5] for name in named} | ({"examination"} if is_at_bedside else set())
+
+    @property
+    def analytes(self) -> set[str]:
+        """What it names that a laboratory measures or grows."""
+        named = cue_pattern("labelling/sections", "laboratory").findall(self.text.lower())
+        named += _CAPITALS.findall(self.text) if self.source == "laboratory" else []
+        return {name.lower() for name in named if not _ANY_LABORATORY_WORK.search(name)}
 
     @property
     def tells_of_act(self) -> bool:
@@ -262,7 +274,11 @@ class Telling:
 
     @property
     def _is_only_circumstance(self) -> bool:
-        """As in "There was no blanching when the slide was removed"."""
+        """As in "There was no blanching when the slide was removed", or "On examination, the nipple was retracted"."""
+        if "examination" in self.cues - self.matter and not (
+            self.cues & {*INTERVENTIONS, "specimen"} or self.names_drug
+        ):
+            return not self.is_about_person
         main, *rest = re.split(r" (?:when|where|that|as) ", self.text, maxsplit=1)
         found = cues_in(main)
         return bool(rest) and "result" in found and "caring" not in found

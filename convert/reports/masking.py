@@ -46,7 +46,9 @@ def renamed(text: str, gives_away: GivesAway, plain_name: str | None) -> Iterato
             is_plural = bool(re.search(r"[^si]s$", name.core))
             as_kind = _joined(before, head, after, is_plural=is_plural)
             is_harmless = head in _PLAIN_GROWTHS and f"-{head}" not in name.core and not gives_away(as_kind)
-            yield as_kind if is_harmless else _joined(before, plain_name or "lesion", after, is_plural=is_plural)
+            # A widened vessel is no mass, though one may have been felt over it.
+            wider_name = plain_name if plain_name and not head.endswith("aneurysm") else "lesion"
+            yield as_kind if is_harmless else _joined(before, wider_name, after, is_plural=is_plural)
 
 
 def unnamed(text: str, gives_away: GivesAway) -> Iterator[str]:

@@ -8,7 +8,7 @@ import re
 from typing import Literal
 
 from convert.reports.acts import Telling
-from convert.reports.role_cues import FINDINGS, PAST
+from convert.reports.role_cues import FINDINGS, INTERVENTIONS, PAST, cues_in
 from convert.reports.turns import Turns
 
 Ending = Literal["treatment", "outcome"]
@@ -21,11 +21,20 @@ _RELATIVE = re.compile(
 )
 _OF_HISTORY = re.compile(
     r"(?i)(?:from|in|on|regarding) (?:his |her |the )?(?:\w+ ){1,2}history\b|(?:\S+ ){1,4}history (?:includ|was|is)"
+    r"|(?:\S+ ){1,3}denie[sd] (?:any )?(?:prior|previous|past) "
 )
 _FOUND_TO_BE = re.compile(r"\b(?:(?:found|noted|observed) to|we (?:found|noted|observed)) ")
 _GROWN = re.compile(r"(?<!no )\b(?:increase|enlarge|progress|worsen|grow)")
 _PUT_OFF = re.compile(r"\b(?:decided|decision was made) to (?:postpone|defer|delay) (?:the )?(?:surgery|\w+ectomy)")
+_ABNORMAL = re.compile(r"\b(?:low|high|elevated|raised|decreased|suppressed|positive|deficien\w+)\b")
 _SIZE = re.compile(r"\d ?-?[cm]m\b")
+_REASON = re.compile(r" (?:based on|because of|due to|owing to|in view of|in light of|given (?=his|her|the|a\b))")
+
+
+def _is_given_for_history(care: Telling) -> bool:
+    """As in "Heparin was started because of her history of clots", where the past is only the reason."""
+    act, *reason = _REASON.split(care.text, maxsplit=1)
+    return bool(reason) and "caring" in cues_in(act) and not cues_in(act) & PAST
 
 
 class Story:
@@ -40,6 +49,7 @@ class Story:
         self._is_cure_begun = False
         self._is_home = self._is_followed_up = self._has_relapsed = False
         self._tests_done: set[str] = set()
+        self._analytes_told: set[str] = set()
 
     def begin(self, at: int, sentence: Telling) -> None:
         self._at, self._sentence = at, sentence
@@ -69,6 +79,7 @@ class Story:
     def note(self, statement: Telling, ending: Ending | None) -> None:
         if statement.role == "finding":
             self._tests_done |= statement.tests
+        self._analytes_told |= statement.analytes
         if self.is_backstory:
             return
         self._topic = self._topic_of(statement, ending)
@@ -107,6 +118,8 @@ class Story:
         if _OF_HISTORY.match(statement.text) or _RELATIVE.match(statement.text):
             return True
         if "decision" in own and "standing" not in own:
+            return False
+        if statement.role == "care" and _is_given_for_history(statement):
             return False
         if "standing" in own or (self.is_searching and not self._is_cure_begun):
             return bool(own & PAST) or "standing" in self._sentence.cues
@@ -150,6 +163,8 @@ class Story:
         if self.is_searching and statement.shows_trouble:
             # Whatever was done before it, a test that finds the disease is a part of the search.
             return False
+        if self._is_first_assay(statement):
+            return False
         if self._is_cure_begun:
             return self._is_follow_up(statement) or not self._is_work_up(statement)
         if self._is_effect(statement) or self._is_step(statement) or (self.is_settled and statement.is_planned):
@@ -170,6 +185,15 @@ class Story:
         is_result = statement.has_source_as_subject or (statement.role != "other" and self.is_of_specimen(statement))
         is_outcome = "outcome" in statement.cues and not is_result
         return is_over or is_effect or is_checked or is_outcome
+
+    def _is_first_assay(self, result: Telling) -> bool:
+        """Treatment is often begun on suspicion, before the laboratory has been asked or has answered."""
+        is_on_ward = self._is_cure_begun and not (self._is_operated or self._is_home)
+        is_compared = result.is_later or self._sentence.is_later or "repeat" in self._sentence.cues
+        is_new = bool(result.analytes) and self._analytes_told.isdisjoint(result.analytes)
+        # Amid the course, a value that is not called abnormal shows the cure.
+        is_control = self._topic == "outcome" and ("negated" in result.cues or not _ABNORMAL.search(result.text))
+        return is_on_ward and result.role == "finding" and is_new and not (is_compared or is_control)
 
     def _is_no_cure(self, care: Telling) -> bool:
         """A remedy that failed on the way to the diagnosis, or a step in the laboratory."""
@@ -200,7 +224,8 @@ class Story:
     def _is_follow_up(self, statement: Telling) -> bool:
         """Whether it tells how things stood once the cure had begun."""
         sentence = self._sentence
-        if self._has_relapsed or "check-up" in sentence.cues:
+        has_failed = "attempt" in statement.cues and statement.cues & INTERVENTIONS and not self.is_searching
+        if self._has_relapsed or has_failed or "check-up" in sentence.cues:
             return True
         # A first search for spread often waits for the operation whose specimen gives the diagnosis.
         is_first_staging = "staging" in statement.cues and self._tests_done.isdisjoint(statement.tests)

@@ -11,7 +11,8 @@ from convert.reports.joints import REASON, SHOWS, any_cue
 from convert.reports.role_cues import FINDINGS
 
 _SAYS_NOTHING = re.compile(
-    rf"\b(?:(?<!was )(?<!well ){SHOWS}|confirmed|indicated|suggested|included|was|were|not|no(?! abnormalities))"
+    rf"\b(?:(?<!was )(?<!well ){SHOWS}|(?:found|noted|observed|detected|had)(?= )"
+    r"|confirmed|indicated|suggested|included|was|were|not|no(?! abnormalities))"
     rf"(?: (?:an?|the|\w+al|\w+ic|some|several|significant|multiple))*"
     rf"(?: {any_cue('empty findings', 'lead-up nouns')})?$"
 )

@@ -56,7 +56,7 @@ def find_turns(told: Sequence[Telling], naming: Sequence[Naming], title: str = "
         caused = next((at for at, claim in enumerate(claims) if claim and is_complication), 0)
     else:
         caused = _last_complaint(list(takewhile(lambda one: "check-up" not in one.cues, told)))
-    verdict = max(_verdict(told, claims, caused), work_up)
+    verdict = max(_verdict(told, claims, caused, work_up), work_up)
     suspicion = next((at for at in range(verdict) if claims[at]), verdict)
     first_result = next((at for at in range(verdict) if claims[at] >= _RESULT), verdict)
     onset = _last_complaint(told[: first_result + 1])
@@ -89,7 +89,7 @@ def summary_turns(case: Case) -> Turns | None:
     return None if work_up is None else Turns(work_up, 0, len(case.sentences))
 
 
-def _verdict(told: Sequence[Telling], claims: Sequence[float], caused: int) -> int:
+def _verdict(told: Sequence[Telling], claims: Sequence[float], caused: int, work_up: int) -> int:
     """The sentence with the most of the search before it, the least of the ending, and the best claim of its own."""
     scores = []
     so_far = unacted = 0.0
@@ -103,7 +103,8 @@ def _verdict(told: Sequence[Telling], claims: Sequence[float], caused: int) -> i
         so_far += weight
         scores.append(so_far + claim)
         unacted = max(unacted, claim)
-        is_followed_up |= is_treated and "check-up" in sentence.cues
+        # A check-up in the history is that of an earlier visit, and the search is still to come.
+        is_followed_up |= is_treated and "check-up" in sentence.cues and at >= work_up
         if sentence.role == "care":
             so_far -= _PASSING * unacted
             unacted, is_treated = 0.0, True

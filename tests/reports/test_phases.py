@@ -151,3 +151,71 @@ def test_the_work_up_on_arrival_can_be_asked_for_though_the_history_names_the_di
 def test_a_first_search_for_spread_belongs_to_the_work_up():
     story = "The mass was excised. Histology showed melanoma. Postoperatively, staging PET showed uptake in two nodes."
     assert any("two nodes" in text for text in askable(report(f"{LEAD} {story}", "Melanoma")))
+
+
+@pytest.mark.parametrize(
+    "finding",
+    [
+        "On examination, the left nipple was retracted.",
+        "He had a slow response to painful stimuli.",
+        "He breathed at 30 cycles per minute.",
+        "The hemostasis tests were normal.",
+    ],
+)
+def test_a_finding_in_the_words_of_care_does_not_end_the_work_up(finding):
+    told = askable(report(f"{LEAD} {finding} The skin was yellow. He was given ursodiol.", "Alagille syndrome"))
+    assert told[-2:] == [finding, "The skin was yellow."]
+
+
+def test_a_check_up_in_the_history_does_not_end_a_search_that_names_nothing():
+    text = (
+        "A 40-year-old man had a cough. He was given antibiotics. At follow-up, he was no better. He had lost weight."
+        " On admission, examination showed crackles. CT showed cysts. He was given fluids. On day 3, CT showed a"
+        " pneumothorax. Serum VEGF-D was elevated. A chest film showed nodules. He was started on sirolimus."
+    )
+    assert "On day 3, CT showed a pneumothorax." in askable(report(text, "Lymphangioleiomyomatosis"))
+
+
+def test_a_first_assay_belongs_to_the_work_up_though_treatment_has_begun():
+    assert_story(
+        "Addison disease",
+        ("laboratory", "Serum sodium was 121 mmol/L."),
+        ("-diagnosis", "Addison disease was diagnosed."),
+        ("-treatment", "He was given hydrocortisone."),
+        ("-outcome", "His fatigue improved."),
+        ("-outcome", "On day 3, serum sodium was 133 mmol/L."),
+        ("laboratory", "On day 4, serum ACTH was elevated at 900 pg/mL."),
+        ("-outcome", "He was discharged."),
+        ("-outcome", "Serum potassium was high at 5.3 mmol/L."),
+    )
+
+
+def test_care_is_no_history_for_being_given_because_of_it():
+    care = "Heparin was started because of his history of clots."
+    assert care not in askable(report(f"{LEAD} {care} CT showed a pulmonary embolism.", "Pulmonary embolism"))
+
+
+def test_a_treatment_that_the_patient_denies_having_had_is_history():
+    story = "Cushing syndrome was diagnosed. He was given ketoconazole. He denied any previous use of steroids."
+    assert askable(report(f"{LEAD} {story}", "Cushing syndrome"))[-1] == "He denied any previous use of steroids."
+
+
+@pytest.mark.parametrize(
+    "course",
+    ["Despite antibiotics, more swelling was observed.", "The specimen was retrieved through a small incision."],
+)
+def test_care_is_withheld_though_it_is_told_beside_a_specimen(course):
+    story = f"The mass was excised. Histology showed actinomycosis. {course}"
+    assert course not in askable(report(f"{LEAD} {story}", "Actinomycosis"))
+
+
+def test_an_aneurysm_is_not_called_a_mass():
+    story = "A pulsatile mass was palpable. CT showed a 5-cm splenic artery aneurysm in the left upper abdomen."
+    told = askable(report(f"{LEAD} {story}", "Splenic artery aneurysm"))
+    assert "5-cm" in told[-1]
+    assert "mass" not in told[-1]
+
+
+def test_a_cut_leaves_no_finding_without_content():
+    told = askable(report(f"{LEAD} Histology found an appearance compatible with sarcoidosis.", "Sarcoidosis"))
+    assert told[-1] == "Examination showed tenderness."
