@@ -6,7 +6,7 @@ from typing import Literal
 from convert.context.care import is_by_people
 from convert.context.named_tests import Test, groups_in, is_part_of_scan, kind_of_test, views_named
 from convert.context.reading import Reading
-from convert.context.things import is_a
+from convert.context.things import is_a, is_operation
 from convert.grammar.clauses import Clause, has_time
 from convert.grammar.noun_phrases import core, head, without_adjective_joints
 from convert.grammar.rendering import render
@@ -23,6 +23,7 @@ _CONCENTRATION = re.compile(r"(?i)\d ?[a-zµμ]*/(?:[mdµμu]?l|mm3)\b")
 _LAB_VERDICT = re.compile(r"\b(?:negative|positive|elevated|raised|within (?:the )?(?:normal|reference)|peaked)\b")
 _SIZE = re.compile(r"\d ?[cm]m\b(?! ?(?:hg|h2o|/))")
 _CELLS = re.compile(r"(?:cell|cyte|blast|phil)s\b")
+_WEIGHING = re.compile(r"\b(?:is|are) (?:\w+ly )?(?:suggestive|indicative|consistent|compatible|typical)\b")
 _BARE_RESULTS = re.compile(r"(?:the |additional |other )?(?:results|findings|study)")
 _MOVING_ON = ("after", "following", "before", "during", "while", "when", "based on", "given")
 
@@ -32,7 +33,7 @@ def standing_of(test: Test, reading: Reading) -> Standing:
     clause = reading.clause
     if test.is_a("operations") and _is_step_of_operation(reading):
         return "aside"
-    if has_moved_on(test, reading):
+    if has_moved_on(test, reading) or (_is_during_act(reading) and not test.is_a("operations")):
         return "ends"
     if clause and _is_own_report(test, clause):
         return "found"
@@ -54,7 +55,7 @@ def standing_of(test: Test, reading: Reading) -> Standing:
         # A pathologist cuts and stains. What anybody else does takes the story on.
         is_said = clause.main_verb.cued("opinion", "speech", "finding")
         return "aside" if is_said or test.is_a("of tissue") else "ends"
-    return "aside" if _is_remark(reading, clause, groups) else "found"
+    return "aside" if _is_remark(test, reading, clause, groups) else "found"
 
 
 def is_only_shown_by(kind: str, test: Test, reading: Reading) -> bool:
@@ -65,11 +66,13 @@ def is_only_shown_by(kind: str, test: Test, reading: Reading) -> bool:
     return not (is_other_source or has_moved_on(test, reading) or is_by_people(reading))
 
 
-def _is_remark(reading: Reading, clause: Clause, groups: set[str]) -> bool:
+def _is_remark(test: Test, reading: Reading, clause: Clause, groups: set[str]) -> bool:
     """A conclusion, a general truth or a word on an earlier test."""
     is_described = says(clause.subject[:1], "there", "no") or _names_body(clause)
     is_of_earlier_test = "views" in groups and says(reading.tokens, "previous", "prior")
-    is_concluded = "diagnosis" in reading.sections and not is_described
+    # The writers step out of a story in the past tense to weigh all that was found.
+    is_weighed = reading.differs_in_tense(test.is_past) and bool(_WEIGHING.search(reading.fact.text))
+    is_concluded = is_weighed or ("diagnosis" in reading.sections and not is_described)
     is_of_care = says(clause.rest[:2], "complication", "complications", "patient")
     return is_concluded or is_of_earlier_test or is_of_care or says(clause.verb, "can", "should", "would")
 
@@ -77,6 +80,9 @@ def _is_remark(reading: Reading, clause: Clause, groups: set[str]) -> bool:
 def has_moved_on(test: Test, reading: Reading) -> bool:
     """To another time, side or scan, to the patient, or to what was done."""
     if reading.is_about_person or reading.is_care or cites_missing_figure(reading.fact.text):
+        return True
+    # A count of other patients is from a review of the literature.
+    if says(reading.tokens, "patients", "children", "cases"):
         return True
     # Only a person "wants" or "asks", whatever their name.
     if reading.clause and not reading.clause.is_passive and is_a(reading.clause.main_verb, "wishing"):
@@ -89,6 +95,13 @@ def tells_of_other_things(test: Test, reading: Reading) -> bool:
     """Of the history or of a conclusion, by its words or by its tense."""
     is_concluded = bool(reading.sections & {"vital_signs", "diagnosis", "outcome", "treatment"})
     return is_concluded or reading.is_background or reading.differs_in_tense(test.is_past)
+
+
+def _is_during_act(reading: Reading) -> bool:
+    """As "Pus was seen during insertion of the port" is, and "The valve leaked during systole" is not."""
+    rest = reading.clause.rest if reading.clause else []
+    nouns = rest[1:4] if says(rest[:1], "during") else []
+    return any(is_operation(noun) or noun.classes.singular in cues(_CUES, "acts") for noun in nouns)
 
 
 def _is_step_of_operation(reading: Reading) -> bool:
@@ -144,6 +157,9 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
     text, clause = reading.fact.text.lower(), reading.clause
     if test.is_a("tracings"):
         return bool(cue_pattern(_CUES, "traced").search(text))
+    # The look of the cells is from the plain slide, and not from a stain for markers.
+    if test.is_a("marker stains") and not test.is_a("slide") and cue_pattern(_CUES, "only slide").search(text):
+        return bool(cue_pattern(_CUES, "stained").search(text))
     if _CONCENTRATION.search(text) or "history" in text or "family" in text:
         return False
     # Any word of a long description may happen to be a cue, so what it is about decides.

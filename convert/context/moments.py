@@ -41,6 +41,7 @@ _RETURN = re.compile(
     r"(?:She|He|The patient) (?:then )?(?:(?:is|was) re-?admitted|re-present(?:s|ed)|present(?:s|ed) again"
     r"|returns(?! to| home)|return(?:s|ed) to (?:the|our) (?:clinic|hospital|office|emergency \w+))"
 )
+_PERIOD = re.compile(r"(?i)(?:over|within|during|for|in) the (?:next|following)\b")
 _ASIDE = re.compile(r", (?:with|which|who) ")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b(?! ?[a-zµμ]*/)|\bday #?\d|\dth day")
@@ -77,6 +78,11 @@ class Moment:
     def is_coarse(self) -> bool:
         """A time in months or years still holds after the next test or treatment. One in hours doesn't."""
         return not self.is_step and bool(_COARSE.search(self.quote.text))
+
+    @property
+    def is_period(self) -> bool:
+        """ "Over the next week" tells how long something took, and not when the patient was next seen."""
+        return bool(_PERIOD.match(self.quote.text))
 
     @property
     def is_bare(self) -> bool:

@@ -81,6 +81,8 @@ def _wording(memory: Memory, pointer: Pointer, reading: Reading, test: Test | No
     match pointer.kind:
         case "period" if not (pointer.is_plural or _follows_own_time(pointer, reading)):
             return period_meant(memory)
+        case "findings" if _sums_up(pointer, reading):
+            return f"the {pointer.noun.word}", ()
         case "findings" if test and not (test.is_adverb or test.name.text.lower().endswith(("findings", "results"))):
             return f"the {pointer.noun.word} of the {mid_sentence(test.name.text, reading.vignette)}", (test.name,)
         case "pronoun":
@@ -92,6 +94,11 @@ def _wording(memory: Memory, pointer: Pointer, reading: Reading, test: Test | No
         case "vague" | "definite" if not _is_in_time(pointer, reading):
             return _for_noun(memory, pointer, reading)
     return None
+
+
+def _sums_up(pointer: Pointer, reading: Reading) -> bool:
+    """A diagnosis rests on all that was found, and not on the last test alone."""
+    return says(pointer.tokens, "these") and says(reading.tokens, "diagnosis", "diagnosed")
 
 
 def _is_in_time(pointer: Pointer, reading: Reading) -> bool:
@@ -120,11 +127,31 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
         # After "Wine sets it off", the next "it" is not the wine.
         return None
     thing = memory.group() if _is_done_by_people(pointer, clause) else memory.only_fit(pointer)
-    if thing is None:
+    if thing is None or _may_include_patient(thing, pointer, reading) or _is_site_for_event(thing, pointer, reading):
         return None
     words, quotes = _named(thing, reading)
     is_owner = pointer.noun.word in ("its", "their")
     return words + ("" if not is_owner else "'" if words.endswith("s") else "'s"), quotes
+
+
+def _may_include_patient(people: Thing, pointer: Pointer, reading: Reading) -> bool:
+    """After "He is brought by his friends", "They were at a match" tells of him too, and "They say" doesn't."""
+    clause = reading.clause
+    if clause is None or clause.subject != pointer.tokens or people.is_subject:
+        return False
+    if not people.noun.cued("kin", "companions"):
+        return False
+    is_told = clause.main_verb.cued("speech", "opinion", "perceiving") or has(clause.rest[:1], "adjective")
+    names_patient = says(reading.tokens, "he", "she", "him", "her", "his", "patient", "child", "baby")
+    return not (is_told or names_patient or clause.is_passive)
+
+
+def _is_site_for_event(thing: Thing, pointer: Pointer, reading: Reading) -> bool:
+    """After "Her heart raced", what "lasted an hour" is the racing."""
+    clause = reading.clause
+    if clause is None or clause.subject != pointer.tokens or kind_of([thing.noun]) != "site":
+        return False
+    return _tells_course(clause) or cued(clause.rest, "time units")
 
 
 def _has_open_it(reading: Reading) -> bool:
@@ -208,7 +235,8 @@ def _is_done_by_people(pointer: Pointer, clause: Clause | None) -> bool:
     if _tells_course(clause) or clause.is_copular:
         return False
     has_object = has(clause.rest[:1], "noun", "determiner", "adjective", "number", "relative", "subordinator")
-    return has_object or verb.cued("speech", "opinion", "personal", "perceiving", "narrated")
+    is_advice = verb.classes.verb in cues("context/tests", "not done")
+    return has_object or is_advice or verb.cued("speech", "opinion", "personal", "perceiving", "narrated")
 
 
 def _tells_course(clause: Clause) -> bool:

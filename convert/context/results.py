@@ -5,7 +5,7 @@ import re
 from convert.case import Sentence
 from convert.context.announcements import only_announces_test
 from convert.context.findings import has_moved_on, is_only_shown_by, is_seen, standing_of, tells_of_other_things
-from convert.context.named_tests import Test, is_part_of_scan, mentioned_test, named_test
+from convert.context.named_tests import Test, is_part_of_scan, mentioned_test, named_test, views_named
 from convert.context.reading import Quote, Reading, mid_sentence
 from convert.grammar.tokens import says
 from convert.labelling.sections import cued_sections
@@ -15,6 +15,7 @@ from convert.text.words import plain_words
 _KINDS = ("mri", "ct", "ultrasound", "slide")
 # In characters.
 _FURTHEST_RESUMED = 1200
+_BRACKETS = re.compile(r"\([^)]*\)")
 _FLUID_HEADING = re.compile(r"(?im)^(?:\w+ fluid|CSF)(?: analysis| studies)?:? *$")
 
 
@@ -83,7 +84,18 @@ class Results:
 def _going_on(test: Test, reading: Reading) -> Test | None:
     """None after a normal test, or a look into the eye or the ear: what follows those is something else."""
     is_over = cue_pattern("context/tests", "nothing found").search(reading.fact.text)
+    if _reports_another(test, reading):
+        return None
     return test if not is_over and cued_sections(test.name.text) != {"physical_exam"} else None
+
+
+def _reports_another(test: Test, reading: Reading) -> bool:
+    """In "An x-ray was followed by a CT, which showed a cyst", the report is not the x-ray's."""
+    before, which, _ = reading.fact.text.partition(" which ")
+    if not which or reading.clause is None or reading.clause.main_verb.cued("finding"):
+        return False
+    own = views_named(test.name.text)
+    return bool(own and views_named(_BRACKETS.sub("", before)) - own)
 
 
 def _under(test: Test, reading: Reading) -> Reading:
@@ -105,7 +117,10 @@ def _gives_result(announced: Test, own: Test | None, reading: Reading) -> bool:
         return False
     if own:
         return own.kind == announced.kind == "specimens" and says(reading.tokens, "fluid", "csf")
-    return reading.sentence.span.overlaps(announced.name.span)
+    # In "A swab and an x-ray are done and show nothing", the swab has a result of its own.
+    subject = reading.quote(reading.clause.subject) if reading.clause else None
+    is_named_before = subject is not None and subject.span.start < announced.name.span.end
+    return reading.sentence.span.overlaps(announced.name.span) and not is_named_before
 
 
 def _specimen_heading(reading: Reading) -> Quote | None:

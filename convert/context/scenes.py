@@ -30,7 +30,7 @@ class StoryScene:
 
     @property
     def is_return(self) -> bool:
-        return self.is_sequel and self.moment.is_arrival
+        return self.is_sequel and self.moment.is_arrival and not self.moment.is_period
 
     def holds(self, reading: Reading, *, is_tested: bool, is_same_sentence: bool) -> bool:
         moment = self.moment
@@ -40,12 +40,17 @@ class StoryScene:
             return False
         if reading.is_background and not is_tested and not (is_same_sentence and self.is_sequel):
             return False
+        if moment.is_period and not is_same_sentence and _is_said(reading):
+            return False
         if moment.is_step or (self.is_sequel and not moment.is_past):
             return self._holds_from_then_on(reading)
         if has_own_date(reading) or not self._is_near(reading):
             return False
         if is_same_sentence:
             return True
+        # It names no episode that the next sentence could belong to.
+        if moment.quote.text.lower() == "previously":
+            return False
         is_found = reading.is_result or is_tested
         # The pathologist reports on an operation after it.
         if is_tested and _IN_THEATRE.match(moment.quote.text):
@@ -128,6 +133,9 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
     # The story doesn't move on to a time that is only planned.
     if not moment.leads and _PLANNED.search(reading.fact.text):
         return None
+    # In "He reports a bite a month ago", the bite is dated, and the telling is not.
+    if moment.direction == "earlier" and not (moment.leads or moment.is_past):
+        return None
     # A report that starts with the history comes to its own visit "two months later".
     is_late_arrival = moment.is_bare and moment.is_arrival and moment.is_past
     if is_late_arrival and not _SEEN.search(reading.vignette, 0, reading.sentence.span.start):
@@ -146,6 +154,12 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
             return replace(scene, is_sequel=True)
         return scene if is_in_care else None
     return scene if is_in_care or (is_told_in_past and moment.is_coarse and moment.leads) else None
+
+
+def _is_said(reading: Reading) -> bool:
+    """As in "He says that he lives alone"."""
+    clause = reading.clause
+    return clause is not None and clause.main_verb.cued("speech") and says(clause.rest[:1], "that")
 
 
 def _describes(reading: Reading) -> bool:

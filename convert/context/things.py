@@ -144,9 +144,16 @@ def noun_phrases(tokens: Tokens) -> Iterator[tuple[int, int]]:
             start = at + 1
         elif token.tag == "determiner":
             start = at
-        elif token.tag == "noun" and not has(following, "noun"):
+        elif token.tag == "noun" and not has(following, "noun") and not _starts_compound(tokens, at):
             yield start, at + 1
             start = at + 1
+
+
+def _starts_compound(tokens: Tokens, at: int) -> bool:
+    """As "tennis" does in "a tennis ball-sized lump"."""
+    if at + 2 >= len(tokens) or not tokens[at + 1].word.endswith(("-sized", "-shaped", "-like", "-colored")):
+        return False
+    return tokens[at + 1].tag in _IN_PHRASE and tokens[at + 2].tag in ("noun", "adjective")
 
 
 def _may_modify(tokens: Tokens, at: int) -> bool:
