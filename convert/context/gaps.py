@@ -26,6 +26,8 @@ _RELATIONS = (
     r"^the (?:current |largest |maximum )?(?:diameter|size)(?= (?:is|was|are|were)\b)",
     r"(?:do|does|did|doing|done) so(?! (?:much|many|well))|such (?!as |an? |symptoms|episodes|that)[a-z]+s",
     r"(?<!^)instead(?! of)|something else|(?:neither|both|either|one) of the two(?= [a-z]+(?:ed|as) )|^despite the",
+    r"despite (?:his|her|these) (?:actions|efforts)(?=,)|between the two(?=[,.])|^the first time(?= was\b)",
+    r"all (?:three|four)(?= (?:are|were|had|have)\b)|not (?:succeeded|been successful)(?! in| at)",
 )
 _RELATING = re.compile(rf"\b(?:{'|'.join(_RELATIONS)})\b|, [\"“]that (?:was|is)\b")
 _NEEDING = cues("context/references", "needing an illness", "needing care")
@@ -56,9 +58,10 @@ def _unrelated(pattern: re.Pattern[str], reading: Reading) -> Tokens:
     before = [token for token in reading.tokens if token.end <= found.start()]
     # "The rash has since spread" means since it began.
     is_own_course = found[0] == "since" and says(before[:1], "the", "his", "her") and not is_person(before[:2])
-    is_in_relative = has(_without_frame(before), "relative")
+    is_in_relative = has(_without_frame(before), "relative") and found[0] != "since then"
     is_dated = cued(before, "time units") and not found[0].startswith("such")
-    if is_own_course or is_in_relative or follows_clause(before) or is_dated:
+    names_both = found[0] == "between the two" and says(before, "and")
+    if is_own_course or names_both or is_in_relative or follows_clause(before) or is_dated:
         return []
     return [token for token in reading.tokens[len(before) :] if token.start < found.end() and token.word]
 

@@ -73,7 +73,9 @@ def _is_upshot(before: Reading, piece: Reading) -> bool:
     if not _has_but(piece) or piece.is_result:
         return False
     is_tried = before.clause.main_verb.cued("providing") and tells_change(piece)
-    return is_tried or (is_negated(piece.clause.verb) and piece.clause.main_verb.classes.verb == "seek")
+    is_untreated = says(piece.tokens, "seek", "sought", "treated") and is_negated(piece.tokens)
+    is_unhelped = says(piece.tokens, "relief", "improvement") and is_negated(piece.tokens)
+    return is_tried or is_untreated or is_unhelped
 
 
 def _shares_time(before: Reading, piece: Reading) -> bool:

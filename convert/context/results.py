@@ -94,8 +94,8 @@ def _reports_another(test: Test, reading: Reading) -> bool:
     before, which, _ = reading.fact.text.partition(" which ")
     if not which or reading.clause is None or reading.clause.main_verb.cued("finding"):
         return False
-    own = views_named(test.name.text)
-    return bool(own and views_named(_BRACKETS.sub("", before)) - own)
+    # A "radiological evaluation" takes in whichever scan it was done with.
+    return not test.is_a("any test") and bool(views_named(_BRACKETS.sub("", before)) - views_named(test.name.text))
 
 
 def _under(test: Test, reading: Reading) -> Reading:

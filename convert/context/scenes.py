@@ -40,8 +40,6 @@ class StoryScene:
             return False
         if reading.is_background and not is_tested and not (is_same_sentence and self.is_sequel):
             return False
-        if moment.is_period and not is_same_sentence and _is_said(reading):
-            return False
         if moment.is_step or (self.is_sequel and not moment.is_past):
             return self._holds_from_then_on(reading)
         if has_own_date(reading) or not self._is_near(reading):
@@ -83,6 +81,8 @@ class StoryScene:
 
     def _holds_from_then_on(self, reading: Reading) -> bool:
         if says(reading.tokens, "ago", "previously", "later"):
+            return False
+        if self.moment.is_period and _is_said(reading) and not self.moment.is_given_in(reading):
             return False
         # "Tests show a rise since May" is dated by when they show it.
         is_reported = reading.clause is not None and reading.clause.main_verb.cued("finding", "speech")

@@ -459,3 +459,19 @@ def test_a_test_after_a_birth_is_the_babys():
 )
 def test_a_sequel_stays_with_what_it_follows(story):
     assert last(story).text == story
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "She has tried to lose weight for a year but has not succeeded because of her knees.",
+        "She began a course of ibuprofen on Monday but has had no relief of her symptoms.",
+        "She was admitted twice. The first time was for a cough.",
+        "She says that she checks the locks hourly and that, despite her efforts, the worry is growing.",
+        "She collapses while laughing. She is alert after the collapse.",
+        "Ultrasound shows a cyst of 2 cm, and a stone of 1 cm, with no contact between the two.",
+    ],
+)
+def test_an_outcome_or_a_count_stays_with_what_it_is_of(story):
+    facts = split_facts(f"A 44-year-old woman presents with tiredness. Her pulse is 80/min. {story}")
+    assert facts[-1].text == story
