@@ -30,6 +30,8 @@ _BLOOD_GROUP = (
     r"(?:a|b|ab|o)(?: ?\(-\))?[ -]negative(?= blood (?:group|type))"
     r"|blood (?:group|type) (?:is |was |of )?(?:a|b|ab|o)[ -]negative"
 )
+# The name of a germ denies nothing.
+_KIND_OF_GERM = r"(?:coagulase|catalase|oxidase|gram)[ -]negative"
 # "Comes in for not eating" gives a complaint.
 _COMPLAINT = r"(?:(?<=\bfor )|(?<=\bof )|(?<=\bwith ))not (?=(?:sleeping|eating|feeding|feeling|being able)\b)"
 # The "without" of "is unable to rise without a push" tells what is needed.
@@ -280,7 +282,8 @@ def _no_denials() -> re.Pattern[str]:
     manner = rf"(?:with (?:and|or) )?without (?:(?:any|an?|the|iv|intravenous) )?{any_of(cues(_CUES, 'manners'))}"
     manner += r"|without \w+ing (?:the|his|her)"
     return re.compile(
-        rf"\b(?:{any_of(cues(_CUES, 'names'))}|{manner}|{_BLOOD_GROUP})\b|{failing}|{_COMPLAINT}", re.IGNORECASE
+        rf"\b(?:{any_of(cues(_CUES, 'names'))}|{manner}|{_BLOOD_GROUP}|{_KIND_OF_GERM})\b|{failing}|{_COMPLAINT}",
+        re.IGNORECASE,
     )
 
 

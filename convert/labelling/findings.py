@@ -17,10 +17,19 @@ _STANDING = re.compile(
 _SHORT_VITAL = re.compile(r"(?:t|p|r|o2|resp|temp) (?:is|was) \d|(?:hr|bp|rr)\d\d|t ?[34]\d\.\d")
 # "A work-up is begun, which shows anemia" tells a result.
 _SHOWN = re.compile(
-    r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))|, which (?:shows|reveals|demonstrates)\b"
+    r"\bgiven (?:below|in the (?:picture|image|figure|exhibit|table))"
+    r"|\bwhich (?:shows|reveals|demonstrates|is consistent with)\b"
 )
+# What eases a complaint is no outcome.
+_RELIEVED_BY = re.compile(r"\b(?:is|are) (?:\w+ )?improved (?:by|when)\b")
 _POSITIVE_OR_NEGATIVE = re.compile(r"\b(?:is|are|was|were) (?:\w+ )?(?:negative|positive)\b")
 _MANEUVER = re.compile(r"\btest(?:ing)?\b")
+_EXAMINER_MOVES = re.compile(
+    r"\bwhen (?:(?:s?he|the patient) is )?(?:asked|instructed) to "
+    r"(?:stand|walk|sit|lie|raise|lower|lift|hold|close|look|bend|flex|extend|move|squeeze|touch|smile|stick|rise)\b"
+    r"|\bwhen [^,]*\b(?:is|are) (?:passively \w+ed|abducted|adducted|flexed|dorsiflexed|tapped|stroked)\b"
+    r"|\bwhen [^,]*\bpressure is applied\b"
+)
 _ON_THE_SKIN = re.compile(r"(?:an? )?(?:skin (?:changes|lesions?|findings)|rash)\b")
 _BLOOD_GAS = re.compile(r"\b(?:blood gas|abg)")
 _EXAMINED_TOO = re.compile(r"\bexam(?:ination)? and ")
@@ -60,6 +69,11 @@ def is_state(statement: CuedText) -> bool:
     return bool(is_plain) and verb < statement.at("states") <= verb + 2
 
 
+def is_maneuver(statement: CuedText) -> bool:
+    """Whether it tells what happens when the examiner moves the patient, or asks for a movement."""
+    return bool(_EXAMINER_MOVES.search(statement.text)) and not (statement.is_past or statement.has("until now"))
+
+
 def is_unnamed_result(statement: CuedText) -> bool:
     """What "shows" or "reveals" something is a test, though no list names it."""
     subject = _REVEALS.match(statement.text)
@@ -85,7 +99,7 @@ def reporting_test(statement: CuedText, test: str | None) -> Section | None:
 
 def care_in(statement: CuedText) -> Section | None:
     """What is decided or done for the patient, or how it ends."""
-    if _SHOWN.search(statement.text):
+    if _SHOWN.search(statement.text) or _RELIEVED_BY.search(statement.text):
         return None
     if statement.is_of_clinician and not statement.has(*ENDING_SECTIONS, *TEST_SECTIONS):
         is_diagnosis = statement.has("clinician's diagnosis") and statement.has("conditions")
@@ -97,7 +111,7 @@ def care_in(statement: CuedText) -> Section | None:
 
 def _comes_first(statement: CuedText, care: Section) -> bool:
     """Whether the care is named before anything else that the statement could be about."""
-    rivals: list[str] = ["physical_exam", *TEST_SECTIONS]
+    rivals: list[str] = ["physical_exam", "own history", *TEST_SECTIONS]
     # "On arrival, she is given naloxone" tells no finding, and "The doctor adds a diuretic" no speech.
     if not (care == "treatment" and is_done_now(statement)):
         rivals += ["looks", "symptom"] if care == "treatment" else ["looks"]

@@ -14,10 +14,12 @@ _NEAR_START = 9
 _NEAR_VERB = 7
 _ILLNESS: tuple[Section, ...] = ("chief_complaint", "present_illness")
 _HABIT_AS_HISTORY = re.compile(r"\b(?:smoking|tobacco|pack[ -]years?|cigarettes?)\b")
+_HABIT_AS_TRIGGER = re.compile(r"\bepisodes of .* (?:after|following) (?:\w+ )?(?:alcohol|wine|beer|caffeine)\b")
 _NO_HISTORY = re.compile(r"\b(?:no|denies|denied|not have)(?: any| a)? history of")
 _HAS = re.compile(r"(?:s?he|the patient) has (?!an? )(?P<name>(?:[\w-]+ ){0,3}[\w-]+)\.")
 _HAD = re.compile(r"\b(?:s?he|patient) had (?!to |\w+ed\b|quit|been)")
 _SINCE_OPERATION = re.compile(r"(?:\w+ ){1,3}(?:after|following) [^,]+? s?he (?:has|is) ")
+_SINCE = re.compile(r"(?:^|\. )(?P<since>since) (?:then|that time|(?:his|her|the) last (?:visit|appointment))\b")
 _COURSE = re.compile(r"\b(?:was treated|resolved (?:\w+ )?(?:with|after))\b")
 _OTHER_ILLNESS = re.compile(
     r"^[^.]{0,40}\b(?:s?he|patient) (?:was|has been) (?:\w+ly )?(?:treated for|diagnosed with)\b"
@@ -44,8 +46,8 @@ _MEDICAL = ("symptom", "conditions", "operation", "treatment", "birth", "periods
 _YEARS_OF = re.compile(r"year[ -]history")
 _NEW_IN_LIFE = re.compile(r"\b(?:started|began|begun) (?:working (?:at|as|in|for)|(?:high |middle )?school|college)\b")
 # What the patient was doing when it happened.
-_WAS_DOING = re.compile(r"\bwas (?:out\w* )?(?:playing|running|walking|jogging|swimming)\b")
-_EARLIER = re.compile(rf"\bin the past\b(?! (?:\S+ ){{0,2}}{HOUR_OR_LONGER})|childhood|pregnancy was")
+_WAS_DOING = re.compile(r"\bwas (?:out\w* )?(?:playing|running|walking|jogging|swimming|on (?:his|her) way)\b")
+_EARLIER = re.compile(rf"\bin the past\b(?! (?:\S+ ){{0,2}}{HOUR_OR_LONGER})|childhood|pregnancy was|neonatal period")
 
 
 def stated_history(statement: CuedText, previous: Section | None = None) -> Section | None:
@@ -60,7 +62,8 @@ def stated_history(statement: CuedText, previous: Section | None = None) -> Sect
     if _tells_drugs(statement):
         return "medications"
     # The "alcoholic" of "alcoholic cirrhosis" is part of a name.
-    habit = NOWHERE if statement.tells_weight_change else statement.at("social_history")
+    is_incidental = statement.tells_weight_change or _HABIT_AS_TRIGGER.search(statement.text)
+    habit = NOWHERE if is_incidental else statement.at("social_history")
     if habit < statement.at("symptom", "onset", "vaccines") and habit + 1 + (
         "alcoholic" in statement.text
     ) < statement.at("conditions"):
@@ -92,6 +95,8 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
         return "past_history"
     if _STARTED_ON.search(statement.text) and not statement.has("symptom"):
         return "medications"
+    if _tells_symptom_since(statement):
+        return "present_illness"
     is_over = statement.has("birth") or (statement.has("long ago") and not statement.has("until now"))
     # The "conjunctivitis" of "denies cough or conjunctivitis" is of today.
     is_denied_too = (
@@ -106,6 +111,15 @@ def history_section(statement: CuedText, previous: Section | None, *, goes_on: b
     if tells_past(statement) or (previous == "past_history" and _is_bare_complaint(statement)):
         return "past_history"
     return _of_the_present(statement, previous, goes_on=goes_on)
+
+
+def _tells_symptom_since(statement: CuedText) -> bool:
+    """A symptom that has gone on since an earlier event is of the present, however long ago that was."""
+    since = _SINCE.search(statement.text)
+    if since is None:
+        return False
+    sequel = CuedText.read(statement.text[since.start("since") :])
+    return sequel.has("symptom") and sequel.has("until now", "onset")
 
 
 def _of_the_present(statement: CuedText, previous: Section | None, *, goes_on: bool) -> Section:

@@ -14,6 +14,7 @@ from convert.labelling.findings import (
     first_test,
     is_blood_gas,
     is_done_now,
+    is_maneuver,
     is_state,
     is_unnamed_result,
     is_vital_sign,
@@ -144,6 +145,8 @@ class Course:
 
     def _named_finding(self, statement: CuedText, place: Place) -> Section | None:
         """The source of a finding is named first: in "A CT scan shows tender nodes", the scan decides."""
+        if is_maneuver(statement) and not (place.test or statement.has("vital_signs", *TEST_SECTIONS)):
+            return "physical_exam"
         is_history = self._stage == "history"
         is_reported = statement.at("speech") < statement.at("vital_signs") and not statement.is_of_clinician
         if is_vital_sign(statement) and not (is_history and is_reported):
@@ -155,7 +158,9 @@ class Course:
         is_onset = is_history and statement.has("onset") and statement.at("symptom") < source
         is_examined = statement.is_about("physical_exam") and not statement.is_of_clinician and not is_onset
         section = reporting_test(statement, place.test) or ("physical_exam" if is_examined else None)
-        is_dated = statement.has("long ago") or (" ago" in statement.text and statement.has("past_history"))
+        # "With no scars of previous surgery" dates nothing.
+        affirmed = CuedText.read(statement.text.partition(" no ")[0]) if section else statement
+        is_dated = affirmed.has("long ago") or (" ago" in statement.text and statement.has("past_history"))
         is_dated |= statement.is_past and statement.is_about("birth")
         is_old = is_history and is_dated and statement.has("past tense") and not self._is_told_in_past
         return "past_history" if section and is_old and not statement.has("showing") else section

@@ -16,6 +16,7 @@ ASSERTIONS = {
         "He bought a boat he has not yet used.",
         "She has spells where she does not speak.",
         "He has hiccups.",
+        "The swab grows oxidase-negative rods.",
         "Examination shows absent ankle jerks.",
         "She answers in unclear whispers.",
         "The ferritin is low, suggesting blood loss.",
