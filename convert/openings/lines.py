@@ -232,7 +232,7 @@ class EarlySentence:
         """Whether it brings in what a later sentence calls "the" noun. Any operation is "the surgery"."""
         if noun.word in cues(CUES, "operations") and mentions_operation(self.tokens):
             return True
-        at = next((at for at, token in enumerate(self.tokens) if token.classes.singular == noun.classes.singular), None)
+        at = next((at for at, token in enumerate(self.tokens) if _names_same(token, noun)), None)
         return at is not None and not is_negated(self.tokens[:at]) and not says(self.tokens[:at][-2:], "the")
 
 
@@ -271,6 +271,12 @@ def mentions_operation(tokens: Tokens) -> bool:
     return says(tokens, "underwent", "undergoes", "undergoing", *cues(CUES, "operations")) or any(
         names_operation(token.word) for token in tokens
     )
+
+
+def _names_same(word: Token, noun: Token) -> bool:
+    """The verb "transfuse" brings in "the transfusion" as well as the noun would."""
+    is_its_verb = noun.word.endswith("ion") and word.classes.verb.removesuffix("e") == noun.word.removesuffix("ion")
+    return is_its_verb or word.classes.singular == noun.classes.singular
 
 
 def _is_clinicians_view(tokens: Tokens) -> bool:

@@ -32,7 +32,14 @@ from convert.openings.passage import first_passage, turns_after
 from convert.openings.pronouns import names_everyone, naming_escort
 from convert.openings.quoting import Phrasing, told_in_full
 from convert.openings.trimming import first_thought
-from convert.openings.trouble import has_trouble, names_complaint, names_symptom, states_complaint, tells_trouble
+from convert.openings.trouble import (
+    has_trouble,
+    is_unspecific,
+    names_complaint,
+    names_symptom,
+    states_complaint,
+    tells_trouble,
+)
 from convert.openings.visits import (
     is_occasion,
     is_planned,
@@ -314,6 +321,14 @@ class _Story:
     def _from_visit(self, visit: Arrival, at: int) -> Iterator[Phrasing]:
         lead = self.introduction.clause.lead if self.introduction and at == self.start else []
         for predicate in from_reason(naming_escort(visit.reason, visit.arrival, self.patient)) if visit.reason else ():
+            # "Worsening symptoms" are those that the sentence has named before the visit.
+            if (
+                at == self.start
+                and is_unspecific(predicate[2:])
+                and says(predicate, "symptoms")
+                and names_symptom(self._own_first)
+            ):
+                continue
             # "Two days after a hip replacement, ..." is part of the complaint.
             opening = (lead if says(lead, "after", "following") else []) + self.person + in_one_tense(predicate)
             if is_planned(predicate) and self._illness and at == self.start and not lead:

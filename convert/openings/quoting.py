@@ -59,7 +59,9 @@ def _step_before(
     if not untold or untold[-1] is not earlier[-1] or len(line.dated) > len(line.quoted):
         return None
     before = untold[-1]
-    is_step = (before.is_in("treatment") and line.tells_sequel) or (before.is_in(*HISTORY) and line.follows_on)
+    is_step = (before.is_in("treatment", "medications") and line.tells_sequel) or (
+        before.is_in(*HISTORY) and line.follows_on
+    )
     return before if is_step else None
 
 
