@@ -47,7 +47,7 @@ _DATED = re.compile(
     rf"(?i)\b(?:h|{HOUR_OR_LONGER})s? (?:later|after|subsequent|following|post)"
     rf"|\b(?:after|at|within|over) (?:\S+ ){{1,3}}(?:h|{HOUR_OR_LONGER})s?\b(?! of (?:incub|cultur|age|gest))"
     r"|\b(?:next|following) (?:\w+ )?(?:day|morning|week|month)|\b(?:on|by) (?:the )?(?:\S+ )?day\b|\bcurrently\b"
-    r"|^(?:on|in) (?:\w+ ){0,2}20\d\d\b"
+    r"|\blater in the (?:\w+ )?course\b|^(?:on|in) (?:\w+ ){0,2}20\d\d\b"
 )
 _PLANNED = re.compile(
     r"\b(?:will |should |would (?:be|do|undergo) |supposed to|was considered\.$|deemed (?:necessary|appropriate)"

@@ -28,6 +28,7 @@ _SETTLES = re.compile(
 _STAGE = re.compile(r"\b(?:y?[cp])?T(?:[0-4][a-d]?|is|[xX]),? ?[cp]?N[0-3xX]|\by?pT[0-4]")
 # A verdict, though the same sentence rules other diseases out.
 _UPHOLDS = re.compile(r"\b(?:and|thus|thereby) (?:support|confirm|establish)(?:ed|ing) (?:the|a) diagnosis of\b")
+_WAS_DIAGNOSED = re.compile(r", (?:\w+ ){1,2}was (?:\w+ly )?diagnosed with [^,]*$")
 # These words are the name of a test, a clinic or a likeness, and say nothing of what the patient has.
 _OF_A_TEST = re.compile(
     r"\b[\w/]{1,80}(?:-like|-sero\w+| [Pp]anel| prophylaxis| vaccin\w+| antigen(?=:| level| was \d)"
@@ -141,7 +142,9 @@ class Giveaways:
             return False
         if _UPHOLDS.search(text):
             return True
-        if "weighing" in own:
+        # What was suspected earlier takes nothing from the diagnosis that the sentence ends with.
+        last_clause = cues_in(text.rpartition(", ")[2])
+        if "weighing" in (last_clause if _WAS_DIAGNOSED.search(text) else own):
             return False
         told = _affirmed(text).lower()
         if "result" in own and any(one.names(searchable(told)) for one in self._other_names):

@@ -27,6 +27,7 @@ _FOUND_TO_BE = re.compile(r"\b(?:(?:found|noted|observed) to|we (?:found|noted|o
 _GROWN = re.compile(r"(?<!no )\b(?:increase|enlarge|progress|worsen|grow)")
 _PUT_OFF = re.compile(r"\b(?:decided|decision was made) to (?:postpone|defer|delay) (?:the )?(?:surgery|\w+ectomy)")
 _ABNORMAL = re.compile(r"\b(?:low|high|elevated|raised|decreased|suppressed|positive|deficien\w+)\b")
+_DURING_STAY = re.compile(r"(?:During|Throughout|Over) (?:\w+ ){0,3}(?:hospitali[sz]ation|stay)\b")
 _SIZE = re.compile(r"\d ?-?[cm]m\b")
 _REASON = re.compile(r" (?:based on|because of|due to|owing to|in view of|in light of|given (?=his|her|the|a\b))")
 
@@ -217,7 +218,8 @@ class Story:
         """Of what is told between the verdict and the cure."""
         if self.is_of_specimen(statement):
             return True
-        if statement.is_later or (statement.is_dated and not statement.has_source_as_subject):
+        is_dated = statement.is_dated or _DURING_STAY.match(statement.text)
+        if statement.is_later or (is_dated and not statement.has_source_as_subject):
             return False
         return statement.role != "other" or statement.names_trouble or statement.is_description
 

@@ -219,3 +219,21 @@ def test_an_aneurysm_is_not_called_a_mass():
 def test_a_cut_leaves_no_finding_without_content():
     told = askable(report(f"{LEAD} Histology found an appearance compatible with sarcoidosis.", "Sarcoidosis"))
     assert told[-1] == "Examination showed tenderness."
+
+
+@pytest.mark.parametrize(
+    "course",
+    [
+        "During his hospitalization, he developed aphasia.",
+        "Later in the course, he developed aphasia.",
+        "Although a cyst had been suspected on genetic testing, he was diagnosed with XYD.",
+    ],
+)
+def test_what_follows_the_verdict_is_withheld_though_no_care_is_told(course):
+    assert course not in askable(report(f"{LEAD} MRI showed a lesion. Glioma was diagnosed. {course}", "Glioma"))
+
+
+def test_a_test_at_diagnosis_belongs_to_the_work_up_wherever_it_is_told():
+    finding = "At diagnosis, ultrasound showed a large spleen."
+    story = f"Gaucher disease was diagnosed. He was given imiglucerase. His pain improved. {finding}"
+    assert finding in askable(report(f"{LEAD} {story}", "Gaucher disease"))
