@@ -11,6 +11,7 @@ from convert.grammar.clauses import Clause, has_time
 from convert.grammar.noun_phrases import core, head, without_adjective_joints
 from convert.grammar.rendering import render
 from convert.grammar.tokens import cued, says
+from convert.labelling.sections import cued_sections
 from convert.questions.figures import cites_missing_figure
 from convert.text.lexicon import cue_pattern, cues
 from convert.text.words import plain_words
@@ -21,6 +22,7 @@ Standing = Literal["found", "aside", "ends"]
 _CUES = "context/tests"
 _CONCENTRATION = re.compile(r"(?i)\d ?[a-zµμ]*/(?:[mdµμu]?l|mm3)\b")
 _LAB_VERDICT = re.compile(r"\b(?:negative|positive|elevated|raised|within (?:the )?(?:normal|reference)|peaked)\b")
+_BARE_NUMBER = re.compile(r"[\d.,]+")
 _SIZE = re.compile(r"\d ?[cm]m\b(?! ?(?:hg|h2o|/))")
 _CELLS = re.compile(r"(?:cell|cyte|blast|phil)s\b")
 _WEIGHING = re.compile(r"\b(?:is|are) (?:\w+ly )?(?:suggestive|indicative|consistent|compatible|typical)\b")
@@ -162,6 +164,9 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
         return bool(cue_pattern(_CUES, "stained").search(text))
     if _CONCENTRATION.search(text) or "history" in text or "family" in text:
         return False
+    # Notes give a blood value without its unit: "Urea was 19".
+    if clause and _is_bare_value(clause) and cued_sections(render(clause.subject)) == {"laboratory"}:
+        return False
     # Any word of a long description may happen to be a cue, so what it is about decides.
     if clause and _names_body(clause):
         return not groups_in(render(clause.subject)) & {"specimens", "other specimens"}
@@ -175,6 +180,14 @@ def _could_show(test: Test, reading: Reading, groups: set[str]) -> bool:
     is_measured = reading.sections & {"laboratory", "vital_signs"} or _LAB_VERDICT.search(text)
     is_history = reading.is_background and not (says(reading.tokens[:1], "there", "no") or is_seen(reading))
     return not (is_measured or is_history)
+
+
+def _is_bare_value(clause: Clause) -> bool:
+    return (
+        clause.is_copular
+        and len(clause.subject) == 1
+        and bool(_BARE_NUMBER.fullmatch(render(clause.rest or clause.verb)))
+    )
 
 
 def is_seen(reading: Reading) -> bool:

@@ -23,7 +23,7 @@ _INLINE_LEAD_IN = re.compile(r"[^:]{2,80}:(?= \S)")
 _LABEL = re.compile(r"[A-Z][\w/&-]*(?: [\w/&()-]+){0,3}:(?= \S)")
 _NUMBERING = re.compile(r"(?:Q|Question|Case|Vignette) ?#?\d{1,4}(?:[.:)] |[.:)]?$)", re.IGNORECASE)
 _TITLE_LABEL = re.compile(r"(?:(?:Case )?Title|Topic): |(?:Case|Vignette) ?#?\d{1,4}(?:[.:)]| [-–—]) ", re.IGNORECASE)
-_STATION = re.compile(r"(?:[\w,]+ ){0,3}(?:STATION|OSCE|[Ss]tation(?= \d| \())\b[^.?]{0,60}")
+_STATION = re.compile(r"(?:[\w,&]+ ){0,3}(?:STATION|OSCE|[Ss]tation(?= \d| \())\b[^.?]{0,60}")
 _LONGEST_TITLE = 12
 _EDGES = " ,;"
 

@@ -25,7 +25,15 @@ def split_labelled(clause: Clause, split: Callable[[Tokens], list[Tokens]]) -> l
     tokens = clause.tokens
     end = index_of(tokens, ":") + 1
     pieces = split(tokens[end:]) if has_label(clause) else []
-    return [tokens[:end] + piece for piece in pieces] if len(pieces) > 1 else []
+    if len(pieces) < 2 or any(_is_other_vital_sign(tokens[: end - 1], piece) for piece in pieces[1:]):
+        return []
+    return [tokens[:end] + piece for piece in pieces]
+
+
+def _is_other_vital_sign(label: Tokens, piece: Tokens) -> bool:
+    """The "BP 90/60" of "Pulse: thready; BP 90/60" is no pulse."""
+    names = (label, piece[: index_of(piece, "number")])
+    return not cued(label, "panels") and all(name and cued_sections(render(name)) == {"vital_signs"} for name in names)
 
 
 def is_fragment(clause: Clause) -> bool:

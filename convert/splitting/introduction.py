@@ -131,6 +131,8 @@ def split_introduction(introduction: Introduction, pronoun: Tokens) -> list[Toke
     """Who the patient is, their background, the visit and its reason, each as a sentence of its own."""
     clause, visit = introduction.clause, introduction.visit
     basics = introduction.age_and_sex or introduction.person
+    if says(basics[:1], "this") and basics[1:]:
+        basics = with_article(basics[1:], basics[0])
     was = is_past(clause.finite_verb)
     frame = introduction.frame
     if not frame or frame[-1].tag == ",":

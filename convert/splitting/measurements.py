@@ -130,12 +130,24 @@ def _is_name(label: Tokens) -> bool:
     return has(label, "noun") and is_plain and not is_finding and not label[-1].cued("numbered")
 
 
+def names_measurement(name: str) -> bool:
+    return not cued_sections(name).isdisjoint(("laboratory", "vital_signs"))
+
+
+def _runs_on(value: Tokens) -> bool:
+    """Whether another reading follows with no comma, as in the "37.9 HR 118" of "T 37.9 HR 118"."""
+    return any(
+        before.tag == after.tag == "number" and names_measurement(name.text)
+        for before, name, after in zip(value, value[1:], value[2:], strict=False)
+    )
+
+
 def _statement(reading: Tokens, *, was: bool) -> Tokens:
     label = _label(reading)
     value = reading[len(label) :]
     # "A low sodium of 120" and "leukocytosis of 16" are findings, which "is" would turn into names.
     is_rated = cued(label[:2], "essential") or says(label[:2], "rapid", "fast", "slow") or kind_of(label) == "whole"
-    if is_rated and value[0].tag != "finite":
+    if (is_rated or _runs_on(value)) and value[0].tag != "finite":
         return reading
     if value[0].tag != "finite":
         be = supplied(_BE[was, is_plural(head(label))], "finite")

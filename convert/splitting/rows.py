@@ -7,9 +7,12 @@ from convert.grammar.word_classes import is_known_word, word_classes
 from convert.layout.columns import ONE_VALUE, readings
 from convert.layout.table_headings import names_columns, table_title
 from convert.layout.tables import label_and_value, result_and_range
+from convert.splitting.measurements import names_measurement
+from convert.text.durations import TIME_UNIT
 from convert.text.lexicon import cues
 
 _RANGE_COLUMN = re.compile(r"(?i)(?:\w+ ){0,2}(?:value|result)s? ((?:normal|reference) (?:range|value)s?)")
+_COUNT = re.compile(rf"\d+(?: {TIME_UNIT})?")
 
 
 def row_statements(row: str, headings: Sequence[str], columns: str) -> list[str]:
@@ -22,8 +25,18 @@ def row_statements(row: str, headings: Sequence[str], columns: str) -> list[str]
     if "|" not in row and any(names_columns(heading, row) for heading in headings):
         # Which of its values is in which column is unknown, so the row stays as written.
         return [titled(row, titles)]
-    labelled = readings(row, columns) if "|" in row else [label_and_value(row.rstrip(".")) or ("", row)]
+    labelled = readings(row, columns) if "|" in row else [_name_and_value(row, is_headed=bool(headings))]
     return [_statement(label, value, titles) for label, value in labelled]
+
+
+def _name_and_value(row: str, *, is_headed: bool) -> tuple[str, str]:
+    """A line that only happens to end in a number has no name, and stays as typed: "No stool in the last 2 days"."""
+    parts = label_and_value(row.rstrip("."))
+    if parts is None or ": " in row:
+        return parts or ("", row)
+    label, value = parts
+    is_doubtful = not is_headed and _COUNT.fullmatch(value) and not names_measurement(label)
+    return ("", row) if is_doubtful or label.startswith("No ") else parts
 
 
 def _statement(label: str, value: str, titles: Sequence[str]) -> str:

@@ -118,3 +118,19 @@ def test_a_fact_keeps_what_it_needs_and_no_more(text, last):
 @pytest.mark.parametrize("title", ["Station 3 - Focused history", "RENAL STATION 6", "Chest station (8 minutes)"])
 def test_the_name_of_a_station_gives_no_fact(title):
     assert texts(f"{title}\n\n{MAN}") == texts(MAN)
+
+
+@pytest.mark.parametrize(
+    ("lines", "fact"),
+    [
+        ("- No stool in the last 3 days\n- Thirsty", "No stool in the last 3 days."),
+        ("Teaching set 4\n\nHe is thirsty.", "Teaching set 4."),
+        ("- Short, 9 years old, trisomy 18", "Short, 9 years old, trisomy 18."),
+        ("- Ferritin 9\n- Thirsty", "Ferritin is 9."),
+        ("Gas: pH 7.21 pCO2 3.1 HCO3 9, lactate 6.", "Gas: pH 7.21 pCO2 3.1 HCO3 9."),
+        ("- Pulse: Thready; BP 84/50", "Pulse: Thready; BP 84/50."),
+        ("Casts were seen on microscopy. Creatinine was 310.", "Creatinine was 310."),
+    ],
+)
+def test_a_number_is_the_value_only_of_what_it_measures(lines, fact):
+    assert fact in texts(MAN + lines)
