@@ -48,9 +48,12 @@ def resolved(memory: Memory, reading: Reading, test: Test | None) -> Reading | U
 
 def _may_be_patient(memory: Memory, pointer: Pointer) -> bool:
     """A grown patient of unstated sex is called "they", where the case names no other people who could be."""
+    return _is_called_they(memory) and pointer.kind == "pronoun" and pointer.is_plural and memory.group() is None
+
+
+def _is_called_they(memory: Memory) -> bool:
     patient = memory.patient
-    is_unstated = patient.sex is None and patient.age is not None and not is_child(patient)
-    return is_unstated and pointer.kind == "pronoun" and pointer.is_plural and memory.group() is None
+    return patient.sex is None and patient.age is not None and not is_child(patient)
 
 
 def _may_be_findings(memory: Memory, pointer: Pointer, reading: Reading) -> bool:
@@ -128,6 +131,9 @@ def _for_pronoun(memory: Memory, pointer: Pointer, reading: Reading) -> Wording 
         return None
     thing = memory.group() if _is_done_by_people(pointer, clause) else memory.only_fit(pointer)
     if thing is None or _may_include_patient(thing, pointer, reading) or _is_site_for_event(thing, pointer, reading):
+        return None
+    # After "They have two flatmates", the next "they" may be the patient again.
+    if thing.is_person and not thing.is_subject and _is_called_they(memory):
         return None
     words, quotes = _named(thing, reading)
     is_owner = pointer.noun.word in ("its", "their")

@@ -36,7 +36,7 @@ class StoryScene:
         moment = self.moment
         if moment.is_table:
             return reading.sentence.is_row
-        if reading.differs_in_tense(moment.is_past):
+        if reading.differs_in_tense(moment.is_past) or _is_next_entry(moment, reading):
             return False
         if reading.is_background and not is_tested and not (is_same_sentence and self.is_sequel):
             return False
@@ -154,6 +154,12 @@ def opened_scene(moment: Moment, reading: Reading, is_told_in_past: bool, *, has
             return replace(scene, is_sequel=True)
         return scene if is_in_care else None
     return scene if is_in_care or (is_told_in_past and moment.is_coarse and moment.leads) else None
+
+
+def _is_next_entry(moment: Moment, reading: Reading) -> bool:
+    """In a list of labelled lines, "Day 2: fever" dates its own line, and not the "Travel: none" below it."""
+    own, *below = reading.vignette[moment.quote.span.end : reading.sentence.span.end].split("\n")
+    return own.startswith(": ") and any(": " in line for line in below)
 
 
 def _is_said(reading: Reading) -> bool:

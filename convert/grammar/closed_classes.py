@@ -138,6 +138,8 @@ def _had(token: Token, previous: Token, following: Token) -> Tag | None:
 
 def _modal_noun(token: Token, previous: Token, following: Token) -> Tag | None:
     """These are nouns in "in May", "a living will" and "8 am"."""
+    if token.text == "AM" and previous.tag != "pronoun":
+        return "noun"
     return "noun" if previous.tag in ("determiner", "preposition", "adjective", "number") else None
 
 

@@ -43,6 +43,9 @@ def can_start_item(part: Tokens) -> bool:
     is_size = bare[0].tag == "number" and says(bare[1:2], "×", "x") and not has(bare[4:5], "noun", "adjective")
     if is_adverbial or is_size or not bare[0].word or _starts_with_verb(bare):
         return False
+    # "Present at rest" tells of the item before it.
+    if bare[0].word == "present" and has(part[part.index(bare[0]) + 1 :][:1], "adverb", "preposition"):
+        return False
     describes = bare[0].tag == "participle" and has(bare[1:2], "noun", "adjective") and not is_usual_verb(bare[0])
     is_symptom = bare[0].tag == "gerund" and (len(part) == 1 or bare[0].word == "feeling")
     return bare[0].tag in _ITEM_STARTS or describes or is_symptom

@@ -92,8 +92,11 @@ def _outside_frame(outer: Clause, inner: Clause, joint: Joint) -> Tokens | None:
     if has(without_adverbs(right)[:1], "finite"):
         return _speakers_verb(outer, inner, right)
     second = parse_clause(without_linker(right))
-    if second and joint.has_comma and not has(second.head, "conjunction") and second.main_verb.cued("speech"):
-        return standing_alone(outer, second) or []
+    if second and joint.has_comma and not has(second.head, "conjunction"):
+        # What "is now" so is no part of what somebody noticed last week.
+        is_later = is_past(outer.finite_verb) and not is_past(second.finite_verb) and says(second.tokens, "now")
+        if is_later or second.main_verb.cued("speech"):
+            return standing_alone(outer, second) or []
     # After "He says that it hurts, and", "he asks for morphine" is the narrator's.
     return [] if second and second.main_verb.cued("narrated") else None
 

@@ -134,3 +134,30 @@ def test_the_name_of_a_station_gives_no_fact(title):
 )
 def test_a_number_is_the_value_only_of_what_it_measures(lines, fact):
     assert fact in texts(MAN + lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        (
+            "A 50-year-old man sees his GP because of cramps after long walks and pain in his heel.",
+            "He presents with pain in his heel.",
+        ),
+        (
+            MAN + "Day 2: white spots on the gums\nDay 5: red rash spreading down the body\nTravel: none",
+            "Travel: none.",
+        ),
+        (MAN + "Doppler confirmed a calf clot, and surgical advice was sought.", "Surgical advice was sought."),
+    ],
+)
+def test_a_fact_borrows_no_words_from_its_neighbour(text, fact):
+    assert fact in texts(text)
+
+
+def test_the_am_of_a_morning_is_no_verb():
+    assert "noticed yesterday AM" in " ".join(texts("52M noticed yesterday AM that water ran from his lip."))
+
+
+def test_they_is_not_the_people_whom_a_patient_called_they_has_met():
+    facts = texts("A 28-year-old has a rash. They have had two new partners. They have ulcers on the tongue.")
+    assert not any("partners have" in fact for fact in facts)
