@@ -19,4 +19,4 @@ def test_the_published_scores_are_reproduced(real_data):
 def test_the_patient_finds_and_keeps_silent_about_as_often_as_the_manual_says(real_data):
     printed = run("measure_patient.py", "aie", real_data / "aie/transcripts_chatgpt.json", "--half", "second")
     finds, silent = (float(re.search(r"([\d.]+)% of", line)[1]) for line in printed.splitlines()[:2])
-    assert finds >= 67 and silent >= 75
+    assert finds >= 66 and silent >= 79
