@@ -119,7 +119,8 @@ def _moved_modifiers(source: Passage, facts: Sequence[Fact]) -> Iterator[Fault]:
     passages = [Passage(fact.text) for fact in facts]
     held = [one.places.keys() | _phrase_parts(one) for one in passages]
     for first, second in _neighbours(source):
-        if len(source.places[first.key]) > 1 or any({first.key, second.key} <= one for one in held):
+        # A word that was read as a unit, like the "PlGF" of "sFlt-1/PlGF", has no place of its own.
+        if len(source.places.get(first.key, ())) != 1 or any({first.key, second.key} <= one for one in held):
             continue
         later = {key for key, places in source.places.items() if places[0] > source.places[first.key][0]}
         if any(word.key == first.key and other.key in later for one in passages for word, other in _neighbours(one)):

@@ -509,6 +509,12 @@ def test_a_wider_word_may_stand_for_the_answer_that_a_test_found(revise, name, f
     assert [fact.text for fact in case.known_facts] == ["A man had a fever.", evidence]
 
 
+def test_a_name_that_reads_like_a_number_and_its_unit_can_be_recut(revise):
+    cuts = ["She had edema.", "She had an sFlt-1/PlGF ratio of 91."]
+    case, _ = revise(drafted("She had edema and an sFlt-1/PlGF ratio of 91."), {0: cuts})
+    assert texts(case) == cuts
+
+
 def test_freed_evidence_is_taken_though_it_could_be_cut_further(revise):
     finding = "A biopsy showed granulomas."
     changes = {1: [{"text": finding, "withheld": False}, {"text": report().facts[1].text, "withheld": True}]}
