@@ -4,7 +4,7 @@ from itertools import pairwise, starmap
 
 from convert.case import Span
 from convert.grammar.tokens import Token, Tokens, supplied
-from convert.text.demographics import article_for
+from convert.text.words import article_for
 
 # Words that start with a vowel sound: "an ulcer" and "an 80-year-old", but "a urinary" and "a one-sided".
 

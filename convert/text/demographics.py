@@ -38,7 +38,6 @@ _INTRODUCTION = 400
 _SEARCHED = 2000
 _ADULT_AGE = 18
 _POSSESSIVES = {"female": "her", "male": "his", None: "their"}
-_TAKES_AN = re.compile(r"8|1[18](?!\d)|[ai]|e(?!u)|o(?!ne\b)|u(?![bcfklrstv][aeiou]|ni(?![mn]|de))|hiv|hour")
 
 
 @lru_cache(maxsize=128)
@@ -256,7 +255,3 @@ def describe_person(patient: Demographics, adult: str = "patient") -> str:
     if patient.age[0].isdigit():
         return "-".join(word.removesuffix("s") for word in patient.age.split()) + f"-old {noun}"
     return f"{noun} aged {patient.age}"
-
-
-def article_for(phrase: str) -> str:
-    return "an" if _TAKES_AN.match(phrase) else "a"

@@ -9,6 +9,7 @@ from convert.text.ages import ages_with_sex
 from convert.text.lexicon import any_of, cue_groups, cues
 from convert.text.rewriting import Edit, Rewritten
 from convert.text.word_cache import word_cache
+from convert.text.words import article_for
 
 _UNITS = {"d": "day", "w": "week", "h": "hour", "y": "year", "mo": "month", "mt": "month", "mi": "minute"}
 _LENGTH = re.compile(
@@ -117,7 +118,7 @@ def _bare_ages(text: str) -> Iterator[Edit]:
 
 
 def _article(age: str) -> str:
-    return "An " if age[0] == "8" or age in ("11", "18") else "A "
+    return f"{article_for(age).capitalize()} "
 
 
 def _is_age_and_sex(age: int, before: str, rest: str) -> bool:

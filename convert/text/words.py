@@ -20,6 +20,7 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})[A-Z][a-z]")
 _NAME_WORD = re.compile(rf"(\d+(?:\.\d+)?|{_LETTER}(?:[a-z]+|(?!{_CAMEL_CASE.pattern}){_LETTER})*){_POSSESSIVE}")
 _NUMERAL = re.compile(r"([IVX]+)([A-Ea-e]?)")
 _HYPHENS = frozenset("-‐‑–−")
+_TAKES_AN = re.compile(r"8|1[18](?!\d)|[ai]|e(?!u)|o(?!ne\b)|u(?![bcfklrstv][aeiou]|ni(?![mn]|de))|hiv|hour")
 _TYPE_WORDS = ("type", "subtype", "factor")
 
 
@@ -47,6 +48,10 @@ def _plain_words(text: str) -> tuple[str, ...]:
 @word_cache
 def _plain_words_of(unspaced: str) -> tuple[str, ...]:
     return tuple(map(spell, written_words(unspaced)))
+
+
+def article_for(phrase: str) -> str:
+    return "an" if _TAKES_AN.match(phrase) else "a"
 
 
 class Word(NamedTuple):

@@ -6,8 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from convert.case import OPEN_DIAGNOSIS_QUESTION, Assertion, Case, Demographics, Fact, Section, Sentence, Sex, Span
-from convert.text.demographics import article_for, describe_person
+from convert.text.demographics import describe_person
 from convert.text.lexicon import cues
+from convert.text.words import article_for
 
 
 class WordedFact(NamedTuple):

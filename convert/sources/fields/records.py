@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from convert.sources.fields.chats import chat_case, chat_turns
 from convert.sources.fields.columns import has_word, leaf, names_part, spelt_out, usual_names
 from convert.sources.files.rows import RowError, cell_text, plain_name
-from convert.text.demographics import article_for, describe_person, find_demographics
+from convert.text.demographics import describe_person, find_demographics
+from convert.text.words import article_for
 
 _DEEPEST = 12
 _PERSON = re.compile(
